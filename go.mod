@@ -1,0 +1,3 @@
+module github.com/assay/assay
+
+go 1.26
