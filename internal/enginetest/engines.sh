@@ -1,0 +1,95 @@
+#!/usr/bin/env bash
+# Installs, starts and stops the engines that the tests run on.
+#
+# Each engine is one file in engines/, which defines NAME_install and NAME_env.
+# A server also defines NAME_init, NAME_launch and NAME_ready.
+set -euo pipefail
+
+usage() {
+	cat >&2 <<'TEXT'
+usage: engines.sh install|start|stop|restart|env [engine...]
+
+  install   fetch the programs
+  start     install, start and wait until ready
+  stop      stop the servers that this script started; their data stays
+  restart   stop, then start
+  env       print exports for the engines that are up: eval "$(engines.sh env)"
+
+Engines: postgres mysql mariadb clickhouse trino spark hive. With none named,
+stop and env cover all of them, and the other commands all but hive.
+
+ASSAY_ENGINES_DIR    holds programs, data and logs (default /var/tmp/assay-engines)
+ASSAY_ENGINES_PORT   the first of five ports on 127.0.0.1 (default 25400)
+TEXT
+	exit 2
+}
+
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+root=$(realpath -m "${ASSAY_ENGINES_DIR:-/var/tmp/assay-engines}")
+first_port=${ASSAY_ENGINES_PORT:-25400}
+default_engines=(postgres mysql mariadb clickhouse trino spark)
+all_engines=("${default_engines[@]}" hive)
+
+# shellcheck source=/dev/null
+for file in "$here"/engines/*.sh; do source "$file"; done
+
+# select_engine sets the variables that the files in engines/ work with.
+select_engine() {
+	engine=$1
+	program=$root/programs/$engine
+	data=$root/data/$engine
+	log=$root/run/$engine.log
+	record=$root/run/$engine.pid
+}
+
+do_install() { "${engine}_install"; }
+
+do_start() {
+	do_install
+	if is_server; then start_server; fi
+}
+
+do_stop() {
+	if is_server; then stop_server; fi
+}
+
+do_restart() {
+	do_stop
+	do_start
+}
+
+do_env() {
+	if ! is_server || is_running; then "${engine}_env"; fi
+}
+
+command=${1:-}
+case $command in
+install | start | restart) engines=("${default_engines[@]}") ;;
+stop | env) engines=("${all_engines[@]}") ;;
+*) usage ;;
+esac
+shift
+if (($#)); then engines=("$@"); fi
+for name in "${engines[@]}"; do
+	[[ $name != *' '* && " ${all_engines[*]} " == *" $name "* ]] ||
+		die "no engine is named '$name'; choose from: ${all_engines[*]}"
+done
+[[ $first_port =~ ^[1-9][0-9]{3,4}$ ]] || die "ASSAY_ENGINES_PORT is '$first_port', not a port above 999"
+
+umask 022
+[[ ! -e $root || -O $root ]] || die "$root belongs to another user; set ASSAY_ENGINES_DIR to a folder of your own"
+mkdir -p "$root"/{programs,data,run}
+cd "$root"
+
+for name in "${engines[@]}"; do
+	select_engine "$name"
+	if [[ $command == env ]]; then
+		do_env
+	else
+		# Callers take turns, so that two never install or start one engine at once.
+		{
+			flock 9
+			"do_$command"
+		} 9>"$root/run/$engine.lock"
+	fi
+done
