@@ -1,0 +1,87 @@
+package forecast
+
+import (
+	"math"
+	"time"
+)
+
+const (
+	day   = 24 * time.Hour
+	week  = 7 * day
+	month = 30 * day
+
+	minSamples = 8
+)
+
+// rhythm is a pattern that repeats every length periods. A slot is one position
+// in it, such as Mondays, and the period to forecast is always in slot 0.
+type rhythm struct {
+	name   string
+	length int
+}
+
+// calendar is what follows from the length of a period.
+type calendar struct {
+	step    time.Duration
+	window  int      // periods to look back
+	minAge  int      // periods that the history must reach back
+	rhythms []rhythm // those worth trying, shortest first
+}
+
+func calendarFor(step time.Duration) calendar {
+	periods := func(d time.Duration) int { return int(d / step) }
+	c := calendar{step: step}
+	switch {
+	case step == month:
+		c.window, c.rhythms = 60, []rhythm{{"yearly", 12}}
+	case step > day:
+		c.window = 52
+	case step == day:
+		c.window, c.minAge, c.rhythms = 84, 21, []rhythm{{"weekly", 7}}
+	default:
+		c.window, c.minAge = periods(6*week), periods(3*day)
+		// The finest series look less far back, to bound the points read.
+		if step < 5*time.Minute {
+			c.window = periods(week)
+		} else if step < time.Hour {
+			c.window = periods(4 * week)
+		}
+		if day%step == 0 {
+			c.rhythms = append(c.rhythms, rhythm{"daily", periods(day)})
+		}
+		if week%step == 0 {
+			c.rhythms = append(c.rhythms, rhythm{"weekly", periods(week)})
+		}
+	}
+	return c
+}
+
+// place turns the usable points into samples. Of a wall time that daylight
+// saving repeats, it keeps the first.
+func (c calendar) place(points []Point, at time.Time) series {
+	past := make(series, 0, min(len(points), c.window))
+	previous := c.window + 1
+	for _, p := range points {
+		age := c.periodsBetween(p.Time.In(at.Location()), at)
+		if age < 1 || age >= previous || math.IsNaN(p.Value) || math.IsInf(p.Value, 0) {
+			continue
+		}
+		past = append(past, sample{age, p.Value})
+		previous = age
+	}
+	return past
+}
+
+// periodsBetween counts by the wall clock, so that 09:00 is a whole number of
+// days after 09:00 whatever daylight saving did in between.
+func (c calendar) periodsBetween(from, to time.Time) int {
+	if c.step == month {
+		return 12*(to.Year()-from.Year()) + int(to.Month()-from.Month())
+	}
+	return int(math.Round(float64(wallSeconds(to)-wallSeconds(from)) / c.step.Seconds()))
+}
+
+func wallSeconds(t time.Time) int64 {
+	_, offset := t.Zone()
+	return t.Unix() + int64(offset)
+}

@@ -1,0 +1,167 @@
+package forecast
+
+import (
+	"math"
+	"slices"
+)
+
+// shiftRun is how many surprises in a row, all to one side, make a new level.
+const shiftRun = 3
+
+// fit is a model of a scaled series as level, trend and rhythm.
+type fit struct {
+	rhythm   rhythm  // of length 1 if there is none
+	slope    float64 // trend per period
+	gain     float64 // share of each error that moves the level
+	expected float64
+	errors   series  // of the model's own one-step forecasts
+	loss     float64 // mean size of the errors, with outliers capped
+	shift    sample  // the latest level shift: its age and size
+}
+
+// bestFit tries each rhythm with a slow, a medium and a fast level, and keeps
+// the one that would have forecast the past best.
+func bestFit(past series, rhythms []rhythm) fit {
+	rhythms = slices.DeleteFunc(slices.Clone(rhythms), func(r rhythm) bool { return !past.shows(r) })
+	lag := 1
+	if len(rhythms) > 0 {
+		lag = rhythms[len(rhythms)-1].length
+	}
+	slope := trend(past, lag)
+	flat := slices.Clone(past)
+	for i, p := range flat {
+		flat[i].value += slope * float64(p.age)
+	}
+
+	// All candidates share one cap. It is taken from the series before any rhythm
+	// is removed, or ignoring the weekends would cost no more than a few outliers.
+	limit := 3 * quantile(steps(flat), 0.9)
+	var best fit
+	for _, r := range slices.Insert(rhythms, 0, rhythm{length: 1}) {
+		adjusted, effect := removeRhythm(flat, r)
+		noise := quantile(steps(adjusted), 0.75) / 1.15
+		for _, gain := range []float64{0.1, 0.35, 0.8} {
+			candidate := track(adjusted, gain, noise, limit)
+			if best.errors == nil || candidate.loss < best.loss {
+				best = candidate
+				best.rhythm, best.slope = r, slope
+				best.expected += effect
+			}
+		}
+	}
+	return best
+}
+
+// steps returns the size of each change from one sample to the next.
+func steps(s series) []float64 {
+	sizes := make([]float64, len(s)-1)
+	for i := range sizes {
+		sizes[i] = math.Abs(s[i+1].value - s[i].value)
+	}
+	return sizes
+}
+
+// trend is the recent change per period, or 0 if it could be noise. Comparing
+// samples a cycle apart cancels the rhythm, and the median ignores a level shift.
+func trend(past series, lag int) float64 {
+	var changes []float64
+	past.last(max(recent, 3*lag)+lag).pairs(lag, func(earlier, later float64) {
+		changes = append(changes, later-earlier)
+	})
+	if len(changes) < 5 || quantile(changes, 0.2)*quantile(changes, 0.8) <= 0 {
+		return 0
+	}
+	return median(changes) / float64(lag)
+}
+
+// removeRhythm returns the series without its rhythm, and the target slot's
+// effect. Each sample is adjusted by the other cycles alone: with its own value
+// among them, a short history would look more predictable than it is.
+func removeRhythm(s series, r rhythm) (series, float64) {
+	if r.length == 1 {
+		return s, 0
+	}
+	slotOf := func(p sample) int { return p.age % r.length }
+	cycleOf := func(p sample) int { return (p.age - 1) / r.length }
+	cycles := cycleOf(s[0]) + 1
+
+	// Median polish: slot effects and cycle levels are each taken net of the other.
+	var slots [][]float64
+	effects, levels := make([]float64, r.length), make([]float64, cycles)
+	for range 2 {
+		groupMedians(levels, s, cycleOf, func(p sample) float64 { return p.value - effects[slotOf(p)] })
+		slots = groupMedians(effects, s, slotOf, func(p sample) float64 { return p.value - levels[cycleOf(p)] })
+	}
+
+	adjusted := slices.Clone(s)
+	for i, p := range s {
+		adjusted[i].value -= medianWithout(slots[slotOf(p)], p.value-levels[cycleOf(p)])
+	}
+	return adjusted, effects[0]
+}
+
+// groupMedians stores each group's median in medians and returns the groups, sorted.
+func groupMedians(medians []float64, s series, groupOf func(sample) int, valueOf func(sample) float64) [][]float64 {
+	room := s[0].age/len(medians) + 1
+	store := make([]float64, room*len(medians))
+	groups := make([][]float64, len(medians))
+	for g := range groups {
+		groups[g] = store[g*room : g*room : (g+1)*room]
+	}
+	for _, p := range s {
+		g := groupOf(p)
+		groups[g] = append(groups[g], valueOf(p))
+	}
+	for g, values := range groups {
+		medians[g] = median(values)
+	}
+	return groups
+}
+
+// medianWithout is the median of sorted less one of its values, or that value
+// if it is the only one.
+func medianWithout(sorted []float64, own float64) float64 {
+	others := len(sorted) - 1
+	if others == 0 {
+		return own
+	}
+	skip, _ := slices.BinarySearch(sorted, own)
+	at := func(i int) float64 {
+		if i >= skip {
+			i++
+		}
+		return sorted[i]
+	}
+	return (at((others-1)/2) + at(others/2)) / 2
+}
+
+// track follows the level by exponential smoothing. A surprise moves it only as
+// far as a large ordinary error would, unless it is one of a run.
+func track(s series, gain, noise, limit float64) fit {
+	f := fit{gain: gain, errors: make(series, 0, len(s)-1)}
+	level := median(s[:min(len(s), 5)].values())
+	surprise := 2 * noise
+	var run int
+	var before, side float64
+	for i := 1; i < len(s); i++ {
+		e := s[i].value - level
+		f.errors = append(f.errors, sample{s[i].age, e})
+		f.loss += min(math.Abs(e), limit) / float64(len(s)-1)
+
+		switch {
+		case run > 0 && (s[i].value-before)*side > surprise:
+			run++
+		case math.Abs(e) > surprise:
+			run, before, side = 1, level, math.Copysign(1, e)
+		default:
+			run = 0
+		}
+		level += gain * clamp(e, -surprise, surprise)
+		if run == shiftRun {
+			level = median(s[i+1-shiftRun : i+1].values())
+			run, f.shift = 0, sample{s[i].age, level - before}
+		}
+	}
+	f.expected = level
+	return f
+}

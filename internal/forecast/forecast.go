@@ -1,0 +1,116 @@
+// Package forecast learns from a metric's own past the band in which its next
+// value should fall. It is pure: the same input always gives the same band.
+package forecast
+
+import (
+	"math"
+	"time"
+)
+
+// Point is a metric's value for one period.
+type Point struct {
+	// Time is the period's first instant, in the suite's zone.
+	Time  time.Time
+	Value float64
+}
+
+// Input is a series and the period to forecast.
+type Input struct {
+	// Past is oldest first and may have gaps. Points that are not finite, not
+	// before At or more than Window periods back are ignored.
+	Past []Point
+	// At is the first instant of the period to forecast.
+	At time.Time
+	// Step is a period's nominal length: some minutes or hours, 24h, 7*24h, or
+	// 30*24h for calendar months.
+	Step time.Duration
+	// Sensitivity is "low", "medium" or "high". Anything else means "medium".
+	Sensitivity string
+	// Rate says that the metric is a fraction within [0, 1].
+	Rate bool
+}
+
+// Band is the range of unremarkable values, ends included. Its numbers are
+// finite, and Lower <= Expected <= Upper.
+type Band struct {
+	Lower, Expected, Upper float64
+	// Reason is a short clause that tells a person what the band rests on.
+	Reason string
+}
+
+// Predict returns the band for in.At, or false if there is not enough history.
+func Predict(in Input) (Band, bool) {
+	if in.Step < time.Minute {
+		return Band{}, false
+	}
+	cal := calendarFor(in.Step)
+	past := cal.place(in.Past, in.At)
+	if len(past) < minSamples || past[0].age < cal.minAge {
+		return Band{}, false
+	}
+
+	// A rate that hugs 1 behaves as its complement does near 0.
+	mirrored := in.Rate && median(past.values()) > 0.5
+	if mirrored {
+		for i := range past {
+			past[i].value = max(0, 1-past[i].value)
+		}
+	}
+	f := forecaster{calendar: cal, stretch: stretchFor(in.Sensitivity), counts: !in.Rate && past.whole()}
+	band := f.band(past)
+	if mirrored {
+		band.Lower, band.Expected, band.Upper = 1-band.Upper, 1-band.Expected, 1-band.Lower
+	}
+
+	// The slack keeps rounding, here or in the metric's own sum, from raising an alarm.
+	const slack = 1e-12
+	band.Lower -= slack * math.Abs(band.Lower)
+	band.Upper += slack * math.Abs(band.Upper)
+
+	lowest, highest := -math.MaxFloat64, math.MaxFloat64
+	if in.Rate {
+		lowest, highest = 0, 1
+	} else if !past.signed() {
+		lowest = 0
+	}
+	band.Expected = clamp(band.Expected, lowest, highest)
+	band.Lower = clamp(band.Lower, lowest, band.Expected)
+	band.Upper = clamp(band.Upper, band.Expected, highest)
+	return band, true
+}
+
+// Window returns how many periods back Predict looks.
+func Window(step time.Duration) int {
+	return calendarFor(max(step, time.Minute)).window
+}
+
+// stretchFor returns the factor by which a sensitivity widens the band.
+func stretchFor(sensitivity string) float64 {
+	switch sensitivity {
+	case "low":
+		return 1.5
+	case "high":
+		return 0.65
+	default:
+		return 1
+	}
+}
+
+// forecaster holds what stays the same throughout one prediction.
+type forecaster struct {
+	calendar
+	stretch float64
+	counts  bool // every past value is a whole number
+}
+
+// band picks the model that suits the series.
+func (f forecaster) band(past series) Band {
+	past = f.likeTarget(past.sinceStart())
+	if same, ok := f.repeatingSlot(past); ok {
+		return f.steadyBand(same)
+	}
+	if past.steady() {
+		return f.steadyBand(past)
+	}
+	return f.movingBand(past)
+}

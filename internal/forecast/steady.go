@@ -1,0 +1,157 @@
+package forecast
+
+import (
+	"fmt"
+	"math"
+)
+
+const (
+	// recent is how many of the latest samples show how a series behaves now.
+	recent = 28
+	// steadyShare is the share of repeats above which a series has no everyday noise to measure.
+	steadyShare = 0.6
+)
+
+// steady reports whether the series mostly holds one value.
+func (s series) steady() bool {
+	s = s.last(recent)
+	repeats := 0
+	for i := 1; i < len(s); i++ {
+		if s[i].value == s[i-1].value {
+			repeats++
+		}
+	}
+	return float64(repeats) >= steadyShare*float64(len(s)-1) || s.zeroShare() >= steadyShare
+}
+
+// sinceStart drops the flat stretch before a metric came to life.
+func (s series) sinceStart() series {
+	flat := 1
+	for flat < len(s) && s[flat].value == s[0].value {
+		flat++
+	}
+	if live := s[flat:]; flat >= minSamples && len(live) >= minSamples && !live.steady() {
+		return live
+	}
+	return s
+}
+
+// likeTarget handles a series that is zero on a schedule, such as a shop closed
+// on Sundays. Open and closed slots say nothing of each other, so it keeps only
+// the kind that is being forecast.
+func (f forecaster) likeTarget(past series) series {
+	share := past.zeroShare()
+	if share == 0 || share == 1 {
+		return past
+	}
+	// A schedule must explain half of the variance in which periods are zero.
+	kept, least := past, share*(1-share)/2
+	for _, r := range f.rhythms {
+		if !past.shows(r) {
+			continue
+		}
+		zeros, all := make([]float64, r.length), make([]float64, r.length)
+		for _, p := range past {
+			all[p.age%r.length]++
+			if p.value == 0 {
+				zeros[p.age%r.length]++
+			}
+		}
+		var squares, freedom float64
+		for slot, n := range all {
+			if n > 0 {
+				squares += zeros[slot] * (1 - zeros[slot]/n)
+				freedom += n - 1
+			}
+		}
+		if unexplained := squares / freedom; unexplained < least {
+			closed := func(slot int) bool { return 2*zeros[slot] > all[slot] }
+			kept = past.where(func(p sample) bool { return closed(p.age%r.length) == closed(0) })
+			least = unexplained / 2
+		}
+	}
+	return kept
+}
+
+// repeatingSlot returns the target's slot if the series follows a fixed
+// timetable: it repeats the last cycle far more often than the last period.
+func (f forecaster) repeatingSlot(past series) (series, bool) {
+	changeShare := func(lag int) float64 {
+		var changes, all float64
+		past.pairs(lag, func(earlier, later float64) {
+			all++
+			if earlier != later {
+				changes++
+			}
+		})
+		if all == 0 {
+			return 1
+		}
+		return changes / all
+	}
+	var slot series
+	least := min(changeShare(1)/2, 1-steadyShare)
+	for _, r := range f.rhythms {
+		if share := changeShare(r.length); share < least && past.shows(r) {
+			slot, least = past.inTargetSlot(r), share/2
+		}
+	}
+	return slot, slot != nil && slot.steady()
+}
+
+// steadyBand is the band of a series that mostly holds one value. Its width
+// comes from the departures from that value, if there were enough to be a habit.
+func (f forecaster) steadyBand(past series) Band {
+	const habit = 3
+	level, departures := heldLevel(past)
+	band := Band{Expected: level, Reason: fmt.Sprintf("constant over %d periods", len(past))}
+
+	var width float64
+	if len(departures) >= habit {
+		width = 3 * median(departures)
+		if len(departures) >= 10 {
+			width = max(width, 1.5*quantile(departures, 0.9))
+		}
+	}
+	// A few outages must not teach that losing most of the value is normal.
+	if level != 0 && 5*len(departures) < len(past) {
+		width = min(width, material*math.Abs(level))
+	}
+	width *= f.stretch
+	if len(departures) > 0 {
+		band.Reason = fmt.Sprintf("steady in %d of %d periods", len(past)-len(departures), len(past))
+		if f.counts && (level == 0 || median(departures) == 1) {
+			width = max(width, 1)
+		}
+	}
+	band.Lower, band.Upper = level-width, level+width
+	return band
+}
+
+// heldLevel returns the value that the series holds now, and the size of each
+// departure from the value that it held at the time.
+func heldLevel(past series) (level float64, departures []float64) {
+	resting := past.last(recent).zeroShare() >= steadyShare
+	if !resting {
+		level = median(past[:min(len(past), 5)].values())
+	}
+	run := 0
+	for i, p := range past {
+		if i > 0 && p.value == past[i-1].value {
+			run++
+		} else {
+			run = 1
+		}
+		if p.value == level {
+			continue
+		}
+		// A value that is held on to is one departure, however long it stays.
+		if run == 1 {
+			departures = append(departures, min(math.Abs(p.value-level), math.MaxFloat64))
+		}
+		if run >= shiftRun && !resting {
+			level = p.value
+		}
+	}
+	return level, departures
+}
