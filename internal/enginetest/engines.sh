@@ -42,15 +42,20 @@ select_engine() {
 	record=$root/run/$engine.pid
 }
 
+# An engine that is no server counts as up from start until stop.
+is_up() {
+	if is_server; then is_running; else [[ -f $record ]]; fi
+}
+
 do_install() { "${engine}_install"; }
 
 do_start() {
 	do_install
-	if is_server; then start_server; fi
+	if is_server; then start_server; else touch "$record"; fi
 }
 
 do_stop() {
-	if is_server; then stop_server; fi
+	if is_server; then stop_server; else rm -f "$record"; fi
 }
 
 do_restart() {
@@ -59,7 +64,7 @@ do_restart() {
 }
 
 do_env() {
-	if ! is_server || is_running; then "${engine}_env"; fi
+	if is_up; then "${engine}_env"; fi
 }
 
 command=${1:-}

@@ -1,0 +1,32 @@
+# Spark's Thrift server, on the binary transport: the HTTP one listens on every interface.
+
+# Hive runs on the same jars.
+spark_home=$root/programs/spark/pyspark
+spark_java=$root/programs/java
+
+spark_install() {
+	conda_install "$root/programs/spark" --no-deps pyspark=4.1.2
+	conda_install "$spark_java" openjdk=17
+}
+
+spark_init() { :; }
+
+# The catalogue lives in memory, so each start begins with no tables.
+spark_launch() {
+	port=$((first_port + 4))
+	rm -rf "$data/warehouse" "$data/tmp"
+	"${unprivileged[@]}" mkdir "$data/tmp"
+	launch env JAVA_HOME="$spark_java/lib/jvm" SPARK_HOME="$spark_home" SPARK_LOCAL_IP=127.0.0.1 LC_ALL=C.UTF-8 \
+		bash "$spark_home/bin/spark-submit" --master 'local[2]' --driver-memory 2g \
+		--driver-java-options "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -Duser.timezone=UTC -Djava.io.tmpdir=$data/tmp" \
+		--conf spark.ui.enabled=false --conf spark.driver.host=127.0.0.1 \
+		--conf spark.sql.shuffle.partitions=2 --conf spark.sql.warehouse.dir="$data/warehouse" \
+		--conf spark.hadoop.javax.jdo.option.ConnectionURL='jdbc:derby:memory:metastore;create=true' \
+		--conf spark.hadoop.hive.exec.scratchdir="$data/tmp/scratch" \
+		--class org.apache.spark.sql.hive.thriftserver.HiveThriftServer2 spark-internal \
+		--hiveconf hive.server2.thrift.bind.host=127.0.0.1 --hiveconf hive.server2.thrift.port="$port"
+}
+
+spark_ready() { [[ -n $(ss -Hltn "sport = :$port") ]]; }
+
+spark_env() { print_export ASSAY_SPARK_URL "spark://assay@127.0.0.1:$port"; }

@@ -1,0 +1,36 @@
+# Trino on one node, with the memory catalogue for tables and tpch for sample data.
+
+trino_install() { conda_install "$program" trino-server=434; }
+
+trino_init() {
+	mkdir -p "$data/etc/catalog" "$data/plugin"
+	local connector
+	for connector in memory tpch; do
+		ln -s "$program/opt/trino-server/plugin/$connector" "$data/plugin/"
+		echo "connector.name=$connector" >"$data/etc/catalog/$connector.properties"
+	done
+	echo memory.max-data-per-node=512MB >>"$data/etc/catalog/memory.properties"
+}
+
+trino_launch() {
+	port=$((first_port + 3))
+	cat >"$data/etc/config.properties" <<-TEXT
+		node.environment=test
+		node.id=assay
+		node.bind-ip=127.0.0.1
+		node.internal-address=127.0.0.1
+		http-server.http.port=$port
+		http-server.log.enabled=false
+		discovery.uri=http://127.0.0.1:$port
+		plugin.dir=$data/plugin
+		web-ui.enabled=false
+		tracing.enabled=false
+	TEXT
+	launch "$program/bin/java" -Xmx2g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m \
+		-Dfile.encoding=UTF-8 -Duser.timezone=UTC -Djdk.attach.allowAttachSelf=true \
+		-Dconfig="$data/etc/config.properties" -cp "$program/opt/trino-server/lib/*" io.trino.server.TrinoServer
+}
+
+trino_ready() { grep -q 'SERVER STARTED' "$log"; }
+
+trino_env() { print_export ASSAY_TRINO_URL "http://assay@127.0.0.1:$port?catalog=memory"; }
