@@ -20,6 +20,14 @@ type rhythm struct {
 	length int
 }
 
+// longest returns the length of the last rhythm, or 1 if there is none.
+func longest(rhythms []rhythm) int {
+	if len(rhythms) == 0 {
+		return 1
+	}
+	return rhythms[len(rhythms)-1].length
+}
+
 // calendar is what follows from the length of a period.
 type calendar struct {
 	step    time.Duration

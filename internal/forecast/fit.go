@@ -5,29 +5,36 @@ import (
 	"slices"
 )
 
-// shiftRun is how many surprises in a row, all to one side, make a new level.
-const shiftRun = 3
+const (
+	// shiftRun is how many surprises in a row, all to one side, make a new level.
+	shiftRun = 3
+	// recent is how many of the latest samples show the present noise and trend.
+	recent = 28
+)
+
+// pace is how a model follows a series.
+type pace struct {
+	gain   float64 // share of each error that moves the level for good
+	linger float64 // share of a departure from the level that is left a period later
+}
 
 // fit is a model of a scaled series as level, trend and rhythm.
 type fit struct {
+	pace
 	rhythm   rhythm  // of length 1 if there is none
 	slope    float64 // trend per period
-	gain     float64 // share of each error that moves the level
 	expected float64
+	usual    float64 // what to expect if the last few samples were a passing episode
 	errors   series  // of the model's own one-step forecasts
-	loss     float64 // mean size of the errors, with outliers capped
+	loss     float64 // summed size of the errors, with outliers capped
 	shift    sample  // the latest level shift: its age and size
 }
 
-// bestFit tries each rhythm with a slow, a medium and a fast level, and keeps
-// the one that would have forecast the past best.
+// bestFit tries each rhythm at each pace, and keeps the model that would have
+// forecast the past best.
 func bestFit(past series, rhythms []rhythm) fit {
-	rhythms = slices.DeleteFunc(slices.Clone(rhythms), func(r rhythm) bool { return !past.shows(r) })
-	lag := 1
-	if len(rhythms) > 0 {
-		lag = rhythms[len(rhythms)-1].length
-	}
-	slope := trend(past, lag)
+	rhythms = past.shown(rhythms)
+	slope := trend(past, longest(rhythms))
 	flat := slices.Clone(past)
 	for i, p := range flat {
 		flat[i].value += slope * float64(p.age)
@@ -39,13 +46,14 @@ func bestFit(past series, rhythms []rhythm) fit {
 	var best fit
 	for _, r := range slices.Insert(rhythms, 0, rhythm{length: 1}) {
 		adjusted, effect := removeRhythm(flat, r)
-		noise := quantile(steps(adjusted), 0.75) / 1.15
-		for _, gain := range []float64{0.1, 0.35, 0.8} {
-			candidate := track(adjusted, gain, noise, limit)
+		surprise := 2.5 * quantile(steps(adjusted), 0.75)
+		for _, p := range [...]pace{{gain: 0.1}, {gain: 0.35}, {gain: 0.8}, {gain: 0.1, linger: 0.6}} {
+			candidate := track(adjusted, p, surprise, limit)
 			if best.errors == nil || candidate.loss < best.loss {
 				best = candidate
 				best.rhythm, best.slope = r, slope
 				best.expected += effect
+				best.usual = median(adjusted.last(3*shiftRun).values()) + effect
 			}
 		}
 	}
@@ -135,18 +143,20 @@ func medianWithout(sorted []float64, own float64) float64 {
 	return (at((others-1)/2) + at(others/2)) / 2
 }
 
-// track follows the level by exponential smoothing. A surprise moves it only as
-// far as a large ordinary error would, unless it is one of a run.
-func track(s series, gain, noise, limit float64) fit {
-	f := fit{gain: gain, errors: make(series, 0, len(s)-1)}
+// track follows the level by exponential smoothing. An error larger than
+// surprise counts as no larger, unless it is one of a run.
+func track(s series, p pace, surprise, limit float64) fit {
+	f := fit{pace: p, errors: make(series, 0, len(s)-1)}
 	level := median(s[:min(len(s), 5)].values())
-	surprise := 2 * noise
-	var run int
-	var before, side float64
+	var (
+		excess       float64 // the part of the last departure that lingers
+		run          int     // surprises in a row
+		before, side float64 // the level when the run began, and the run's sign
+	)
 	for i := 1; i < len(s); i++ {
-		e := s[i].value - level
+		e := s[i].value - level - excess
 		f.errors = append(f.errors, sample{s[i].age, e})
-		f.loss += min(math.Abs(e), limit) / float64(len(s)-1)
+		f.loss += min(math.Abs(e), limit)
 
 		switch {
 		case run > 0 && (s[i].value-before)*side > surprise:
@@ -156,12 +166,14 @@ func track(s series, gain, noise, limit float64) fit {
 		default:
 			run = 0
 		}
-		level += gain * clamp(e, -surprise, surprise)
+		e = clamp(e, -surprise, surprise)
+		level += p.gain * e
+		excess = p.linger * (excess + (1-p.gain)*e)
 		if run == shiftRun {
 			level = median(s[i+1-shiftRun : i+1].values())
-			run, f.shift = 0, sample{s[i].age, level - before}
+			run, excess, f.shift = 0, 0, sample{s[i].age, level - before}
 		}
 	}
-	f.expected = level
+	f.expected = level + excess
 	return f
 }

@@ -105,11 +105,11 @@ type forecaster struct {
 
 // band picks the model that suits the series.
 func (f forecaster) band(past series) Band {
-	past = f.likeTarget(past.sinceStart())
+	past = f.likeTarget(f.sinceStart(past))
 	if same, ok := f.repeatingSlot(past); ok {
 		return f.steadyBand(same)
 	}
-	if past.steady() {
+	if f.steady(past) {
 		return f.steadyBand(past)
 	}
 	return f.movingBand(past)

@@ -9,9 +9,12 @@ import (
 const (
 	// deviations is the least half-width of a band, in standard deviations.
 	deviations = 3.0
+	// logDeviations replaces it on the logarithmic scale. There it decides only for
+	// noisy series, in which a wider band would let a halved value pass.
+	logDeviations = 2.4
 	// material is the relative change below which an alarm is seldom wanted. Real
 	// series have rare moves, such as holidays, that their daily noise does not predict.
-	material = 0.27
+	material = 0.25
 	// calm is the half-width, in standard deviations, beyond which a change counts
 	// although it is not material.
 	calm = 12.0
@@ -19,24 +22,26 @@ const (
 
 // movingBand is the band of a series that changes from one period to the next.
 func (f forecaster) movingBand(past series) Band {
-	sc := scaleFor(past, f.counts)
+	sc := f.scaleFor(past)
 	scaled := sc.apply(past)
 	model := bestFit(scaled, f.rhythms)
 	noise := f.noise(model)
 
 	tolerated := sc.span(model.expected, material)
-	if f.counts && sc.kind != linear {
-		// Counting alone makes a value of n vary by the root of n.
-		n := max(sc.from(model.expected), 1)
-		tolerated = max(tolerated, sc.span(sc.to(n), deviations/math.Sqrt(n)))
+	if f.counts {
+		tolerated = max(tolerated, sc.countingSpan(model.expected))
 	}
-	width := max(deviations*noise, min(tolerated, calm*noise))
-	below, above := max(width, tail(model.errors, -1)), max(width, tail(model.errors, 1))
+	least := deviations
+	if sc.kind == logarithmic {
+		least = logDeviations
+	}
+	width := f.stretch * max(least*noise, min(tolerated, calm*noise))
 
+	// A return to the usual level after an episode is no cause for alarm.
 	return Band{
-		Lower:    sc.from(model.expected - f.stretch*below),
+		Lower:    sc.from(min(model.expected-width, model.usual-width/2)),
 		Expected: sc.from(model.expected),
-		Upper:    sc.from(model.expected + f.stretch*above),
+		Upper:    sc.from(max(model.expected+width, model.usual+width/2)),
 		Reason:   model.describe(len(scaled), width),
 	}
 }
@@ -46,28 +51,21 @@ func (f forecaster) noise(model fit) float64 {
 	errors := model.errors
 	noise := (deviation(errors) + deviation(errors.last(recent))) / 2
 
-	// Some slots, such as nights or weekends, are noisier than the rest.
+	// Some slots, such as nights or weekends, are noisier than the rest. A slot
+	// has few errors, so it counts only when it stands clear of chance.
 	if len(f.rhythms) > 0 {
-		const prior = 12
-		slot := errors.inTargetSlot(f.rhythms[0])
-		weight := float64(len(slot)) / float64(len(slot)+prior)
-		noise += weight * max(0, deviation(slot)-noise)
+		if slot := errors.inTargetSlot(f.rhythms[0]); len(slot) >= 4 {
+			chance := 1 + 2/math.Sqrt(float64(len(slot)))
+			if own := deviation(slot); own > chance*noise {
+				noise = (noise + own) / 2
+			}
+		}
 	}
 
 	// Few errors give an unsure estimate, and the level drifts unseen during a gap.
 	unsure := 1 + 3/float64(len(errors))
 	gap := float64(errors[len(errors)-1].age - 1)
 	return noise * unsure * math.Sqrt(1+gap*model.gain*model.gain)
-}
-
-// tail is the reach of the errors on one side, so that a series with a habit of
-// spikes gets room for them without losing its guard against drops.
-func tail(errors series, side float64) float64 {
-	values := errors.values()
-	for i := range values {
-		values[i] *= side
-	}
-	return 1.5 * quantile(values, 0.93)
 }
 
 func (m fit) describe(periods int, width float64) string {

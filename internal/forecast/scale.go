@@ -5,8 +5,12 @@ import "math"
 // scale is the axis on which a series' noise is about the same size at every level.
 type scale struct {
 	kind scaleKind
+	lift float64 // added before a square root, to even out the noise of the smallest counts
 	unit float64 // the largest magnitude; dividing by it rules out overflow
 }
+
+// smallCount is the size up to which a count can well be 0 by chance.
+const smallCount = 5
 
 type scaleKind int
 
@@ -16,24 +20,34 @@ const (
 	logarithmic                  // amounts that vary by a share of their size
 )
 
-func scaleFor(past series, counts bool) scale {
+func (f forecaster) scaleFor(past series) scale {
 	var unit float64
 	for _, p := range past {
 		unit = max(unit, math.Abs(p.value))
 	}
 	if past.signed() {
-		return scale{linear, unit}
+		return scale{kind: linear, unit: unit}
 	}
-	positive := past.where(func(p sample) bool { return p.value > 0 }).values()
-	smallest, zeros := quantile(positive, 0), past.zeroShare()
-	nearsZero := zeros > 0 && 3*smallest <= median(positive)
-	if counts {
-		nearsZero = quantile(positive, 0.05) <= 5
+	positive := past.where(func(p sample) bool { return p.value > 0 })
+	zeros := past.zeroShare()
+	switch {
+	case f.counts && quantile(positive.values(), 0.05) <= smallCount:
+		return scale{kind: squareRoot, lift: 3.0 / 8, unit: unit}
+	case zeros > 0.25, zeros > 0 && f.erratic(positive):
+		return scale{kind: squareRoot, unit: unit}
+	default:
+		return scale{kind: logarithmic}
 	}
-	if nearsZero || zeros > 0.2 {
-		return scale{squareRoot, unit}
-	}
-	return scale{logarithmic, unit}
+}
+
+// erratic reports whether positive values, rhythm aside, vary so much that a
+// zero among them is chance and not an outage.
+func (f forecaster) erratic(positive series) bool {
+	var changes []float64
+	positive.pairs(longest(positive.shown(f.rhythms)), func(earlier, later float64) {
+		changes = append(changes, math.Abs(math.Log(later)-math.Log(earlier)))
+	})
+	return median(changes) > 0.35
 }
 
 // apply moves a series onto the scale. The logarithmic one is chosen only where
@@ -53,7 +67,7 @@ func (sc scale) to(v float64) float64 {
 	case logarithmic:
 		return math.Log(v)
 	case squareRoot:
-		return math.Sqrt(v / sc.unit)
+		return math.Sqrt((v + sc.lift) / sc.unit)
 	default:
 		return v / sc.unit
 	}
@@ -62,13 +76,14 @@ func (sc scale) to(v float64) float64 {
 func (sc scale) from(v float64) float64 {
 	switch sc.kind {
 	case logarithmic:
-		return math.Exp(v)
+		v = math.Exp(v)
 	case squareRoot:
 		v = max(v, 0)
-		return v * v * sc.unit
+		v = v*v*sc.unit - sc.lift
 	default:
-		return v * sc.unit
+		v *= sc.unit
 	}
+	return clamp(v, -math.MaxFloat64, math.MaxFloat64)
 }
 
 // span is the distance on the scale that a small relative change makes at a level.
@@ -80,5 +95,20 @@ func (sc scale) span(level, change float64) float64 {
 		return change * math.Abs(level) / 2
 	default:
 		return change * math.Abs(level)
+	}
+}
+
+// countingSpan is how far chance alone may take a count below a level on the
+// scale. The root of a count has a standard deviation of a half at any size.
+func (sc scale) countingSpan(level float64) float64 {
+	const reach = deviations / 2
+	switch sc.kind {
+	case logarithmic:
+		root := math.Sqrt(max(sc.from(level), smallCount))
+		return -2 * math.Log(1-reach/root)
+	case squareRoot:
+		return reach / math.Sqrt(sc.unit)
+	default:
+		return 0
 	}
 }

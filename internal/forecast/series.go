@@ -33,8 +33,10 @@ func (s series) inTargetSlot(r rhythm) series {
 	return s.where(func(p sample) bool { return p.age%r.length == 0 })
 }
 
-// shows reports whether the series is long enough to learn a rhythm from.
-func (s series) shows(r rhythm) bool { return len(s.inTargetSlot(r)) >= 2 }
+// shown returns the rhythms that the series is long enough to learn.
+func (s series) shown(rhythms []rhythm) []rhythm {
+	return slices.DeleteFunc(slices.Clone(rhythms), func(r rhythm) bool { return len(s.inTargetSlot(r)) < 2 })
+}
 
 func (s series) whole() bool {
 	return !slices.ContainsFunc(s, func(p sample) bool { return p.value != math.Trunc(p.value) })
@@ -83,16 +85,15 @@ func quantile(values []float64, q float64) float64 {
 
 func median(values []float64) float64 { return quantile(values, 0.5) }
 
-// deviation estimates the standard deviation of errors around 0. It rests on
-// their upper quartile in size, which ignores outliers yet, unlike the median,
-// survives the ties of small counts.
+// deviation estimates the standard deviation of errors around 0 from their
+// median size, which ignores outliers. The ties of small counts can make that 0,
+// so a share of the upper quartile is its floor.
 func deviation(errors series) float64 {
-	const normalQuartile = 1.15
 	sizes := errors.values()
 	for i, e := range sizes {
 		sizes[i] = math.Abs(e)
 	}
-	return quantile(sizes, 0.75) / normalQuartile
+	return max(1.4826*median(sizes), 0.6*quantile(sizes, 0.75))
 }
 
 func clamp(v, lowest, highest float64) float64 { return max(lowest, min(v, highest)) }

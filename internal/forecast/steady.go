@@ -5,16 +5,16 @@ import (
 	"math"
 )
 
-const (
-	// recent is how many of the latest samples show how a series behaves now.
-	recent = 28
-	// steadyShare is the share of repeats above which a series has no everyday noise to measure.
-	steadyShare = 0.6
-)
+// steadyShare is the share of repeats above which a series has no everyday noise to measure.
+const steadyShare = 0.6
+
+// lately returns the samples that show what kind of series this is now. They are
+// many, so that an outage is not soon taken for a series at rest.
+func (c calendar) lately(s series) series { return s.last(c.window / 3) }
 
 // steady reports whether the series mostly holds one value.
-func (s series) steady() bool {
-	s = s.last(recent)
+func (c calendar) steady(s series) bool {
+	s = c.lately(s)
 	repeats := 0
 	for i := 1; i < len(s); i++ {
 		if s[i].value == s[i-1].value {
@@ -25,12 +25,12 @@ func (s series) steady() bool {
 }
 
 // sinceStart drops the flat stretch before a metric came to life.
-func (s series) sinceStart() series {
+func (c calendar) sinceStart(s series) series {
 	flat := 1
 	for flat < len(s) && s[flat].value == s[0].value {
 		flat++
 	}
-	if live := s[flat:]; flat >= minSamples && len(live) >= minSamples && !live.steady() {
+	if live := s[flat:]; flat >= minSamples && len(live) >= minSamples && !c.steady(live) {
 		return live
 	}
 	return s
@@ -46,10 +46,7 @@ func (f forecaster) likeTarget(past series) series {
 	}
 	// A schedule must explain half of the variance in which periods are zero.
 	kept, least := past, share*(1-share)/2
-	for _, r := range f.rhythms {
-		if !past.shows(r) {
-			continue
-		}
+	for _, r := range past.shown(f.rhythms) {
 		zeros, all := make([]float64, r.length), make([]float64, r.length)
 		for _, p := range past {
 			all[p.age%r.length]++
@@ -91,19 +88,19 @@ func (f forecaster) repeatingSlot(past series) (series, bool) {
 	}
 	var slot series
 	least := min(changeShare(1)/2, 1-steadyShare)
-	for _, r := range f.rhythms {
-		if share := changeShare(r.length); share < least && past.shows(r) {
+	for _, r := range past.shown(f.rhythms) {
+		if share := changeShare(r.length); share < least {
 			slot, least = past.inTargetSlot(r), share/2
 		}
 	}
-	return slot, slot != nil && slot.steady()
+	return slot, slot != nil && f.steady(slot)
 }
 
 // steadyBand is the band of a series that mostly holds one value. Its width
 // comes from the departures from that value, if there were enough to be a habit.
 func (f forecaster) steadyBand(past series) Band {
 	const habit = 3
-	level, departures := heldLevel(past)
+	level, departures := heldLevel(past, f.lately(past).zeroShare() >= steadyShare)
 	band := Band{Expected: level, Reason: fmt.Sprintf("constant over %d periods", len(past))}
 
 	var width float64
@@ -129,9 +126,9 @@ func (f forecaster) steadyBand(past series) Band {
 }
 
 // heldLevel returns the value that the series holds now, and the size of each
-// departure from the value that it held at the time.
-func heldLevel(past series) (level float64, departures []float64) {
-	resting := past.last(recent).zeroShare() >= steadyShare
+// departure from the value that it held at the time. A resting series
+// holds 0 however long it is away.
+func heldLevel(past series, resting bool) (level float64, departures []float64) {
 	if !resting {
 		level = median(past[:min(len(past), 5)].values())
 	}
@@ -146,7 +143,7 @@ func heldLevel(past series) (level float64, departures []float64) {
 			continue
 		}
 		// A value that is held on to is one departure, however long it stays.
-		if run == 1 {
+		if run == 1 || resting {
 			departures = append(departures, min(math.Abs(p.value-level), math.MaxFloat64))
 		}
 		if run >= shiftRun && !resting {
