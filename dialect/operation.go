@@ -1,0 +1,92 @@
+package dialect
+
+// Operation is one step of an expression, with its operands already written.
+// The result must be safe to use as an operand in turn, so an operator needs its parentheses.
+type Operation struct {
+	Op   Op
+	Args []Operand
+	Text string // as each Op says
+	Type Type   // of the result
+	Zone string // the suite's time zone: an IANA name, or an offset such as +08:00
+}
+
+// Operand is SQL with its type.
+type Operand struct {
+	SQL  string
+	Type Type
+}
+
+// Op names an operation. Below, a, b and c are its Args. Unless it says otherwise,
+// an operation on NULL gives NULL.
+type Op string
+
+// Names and values.
+const (
+	// OpName is the identifier Text, quoted.
+	OpName Op = "name"
+	// OpLiteral is the value Text of the given Type, written so that no mode of the server changes it.
+	// Numbers are plain decimals, booleans true or false, dates 2006-01-02, and timestamps and
+	// instants 2006-01-02 15:04:05.999999999, the latter in UTC.
+	OpLiteral Op = "literal"
+)
+
+// Logic and arithmetic.
+const (
+	OpAnd        Op = "and"
+	OpOr         Op = "or"
+	OpNot        Op = "not"
+	OpIsNull     Op = "is_null"
+	OpIsNotNull  Op = "is_not_null"
+	OpIf         Op = "if"         // b if a is true, else c or NULL; b is not evaluated otherwise
+	OpCompare    Op = "compare"    // a and b by the operator Text: = <> < <= > >=
+	OpIn         Op = "in"         // a equals one of the literals that follow
+	OpArithmetic Op = "arithmetic" // integers joined by the operator Text: + - * %
+	OpIsNaN      Op = "is_nan"     // asked only of a Type with NaN
+	OpIsFinite   Op = "is_finite"  // asked only of a Type with NaN or Infinite
+	OpSample     Op = "sample"     // true with the probability Text, drawn for each row
+)
+
+// Conversions.
+const (
+	// OpExact is a in the form in which it compares, groups and sorts exactly, against its like and
+	// against an OpLiteral: text by code point, without the padding of CHAR(n).
+	OpExact Op = "exact"
+	// OpText is text without padding, or an integer's digits, for the operations on text.
+	OpText Op = "text"
+	// OpConvert takes the OpExact of a date to a timestamp, of either to an instant (reading it in
+	// Zone), or of a boolean to an integer, as Type says.
+	OpConvert Op = "convert"
+	// OpOutput is a in a form that the driver returns without loss: its own Go type, or text.
+	// An instant without an offset is taken as UTC.
+	OpOutput Op = "output"
+)
+
+// Operations on the result of OpText.
+const (
+	OpLength   Op = "length"   // in code points
+	OpContains Op = "contains" // a holds the literal b, exactly
+	OpMatch    Op = "match"    // the pattern b, a literal, matches somewhere in a
+	OpCodeAt   Op = "code_at"  // the code of the ASCII character at position Text, from 1
+	OpConcat   Op = "concat"   // string literals, joined
+)
+
+// Aggregates. They pass over NULLs, and all but the counts give NULL when nothing is left.
+const (
+	OpCount   Op = "count"    // of a, or of rows if there is no a
+	OpCountIf Op = "count_if" // of rows where a is true
+	OpSum     Op = "sum"      // exact for integers and decimals, beyond 64 bits too; in doubles for floats
+	OpMin     Op = "min"
+	OpMax     Op = "max"
+	OpStddev  Op = "stddev" // of a sample
+)
+
+// Whole statements.
+const (
+	// OpDescribe is a statement whose rows start with the name and the type of each column of the
+	// query a. It is needed only where the driver's own column types fall short.
+	OpDescribe Op = "describe"
+	// OpSession is the user's SET statement a, confined to one connection.
+	OpSession Op = "session"
+	// OpCancel stops the query on the connection a; see Features.ConnectionID.
+	OpCancel Op = "cancel"
+)

@@ -1,0 +1,73 @@
+package postgres
+
+import (
+	"strings"
+
+	"github.com/assay/assay/dialect"
+)
+
+func (p postgres) Render(o dialect.Operation) (string, error) {
+	var first dialect.Type
+	if len(o.Args) > 0 {
+		first = o.Args[0].Type
+	}
+	switch o.Op {
+	case dialect.OpLiteral:
+		literal, err := p.Standard.Render(o)
+		if strings.Contains(literal, `\`) { // E'' reads the same whatever standard_conforming_strings is
+			literal = "E" + strings.ReplaceAll(literal, `\`, `\\`)
+		}
+		return literal, err
+	case dialect.OpExact:
+		if first.Kind == dialect.Text || lacksEquality(first) {
+			return text(o), nil
+		}
+	case dialect.OpText:
+		return text(o), nil
+	case dialect.OpOutput:
+		if first.Kind == dialect.Other {
+			return o.Format("CAST({0} AS text)"), nil
+		}
+	case dialect.OpConvert:
+		if o.Type.Kind == dialect.Instant {
+			return o.Format("(CAST({0} AS timestamp) AT TIME ZONE " + zone(o.Zone) + ")"), nil
+		}
+	case dialect.OpIsNaN:
+		return o.Format("({0} = 'NaN')"), nil
+	case dialect.OpIsFinite:
+		if first.Kind == dialect.Decimal && first.Precision > 0 { // it has no room for an infinity
+			return o.Format("({0} <> 'NaN')"), nil
+		}
+		if first.Kind.IsNumber() { // NaN sorts above the infinities
+			return o.Format("(abs({0}) < 'Infinity')"), nil
+		}
+	case dialect.OpMatch:
+		return o.Format("({0} ~ {1})"), nil
+	case dialect.OpCountIf:
+		return "count(*) FILTER (WHERE " + o.Args[0].SQL + ")", nil
+	case dialect.OpSum, dialect.OpStddev:
+		if first.Kind == dialect.Float { // a sum of reals would be kept in a real
+			o.Args = []dialect.Operand{{SQL: o.Format("CAST({0} AS double precision)")}}
+		}
+	}
+	return p.Standard.Render(o)
+}
+
+// text compares by bytes, which is both exact and several times faster than a language's collation.
+// The cast drops the padding of CHAR(n), and the case folding of citext.
+func text(o dialect.Operation) string {
+	if name := o.Args[0].Type.Name; name == "TEXT" || name == "VARCHAR" {
+		return "(" + o.Args[0].SQL + ` COLLATE "C")`
+	}
+	return "(CAST(" + o.Args[0].SQL + ` AS text) COLLATE "C")`
+}
+
+func lacksEquality(t dialect.Type) bool { return t.Name == "JSON" || t.Name == "XML" }
+
+// zone writes an offset as an interval, because as text PostgreSQL would reverse its sign.
+func zone(name string) string {
+	if strings.ContainsAny(name[:1], "+-") {
+		return "INTERVAL '" + name + "'"
+	}
+	return "'" + name + "'"
+}

@@ -1,0 +1,73 @@
+// Package sqlite is the dialect of SQLite, and the way to open an embedded database that has the
+// functions which the dialect calls. It needs no cgo.
+//
+// SQLite lets any column hold anything. A value that does not fit its column's declared type, such
+// as text among integers, is treated as a NaN is: it fails every comparison, and every aggregate over it.
+package sqlite
+
+import (
+	"strings"
+
+	"github.com/assay/assay/dialect"
+)
+
+// Dialect returns the dialect of SQLite. Patterns, sums, standard deviations and times need a
+// database from [Open]; the other rules run on any.
+func Dialect() dialect.Dialect { return sqlite{} }
+
+type sqlite struct{ dialect.Standard }
+
+func (sqlite) Features() dialect.Features {
+	return dialect.Features{
+		Name:              "SQLite",
+		Syntax:            dialect.Syntax{BracketNames: true},
+		Regexp:            dialect.Regexp{End: `\z`, CodePoint: `\x{%X}`, ASCIIWordBoundary: true},
+		TimesAsText:       true,
+		MaxAggregates:     600, // of 2000, since a sum takes three
+		MaxStatementBytes: 16 << 20,
+		ReadOnly:          dialect.Switch{Query: "PRAGMA query_only", On: "PRAGMA query_only = 1", Off: "PRAGMA query_only = 0"},
+		Savepoints:        true,
+	}
+}
+
+// TypeOf follows SQLite's own rules of affinity, after the names that it has none for.
+func (sqlite) TypeOf(c dialect.Column) dialect.Type {
+	has := func(parts ...string) bool {
+		for _, part := range parts {
+			if strings.Contains(c.TypeName, part) {
+				return true
+			}
+		}
+		return false
+	}
+	t := dialect.Type{Name: c.TypeName, Kind: dialect.Dynamic}
+	switch {
+	case has("DATETIME", "TIMESTAMP"):
+		t.Kind, t.Precision = dialect.Instant, 9
+	case has("DATE"):
+		t.Kind = dialect.Date
+	case has("BOOL"):
+		t.Kind = dialect.Boolean
+	case has("INT"):
+		t.Kind = dialect.Integer
+	case has("CHAR", "CLOB", "TEXT", "UUID", "STRING"):
+		t.Kind = dialect.Text
+	case has("BLOB"):
+		t.Kind = dialect.Other
+	case has("REAL", "FLOA", "DOUB"):
+		t.Kind, t.Precision = dialect.Float, 53
+	case has("NUM", "DEC"):
+		t.Kind = dialect.Decimal
+	}
+	t.NaN = t.Kind.IsNumber() || t.Kind.IsTime() || t.Kind == dialect.Boolean
+	t.Infinite = t.Kind.IsNumber()
+	return t
+}
+
+func (sqlite) Diagnose(err error) dialect.Diagnosis {
+	d := dialect.Diagnosis{Transient: strings.Contains(err.Error(), "is locked")}
+	if strings.Contains(err.Error(), "no such function: assay_") {
+		d.Hint = "open the database with sqlite.Open, which adds the functions that this rule needs"
+	}
+	return d
+}

@@ -1,0 +1,202 @@
+package sqlite
+
+import (
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"math"
+	"math/big"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	modernc "modernc.org/sqlite"
+
+	"github.com/assay/assay/internal/period"
+)
+
+// notATime is put before a value that cannot be read as a time, so that it stays distinct.
+const notATime = "?"
+
+func register(d *modernc.Driver) error {
+	f := &functions{}
+	scalar := func(name string, args int32, call func([]driver.Value) (driver.Value, error)) error {
+		return d.RegisterFunction(name, &modernc.FunctionImpl{
+			NArgs: args, Deterministic: true, VolatileArgs: true,
+			Scalar: func(_ *modernc.FunctionContext, args []driver.Value) (driver.Value, error) {
+				if args[0] == nil {
+					return nil, nil
+				}
+				return call(args)
+			},
+		})
+	}
+	return errors.Join(
+		scalar("assay_match", 2, f.match),
+		scalar("regexp", 2, func(args []driver.Value) (driver.Value, error) { // for users' own x REGEXP p
+			return f.match([]driver.Value{args[1], args[0]})
+		}),
+		scalar("assay_time", 2, f.instant),
+		scalar("assay_date", 1, date),
+		scalar("assay_sum", 3, sum),
+		d.RegisterFunction("assay_stddev", &modernc.FunctionImpl{
+			NArgs: 1, Deterministic: true,
+			MakeAggregate: func(modernc.FunctionContext) (modernc.AggregateFunction, error) { return &stddev{}, nil },
+		}),
+	)
+}
+
+type functions struct {
+	patterns cache[*regexp.Regexp]
+	zones    cache[*time.Location]
+}
+
+// cache remembers what was made from an argument that is the same for every row.
+type cache[T any] struct {
+	mu      sync.RWMutex
+	entries map[string]T
+}
+
+func (c *cache[T]) get(key string, build func(string) (T, error)) (T, error) {
+	const maxEntries = 4096
+	c.mu.RLock()
+	value, ok := c.entries[key]
+	c.mu.RUnlock()
+	if ok {
+		return value, nil
+	}
+	key = strings.Clone(key) // it points into SQLite's memory
+	value, err := build(key)
+	if err == nil {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if c.entries == nil || len(c.entries) == maxEntries {
+			c.entries = map[string]T{}
+		}
+		c.entries[key] = value
+	}
+	return value, err
+}
+
+func asText(v driver.Value) string {
+	switch v := v.(type) {
+	case string:
+		return v
+	case []byte:
+		return string(v)
+	}
+	return fmt.Sprint(v)
+}
+
+func (f *functions) match(args []driver.Value) (driver.Value, error) {
+	if args[0] == nil {
+		return nil, nil
+	}
+	re, err := f.patterns.get(asText(args[1]), regexp.Compile)
+	if err != nil {
+		return nil, err
+	}
+	return re.MatchString(asText(args[0])), nil
+}
+
+// readTime reads ISO 8601 text, or an integer as seconds since 1970.
+func readTime(v driver.Value) (time.Time, period.Form, bool) {
+	const year1973, year5138 = 1e8, 1e11 // outside these it is more likely yyyyMMdd, or milliseconds
+	if seconds, ok := v.(int64); ok {
+		return time.Unix(seconds, 0).UTC(), period.InstantForm, seconds >= year1973 && seconds < year5138
+	}
+	return period.ParseTime(asText(v))
+}
+
+// instant writes a stored time in UTC, in a form whose text sorts as the times do.
+func (f *functions) instant(args []driver.Value) (driver.Value, error) {
+	t, form, ok := readTime(args[0])
+	if !ok {
+		return notATime + asText(args[0]), nil
+	}
+	if form != period.InstantForm {
+		zone, err := f.zones.get(asText(args[1]), period.LoadZone)
+		if err != nil {
+			return nil, err
+		}
+		t, _ = period.Instant(t, zone)
+	}
+	return t.UTC().Format(period.WallLayout), nil
+}
+
+func date(args []driver.Value) (driver.Value, error) {
+	if t, _, ok := readTime(args[0]); ok {
+		return t.Format(period.DateLayout), nil
+	}
+	return notATime + asText(args[0]), nil
+}
+
+// sum joins the sums of the upper halves, the lower halves and the fractions of some numbers.
+// It gives exact digits if there were no fractions, and else a float.
+func sum(args []driver.Value) (driver.Value, error) {
+	high, _ := args[0].(int64)
+	low, _ := args[1].(int64)
+	rest, ok := args[2].(float64)
+	whole := new(big.Int).Lsh(big.NewInt(high), 32)
+	whole.Add(whole, big.NewInt(low))
+	switch {
+	case !ok:
+		return "NaN", nil
+	case rest == 0:
+		return whole.String(), nil
+	}
+	approximate, _ := whole.Float64()
+	return approximate + rest, nil
+}
+
+// stddev is Welford's method, on distances from the first value so that large ones keep their digits.
+type stddev struct {
+	first            driver.Value
+	n, mean, squares float64
+}
+
+func (s *stddev) Step(_ *modernc.FunctionContext, args []driver.Value) error {
+	if args[0] == nil {
+		return nil
+	}
+	if s.first == nil {
+		s.first = args[0]
+	}
+	x := asFloat(args[0]) - asFloat(s.first)
+	a, isInt := args[0].(int64)
+	if b, firstIsInt := s.first.(int64); isInt && firstIsInt && (a < 0) == (b < 0) {
+		x = float64(a - b)
+	}
+	s.n++
+	step := x - s.mean
+	s.mean += step / s.n
+	s.squares += step * (x - s.mean)
+	return nil
+}
+
+func asFloat(v driver.Value) float64 {
+	switch v := v.(type) {
+	case int64:
+		return float64(v)
+	case float64:
+		return v
+	}
+	return math.NaN()
+}
+
+func (s *stddev) WindowValue(*modernc.FunctionContext) (driver.Value, error) {
+	switch {
+	case math.IsNaN(s.squares):
+		return "NaN", nil // as a float, SQLite would store it as NULL
+	case s.n < 2:
+		return nil, nil
+	}
+	return math.Sqrt(s.squares / (s.n - 1)), nil
+}
+
+func (*stddev) WindowInverse(*modernc.FunctionContext, []driver.Value) error {
+	return errors.ErrUnsupported
+}
+
+func (*stddev) Final(*modernc.FunctionContext) {}

@@ -1,0 +1,85 @@
+package sqlite
+
+import (
+	"strings"
+
+	"github.com/assay/assay/dialect"
+)
+
+func (s sqlite) Render(o dialect.Operation) (string, error) {
+	var first dialect.Type
+	if len(o.Args) > 0 {
+		first = o.Args[0].Type
+	}
+	switch o.Op {
+	case dialect.OpName: // in double quotes, a misspelt name would become a string
+		return "`" + strings.ReplaceAll(o.Text, "`", "``") + "`", nil
+	case dialect.OpLiteral:
+		if o.Type.Kind.IsTime() {
+			return "'" + o.Text + "'", nil
+		}
+	case dialect.OpExact:
+		return exact(o), nil
+	case dialect.OpText:
+		return text(o), nil
+	case dialect.OpConvert:
+		if o.Type.Kind.IsTime() {
+			return o.Format("assay_time({0}, '" + o.Zone + "')"), nil
+		}
+		return o.Args[0].SQL, nil
+	case dialect.OpOutput:
+		if first.Kind.IsTime() {
+			return o.Format("ltrim({0}, '" + notATime + "')"), nil
+		}
+	case dialect.OpIsNaN: // text sorts above every number, and notATime above every digit
+		if first.Kind.IsTime() {
+			return o.Format("({0} >= '" + notATime + "')"), nil
+		}
+		return o.Format("({0} >= '')"), nil
+	case dialect.OpIsFinite:
+		if first.Kind.IsTime() {
+			return o.Format("({0} < '" + notATime + "')"), nil
+		}
+		return o.Format("({0} > -9e999 AND {0} < 9e999)"), nil
+	case dialect.OpSample:
+		return "((random() & 1073741823) < " + o.Text + " * 1073741824)", nil
+	case dialect.OpContains:
+		return o.Format("(instr({0}, {1}) > 0)"), nil
+	case dialect.OpMatch:
+		return o.Format("assay_match({0}, {1})"), nil
+	case dialect.OpCodeAt:
+		return o.Format("unicode(substr({0}, " + o.Text + ", 1))"), nil
+	case dialect.OpCountIf:
+		return "count(*) FILTER (WHERE " + o.Args[0].SQL + ")", nil
+	case dialect.OpSum:
+		if first.Kind != dialect.Float { // in halves, which do not overflow, and what is not whole
+			return o.Format("assay_sum(sum({0} >> 32), sum({0} & 4294967295), total({0} - CAST({0} AS INTEGER)))"), nil
+		}
+	case dialect.OpStddev:
+		return o.Format("assay_stddev({0})"), nil
+	}
+	return s.Standard.Render(o)
+}
+
+func exact(o dialect.Operation) string {
+	switch o.Args[0].Type.Kind {
+	case dialect.Text:
+		return "(" + text(o) + " COLLATE BINARY)"
+	case dialect.Date:
+		return o.Format("assay_date({0})")
+	case dialect.Instant:
+		return o.Format("assay_time({0}, '" + o.Zone + "')")
+	case dialect.Boolean:
+		return o.Format("CASE lower({0}) WHEN 'true' THEN 1 WHEN 'false' THEN 0 ELSE {0} END")
+	case dialect.Dynamic:
+		return o.Format("({0} COLLATE BINARY)")
+	}
+	return o.Args[0].SQL
+}
+
+func text(o dialect.Operation) string {
+	if name := o.Args[0].Type.Name; strings.HasPrefix(name, "CHAR(") || strings.HasPrefix(name, "CHARACTER(") {
+		return o.Format("rtrim({0}, ' ')")
+	}
+	return "CAST(" + o.Args[0].SQL + " AS TEXT)"
+}

@@ -1,0 +1,173 @@
+package dialect
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// Standard is the SQL that most engines share. A dialect embeds it and overrides what differs.
+type Standard struct{}
+
+// Features claims nothing.
+func (Standard) Features() Features { return Features{Name: "standard SQL"} }
+
+// TypeOf knows the type names of the SQL standard, with or without their parameters.
+func (Standard) TypeOf(c Column) Type {
+	t := Type{Name: c.TypeName, Kind: Other}
+	name, parameters, _ := strings.Cut(c.TypeName, "(")
+	switch strings.TrimSpace(name) {
+	case "CHAR", "CHARACTER", "VARCHAR", "CHARACTER VARYING", "TEXT":
+		t.Kind = Text
+	case "TINYINT", "SMALLINT", "INT", "INTEGER", "BIGINT":
+		t.Kind = Integer
+	case "DECIMAL", "NUMERIC":
+		t.Kind, t.Precision, t.Scale = Decimal, c.Precision, c.Scale
+		_, _ = fmt.Sscanf(parameters, "%d,%d", &t.Precision, &t.Scale) // absent if the driver gave them above
+	case "REAL":
+		t.Kind, t.Precision, t.NaN, t.Infinite = Float, 24, true, true
+	case "FLOAT", "DOUBLE", "DOUBLE PRECISION":
+		t.Kind, t.Precision, t.NaN, t.Infinite = Float, 53, true, true
+	case "BOOLEAN":
+		t.Kind = Boolean
+	case "DATE":
+		t.Kind = Date
+	case "TIMESTAMP", "TIMESTAMP WITH TIME ZONE":
+		t.Kind, t.Precision = Timestamp, 6
+		_, _ = fmt.Sscanf(parameters, "%d", &t.Precision) // likewise
+		if strings.HasSuffix(c.TypeName, "WITH TIME ZONE") {
+			t.Kind = Instant
+		}
+	}
+	return t
+}
+
+// Prepare changes nothing.
+func (Standard) Prepare(s Statement) Statement { return s }
+
+// Diagnose knows the standard's SQLSTATE for a deadlock or a failed serialization.
+func (Standard) Diagnose(err error) Diagnosis {
+	return Diagnosis{Transient: strings.HasPrefix(SQLState(err), "40")}
+}
+
+// SQLState gives the five-character code of an error that has a SQLState method, or "".
+func SQLState(err error) string {
+	var coded interface{ SQLState() string }
+	if errors.As(err, &coded) {
+		return coded.SQLState()
+	}
+	return ""
+}
+
+// Format fills in a template with the operation's operands: {0} is the first, {1} the second.
+func (o Operation) Format(template string) string {
+	pairs := make([]string, 0, 2*len(o.Args))
+	for i, arg := range o.Args {
+		pairs = append(pairs, "{"+string(rune('0'+i))+"}", arg.SQL)
+	}
+	return strings.NewReplacer(pairs...).Replace(template)
+}
+
+// Join writes the operands with a separator between them.
+func (o Operation) Join(separator string) string {
+	parts := make([]string, len(o.Args))
+	for i, arg := range o.Args {
+		parts[i] = arg.SQL
+	}
+	return strings.Join(parts, separator)
+}
+
+// Render writes an operation in standard SQL. It leaves out those that have no common form:
+// [OpMatch], [OpDescribe], [OpCancel], and [OpConvert] to an instant.
+func (Standard) Render(o Operation) (string, error) {
+	switch o.Op {
+	case OpName:
+		return `"` + strings.ReplaceAll(o.Text, `"`, `""`) + `"`, nil
+	case OpLiteral:
+		return standardLiteral(o)
+	case OpAnd, OpOr:
+		return "(" + o.Join(" "+strings.ToUpper(string(o.Op))+" ") + ")", nil
+	case OpNot:
+		return "(NOT " + o.Args[0].SQL + ")", nil
+	case OpIsNull:
+		return "(" + o.Args[0].SQL + " IS NULL)", nil
+	case OpIsNotNull:
+		return "(" + o.Args[0].SQL + " IS NOT NULL)", nil
+	case OpIf:
+		if len(o.Args) == 3 {
+			return o.Format("CASE WHEN {0} THEN {1} ELSE {2} END"), nil
+		}
+		return "CASE WHEN " + o.Join(" THEN ") + " END", nil
+	case OpCompare, OpArithmetic:
+		return "(" + o.Join(" "+o.Text+" ") + ")", nil
+	case OpIn:
+		return "(" + o.Args[0].SQL + " IN (" + Operation{Args: o.Args[1:]}.Join(", ") + "))", nil
+	case OpIsNaN:
+		return o.Format("isnan({0})"), nil
+	case OpIsFinite:
+		return o.Format("isfinite({0})"), nil
+	case OpSample:
+		return "(random() < " + o.Text + ")", nil
+	case OpExact, OpOutput, OpSession:
+		return o.Args[0].SQL, nil
+	case OpText:
+		return o.Format("CAST({0} AS VARCHAR)"), nil
+	case OpConvert:
+		return standardConversion(o)
+	case OpLength:
+		return "length(" + o.Args[0].SQL + ")", nil
+	case OpContains:
+		return o.Format("(position({1} IN {0}) > 0)"), nil
+	case OpCodeAt:
+		return o.Format("ascii(substr({0}, " + o.Text + ", 1))"), nil
+	case OpConcat:
+		return "(" + o.Join(" || ") + ")", nil
+	case OpCount:
+		if len(o.Args) == 0 {
+			return "count(*)", nil
+		}
+		return "count(" + o.Args[0].SQL + ")", nil
+	case OpCountIf:
+		return "count(CASE WHEN " + o.Args[0].SQL + " THEN 1 END)", nil
+	case OpSum, OpMin, OpMax:
+		return string(o.Op) + "(" + o.Args[0].SQL + ")", nil
+	case OpStddev:
+		return o.Format("stddev_samp({0})"), nil
+	}
+	return "", fmt.Errorf("the operation %s: %w", o.Op, errors.ErrUnsupported)
+}
+
+func standardLiteral(o Operation) (string, error) {
+	switch o.Type.Kind {
+	case Text:
+		if strings.ContainsRune(o.Text, 0) {
+			return "", fmt.Errorf("a NUL character in a value: %w", errors.ErrUnsupported)
+		}
+		return "'" + strings.ReplaceAll(o.Text, "'", "''") + "'", nil
+	case Boolean:
+		return strings.ToUpper(o.Text), nil
+	case Date:
+		return "DATE '" + o.Text + "'", nil
+	case Timestamp:
+		return "TIMESTAMP '" + o.Text + "'", nil
+	case Instant:
+		return "TIMESTAMP WITH TIME ZONE '" + o.Text + "+00:00'", nil
+	}
+	switch {
+	case o.Type.Kind == Float && o.Type.Precision == 24: // or the column's 0.1 would be above the bound 0.1
+		return "CAST(" + o.Text + " AS REAL)", nil
+	case strings.HasPrefix(o.Text, "-"): // or a minus before it would start a comment
+		return "(" + o.Text + ")", nil
+	}
+	return o.Text, nil
+}
+
+func standardConversion(o Operation) (string, error) {
+	switch o.Type.Kind {
+	case Integer:
+		return o.Format("CAST({0} AS INTEGER)"), nil
+	case Timestamp:
+		return o.Format("CAST({0} AS TIMESTAMP)"), nil
+	}
+	return "", fmt.Errorf("converting a %s to an %s: %w", o.Args[0].Type.Kind, o.Type.Kind, errors.ErrUnsupported)
+}

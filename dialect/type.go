@@ -1,0 +1,44 @@
+package dialect
+
+// Column is a column as the engine describes it.
+type Column struct {
+	Name             string
+	TypeName         string // in upper case
+	Precision, Scale int    // 0 if the driver does not say
+}
+
+// Type is what rules need to know of a column or an expression.
+type Type struct {
+	Kind Kind
+	Name string // the engine's own, for a column; empty for what Assay computes
+	// Precision is the digits of a decimal (0 if unbounded), the bits of a float (24 for a single),
+	// or the digits after the second of a time.
+	Precision int
+	Scale     int  // the digits after the point, of a decimal with a Precision
+	NaN       bool // it may hold a NaN, or anything else that is not a value of its kind
+	Infinite  bool // it may hold an infinity
+	Boolean   bool // it is an integer that is also how the engine stores booleans
+}
+
+// Kind is a family of types.
+type Kind string
+
+// The kinds of types.
+const (
+	Text      Kind = "text"
+	Integer   Kind = "integer"
+	Decimal   Kind = "decimal"
+	Float     Kind = "float"
+	Boolean   Kind = "boolean"
+	Date      Kind = "date"
+	Timestamp Kind = "timestamp" // a clock time without a zone
+	Instant   Kind = "instant"
+	Dynamic   Kind = "dynamic" // has no declared type, so each rule reads it as what it needs
+	Other     Kind = "other"   // can be counted, and tested for NULL and uniqueness
+)
+
+// IsNumber reports whether k is Integer, Decimal or Float.
+func (k Kind) IsNumber() bool { return k == Integer || k == Decimal || k == Float }
+
+// IsTime reports whether k is Date, Timestamp or Instant.
+func (k Kind) IsTime() bool { return k == Date || k == Timestamp || k == Instant }

@@ -1,0 +1,194 @@
+package expect
+
+import (
+	"slices"
+)
+
+// Condition is what a rule's metrics must meet. It is immutable. The zero Condition expects nothing.
+type Condition struct {
+	op       operator
+	operands []Condition // of and, or and not
+	term     Term        // of any other operator
+	fault    string      // why it was built wrongly
+}
+
+type operator string
+
+const (
+	opAnd      operator = "and"
+	opOr       operator = "or"
+	opNot      operator = "not"
+	opEqual    operator = "="
+	opNotEqual operator = "!="
+	opBelow    operator = "<"
+	opAtMost   operator = "<="
+	opAbove    operator = ">"
+	opAtLeast  operator = ">="
+	opBetween  operator = "between"
+	opWithin   operator = "within"
+	opForecast operator = "forecast"
+	opFault    operator = "invalid"
+)
+
+// Function says how a [Term] uses history.
+type Function string
+
+// The functions of a metric.
+const (
+	FuncChange   Function = "change"
+	FuncDelta    Function = "delta"
+	FuncForecast Function = "forecast"
+)
+
+// Term is one test in a [Condition].
+type Term struct {
+	Metric   string   // empty for the rule's main metric
+	Function Function // empty when the metric itself is tested
+	Baseline Baseline // of change and delta
+	Bounds   []Value
+}
+
+func test(op operator, bounds ...Value) Condition {
+	return Condition{op: op, term: Term{Bounds: bounds}}
+}
+
+func faulty(why string) Condition { return Condition{op: opFault, fault: why} }
+
+// Equal expects exactly b.
+func Equal[T Bound](b T) Condition { return test(opEqual, ValueOf(b)) }
+
+// NotEqual expects anything but b.
+func NotEqual[T Bound](b T) Condition { return test(opNotEqual, ValueOf(b)) }
+
+// Above expects more than b.
+func Above[T Bound](b T) Condition { return test(opAbove, ValueOf(b)) }
+
+// AtLeast expects b or more.
+func AtLeast[T Bound](b T) Condition { return test(opAtLeast, ValueOf(b)) }
+
+// Below expects less than b.
+func Below[T Bound](b T) Condition { return test(opBelow, ValueOf(b)) }
+
+// AtMost expects b or less.
+func AtMost[T Bound](b T) Condition { return test(opAtMost, ValueOf(b)) }
+
+// Between expects a value from low to high, both included.
+func Between[L, H Bound](low L, high H) Condition {
+	return test(opBetween, ValueOf(low), ValueOf(high))
+}
+
+// Within expects a value from -b to b. It is most often the bound of a [Change] or [Delta].
+func Within[T Bound](b T) Condition { return test(opWithin, ValueOf(b)) }
+
+// Forecast expects the metric to lie inside a band learnt from earlier periods.
+// Until there are enough of them the result is unknown, as with a missing baseline.
+func Forecast() Condition { return Condition{op: opForecast, term: Term{Function: FuncForecast}} }
+
+// And expects all of the conditions. Zero ones are left out.
+func And(conditions ...Condition) Condition { return join(opAnd, conditions) }
+
+// Or expects at least one of the conditions. Zero ones are left out.
+func Or(conditions ...Condition) Condition { return join(opOr, conditions) }
+
+func join(op operator, conditions []Condition) Condition {
+	var operands []Condition
+	for _, c := range conditions {
+		if c.op == op {
+			operands = append(operands, c.operands...)
+		} else if !c.IsZero() {
+			operands = append(operands, c)
+		}
+	}
+	switch len(operands) {
+	case 0:
+		return Condition{}
+	case 1:
+		return operands[0]
+	}
+	return Condition{op: op, operands: operands}
+}
+
+// Not expects c to be false. "Alert if c" is Not(c).
+func Not(c Condition) Condition {
+	if c.IsZero() {
+		return faulty("not needs a condition")
+	}
+	return Condition{op: opNot, operands: []Condition{c}}
+}
+
+// Metric applies the conditions to the named metric, in place of the rule's main one.
+func Metric(name string, conditions ...Condition) Condition {
+	return And(conditions...).mapTests(func(c Condition) Condition {
+		if c.term.Metric == "" {
+			c.term.Metric = name
+		}
+		return c
+	})
+}
+
+// Change applies the conditions to (now - baseline) / |baseline|. Their bounds are percents.
+func Change(baseline Baseline, conditions ...Condition) Condition {
+	return against(FuncChange, baseline, And(conditions...))
+}
+
+// Delta applies the conditions to now - baseline.
+func Delta(baseline Baseline, conditions ...Condition) Condition {
+	return against(FuncDelta, baseline, And(conditions...))
+}
+
+func against(f Function, baseline Baseline, c Condition) Condition {
+	if c.IsZero() {
+		return faulty(string(f) + " needs a condition, such as Within(Percent(20))")
+	}
+	return c.mapTests(func(c Condition) Condition {
+		if c.term.Function != "" {
+			return faulty(string(c.term.Function) + " cannot stand inside " + string(f))
+		}
+		c.term.Function, c.term.Baseline = f, baseline
+		return c
+	})
+}
+
+// IsZero reports whether c expects nothing.
+func (c Condition) IsZero() bool { return c.op == "" }
+
+// mapTests gives c with each of its tests replaced by f's result.
+func (c Condition) mapTests(f func(Condition) Condition) Condition {
+	if c.op == "" || c.op == opFault {
+		return c
+	}
+	if c.operands == nil {
+		return f(c)
+	}
+	operands := make([]Condition, len(c.operands))
+	for i, operand := range c.operands {
+		operands[i] = operand.mapTests(f)
+	}
+	c.operands = operands
+	return c
+}
+
+// Terms lists the tests of c, from left to right.
+func (c Condition) Terms() []Term {
+	var terms []Term
+	c.mapTests(func(c Condition) Condition {
+		term := c.term
+		term.Bounds = slices.Clone(term.Bounds)
+		terms = append(terms, term)
+		return c
+	})
+	return terms
+}
+
+// Bind gives c with each parameter replaced by what resolve returns for it.
+func (c Condition) Bind(resolve func(param Value) Value) Condition {
+	return c.mapTests(func(c Condition) Condition {
+		c.term.Bounds = slices.Clone(c.term.Bounds)
+		for i, b := range c.term.Bounds {
+			if b.typ == TypeParam {
+				c.term.Bounds[i] = resolve(b)
+			}
+		}
+		return c
+	})
+}

@@ -1,0 +1,168 @@
+package expect
+
+import (
+	"fmt"
+	"math/big"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/assay/assay/internal/exact"
+	"github.com/assay/assay/internal/forecast"
+)
+
+// magnitude places a value on the number line; a time is its seconds since 1970.
+func (j *judge) magnitude(v Value) *big.Rat {
+	if t, ok := v.Time(j.BusinessTime.Location()); ok {
+		seconds := big.NewRat(int64(t.Nanosecond()), int64(time.Second))
+		return seconds.Add(seconds, big.NewRat(t.Unix(), 1))
+	}
+	return v.Rat()
+}
+
+// baseline gives the mean of the recorded values that make up b, or nil if there are none,
+// and the digits to which it can be trusted.
+func (j *judge) baseline(metric string, b Baseline) (mean *big.Rat, digits int64) {
+	past, sum, n := j.Past[metric], new(big.Rat), int64(0)
+	for _, t := range b.times(j.BusinessTime, j.length) {
+		i, found := slices.BinarySearchFunc(past, t, func(p Point, t time.Time) int { return p.Time.Compare(t) })
+		if !found {
+			continue
+		}
+		if m := j.magnitude(past[i].Value); m != nil {
+			sum, n = sum.Add(sum, m), n+1
+			if d := exact.Decimal(m); d.Exponent() <= -10 && d.NumDigits() >= exact.QuotientDigits {
+				digits = exact.QuotientDigits - 2 // history holds a quotient to so many digits only
+			}
+		}
+	}
+	if n == 0 {
+		return nil, 0
+	}
+	return sum.Quo(sum, big.NewRat(n, 1)), digits
+}
+
+// fluctuation judges a change or a delta.
+func (j *judge) fluctuation(c Condition, metric string, value Value) (Outcome, error) {
+	isChange := c.term.Function == FuncChange
+	now := j.magnitude(value)
+	isTime := value.Rat() == nil
+	if now == nil || (isTime && isChange) {
+		return "", fmt.Errorf("a %s has no %s", value.typ, c.term.Function)
+	}
+	deltaType := value.typ
+	if isTime {
+		deltaType = TypeDuration
+	}
+	shown := j.comparison(metric, c.term.Baseline)
+	unchanged := func() (Outcome, error) {
+		return c.holds(func(b Value) (int, error) { return compare(ValueOf(0), b, time.UTC, 0) })
+	}
+
+	base, digits := j.baseline(metric, c.term.Baseline)
+	if base == nil {
+		if outcome := j.missing("there is no " + c.term.Baseline.String() + " baseline for " + metric); outcome != "" {
+			return outcome, nil
+		}
+		return unchanged()
+	}
+	delta := new(big.Rat).Sub(now, base)
+	shown.Value, shown.Delta = rounded(deltaType, base), rounded(deltaType, delta)
+	if isTime {
+		micros, _ := new(big.Rat).Mul(base, big.NewRat(1e6, 1)).Float64()
+		shown.Value = instant(time.UnixMicro(int64(micros)).In(j.BusinessTime.Location()))
+	}
+
+	unit := big.NewRat(1, 1) // how far the value moves for a bound of 1
+	switch {
+	case !isChange:
+	case base.Sign() == 0 && now.Sign() != 0 && j.Options.Zero == ZeroFail:
+		j.note("the %s baseline of %s is 0, and the value is not", c.term.Baseline, metric)
+		return OutcomeUnusable, nil
+	case base.Sign() == 0:
+		j.note("the %s baseline of %s is 0, so the change is taken as 0", c.term.Baseline, metric)
+		shown.Change = ValueOf(0)
+		return unchanged()
+	default:
+		if unit.Abs(base); j.Options.Signed {
+			unit.Set(base)
+		}
+		shown.Change = rounded(TypeNumber, new(big.Rat).Quo(delta, unit))
+	}
+	if value.typ == TypeFloat {
+		digits = floatDigits(value)
+	}
+	// The value is set against the one that the bound allows, so that nothing is divided or rounded.
+	return c.holds(func(bound Value) (int, error) {
+		subject := shown.Delta
+		if isChange {
+			subject = shown.Change
+		}
+		if err := sameUnit(subject, bound); err != nil {
+			return 0, err
+		}
+		allowed := new(big.Rat).Mul(bound.Rat(), unit)
+		return order(now, allowed.Add(allowed, base), digits) * unit.Sign(), nil
+	})
+}
+
+func rounded(typ Type, r *big.Rat) Value { return Value{typ, exact.Decimal(r).String()} }
+
+// comparison finds or adds the verdict's entry for a metric and baseline.
+func (j *judge) comparison(metric string, b Baseline) *Comparison {
+	list := &j.verdict.Comparisons
+	i := slices.IndexFunc(*list, func(c Comparison) bool { return c.Metric == metric && c.Baseline == b })
+	if i < 0 {
+		i, *list = len(*list), append(*list, Comparison{Metric: metric, Baseline: b})
+	}
+	return &(*list)[i]
+}
+
+// missing gives the outcome of a test without history, or none if the change is to be taken as 0.
+func (j *judge) missing(note string) Outcome {
+	switch j.Options.Missing {
+	case MissingZero:
+		j.note("%s, so the change is taken as 0", note)
+		return ""
+	case MissingFail:
+		j.note("%s, and one is required", note)
+		return OutcomeUnusable
+	}
+	j.note("%s yet", note)
+	return OutcomeUnknown
+}
+
+func (j *judge) forecast(metric string, value Value) (Outcome, error) {
+	if value.Rat() == nil {
+		return "", fmt.Errorf("a %s cannot be forecast", value.typ)
+	}
+	in := forecast.Input{
+		At: j.BusinessTime, Step: j.length.Step(), Sensitivity: string(j.Options.Sensitivity), Rate: IsRate(metric),
+	}
+	since := j.length.Add(j.BusinessTime, -forecast.Window(in.Step))
+	for _, p := range j.Past[metric] {
+		if f, err := strconv.ParseFloat(p.Value.text, 64); err == nil && !p.Time.Before(since) && p.Time.Before(in.At) {
+			in.Past = append(in.Past, forecast.Point{Time: p.Time.In(in.At.Location()), Value: f})
+		}
+	}
+	predicted, ok := forecast.Predict(in)
+	if !ok {
+		if outcome := j.missing("there is too little history for a forecast of " + metric); outcome != "" {
+			return outcome, nil
+		}
+		return OutcomeTrue, nil
+	}
+	edge := func(f float64) Value {
+		v := ValueOf(f)
+		if value.typ == TypeDuration && v.typ == TypeNumber {
+			v.typ = TypeDuration
+		}
+		return v
+	}
+	band := Band{metric, edge(predicted.Lower), edge(predicted.Expected), edge(predicted.Upper), predicted.Reason}
+	if j.verdict.Forecast == nil {
+		j.verdict.Forecast = &band
+	}
+	now, _ := value.Rat().Float64()
+	return truth(now >= predicted.Lower && now <= predicted.Upper), nil
+}

@@ -1,0 +1,233 @@
+package expect
+
+import (
+	"fmt"
+	"maps"
+	"math/big"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/assay/assay/internal/exact"
+	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/period"
+)
+
+// Facts are what a [Condition] is judged on. A runner gathers them; hosts seldom need to.
+type Facts struct {
+	Metrics      map[string]Value
+	BusinessTime time.Time          // the period's first instant, in the suite's zone
+	Period       string             // the period's length; "1d" if empty
+	Past         map[string][]Point // by metric, oldest first, one for each earlier period
+	Options      BaselineOptions
+}
+
+// Point is a metric's value in one period.
+type Point struct {
+	Time  time.Time
+	Value Value
+}
+
+// Outcome is the truth of a [Condition]. As with NULL in SQL, And, Or and Not pass on the last
+// three unless another operand settles the matter.
+type Outcome string
+
+// The outcomes.
+const (
+	OutcomeTrue      Outcome = "true"
+	OutcomeFalse     Outcome = "false"
+	OutcomeUnknown   Outcome = "unknown"   // there is no baseline yet
+	OutcomeUndefined Outcome = "undefined" // a metric has no value
+	OutcomeUnusable  Outcome = "unusable"  // a NaN, or a baseline that the options say must fail
+)
+
+// Verdict is an [Outcome] with what led to it.
+type Verdict struct {
+	Outcome     Outcome
+	Comparisons []Comparison
+	Forecast    *Band // of the first forecast that had one
+	Notes       []string
+}
+
+// Comparison is a metric set against its baseline.
+type Comparison struct {
+	Metric   string
+	Baseline Baseline
+	Value    Value // of the baseline; NULL if there is none
+	Delta    Value
+	Change   Value // a fraction; NULL where only a delta was asked for
+}
+
+// Band is the range that a forecast allows.
+type Band struct {
+	Metric                 string
+	Lower, Expected, Upper Value
+	Reason                 string
+}
+
+// Judge works out whether the facts meet c. It is an error for c to be invalid, to name a metric
+// that the facts lack, or to set a metric against a bound of another type.
+func (c Condition) Judge(facts Facts) (Verdict, error) {
+	length, err := period.Parse(facts.Period)
+	if err != nil {
+		return Verdict{}, err
+	}
+	j := judge{Facts: facts, length: length}
+	if j.verdict.Outcome, err = j.outcome(c); err != nil {
+		return Verdict{}, err
+	}
+	return j.verdict, nil
+}
+
+type judge struct {
+	Facts
+	length  period.Length
+	verdict Verdict
+}
+
+func (j *judge) note(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(j.verdict.Notes, text) {
+		j.verdict.Notes = append(j.verdict.Notes, text)
+	}
+}
+
+func truth(b bool) Outcome {
+	if b {
+		return OutcomeTrue
+	}
+	return OutcomeFalse
+}
+
+func (j *judge) outcome(c Condition) (Outcome, error) {
+	switch {
+	case c.IsZero():
+		return OutcomeTrue, nil
+	case c.op == opFault:
+		return "", c.Validate()
+	case c.operands == nil:
+		outcome, err := j.test(c)
+		if err != nil {
+			return "", fmt.Errorf("%s: %w", c, err)
+		}
+		return outcome, nil
+	}
+	outcomes := make([]Outcome, len(c.operands))
+	for i, operand := range c.operands {
+		var err error
+		if outcomes[i], err = j.outcome(operand); err != nil {
+			return "", err
+		}
+	}
+	if c.op == opNot {
+		if o := outcomes[0]; o != OutcomeTrue && o != OutcomeFalse {
+			return o, nil
+		}
+		return truth(outcomes[0] == OutcomeFalse), nil
+	}
+	for _, o := range [...]Outcome{truth(c.op == opOr), OutcomeUnusable, OutcomeUndefined, OutcomeUnknown} {
+		if slices.Contains(outcomes, o) {
+			return o, nil
+		}
+	}
+	return truth(c.op == opAnd), nil
+}
+
+// metric finds a metric by its name in any letter case, since engines fold the aliases of a query.
+func (j *judge) metric(name string) (string, error) {
+	if _, ok := j.Metrics[name]; ok {
+		return name, nil
+	}
+	known := slices.Sorted(maps.Keys(j.Metrics))
+	if i := slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(k, name) }); i >= 0 {
+		return known[i], nil
+	}
+	return "", fmt.Errorf("there is no metric %q; %s", name, nearest.Hint(name, known))
+}
+
+func (j *judge) test(c Condition) (Outcome, error) {
+	metric, err := j.metric(c.term.Metric)
+	if err != nil {
+		return "", err
+	}
+	value := j.Metrics[metric]
+	switch {
+	case value.IsNull():
+		return OutcomeUndefined, nil
+	case value.typ == TypeFloat && value.Rat() == nil:
+		j.note("%s is %s", metric, value)
+		return OutcomeUnusable, nil
+	case c.op == opForecast:
+		return j.forecast(metric, value)
+	case c.term.Function != "":
+		return j.fluctuation(c, metric, value)
+	}
+	return c.holds(func(bound Value) (int, error) {
+		return compare(value, bound, j.BusinessTime.Location(), floatDigits(value))
+	})
+}
+
+// holds applies a test, given how its subject is ordered against a bound.
+func (c Condition) holds(order func(bound Value) (int, error)) (Outcome, error) {
+	if err := c.Validate(); err != nil {
+		return "", err
+	}
+	low, high := c.term.Bounds[0], c.term.Bounds[len(c.term.Bounds)-1]
+	toHigh, err := order(high)
+	if err != nil {
+		return "", err
+	}
+	switch c.op {
+	case opEqual:
+		return truth(toHigh == 0), nil
+	case opNotEqual:
+		return truth(toHigh != 0), nil
+	case opBelow:
+		return truth(toHigh < 0), nil
+	case opAtMost:
+		return truth(toHigh <= 0), nil
+	case opAbove:
+		return truth(toHigh > 0), nil
+	case opAtLeast:
+		return truth(toHigh >= 0), nil
+	case opWithin:
+		low.text = strings.TrimPrefix("-"+low.text, "--")
+	}
+	toLow, err := order(low)
+	return truth(toLow >= 0 && toHigh <= 0), err
+}
+
+// floatDigits is the precision to which v can be trusted, or 0 if it is exact.
+func floatDigits(v Value) int64 {
+	if v.typ == TypeFloat {
+		return 9
+	}
+	return 0
+}
+
+// compare orders two values of like type. Numbers that agree to the given digits are equal.
+func compare(a, b Value, zone *time.Location, digits int64) (int, error) {
+	if at, ok := a.Time(zone); ok {
+		if bt, ok := b.Time(zone); ok {
+			return at.Compare(bt), nil
+		}
+	}
+	if err := sameUnit(a, b); err != nil {
+		return 0, err
+	}
+	return order(a.Rat(), b.Rat(), digits), nil
+}
+
+func sameUnit(a, b Value) error {
+	mixed := (a.typ == TypeDuration) != (b.typ == TypeDuration) && !a.isZero() && !b.isZero()
+	if mixed || a.Rat() == nil || b.Rat() == nil {
+		return fmt.Errorf("the %s %s cannot be compared with the %s %s", a.typ, a, b.typ, b)
+	}
+	return nil
+}
+
+func order(a, b *big.Rat, digits int64) int {
+	if digits > 0 && exact.Close(a, b, digits) {
+		return 0
+	}
+	return a.Cmp(b)
+}

@@ -1,0 +1,92 @@
+package expect
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+	"time"
+)
+
+const maxNesting = 100
+
+var errTooDeep = fmt.Errorf("the expectation passes the limit of %d levels of nesting", maxNesting)
+
+// IsRate reports whether the named metric is a fraction of a whole, whose bounds are percents.
+func IsRate(metric string) bool {
+	switch metric {
+	case "rate", "pass_rate", "fail_rate", "distinct_rate", "duplicated_rate", "surplus_rate",
+		"unique_share", "duplicated_share", "difference_rate":
+		return true
+	}
+	return false
+}
+
+// Validate reports what is wrong with c whatever rule it is on, such as a range that is
+// upside down or a rate's bound without its percent sign.
+func (c Condition) Validate() error { return c.validate(0) }
+
+func (c Condition) validate(depth int) error {
+	switch {
+	case depth > maxNesting:
+		return errTooDeep
+	case c.op == opFault:
+		return errors.New(c.fault)
+	case c.op == "" || c.op == opForecast:
+		return nil
+	case c.operands == nil:
+		return c.validateTest()
+	}
+	errs := make([]error, len(c.operands))
+	for i, operand := range c.operands {
+		errs[i] = operand.validate(depth + 1)
+	}
+	return errors.Join(errs...)
+}
+
+func (c Condition) validateTest() error {
+	t := c.term
+	if t.Function != "" {
+		if err := t.Baseline.validate(); err != nil {
+			return err
+		}
+	}
+	for _, b := range t.Bounds {
+		if err := t.validateBound(b); err != nil {
+			return fmt.Errorf("%s: %w", c, err)
+		}
+	}
+	first := t.Bounds[0]
+	if c.op == opWithin && first.typ != TypeParam && (first.Rat() == nil || first.Rat().Sign() < 0) {
+		return fmt.Errorf("%s: within needs a number, percent or duration that is not negative", c)
+	}
+	if c.op == opBetween && first.typ != TypeParam && t.Bounds[1].typ != TypeParam {
+		order, err := compare(first, t.Bounds[1], time.UTC, 0)
+		if err != nil {
+			return fmt.Errorf("%s: %w", c, err)
+		}
+		if order > 0 {
+			return fmt.Errorf("%s: the lower end is above the upper; swap them", c)
+		}
+	}
+	return nil
+}
+
+func (t Term) validateBound(b Value) error {
+	_, isTime := b.Time(time.UTC)
+	switch {
+	case b.typ == TypeParam:
+		return nil
+	case b.typ == TypeInvalid:
+		return errors.New(b.text)
+	case b.Rat() == nil && !isTime:
+		return fmt.Errorf("%s is no bound; use a finite number, a percent, a duration or a time", b)
+	case t.Function != FuncChange && !IsRate(t.Metric), b.typ == TypePercent, b.isZero():
+		return nil
+	case b.typ != TypeNumber:
+		return fmt.Errorf("the bound must be a percent, not the %s %s", b.typ, b)
+	}
+	hundredfold := fraction(TypePercent, new(big.Rat).Mul(b.Rat(), big.NewRat(100, 1)))
+	return fmt.Errorf("%s could mean %s%% or %s; write the one you mean (in Go, with expect.Percent)", b, b, hundredfold)
+}
+
+func (v Value) isZero() bool { return v.typ == TypeNumber && v.text == "0" }

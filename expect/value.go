@@ -1,0 +1,212 @@
+package expect
+
+import (
+	"database/sql/driver"
+	"encoding/json"
+	"fmt"
+	"math"
+	"math/big"
+	"reflect"
+	"strconv"
+	"time"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/assay/assay/internal/exact"
+	"github.com/assay/assay/internal/period"
+)
+
+// Type is the sort of thing that a [Value] holds.
+type Type string
+
+// The types of values.
+const (
+	TypeNull      Type = ""          // NULL, or an undefined metric
+	TypeNumber    Type = "number"    // exact
+	TypeFloat     Type = "float"     // measured from floats, so compared within 1e-9; may be NaN or infinite
+	TypePercent   Type = "percent"   // a bound such as 5%
+	TypeDuration  Type = "duration"  // a length of time
+	TypeDate      Type = "date"      // a day
+	TypeTimestamp Type = "timestamp" // a clock time without a zone, read in the suite's
+	TypeInstant   Type = "instant"   // a time with an offset
+	TypeText      Type = "text"
+	TypeBoolean   Type = "boolean"
+	TypeParam     Type = "param"   // text holding ${name}, filled in when the suite runs
+	TypeInvalid   Type = "invalid" // made from something unusable; its text says why
+)
+
+// Value is a bound, a rule's argument or a measurement. Values can be compared with ==, and the
+// zero Value is NULL.
+type Value struct {
+	typ  Type
+	text string // canonical; for a quotient that never ends, "n/d"; for a duration, seconds
+}
+
+// Number is any of Go's integer and floating-point types. That includes [time.Duration].
+type Number interface {
+	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~float32 | ~float64
+}
+
+// Bound is what may stand at the end of a range. [Percent], [Date] and [Param] give a [Value].
+type Bound interface {
+	Number | decimal.Decimal | time.Time | Value
+}
+
+// Percent gives n hundredths: Percent(0.5) is 0.5%.
+func Percent[T Number | decimal.Decimal](n T) Value {
+	v := ValueOf(n)
+	if v.typ != TypeNumber {
+		return invalid("%s is not a percentage", v)
+	}
+	return Value{TypePercent, v.text}
+}
+
+// Date gives a calendar day, which is read in the suite's zone.
+func Date(year int, month time.Month, day int) Value {
+	v, err := TypeDate.Parse(fmt.Sprintf("%04d-%02d-%02d", year, month, day))
+	if err != nil {
+		return invalid("%v", err)
+	}
+	return v
+}
+
+// Param stands for the named parameter or time variable of the run.
+func Param(name string) Value {
+	v, err := TypeParam.Parse("${" + name + "}")
+	if err != nil {
+		return invalid("%q is not a parameter's name", name)
+	}
+	return v
+}
+
+func invalid(format string, args ...any) Value {
+	return Value{TypeInvalid, fmt.Sprintf(format, args...)}
+}
+
+// ValueOf converts nil, a bool, a string, any [Bound], a [*big.Rat], a [driver.Valuer] or a pointer
+// to one of those. A float stands for its shortest decimal, so 0.1 is exactly a tenth. Anything else
+// gives a Value of [TypeInvalid], which validation reports.
+func ValueOf(x any) Value {
+	r := reflect.ValueOf(x)
+	if x == nil || (r.Kind() == reflect.Pointer && r.IsNil()) {
+		return Value{}
+	}
+	switch x := x.(type) {
+	case Value:
+		return x
+	case *big.Rat:
+		return fraction(TypeNumber, x)
+	case *big.Int:
+		return Value{TypeNumber, x.String()}
+	case decimal.Decimal:
+		if e := x.Exponent(); e > 1000 || e < -1000 {
+			return invalid("a number with the exponent %d is out of range", e)
+		}
+		return Value{TypeNumber, x.String()}
+	case time.Duration:
+		return fraction(TypeDuration, big.NewRat(int64(x), int64(time.Second)))
+	case time.Time:
+		return instant(x)
+	}
+	if r.Kind() == reflect.Pointer && r.Elem().Kind() != reflect.Pointer {
+		if v := ValueOf(r.Elem().Interface()); v.typ != TypeInvalid {
+			return v
+		}
+	}
+	if valuer, ok := x.(driver.Valuer); ok {
+		if inner, err := valuer.Value(); err == nil && driver.IsValue(inner) {
+			return ValueOf(inner)
+		}
+	}
+	return basicValue(r)
+}
+
+func basicValue(r reflect.Value) Value {
+	switch {
+	case r.CanInt():
+		return Value{TypeNumber, strconv.FormatInt(r.Int(), 10)}
+	case r.CanUint():
+		return Value{TypeNumber, strconv.FormatUint(r.Uint(), 10)}
+	case r.CanFloat() && (math.IsNaN(r.Float()) || math.IsInf(r.Float(), 0)):
+		return Value{TypeFloat, strconv.FormatFloat(r.Float(), 'f', -1, 64)}
+	case r.CanFloat() && r.Float() == 0:
+		return Value{TypeNumber, "0"}
+	case r.CanFloat():
+		return Value{TypeNumber, strconv.FormatFloat(r.Float(), 'f', -1, r.Type().Bits())}
+	case r.Kind() == reflect.String:
+		return Value{TypeText, r.String()}
+	case r.Kind() == reflect.Bool:
+		return Value{TypeBoolean, strconv.FormatBool(r.Bool())}
+	}
+	return invalid("a %s cannot be used as a value", r.Type())
+}
+
+func instant(t time.Time) Value {
+	if _, offset := t.Zone(); offset%60 != 0 { // local mean time, which RFC 3339 cannot write
+		t = t.UTC()
+	}
+	if t.Year() < 0 || t.Year() > 9999 {
+		return invalid("the year %d is out of range", t.Year())
+	}
+	return Value{TypeInstant, t.Format(time.RFC3339Nano)}
+}
+
+func fraction(typ Type, r *big.Rat) Value {
+	if _, ends := r.FloatPrec(); !ends && typ == TypeNumber {
+		return Value{typ, r.String()}
+	}
+	return Value{typ, exact.Decimal(r).String()}
+}
+
+// Type tells what v holds.
+func (v Value) Type() Type { return v.typ }
+
+// IsNull reports whether v is NULL or undefined.
+func (v Value) IsNull() bool { return v.typ == TypeNull }
+
+// Rat gives a number exactly, a percent as its fraction and a duration in seconds.
+// It is nil for anything else, NaN and the infinities included.
+func (v Value) Rat() *big.Rat {
+	if v.typ != TypeNumber && v.typ != TypeFloat && v.typ != TypePercent && v.typ != TypeDuration {
+		return nil
+	}
+	r, _ := new(big.Rat).SetString(v.text)
+	if v.typ == TypePercent {
+		r.Quo(r, big.NewRat(100, 1))
+	}
+	return r
+}
+
+// Decimal is [Value.Rat] as a decimal. A quotient that never ends keeps at least 20 digits.
+func (v Value) Decimal() (decimal.Decimal, bool) {
+	r := v.Rat()
+	if r == nil {
+		return decimal.Decimal{}, false
+	}
+	return exact.Decimal(r), true
+}
+
+// Time gives a date, timestamp or instant as a time in zone. A date is its midnight.
+func (v Value) Time(zone *time.Location) (time.Time, bool) {
+	if v.typ != TypeDate && v.typ != TypeTimestamp && v.typ != TypeInstant {
+		return time.Time{}, false
+	}
+	t, err := period.ParseIn(v.text, zone)
+	return t, err == nil
+}
+
+// MarshalJSON writes a number with every digit, a duration in seconds and NULL as null.
+// Everything else but a boolean is a string.
+func (v Value) MarshalJSON() ([]byte, error) {
+	switch {
+	case v.typ == TypeNull:
+		return []byte("null"), nil
+	case v.typ == TypeBoolean:
+		return []byte(v.text), nil
+	case v.typ != TypePercent:
+		if d, ok := v.Decimal(); ok {
+			return []byte(d.String()), nil
+		}
+	}
+	return json.Marshal(v.String())
+}

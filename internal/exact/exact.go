@@ -1,0 +1,52 @@
+// Package exact moves between decimal text and fractions without losing digits.
+package exact
+
+import (
+	"math/big"
+	"regexp"
+	"strings"
+
+	"github.com/shopspring/decimal"
+)
+
+// QuotientDigits is the least number of significant digits kept of a fraction that never ends.
+const QuotientDigits = 20
+
+// The exponent is short, so that a few bytes of input cannot ask for a billion digits.
+var numberText = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?$`)
+
+// Parse reads a number in decimal or scientific notation.
+func Parse(text string) (decimal.Decimal, bool) {
+	if !numberText.MatchString(text) {
+		return decimal.Decimal{}, false
+	}
+	d, err := decimal.NewFromString(text)
+	return d, err == nil
+}
+
+// Decimal gives every digit of a fraction that ends, and at least QuotientDigits of any other.
+func Decimal(r *big.Rat) decimal.Decimal {
+	if r.IsInt() {
+		return decimal.NewFromBigInt(r.Num(), 0)
+	}
+	places, ends := r.FloatPrec()
+	if !ends {
+		whole := len(strings.TrimPrefix(r.Num().String(), "-")) - len(r.Denom().String())
+		places = max(QuotientDigits-whole, 10)
+	}
+	return decimal.RequireFromString(r.FloatString(places))
+}
+
+// Close reports whether a and b differ by at most one part in 10^digits of the larger.
+func Close(a, b *big.Rat, digits int64) bool {
+	gap := new(big.Rat).Sub(a, b)
+	gap.Abs(gap).Mul(gap, new(big.Rat).SetInt(new(big.Int).Exp(big.NewInt(10), big.NewInt(digits), nil)))
+	return gap.Cmp(new(big.Rat).Abs(a)) <= 0 || gap.Cmp(new(big.Rat).Abs(b)) <= 0
+}
+
+// Short rounds d for a reader, keeping its whole part and at least digits significant digits,
+// so that a small number never shows as zero.
+func Short(d decimal.Decimal, digits int) decimal.Decimal {
+	whole := d.NumDigits() + int(d.Exponent())
+	return d.Round(int32(max(digits-whole, 2)))
+}

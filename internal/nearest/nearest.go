@@ -1,0 +1,80 @@
+// Package nearest suggests what a misspelt name was meant to be.
+package nearest
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	maxSuggested = 3
+	maxListed    = 12
+	maxCompared  = 100 // characters of a name
+)
+
+// Hint names the candidates nearest to name or, when none is near, lists the first few.
+func Hint[S ~string](name S, candidates []S) string {
+	if len(candidates) == 0 {
+		return "there are none to choose from"
+	}
+	best := max(2, len([]rune(name))/3)
+	var near []S
+	for _, c := range candidates {
+		switch d := distance(fold(string(name)), fold(string(c))); {
+		case d < best:
+			best, near = d, []S{c}
+		case d == best && !slices.Contains(near, c):
+			near = append(near, c)
+		}
+	}
+	if len(near) > 0 {
+		return "did you mean " + quoted(near[:min(len(near), maxSuggested)], " or ") + "?"
+	}
+	if len(candidates) > maxListed {
+		return "use one of " + quoted(candidates[:maxListed], ", ") + " and " + strconv.Itoa(len(candidates)-maxListed) + " more"
+	}
+	return "use one of " + quoted(candidates, ", ")
+}
+
+func quoted[S ~string](names []S, separator string) string {
+	parts := make([]string, len(names))
+	for i, n := range names {
+		parts[i] = strconv.Quote(string(n))
+	}
+	return strings.Join(parts, separator)
+}
+
+func fold(s string) []rune {
+	r := []rune(strings.ToLower(s))
+	return r[:min(len(r), maxCompared)]
+}
+
+// distance counts the insertions, deletions and replacements that turn a into b.
+func distance(a, b []rune) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range a {
+		diagonal := row[0]
+		row[0] = i + 1
+		for j := range b {
+			replace := diagonal
+			if a[i] != b[j] {
+				replace++
+			}
+			diagonal, row[j+1] = row[j+1], min(replace, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}
+
+// OneOf refuses a setting that is neither empty nor one of the choices.
+func OneOf[S ~string](what string, value S, choices ...S) error {
+	if value == "" || slices.Contains(choices, value) {
+		return nil
+	}
+	return fmt.Errorf("%s %q is not known; %s", what, value, Hint(value, choices))
+}

@@ -1,0 +1,109 @@
+// Package pattern compiles users' regular expressions, matches them in Go, and translates them so
+// that an engine gives Go's answer.
+package pattern
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"regexp/syntax"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf16"
+
+	"github.com/dlclark/regexp2/v2"
+)
+
+// DefaultTimeout bounds one match of a pattern that needs backtracking.
+const DefaultTimeout = time.Second
+
+// Pattern is a compiled regular expression. It is safe for concurrent use.
+type Pattern struct {
+	source string
+	tree   *syntax.Regexp // nil if it uses lookaround or backreferences
+	linear *regexp.Regexp
+	fancy  *regexp2.Regexp
+}
+
+// Compile reads a pattern in Go's syntax, with \uXXXX, lookaround and backreferences.
+// If whole is set it must match all of a value, and otherwise any part.
+func Compile(source string, whole bool, timeout time.Duration) (*Pattern, error) {
+	text := respell(source, false)
+	_, err := syntax.Parse(text, syntax.Perl)
+	if err != nil && !needsBacktracking(err) {
+		return nil, fmt.Errorf("the pattern does not parse: %w", err)
+	}
+	anchored := func(text string) string {
+		if whole {
+			return `\A(?:` + text + `)\z`
+		}
+		return text
+	}
+	p := &Pattern{source: anchored(text)}
+	if err == nil {
+		if p.linear, err = regexp.Compile(p.source); err == nil {
+			p.tree, err = syntax.Parse(p.source, syntax.Perl)
+		}
+	} else if _, err = regexp2.Compile(respell(source, true), regexp2.RE2); err == nil {
+		if p.fancy, err = regexp2.Compile(anchored(respell(source, true)), regexp2.RE2); err == nil {
+			p.fancy.MatchTimeout = timeout
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the pattern does not parse: %w", err)
+	}
+	return p, nil
+}
+
+var backtrackingSyntax = regexp.MustCompile(`^(\(\?<?[=!]|\\[1-9k])`)
+
+func needsBacktracking(err error) bool {
+	parseErr, ok := errors.AsType[*syntax.Error](err)
+	return ok && backtrackingSyntax.MatchString(parseErr.Expr)
+}
+
+var escapeOrClass = regexp.MustCompile(
+	`(?s)\\Q.*?(?:\\E|$)|\\u[dD][89abAB][[:xdigit:]]{2}\\u[[:xdigit:]]{4}|\\u[[:xdigit:]]{4}|\\.|\[:\^?\w+:\]|\[\^?\]?|\]`)
+
+// respell rewrites the escapes that one of the two matchers lacks or reads differently.
+func respell(source string, backtracking bool) string {
+	inClass := false
+	return escapeOrClass.ReplaceAllStringFunc(source, func(s string) string {
+		switch {
+		case strings.HasPrefix(s, `\Q`):
+			return regexp.QuoteMeta(strings.TrimSuffix(s[2:], `\E`))
+		case strings.HasPrefix(s, `\u`) && len(s) > 2:
+			var units []uint16
+			for _, hex := range strings.Split(s, `\u`)[1:] {
+				unit, _ := strconv.ParseUint(hex, 16, 16)
+				units = append(units, uint16(unit))
+			}
+			return fmt.Sprintf(`\x{%X}`, utf16.Decode(units)[0])
+		case s == `\b` && backtracking && !inClass: // regexp2's own knows all of Unicode's letters
+			return `(?:(?<=\w)(?!\w)|(?<!\w)(?=\w))`
+		case s == `\B` && backtracking && !inClass:
+			return `(?:(?<=\w)(?=\w)|(?<!\w)(?!\w))`
+		case s[0] == '[' && !strings.HasPrefix(s, "[:"):
+			inClass = !inClass || !strings.HasSuffix(s, "]")
+		case s == "]":
+			inClass = false
+		}
+		return s
+	})
+}
+
+// String gives the pattern in Go's syntax, with its anchors.
+func (p *Pattern) String() string { return p.source }
+
+// Match reports whether text matches. The only error is a match that ran out of time.
+func (p *Pattern) Match(text string) (bool, error) {
+	if p.linear != nil {
+		return p.linear.MatchString(text), nil
+	}
+	matched, err := p.fancy.MatchString(text)
+	if err != nil { // its message quotes the value, which may be personal data
+		return false, fmt.Errorf("matching one value passed the limit of %s; simplify the pattern", p.fancy.MatchTimeout)
+	}
+	return matched, nil
+}

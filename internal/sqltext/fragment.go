@@ -1,0 +1,225 @@
+package sqltext
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Binding is what a reference stands for.
+type Binding struct {
+	Text string // inside quotes, and as part of a name
+	SQL  string // anywhere else
+	List bool   // SQL is several literals, with commas between
+	Code bool   // SQL is a name or a condition, and never joins with its neighbours
+}
+
+// Filler fills in the references of fragments for one engine.
+type Filler struct {
+	Syntax  Syntax
+	Lookup  func(name string) (Binding, error)
+	Literal func(text string) (string, error)
+	Concat  func(parts []string) (string, error)
+}
+
+// Condition gives a filter without its leading AND or WHERE. It is empty if sql is blank.
+func (f Filler) Condition(sql string) (string, error) {
+	tokens, err := f.parse(sql)
+	if err != nil {
+		return "", err
+	}
+	if startsWith(tokens, "and", "where") {
+		tokens = trim(tokens[1:])
+	}
+	if len(tokens) == 0 && strings.TrimSpace(sql) != "" {
+		return "", errors.New("it holds no condition")
+	}
+	return f.fill(tokens)
+}
+
+// Query gives a statement that reads.
+func (f Filler) Query(sql string) (string, error) {
+	return f.statement(sql, "it must be a query, starting with SELECT or WITH", "select", "with", "values", "table", "from", "(")
+}
+
+// Setting gives a SET statement.
+func (f Filler) Setting(sql string) (string, error) {
+	return f.statement(sql, "it must be a SET statement", "set")
+}
+
+func (f Filler) statement(sql, complaint string, keywords ...string) (string, error) {
+	tokens, err := f.parse(sql)
+	if err != nil {
+		return "", err
+	}
+	if !startsWith(tokens, keywords...) {
+		return "", errors.New(complaint)
+	}
+	return f.fill(tokens)
+}
+
+func startsWith(tokens []token, words ...string) bool {
+	return len(tokens) > 0 && tokens[0].kind != reference && slices.Contains(words, strings.ToLower(tokens[0].String()))
+}
+
+func trim(tokens []token) []token {
+	for len(tokens) > 0 && tokens[0].kind == space {
+		tokens = tokens[1:]
+	}
+	for n := len(tokens); n > 0 && (tokens[n-1].kind == space || tokens[n-1].String() == ";"); n-- {
+		tokens = tokens[:n-1]
+	}
+	return tokens
+}
+
+// parse scans sql and makes sure that it cannot reach outside the parentheses put around it.
+func (f Filler) parse(sql string) ([]token, error) {
+	tokens, err := scan(sql, f.Syntax)
+	if f.Syntax.BackslashByMode {
+		other := f.Syntax
+		other.BackslashEscapes = !other.BackslashEscapes
+		otherTokens, otherErr := scan(sql, other)
+		same := func(a, b token) bool { return a.String() == b.String() }
+		switch {
+		case otherErr != nil:
+		case err != nil:
+			tokens, err = otherTokens, nil
+		case !slices.EqualFunc(tokens, otherTokens, same) && HasReference(sql):
+			return nil, errors.New(`where its strings end depends on the server's mode; write '' in place of \'`)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	tokens = trim(tokens)
+	depth := 0
+	for _, t := range tokens {
+		if t.kind != symbol {
+			continue
+		}
+		switch t.text {
+		case ";":
+			return nil, errors.New("it holds more than one statement")
+		case "(":
+			depth++
+		case ")":
+			if depth--; depth < 0 {
+				return nil, errors.New("it closes a parenthesis that it did not open")
+			}
+		}
+	}
+	if depth > 0 {
+		return nil, errors.New("a parenthesis is never closed")
+	}
+	return tokens, nil
+}
+
+func (f Filler) fill(tokens []token) (string, error) {
+	var out strings.Builder
+	for i, t := range tokens {
+		text, err := t.text, error(nil)
+		switch t.kind {
+		case reference:
+			text, err = f.fillBare(tokens, i)
+		case quoted:
+			text, err = f.fillQuoted(t)
+		}
+		if err != nil {
+			return "", err
+		}
+		out.WriteString(text)
+	}
+	return out.String(), nil
+}
+
+// fillBare fills in a reference that stands outside quotes.
+func (f Filler) fillBare(tokens []token, i int) (string, error) {
+	name := tokens[i].text
+	b, err := f.Lookup(name)
+	if err != nil || b.Code {
+		return b.SQL, err
+	}
+	var left, right token
+	if i > 0 {
+		left = tokens[i-1]
+	}
+	if i+1 < len(tokens) {
+		right = tokens[i+1]
+	}
+	joins := func(t token) bool { return t.kind == word || t.kind == reference || t.String() == "." }
+	switch {
+	case b.List:
+		before := trim(tokens[:i])
+		if startsWith(before[max(len(before)-1, 0):], "in") {
+			return "(" + b.SQL + ")", nil
+		}
+	case joins(left) || joins(right):
+		if b.Text == "" || strings.TrimFunc(b.Text, isWordRune) != "" {
+			return "", fmt.Errorf("${%s} is part of a name, so it may hold only letters, digits and _", name)
+		}
+		return b.Text, nil
+	}
+	if left.kind == quoted || right.kind == quoted || left.String() == "$" || left.String() == "&" {
+		return " " + b.SQL + " ", nil
+	}
+	return b.SQL, nil
+}
+
+// fillQuoted fills in the references inside a string or a quoted name. A plain value is spliced in,
+// so that DATE '${DATE}' works. Any other becomes a literal of its own, joined to the rest.
+func (f Filler) fillQuoted(t token) (string, error) {
+	var parts []string
+	pending := ""
+	flush := func() {
+		if pending != "" {
+			parts = append(parts, t.open+pending+t.close)
+		}
+		pending = ""
+	}
+	for _, p := range split(t.text) {
+		if !p.reference && !p.escaped {
+			pending += p.text
+			continue
+		}
+		value, err := f.quotedValue(p)
+		if err != nil {
+			return "", err
+		}
+		backslashes := len(pending) - len(strings.TrimRight(pending, `\`))
+		switch {
+		case t.escapes && backslashes%2 == 1:
+			return "", fmt.Errorf("a backslash stands right before ${%s}; double it", p.text)
+		case !strings.ContainsAny(value, "\\$\x00\r\n;"+t.close[:1]):
+			pending += value
+		case t.close == "'" || t.close[0] == '$' || (t.close == `"` && f.Syntax.DoubleQuotedStrings):
+			flush()
+			literal, err := f.Literal(value)
+			if err != nil {
+				return "", err
+			}
+			parts = append(parts, literal)
+		default:
+			return "", fmt.Errorf("${%s} is part of a quoted name, so it may not hold quotes, $, ; or a backslash", p.text)
+		}
+	}
+	if len(parts) == 0 {
+		return t.open + pending + t.close, nil
+	}
+	if flush(); len(parts) == 1 {
+		return " " + parts[0] + " ", nil
+	}
+	joined, err := f.Concat(parts)
+	return " " + joined + " ", err
+}
+
+func (f Filler) quotedValue(p piece) (string, error) {
+	if p.escaped {
+		return p.text, nil
+	}
+	b, err := f.Lookup(p.text)
+	if err == nil && b.List {
+		err = fmt.Errorf("${%s} is a list, so it cannot stand inside quotes", p.text)
+	}
+	return b.Text, err
+}

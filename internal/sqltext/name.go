@@ -1,0 +1,54 @@
+package sqltext
+
+import (
+	"fmt"
+	"strings"
+)
+
+// NamePart is one of the parts of a table name that dots separate.
+type NamePart struct {
+	Name   string
+	Quoted bool
+}
+
+// ParseName reads a table name as SQL does: dots separate, and "…", `…` or […] keep case.
+// A parameter's value stays inside the part in which it stands.
+func ParseName(name string, lookup func(name string) (string, error)) ([]NamePart, error) {
+	var parts []NamePart
+	for rest, more := strings.TrimSpace(name), true; more; {
+		var part NamePart
+		if rest != "" && strings.Contains("\"`[", rest[:1]) {
+			t, size, err := quotedToken(rest, 0, Syntax{})
+			if err != nil {
+				return nil, fmt.Errorf("table %q: %w", name, err)
+			}
+			part = NamePart{strings.ReplaceAll(t.text, t.close+t.close, t.close), true}
+			if rest, more = strings.CutPrefix(strings.TrimSpace(rest[size:]), "."); !more && rest != "" {
+				return nil, fmt.Errorf("table %q: a dot must follow a quoted part", name)
+			}
+		} else {
+			part.Name, rest, more = cutPart(rest)
+		}
+		var err error
+		if part.Name, err = Expand(part.Name, lookup); err != nil {
+			return nil, err
+		}
+		if part.Name == "" || strings.ContainsRune(part.Name, 0) {
+			return nil, fmt.Errorf("table %q has an empty or unreadable part", name)
+		}
+		parts, rest = append(parts, part), strings.TrimSpace(rest)
+	}
+	return parts, nil
+}
+
+// cutPart cuts text at the first dot that is outside a reference.
+func cutPart(text string) (part, rest string, found bool) {
+	for i := 0; i < len(text); i++ {
+		if _, size := leadingReference(text[i:]); size > 0 {
+			i += size - 1
+		} else if text[i] == '.' {
+			return strings.TrimSpace(text[:i]), text[i+1:], true
+		}
+	}
+	return text, "", false
+}

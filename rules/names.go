@@ -1,0 +1,119 @@
+package rules
+
+// Kind names what a rule measures, as suite files and reports do.
+type Kind string
+
+// The kinds of rules. Each has a builder of the same name.
+const (
+	KindNotNull      Kind = "not_null"
+	KindIsNull       Kind = "is_null"
+	KindNotEmpty     Kind = "not_empty"
+	KindComplete     Kind = "complete"
+	KindBetween      Kind = "between"
+	KindPositive     Kind = "positive"
+	KindNegative     Kind = "negative"
+	KindZero         Kind = "zero"
+	KindIn           Kind = "in"
+	KindNotIn        Kind = "not_in"
+	KindMatches      Kind = "matches"
+	KindNotMatches   Kind = "not_matches"
+	KindContains     Kind = "contains"
+	KindNotContains  Kind = "not_contains"
+	KindLength       Kind = "length"
+	KindNoWhitespace Kind = "no_whitespace"
+	KindDateFormat   Kind = "date_format"
+	KindCompare      Kind = "compare"
+	KindSatisfies    Kind = "satisfies"
+	KindReferences   Kind = "references"
+
+	KindUnique     Kind = "unique"
+	KindPrimaryKey Kind = "primary_key"
+
+	KindRowCount      Kind = "row_count"
+	KindCount         Kind = "count"
+	KindDistinctCount Kind = "distinct_count"
+	KindSum           Kind = "sum"
+	KindAvg           Kind = "avg"
+	KindAvgAllRows    Kind = "avg_all_rows"
+	KindMin           Kind = "min"
+	KindMax           Kind = "max"
+	KindStddev        Kind = "stddev"
+	KindMedian        Kind = "median"
+	KindPercentile    Kind = "percentile"
+	KindMinLength     Kind = "min_length"
+	KindMaxLength     Kind = "max_length"
+	KindFreshness     Kind = "freshness"
+
+	KindSchema        Kind = "schema"
+	KindSQLRows       Kind = "sql_rows"
+	KindSQLValue      Kind = "sql_value"
+	KindSameAggregate Kind = "same_aggregate"
+	KindSameRows      Kind = "same_rows"
+)
+
+// Strength says whether a rule that does not pass blocks the run.
+type Strength string
+
+// The strengths. The default is Strong.
+const (
+	Strong Strength = "strong"
+	Weak   Strength = "weak" // only warns
+)
+
+// Dimension is the side of quality that a rule's score counts towards. Each kind has a default.
+type Dimension string
+
+// The dimensions.
+const (
+	Completeness Dimension = "completeness"
+	Uniqueness   Dimension = "uniqueness"
+	Validity     Dimension = "validity"
+	Accuracy     Dimension = "accuracy"
+	Consistency  Dimension = "consistency"
+	Timeliness   Dimension = "timeliness"
+)
+
+// Scope says whether the suite's filter applies to a rule.
+type Scope string
+
+// The scopes. The default is ScopeSuite.
+const (
+	ScopeSuite Scope = "suite"
+	ScopeTable Scope = "table" // the whole table
+)
+
+// Nulls says what becomes of the rows that a rule would skip for a NULL.
+type Nulls string
+
+// The ways to count NULLs. The default is NullsSkip.
+const (
+	NullsSkip Nulls = "skip"
+	NullsPass Nulls = "pass"
+	NullsFail Nulls = "fail"
+)
+
+// Operator is the relation that [Compare] tests: "=", "!=", "<", "<=", ">" or ">=".
+type Operator string
+
+// AsOf is the clock that [Freshness] reads.
+type AsOf string
+
+// The clocks. The default is AsOfNow, but for a backfill.
+const (
+	AsOfNow AsOf = "now"
+	AsOfEnd AsOf = "end" // the end of the period being checked
+)
+
+// ColumnType is a type that [Schema] can ask for.
+type ColumnType string
+
+// The column types.
+const (
+	TypeText      ColumnType = "text"
+	TypeInteger   ColumnType = "integer"
+	TypeNumber    ColumnType = "number" // an integer, decimal or float
+	TypeBoolean   ColumnType = "boolean"
+	TypeDate      ColumnType = "date"
+	TypeTimestamp ColumnType = "timestamp" // with or without a zone
+	TypeAny       ColumnType = "any"
+)
