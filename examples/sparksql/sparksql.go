@@ -104,7 +104,9 @@ func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
 
 func (c connector) configuration(socket net.Conn) *gohive.ConnectConfiguration {
 	config := gohive.NewConnectConfiguration()
-	config.DialContext = func(context.Context, string, string) (net.Conn, error) { return socket, nil }
+	// Thrift probes a bare TCP socket and, finding it closed, dials another that no context could end.
+	opaque := struct{ net.Conn }{socket}
+	config.DialContext = func(context.Context, string, string) (net.Conn, error) { return opaque, nil }
 	config.Username = cmp.Or(c.address.User.Username(), "anonymous")
 	config.Password, _ = c.address.User.Password()
 	config.PollIntervalInMillis = 1

@@ -15,6 +15,7 @@ import (
 func TestEngineGivesAPrivateDatabase(t *testing.T) {
 	const (
 		standardTable = "CREATE TABLE smoke (id INTEGER, word VARCHAR(10))"
+		insert        = "INSERT INTO smoke SELECT 1, 'a中' UNION ALL SELECT 2, NULL"
 		schemata      = "SELECT schema_name FROM information_schema.schemata"
 	)
 	engines := []struct {
@@ -27,7 +28,10 @@ func TestEngineGivesAPrivateDatabase(t *testing.T) {
 		{"mysql", enginetest.MySQL, standardTable, schemata},
 		{"mariadb", enginetest.MariaDB, standardTable, schemata},
 		{"duckdb", enginetest.DuckDB, standardTable, ""},
+		{"clickhouse", enginetest.ClickHouse, "CREATE TABLE smoke (id Int32, word Nullable(String)) ORDER BY id", "SHOW DATABASES"},
 		{"trino", enginetest.Trino, standardTable, schemata},
+		{"spark", enginetest.Spark, standardTable, "SHOW DATABASES"},
+		{"hive", enginetest.Hive, standardTable, "SHOW DATABASES"},
 	}
 	for _, engine := range engines {
 		t.Run(engine.name, func(t *testing.T) {
@@ -36,13 +40,13 @@ func TestEngineGivesAPrivateDatabase(t *testing.T) {
 			t.Run("while in use", func(t *testing.T) {
 				own := engine.open(t)
 				name = own.Name
-				for _, statement := range []string{engine.createTable, "INSERT INTO smoke VALUES (1, 'a中'), (2, NULL)"} {
+				for _, statement := range []string{engine.createTable, insert} {
 					_, err := own.DB.ExecContext(t.Context(), statement)
 					require.NoError(t, err)
 				}
-				const words = "SELECT word FROM smoke ORDER BY id"
+				const words = "SELECT word FROM smoke"
 				want := []sql.NullString{{String: "a中", Valid: true}, {}}
-				assert.Equal(t, want, firstColumn[sql.NullString](t, own.DB, words))
+				assert.ElementsMatch(t, want, firstColumn[sql.NullString](t, own.DB, words))
 
 				_, err := other.DB.ExecContext(t.Context(), words)
 				require.ErrorContains(t, err, "smoke", "another test's database must not have the table")
@@ -52,7 +56,7 @@ func TestEngineGivesAPrivateDatabase(t *testing.T) {
 					second, err := sql.Open(own.Driver, own.DSN)
 					require.NoError(t, err)
 					defer second.Close()
-					assert.Equal(t, want, firstColumn[sql.NullString](t, second, words))
+					assert.ElementsMatch(t, want, firstColumn[sql.NullString](t, second, words))
 				}
 			})
 			if engine.listAll != "" {

@@ -1,6 +1,6 @@
 # What the engines share: messages, installers and the life of a server.
 
-say() { echo "engines.sh: $*" >&2; }
+say() { echo "${0##*/}: $*" >&2; }
 
 die() {
 	say "$@"
@@ -20,7 +20,7 @@ conda_install() {
 	shift
 	if is_installed "$dir" "$*"; then return; fi
 	command -v micromamba >/dev/null ||
-		die "$engine comes from conda-forge: install micromamba, put it on PATH and try again"
+		die "micromamba is not on PATH; it is needed to install $* from conda-forge"
 	say "installing $*"
 	rm -rf "$dir"
 	micromamba create --quiet --yes --prefix "$dir" --override-channels --channel conda-forge "$@" >&2
@@ -29,14 +29,14 @@ conda_install() {
 
 # debian_install PACKAGE... installs those of the packages that are missing.
 debian_install() {
-	command -v dpkg-query >/dev/null || die "$engine needs Debian's packages: $*"
+	command -v dpkg-query >/dev/null || die "these Debian packages are needed, and this is not Debian: $*"
 	local package missing=() sudo=()
 	for package; do
 		[[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
 	done
 	if ((${#missing[@]} == 0)); then return; fi
 	if ((EUID != 0)); then
-		command -v sudo >/dev/null || die "$engine needs this, run as root: apt-get install ${missing[*]}"
+		command -v sudo >/dev/null || die "run this as root, then try again: apt-get install ${missing[*]}"
 		sudo=(sudo)
 	fi
 	say "installing ${missing[*]}"
