@@ -34,6 +34,7 @@ all_engines=("${default_engines[@]}" hive)
 for file in "$here"/engines/*.sh; do source "$file"; done
 
 # select_engine sets the variables that the files in engines/ work with.
+# shellcheck disable=SC2034
 select_engine() {
 	engine=$1
 	program=$root/programs/$engine
