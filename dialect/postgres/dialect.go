@@ -3,6 +3,7 @@
 package postgres
 
 import (
+	"math"
 	"strconv"
 	"strings"
 
@@ -66,6 +67,10 @@ func (postgres) Prepare(s dialect.Statement) dialect.Statement {
 	settings := []string{"'transaction_read_only', 'on'", "'jit', 'off'"}
 	if s.Purpose == dialect.PurposeKeys { // nearly unique keys overflow a hash table, and sort faster
 		settings = append(settings, "'enable_hashagg', 'off'")
+	}
+	if s.Timeout > 0 {
+		milliseconds := min(s.Timeout.Milliseconds()+1, math.MaxInt32)
+		settings = append(settings, "'statement_timeout', '"+strconv.FormatInt(milliseconds, 10)+"'")
 	}
 	s.Setup = append(s.Setup, "SELECT set_config("+strings.Join(settings, ", true), set_config(")+", true)")
 	return s

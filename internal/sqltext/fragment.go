@@ -9,10 +9,11 @@ import (
 
 // Binding is what a reference stands for.
 type Binding struct {
-	Text string // inside quotes, and as part of a name
-	SQL  string // anywhere else
-	List bool   // SQL is several literals, with commas between
-	Code bool   // SQL is a name or a condition, and never joins with its neighbours
+	Text  string // inside quotes, and as part of a name
+	SQL   string // anywhere else
+	List  bool   // SQL is several literals, with commas between
+	Code  bool   // SQL is a name or a condition, and never joins with its neighbours
+	Alias string // follows Code that is a subquery, unless the user's own alias does
 }
 
 // Filler fills in the references of fragments for one engine.
@@ -138,6 +139,9 @@ func (f Filler) fillBare(tokens []token, i int) (string, error) {
 	name := tokens[i].text
 	b, err := f.Lookup(name)
 	if err != nil || b.Code {
+		if b.Alias != "" && !startsWithAlias(trim(tokens[i+1:])) {
+			b.SQL += " " + b.Alias
+		}
 		return b.SQL, err
 	}
 	var left, right token
@@ -164,6 +168,12 @@ func (f Filler) fillBare(tokens []token, i int) (string, error) {
 		return " " + b.SQL + " ", nil
 	}
 	return b.SQL, nil
+}
+
+func startsWithAlias(tokens []token) bool {
+	return len(tokens) > 0 && (tokens[0].kind == word || tokens[0].kind == quoted) && !startsWith(tokens,
+		"where", "group", "having", "order", "limit", "offset", "fetch", "window", "qualify", "union", "intersect", "except",
+		"join", "inner", "left", "right", "full", "cross", "natural", "on", "using")
 }
 
 // fillQuoted fills in the references inside a string or a quoted name. A plain value is spliced in,

@@ -1,0 +1,281 @@
+// Package expr is the engine-neutral expression tree in which rules say what to count.
+package expr
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/internal/pattern"
+)
+
+// The operations that a dialect never sees.
+const (
+	OpSQL    dialect.Op = "sql"    // a condition that a user wrote
+	OpTruth  dialect.Op = "truth"  // a condition that is always Text, "true" or "false"
+	OpLookup dialect.Op = "lookup" // Args are found in Lookup
+
+	OpSumOfCounts dialect.Op = "sum_of_counts"
+)
+
+// Expr is an immutable node of the tree. As a filter, nil keeps every row.
+type Expr struct {
+	Op      dialect.Op
+	Args    []*Expr
+	Text    string
+	Type    dialect.Type
+	Pattern *pattern.Pattern // of OpMatch
+	Lookup  *Lookup          // of OpLookup
+	key     string
+}
+
+// Lookup is the set of keys in another table.
+type Lookup struct {
+	Table *Table
+	Where *Expr
+	Keys  []*Expr
+}
+
+var (
+	boolean = dialect.Type{Kind: dialect.Boolean}
+	integer = dialect.Type{Kind: dialect.Integer}
+	text    = dialect.Type{Kind: dialect.Text}
+)
+
+// New makes a node.
+func New(op dialect.Op, typ dialect.Type, text string, args ...*Expr) *Expr {
+	key := string(op) + ":" + string(typ.Kind) + strconv.Quote(text) + "(" + Key(args...) + ")"
+	return &Expr{Op: op, Args: args, Text: text, Type: typ, key: key}
+}
+
+// Key gives text that is equal for equal expressions on one table.
+func Key(exprs ...*Expr) string {
+	keys := make([]string, len(exprs))
+	for i, e := range exprs {
+		if e != nil {
+			keys[i] = e.key
+		}
+	}
+	return strings.Join(keys, ",")
+}
+
+// Find gives the first node, from the root down, that match accepts.
+func (e *Expr) Find(match func(*Expr) bool) *Expr {
+	if e == nil || match(e) {
+		return e
+	}
+	for _, arg := range e.Args {
+		if found := arg.Find(match); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// Replace gives e with every node that equals old replaced.
+func (e *Expr) Replace(old, with *Expr) *Expr {
+	switch {
+	case e.Find(func(n *Expr) bool { return n.key == old.key }) == nil:
+		return e
+	case e.key == old.key:
+		return with
+	}
+	args := make([]*Expr, len(e.Args))
+	for i, arg := range e.Args {
+		args[i] = arg.Replace(old, with)
+	}
+	return New(e.Op, e.Type, e.Text, args...)
+}
+
+// Column refers to a column by its exact name.
+func Column(name string, typ dialect.Type) *Expr { return New(dialect.OpName, typ, name) }
+
+// SQL is a user's condition, or nil if it is empty.
+func SQL(condition string) *Expr {
+	if condition == "" {
+		return nil
+	}
+	return New(OpSQL, boolean, condition)
+}
+
+// Int is an integer literal.
+func Int(n int) *Expr { return New(dialect.OpLiteral, integer, strconv.Itoa(n)) }
+
+// String is a text literal.
+func String(s string) *Expr { return New(dialect.OpLiteral, text, s) }
+
+// Truth is a constant condition.
+func Truth(b bool) *Expr { return New(OpTruth, boolean, strconv.FormatBool(b)) }
+
+// Is reports whether e is the constant condition b.
+func (e *Expr) Is(b bool) bool { return e != nil && e.Op == OpTruth && e.Text == strconv.FormatBool(b) }
+
+// And joins conditions, leaving out nil ones. It is nil if all are.
+func And(conditions ...*Expr) *Expr { return junction(dialect.OpAnd, true, conditions) }
+
+// Or joins conditions, leaving out nil ones. It is nil if all are.
+func Or(conditions ...*Expr) *Expr { return junction(dialect.OpOr, false, conditions) }
+
+func junction(op dialect.Op, neutral bool, conditions []*Expr) *Expr {
+	var kept []*Expr
+	var constant *Expr
+	for _, c := range conditions {
+		switch {
+		case c.Is(!neutral):
+			return c
+		case c.Is(neutral):
+			constant = c
+		case c != nil:
+			kept = append(kept, c)
+		}
+	}
+	switch len(kept) {
+	case 0:
+		return constant
+	case 1:
+		return kept[0]
+	}
+	return New(op, boolean, "", kept...)
+}
+
+// Not negates a condition.
+func Not(e *Expr) *Expr {
+	if e.Op == OpTruth {
+		return Truth(e.Is(false))
+	}
+	return New(dialect.OpNot, boolean, "", e)
+}
+
+// NotTrue holds where a condition is false or NULL.
+func NotTrue(e *Expr) *Expr { return IsNull(If(e, Int(1))) }
+
+// IsNull tests for NULL.
+func IsNull(e *Expr) *Expr { return New(dialect.OpIsNull, boolean, "", e) }
+
+// IsNotNull tests for a value.
+func IsNotNull(e *Expr) *Expr { return New(dialect.OpIsNotNull, boolean, "", e) }
+
+// If is the first value where the condition is true, and else the second, or NULL.
+// With a nil condition it is the first.
+func If(condition *Expr, values ...*Expr) *Expr {
+	if condition == nil {
+		return values[0]
+	}
+	return New(dialect.OpIf, computed(values[0].Type), "", append([]*Expr{condition}, values...)...)
+}
+
+// Compare relates two expressions that are already in a comparable form.
+func Compare(a *Expr, op string, b *Expr) *Expr { return New(dialect.OpCompare, boolean, op, a, b) }
+
+// Arithmetic joins integers by an operator.
+func Arithmetic(op string, operands ...*Expr) *Expr {
+	return New(dialect.OpArithmetic, integer, op, operands...)
+}
+
+// IsNaN tests the Exact form of a column.
+func IsNaN(e *Expr) *Expr {
+	if !e.Type.NaN {
+		return Truth(false)
+	}
+	return New(dialect.OpIsNaN, boolean, "", e)
+}
+
+// IsFinite tests the Exact form of a column.
+func IsFinite(e *Expr) *Expr {
+	if !e.Type.NaN && !e.Type.Infinite {
+		return Truth(true)
+	}
+	return New(dialect.OpIsFinite, boolean, "", e)
+}
+
+func computed(t dialect.Type) dialect.Type {
+	t.Name = ""
+	return t
+}
+
+// Exact is a column in the form in which it compares and groups alike on every engine.
+func Exact(column *Expr) *Expr { return New(dialect.OpExact, computed(column.Type), "", column) }
+
+// Text is a column as the operations on text take it.
+func Text(column *Expr) *Expr { return New(dialect.OpText, text, "", column) }
+
+// Output is a value as a statement returns it.
+func Output(e *Expr) *Expr { return New(dialect.OpOutput, e.Type, "", e) }
+
+// Length counts the characters of a Text.
+func Length(e *Expr) *Expr { return New(dialect.OpLength, integer, "", e) }
+
+// Contains tests whether a Text holds a keyword.
+func Contains(e *Expr, keyword string) *Expr {
+	return New(dialect.OpContains, boolean, "", e, String(keyword))
+}
+
+// CodeAt is the code of a Text's character at a position, from 1.
+func CodeAt(e *Expr, position int) *Expr {
+	return New(dialect.OpCodeAt, integer, strconv.Itoa(position), e)
+}
+
+// Match tests a Text against a pattern.
+func Match(e *Expr, p *pattern.Pattern) *Expr {
+	node := New(dialect.OpMatch, boolean, p.String(), e)
+	node.Pattern = p
+	return node
+}
+
+// Found tests whether keys are among those of a lookup.
+func Found(keys []*Expr, in *Lookup) *Expr {
+	node := New(OpLookup, boolean, in.Table.Key()+Key(in.Where)+Key(in.Keys...), keys...)
+	node.Lookup = in
+	return node
+}
+
+// Sample is true for about the given fraction of rows.
+func Sample(fraction string) *Expr { return New(dialect.OpSample, boolean, fraction) }
+
+// Count counts the values of e, or rows if there is none.
+func Count(e ...*Expr) *Expr { return New(dialect.OpCount, integer, "", e...) }
+
+// CountIf counts the rows that meet a condition.
+func CountIf(condition *Expr) *Expr {
+	switch {
+	case condition == nil || condition.Is(true):
+		return Count()
+	case condition.Op == dialect.OpIsNotNull && condition.Args[0].Op == dialect.OpName:
+		return Count(condition.Args[0])
+	}
+	return New(dialect.OpCountIf, integer, "", condition)
+}
+
+// Aggregate is OpSum, OpMin, OpMax or OpStddev of e.
+func Aggregate(op dialect.Op, e *Expr) *Expr {
+	typ := computed(e.Type)
+	switch {
+	case op == dialect.OpStddev, op == dialect.OpSum && typ.Kind == dialect.Float:
+		typ = dialect.Type{Kind: dialect.Float, Precision: 53}
+	case op == dialect.OpSum:
+		typ = dialect.Type{Kind: dialect.Decimal}
+	}
+	return New(op, typ, "", e)
+}
+
+// SumOfCounts adds up counts, which need none of the care that a user's integers do.
+func SumOfCounts(e *Expr) *Expr { return New(OpSumOfCounts, integer, "", e) }
+
+// IsCount reports whether e is an aggregate that counts rows.
+func (e *Expr) IsCount() bool {
+	return e.Op == dialect.OpCount || e.Op == dialect.OpCountIf || e.Op == OpSumOfCounts
+}
+
+// Filtered is the aggregate e over the rows that meet a filter. The filter guards the rest, so that
+// a division that it protects is never evaluated.
+func (e *Expr) Filtered(filter *Expr) *Expr {
+	switch {
+	case filter == nil:
+		return e
+	case len(e.Args) == 0:
+		return CountIf(filter)
+	case e.Op == dialect.OpCountIf:
+		return Count(If(filter, If(e.Args[0], Int(1))))
+	}
+	return New(e.Op, e.Type, "", If(filter, e.Args[0]))
+}

@@ -1,0 +1,166 @@
+package expr
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/period"
+)
+
+// KindOf gives the kind of column that a value belongs in.
+func KindOf(v expect.Value) dialect.Kind {
+	switch v.Type() {
+	case expect.TypeBoolean:
+		return dialect.Boolean
+	case expect.TypeDate:
+		return dialect.Date
+	case expect.TypeTimestamp:
+		return dialect.Timestamp
+	case expect.TypeInstant:
+		return dialect.Instant
+	case expect.TypeText:
+		return dialect.Text
+	}
+	return dialect.Decimal
+}
+
+// Literal is a value as a literal of its own type.
+func Literal(v expect.Value) (*Expr, error) {
+	typ, text := dialect.Type{Kind: KindOf(v)}, v.String()
+	switch typ.Kind {
+	case dialect.Instant:
+		t, _ := v.Time(time.UTC)
+		text = t.Format(period.WallLayout)
+	case dialect.Decimal:
+		d, ok := v.Decimal()
+		if !ok {
+			return nil, fmt.Errorf("%s cannot be written in SQL", v)
+		}
+		if text = d.String(); d.IsInteger() {
+			typ.Kind = dialect.Integer
+		}
+	}
+	return New(dialect.OpLiteral, typ, text), nil
+}
+
+// fit gives the nearest literals of a column's own type at or below v, and at or above it. They are
+// equal if the column can hold v. Engines then never round or convert on their own.
+// A date stands for its last instant if dayEnd is set, and else for its first.
+func fit(column *Expr, v expect.Value, zone *time.Location, dayEnd bool) (below, above *Expr, err error) {
+	typ := dialect.Type{Kind: column.Type.Kind, Precision: column.Type.Precision, Scale: column.Type.Scale}
+	given := v
+	if v.Type() == expect.TypeText && typ.Kind != dialect.Text { // a quoted number or time
+		if v, err = expect.ParseValue(v.String()); err != nil {
+			v, _ = expect.TypeBoolean.Parse(given.String())
+		}
+	}
+	if v.Type() == expect.TypeBoolean && typ.Kind != dialect.Text {
+		v = expect.ValueOf(map[string]int{"true": 1}[v.String()])
+	}
+	var low, high string
+	switch t, isTime := v.Time(zone); {
+	case typ.Kind == dialect.Text:
+		low, high = v.String(), v.String()
+	case typ.Kind == dialect.Boolean && (v == expect.ValueOf(0) || v == expect.ValueOf(1)):
+		low = fmt.Sprint(v == expect.ValueOf(1))
+		high = low
+	case typ.Kind.IsNumber() && v.Type() == expect.TypeNumber:
+		d, _ := v.Decimal()
+		low, high = fitNumber(column.Type, d)
+	case typ.Kind.IsTime() && isTime:
+		low, high = fitTime(typ, v, t, dayEnd)
+	default:
+		return nil, nil, fmt.Errorf("%s cannot be compared with the %s %q; give a value of the column's type",
+			Describe(column), given.Type(), given)
+	}
+	return New(dialect.OpLiteral, typ, low), New(dialect.OpLiteral, typ, high), nil
+}
+
+func fitNumber(typ dialect.Type, d decimal.Decimal) (low, high string) {
+	// An integer column that may hold anything else may hold fractions too.
+	if (typ.Kind == dialect.Integer && !typ.NaN) || (typ.Kind == dialect.Decimal && typ.Precision > 0) {
+		return d.RoundFloor(int32(typ.Scale)).String(), d.RoundCeil(int32(typ.Scale)).String()
+	}
+	return d.String(), d.String()
+}
+
+func fitTime(typ dialect.Type, v expect.Value, instant time.Time, dayEnd bool) (low, high string) {
+	wall := period.Wall(instant)
+	if v.Type() != expect.TypeInstant {
+		wall, _ = v.Time(time.UTC)
+	}
+	if dayEnd && v.Type() == expect.TypeDate {
+		wall = wall.AddDate(0, 0, 1)
+		instant, _ = period.Instant(wall, instant.Location())
+		wall, instant = wall.Add(-time.Nanosecond), instant.Add(-time.Nanosecond)
+	}
+	t, layout, step := wall, period.WallLayout, time.Second
+	for range min(typ.Precision, 9) {
+		step /= 10
+	}
+	switch typ.Kind {
+	case dialect.Date:
+		layout, step = period.DateLayout, 24*time.Hour
+	case dialect.Instant:
+		t = instant.UTC()
+	}
+	last := time.Date(10000, 1, 1, 0, 0, 0, 0, time.UTC).Add(-step) // no engine reads a later year
+	write := func(t time.Time) string {
+		if t.After(last) {
+			t = last
+		}
+		return t.Format(layout)
+	}
+	return write(t.Truncate(step)), write(t.Add(step - time.Nanosecond).Truncate(step))
+}
+
+// CompareTo relates a column to a bound by <, <=, > or >=. A date includes its whole day.
+func CompareTo(column *Expr, op string, bound expect.Value, zone *time.Location) (*Expr, error) {
+	fromBelow := op == "<=" || op == ">"
+	below, above, err := fit(column, bound, zone, fromBelow)
+	if err != nil {
+		return nil, err
+	}
+	if fromBelow {
+		return Compare(Exact(column), op, below), nil
+	}
+	return Compare(Exact(column), op, above), nil
+}
+
+// In tests whether a column holds one of the values, none of which is NULL.
+func In(column *Expr, values []expect.Value, zone *time.Location) (*Expr, error) {
+	args := []*Expr{Exact(column)}
+	seen := make(map[string]bool, len(values))
+	for _, v := range values {
+		below, above, err := fit(column, v, zone, false)
+		if err != nil {
+			return nil, err
+		}
+		if below.Text == above.Text && !seen[below.Text] {
+			args, seen[below.Text] = append(args, below), true
+		}
+	}
+	if len(args) == 1 {
+		return Truth(false), nil
+	}
+	return New(dialect.OpIn, boolean, "", args...), nil
+}
+
+// Identity gives text that is equal for values that are, whichever engine or type they came from.
+func Identity(zone *time.Location, values ...expect.Value) string {
+	var key strings.Builder
+	for _, v := range values {
+		if t, ok := v.Time(zone); ok {
+			v = expect.ValueOf(t.UTC())
+		} else if v.Type() == expect.TypeBoolean {
+			v = expect.ValueOf(map[string]int{"true": 1}[v.String()])
+		}
+		fmt.Fprintf(&key, "%t%s%q", v.IsNull(), KindOf(v), v)
+	}
+	return key.String()
+}

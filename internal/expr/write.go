@@ -1,0 +1,90 @@
+package expr
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/internal/pattern"
+)
+
+// The names under which a statement joins a Lookup.
+const (
+	LookupAlias = "assay_lookup"
+	LookupFound = "assay_found"
+)
+
+// Writer turns expressions into one engine's SQL.
+type Writer struct {
+	Dialect  dialect.Dialect
+	Features dialect.Features
+	zone     string
+}
+
+// NewWriter returns a writer for a suite in the named zone.
+func NewWriter(d dialect.Dialect, zone string) *Writer {
+	return &Writer{Dialect: d, Features: d.Features(), zone: zone}
+}
+
+// Translate gives a pattern as the engine needs it, or false if it must be matched in Go.
+func (w *Writer) Translate(p *pattern.Pattern) (string, bool) {
+	return p.Translate(pattern.Flavor(w.Features.Regexp))
+}
+
+// SQL writes e.
+func (w *Writer) SQL(e *Expr) (string, error) {
+	switch e.Op {
+	case OpSQL:
+		return "(" + e.Text + ")", nil
+	case OpTruth:
+		if e.Is(true) {
+			return "(1=1)", nil
+		}
+		return "(1=0)", nil
+	case OpSumOfCounts:
+		counts, err := w.SQL(e.Args[0])
+		return "sum(" + counts + ")", err
+	case OpLookup: // not IS NOT NULL, since some engines fill an outer join with zeros
+		return "(" + LookupAlias + "." + LookupFound + " = 1)", nil
+	}
+	args := e.Args
+	if e.Op == dialect.OpMatch {
+		translated, ok := w.Translate(e.Pattern)
+		if !ok {
+			return "", fmt.Errorf("%s cannot match this pattern: %w", w.Features.Name, errors.ErrUnsupported)
+		}
+		args = []*Expr{args[0], String(translated)}
+	}
+	o := dialect.Operation{Op: e.Op, Text: e.Text, Type: e.Type, Zone: w.zone, Args: make([]dialect.Operand, len(args))}
+	for i, arg := range args {
+		sql, err := w.SQL(arg)
+		if err != nil {
+			return "", err
+		}
+		o.Args[i] = dialect.Operand{SQL: sql, Type: arg.Type}
+	}
+	return w.Render(o)
+}
+
+// Render has the dialect write one operation.
+func (w *Writer) Render(o dialect.Operation) (string, error) {
+	sql, err := w.Dialect.Render(o)
+	if err != nil {
+		return "", fmt.Errorf("%s cannot do this: %w", w.Features.Name, err)
+	}
+	return sql, nil
+}
+
+// Apply has the dialect write an operation on operands that are already SQL.
+func (w *Writer) Apply(op dialect.Op, operands ...string) (string, error) {
+	o := dialect.Operation{Op: op, Zone: w.zone}
+	for _, sql := range operands {
+		o.Args = append(o.Args, dialect.Operand{SQL: sql})
+	}
+	return w.Render(o)
+}
+
+// Name quotes an identifier.
+func (w *Writer) Name(name string) (string, error) {
+	return w.Render(dialect.Operation{Op: dialect.OpName, Text: name})
+}

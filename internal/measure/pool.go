@@ -1,0 +1,123 @@
+package measure
+
+import (
+	"math/big"
+	"strings"
+	"time"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/exact"
+)
+
+// combiners gives, for each value that answers r, the aggregate that pools it across groups.
+func (r Request) combiners() []dialect.Op {
+	const count, none = dialect.OpCount, dialect.Op("")
+	switch r.Shape {
+	case Frequencies:
+		return []dialect.Op{count, count, count, count}
+	case Ranks:
+		return []dialect.Op{count, count, count, none, none}
+	}
+	ops := make([]dialect.Op, len(r.Aggregates))
+	for i, aggregate := range r.Aggregates {
+		if ops[i] = aggregate.Op; aggregate.IsCount() {
+			ops[i] = count
+		}
+	}
+	return ops
+}
+
+// Pool gives the numbers of several groups taken together, NULL for those that cannot be pooled.
+// With no groups it gives the numbers of no rows.
+func (r Request) Pool(groups ...Group) Group {
+	if len(groups) == 1 {
+		return Group{Values: groups[0].Values, Names: groups[0].Names}
+	}
+	ops := r.combiners()
+	pooled := make([]expect.Value, len(ops))
+	for i, op := range ops {
+		if op == dialect.OpCount {
+			pooled[i] = expect.ValueOf(0)
+		}
+		for _, g := range groups {
+			pooled[i] = combine(op, pooled[i], g.Values[i])
+		}
+	}
+	return Group{Values: pooled}
+}
+
+func combine(op dialect.Op, a, b expect.Value) expect.Value {
+	switch {
+	case op == "" || op == dialect.OpStddev:
+		return expect.Value{}
+	case a.IsNull() || b.IsNull():
+		if a.IsNull() {
+			return b
+		}
+		return a
+	case op == dialect.OpMin || op == dialect.OpMax:
+		if (Order(a, b) < 0) == (op == dialect.OpMin) {
+			return a
+		}
+		return b
+	}
+	return Compute(func(x ...*big.Rat) *big.Rat { return x[0].Add(x[0], x[1]) }, a, b)
+}
+
+// NaN is the value of an aggregate over something that is not a number.
+func NaN() expect.Value {
+	v, _ := expect.TypeFloat.Parse("NaN")
+	return v
+}
+
+// Compute does exact arithmetic. The result is NULL if an operand is or f gives nil, NaN or infinite
+// if an operand is, and a float if an operand is.
+func Compute(f func(operands ...*big.Rat) *big.Rat, values ...expect.Value) expect.Value {
+	operands, float := make([]*big.Rat, len(values)), false
+	for i, v := range values {
+		if operands[i] = v.Rat(); operands[i] == nil {
+			if v.IsNull() || v.Type() == expect.TypeFloat {
+				return v
+			}
+			return NaN()
+		}
+		float = float || v.Type() == expect.TypeFloat
+	}
+	result := f(operands...)
+	if float && result != nil {
+		v, _ := expect.TypeFloat.Parse(exact.Decimal(result).String())
+		return v
+	}
+	return expect.ValueOf(result)
+}
+
+// Order sorts values: NULL, then -Inf, numbers, times, text, and +Inf and NaN last.
+func Order(a, b expect.Value) int {
+	rank := func(v expect.Value) int {
+		switch {
+		case v.IsNull():
+			return 0
+		case v.Type() == expect.TypeText || v.Type() == expect.TypeBoolean:
+			return 4
+		case v.Rat() != nil:
+			return 2
+		case v.Type() != expect.TypeFloat:
+			return 3
+		case v.String() == "-Inf":
+			return 1
+		}
+		return 5
+	}
+	switch ra, rb := rank(a), rank(b); {
+	case ra != rb:
+		return ra - rb
+	case ra == 2:
+		return a.Rat().Cmp(b.Rat())
+	case ra == 3:
+		ta, _ := a.Time(time.UTC)
+		tb, _ := b.Time(time.UTC)
+		return ta.Compare(tb)
+	}
+	return strings.Compare(a.String(), b.String())
+}

@@ -1,0 +1,151 @@
+// Package params gives the value of each ${name} in a suite: its parameters, then the time variables.
+package params
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/sqltext"
+)
+
+// Param is the value of a name.
+type Param struct {
+	Values []expect.Value // one, unless it is a list
+	List   bool
+	Text   string
+}
+
+// Set is the names that one run knows. It is immutable.
+type Set struct {
+	params map[string]Param
+	start  time.Time
+	length period.Length
+}
+
+// New returns the time variables of the period that starts at start.
+func New(start time.Time, length period.Length) Set { return Set{start: start, length: length} }
+
+// With gives s under a layer of parameters that beat its own. One of them that is itself
+// an expect.Param is looked up in s.
+func With[V any](s Set, layer map[string]V) (Set, error) {
+	if len(layer) == 0 {
+		return s, nil
+	}
+	above := s
+	above.params = make(map[string]Param, len(s.params)+len(layer))
+	maps.Copy(above.params, s.params)
+	var errs []error
+	for _, name := range slices.Sorted(maps.Keys(layer)) {
+		p, err := s.convert(layer[name])
+		if err != nil {
+			errs = append(errs, fmt.Errorf("parameter %q: %w", name, err))
+		}
+		above.params[name] = p
+	}
+	return above, errors.Join(errs...)
+}
+
+func (s Set) convert(x any) (Param, error) {
+	v := expect.ValueOf(x)
+	list := reflect.ValueOf(x)
+	if v.Type() != expect.TypeInvalid || list.Kind() != reflect.Slice || list.Type().Elem().Kind() == reflect.Uint8 {
+		return s.resolve(v)
+	}
+	items := make([]expect.Value, list.Len())
+	for i := range items {
+		items[i] = expect.ValueOf(list.Index(i).Interface())
+	}
+	values, err := s.Values(items)
+	return Param{Values: values, List: true}, err
+}
+
+// Lookup finds a parameter or a time variable.
+func (s Set) Lookup(name string) (Param, error) {
+	if p, ok := s.params[name]; ok {
+		return p, nil
+	}
+	variable, ok := s.length.Variable(s.start, name)
+	if !ok {
+		known := append(slices.Sorted(maps.Keys(s.params)), period.VariableNames()...)
+		return Param{}, fmt.Errorf("the parameter ${%s} is not set; give it a value, or %s", name, nearest.Hint(name, known))
+	}
+	v, err := expect.ParseValue(variable.Text)
+	return Param{Values: []expect.Value{v}, Text: variable.Text}, err
+}
+
+// TextOf gives a parameter that is not a list as text.
+func (s Set) TextOf(name string) (string, error) {
+	p, err := s.Lookup(name)
+	if err == nil && p.List {
+		err = fmt.Errorf("the parameter ${%s} is a list, where one value is needed", name)
+	}
+	return p.Text, err
+}
+
+// Text fills in the references of plain text.
+func (s Set) Text(text string) (string, error) { return sqltext.Expand(text, s.TextOf) }
+
+func (s Set) resolve(v expect.Value) (Param, error) {
+	if v.Type() == expect.TypeInvalid {
+		return Param{}, errors.New(v.String())
+	}
+	if v.Type() == expect.TypeParam {
+		if name, ok := sqltext.WholeReference(v.String()); ok {
+			return s.Lookup(name)
+		}
+		text, err := s.Text(v.String())
+		if err != nil {
+			return Param{}, err
+		}
+		v = expect.ValueOf(text)
+	}
+	return Param{Values: []expect.Value{v}, Text: v.String()}, nil
+}
+
+// Values fills in the parameters among values. A list gives all of its items.
+func (s Set) Values(values []expect.Value) ([]expect.Value, error) {
+	var filled []expect.Value
+	for _, v := range values {
+		p, err := s.resolve(v)
+		if err != nil {
+			return nil, err
+		}
+		filled = append(filled, p.Values...)
+	}
+	return filled, nil
+}
+
+// Bound fills in a value that must be a number, percent, duration or time, which text is read as.
+func (s Set) Bound(v expect.Value) (expect.Value, error) {
+	p, err := s.resolve(v)
+	switch {
+	case err != nil:
+		return expect.Value{}, err
+	case p.List || (p.Values[0].IsNull() && !v.IsNull()):
+		return expect.Value{}, fmt.Errorf("%s must be one value, and not NULL", v)
+	case p.Values[0].Type() == expect.TypeText:
+		return expect.ParseValue(p.Text)
+	}
+	return p.Values[0], nil
+}
+
+// Condition fills in the parameters of an expectation.
+func (s Set) Condition(c expect.Condition) (expect.Condition, error) {
+	var errs []error
+	c = c.Bind(func(param expect.Value) expect.Value {
+		v, err := s.Bound(param)
+		errs = append(errs, err)
+		return v
+	})
+	if err := errors.Join(errs...); err != nil {
+		return c, err
+	}
+	return c, c.Validate()
+}

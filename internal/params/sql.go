@@ -1,0 +1,115 @@
+package params
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/internal/expr"
+	"github.com/assay/assay/internal/sqltext"
+)
+
+// ErrNoSQL refuses SQL for a source that has no dialect.
+var ErrNoSQL = errors.New("this source is not a database, so it cannot run SQL; load the rows into embedded SQLite")
+
+// SQL fills in parameters for one source.
+type SQL struct {
+	Set
+	Source   string
+	Writer   *expr.Writer // nil if the source is not a database
+	MaxBytes int
+	Macros   map[string]func() (sqltext.Binding, error) // names that stand for more than a value
+}
+
+// Condition gives a user's filter, or nil if it is blank.
+func (s SQL) Condition(sql string) (*expr.Expr, error) {
+	if strings.TrimSpace(sql) == "" {
+		return nil, nil
+	}
+	filled, err := s.fill(sql, sqltext.Filler.Condition)
+	return expr.SQL(filled), err
+}
+
+// Query gives a user's query.
+func (s SQL) Query(sql string) (string, error) { return s.fill(sql, sqltext.Filler.Query) }
+
+// Setting gives a user's SET statement.
+func (s SQL) Setting(sql string) (string, error) {
+	filled, err := s.fill(sql, sqltext.Filler.Setting)
+	if err != nil {
+		return "", err
+	}
+	return s.Writer.Apply(dialect.OpSession, filled)
+}
+
+func (s SQL) fill(sql string, as func(sqltext.Filler, string) (string, error)) (string, error) {
+	switch {
+	case s.Writer == nil:
+		return "", ErrNoSQL
+	case len(sql) > s.MaxBytes:
+		return "", fmt.Errorf("it passes the limit of %d bytes for an SQL fragment", s.MaxBytes)
+	}
+	return as(sqltext.Filler{
+		Syntax:  sqltext.Syntax(s.Writer.Features.Syntax),
+		Lookup:  s.binding,
+		Literal: func(text string) (string, error) { return s.Writer.SQL(expr.String(text)) },
+		Concat:  func(parts []string) (string, error) { return s.Writer.Apply(dialect.OpConcat, parts...) },
+	}, sql)
+}
+
+func (s SQL) binding(name string) (sqltext.Binding, error) {
+	if macro, ok := s.Macros[name]; ok {
+		return macro()
+	}
+	p, err := s.Lookup(name)
+	if err != nil {
+		return sqltext.Binding{}, err
+	}
+	if len(p.Values) == 0 {
+		return sqltext.Binding{}, fmt.Errorf("the list ${%s} is empty", name)
+	}
+	literals := make([]string, len(p.Values))
+	for i, v := range p.Values {
+		if literals[i] = "NULL"; v.IsNull() {
+			continue
+		}
+		literal, err := expr.Literal(v)
+		if err == nil {
+			literals[i], err = s.Writer.SQL(literal)
+		}
+		if err != nil {
+			return sqltext.Binding{}, fmt.Errorf("${%s}: %w", name, err)
+		}
+	}
+	return sqltext.Binding{Text: p.Text, SQL: strings.Join(literals, ", "), List: p.List}, nil
+}
+
+// Table reads a table's name, and also gives its last part.
+func (s SQL) Table(name string) (r expr.Relation, last sqltext.NamePart, err error) {
+	parts, err := sqltext.ParseName(name, s.TextOf)
+	if err != nil {
+		return r, last, err
+	}
+	plain, quoted := make([]string, len(parts)), make([]string, len(parts))
+	for i, part := range parts {
+		plain[i], quoted[i] = part.Name, part.Name
+		if s.Writer == nil {
+			continue
+		}
+		if !part.Quoted && s.Writer.Features.LowerCaseNames {
+			quoted[i] = strings.Map(lowerASCII, part.Name)
+		}
+		if quoted[i], err = s.Writer.Name(quoted[i]); err != nil {
+			return r, last, err
+		}
+	}
+	return expr.Relation{Source: s.Source, Name: strings.Join(plain, "."), SQL: strings.Join(quoted, ".")}, parts[len(parts)-1], nil
+}
+
+func lowerASCII(r rune) rune {
+	if 'A' <= r && r <= 'Z' {
+		return r + 'a' - 'A'
+	}
+	return r
+}
