@@ -1,6 +1,6 @@
 module github.com/assay/assay/examples
 
-go 1.26
+go 1.26.0
 
 require (
 	github.com/apache/thrift v0.22.0

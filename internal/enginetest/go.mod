@@ -1,6 +1,6 @@
 module github.com/assay/assay/internal/enginetest
 
-go 1.26
+go 1.26.0
 
 require github.com/huandu/go-sqlbuilder v1.27.3
 
