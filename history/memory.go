@@ -2,6 +2,7 @@ package history
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -43,6 +44,9 @@ func (r Run) withoutPoints() Run {
 }
 
 func (m *memory) Save(ctx context.Context, run Run) error {
+	if run.ID == "" {
+		return errors.New("a run needs an ID to be saved")
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if err := ctx.Err(); err != nil || m.ids[run.ID] {
@@ -143,6 +147,7 @@ func (m *memory) Prune(ctx context.Context, before time.Time) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	before = stored(before)
 	m.runs = slices.DeleteFunc(m.runs, func(r Run) bool {
 		old := r.BusinessTime.Before(before)
 		if old {

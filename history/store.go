@@ -1,7 +1,8 @@
 // Package history keeps what runs measured, so that later runs can be judged against it.
 //
 // A [Store] holds flat records and only ever appends to them, but for retention. [NewMemory] lasts
-// as long as the process.
+// as long as the process, package sqlstore keeps history in a database, and package historytest
+// checks a store of the host's own.
 package history
 
 import (
@@ -12,22 +13,23 @@ import (
 )
 
 // Store keeps runs and notes. It must be safe for concurrent use. It keeps times as instants, to the
-// microsecond, and returns them in UTC.
+// microsecond, and returns them in UTC. It keeps text byte for byte, and compares it exactly.
 type Store interface {
 	// Save stores a run whole or not at all. If its ID is already there, nothing changes.
+	// An empty ID is an error.
 	Save(ctx context.Context, run Run) error
 	// Runs lists runs with their Results but without their Points, latest business time first and,
-	// within one, the latest started first.
+	// within one, the latest started first, and then the latest saved.
 	Runs(ctx context.Context, q RunQuery) ([]Run, error)
 	// Points lists the points of one series, earliest business time first and, within one, by when
-	// their run started and then by when it was saved.
+	// their run started and then by when it was saved. A run's points keep their order.
 	Points(ctx context.Context, q PointQuery) ([]Reading, error)
 	// AddNote appends a note.
 	AddNote(ctx context.Context, note Note) error
 	// Notes lists notes in the order in which they were added.
 	Notes(ctx context.Context, q NoteQuery) ([]Note, error)
 	// Prune deletes the runs whose business time is before the given one. Of the notes added before
-	// it, it keeps only the last of each topic and key.
+	// it, it deletes those that are superseded.
 	Prune(ctx context.Context, before time.Time) error
 }
 

@@ -1,0 +1,191 @@
+// Package historytest is the conformance suite for a [history.Store]. The stores of this module
+// pass it, and a host's own should.
+package historytest
+
+import (
+	"fmt"
+	"reflect"
+	"testing"
+	"time"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/assay/assay/history"
+)
+
+// TestStore checks each promise of [history.Store] in a subtest, whose failures state that promise.
+// newStore returns an empty store, and is called once for each.
+func TestStore(t *testing.T, newStore func(t *testing.T) history.Store) {
+	for _, c := range contracts() {
+		t.Run(c.name, func(t *testing.T) { c.check(&trial{t, newStore(t), c.promise}) })
+	}
+}
+
+type contract struct {
+	name, promise string
+	check         func(*trial)
+}
+
+func contracts() []contract {
+	return []contract{
+		{"Empty", "an empty store answers every query with nothing, and no error", checkEmpty},
+		{"RoundTrip", "a run comes back with every field as it was saved, its results and points in their order", checkRoundTrip},
+		{"Digits", "a value keeps every digit", checkDigits},
+		{"Times", "times are kept as instants, cut to the microsecond, and returned in UTC", checkTimes},
+		{"ExactText", "text of any length and any bytes is kept, and compared exactly", checkExactText},
+		{"SaveTwice", "saving an ID that is already there changes nothing, and a run without one is refused", checkSaveTwice},
+		{"NoSharing", "a store shares no memory with its callers", checkNoSharing},
+		{"Order", "runs and points are ordered by business time, then by start, then by when they were saved", checkOrder},
+		{"RunQuery", "Runs selects by each field of its query, and a zero field selects all", checkRunQuery},
+		{"PointQuery", "Points selects by its Key and each other field of its query that is not zero", checkPointQuery},
+		{"LongLists", "a run may have 10,000 rules, and a query may list them all and thousands of times", checkLongLists},
+		{"Notes", "Notes lists one topic in the order of adding, and with Latest only the last of each key", checkNotes},
+		{"Prune", "Prune deletes earlier runs and superseded earlier notes, and nothing else", checkPrune},
+		{"Cancel", "a call whose context has ended returns that error and changes nothing", checkCancel},
+		{"Concurrent", "with concurrent callers no run or note is lost, doubled or seen in part", checkConcurrent},
+	}
+}
+
+// trial is one contract being checked on one store.
+type trial struct {
+	testing.TB
+	store   history.Store
+	promise string
+}
+
+func (t *trial) broken(format string, args ...any) {
+	t.Helper()
+	t.Errorf("broken contract: %s\n%s", t.promise, fmt.Sprintf(format, args...))
+}
+
+// ok reports whether a call succeeded, as it must.
+func (t *trial) ok(call string, err error) bool {
+	t.Helper()
+	if err != nil {
+		t.broken("%s: %v", call, err)
+	}
+	return err == nil
+}
+
+// same reports the first difference between two lists.
+func same[T any](t *trial, what string, got, want []T) {
+	t.Helper()
+	for i := range min(len(got), len(want)) {
+		if !reflect.DeepEqual(got[i], want[i]) {
+			t.broken("%s, item %d:\n got %.1500q\nwant %.1500q", what, i, fmt.Sprintf("%+v", got[i]), fmt.Sprintf("%+v", want[i]))
+			return
+		}
+	}
+	if len(got) != len(want) {
+		t.broken("%s: got %d items, want %d", what, len(got), len(want))
+	}
+}
+
+func (t *trial) save(runs ...history.Run) {
+	t.Helper()
+	for _, run := range runs {
+		t.ok("Save", t.store.Save(t.Context(), run))
+	}
+}
+
+func (t *trial) addNotes(notes ...history.Note) {
+	t.Helper()
+	for _, note := range notes {
+		t.ok("AddNote", t.store.AddNote(t.Context(), note))
+	}
+}
+
+func (t *trial) runs(q history.RunQuery) []history.Run {
+	t.Helper()
+	runs, err := t.store.Runs(t.Context(), q)
+	t.ok("Runs", err)
+	return runs
+}
+
+func (t *trial) points(q history.PointQuery) []history.Reading {
+	t.Helper()
+	readings, err := t.store.Points(t.Context(), q)
+	t.ok("Points", err)
+	return readings
+}
+
+func (t *trial) wantRuns(q history.RunQuery, want ...history.Run) {
+	t.Helper()
+	same(t, fmt.Sprintf("Runs(%.300q)", fmt.Sprintf("%+v", q)), listed(t.runs(q)), listed(want))
+}
+
+func (t *trial) wantPoints(q history.PointQuery, want ...history.Reading) {
+	t.Helper()
+	same(t, fmt.Sprintf("Points(%.300q)", fmt.Sprintf("%+v", q)), byValue(t.points(q)), byValue(want))
+}
+
+func (t *trial) wantNotes(q history.NoteQuery, want ...history.Note) {
+	t.Helper()
+	notes, err := t.store.Notes(t.Context(), q)
+	t.ok("Notes", err)
+	same(t, fmt.Sprintf("Notes(%.300q)", fmt.Sprintf("%+v", q)), notes, want)
+}
+
+// listed drops the points of runs, and the difference between nil and empty lists.
+func listed(runs []history.Run) []history.Run {
+	plain := make([]history.Run, len(runs))
+	for i, r := range runs {
+		r.Tags, r.Results, r.Points = append([]string(nil), r.Tags...), append([]history.Result(nil), r.Results...), nil
+		plain[i] = r
+	}
+	return plain
+}
+
+// valuedReading compares equal whether a store gives 1.50 or 1.5.
+type valuedReading struct {
+	history.Reading
+	Number string
+}
+
+func byValue(readings []history.Reading) []valuedReading {
+	valued := make([]valuedReading, len(readings))
+	for i, r := range readings {
+		valued[i] = valuedReading{r, r.Value.String()}
+		valued[i].Value = decimal.Decimal{}
+	}
+	return valued
+}
+
+// readings lists what Points should give for runs.
+func readings(runs ...history.Run) []history.Reading {
+	var all []history.Reading
+	for _, r := range runs {
+		statuses := map[string]string{}
+		for _, result := range r.Results {
+			statuses[result.Rule] = result.Status
+		}
+		for _, p := range r.Points {
+			all = append(all, history.Reading{
+				Point: p, RunID: r.ID, BusinessTime: r.BusinessTime, Trigger: r.Trigger, RolledBack: r.RolledBack, Status: statuses[p.Rule],
+			})
+		}
+	}
+	return all
+}
+
+func day(n int) time.Time { return time.Date(2026, time.January, n, 0, 0, 0, 0, time.UTC) }
+
+func orders() history.Key { return history.Key{Suite: "orders", Period: "1d"} }
+
+// sample returns a run of two rules for a day of January.
+func sample(id string, n int) history.Run {
+	return history.Run{
+		ID: id, Key: orders(), BusinessTime: day(n), Started: day(n + 1), Finished: day(n + 1).Add(time.Second),
+		Trigger: "scheduled", Status: "warned", Score: new(100.0 / 3), Table: "sales.orders", Tags: []string{"sales", "core"}, Author: "data-platform",
+		Results: []history.Result{
+			{Rule: "row_count", Status: "passed", Strength: "strong", Dimension: "completeness", Weight: 1, Message: "120 rows", Definition: `{"kind":"row_count"}`},
+			{Rule: "emails", Status: "failed", Strength: "weak", Dimension: "validity", Weight: 0.1, Score: new(0.0), Definition: `{"kind":"matches"}`},
+		},
+		Points: []history.Point{
+			{Rule: "row_count", Metric: "value", Value: decimal.NewFromInt(int64(120 + n)), Type: "number"},
+			{Rule: "emails", Group: `{"shop":"north"}`, Sample: "10", Metric: "value", Value: decimal.New(25, -1), Type: "float"},
+			{Rule: "row_count", Metric: "rows", Value: decimal.NewFromInt(int64(n)), Type: "number"},
+			{Rule: "emails", Group: `{"shop":null}`, Metric: "failed", Value: decimal.NewFromInt(4), Type: "number"},
+		},
+	}
+}

@@ -1,0 +1,42 @@
+package sqlstore
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+
+	"github.com/assay/assay/history"
+)
+
+// AddNote implements [history.Store].
+func (s *Store) AddNote(ctx context.Context, n history.Note) error {
+	// The token keeps a second try from doubling a note whose commit went through unacknowledged.
+	values := []any{digest(rand.Text()), digest(n.Topic), digest(n.Key), n.Topic, n.Key, n.Time, n.Author, n.Body}
+	into := "assay_notes (token, topic_digest, key_digest, topic, note_key, added, author, body) VALUES " + parameters(len(values))
+	return failed("adding a note", s.transact(ctx, writing, func(t tx) error {
+		return t.exec(fmt.Sprintf(t.engine.insertNew, into), values...)
+	}))
+}
+
+// Notes implements [history.Store].
+func (s *Store) Notes(ctx context.Context, q history.NoteQuery) ([]history.Note, error) {
+	from := "assay_notes n WHERE topic_digest = ?"
+	if q.Latest {
+		from = "(SELECT MAX(seq) AS seq FROM assay_notes WHERE topic_digest = ? GROUP BY key_digest) latest JOIN assay_notes n ON n.seq = latest.seq"
+	}
+	var notes []history.Note
+	err := s.transact(ctx, reading, func(t tx) error {
+		notes = nil
+		var n history.Note
+		var added int64
+		into := []any{&n.Topic, &n.Key, &added, &n.Author, &n.Body}
+		return t.each("SELECT topic, note_key, added, author, body FROM "+from+" ORDER BY n.seq", []any{digest(q.Topic)}, into, func() {
+			n.Time = instant(added)
+			notes = append(notes, n)
+		})
+	})
+	if err != nil {
+		return nil, failed("reading notes", err)
+	}
+	return notes, nil
+}

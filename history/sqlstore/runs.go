@@ -1,0 +1,132 @@
+package sqlstore
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/assay/assay/history"
+)
+
+const (
+	runColumns = "id, suite, series, period_length, business_time, started, finished, " +
+		"triggered_by, backfill, rolled_back, status, score, checked_table, author"
+	resultColumns = "rule_id, status, strength, dimension, weight, score, message, definition_digest"
+
+	// listLength is the most keys that one statement looks up.
+	listLength = 500
+)
+
+// Runs implements [history.Store].
+func (s *Store) Runs(ctx context.Context, q history.RunQuery) ([]history.Run, error) {
+	var runs []history.Run
+	err := s.transact(ctx, reading, func(t tx) (err error) {
+		var seqs []int64
+		if runs, seqs, err = t.selectRuns(runFilter(q), "ORDER BY business_time DESC, started DESC, seq DESC"+limit(q.Limit)); err != nil {
+			return err
+		}
+		bySeq := map[int64]*history.Run{}
+		for i, seq := range seqs {
+			bySeq[seq] = &runs[i]
+		}
+		for some := range slices.Chunk(seqs, listLength) {
+			if err := t.fillTagsAndResults(some, bySeq); err != nil {
+				return err
+			}
+		}
+		return t.fillDefinitions(runs)
+	})
+	if err != nil {
+		return nil, failed("reading runs", err)
+	}
+	return runs, nil
+}
+
+func limit(n int) string {
+	if n <= 0 {
+		return ""
+	}
+	return " LIMIT " + strconv.Itoa(n)
+}
+
+func runFilter(q history.RunQuery) filter {
+	var f filter
+	switch {
+	case q.Suite != "" && q.Series != nil && q.Period != "":
+		f.and("r.key_hash = ? AND r.suite = ?", keyHash(history.Key{Suite: q.Suite, Series: *q.Series, Period: q.Period}), q.Suite)
+	case q.Suite != "":
+		f.and("r.suite_hash = ? AND r.suite = ?", hash(q.Suite), q.Suite)
+	}
+	if q.Series != nil {
+		f.and("r.series = ?", *q.Series)
+	}
+	if q.Period != "" {
+		f.and("r.period_length = ?", q.Period)
+	}
+	if q.Tag != "" {
+		f.and("EXISTS (SELECT 1 FROM assay_tags t WHERE t.run = r.seq AND t.tag = ?)", q.Tag)
+	}
+	f.oneOf("r.status", q.Statuses)
+	f.oneOf("r.triggered_by", q.Triggers)
+	f.during(q.From, q.To)
+	return f
+}
+
+// selectRuns reads rows of assay_runs, and the number under which each is stored.
+func (t tx) selectRuns(f filter, order string) (runs []history.Run, seqs []int64, err error) {
+	var r history.Run
+	var seq, businessTime, started, finished int64
+	into := []any{
+		&seq, &r.ID, &r.Suite, &r.Series, &r.Period, &businessTime, &started, &finished,
+		&r.Trigger, &r.Backfill, &r.RolledBack, &r.Status, &r.Score, &r.Table, &r.Author,
+	}
+	err = t.each("SELECT seq, "+runColumns+" FROM assay_runs r"+f.where()+" "+order, f.args, into, func() {
+		r.BusinessTime, r.Started, r.Finished = instant(businessTime), instant(started), instant(finished)
+		runs, seqs = append(runs, r), append(seqs, seq)
+	})
+	return runs, seqs, err
+}
+
+// fillTagsAndResults leaves a digest in the place of each definition.
+func (t tx) fillTagsAndResults(seqs []int64, runs map[int64]*history.Run) error {
+	ofRuns := " WHERE run IN " + numbers(seqs, itself) + " ORDER BY run, ordinal"
+	var seq int64
+	var tag string
+	err := t.each("SELECT run, tag FROM assay_tags"+ofRuns, nil, []any{&seq, &tag}, func() { runs[seq].Tags = append(runs[seq].Tags, tag) })
+	if err != nil {
+		return err
+	}
+	var r history.Result
+	into := []any{&seq, &r.Rule, &r.Status, &r.Strength, &r.Dimension, &r.Weight, &r.Score, &r.Message, &r.Definition}
+	return t.each("SELECT run, "+resultColumns+" FROM assay_results"+ofRuns, nil, into, func() { runs[seq].Results = append(runs[seq].Results, r) })
+}
+
+// fillDefinitions replaces digests by their definitions, reading each once.
+func (t tx) fillDefinitions(runs []history.Run) error {
+	users := map[string][]*history.Result{}
+	for _, run := range runs {
+		for i, r := range run.Results {
+			users[r.Definition] = append(users[r.Definition], &run.Results[i])
+		}
+	}
+	for some := range slices.Chunk(slices.Collect(maps.Keys(users)), listLength) {
+		var f filter
+		f.oneOf("digest", some)
+		var d, definition string
+		err := t.each("SELECT digest, definition FROM assay_definitions"+f.where(), f.args, []any{&d, &definition}, func() {
+			for _, r := range users[d] {
+				r.Definition = definition
+			}
+			delete(users, d)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if len(users) > 0 {
+		return fmt.Errorf("assay_definitions lacks %d of the definitions that assay_results refers to", len(users))
+	}
+	return nil
+}

@@ -1,0 +1,120 @@
+package sqlstore
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Text is stored as bytes, so that no collation or encoding has a say in what is equal or allowed.
+// Times are microseconds since 1970. A …_digest identifies a text of any length; a …_hash only
+// narrows a search, and the text itself then decides.
+
+// schemaVersion is the version that this code reads and writes.
+const schemaVersion = 1
+
+// migrations[n] leads from version n to n+1. A released one never changes. MySQL commits each
+// statement by itself, so all must be safe to repeat.
+func (e *engine) migrations() [schemaVersion][]string {
+	return [...][]string{e.create(
+		table{name: "assay_runs", columns: `
+			seq           {serial},
+			id_digest     {digest} NOT NULL UNIQUE,
+			suite_hash    BIGINT NOT NULL,
+			key_hash      BIGINT NOT NULL,
+			business_time BIGINT NOT NULL,
+			started       BIGINT NOT NULL,
+			finished      BIGINT NOT NULL,
+			backfill      BOOLEAN NOT NULL,
+			rolled_back   BOOLEAN NOT NULL,
+			score         DOUBLE PRECISION,
+			id            {bytes} NOT NULL,
+			suite         {bytes} NOT NULL,
+			series        {bytes} NOT NULL,
+			period_length {bytes} NOT NULL,
+			triggered_by  {bytes} NOT NULL,
+			status        {bytes} NOT NULL,
+			checked_table {bytes} NOT NULL,
+			author        {bytes} NOT NULL`,
+			indexes: []index{{"key", "key_hash, business_time"}, {"suite", "suite_hash, business_time"}, {"time", "business_time"}}},
+		table{name: "assay_tags", clustered: true, columns: `
+			run     BIGINT NOT NULL,
+			ordinal INTEGER NOT NULL,
+			tag     {bytes} NOT NULL,
+			PRIMARY KEY (run, ordinal)`},
+		table{name: "assay_definitions", columns: `
+			digest     {digest} NOT NULL PRIMARY KEY,
+			definition {bytes} NOT NULL`},
+		table{name: "assay_results", clustered: true, columns: `
+			run               BIGINT NOT NULL,
+			ordinal           INTEGER NOT NULL,
+			definition_digest {digest} NOT NULL,
+			weight            DOUBLE PRECISION NOT NULL,
+			score             DOUBLE PRECISION,
+			rule_id           {bytes} NOT NULL,
+			status            {bytes} NOT NULL,
+			strength          {bytes} NOT NULL,
+			dimension         {bytes} NOT NULL,
+			message           {bytes} NOT NULL,
+			PRIMARY KEY (run, ordinal)`,
+			indexes: []index{{"definition", "definition_digest"}}},
+		table{name: "assay_points", clustered: true, columns: `
+			run         BIGINT NOT NULL,
+			rule_hash   BIGINT NOT NULL,
+			ordinal     INTEGER NOT NULL,
+			metric_hash BIGINT NOT NULL,
+			rule_id     {bytes} NOT NULL,
+			rule_status {bytes} NOT NULL,
+			group_key   {bytes} NOT NULL,
+			sample      {bytes} NOT NULL,
+			metric      {bytes} NOT NULL,
+			value       {bytes} NOT NULL,
+			value_type  {bytes} NOT NULL,
+			PRIMARY KEY (run, rule_hash, ordinal)`},
+		table{name: "assay_notes", columns: `
+			seq          {serial},
+			token        {digest} NOT NULL UNIQUE,
+			topic_digest {digest} NOT NULL,
+			key_digest   {digest} NOT NULL,
+			added        BIGINT NOT NULL,
+			topic        {bytes} NOT NULL,
+			note_key     {bytes} NOT NULL,
+			author       {bytes} NOT NULL,
+			body         {bytes} NOT NULL`,
+			indexes: []index{{"key", "topic_digest, key_digest, seq"}}},
+	)}
+}
+
+// createSchemaTable makes the table whose one row holds the version. Its shape is the same in every version.
+func (e *engine) createSchemaTable() []string {
+	return append(e.create(table{name: "assay_schema", columns: "id INTEGER NOT NULL PRIMARY KEY, version INTEGER NOT NULL"}),
+		fmt.Sprintf(e.insertNew, "assay_schema (id, version) VALUES (1, 0)"))
+}
+
+type table struct {
+	name, columns string
+	clustered     bool // rows lie in the order of the primary key, where the engine can do that
+	indexes       []index
+}
+
+type index struct{ name, columns string }
+
+func (e *engine) create(tables ...table) []string {
+	var statements []string
+	for _, t := range tables {
+		parts, options := []string{t.columns}, "{table}"
+		if t.clustered {
+			options = "{clustered}"
+		}
+		var separate []string
+		for _, i := range t.indexes {
+			if e.inlineIndexes {
+				parts = append(parts, fmt.Sprintf("INDEX %s_by_%s (%s)", t.name, i.name, i.columns))
+			} else {
+				separate = append(separate, fmt.Sprintf("CREATE INDEX %[1]s_by_%[2]s ON %[1]s (%[3]s)", t.name, i.name, i.columns))
+			}
+		}
+		create := fmt.Sprintf("CREATE TABLE IF NOT EXISTS %s (%s) %s", t.name, strings.Join(parts, ", "), options)
+		statements = append(append(statements, e.types.Replace(create)), separate...)
+	}
+	return statements
+}

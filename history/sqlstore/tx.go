@@ -1,0 +1,179 @@
+package sqlstore
+
+import (
+	"context"
+	"crypto/sha256"
+	"database/sql"
+	"encoding/binary"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// tx is a transaction that takes "?" for a parameter on every engine.
+type tx struct {
+	ctx    context.Context
+	sql    *sql.Tx
+	engine *engine
+}
+
+// bind puts a statement and its arguments in the form in which they are sent.
+func (t tx) bind(query string, args []any) (string, []any) {
+	query, _ = t.engine.placeholders.ReplacePlaceholders(query) // it cannot fail
+	bound := make([]any, len(args))
+	for i, arg := range args {
+		switch v := arg.(type) {
+		case string:
+			bound[i] = []byte(v)
+		case time.Time:
+			bound[i] = v.UnixMicro()
+		default:
+			bound[i] = v
+		}
+	}
+	return query, bound
+}
+
+// change runs a statement and tells how many rows it changed.
+func (t tx) change(query string, args ...any) (int64, error) {
+	query, args = t.bind(query, args)
+	result, err := t.sql.ExecContext(t.ctx, query, args...)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+func (t tx) exec(query string, args ...any) error {
+	_, err := t.change(query, args...)
+	return err
+}
+
+func (t tx) execAll(statements []string) error {
+	for _, statement := range statements {
+		if err := t.exec(statement); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// scan reads a query's one row.
+func (t tx) scan(query string, args []any, into ...any) error {
+	query, args = t.bind(query, args)
+	return t.sql.QueryRowContext(t.ctx, query, args...).Scan(into...)
+}
+
+// each scans every row of a query into the same variables, and calls use after each.
+func (t tx) each(query string, args, into []any, use func()) error {
+	query, args = t.bind(query, args)
+	rows, err := t.sql.QueryContext(t.ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(into...); err != nil {
+			return err
+		}
+		use()
+	}
+	return rows.Err()
+}
+
+// column reads a query of one column.
+func column[T any](t tx, query string, args ...any) ([]T, error) {
+	var value T
+	var values []T
+	err := t.each(query, args, []any{&value}, func() { values = append(values, value) })
+	return values, err
+}
+
+// batchBytes keeps an INSERT well below the smallest packet that MySQL servers are set to take.
+const batchBytes = 1 << 20
+
+// insert writes n rows in few statements. format has a %s for the VALUES clause.
+func (t tx) insert(format string, n int, row func(i int) []any) error {
+	var args []any
+	var rows, size int
+	for i := range n {
+		values := row(i)
+		args, rows = append(args, values...), rows+1
+		for _, value := range values {
+			text, _ := value.(string)
+			size += len(text)
+		}
+		if rows < t.engine.batchRows && size < batchBytes && i < n-1 {
+			continue
+		}
+		if err := t.exec(strings.Replace(format, "%s", "VALUES "+repeat(parameters(len(values)), rows), 1), args...); err != nil {
+			return err
+		}
+		args, rows, size = args[:0], 0, 0
+	}
+	return nil
+}
+
+func repeat(item string, n int) string { return strings.Repeat(item+", ", n-1) + item }
+
+func parameters(n int) string { return "(" + repeat("?", n) + ")" }
+
+// numbers writes a list for IN. As literals they are not bound by any engine's limit on parameters.
+func numbers[T any](items []T, number func(T) int64) string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = strconv.FormatInt(number(item), 10)
+	}
+	return "(" + strings.Join(texts, ",") + ")"
+}
+
+func itself(n int64) int64 { return n }
+
+// filter collects the conditions of a WHERE clause.
+type filter struct {
+	conditions []string
+	args       []any
+}
+
+func (f *filter) and(condition string, args ...any) {
+	f.conditions, f.args = append(f.conditions, condition), append(f.args, args...)
+}
+
+// oneOf takes an empty list for everything.
+func (f *filter) oneOf(column string, values []string) {
+	if len(values) == 0 {
+		return
+	}
+	args := make([]any, len(values))
+	for i, value := range values {
+		args[i] = value
+	}
+	f.and(column+" IN "+parameters(len(values)), args...)
+}
+
+// during bounds the business time of the runs r, but for an end that is zero.
+func (f *filter) during(from, to time.Time) {
+	if !from.IsZero() {
+		f.and("r.business_time >= ?", from)
+	}
+	if !to.IsZero() {
+		f.and("r.business_time <= ?", to)
+	}
+}
+
+func (f *filter) where() string {
+	if len(f.conditions) == 0 {
+		return ""
+	}
+	return " WHERE " + strings.Join(f.conditions, " AND ")
+}
+
+func instant(microseconds int64) time.Time { return time.UnixMicro(microseconds).UTC() }
+
+// digest gives the 32 bytes that identify a text. Like hash, it is part of the stored format.
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return string(sum[:])
+}
+
+func hash(text string) int64 { return int64(binary.BigEndian.Uint64([]byte(digest(text))) >> 1) }
