@@ -76,6 +76,9 @@ func (m *memory) Runs(ctx context.Context, q RunQuery) ([]Run, error) {
 		if (q.Suite == "" || r.Suite == q.Suite) && (q.Series == nil || r.Series == *q.Series) &&
 			(q.Period == "" || r.Period == q.Period) && (q.Tag == "" || slices.Contains(r.Tags, q.Tag)) &&
 			oneOf(q.Statuses, r.Status) && oneOf(q.Triggers, r.Trigger) && within(r.BusinessTime, q.From, q.To) {
+			if q.OmitResults {
+				r.Results = nil
+			}
 			runs = append(runs, r.withoutPoints())
 		}
 	}

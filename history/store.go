@@ -3,9 +3,13 @@
 // A [Store] holds flat records and only ever appends to them, but for retention. [NewMemory] lasts
 // as long as the process, package sqlstore keeps history in a database, and package historytest
 // checks a store of the host's own.
+//
+// [Store.Runs], [MetricSeries], [Scores], [Failures], [OpenIncidents] and [Changes] answer what a
+// dashboard asks, from any store. [MarkIncident] takes a bad period out of every baseline.
 package history
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -38,6 +42,12 @@ type Key struct {
 	Suite  string
 	Series string // tells tenants of one suite apart
 	Period string // the length, such as "1d"
+}
+
+// daily fills in the default period.
+func (k Key) daily() Key {
+	k.Period = cmp.Or(k.Period, "1d")
+	return k
 }
 
 // Run is one run of a suite. Its enumerations are spelt as in package dq.
@@ -100,6 +110,8 @@ type RunQuery struct {
 	Triggers []string
 	From, To time.Time // of the business time, both included
 	Limit    int
+
+	OmitResults bool // list the runs without their Results, which is much less to read
 }
 
 // PointQuery selects points with the given Key. Any other zero field selects all.

@@ -58,13 +58,12 @@ func (t *trial) broken(format string, args ...any) {
 	t.Errorf("broken contract: %s\n%s", t.promise, fmt.Sprintf(format, args...))
 }
 
-// ok reports whether a call succeeded, as it must.
-func (t *trial) ok(call string, err error) bool {
+// ok requires that a call succeeded.
+func (t *trial) ok(call string, err error) {
 	t.Helper()
 	if err != nil {
 		t.broken("%s: %v", call, err)
 	}
-	return err == nil
 }
 
 // same reports the first difference between two lists.

@@ -38,6 +38,8 @@ func checkRunQuery(t *trial) {
 	t.wantRuns(history.RunQuery{From: day(3), To: day(2)})
 	t.wantRuns(history.RunQuery{Tag: "finance", Limit: 1}, series)
 	t.wantRuns(history.RunQuery{Suite: "orders", Tag: "core", Statuses: []string{"warned"}, Triggers: []string{"scheduled"}, To: day(6)}, plain)
+	suite.Results = nil
+	t.wantRuns(history.RunQuery{Suite: "refunds", OmitResults: true}, suite)
 }
 
 func checkPointQuery(t *trial) {

@@ -32,7 +32,10 @@ func (s *Store) Runs(ctx context.Context, q history.RunQuery) ([]history.Run, er
 			bySeq[seq] = &runs[i]
 		}
 		for some := range slices.Chunk(seqs, listLength) {
-			if err := t.fillTagsAndResults(some, bySeq); err != nil {
+			if err = t.fillTags(some, bySeq); err == nil && !q.OmitResults {
+				err = t.fillResults(some, bySeq)
+			}
+			if err != nil {
 				return err
 			}
 		}
@@ -89,18 +92,26 @@ func (t tx) selectRuns(f filter, order string) (runs []history.Run, seqs []int64
 	return runs, seqs, err
 }
 
-// fillTagsAndResults leaves a digest in the place of each definition.
-func (t tx) fillTagsAndResults(seqs []int64, runs map[int64]*history.Run) error {
-	ofRuns := " WHERE run IN " + numbers(seqs, itself) + " ORDER BY run, ordinal"
+func ofRuns(seqs []int64) string {
+	return " WHERE run IN " + numbers(seqs, itself) + " ORDER BY run, ordinal"
+}
+
+func (t tx) fillTags(seqs []int64, runs map[int64]*history.Run) error {
 	var seq int64
 	var tag string
-	err := t.each("SELECT run, tag FROM assay_tags"+ofRuns, nil, []any{&seq, &tag}, func() { runs[seq].Tags = append(runs[seq].Tags, tag) })
-	if err != nil {
-		return err
-	}
+	return t.each("SELECT run, tag FROM assay_tags"+ofRuns(seqs), nil, []any{&seq, &tag}, func() {
+		runs[seq].Tags = append(runs[seq].Tags, tag)
+	})
+}
+
+// fillResults leaves a digest in the place of each definition.
+func (t tx) fillResults(seqs []int64, runs map[int64]*history.Run) error {
+	var seq int64
 	var r history.Result
 	into := []any{&seq, &r.Rule, &r.Status, &r.Strength, &r.Dimension, &r.Weight, &r.Score, &r.Message, &r.Definition}
-	return t.each("SELECT run, "+resultColumns+" FROM assay_results"+ofRuns, nil, into, func() { runs[seq].Results = append(runs[seq].Results, r) })
+	return t.each("SELECT run, "+resultColumns+" FROM assay_results"+ofRuns(seqs), nil, into, func() {
+		runs[seq].Results = append(runs[seq].Results, r)
+	})
 }
 
 // fillDefinitions replaces digests by their definitions, reading each once.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dialect/sqlite"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/history/historytest"
@@ -46,4 +47,55 @@ func TestConformsInMemoryOnOneConnection(t *testing.T) {
 		require.NoError(t, store.Migrate(t.Context()))
 		return store
 	})
+}
+
+func TestNewRefusesWhatCannotKeepHistory(t *testing.T) {
+	_, db := open(t, ":memory:")
+	_, err := sqlstore.New(db, otherEngine{sqlite.Dialect()})
+	require.EqualError(t, err, "history cannot be kept in Trino; use SQLite, PostgreSQL, MySQL or MariaDB")
+	_, err = sqlstore.New(nil, sqlite.Dialect())
+	require.Error(t, err)
+	_, err = sqlstore.New(db, nil)
+	require.Error(t, err)
+}
+
+type otherEngine struct{ dialect.Dialect }
+
+func (otherEngine) Features() dialect.Features { return dialect.Features{Name: "Trino"} }
+
+func count(t *testing.T, db *sql.DB, table string) (n int) {
+	t.Helper()
+	require.NoError(t, db.QueryRowContext(t.Context(), "SELECT COUNT(*) FROM "+table).Scan(&n))
+	return n
+}
+
+func TestADefinitionIsStoredOnceAndGoesWithItsLastRun(t *testing.T) {
+	store, db := migrated(t, ":memory:")
+	runs := fixtureRuns()
+	for _, run := range runs {
+		require.NoError(t, store.Save(t.Context(), run))
+	}
+	require.Equal(t, 3, count(t, db, "assay_definitions"))
+	require.NoError(t, store.Prune(t.Context(), runs[2].BusinessTime))
+	require.Equal(t, 2, count(t, db, "assay_definitions"))
+	require.NoError(t, store.Prune(t.Context(), runs[2].Finished))
+	for _, table := range []string{"assay_runs", "assay_tags", "assay_results", "assay_points", "assay_definitions"} {
+		require.Zero(t, count(t, db, table), table)
+	}
+}
+
+func TestAClosedPoolIsNotTakenForAMissingSchema(t *testing.T) {
+	store, db := migrated(t, newFile(t))
+	require.NoError(t, db.Close())
+	_, err := store.Runs(t.Context(), history.RunQuery{})
+	require.EqualError(t, err, "reading runs: sql: database is closed")
+}
+
+func TestAReadOnlyFileCanBeOpenedAndRead(t *testing.T) {
+	path := newFile(t)
+	writer, _ := migrated(t, path)
+	require.NoError(t, writer.Save(t.Context(), fixtureRuns()[0]))
+	reader, _ := migrated(t, "file:"+path+"?mode=ro")
+	require.Len(t, must(reader.Runs(t.Context(), history.RunQuery{})), 1)
+	require.ErrorContains(t, reader.Save(t.Context(), fixtureRuns()[1]), "readonly")
 }

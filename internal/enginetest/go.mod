@@ -5,6 +5,7 @@ go 1.26.0
 require (
 	github.com/huandu/go-sqlbuilder v1.27.3
 	github.com/assay/assay v0.0.0-00010101000000-000000000000
+	github.com/shopspring/decimal v1.6.0
 )
 
 require (
@@ -29,7 +30,6 @@ require (
 	github.com/parquet-go/parquet-go v0.23.0 // indirect
 	github.com/remyoudompheng/bigfft v0.0.0-20230129092748-24d4a6f8daec // indirect
 	github.com/segmentio/encoding v0.4.0 // indirect
-	github.com/shopspring/decimal v1.6.0 // indirect
 	go.yaml.in/yaml/v3 v3.0.5 // indirect
 	golang.org/x/crypto v0.58.0 // indirect
 	modernc.org/libc v1.80.1 // indirect

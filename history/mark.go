@@ -23,9 +23,7 @@ type markBody struct {
 }
 
 func (k Key) incidentTopic() string {
-	if k.Period == "" {
-		k.Period = "1d"
-	}
+	k = k.daily()
 	parts, _ := json.Marshal([]string{k.Suite, k.Series, k.Period})
 	return "incident " + string(parts)
 }
