@@ -18,7 +18,7 @@ type engine struct {
 
 	locks      map[access]string // taken on the row of assay_schema
 	insertNew  string            // a format for the rest of an INSERT, to leave out rows whose key exists
-	pointsJoin string            // leads from runs r to their points p, in that order whatever the statistics say
+	pointsJoin string            // leads from runs r to their points p; left to itself, MySQL may scan all points
 
 	types             *strings.Replacer // fills in a table's definition
 	inlineIndexes     bool              // indexes are part of CREATE TABLE
@@ -68,7 +68,7 @@ func engineNamed(name string) (engine, error) {
 			writeIsolation: sql.LevelReadCommitted,
 			locks:          map[access]string{writing: "SELECT 1 FROM assay_schema LOCK IN SHARE MODE", sweeping: lockSchemaRow},
 			insertNew:      "INSERT IGNORE INTO %s",
-			pointsJoin:     "STRAIGHT_JOIN assay_points p ON p.run = r.seq",
+			pointsJoin:     "STRAIGHT_JOIN assay_points p FORCE INDEX (PRIMARY) ON p.run = r.seq",
 			types: strings.NewReplacer("{serial}", "BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY", "{bytes}", "LONGBLOB", "{digest}", "BINARY(32)",
 				"{table}", "ENGINE=InnoDB", "{clustered}", "ENGINE=InnoDB"),
 			inlineIndexes:     true,
