@@ -105,28 +105,30 @@ func Describe(column *Expr) string {
 	return fmt.Sprintf("the %s column %q", column.Type.Kind, column.Text)
 }
 
+// Convert takes the Exact form of a boolean to an integer, or of a time to a finer kind. Numbers stay as they are.
+func Convert(to dialect.Kind, e *Expr) *Expr {
+	if e.Type.Kind == to || e.Type.Kind.IsNumber() {
+		return e
+	}
+	typ := e.Type
+	typ.Kind = to
+	return New(dialect.OpConvert, typ, "", e)
+}
+
 // Align gives two columns, each of its own table, in forms that can be compared with each other.
 func Align(left *Table, a *Expr, right *Table, b *Expr) (x, y *Expr, err error) {
 	a, b = left.Read(a, b.Type.Kind), right.Read(b, a.Type.Kind)
 	x, y = Exact(a), Exact(b)
 	ka, kb := a.Type.Kind, b.Type.Kind
-	convert := func(to dialect.Kind, e *Expr) *Expr {
-		if e.Type.Kind == to || e.Type.Kind.IsNumber() {
-			return e
-		}
-		typ := e.Type
-		typ.Kind = to
-		return New(dialect.OpConvert, typ, "", e)
-	}
 	switch {
 	case ka == kb:
 		return x, y, nil
 	case (ka.IsNumber() || ka == dialect.Boolean) && (kb.IsNumber() || kb == dialect.Boolean):
-		return convert(dialect.Integer, x), convert(dialect.Integer, y), nil
+		return Convert(dialect.Integer, x), Convert(dialect.Integer, y), nil
 	case ka.IsTime() && kb.IsTime() && (ka == dialect.Instant || kb == dialect.Instant):
-		return convert(dialect.Instant, x), convert(dialect.Instant, y), nil
+		return Convert(dialect.Instant, x), Convert(dialect.Instant, y), nil
 	case ka.IsTime() && kb.IsTime():
-		return convert(dialect.Timestamp, x), convert(dialect.Timestamp, y), nil
+		return Convert(dialect.Timestamp, x), Convert(dialect.Timestamp, y), nil
 	}
 	return nil, nil, fmt.Errorf("%s cannot be compared with %s; cast one of them in a view or the suite's query", Describe(a), Describe(b))
 }

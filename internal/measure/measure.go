@@ -4,6 +4,7 @@ package measure
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"strconv"
 	"strings"
@@ -11,6 +12,9 @@ import (
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/expr"
 )
+
+// ErrUnavailable marks a failure of the source itself, for which no rule is to blame.
+var ErrUnavailable = errors.New("the source is unavailable")
 
 // Scope is the rows of a suite.
 type Scope struct {
@@ -109,9 +113,10 @@ type RowQuery struct {
 	Valid  *expr.Expr
 	SQL    string // if set, a user's query in place of all the above
 
-	Columns []string // all if empty
-	Limit   int      // none if 0
-	Rule    string
+	Columns   []string // all if empty
+	NoColumns bool     // only whether there are rows is of interest
+	Limit     int      // none if 0
+	Rule      string
 }
 
 // Row is one row with the names of its columns, which all rows of a query share.

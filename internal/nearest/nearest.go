@@ -38,6 +38,12 @@ func Hint[S ~string](name S, candidates []S) string {
 	return "use one of " + quoted(candidates, ", ")
 }
 
+// Near reports whether one name looks like a slip of the pen for the other.
+func Near(a, b string) bool {
+	x, y := fold(a), fold(b)
+	return distance(x, y) <= min(len(x), len(y), 6)*2/5
+}
+
 func quoted[S ~string](names []S, separator string) string {
 	parts := make([]string, len(names))
 	for i, n := range names {

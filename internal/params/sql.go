@@ -85,9 +85,16 @@ func (s SQL) binding(name string) (sqltext.Binding, error) {
 	return sqltext.Binding{Text: p.Text, SQL: strings.Join(literals, ", "), List: p.List}, nil
 }
 
-// Table reads a table's name, and also gives its last part.
-func (s SQL) Table(name string) (r expr.Relation, last sqltext.NamePart, err error) {
-	parts, err := sqltext.ParseName(name, s.TextOf)
+// Table reads a table's name, and also gives its last part. In it ${table} stands for own, if that is set.
+func (s SQL) Table(name string, own sqltext.NamePart) (r expr.Relation, last sqltext.NamePart, err error) {
+	keepCase := false
+	parts, err := sqltext.ParseName(name, func(name string) (string, error) {
+		if name != "table" || own.Name == "" {
+			return s.TextOf(name)
+		}
+		keepCase = own.Quoted
+		return own.Name, nil
+	})
 	if err != nil {
 		return r, last, err
 	}
@@ -97,6 +104,7 @@ func (s SQL) Table(name string) (r expr.Relation, last sqltext.NamePart, err err
 		if s.Writer == nil {
 			continue
 		}
+		part.Quoted = part.Quoted || (keepCase && strings.Contains(part.Name, own.Name))
 		if !part.Quoted && s.Writer.Features.LowerCaseNames {
 			quoted[i] = strings.Map(lowerASCII, part.Name)
 		}

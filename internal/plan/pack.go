@@ -3,6 +3,7 @@ package plan
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"github.com/assay/assay/dialect"
@@ -39,7 +40,7 @@ func (b Batch) Rules() []string {
 	for _, item := range b {
 		rules = append(rules, item.Rules...)
 	}
-	return rules
+	return slices.DeleteFunc(slices.Compact(rules), func(id string) bool { return id == "" })
 }
 
 // Pack drops repeated requests and packs the rest, within the engine's limits.

@@ -1,6 +1,9 @@
 package plan
 
 import (
+	"errors"
+	"strings"
+
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/internal/expr"
 	"github.com/assay/assay/internal/measure"
@@ -17,7 +20,9 @@ func (p Planner) WriteRows(q measure.RowQuery) (Statement, error) {
 		return st, nil
 	}
 	columns := q.Scope.Table.Columns
-	if len(q.Columns) > 0 {
+	if q.NoColumns {
+		columns = []*expr.Expr{expr.Int(1)}
+	} else if len(q.Columns) > 0 {
 		var err error
 		if columns, err = q.Scope.Table.Select(q.Columns); err != nil {
 			return Statement{}, err
@@ -59,6 +64,25 @@ func (p Planner) WriteRows(q measure.RowQuery) (Statement, error) {
 	st.SQL, err = s.finish("")
 	st.Types = s.types
 	return st, err
+}
+
+// RowsSQL gives a row query for people to run, with the table's own names for its columns.
+func (p Planner) RowsSQL(q measure.RowQuery) (string, error) {
+	st, err := p.WriteRows(q)
+	switch {
+	case err != nil || q.SQL != "":
+		return st.SQL, err
+	case st.Match != nil:
+		return "", errors.New(MatchNote + ", and no query alone finds the rows")
+	}
+	columns := make([]string, len(st.Names))
+	for i, name := range st.Names {
+		if name, err = p.Writer.Name(name); err != nil {
+			return "", err
+		}
+		columns[i] = alias(i) + " AS " + name
+	}
+	return "SELECT " + strings.Join(columns, ", ") + " FROM (" + st.SQL + ") assay_rows", nil
 }
 
 func flag(condition *expr.Expr) *expr.Expr { return expr.If(condition, expr.Int(1), expr.Int(0)) }

@@ -14,6 +14,16 @@ import (
 // grace lets the server's own time limit strike first, since a driver's often costs the connection.
 const grace = 200 * time.Millisecond
 
+// setupError is a failure before the statement itself was sent.
+type setupError struct{ error }
+
+func (e setupError) Unwrap() error { return e.error }
+
+// staleError is a setupError on a connection that turned out to be dead.
+type staleError struct{ error }
+
+func (e staleError) Unwrap() error { return e.error }
+
 // attempt runs a statement once, leaving its connection as it found it.
 func (e *Engine) attempt(ctx context.Context, st plan.Statement, read func(*sql.Rows) error) error {
 	prepared := dialect.Statement{SQL: st.SQL, Purpose: st.Purpose, Timeout: e.TimeLimit}
@@ -41,6 +51,9 @@ func (e *Engine) attempt(ctx context.Context, st plan.Statement, read func(*sql.
 		err = fmt.Errorf("%w; %s", err, hint)
 	}
 	if !c.interrupted && !c.alive(ctx) {
+		if _, unstarted := errors.AsType[setupError](err); unstarted {
+			err = staleError{err}
+		}
 		return unrelatedError{fmt.Errorf("the connection was lost: %w", err), e.Handle.DB != nil}
 	}
 	return err
@@ -63,7 +76,7 @@ func (e *Engine) guarded(parent context.Context, c *connection, st dialect.State
 		}
 	}()
 	if err := c.enter(ctx, st.Setup); err != nil {
-		return unrelatedError{error: err}
+		return unrelatedError{error: setupError{err}}
 	}
 	rows, err := c.QueryContext(ctx, st.SQL)
 	if err != nil {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/internal/expr"
+	"github.com/assay/assay/internal/measure"
 	"github.com/assay/assay/internal/plan"
 )
 
@@ -45,9 +46,10 @@ type unrelatedError struct {
 
 func (e unrelatedError) Unwrap() error { return e.error }
 
+func (unrelatedError) Is(target error) bool { return target == measure.ErrUnavailable }
+
 func isUnrelated(ctx context.Context, err error) bool {
-	_, ok := errors.AsType[unrelatedError](err)
-	return ok || ctx.Err() != nil
+	return errors.Is(err, measure.ErrUnavailable) || ctx.Err() != nil
 }
 
 // errEnough is returned by a reader that wants no more rows.
@@ -58,6 +60,10 @@ const firstRetryDelay = 250 * time.Millisecond
 // Query runs a statement and has read consume its rows. It is tried again after an error that may
 // pass, so read must start afresh each time, or be given once as true.
 func (e *Engine) Query(ctx context.Context, st plan.Statement, rules []string, once bool, read func(*sql.Rows) error) error {
+	staleLeft := 0
+	if e.Handle.DB != nil {
+		staleLeft = e.Handle.DB.Stats().Idle
+	}
 	for attempt := 0; ; attempt++ {
 		if err := e.unusable(ctx); err != nil {
 			return err
@@ -70,6 +76,11 @@ func (e *Engine) Query(ctx context.Context, st plan.Statement, rules []string, o
 		})
 		if finish(err); err == nil {
 			return nil
+		}
+		// Like database/sql, pass over a pooled connection that had died while idle.
+		if _, stale := errors.AsType[staleError](err); stale && e.Handle.DB != nil && staleLeft > 0 {
+			attempt, staleLeft = attempt-1, staleLeft-1
+			continue
 		}
 		unrelated, isUnrelated := errors.AsType[unrelatedError](err)
 		mayPass := unrelated.mayPass || e.dialect().Diagnose(err).Transient

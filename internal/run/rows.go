@@ -17,7 +17,7 @@ func (e *Engine) Rows(ctx context.Context, q measure.RowQuery) iter.Seq2[measure
 		st, err := e.Planner.WriteRows(q)
 		stopped := false
 		if err == nil {
-			err = e.Query(ctx, st, []string{q.Rule}, true, func(rows *sql.Rows) error {
+			err = e.Query(ctx, st, plan.Batch{{Rules: []string{q.Rule}}}.Rules(), true, func(rows *sql.Rows) error {
 				return e.readRows(rows, st, q, func(row measure.Row) bool {
 					stopped = !yield(row, nil)
 					return !stopped

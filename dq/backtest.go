@@ -1,0 +1,133 @@
+package dq
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/kinds"
+)
+
+// Replay is what a suite's expectations would have made of its stored history.
+type Replay struct {
+	Judged map[string]int // by rule ID, the number of periods with stored metrics; 0 says nothing of a rule
+	Fired  []Firing       // in the order of time
+}
+
+// Firing is a period in which a rule would not have passed.
+type Firing struct {
+	BusinessTime time.Time
+	Result       Result
+}
+
+// Backtest judges the stored metrics of each period from one time to another, both included, by the
+// expectations that the suite has now. It touches no data and records nothing. An expectation is no
+// part of a rule's ID, so change it in the suite to see how often it would have fired.
+func (r *Runner) Backtest(ctx context.Context, suite Suite, from, to When, options ...Option) (*Replay, error) {
+	s := r.settings(options)
+	if s.history == nil {
+		return nil, suite.invalid(faults{{Index: ofSuite, Message: "there is no history to replay; add a store with dq.WithHistory"}})
+	}
+	replay, judged := &Replay{Judged: map[string]int{}}, 0
+	for chunk, err := range periods(suite, s, from, to, false) {
+		if err == nil {
+			err = replay.add(ctx, chunk)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	for _, n := range replay.Judged {
+		judged += n
+	}
+	if judged == 0 {
+		return nil, fmt.Errorf("the history has no metrics for the rules of suite %q in that range; run a backfill first", suite.name())
+	}
+	return replay, nil
+}
+
+func (r *Replay) add(ctx context.Context, chunk []*execution) error {
+	first := chunk[0]
+	q := history.PointQuery{Key: first.key, From: first.bound.Start, To: chunk[len(chunk)-1].bound.Start}
+	ls := lookbacks{}
+	for _, c := range first.active() {
+		q.Rules = append(q.Rules, c.Name)
+		for t := range ls.of(first, c) {
+			q.From = time.Unix(min(t, q.From.Unix()), 0)
+		}
+	}
+	q.From = q.From.AddDate(0, 0, -31) // a later period's month may reach further back than the first's
+	incidents, err := first.incidents(ctx)
+	byRule, pointsErr := first.readings(ctx, q)
+	if err := errors.Join(err, pointsErr); err != nil {
+		return fmt.Errorf("reading the history: %w", err)
+	}
+	for _, x := range chunk {
+		if ctx.Err() != nil {
+			return x.cutShort(ctx)
+		}
+		ls := lookbacks{}
+		for _, c := range x.active() {
+			r.Judged[c.Name] += 0
+			if !x.recall(c, byRule[c.Name]) {
+				continue
+			}
+			c.past = x.pastOf(c, within(byRule[c.Name], ls.of(x, c)), ls.of(x, c), incidents)
+			x.finish(ctx, c, false)
+			if r.Judged[c.Name]++; c.result.Status != StatusPassed {
+				r.Fired = append(r.Fired, Firing{x.bound.Start, c.result})
+			}
+		}
+	}
+	return nil
+}
+
+// within narrows readings, which are in the order of time, to the span of some periods.
+func within(readings []history.Reading, periods lookback) []history.Reading {
+	if len(periods) == 0 {
+		return nil
+	}
+	times := slices.Collect(maps.Keys(periods))
+	place := func(t int64) int {
+		i, _ := slices.BinarySearchFunc(readings, t, func(r history.Reading, t int64) int { return int(r.BusinessTime.Unix() - t) })
+		return i
+	}
+	return readings[place(slices.Min(times)):place(slices.Max(times)+1)]
+}
+
+// recall gives a rule the metrics of the latest run of the period, and reports whether there was one.
+func (x *execution) recall(c *check, readings []history.Reading) bool {
+	sample := storedSample(c.Sample)
+	readings = slices.DeleteFunc(slices.Clone(within(readings, lookback{x.bound.Start.Unix(): true})),
+		func(r history.Reading) bool { return r.Sample != sample })
+	stored := past{}
+	byGroup := map[string]kinds.Metrics{}
+	for _, r := range readings {
+		if r.RunID != readings[len(readings)-1].RunID {
+			continue
+		}
+		if byGroup[r.Group] == nil {
+			byGroup[r.Group], stored[r.Group] = kinds.Metrics{}, nil
+			for _, name := range c.Info.Metrics {
+				byGroup[r.Group][name] = expect.Value{}
+			}
+		}
+		byGroup[r.Group][r.Metric] = storedValue(r.Point, x.bound.Zone())
+	}
+	c.all = kinds.Measurement{Metrics: byGroup[""]}
+	if len(c.GroupBy) > 0 {
+		for group, key := range stored.groups(c.GroupBy) {
+			m := kinds.Measurement{Metrics: byGroup[group]}
+			for _, column := range c.GroupBy {
+				m.Key = append(m.Key, key[column])
+			}
+			c.groups = append(c.groups, m)
+		}
+	}
+	return c.all.Metrics != nil
+}

@@ -1,0 +1,101 @@
+package dq
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/assay/assay/history"
+)
+
+// Notifier is told of every finished run, whatever its status, and decides what to send.
+// Package notify has the usual ones.
+type Notifier interface {
+	Notify(ctx context.Context, n Notification) error
+}
+
+// Notification is what a [Notifier] is told.
+type Notification struct {
+	Report  *Report       // shared by all notifiers, so not to be changed
+	History history.Store // the runner's, which already holds the run; nil if it has none
+}
+
+// WithNotifier adds a notifier. They are called side by side, and one that fails, panics or passes
+// the delivery timeout is listed among the report's problems.
+func WithNotifier(n Notifier) Option {
+	return option(func(s *settings) {
+		if n != nil {
+			s.notifiers = append(s.notifiers, n)
+		}
+	})
+}
+
+// NotifyAlways tells the notifiers of trial runs and backfills too, which are otherwise silent.
+func NotifyAlways() Option { return option(func(s *settings) { s.notifyAlways = true }) }
+
+// deliver records the run, stores its failing rows, and tells the notifiers.
+func (x *execution) deliver(ctx context.Context, stores []func(context.Context) error) {
+	if x.history != nil {
+		record := x.record()
+		x.problem(ctx, "recording the run", x.outlasting(ctx, func(ctx context.Context) error { return x.history.Save(ctx, record) }))
+	}
+	for _, store := range stores {
+		x.problem(ctx, "storing failing rows", x.outlasting(ctx, store))
+	}
+	if (x.trigger == TriggerTrial || x.backfill) && !x.notifyAlways {
+		return
+	}
+	n := Notification{Report: x.snapshot(), History: x.history}
+	errs := make([]error, len(x.notifiers))
+	var running sync.WaitGroup
+	for i, notifier := range x.notifiers {
+		running.Go(func() {
+			errs[i] = x.outlasting(ctx, func(ctx context.Context) error { return notifier.Notify(ctx, n) })
+		})
+	}
+	running.Wait()
+	for _, err := range errs {
+		x.problem(ctx, "notifying", err)
+	}
+}
+
+const (
+	// afterCancel is how long a cancelled run may still take over each of its deliveries.
+	afterCancel = 2 * time.Second
+	// toReturn is how long the host's code gets to return once its context has ended.
+	toReturn = 250 * time.Millisecond
+)
+
+// outlasting is bounded for a call that should be made even if the run was cancelled.
+func (s settings) outlasting(parent context.Context, f func(context.Context) error) error {
+	ctx, cancel := context.WithCancelCause(context.WithoutCancel(parent))
+	defer cancel(nil)
+	defer context.AfterFunc(parent, func() {
+		select {
+		case <-time.After(afterCancel):
+			cancel(context.Cause(parent))
+		case <-ctx.Done():
+		}
+	})()
+	return s.bounded(ctx, f)
+}
+
+// bounded calls the host's code under the delivery timeout, and walks away if it ignores its context.
+func (s settings) bounded(ctx context.Context, f func(context.Context) error) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, s.deliveryTimeout, fmt.Errorf("it passed the delivery timeout of %s", s.deliveryTimeout))
+	defer cancel()
+	done := make(chan error, 1)
+	go func() { done <- safely(func() error { return f(ctx) }) }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+	}
+	select {
+	case err := <-done:
+		return err
+	case <-time.After(toReturn):
+		return context.Cause(ctx)
+	}
+}

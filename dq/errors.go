@@ -1,0 +1,100 @@
+package dq
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/internal/display"
+)
+
+var (
+	// ErrBlocked marks a run in which a strong rule failed, had no data, or could not be measured.
+	ErrBlocked = errors.New("blocked")
+	// ErrInvalid marks a suite or an option that is wrong on its face. See [InvalidError].
+	ErrInvalid = errors.New("invalid")
+)
+
+// InvalidError lists everything that is wrong with a suite. It matches [ErrInvalid].
+type InvalidError struct {
+	Suite  string
+	Faults []Fault
+}
+
+// Fault is one thing that is wrong with a suite.
+type Fault struct {
+	Index   int    // of the rule in [Suite.Rules], or -1 for the suite's own settings
+	Rule    string // the rule's ID, if it has one
+	Message string // the cause and the fix
+}
+
+// String gives the message, after the rule that it is about.
+func (f Fault) String() string {
+	switch {
+	case f.Rule != "":
+		return "rule " + f.Rule + ": " + f.Message
+	case f.Index != ofSuite:
+		return fmt.Sprintf("rule number %d: %s", f.Index+1, f.Message)
+	}
+	return f.Message
+}
+
+// Error gives each fault on a line of its own.
+func (e *InvalidError) Error() string {
+	separator := "\n  "
+	if len(e.Faults) == 1 {
+		separator = " "
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "suite %q is invalid:", e.Suite)
+	for _, f := range e.Faults {
+		text.WriteString(separator + display.Line(f.String()))
+	}
+	return text.String()
+}
+
+// Unwrap gives [ErrInvalid].
+func (e *InvalidError) Unwrap() error { return ErrInvalid }
+
+const ofSuite = -1
+
+type faults []Fault
+
+// add notes each of the errors that err joins.
+func (fs *faults) add(index int, rule string, err error) {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // only a join at the top is several faults
+		for _, err := range joined.Unwrap() {
+			fs.add(index, rule, err)
+		}
+	} else if err != nil {
+		if f := (Fault{index, rule, err.Error()}); len(*fs) == 0 || (*fs)[len(*fs)-1] != f {
+			*fs = append(*fs, f)
+		}
+	}
+}
+
+func (s Suite) invalid(found faults) error {
+	if len(found) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(found, func(a, b Fault) int { return a.Index - b.Index })
+	return &InvalidError{Suite: s.name(), Faults: found}
+}
+
+// blocked gives the error of a blocked run, which names the first few rules to blame.
+func (r *Report) blocked() error {
+	if r.Status != StatusBlocked {
+		return nil
+	}
+	const shown = 3
+	var reasons []string
+	for _, run := range alike(slices.DeleteFunc(r.WorstFirst(), func(r Result) bool { return !r.blocks() })) {
+		if len(reasons) == shown {
+			reasons = append(reasons, "and more")
+			break
+		}
+		reasons = append(reasons, display.Line(subject(run)+": "+run[0].Message))
+	}
+	return fmt.Errorf("suite %q is %w for %s: %s", r.Suite, ErrBlocked, display.Period(r.BusinessTime, r.Period), strings.Join(reasons, "; "))
+}

@@ -1,0 +1,119 @@
+package dq
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/display"
+	"github.com/assay/assay/internal/kinds"
+)
+
+// spelt gives the name under which metrics has one that may be written in another letter case.
+func spelt[V any](metrics map[string]V, name string) (string, bool) {
+	if _, ok := metrics[name]; ok {
+		return name, true
+	}
+	for _, known := range slices.Sorted(maps.Keys(metrics)) {
+		if strings.EqualFold(known, name) {
+			return known, true
+		}
+	}
+	return name, false
+}
+
+// tested lists the metrics that the rule tests, or its main one, with the bounds on each
+// and on its changes.
+func (c *check) tested(metrics kinds.Metrics) (names []string, bounds, changes map[string][]expect.Value) {
+	bounds, changes = map[string][]expect.Value{}, map[string][]expect.Value{}
+	for _, t := range c.Terms() {
+		name, _ := spelt(metrics, t.Metric)
+		if names = append(names, name); t.Function == "" {
+			bounds[name] = append(bounds[name], t.Bounds...)
+		} else {
+			changes[name] = append(changes[name], t.Bounds...)
+		}
+	}
+	if len(names) == 0 {
+		names = []string{c.Info.Main()}
+	}
+	return distinct(names), bounds, changes
+}
+
+// measured says what the rule's tests saw, as in "value 120, -40% on 7d (200)".
+func (c *check) measured(v Verdict) string {
+	names, bounds, changes := c.tested(v.Metrics)
+	show := func(name string) string { return display.Metric(name, v.Metrics[name], bounds[name]...) }
+	var parts []string
+	for _, name := range names {
+		parts = append(parts, name+" "+show(name)+c.context(name, v.Metrics))
+		for _, comparison := range v.Comparisons {
+			if comparison.Metric == name && !comparison.Value.IsNull() {
+				move := display.Metric(name, comparison.Delta, changes[name]...)
+				if !comparison.Change.IsNull() {
+					move = display.Percent(comparison.Change, changes[name]...)
+				}
+				parts = append(parts, display.Signed(move)+" on "+comparison.Baseline.String()+" ("+display.Metric(name, comparison.Value)+")")
+			}
+		}
+		if band := v.Forecast; band != nil && band.Metric == name {
+			now := v.Metrics[name]
+			parts = append(parts, "forecast "+display.Metric(name, band.Lower, now)+" to "+display.Metric(name, band.Upper, now))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// context gives the numbers that a reader needs beside a metric.
+func (c *check) context(name string, metrics kinds.Metrics) string {
+	show := func(name string) string { return display.Metric(name, metrics[name]) }
+	_, hasRows := metrics["rows"]
+	_, hasSides := metrics["only_here"]
+	switch {
+	case c.Info.Family == kinds.Value || metrics[name].IsNull():
+		return ""
+	case strings.HasPrefix(name, "difference") && c.Info.Family == kinds.Cross:
+		return " (" + show("value") + " here, " + show("other") + " there)"
+	case hasSides && strings.HasPrefix(name, "fail"):
+		return " (" + show("only_here") + " only here, " + show("only_there") + " only there, " + show("changed") + " changed)"
+	case hasRows && name == "failed":
+		return " of " + show("rows")
+	case hasRows && name == "fail_rate":
+		return " (" + show("failed") + " of " + show("rows") + ")"
+	}
+	return ""
+}
+
+func (c *check) whyUndefined(metrics kinds.Metrics) string {
+	names, _, _ := c.tested(metrics)
+	why := strings.Join(slices.DeleteFunc(names, func(name string) bool { return !metrics[name].IsNull() }), " and ") + " is undefined"
+	switch {
+	case c.Info.Family == kinds.Custom && c.Info.OwnMetrics && metrics["value"].IsNull():
+		return why + ": the query gave no row, or NULL"
+	case metrics["rows"] == expect.ValueOf(0):
+		return why + ": there are no rows in the rule's scope"
+	}
+	return why + ": there are too few values"
+}
+
+var metricReference = regexp.MustCompile(`\$\[[^\[\]]+\]`)
+
+// describe fills the measured metrics into the rule's description.
+func (c *check) describe(metrics kinds.Metrics) string {
+	if c.written.Description == "" {
+		return c.Description
+	}
+	return metricReference.ReplaceAllStringFunc(c.Description, func(reference string) string {
+		name := reference[2 : len(reference)-1]
+		if name == "default" {
+			name = c.Info.Main()
+		}
+		name, known := spelt(metrics, name)
+		if !known && metrics != nil {
+			return reference
+		}
+		return display.Metric(name, metrics[name])
+	})
+}

@@ -1,0 +1,161 @@
+// Package display writes measurements and users' text for people to read.
+package display
+
+import (
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/shopspring/decimal"
+	"golang.org/x/text/width"
+
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/exact"
+)
+
+// Metric writes a metric's value, a rate as a percent. It rounds, but never onto one of the bounds,
+// 0 or 100%, so that a value which missed one does not seem to meet it.
+func Metric(name string, v expect.Value, bounds ...expect.Value) string {
+	if expect.IsRate(name) {
+		return Percent(v, bounds...)
+	}
+	d, ok := v.Decimal()
+	switch {
+	case v.IsNull():
+		return "undefined"
+	case !ok:
+		return v.String()
+	case v.Type() == expect.TypeDuration:
+		rounded := d.Round(0)
+		if rounded.IsZero() || onBound(rounded, bounds) {
+			rounded = d
+		}
+		v, _ = expect.TypeDuration.Parse(rounded.String())
+		return v.String()
+	}
+	return short(d, 6, 0, bounds)
+}
+
+// Percent writes a fraction as [Metric] does a rate.
+func Percent(v expect.Value, bounds ...expect.Value) string {
+	d, ok := v.Decimal()
+	if !ok {
+		return Metric("", v)
+	}
+	return short(d, 3, 2, append(slices.Clone(bounds), expect.ValueOf(1), expect.ValueOf(-1))) + "%"
+}
+
+func short(d decimal.Decimal, digits int, shift int32, bounds []expect.Value) string {
+	shifted := d.Shift(shift)
+	for ; ; digits++ {
+		if rounded := exact.Short(shifted, digits); rounded.Equal(shifted) || !onBound(rounded.Shift(-shift), bounds) {
+			return rounded.String()
+		}
+	}
+}
+
+func onBound(d decimal.Decimal, bounds []expect.Value) bool {
+	size := d.Abs().Rat()
+	return slices.ContainsFunc(bounds, func(b expect.Value) bool {
+		r := b.Rat()
+		return r != nil && new(big.Rat).Abs(r).Cmp(size) == 0
+	})
+}
+
+// Signed puts a plus before a number that is not negative.
+func Signed(text string) string {
+	if strings.HasPrefix(text, "-") {
+		return text
+	}
+	return "+" + text
+}
+
+// Score writes a score, rounding down so that only a perfect one shows as 100.
+func Score(score float64) string { return decimal.NewFromFloat(score).RoundFloor(1).String() }
+
+// Period names the period that starts at start: by its day, with the time if it is shorter than one.
+func Period(start time.Time, length string) string {
+	if strings.HasSuffix(length, "m") || strings.HasSuffix(length, "h") {
+		return start.Format("2006-01-02 15:04")
+	}
+	return start.Format(time.DateOnly)
+}
+
+// Key writes the key of a group, in the order of its columns.
+func Key(columns []string, key map[string]expect.Value) string {
+	parts := make([]string, len(columns))
+	for i, column := range columns {
+		v := key[column]
+		text := v.String()
+		if v.Type() == expect.TypeText && (text == "" || text == "NULL" || text != strings.TrimSpace(text)) {
+			text = strconv.Quote(text)
+		}
+		parts[i] = column + "=" + text
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Count writes a number of things whose plural takes an s.
+func Count(n int, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return strconv.Itoa(n) + " " + thing
+}
+
+// Line keeps text on one line, and keeps it from steering a terminal.
+func Line(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n' || r == '\r' || r == '\t' || r == '\u2028' || r == '\u2029':
+			return ' '
+		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// Width is the number of terminal cells that text takes.
+func Width(text string) int {
+	cells := 0
+	for _, r := range text {
+		switch kind := width.LookupRune(r).Kind(); {
+		case unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
+		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
+			cells += 2
+		default:
+			cells++
+		}
+	}
+	return cells
+}
+
+// Table lines up rows of cells. A row's last cell may run on, so a short row does not widen the
+// others' columns, and nor does a cell wider than most.
+func Table(rows [][]string) string {
+	const widest = 64
+	var widths []int
+	for _, row := range rows {
+		for i := range row {
+			if row[i] = Line(row[i]); i == len(widths) {
+				widths = append(widths, 0)
+			}
+			if w := Width(row[i]); i < len(row)-1 && w <= widest {
+				widths[i] = max(widths[i], w)
+			}
+		}
+	}
+	lines := make([]string, len(rows))
+	for n, row := range rows {
+		var line strings.Builder
+		for i, cell := range row {
+			line.WriteString(cell + strings.Repeat(" ", max(widths[i]-Width(cell), 0)+2))
+		}
+		lines[n] = strings.TrimRight(line.String(), " ")
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,142 @@
+package kinds
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/assay/assay/rules"
+)
+
+const maxNesting = 100
+
+// ErrTooManyRules ends an expansion that passes its limit.
+var ErrTooManyRules = errors.New("the suite passes the limit on rules")
+
+// Expand gives the plain rules that s stands for, at most limit of them: its template or element
+// applied, and one for each column. Each has its ID as its Name.
+func Expand(s rules.Spec, limit int) ([]rules.Spec, error) {
+	e := expansion{limit: limit}
+	err := e.add(s, 0)
+	return e.specs, err
+}
+
+type expansion struct {
+	specs []rules.Spec
+	limit int
+}
+
+func (e *expansion) add(s rules.Spec, depth int) error {
+	switch {
+	case depth > maxNesting:
+		return fmt.Errorf("templates and elements pass the limit of %d levels of nesting; one may use itself", maxNesting)
+	case len(s.Columns) > 1 && s.Element == nil && splits(s):
+		return e.addEach(s, depth)
+	case (s.Kind != "" && (s.Template != nil || s.Element != nil)) || (s.Template != nil && s.Element != nil):
+		return errors.New("give only one of a kind, a template and an element")
+	case s.Element != nil:
+		return e.addElement(s, depth)
+	case s.Template != nil && s.Template.Name == "":
+		return errors.New("the template needs a name")
+	case s.Template != nil:
+		applied := overlay(s.Template.Rule, s)
+		applied.Name = s.ID()
+		return e.add(applied, depth+1)
+	case len(e.specs) >= e.limit:
+		return ErrTooManyRules
+	}
+	s.Name = s.ID()
+	e.specs = append(e.specs, s)
+	return nil
+}
+
+// splits reports whether each column of s gets a rule of its own.
+func splits(s rules.Spec) bool {
+	for depth := 0; s.Template != nil && depth <= maxNesting; depth++ {
+		s = s.Template.Rule
+	}
+	kind, err := Find(s.Kind)
+	return err == nil && kind.Columns == Each
+}
+
+func (e *expansion) addEach(s rules.Spec, depth int) error {
+	if n := len(s.To.Columns); n > 0 && n != len(s.Columns) {
+		return mismatch("columns", len(s.Columns), "to.columns", n)
+	}
+	for i, column := range s.Columns {
+		one := s
+		one.Columns, one.Name = []string{column}, named(s.Name, column)
+		if len(s.To.Columns) > 0 {
+			one.To.Columns = []string{s.To.Columns[i]}
+		}
+		if err := e.add(one, depth); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func named(name, column string) string {
+	if name == "" {
+		return ""
+	}
+	return name + "(" + column + ")"
+}
+
+func (e *expansion) addElement(s rules.Spec, depth int) error {
+	switch {
+	case s.Element.Name == "" || len(s.Element.Rules) == 0:
+		return errors.New("the element needs a name and at least one rule")
+	case len(s.Columns) == 0:
+		return errors.New("an element needs a column to be bound to")
+	}
+	first := len(e.specs)
+	for _, column := range s.Columns {
+		for _, inner := range s.Element.Rules {
+			applied := overlay(inner, s)
+			applied.Columns, applied.Name = []string{column}, named(inner.Name, column)
+			if err := e.add(applied, depth+1); err != nil {
+				return err
+			}
+		}
+	}
+	for i := first; i < len(e.specs); i++ {
+		e.specs[i].Name = cmp.Or(s.Name, s.Element.Name) + "." + e.specs[i].Name
+	}
+	return nil
+}
+
+// overlay gives a template's rule under its user's settings: filters, tags and parameters add up,
+// and anything else that the user sets replaces the template's.
+func overlay(inner, use rules.Spec) rules.Spec {
+	use.Template, use.Element = nil, nil
+	use.Where, use.Tags = slices.Concat(inner.Where, use.Where), slices.Concat(inner.Tags, use.Tags)
+	if len(inner.Params) > 0 {
+		params := maps.Clone(inner.Params)
+		maps.Copy(params, use.Params)
+		use.Params = params
+	}
+	fillZeros(reflect.ValueOf(&use).Elem(), reflect.ValueOf(inner))
+	return use
+}
+
+func fillZeros(dst, src reflect.Value) {
+	for i := range dst.NumField() {
+		switch field := dst.Field(i); {
+		case field.Kind() == reflect.Struct && field.Field(0).CanSet():
+			fillZeros(field, src.Field(i))
+		case isUnset(field):
+			field.Set(src.Field(i))
+		}
+	}
+}
+
+func isUnset(v reflect.Value) bool {
+	if v.Kind() == reflect.Slice || v.Kind() == reflect.Map {
+		return v.Len() == 0
+	}
+	return v.IsZero()
+}

@@ -1,0 +1,28 @@
+package kinds
+
+import (
+	"errors"
+
+	"github.com/assay/assay/internal/expr"
+)
+
+func references(l *lowering) (*Lowered, error) {
+	other, err := l.other(nil)
+	if err != nil {
+		return nil, err
+	}
+	if other.scope.Table.Source != l.scope.Table.Source {
+		return nil, errors.ErrUnsupported
+	}
+	return eachRow(func(l *lowering) (rowTest, error) {
+		keys, lookup := make([]*expr.Expr, len(l.columns)), &expr.Lookup{Table: other.scope.Table, Where: other.filter}
+		for i, column := range l.columns {
+			here, there, err := expr.Align(l.scope.Table, column, other.scope.Table, other.columns[i])
+			if err != nil {
+				return rowTest{}, err
+			}
+			keys[i], lookup.Keys = here, append(lookup.Keys, there)
+		}
+		return rowTest{expr.And(mapped(l.columns, expr.IsNotNull)...), expr.Found(keys, lookup)}, nil
+	})(l)
+}

@@ -1,0 +1,212 @@
+package kinds
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/expr"
+	"github.com/assay/assay/internal/measure"
+	"github.com/assay/assay/rules"
+)
+
+// rowTest says which rows a rule judges, nil for all, and which of those pass. A row that is judged
+// and does not pass fails, so a test that comes out NULL can never let one through.
+type rowTest struct{ judged, passes *expr.Expr }
+
+// onValue is a test that skips the rows where a column is NULL.
+func onValue(column *expr.Expr, passes ...*expr.Expr) rowTest {
+	return rowTest{expr.IsNotNull(column), expr.And(passes...)}
+}
+
+func eachRow(test func(*lowering) (rowTest, error)) func(*lowering) (*Lowered, error) {
+	return func(l *lowering) (*Lowered, error) {
+		t, err := test(l)
+		if err != nil {
+			return nil, err
+		}
+		passes := t.passes
+		if passes.Op != expr.OpSQL {
+			passes = expr.And(t.judged, passes)
+		}
+		lowered := single(l.totals(expr.CountIf(t.judged), expr.CountIf(passes)), l.rowMetrics)
+		fails := expr.NotTrue(passes)
+		if l.Nulls != rules.NullsFail {
+			fails = expr.And(t.judged, fails)
+		}
+		lowered.Failing = &measure.RowQuery{Scope: l.scope, Filter: l.filter, Where: fails}
+		return lowered, nil
+	}
+}
+
+// rowMetrics takes the number of rows, of those that were judged, and of those that passed.
+func (r *Rule) rowMetrics(values []expect.Value) (Measurement, error) {
+	n, err := counts(values)
+	if err != nil {
+		return Measurement{}, err
+	}
+	return tally(n[0], n[1], n[2], r.Nulls), nil
+}
+
+func tally(rows, judged, passed int64, nulls rules.Nulls) (m Measurement) {
+	skipped := rows - judged
+	switch {
+	case nulls == rules.NullsPass:
+		passed, skipped = passed+skipped, 0
+	case nulls == rules.NullsFail:
+		skipped = 0
+	case rows > 0 && skipped == rows:
+		m.Notes = append(m.Notes, "every row was skipped for a NULL, so nothing was checked")
+	}
+	failed := rows - passed - skipped
+	m.Metrics = Metrics{
+		"rows": number(rows), "passed": number(passed), "failed": number(failed), "skipped": number(skipped),
+		"pass_rate": share(passed, rows), "fail_rate": share(failed, rows),
+	}
+	return m
+}
+
+// read gives the rule's column as the kind that it needs, where the engine leaves that open.
+func (s *side) read(as dialect.Kind) *expr.Expr { return s.scope.Table.Read(s.columns[0], as) }
+
+func (r *Rule) wrongType(column *expr.Expr, needs string) error {
+	return fmt.Errorf("%s needs %s, not %s; choose another rule, or cast it in a view or the suite's query", r.Kind, needs, expr.Describe(column))
+}
+
+func notNull(l *lowering) (rowTest, error) { return rowTest{passes: expr.IsNotNull(l.columns[0])}, nil }
+
+func isNull(l *lowering) (rowTest, error) { return rowTest{passes: expr.IsNull(l.columns[0])}, nil }
+
+func notNaN(e *expr.Expr) *expr.Expr { return expr.Not(expr.IsNaN(e)) }
+
+func between(l *lowering) (rowTest, error) {
+	column := l.read(expr.KindOf(cmp.Or(l.Min, l.Max)))
+	if kind := column.Type.Kind; !kind.IsNumber() && !kind.IsTime() {
+		return rowTest{}, l.wrongType(column, "a number, date or time")
+	}
+	var tests []*expr.Expr
+	for _, end := range []struct {
+		bound     expect.Value
+		op        string
+		exclusive bool
+	}{{l.Min, ">", l.MinExclusive}, {l.Max, "<", l.MaxExclusive}} {
+		if end.bound.IsNull() {
+			tests = append(tests, expr.IsFinite(expr.Exact(column)))
+			continue
+		}
+		if !end.exclusive {
+			end.op += "="
+		}
+		test, err := expr.CompareTo(column, end.op, end.bound, l.suite.Zone())
+		if err != nil {
+			return rowTest{}, err
+		}
+		tests = append(tests, test)
+	}
+	return onValue(column, tests...), nil
+}
+
+func sign(op string) func(*lowering) (rowTest, error) {
+	return func(l *lowering) (rowTest, error) {
+		column := l.read(dialect.Decimal)
+		if !column.Type.Kind.IsNumber() {
+			return rowTest{}, l.wrongType(column, "a number")
+		}
+		x := expr.Exact(column)
+		return onValue(column, expr.Compare(x, op, expr.Int(0)), notNaN(x)), nil
+	}
+}
+
+func withoutNull(values []expect.Value) (rest []expect.Value, hadNull bool) {
+	rest = slices.DeleteFunc(slices.Clone(values), expect.Value.IsNull)
+	return rest, len(rest) < len(values)
+}
+
+// listed tests whether the rule's column holds one of its values other than NULL.
+func (l *lowering) listed() (column, test *expr.Expr, hasNull bool, err error) {
+	values, hasNull := withoutNull(l.Values)
+	if column = l.columns[0]; len(values) > 0 {
+		kind := expr.KindOf(values[0])
+		if slices.ContainsFunc(values, func(v expect.Value) bool { return v.Type() == expect.TypeText }) {
+			kind = dialect.Text
+		}
+		column = l.read(kind)
+	}
+	test, err = expr.In(column, values, l.suite.Zone())
+	return column, test, hasNull, err
+}
+
+func in(l *lowering) (rowTest, error) {
+	column, listed, hasNull, err := l.listed()
+	if err == nil && hasNull {
+		return rowTest{passes: expr.Or(expr.IsNull(column), listed)}, nil
+	}
+	return onValue(column, listed), err
+}
+
+func notIn(l *lowering) (rowTest, error) {
+	column, listed, hasNull, err := l.listed()
+	if err != nil {
+		return rowTest{}, err
+	}
+	t := onValue(column, expr.Not(listed), notNaN(expr.Exact(column)))
+	if hasNull {
+		return rowTest{passes: expr.And(t.judged, t.passes)}, nil
+	}
+	return t, nil
+}
+
+func complete(l *lowering) (rowTest, error) {
+	missing, hasNull := withoutNull(l.Missing)
+	if len(l.Missing) == 0 {
+		missing, hasNull = []expect.Value{expect.ValueOf("")}, true
+	}
+	var present []*expr.Expr
+	for _, column := range l.columns {
+		column = l.scope.Table.Read(column, dialect.Text)
+		kind := column.Type.Kind
+		applicable := slices.DeleteFunc(slices.Clone(missing), func(v expect.Value) bool {
+			of := expr.KindOf(v)
+			return kind != dialect.Text && kind != of && (!kind.IsNumber() || !of.IsNumber()) && (!kind.IsTime() || !of.IsTime())
+		})
+		listed, err := expr.In(column, applicable, l.suite.Zone())
+		if err != nil {
+			return rowTest{}, err
+		}
+		if hasNull {
+			present = append(present, expr.IsNotNull(column), expr.Not(listed))
+		} else {
+			present = append(present, expr.Or(expr.IsNull(column), expr.Not(listed)))
+		}
+	}
+	return rowTest{passes: expr.And(present...)}, nil
+}
+
+func compare(l *lowering) (rowTest, error) {
+	table, column := l.scope.Table, l.columns[0]
+	other, err := table.Column(l.Other)
+	if err != nil {
+		return rowTest{}, err
+	}
+	x, y, err := expr.Align(table, column, table, other)
+	if err != nil {
+		return rowTest{}, err
+	}
+	op := string(l.Op)
+	if op == "!=" {
+		op = "<>"
+	} else if x.Type.Kind == dialect.Other && op != "=" {
+		return rowTest{}, l.wrongType(column, "values that have an order")
+	}
+	return rowTest{expr.And(expr.IsNotNull(column), expr.IsNotNull(other)), expr.And(expr.Compare(x, op, y), notNaN(x), notNaN(y))}, nil
+}
+
+func satisfies(l *lowering) (rowTest, error) {
+	condition, err := l.sql.condition()
+	if err != nil {
+		return rowTest{}, err
+	}
+	return rowTest{expr.IsNotNull(condition), condition}, nil
+}

@@ -1,0 +1,130 @@
+package kinds
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/expr"
+	"github.com/assay/assay/internal/measure"
+	"github.com/assay/assay/internal/params"
+	"github.com/assay/assay/internal/sqltext"
+)
+
+// Suite is what rules need to know of their suite in one period. It is not safe for concurrent use.
+type Suite struct {
+	Checker
+	Source     string
+	Where      string
+	TimeColumn string
+	GroupBy    []string
+	Sample     expect.Value // a percent below 100, or NULL
+	Params     params.Set
+	Start, End time.Time // of the period, in the suite's zone
+	Clock      time.Time // against which freshness is measured
+	// Writer gives how a source's SQL is written, or nil if the source is not a database.
+	Writer func(source string) (*expr.Writer, error)
+
+	Relation expr.Relation // set by Locate
+	name     sqltext.NamePart
+	scopes   map[string]measure.Scope
+}
+
+// Zone is the suite's time zone.
+func (s *Suite) Zone() *time.Location { return s.Start.Location() }
+
+// SQL gives what fills in the suite's parameters for a source.
+func (s *Suite) SQL(source string) (params.SQL, error) {
+	w, err := s.Writer(source)
+	return params.SQL{Set: s.Params, Source: source, Writer: w, MaxBytes: s.Limits.SQLBytes}, err
+}
+
+// Locate reads the suite's table or query, and its filter.
+func (s *Suite) Locate(table, query string) error {
+	sql, err := s.SQL(s.Source)
+	if err != nil {
+		return err
+	}
+	if query != "" {
+		if query, err = sql.Query(query); err != nil {
+			return fmt.Errorf("query: %w", err)
+		}
+		s.Relation = expr.Relation{Source: s.Source, Name: "the suite's query", SQL: "(" + query + ")", IsQuery: true}
+	} else if s.Relation, s.name, err = sql.Table(table, sqltext.NamePart{}); err != nil {
+		return fmt.Errorf("table: %w", err)
+	}
+	if _, err := sql.Condition(s.Where); err != nil {
+		return fmt.Errorf("where: %w", err)
+	}
+	return nil
+}
+
+// Scope applies the suite's filter and period to a table, which need not be its own.
+func (s *Suite) Scope(t *expr.Table) (measure.Scope, error) {
+	scope, known := s.scopes[t.Key()]
+	if known {
+		return scope, nil
+	}
+	sql, err := s.SQL(t.Source)
+	if err != nil {
+		return scope, err
+	}
+	scope.Table = t
+	if scope.Where, err = sql.Condition(s.Where); err != nil {
+		return scope, err
+	}
+	if s.TimeColumn != "" {
+		if scope.Period, err = s.During(t, s.Start, s.End); err != nil {
+			return scope, err
+		}
+	}
+	if s.scopes == nil {
+		s.scopes = map[string]measure.Scope{}
+	}
+	s.scopes[t.Key()] = scope
+	return scope, nil
+}
+
+// During tests whether the suite's time column is from start up to, but not at, end.
+func (s *Suite) During(t *expr.Table, start, end time.Time) (*expr.Expr, error) {
+	from, err := s.compareTime(t, ">=", start)
+	if err != nil {
+		return nil, err
+	}
+	until, err := s.compareTime(t, "<", end)
+	return expr.And(from, until), err
+}
+
+// Edge is where a numbered stretch of time starts.
+type Edge struct {
+	From   time.Time
+	Number int
+}
+
+// Bucket gives the number of the stretch in which the time column lies, by a binary search.
+func (s *Suite) Bucket(t *expr.Table, edges []Edge) (*expr.Expr, error) {
+	if len(edges) == 1 {
+		return expr.Int(edges[0].Number), nil
+	}
+	half := len(edges) / 2
+	before, err := s.compareTime(t, "<", edges[half].From)
+	early, earlyErr := s.Bucket(t, edges[:half])
+	late, lateErr := s.Bucket(t, edges[half:])
+	if err := cmp.Or(err, earlyErr, lateErr); err != nil {
+		return nil, err
+	}
+	return expr.If(before, early, late), nil
+}
+
+func (s *Suite) compareTime(t *expr.Table, op string, at time.Time) (*expr.Expr, error) {
+	column, err := t.Column(s.TimeColumn)
+	if err != nil {
+		return nil, fmt.Errorf("time_column: %w", err)
+	}
+	if column = t.Read(column, dialect.Instant); !column.Type.Kind.IsTime() {
+		return nil, fmt.Errorf("time_column: %s is not a date or time; write the period as a where", expr.Describe(column))
+	}
+	return expr.CompareTo(column, op, expect.ValueOf(at), s.Zone())
+}

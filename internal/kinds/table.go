@@ -1,0 +1,227 @@
+package kinds
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/rules"
+)
+
+var table = slices.Concat(rowKinds(), uniquenessKinds(), valueKinds(), otherKinds())
+
+var (
+	rowMetrics    = strings.Fields("failed passed skipped rows pass_rate fail_rate")
+	uniqueMetrics = slices.Concat(rowMetrics, strings.Fields(
+		"distinct distinct_rate duplicated duplicated_rate surplus surplus_rate unique_share duplicated_share"))
+)
+
+// family fills in what the kinds of one family share.
+func family(shared Kind, kinds ...*Kind) []*Kind {
+	for _, k := range kinds {
+		k.Family, k.Metrics = shared.Family, shared.Metrics
+		k.Args = slices.Concat(k.Required, k.Args)
+		if k.Columns == "" {
+			k.Columns = shared.Columns
+		}
+		if k.Dimension == "" {
+			k.Dimension = shared.Dimension
+		}
+	}
+	return kinds
+}
+
+func rowKinds() []*Kind {
+	shape, part, values := []string{"pattern", "format"}, []string{"keyword", "pattern"}, []string{"values"}
+	kinds := family(Kind{Family: Row, Metrics: rowMetrics, Columns: Each, Dimension: rules.Validity},
+		&Kind{
+			Name: rules.KindNotNull, Summary: "Fails the rows where the column is NULL.", Dimension: rules.Completeness,
+			phrase: "{columns} is not NULL", lower: eachRow(notNull),
+		},
+		&Kind{
+			Name: rules.KindIsNull, Summary: "Fails the rows where the column is not NULL.",
+			phrase: "{columns} is NULL", lower: eachRow(isNull),
+		},
+		&Kind{
+			Name: rules.KindNotEmpty, Summary: "Fails the empty string.", Dimension: rules.Completeness,
+			phrase: "{columns} is not empty", lower: eachRow(notEmpty),
+		},
+		&Kind{
+			Name: rules.KindComplete, Summary: "Fails the rows where any of the columns is missing: NULL or empty, or one of the listed values.",
+			Columns: Together, Args: []string{"missing"}, Dimension: rules.Completeness,
+			phrase: "none of {columns} is missing", lower: eachRow(complete),
+		},
+		&Kind{
+			Name: rules.KindBetween, Summary: "Passes a number, date or time in a range, ends included unless excluded.",
+			Args:   []string{"min", "max", "min_exclusive", "max_exclusive"},
+			phrase: "{columns} is {range}", check: checkRange, lower: eachRow(between),
+		},
+		&Kind{Name: rules.KindPositive, Summary: "Passes numbers above 0.", phrase: "{columns} is positive", lower: eachRow(sign(">"))},
+		&Kind{Name: rules.KindNegative, Summary: "Passes numbers below 0.", phrase: "{columns} is negative", lower: eachRow(sign("<"))},
+		&Kind{Name: rules.KindZero, Summary: "Passes the number 0.", phrase: "{columns} is zero", lower: eachRow(sign("="))},
+		&Kind{
+			Name: rules.KindIn, Summary: "Passes the listed values.", Required: values,
+			phrase: "{columns} is one of {values}", lower: eachRow(in),
+		},
+		&Kind{
+			Name: rules.KindNotIn, Summary: "Fails the listed values.", Required: values,
+			phrase: "{columns} is none of {values}", lower: eachRow(notIn),
+		},
+		&Kind{
+			Name: rules.KindMatches, Summary: "Passes text that matches a pattern or format as a whole.", Args: shape,
+			phrase: "{columns} matches {shape}", check: checkShape, lower: eachRow(matches),
+		},
+		&Kind{
+			Name: rules.KindNotMatches, Summary: "Fails text that matches a pattern or format as a whole.", Args: shape,
+			phrase: "{columns} does not match {shape}", check: checkShape, lower: eachRow(negated(matches)),
+		},
+		&Kind{
+			Name: rules.KindContains, Summary: "Passes text that holds a keyword, or a match of a pattern.", Args: part,
+			phrase: "{columns} contains {shape}", check: checkPart, lower: eachRow(contains),
+		},
+		&Kind{
+			Name: rules.KindNotContains, Summary: "Fails text that holds a keyword, or a match of a pattern.", Args: part,
+			phrase: "{columns} does not contain {shape}", check: checkPart, lower: eachRow(negated(contains)),
+		},
+		&Kind{
+			Name: rules.KindLength, Summary: "Passes text whose length in characters is in a range.", Args: []string{"min", "max"},
+			phrase: "the length of {columns} is {range}", check: checkLength, lower: eachRow(length),
+		},
+		&Kind{
+			Name: rules.KindNoWhitespace, Summary: "Fails text with any Unicode white space.",
+			phrase: "{columns} has no white space", lower: eachRow(noWhitespace),
+		},
+		&Kind{
+			Name: rules.KindDateFormat, Summary: "Passes text that is a real date in one of the layouts.", Args: []string{"layouts"},
+			phrase: "{columns} is a real date", check: checkLayouts, lower: eachRow(dateFormat),
+		},
+		&Kind{
+			Name: rules.KindCompare, Summary: "Passes the rows where the column stands in a relation to another.",
+			Required: []string{"op", "other"}, Dimension: rules.Consistency,
+			phrase: "{columns} {op} {other}", check: checkOperator, lower: eachRow(compare),
+		},
+		&Kind{
+			Name: rules.KindSatisfies, Summary: "Passes the rows where an SQL condition is true.",
+			OptionalColumns: true, Required: []string{"sql"}, Dimension: rules.Accuracy,
+			phrase: "each row meets {sql}", lower: eachRow(satisfies),
+		},
+		&Kind{
+			Name: rules.KindReferences, Summary: "Passes the rows whose key exists in another table.",
+			Columns: Together, Required: []string{"to"}, Dimension: rules.Consistency,
+			phrase: "{columns} is found in {to}", check: checkReference, lower: references,
+		},
+	)
+	for _, k := range kinds {
+		k.Sampled = k.Name != rules.KindReferences
+	}
+	return kinds
+}
+
+func uniquenessKinds() []*Kind {
+	return family(Kind{Family: Uniqueness, Metrics: uniqueMetrics, Columns: Together, Dimension: rules.Uniqueness},
+		&Kind{
+			Name: rules.KindUnique, Summary: "Fails the rows whose key is repeated.",
+			phrase: "{columns} is unique", lower: unique,
+		},
+		&Kind{
+			Name: rules.KindPrimaryKey, Summary: "Fails the rows whose key is repeated or has a NULL part.",
+			phrase: "{columns} is unique and never NULL", lower: primaryKey,
+		},
+	)
+}
+
+func valueKinds() []*Kind {
+	return family(Kind{Family: Value, Metrics: []string{"value", "rows"}, Columns: Each, Dimension: rules.Accuracy},
+		&Kind{
+			Name: rules.KindRowCount, Summary: "The number of rows.", Columns: NoColumns, Dimension: rules.Completeness,
+			Sampled: true, CountsRows: true, phrase: "the number of rows", unit: counted, lower: rowCount,
+		},
+		&Kind{
+			Name: rules.KindCount, Summary: "The number of values that are not NULL.", Dimension: rules.Completeness,
+			Sampled: true, phrase: "the number of values in {columns}", unit: counted, lower: count,
+		},
+		&Kind{
+			Name: rules.KindDistinctCount, Summary: "The number of different values that are not NULL.", Dimension: rules.Uniqueness,
+			phrase: "the number of different values in {columns}", unit: counted, lower: distinctCount,
+		},
+		&Kind{
+			Name: rules.KindSum, Summary: "The sum, exact for integers and decimals.",
+			Sampled: true, phrase: "the sum of {columns}", unit: numeric, lower: sum,
+		},
+		&Kind{
+			Name: rules.KindAvg, Summary: "The mean of the values that are not NULL.",
+			Sampled: true, phrase: "the mean of {columns}", unit: numeric, lower: mean(valuesSlot),
+		},
+		&Kind{
+			Name: rules.KindAvgAllRows, Summary: "The sum over the number of rows.",
+			Sampled: true, phrase: "the mean of {columns} over all rows", unit: numeric, lower: mean(rowsSlot),
+		},
+		&Kind{
+			Name: rules.KindMin, Summary: "The least number, date or time.",
+			phrase: "the least {columns}", lower: extreme(dialect.OpMin),
+		},
+		&Kind{
+			Name: rules.KindMax, Summary: "The greatest number, date or time.",
+			phrase: "the greatest {columns}", lower: extreme(dialect.OpMax),
+		},
+		&Kind{
+			Name: rules.KindStddev, Summary: "The sample standard deviation.",
+			Sampled: true, phrase: "the standard deviation of {columns}", unit: numeric, lower: stddev,
+		},
+		&Kind{
+			Name: rules.KindMedian, Summary: "The exact median.",
+			Sampled: true, phrase: "the median of {columns}", unit: numeric, lower: percentile,
+		},
+		&Kind{
+			Name: rules.KindPercentile, Summary: "An exact percentile, linearly interpolated, with p from 0 to 1.", Required: []string{"p"},
+			Sampled: true, phrase: "the {p} percentile of {columns}", unit: numeric, check: checkPercentile, lower: percentile,
+		},
+		&Kind{
+			Name: rules.KindMinLength, Summary: "The length of the shortest text.", Dimension: rules.Validity,
+			phrase: "the least length of {columns}", unit: counted, lower: extremeLength(dialect.OpMin),
+		},
+		&Kind{
+			Name: rules.KindMaxLength, Summary: "The length of the longest text.", Dimension: rules.Validity,
+			phrase: "the greatest length of {columns}", unit: counted, lower: extremeLength(dialect.OpMax),
+		},
+		&Kind{
+			Name: rules.KindFreshness, Summary: "The clock minus the column's latest time.", Args: []string{"as_of"}, Dimension: rules.Timeliness,
+			phrase: "the age of the latest {columns}", unit: timed, check: checkAsOf, lower: freshness,
+		},
+	)
+}
+
+func otherKinds() []*Kind {
+	return []*Kind{
+		{
+			Name: rules.KindSchema, Family: Schema, Summary: "Counts the columns that are missing, of another type or, if exact, extra.",
+			Columns: NoColumns, Args: []string{"types", "exact"}, Required: []string{"types"},
+			Metrics: []string{"failed"}, Dimension: rules.Consistency,
+			phrase: "the table has the expected columns", check: checkSchema, lower: schema,
+		},
+		{
+			Name: rules.KindSQLRows, Family: Custom, Summary: "Counts the offending rows that a query returns.",
+			Columns: Each, OptionalColumns: true, Args: []string{"sql", "failed_rows_sql"}, Required: []string{"sql"},
+			Metrics: strings.Fields("failed passed rows pass_rate fail_rate"), Dimension: rules.Accuracy,
+			phrase: "a query finds no offending rows", lower: sqlRows,
+		},
+		{
+			Name: rules.KindSQLValue, Family: Custom, Summary: "Judges the one row that a query returns; each column is a metric.",
+			Columns: Each, OptionalColumns: true, Args: []string{"sql", "failed_rows_sql", "inverse", "first_row"}, Required: []string{"sql"},
+			Metrics: strings.Fields("value rows rate"), OwnMetrics: true, Dimension: rules.Accuracy,
+			phrase: "the result of a query", lower: sqlValue,
+		},
+		{
+			Name: rules.KindSameAggregate, Family: Cross, Summary: "Compares an aggregate with the same of another table.",
+			Columns: Each, OptionalColumns: true, Args: []string{"aggregate", "to"}, Required: []string{"aggregate", "to"},
+			Metrics: strings.Fields("difference value other difference_rate"), Dimension: rules.Consistency,
+			phrase: "{aggregate} agrees with {to}", check: checkAggregate, lower: sameAggregate,
+		},
+		{
+			Name: rules.KindSameRows, Family: Cross, Summary: "Compares the rows with those of another table, paired by key.",
+			Columns: Together, OptionalColumns: true, Args: []string{"to", "key", "tolerance", "tolerances"}, Required: []string{"to"},
+			Metrics: strings.Fields("failed passed only_here only_there changed fail_rate"), OwnMetrics: true, Dimension: rules.Consistency,
+			phrase: "the rows agree with {to}", check: checkSameRows, lower: sameRows,
+		},
+	}
+}

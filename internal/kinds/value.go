@@ -1,0 +1,199 @@
+package kinds
+
+import (
+	"cmp"
+	"fmt"
+	"math/big"
+	"time"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/exact"
+	"github.com/assay/assay/internal/expr"
+	"github.com/assay/assay/internal/measure"
+	"github.com/assay/assay/rules"
+)
+
+// Where an aggregate's request keeps its numbers.
+const (
+	rowsSlot = iota
+	valuesSlot
+	nanSlot
+	resultSlot
+)
+
+var zero = expect.ValueOf(0)
+
+// valued is a value rule that makes one request.
+func valued(r measure.Request, value func(numbers []expect.Value) (expect.Value, error)) *Lowered {
+	return single(r, func(numbers []expect.Value) (Measurement, error) {
+		v, err := value(numbers)
+		return Measurement{Metrics: Metrics{"rows": numbers[rowsSlot], "value": v}}, err
+	})
+}
+
+func slot(i int) func([]expect.Value) (expect.Value, error) {
+	return func(numbers []expect.Value) (expect.Value, error) { return numbers[i], nil }
+}
+
+func rowCount(l *lowering) (*Lowered, error) { return valued(l.totals(), slot(rowsSlot)), nil }
+
+func count(l *lowering) (*Lowered, error) {
+	return valued(l.totals(expr.Count(l.columns[0])), slot(valuesSlot)), nil
+}
+
+func distinctCount(l *lowering) (*Lowered, error) {
+	const distinctSlot = 2
+	return valued(l.frequencies(expr.IsNotNull(l.columns[0])), slot(distinctSlot)), nil
+}
+
+// number gives the rule's column as a number. A boolean is 0 or 1, as on the engines that have none.
+func (l *lowering) number() (*expr.Expr, error) {
+	column := l.read(dialect.Decimal)
+	if kind := column.Type.Kind; !kind.IsNumber() && kind != dialect.Boolean {
+		return nil, l.wrongType(column, "a number")
+	}
+	return expr.Convert(dialect.Integer, expr.Exact(column)), nil
+}
+
+// aggregate counts the NaNs beside the aggregate itself, since engines disagree on what one does to it.
+func (l *lowering) aggregate(op dialect.Op, x *expr.Expr) []*expr.Expr {
+	return []*expr.Expr{expr.Count(l.columns[0]), expr.CountIf(expr.IsNaN(x)), expr.Aggregate(op, x)}
+}
+
+func result(numbers []expect.Value) expect.Value {
+	switch {
+	case numbers[nanSlot] != zero:
+		return measure.NaN()
+	case numbers[valuesSlot] == zero:
+		return expect.Value{}
+	}
+	return numbers[resultSlot]
+}
+
+func (l *lowering) summed(value func(sum expect.Value, numbers []expect.Value) expect.Value) (*Lowered, error) {
+	x, err := l.number()
+	if err != nil {
+		return nil, err
+	}
+	return valued(l.totals(l.aggregate(dialect.OpSum, x)...), func(numbers []expect.Value) (expect.Value, error) {
+		total := result(numbers)
+		if total.IsNull() && numbers[valuesSlot] != zero { // an overflow, or infinities that cancel
+			total = measure.NaN()
+		}
+		return value(total, numbers), nil
+	}), nil
+}
+
+func sum(l *lowering) (*Lowered, error) {
+	return l.summed(func(sum expect.Value, _ []expect.Value) expect.Value { return sum })
+}
+
+func mean(over int) func(*lowering) (*Lowered, error) {
+	return func(l *lowering) (*Lowered, error) {
+		return l.summed(func(sum expect.Value, numbers []expect.Value) expect.Value { return quotient(sum, numbers[over]) })
+	}
+}
+
+func stddev(l *lowering) (*Lowered, error) {
+	x, err := l.number()
+	if err != nil {
+		return nil, err
+	}
+	return valued(l.totals(l.aggregate(dialect.OpStddev, x)...), func(numbers []expect.Value) (expect.Value, error) {
+		if numbers[valuesSlot] == number(1) && numbers[nanSlot] == zero {
+			return expect.Value{}, nil
+		}
+		return result(numbers), nil
+	}), nil
+}
+
+func extreme(op dialect.Op) func(*lowering) (*Lowered, error) {
+	return func(l *lowering) (*Lowered, error) {
+		asTime := l.read(dialect.Instant)
+		asNumber, err := l.number()
+		switch {
+		case err != nil && !asTime.Type.Kind.IsTime():
+			return nil, l.wrongType(asTime, "a number, date or time")
+		case err != nil:
+			return valued(l.totals(l.aggregate(op, expr.Exact(asTime))...), l.timeResult), nil
+		case !asTime.Type.Kind.IsTime():
+			return valued(l.totals(l.aggregate(op, asNumber)...), func(n []expect.Value) (expect.Value, error) { return result(n), nil }), nil
+		}
+		// The column has no declared type, so its values decide.
+		both := append(l.aggregate(op, asNumber), l.aggregate(op, expr.Exact(asTime))...)
+		return valued(l.totals(both...), func(numbers []expect.Value) (expect.Value, error) {
+			if times := numbers[resultSlot:]; numbers[nanSlot] != zero && times[nanSlot] == zero {
+				return l.timeResult(times)
+			}
+			return result(numbers), nil
+		}), nil
+	}
+}
+
+func (l *lowering) timeResult(numbers []expect.Value) (expect.Value, error) {
+	v := result(numbers)
+	if numbers[nanSlot] != zero || v.Type() == expect.TypeText {
+		return v, fmt.Errorf("%s holds values that are not dates or times in ISO 8601; find them with date_format", expr.Describe(l.columns[0]))
+	}
+	return inZone(v, l.suite.Zone()), nil
+}
+
+func extremeLength(op dialect.Op) func(*lowering) (*Lowered, error) {
+	return func(l *lowering) (*Lowered, error) {
+		text, err := l.text()
+		if err != nil {
+			return nil, err
+		}
+		return valued(l.totals(expr.Aggregate(op, expr.Length(text))), slot(1)), nil
+	}
+}
+
+func percentile(l *lowering) (*Lowered, error) {
+	x, err := l.number()
+	if err != nil {
+		return nil, err
+	}
+	p := cmp.Or(l.P, expect.ValueOf(0.5)).Rat()
+	r := l.request(measure.Ranks)
+	r.Keys, r.Percentile = []*expr.Expr{x}, measure.Fraction{Numerator: int(p.Num().Int64()), Denominator: int(p.Denom().Int64())}
+	return valued(r, func(numbers []expect.Value) (expect.Value, error) {
+		below, above := result(numbers), numbers[resultSlot+1]
+		if below.Rat() == nil || below == above {
+			return below, nil
+		}
+		return measure.Compute(func(x ...*big.Rat) *big.Rat {
+			place := x[2].Sub(x[2], big.NewRat(1, 1)).Mul(x[2], p)
+			part := new(big.Rat).SetFrac(new(big.Int).Rem(place.Num(), place.Denom()), place.Denom())
+			return x[1].Sub(x[1], x[0]).Mul(x[1], part).Add(x[1], x[0])
+		}, below, above, numbers[valuesSlot]), nil
+	}), nil
+}
+
+func freshness(l *lowering) (*Lowered, error) {
+	column := l.read(dialect.Instant)
+	if !column.Type.Kind.IsTime() {
+		return nil, l.wrongType(column, "a date or time")
+	}
+	clock := l.suite.Clock
+	if l.AsOf == rules.AsOfEnd {
+		clock = l.suite.End
+	}
+	return single(l.totals(l.aggregate(dialect.OpMax, expr.Exact(column))...), func(numbers []expect.Value) (m Measurement, err error) {
+		age, err := l.timeResult(numbers)
+		if latest, ok := age.Time(l.suite.Zone()); ok {
+			if age = elapsed(latest, clock); latest.After(clock) {
+				m.Notes = []string{"the latest time, " + latest.Format(time.RFC3339) + ", is ahead of the clock"}
+			}
+		}
+		m.Metrics = Metrics{"rows": numbers[rowsSlot], "value": age}
+		return m, err
+	}), nil
+}
+
+// elapsed is the duration between two times, even if they are further apart than a time.Duration reaches.
+func elapsed(from, to time.Time) expect.Value {
+	seconds := big.NewRat(int64(to.Nanosecond()-from.Nanosecond()), int64(time.Second))
+	v, _ := expect.TypeDuration.Parse(exact.Decimal(seconds.Add(seconds, big.NewRat(to.Unix()-from.Unix(), 1))).String())
+	return v
+}
