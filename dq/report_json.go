@@ -1,0 +1,169 @@
+package dq
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/rules"
+)
+
+// reportVersion changes only if a reader of the older one would misread a report. New fields leave it alone.
+const reportVersion = 1
+
+type reportJSON struct {
+	Version      int                          `json:"version"`
+	ID           string                       `json:"id,omitzero"`
+	Suite        string                       `json:"suite"`
+	Series       string                       `json:"series,omitzero"`
+	Description  string                       `json:"description,omitzero"`
+	Owner        string                       `json:"owner,omitzero"`
+	Tags         []string                     `json:"tags,omitempty"`
+	Source       string                       `json:"source,omitzero"`
+	Table        string                       `json:"table,omitzero"`
+	Period       string                       `json:"period,omitzero"`
+	BusinessTime time.Time                    `json:"business_time"`
+	Timezone     string                       `json:"timezone,omitzero"`
+	Started      time.Time                    `json:"started,omitzero"`
+	Finished     time.Time                    `json:"finished,omitzero"`
+	Trigger      Trigger                      `json:"trigger,omitzero"`
+	Backfill     bool                         `json:"backfill,omitzero"`
+	RolledBack   bool                         `json:"rolled_back,omitzero"`
+	Status       Status                       `json:"status"`
+	Score        *float64                     `json:"score"`
+	Scores       map[rules.Dimension]*float64 `json:"scores,omitempty"`
+	Problems     []string                     `json:"problems"`
+	Results      []Result                     `json:"results"`
+	Statements   []Statement                  `json:"statements,omitempty"`
+}
+
+// MarshalJSON writes the JSON report, version 1. Numbers have every digit that was measured, rates
+// are fractions, durations are seconds, and what is undefined is null.
+func (r Report) MarshalJSON() ([]byte, error) {
+	j := reportJSON{
+		Version: reportVersion, ID: r.ID, Suite: r.Suite, Series: r.Series, Description: r.Description, Owner: r.Owner,
+		Tags: r.Tags, Source: r.Source, Table: r.Table,
+		Period: r.Period, BusinessTime: r.BusinessTime, Started: r.Started, Finished: r.Finished,
+		Trigger: r.Trigger, Backfill: r.Backfill, RolledBack: r.RolledBack,
+		Status: r.Status, Score: finite(r.Score), Scores: map[rules.Dimension]*float64{},
+		Problems: neverNull(r.Problems), Results: neverNull(r.Results), Statements: r.Statements,
+	}
+	if zone := r.BusinessTime.Location().String(); zone != "Local" { // which is another zone for the reader
+		j.Timezone = zone
+	}
+	for dimension, score := range r.Scores {
+		j.Scores[dimension] = finite(&score)
+	}
+	return json.Marshal(j)
+}
+
+// UnmarshalJSON reads what [Report.MarshalJSON] wrote. It passes over fields that it does not know,
+// and refuses a newer version. After an error the report is as it was.
+func (r *Report) UnmarshalJSON(data []byte) error {
+	if string(data) == "null" {
+		return nil
+	}
+	if err := checkReportVersion(data); err != nil {
+		return err
+	}
+	var j reportJSON
+	if err := json.Unmarshal(data, &j); err != nil {
+		return fmt.Errorf("reading the report: %w", err)
+	}
+	*r = Report{
+		ID: j.ID, Suite: j.Suite, Series: j.Series, Description: j.Description, Owner: j.Owner,
+		Tags: nilIfEmpty(j.Tags), Source: j.Source, Table: j.Table,
+		Period: j.Period, BusinessTime: inNamedZone(j.BusinessTime, j.Timezone), Started: j.Started, Finished: j.Finished,
+		Trigger: j.Trigger, Backfill: j.Backfill, RolledBack: j.RolledBack, Status: j.Status, Score: j.Score,
+		Problems: nilIfEmpty(j.Problems), Results: nilIfEmpty(j.Results), Statements: nilIfEmpty(j.Statements),
+	}
+	for dimension, score := range j.Scores {
+		if score != nil {
+			put(&r.Scores, dimension, *score)
+		}
+	}
+	return nil
+}
+
+// checkReportVersion looks at nothing else, since a newer version may give any field another shape.
+func checkReportVersion(data []byte) error {
+	var header struct {
+		Version int `json:"version"`
+	}
+	switch err := json.Unmarshal(data, &header); {
+	case err != nil:
+		return fmt.Errorf("reading the report's version: %w", err)
+	case header.Version < 1:
+		return errors.New(`this is not a report: it has no "version" of 1 or more`)
+	case header.Version > reportVersion:
+		return fmt.Errorf("the report is of version %d, and this release of Assay reads up to version %d; upgrade it", header.Version, reportVersion)
+	}
+	return nil
+}
+
+// inNamedZone gives a time its zone back, if this machine knows the zone and agrees on the offset.
+func inNamedZone(t time.Time, name string) time.Time {
+	if name == "" {
+		return t
+	}
+	if zone, err := period.LoadZone(name); err == nil && period.Wall(t.In(zone)).Equal(period.Wall(t)) {
+		return t.In(zone)
+	}
+	return t
+}
+
+type statementJSON struct {
+	Source  string   `json:"source,omitzero"`
+	SQL     string   `json:"sql"`
+	Rules   []string `json:"rules"`
+	Seconds float64  `json:"duration"`
+	Error   string   `json:"error,omitzero"`
+}
+
+// MarshalJSON writes the statement as the JSON report has it.
+func (s Statement) MarshalJSON() ([]byte, error) {
+	return json.Marshal(statementJSON{s.Source, s.SQL, neverNull(s.Rules), float64(s.Duration) / float64(time.Second), s.Error})
+}
+
+// UnmarshalJSON reads what [Statement.MarshalJSON] wrote.
+func (s *Statement) UnmarshalJSON(data []byte) error {
+	var j statementJSON
+	if err := json.Unmarshal(data, &j); err != nil {
+		return err
+	}
+	*s = Statement{j.Source, j.SQL, nilIfEmpty(j.Rules), time.Duration(math.Round(j.Seconds * float64(time.Second))), j.Error}
+	return nil
+}
+
+// finite makes undefined a number that JSON cannot hold.
+func finite(f *float64) *float64 {
+	if f == nil || math.IsNaN(*f) || math.IsInf(*f, 0) {
+		return nil
+	}
+	return f
+}
+
+func neverNull[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}
+
+func nilIfEmpty[T any](list []T) []T {
+	if len(list) == 0 {
+		return nil
+	}
+	return list
+}
+
+// put sets an entry of a map that stays nil until it has one.
+func put[K comparable, V any](m *map[K]V, key K, value V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[key] = value
+}

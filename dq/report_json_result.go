@@ -1,0 +1,197 @@
+package dq
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/rules"
+)
+
+type resultJSON struct {
+	ID          string          `json:"id"`
+	Kind        rules.Kind      `json:"kind"`
+	Columns     []string        `json:"columns"`
+	Description string          `json:"description,omitzero"`
+	Strength    rules.Strength  `json:"strength"`
+	Dimension   rules.Dimension `json:"dimension,omitzero"`
+	Weight      *float64        `json:"weight"`
+	Tags        []string        `json:"tags,omitempty"`
+	Expectation string          `json:"expectation"`
+	WarnIf      string          `json:"warn_if,omitzero"`
+	Sample      json.RawMessage `json:"sample,omitzero"` // a fraction, like any rate
+	verdictJSON
+	Score       *float64 `json:"score"`
+	GroupBy     []string `json:"group_by,omitempty"`
+	Groups      []Group  `json:"groups,omitempty"`
+	FailingRows []Row    `json:"failing_rows,omitempty"`
+}
+
+// MarshalJSON writes the result as the JSON report has it.
+func (r Result) MarshalJSON() ([]byte, error) {
+	j := resultJSON{
+		ID: r.ID, Kind: r.Kind, Columns: neverNull(r.Columns), Description: r.Description, Strength: r.Strength,
+		Dimension: r.Dimension, Weight: finite(&r.Weight), Tags: r.Tags, Expectation: r.Expectation, WarnIf: r.WarnIf,
+		verdictJSON: writeVerdict(r.Verdict), Score: finite(r.Score), GroupBy: r.GroupBy, Groups: r.Groups, FailingRows: r.FailingRows,
+	}
+	if share, ok := r.Sample.Decimal(); ok {
+		j.Sample = json.RawMessage(share.String())
+	}
+	return json.Marshal(j)
+}
+
+// UnmarshalJSON reads what [Result.MarshalJSON] wrote.
+func (r *Result) UnmarshalJSON(data []byte) error {
+	var j resultJSON
+	var values valueReader
+	values.err = json.Unmarshal(data, &j)
+	read := Result{
+		ID: j.ID, Kind: j.Kind, Columns: nilIfEmpty(j.Columns), Description: j.Description, Strength: j.Strength,
+		Dimension: j.Dimension, Tags: nilIfEmpty(j.Tags), Expectation: j.Expectation, WarnIf: j.WarnIf,
+		Verdict: values.verdict(j.verdictJSON), Score: j.Score,
+		GroupBy: nilIfEmpty(j.GroupBy), Groups: nilIfEmpty(j.Groups), FailingRows: nilIfEmpty(j.FailingRows),
+	}
+	if j.Weight != nil {
+		read.Weight = *j.Weight
+	}
+	if share, ok := values.read("sample", j.Sample, expect.TypeNumber).Decimal(); ok {
+		read.Sample = expect.Percent(share.Shift(2))
+	}
+	if values.err != nil {
+		return fmt.Errorf("the result %q: %w", j.ID, values.err)
+	}
+	*r = read
+	return nil
+}
+
+type groupJSON struct {
+	Key      map[string]json.RawMessage `json:"key"`
+	KeyTypes valueTypes                 `json:"key_types,omitempty"`
+	verdictJSON
+}
+
+// MarshalJSON writes the group as the JSON report has it.
+func (g Group) MarshalJSON() ([]byte, error) {
+	j := groupJSON{verdictJSON: writeVerdict(g.Verdict)}
+	j.Key = j.KeyTypes.writeAll(g.Key)
+	return json.Marshal(j)
+}
+
+// UnmarshalJSON reads what [Group.MarshalJSON] wrote.
+func (g *Group) UnmarshalJSON(data []byte) error {
+	var j groupJSON
+	var values valueReader
+	values.err = json.Unmarshal(data, &j)
+	read := Group{values.readAll(j.Key, j.KeyTypes), values.verdict(j.verdictJSON)}
+	if values.err == nil {
+		*g = read
+	}
+	return values.err
+}
+
+type verdictJSON struct {
+	Status          Status                     `json:"status"`
+	Message         string                     `json:"message"`
+	Measured        string                     `json:"measured,omitzero"`
+	Notes           []string                   `json:"notes"`
+	Metrics         map[string]json.RawMessage `json:"metrics"`
+	MetricTypes     valueTypes                 `json:"metric_types,omitempty"`
+	MetricFractions map[string]string          `json:"metric_fractions,omitempty"`
+	Comparisons     []comparisonJSON           `json:"comparisons,omitempty"`
+	Forecast        *bandJSON                  `json:"forecast,omitzero"`
+}
+
+type comparisonJSON struct {
+	Metric   string          `json:"metric"`
+	Baseline expect.Baseline `json:"baseline,omitzero"`
+	Value    json.RawMessage `json:"value"`
+	Delta    json.RawMessage `json:"delta"`
+	Change   json.RawMessage `json:"change"`
+	Types    valueTypes      `json:"types,omitempty"`
+}
+
+type bandJSON struct {
+	Metric   string          `json:"metric,omitzero"`
+	Lower    json.RawMessage `json:"lower"`
+	Expected json.RawMessage `json:"expected"`
+	Upper    json.RawMessage `json:"upper"`
+	Types    valueTypes      `json:"types,omitempty"`
+	Reason   string          `json:"reason,omitzero"`
+}
+
+func writeVerdict(v Verdict) verdictJSON {
+	j := verdictJSON{Status: v.Status, Message: v.Message, Measured: v.Measured, Notes: neverNull(v.Notes)}
+	j.Metrics, j.MetricFractions = j.MetricTypes.writeAll(v.Metrics), endlessFractions(v.Metrics)
+	for _, c := range v.Comparisons {
+		w := comparisonJSON{Metric: c.Metric, Baseline: c.Baseline}
+		w.Value, w.Delta, w.Change = w.Types.write("value", c.Value), w.Types.write("delta", c.Delta), w.Types.write("change", c.Change)
+		j.Comparisons = append(j.Comparisons, w)
+	}
+	if b := v.Forecast; b != nil {
+		w := &bandJSON{Metric: b.Metric, Reason: b.Reason}
+		w.Lower, w.Expected, w.Upper = w.Types.write("lower", b.Lower), w.Types.write("expected", b.Expected), w.Types.write("upper", b.Upper)
+		j.Forecast = w
+	}
+	return j
+}
+
+func (r *valueReader) verdict(j verdictJSON) Verdict {
+	v := Verdict{Status: j.Status, Message: j.Message, Measured: j.Measured, Notes: nilIfEmpty(j.Notes), Metrics: r.readAll(j.Metrics, j.MetricTypes)}
+	restoreFractions(v.Metrics, j.MetricFractions)
+	for _, c := range j.Comparisons {
+		v.Comparisons = append(v.Comparisons, expect.Comparison{
+			Metric: c.Metric, Baseline: c.Baseline,
+			Value:  r.read("value", c.Value, c.Types["value"]),
+			Delta:  r.read("delta", c.Delta, c.Types["delta"]),
+			Change: r.read("change", c.Change, c.Types["change"]),
+		})
+	}
+	if b := j.Forecast; b != nil {
+		v.Forecast = &expect.Band{
+			Metric: b.Metric, Reason: b.Reason,
+			Lower:    r.read("lower", b.Lower, b.Types["lower"]),
+			Expected: r.read("expected", b.Expected, b.Types["expected"]),
+			Upper:    r.read("upper", b.Upper, b.Types["upper"]),
+		}
+	}
+	return v
+}
+
+// rowJSON has lists rather than an object, since a query's columns have an order and may share a name.
+type rowJSON struct {
+	Columns []string          `json:"columns"`
+	Values  []json.RawMessage `json:"values"`
+	Types   []expect.Type     `json:"types,omitempty"`
+}
+
+// MarshalJSON writes the row as the JSON report has it.
+func (r Row) MarshalJSON() ([]byte, error) {
+	j := rowJSON{Columns: neverNull(r.Columns), Values: make([]json.RawMessage, len(r.Values))}
+	for i, v := range r.Values {
+		j.Values[i], j.Types = writeValue(v), append(j.Types, writtenType(v))
+	}
+	return json.Marshal(j)
+}
+
+// UnmarshalJSON reads what [Row.MarshalJSON] wrote.
+func (r *Row) UnmarshalJSON(data []byte) error {
+	var j rowJSON
+	if err := json.Unmarshal(data, &j); err != nil {
+		return err
+	}
+	if j.Types == nil {
+		j.Types = make([]expect.Type, len(j.Values))
+	}
+	if len(j.Values) != len(j.Columns) || len(j.Types) != len(j.Columns) {
+		return fmt.Errorf("a row has %d columns, but %d values and %d types", len(j.Columns), len(j.Values), len(j.Types))
+	}
+	var values valueReader
+	read := Row{Columns: nilIfEmpty(j.Columns)}
+	for i, raw := range j.Values {
+		read.Values = append(read.Values, values.read(j.Columns[i], raw, j.Types[i]))
+	}
+	if values.err == nil {
+		*r = read
+	}
+	return values.err
+}
