@@ -3,6 +3,7 @@ package dq
 import (
 	"math/big"
 
+	"github.com/assay/assay/internal/exact"
 	"github.com/assay/assay/rules"
 )
 
@@ -25,38 +26,24 @@ func (c *check) score() *float64 {
 	return new(100.0)
 }
 
-// weightedMean adds up exactly, so that rules which all score 100 have a mean of 100.
-type weightedMean struct{ sum, weight big.Rat }
-
-func (m *weightedMean) add(score, weight float64) {
-	s, w := new(big.Rat).SetFloat64(score), new(big.Rat).SetFloat64(weight)
-	m.sum.Add(&m.sum, s.Mul(s, w))
-	m.weight.Add(&m.weight, w)
-}
-
-func (m *weightedMean) value() float64 {
-	mean, _ := new(big.Rat).Quo(&m.sum, &m.weight).Float64()
-	return mean
-}
-
 func scores(results []Result) (overall *float64, byDimension map[rules.Dimension]float64) {
-	all, means := new(weightedMean), map[rules.Dimension]*weightedMean{}
+	all, means := new(exact.Mean), map[rules.Dimension]*exact.Mean{}
 	for _, r := range results {
 		if r.Score == nil || r.Weight == 0 {
 			continue
 		}
 		if means[r.Dimension] == nil {
-			means[r.Dimension] = new(weightedMean)
+			means[r.Dimension] = new(exact.Mean)
 		}
-		all.add(*r.Score, r.Weight)
-		means[r.Dimension].add(*r.Score, r.Weight)
+		all.Add(*r.Score, r.Weight)
+		means[r.Dimension].Add(*r.Score, r.Weight)
 	}
 	if len(means) == 0 {
 		return nil, nil
 	}
 	byDimension = map[rules.Dimension]float64{}
 	for dimension, mean := range means {
-		byDimension[dimension] = mean.value()
+		byDimension[dimension] = mean.Value()
 	}
-	return new(all.value()), byDimension
+	return new(all.Value()), byDimension
 }

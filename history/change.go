@@ -22,13 +22,17 @@ type Change struct {
 // Runs count in the order in which they started, whichever period they checked. Trials are left out,
 // since they try a definition that is not in force; rolled-back loads count. An empty Period is "1d".
 func Changes(ctx context.Context, store Store, key Key) ([]Change, error) {
+	key, err := key.asRecorded()
+	if err != nil {
+		return nil, err
+	}
 	type version struct {
 		Change                        // all but the rule and its definitions
 		definitions map[string]string // by rule
 	}
 	var versions []version
 	var last map[string]string
-	err := eachRun(ctx, store, key.daily().query(), func(r Run) {
+	err = eachRun(ctx, store, key.query(), func(r Run) {
 		definitions := map[string]string{}
 		for _, result := range r.Results {
 			definitions[result.Rule] = result.Definition

@@ -3,6 +3,7 @@ package history
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -11,7 +12,7 @@ import (
 // Mark sets a period aside as an incident, which takes it out of every baseline and forecast.
 type Mark struct {
 	Key
-	BusinessTime time.Time // the period's first instant
+	BusinessTime time.Time // any instant of the period, such as a report's BusinessTime
 	Reason       string
 	Author       string
 	Time         time.Time // when it was marked; now if zero
@@ -22,10 +23,10 @@ type markBody struct {
 	Reason string `json:"reason,omitzero"`
 }
 
-func (k Key) incidentTopic() string {
-	k = k.daily()
+func (k Key) incidentTopic() (string, error) {
+	k, err := k.asRecorded()
 	parts, _ := json.Marshal([]string{k.Suite, k.Series, k.Period})
-	return "incident " + string(parts)
+	return "incident " + string(parts), err
 }
 
 // MarkIncident stores a mark. An empty Period is "1d".
@@ -35,18 +36,29 @@ func MarkIncident(ctx context.Context, store Store, m Mark) error { return m.sav
 func ClearIncident(ctx context.Context, store Store, m Mark) error { return m.save(ctx, store, false) }
 
 func (m Mark) save(ctx context.Context, store Store, marked bool) error {
+	if m.Suite == "" || m.BusinessTime.IsZero() {
+		return errors.New("an incident mark needs a suite and a business time")
+	}
+	topic, err := m.incidentTopic()
+	if err != nil {
+		return err
+	}
 	if m.Time.IsZero() {
 		m.Time = time.Now()
 	}
 	body, _ := json.Marshal(markBody{marked, m.Reason})
 	return store.AddNote(ctx, Note{
-		Topic: m.incidentTopic(), Key: m.BusinessTime.UTC().Format(time.RFC3339), Time: m.Time, Author: m.Author, Body: string(body),
+		Topic: topic, Key: m.BusinessTime.UTC().Format(time.RFC3339), Time: m.Time, Author: m.Author, Body: string(body),
 	})
 }
 
 // Marks lists the periods that are marked as incidents, earliest first.
 func Marks(ctx context.Context, store Store, key Key) ([]Mark, error) {
-	notes, err := store.Notes(ctx, NoteQuery{Topic: key.incidentTopic(), Latest: true})
+	topic, err := key.incidentTopic()
+	if err != nil {
+		return nil, err
+	}
+	notes, err := store.Notes(ctx, NoteQuery{Topic: topic, Latest: true})
 	if err != nil {
 		return nil, err
 	}

@@ -171,11 +171,12 @@ func TestScoresWeighTheRulesOfEachDimension(t *testing.T) {
 	require.NoError(t, store.Save(t.Context(), history.Run{ID: "a", BusinessTime: day(1), Results: []history.Result{
 		{Dimension: "validity", Weight: 3, Score: new(100.0)}, {Dimension: "validity", Weight: 1, Score: new(60.0)},
 		{Dimension: "validity", Weight: 5}, {Dimension: "accuracy", Weight: 1, Score: new(0.0)}, {Dimension: "timeliness", Weight: 1},
+		{Dimension: "uniqueness", Weight: 0.1, Score: new(100.0)}, {Dimension: "uniqueness", Weight: 0.2, Score: new(100.0)},
 	}}))
 	scores, err := history.Scores(t.Context(), store, history.Selection{})
 	require.NoError(t, err)
 	require.Len(t, scores, 1)
-	assert.Equal(t, map[string]float64{"validity": 90, "accuracy": 0}, scores[0].Dimensions)
+	assert.Equal(t, map[string]float64{"validity": 90, "accuracy": 0, "uniqueness": 100}, scores[0].Dimensions)
 }
 
 func TestChangesFollowTheOrderInWhichRunsStarted(t *testing.T) {
@@ -197,4 +198,27 @@ func TestMarksCanBeClearedAndOutliveRetention(t *testing.T) {
 	marks, err := history.Marks(ctx, store, key)
 	require.NoError(t, err)
 	assert.Equal(t, []history.Mark{{Key: key, BusinessTime: day(1), Time: day(4)}, {Key: key, BusinessTime: day(3), Time: day(4)}}, marks)
+}
+
+func TestAMarkThatCouldNeverApplyIsRefused(t *testing.T) {
+	ctx, store := t.Context(), history.NewMemory()
+	for _, m := range []history.Mark{
+		{BusinessTime: day(1)}, {Key: history.Key{Suite: "orders"}}, {Key: history.Key{Suite: "orders", Period: "daily"}, BusinessTime: day(1)},
+	} {
+		assert.Error(t, history.MarkIncident(ctx, store, m))
+	}
+	require.NoError(t, history.MarkIncident(ctx, store, history.Mark{Key: history.Key{Suite: "orders", Period: "60m"}, BusinessTime: day(1)}))
+	marks, err := history.Marks(ctx, store, history.Key{Suite: "orders", Period: "1h"})
+	require.NoError(t, err)
+	assert.Len(t, marks, 1)
+}
+
+func TestAGroupThatARerunLostLeavesTheSeries(t *testing.T) {
+	store, key := history.NewMemory(), history.Key{Suite: "orders", Period: "1d"}
+	for id, points := range [][]history.Point{{{Group: "north"}, {Group: "nroth"}}, {{Group: "north"}}, {{Group: "north", Sample: "10"}}} {
+		require.NoError(t, store.Save(t.Context(), history.Run{ID: strconv.Itoa(id), Key: key, BusinessTime: day(1), Points: points}))
+	}
+	series, err := history.MetricSeries(t.Context(), store, history.PointQuery{Key: key})
+	require.NoError(t, err)
+	assert.Equal(t, "1north; 2north10", describe(series, func(r history.Reading) string { return r.RunID + r.Group + r.Sample }))
 }

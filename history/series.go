@@ -1,34 +1,37 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
+
+	"github.com/assay/assay/internal/exact"
 )
 
-// MetricSeries lists the values to chart, earliest first. Each period has at most one for each rule,
-// metric, group and sample: that of the latest run that measured it. Trials and rolled-back loads are
-// left out. Periods marked as incidents stay in; [Marks] lists them. An empty Period is "1d".
-func MetricSeries(ctx context.Context, store Store, q PointQuery) ([]Reading, error) {
-	q.Key = q.daily()
+// MetricSeries lists the values to chart, earliest first. As in a baseline, a period's values of a
+// metric come from the latest run that measured it, and never from a trial or a rolled-back load.
+// Each group and each size of sample has values of its own. Periods marked as incidents stay in;
+// [Marks] lists them. An empty Period is "1d".
+func MetricSeries(ctx context.Context, store Store, q PointQuery) (series []Reading, err error) {
+	if q.Key, err = q.asRecorded(); err != nil {
+		return nil, err
+	}
 	readings, err := store.Points(ctx, q)
 	if err != nil {
 		return nil, err
 	}
+	readings = slices.DeleteFunc(readings, func(r Reading) bool { return r.Trigger == trial || r.RolledBack })
 	type slot struct {
-		at                          int64
-		rule, metric, group, sample string
+		at                   int64
+		rule, metric, sample string
 	}
-	var series []Reading
-	filled := map[slot]bool{}
-	for _, r := range slices.Backward(readings) {
-		s := slot{r.BusinessTime.UnixMicro(), r.Rule, r.Metric, r.Group, r.Sample}
-		if r.Trigger != trial && !r.RolledBack && !filled[s] {
-			series, filled[s] = append(series, r), true
-		}
+	slotOf := func(r Reading) slot { return slot{r.BusinessTime.UnixMicro(), r.Rule, r.Metric, r.Sample} }
+	latest := map[slot]string{}
+	for _, r := range readings {
+		latest[slotOf(r)] = r.RunID
 	}
-	slices.Reverse(series)
-	return series, nil
+	return slices.DeleteFunc(readings, func(r Reading) bool { return r.RunID != latest[slotOf(r)] }), nil
 }
 
 // Score is how one period of a suite scored, from 0 to 100.
@@ -50,8 +53,8 @@ func Scores(ctx context.Context, store Store, s Selection) ([]Score, error) {
 	var scores []Score
 	filled := map[slot]bool{}
 	err := eachRun(ctx, store, s.query(), func(r Run) {
-		if period := (slot{r.Key, r.BusinessTime.UnixMicro()}); !r.RolledBack && !filled[period] {
-			scores, filled[period] = append(scores, Score{r.Key, r.BusinessTime, r.ID, r.Score, byDimension(r.Results)}), true
+		if checked := (slot{r.Key, r.BusinessTime.UnixMicro()}); !r.RolledBack && !filled[checked] {
+			scores, filled[checked] = append(scores, Score{r.Key, r.BusinessTime, r.ID, r.Score, byDimension(r.Results)}), true
 		}
 	})
 	if err != nil {
@@ -62,15 +65,16 @@ func Scores(ctx context.Context, store Store, s Selection) ([]Score, error) {
 }
 
 func byDimension(results []Result) map[string]float64 {
-	scores, weights := map[string]float64{}, map[string]float64{}
+	means := map[string]*exact.Mean{}
 	for _, r := range results {
 		if r.Score != nil && r.Weight > 0 {
-			scores[r.Dimension] += *r.Score * r.Weight
-			weights[r.Dimension] += r.Weight
+			means[r.Dimension] = cmp.Or(means[r.Dimension], new(exact.Mean))
+			means[r.Dimension].Add(*r.Score, r.Weight)
 		}
 	}
-	for dimension, weight := range weights {
-		scores[dimension] /= weight
+	scores := map[string]float64{}
+	for dimension, mean := range means {
+		scores[dimension] = mean.Value()
 	}
 	return scores
 }

@@ -9,11 +9,12 @@
 package history
 
 import (
-	"cmp"
 	"context"
 	"time"
 
 	"github.com/shopspring/decimal"
+
+	"github.com/assay/assay/internal/period"
 )
 
 // Store keeps runs and notes. It must be safe for concurrent use. It keeps times as instants, to the
@@ -44,10 +45,11 @@ type Key struct {
 	Period string // the length, such as "1d"
 }
 
-// daily fills in the default period.
-func (k Key) daily() Key {
-	k.Period = cmp.Or(k.Period, "1d")
-	return k
+// asRecorded spells the period as a runner records it: "1d" if it is empty, and "1h" for "60m".
+func (k Key) asRecorded() (Key, error) {
+	length, err := period.Parse(k.Period)
+	k.Period = length.String()
+	return k, err
 }
 
 // Run is one run of a suite. Its enumerations are spelt as in package dq.

@@ -1,0 +1,26 @@
+package exact
+
+import (
+	"math"
+	"math/big"
+)
+
+// Mean is a weighted mean that adds up exactly, so that rules which all score 100 have a mean of 100.
+type Mean struct{ sum, weight big.Rat }
+
+// Add counts a value. It passes over one that is not finite, or whose weight is not.
+func (m *Mean) Add(value, weight float64) {
+	if v, w := new(big.Rat).SetFloat64(value), new(big.Rat).SetFloat64(weight); v != nil && w != nil {
+		m.sum.Add(&m.sum, v.Mul(v, w))
+		m.weight.Add(&m.weight, w)
+	}
+}
+
+// Value is the mean, or NaN if nothing has any weight.
+func (m *Mean) Value() float64 {
+	if m.weight.Sign() == 0 {
+		return math.NaN()
+	}
+	mean, _ := new(big.Rat).Quo(&m.sum, &m.weight).Float64()
+	return mean
+}
