@@ -14,7 +14,8 @@ import (
 
 // Backfill runs each period from one time to another, both included, in order, so that each is judged
 // against those before it. It gives what [Runner.Run] would for each, and goes on after a blocked one;
-// any other error ends it. Freshness is measured at each period's end, and notifiers are not told.
+// any other error ends it, as does a period that cannot be recorded, since the later ones would pass
+// for want of a baseline. Freshness is measured at each period's end, and notifiers are not told.
 //
 // For a suite with a TimeColumn, each statement scans the table once for up to a thousand periods.
 func (r *Runner) Backfill(ctx context.Context, suite Suite, from, to When, options ...Option) iter.Seq2[*Report, error] {
@@ -31,6 +32,9 @@ func (r *Runner) Backfill(ctx context.Context, suite Suite, from, to When, optio
 			for i, x := range chunk {
 				report, err := x.run(ctx)
 				goOn := err == nil || (errors.Is(err, ErrBlocked) && !errors.Is(err, measure.ErrUnavailable) && ctx.Err() == nil)
+				if x.unsaved != nil {
+					goOn, err = false, errors.Join(err, fmt.Errorf("the backfill ends here, as the period was not recorded: %w", x.unsaved))
+				}
 				if chunk[i] = nil; !yield(report, err) || !goOn {
 					return
 				}
@@ -98,24 +102,46 @@ func unfinished(ctx context.Context, chunk []*execution) ([]*execution, error) {
 	if x.history == nil {
 		return nil, x.suite.invalid(faults{{Index: ofSuite, Message: "there is no history to resume from; add a store with dq.WithHistory"}})
 	}
-	q := history.RunQuery{Suite: x.key.Suite, Period: x.key.Period, From: x.bound.Start, To: chunk[len(chunk)-1].bound.Start}
-	runs, err := fetch(ctx, x.settings, func(ctx context.Context) ([]history.Run, error) { return x.history.Runs(ctx, q) })
+	measured, err := lastMeasured(ctx, chunk)
 	if err != nil {
 		return nil, fmt.Errorf("reading the history: %w", err)
 	}
-	type slot struct {
-		series, rule string
-		start        int64
+	return slices.DeleteFunc(chunk, func(x *execution) bool {
+		return !slices.ContainsFunc(x.active(), func(c *check) bool { return measured[x.slotOf(c)].runID == "" })
+	}), nil
+}
+
+// ruleSlot is one rule in one period of a suite.
+type ruleSlot struct {
+	series, rule string
+	start        int64
+}
+
+func (x *execution) slotOf(c *check) ruleSlot {
+	return ruleSlot{x.key.Series, c.Name, x.bound.Start.Unix()}
+}
+
+// recorded is a rule's result in the history.
+type recorded struct {
+	history.Result
+	runID string
+}
+
+// lastMeasured finds the latest run that measured each rule in each period of a chunk.
+func lastMeasured(ctx context.Context, chunk []*execution) (map[ruleSlot]recorded, error) {
+	x := chunk[0]
+	q := history.RunQuery{Suite: x.key.Suite, Period: x.key.Period, From: x.bound.Start, To: chunk[len(chunk)-1].bound.Start}
+	if !slices.ContainsFunc(chunk, func(other *execution) bool { return other.key != x.key }) {
+		q.Series = &x.key.Series
 	}
-	measured := map[slot]bool{}
-	for _, run := range runs {
+	runs, err := fetch(ctx, x.settings, func(ctx context.Context) ([]history.Run, error) { return x.history.Runs(ctx, q) })
+	measured := map[ruleSlot]recorded{}
+	for _, run := range slices.Backward(runs) {
 		for _, r := range run.Results {
 			if status := Status(r.Status); run.Trigger != string(TriggerTrial) && !run.RolledBack && status != StatusError && status != StatusDisabled {
-				measured[slot{run.Series, r.Rule, run.BusinessTime.Unix()}] = true
+				measured[ruleSlot{run.Series, r.Rule, run.BusinessTime.Unix()}] = recorded{r, run.ID}
 			}
 		}
 	}
-	return slices.DeleteFunc(chunk, func(x *execution) bool {
-		return !slices.ContainsFunc(x.active(), func(c *check) bool { return !measured[slot{x.key.Series, c.Name, x.bound.Start.Unix()}] })
-	}), nil
+	return measured, err
 }

@@ -1,8 +1,8 @@
 package dq
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,7 +15,7 @@ import (
 
 // Replay is what a suite's expectations would have made of its stored history.
 type Replay struct {
-	Judged map[string]int // by rule ID, the number of periods with stored metrics; 0 says nothing of a rule
+	Judged map[string]int // by rule ID, the number of periods that it was measured in; 0 says nothing of a rule
 	Fired  []Firing       // in the order of time
 }
 
@@ -35,8 +35,12 @@ func (r *Runner) Backtest(ctx context.Context, suite Suite, from, to When, optio
 	}
 	replay, judged := &Replay{Judged: map[string]int{}}, 0
 	for chunk, err := range periods(suite, s, from, to, false) {
-		if err == nil {
-			err = replay.add(ctx, chunk)
+		for err == nil && len(chunk) > 0 {
+			n := 1 // a series may be named after its period
+			for n < len(chunk) && chunk[n].key == chunk[0].key {
+				n++
+			}
+			err, chunk = replay.add(ctx, chunk[:n]), chunk[n:]
 		}
 		if err != nil {
 			return nil, err
@@ -64,7 +68,8 @@ func (r *Replay) add(ctx context.Context, chunk []*execution) error {
 	q.From = q.From.AddDate(0, 0, -31) // a later period's month may reach further back than the first's
 	incidents, err := first.incidents(ctx)
 	byRule, pointsErr := first.readings(ctx, q)
-	if err := errors.Join(err, pointsErr); err != nil {
+	measured, runsErr := lastMeasured(ctx, chunk)
+	if err := cmp.Or(err, pointsErr, runsErr); err != nil {
 		return fmt.Errorf("reading the history: %w", err)
 	}
 	for _, x := range chunk {
@@ -74,17 +79,26 @@ func (r *Replay) add(ctx context.Context, chunk []*execution) error {
 		ls := lookbacks{}
 		for _, c := range x.active() {
 			r.Judged[c.Name] += 0
-			if !x.recall(c, byRule[c.Name]) {
+			if c.result = c.blank(); x.recall(c, byRule[c.Name]) {
+				c.past = x.pastOf(c, within(byRule[c.Name], ls.of(x, c)), ls.of(x, c), incidents)
+				x.finish(ctx, c, false)
+			}
+			if x.recallNoData(c, measured[x.slotOf(c)]); c.result.Status == "" {
 				continue
 			}
-			c.past = x.pastOf(c, within(byRule[c.Name], ls.of(x, c)), ls.of(x, c), incidents)
-			x.finish(ctx, c, false)
 			if r.Judged[c.Name]++; c.result.Status != StatusPassed {
 				r.Fired = append(r.Fired, Firing{x.bound.Start, c.result})
 			}
 		}
 	}
 	return nil
+}
+
+// recallNoData has a rule lack data where its latest run did, which left no metrics to judge.
+func (x *execution) recallNoData(c *check, last recorded) {
+	if Status(last.Status) == StatusNoData && !c.AllowNoData && !x.suite.AllowNoData {
+		c.result.Verdict, c.result.Score = Verdict{Status: StatusNoData, Message: last.Message}, nil
+	}
 }
 
 // within narrows readings, which are in the order of time, to the span of some periods.

@@ -2,6 +2,7 @@ package dq
 
 import (
 	"context"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"iter"
@@ -52,9 +53,14 @@ func readKey(stored string) map[string]expect.Value {
 	}
 	key := make(map[string]expect.Value, len(fields))
 	for column, field := range fields {
-		key[column] = expect.ValueOf(field)
-		if number, ok := field.(json.Number); ok {
-			key[column], _ = expect.TypeNumber.Parse(number.String())
+		switch field := field.(type) {
+		case json.Number:
+			key[column], _ = expect.TypeNumber.Parse(field.String())
+		case map[string]any:
+			text, _ := hex.DecodeString(fmt.Sprint(field["hex"]))
+			key[column] = expect.ValueOf(string(text))
+		default:
+			key[column] = expect.ValueOf(field)
 		}
 	}
 	return key

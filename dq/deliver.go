@@ -38,7 +38,8 @@ func NotifyAlways() Option { return option(func(s *settings) { s.notifyAlways = 
 func (x *execution) deliver(ctx context.Context, stores []func(context.Context) error) {
 	if x.history != nil {
 		record := x.record()
-		x.problem(ctx, "recording the run", x.outlasting(ctx, func(ctx context.Context) error { return x.history.Save(ctx, record) }))
+		x.unsaved = x.outlasting(ctx, func(ctx context.Context) error { return x.history.Save(ctx, record) })
+		x.problem(ctx, "recording the run", x.unsaved)
 	}
 	for _, store := range stores {
 		x.problem(ctx, "storing failing rows", x.outlasting(ctx, store))

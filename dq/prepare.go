@@ -32,6 +32,7 @@ type execution struct {
 	tables   map[string]described
 	known    map[string]measure.Result // answers that a backfill already has, by request
 	backfill bool
+	unsaved  error // why the run is not in the history
 	events   events
 
 	mu      sync.Mutex // guards the rest

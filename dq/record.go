@@ -1,22 +1,42 @@
 package dq
 
 import (
+	"encoding/hex"
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/shopspring/decimal"
 
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/rules"
 )
 
 // storedKey is how history knows a group: a JSON object, its columns in the order of their names.
+// Text that is not UTF-8, which a JSON string would garble, is {"hex": "…"}.
 func storedKey(key map[string]expect.Value) string {
-	text, _ := json.Marshal(key)
+	fields := make(map[string]any, len(key))
+	for column, v := range key {
+		if fields[column] = v; !utf8.ValidString(v.String()) {
+			fields[column] = map[string]string{"hex": hex.EncodeToString([]byte(v.String()))}
+		}
+	}
+	text, _ := json.Marshal(fields)
 	return string(text)
+}
+
+// storedDefinition is a rule as JSON for people to read, so its "<" and ">" are not escaped.
+func storedDefinition(rule rules.Spec) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(rule)
+	return strings.TrimSpace(text.String())
 }
 
 // storedSample is how history keeps a sample's numbers apart: its percent, without the sign.
@@ -69,10 +89,9 @@ func (x *execution) record() history.Run {
 		Status: string(r.Status), Score: r.Score, Table: r.Table, Tags: r.Tags, Author: x.author,
 	}
 	for _, c := range x.checks {
-		definition, _ := json.Marshal(c.written)
 		run.Results = append(run.Results, history.Result{
 			Rule: c.Name, Status: string(c.result.Status), Strength: string(c.Strength), Dimension: string(c.Dimension),
-			Weight: c.result.Weight, Score: c.result.Score, Message: c.result.Message, Definition: string(definition),
+			Weight: c.result.Weight, Score: c.result.Score, Message: c.result.Message, Definition: storedDefinition(c.written),
 		})
 		run.Points = append(run.Points, c.points...)
 	}

@@ -85,7 +85,7 @@ type Result struct {
 // Point is one measured metric. An undefined one has no point.
 type Point struct {
 	Rule   string
-	Group  string // a JSON object of the group's columns; empty if the rule has no groups
+	Group  string // a JSON object of the group's columns; empty for all of the rule's rows
 	Sample string // the percent of rows that was measured; empty for all of them
 	Metric string
 	Value  decimal.Decimal // a duration in seconds, and a date or time in seconds since 1970
