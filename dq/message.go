@@ -72,7 +72,7 @@ func (c *check) context(name string, metrics kinds.Metrics) string {
 	_, hasRows := metrics["rows"]
 	_, hasSides := metrics["only_here"]
 	switch {
-	case c.Info.Family == kinds.Value || metrics[name].IsNull():
+	case c.Info.Main() == "value" || metrics[name].IsNull():
 		return ""
 	case strings.HasPrefix(name, "difference") && c.Info.Family == kinds.Cross:
 		return " (" + show("value") + " here, " + show("other") + " there)"
