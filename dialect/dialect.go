@@ -36,11 +36,12 @@ type Features struct {
 	MaxAggregates     int // in one statement; 0 for 500
 	MaxStatementBytes int // up to which rules share a statement; 0 for 256 KiB
 
-	ReadOnlyTx   bool    // BeginTx with ReadOnly is enforced
-	ReadOnly     Switch  // otherwise, how a connection is made read-only, if it can be
-	Savepoints   bool    // SAVEPOINT, ROLLBACK TO SAVEPOINT and RELEASE SAVEPOINT work
-	Session      Session // how long a SET statement lasts
-	ConnectionID string  // a query for the number that [OpCancel] takes, if the driver cannot cancel
+	ReadOnlyTx    bool    // BeginTx with ReadOnly is enforced
+	BeginReadOnly string  // otherwise, a statement that begins such a transaction, for a pool's connections
+	ReadOnly      Switch  // otherwise, how a connection is made read-only, if it can be
+	Savepoints    bool    // SAVEPOINT, ROLLBACK TO SAVEPOINT and RELEASE SAVEPOINT work
+	Session       Session // how long a SET statement lasts
+	ConnectionID  string  // a query for the number that [OpCancel] takes, if the driver cannot cancel
 }
 
 // Switch is a setting of a connection.

@@ -93,6 +93,17 @@ func (s *selection) groupBy(exprs ...*expr.Expr) {
 	}
 }
 
+// outputGroups groups by some expressions and outputs them. An output that differs from its
+// expression is grouped by too, since MySQL does not see that the one follows from the other.
+func (s *selection) outputGroups(exprs ...*expr.Expr) {
+	s.output(exprs...)
+	for _, e := range exprs {
+		if s.groupBy(e); s.sql(expr.Output(e)) != s.sql(e) {
+			s.groupBy(expr.Output(e))
+		}
+	}
+}
+
 func (s *selection) limit(n int) { s.query = s.query.Limit(uint64(max(n, 0))) }
 
 // over writes a window.

@@ -129,8 +129,7 @@ func (p Planner) totals(b Batch, st *Statement) *selection {
 	}
 	s := p.from(b[0].Scope, anyFilter)
 	p.join(s, b[0].Find(isLookup))
-	s.output(b[0].Groups...)
-	s.groupBy(b[0].Groups...)
+	s.outputGroups(b[0].Groups...)
 	share(s, st, items...)
 	return s
 }
@@ -139,8 +138,7 @@ func (p Planner) totals(b Batch, st *Statement) *selection {
 func (p Planner) distinctValues(r measure.Request, match *expr.Expr, st *Statement) *selection {
 	keys := append(slices.Clone(r.Groups), expr.Exact(match.Args[0]))
 	s := p.from(r.Scope, r.Filter)
-	s.output(keys...)
-	s.groupBy(keys...)
+	s.outputGroups(keys...)
 	outcomes := make([][]*expr.Expr, 2)
 	for _, aggregate := range r.Aggregates {
 		for i := range outcomes {
@@ -159,8 +157,7 @@ func (p Planner) frequencies(r measure.Request, st *Statement) *selection {
 	inner.groupBy(slices.Concat(r.Groups, r.Keys)...)
 
 	s := inner.outer()
-	s.output(groups...)
-	s.groupBy(groups...)
+	s.outputGroups(groups...)
 	share(s, st, []*expr.Expr{
 		expr.SumOfCounts(counts[0]),
 		expr.SumOfCounts(counts[1]),
@@ -181,8 +178,7 @@ func (p Planner) ranks(b Batch, st *Statement) *selection {
 	values := inner.raw(inner.sql(expr.Count(r.Keys[0]))+inner.over(r.Groups), integer)
 
 	s := inner.outer()
-	s.output(groups...)
-	s.groupBy(groups...)
+	s.outputGroups(groups...)
 	items := make([][]*expr.Expr, len(b))
 	for i, item := range b {
 		items[i] = rankColumns(item.Percentile, x, rank, values)

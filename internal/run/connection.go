@@ -144,6 +144,9 @@ func (c *connection) begin(ctx context.Context) (bool, error) {
 		}
 		c.undoWith("ROLLBACK TO SAVEPOINT "+savepoint, "RELEASE SAVEPOINT "+savepoint)
 		return true, nil
+	case f.BeginReadOnly != "" && c.engine.Handle.DB != nil:
+		c.undoWith("ROLLBACK") // first, since a cancelled statement may still have taken effect
+		return true, c.exec(ctx, f.BeginReadOnly)
 	case inTx || !f.ReadOnlyTx:
 		return false, nil
 	}
