@@ -1,0 +1,63 @@
+// Package duckdb is the dialect of DuckDB. It imports no driver; it is tested with
+// github.com/duckdb/duckdb-go/v2.
+//
+// With a Query such as SELECT * FROM read_parquet('orders/*.parquet'), a suite checks files in place.
+//
+// DuckDB has no savepoints, so on a *sql.Tx a user's SQL that fails while it runs aborts the transaction.
+package duckdb
+
+import (
+	"strings"
+
+	"github.com/assay/assay/dialect"
+)
+
+// Dialect returns the dialect of DuckDB.
+func Dialect() dialect.Dialect { return duckdb{} }
+
+type duckdb struct{ dialect.Standard }
+
+func (duckdb) Features() dialect.Features {
+	return dialect.Features{
+		Name:              "DuckDB",
+		Syntax:            dialect.Syntax{DollarQuotes: true, EscapeStrings: true, NestedComments: true},
+		Regexp:            dialect.Regexp{End: `\z`, CodePoint: `\x{%X}`, ASCIIWordBoundary: true},
+		MaxAggregates:     1000,
+		MaxStatementBytes: 16 << 20,
+		BeginReadOnly:     "BEGIN TRANSACTION READ ONLY",
+		Session:           dialect.SessionConnection,
+	}
+}
+
+func (d duckdb) TypeOf(c dialect.Column) dialect.Type {
+	t := dialect.Type{Name: c.TypeName}
+	if strings.HasSuffix(c.TypeName, "]") { // a list or an array
+		t.Kind = dialect.Other
+		return t
+	}
+	switch name, _, _ := strings.Cut(c.TypeName, "("); name {
+	case "ENUM", "UUID":
+		t.Kind = dialect.Text
+	case "UTINYINT", "USMALLINT", "UINTEGER", "UBIGINT", "HUGEINT", "UHUGEINT":
+		t.Kind = dialect.Integer
+	case "FLOAT":
+		t.Kind, t.Precision, t.NaN, t.Infinite = dialect.Float, 24, true, true
+	case "TIMESTAMP_S", "TIMESTAMP_MS":
+		t.Kind, t.Precision = dialect.Timestamp, 6
+	case "TIMESTAMP_NS":
+		t.Kind, t.Precision = dialect.Timestamp, 9
+	case "TIMESTAMPTZ":
+		t.Kind, t.Precision = dialect.Instant, 6
+	default:
+		t = d.Standard.TypeOf(c)
+	}
+	t.Infinite = t.Infinite || t.Kind.IsTime()
+	return t
+}
+
+func (duckdb) Diagnose(err error) (d dialect.Diagnosis) {
+	if strings.Contains(err.Error(), "transaction is aborted") {
+		d.Hint = "an earlier statement failed in this transaction, and DuckDB has no savepoints to undo it"
+	}
+	return d
+}

@@ -1,0 +1,94 @@
+package duckdb
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/assay/assay/dialect"
+)
+
+func (d duckdb) Render(o dialect.Operation) (string, error) {
+	var first dialect.Type
+	if len(o.Args) > 0 {
+		first = o.Args[0].Type
+	}
+	switch o.Op {
+	case dialect.OpLiteral:
+		return d.literal(o)
+	case dialect.OpExact:
+		if first.Kind == dialect.Text {
+			return text(o), nil
+		}
+	case dialect.OpText:
+		return text(o), nil
+	case dialect.OpConvert:
+		if o.Type.Kind == dialect.Instant {
+			return instant(o), nil
+		}
+	case dialect.OpOutput:
+		return output(o), nil
+	case dialect.OpContains:
+		return o.Format("contains({0}, {1})"), nil
+	case dialect.OpMatch:
+		return o.Format("regexp_matches({0}, {1})"), nil
+	case dialect.OpSum:
+		if first.Kind == dialect.Float {
+			return o.Format("sum(CAST({0} AS DOUBLE))"), nil
+		}
+	case dialect.OpStddev:
+		if first.Kind == dialect.Float { // over a NaN or an infinity it would fail the statement
+			return o.Format("CASE WHEN bool_and(isfinite({0})) IS FALSE THEN CAST('NaN' AS DOUBLE)" +
+				" ELSE stddev_samp(CASE WHEN isfinite({0}) THEN {0} END) END"), nil
+		}
+	case dialect.OpSession:
+		return session(o.Args[0].SQL)
+	}
+	return d.Standard.Render(o)
+}
+
+func (d duckdb) literal(o dialect.Operation) (string, error) {
+	switch t := o.Type; {
+	case t.Kind == dialect.Float && t.Precision == 24: // from text, since a decimal is not rounded to the nearest
+		return "CAST('" + o.Text + "' AS FLOAT)", nil
+	case t.Kind == dialect.Float:
+		return "CAST('" + o.Text + "' AS DOUBLE)", nil
+	case t.Kind == dialect.Timestamp && t.Precision == 9:
+		return "CAST('" + o.Text + "' AS TIMESTAMP_NS)", nil
+	}
+	return d.Standard.Render(o)
+}
+
+func text(o dialect.Operation) string { return o.Format(`(CAST({0} AS VARCHAR) COLLATE "C")`) }
+
+func instant(o dialect.Operation) string {
+	if fixed, err := time.Parse("-07:00", o.Zone); err == nil { // timezone takes names only
+		_, seconds := fixed.Zone()
+		return o.Format(fmt.Sprintf("timezone('UTC', CAST({0} AS TIMESTAMP) - to_seconds(%d))", seconds))
+	}
+	return o.Format("timezone('" + o.Zone + "', CAST({0} AS TIMESTAMP))")
+}
+
+// output gives text where the driver has a type of its own, or takes an infinity for a far date.
+func output(o dialect.Operation) string {
+	switch o.Args[0].Type.Kind {
+	case dialect.Decimal, dialect.Date, dialect.Timestamp, dialect.Other:
+		return o.Format("CAST({0} AS VARCHAR)")
+	case dialect.Instant:
+		return o.Format("CAST(timezone('UTC', {0}) AS VARCHAR)")
+	}
+	return o.Args[0].SQL
+}
+
+// session names the scope, since a plain SET of most settings changes the whole database.
+func session(set string) (string, error) {
+	rest := strings.TrimSpace(set[len("SET"):])
+	switch word, _, _ := strings.Cut(strings.Join(strings.Fields(strings.ToUpper(rest)), " "), " "); word {
+	case "GLOBAL":
+		return "", fmt.Errorf("a SET that reaches beyond one connection: %w", errors.ErrUnsupported)
+	case "SESSION", "VARIABLE":
+		return set, nil
+	}
+	return "SET SESSION " + rest, nil
+}

@@ -1,0 +1,99 @@
+// Package mysql is the dialect of MySQL 8.0.17 and later, and of MariaDB 10.5 and later. It imports
+// no driver; it is tested with github.com/go-sql-driver/mysql, with and without parseTime.
+//
+// Rules give the same answers whatever a column's character set and collation, and whatever the
+// session's sql_mode and time_zone. A DATETIME is a time without a zone and a TIMESTAMP an instant.
+// A zero date is treated as a NaN is: it fails a range, and every aggregate over it.
+package mysql
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/assay/assay/dialect"
+)
+
+// Dialect returns the dialect of MySQL. For MariaDB, use [MariaDB].
+func Dialect() dialect.Dialect { return mysql{collation: "utf8mb4_0900_bin"} }
+
+type mysql struct {
+	dialect.Standard
+	collation string // by code point; utf8mb4_bin would ignore trailing spaces
+}
+
+func (mysql) Features() dialect.Features {
+	return dialect.Features{
+		Name: "MySQL",
+		Syntax: dialect.Syntax{
+			BackslashEscapes: true, BackslashByMode: true, DoubleQuotedStrings: true, HashComments: true, SpaceAfterDashes: true,
+		},
+		Regexp:            dialect.Regexp{End: `\z`, CodePoint: `\x{%X}`},
+		MaxAggregates:     1000, // a temporary table, which groups need, has room for few more
+		MaxStatementBytes: 2 << 20,
+		ReadOnlyTx:        true,
+		Savepoints:        true,
+		Session:           dialect.SessionConnection,
+		ConnectionID:      "SELECT connection_id()",
+	}
+}
+
+func (m mysql) TypeOf(c dialect.Column) dialect.Type {
+	t := dialect.Type{Name: c.TypeName}
+	switch name := strings.TrimPrefix(c.TypeName, "UNSIGNED "); name {
+	case "TINYTEXT", "MEDIUMTEXT", "LONGTEXT", "ENUM", "SET", "JSON":
+		t.Kind = dialect.Text
+	case "TINYINT", "BOOLEAN", "BIT":
+		t.Kind, t.Boolean = dialect.Integer, true
+	case "SMALLINT", "MEDIUMINT", "INT", "BIGINT", "YEAR":
+		t.Kind = dialect.Integer
+	case "FLOAT":
+		t.Kind, t.Precision = dialect.Float, 24
+	case "DOUBLE":
+		t.Kind, t.Precision = dialect.Float, 53
+	case "DATETIME":
+		t.Kind, t.Precision = dialect.Timestamp, min(c.Precision, 6)
+	case "TIMESTAMP":
+		t.Kind, t.Precision = dialect.Instant, min(c.Precision, 6)
+	default:
+		t = m.Standard.TypeOf(c)
+	}
+	t.NaN = t.Kind.IsTime() // a zero date
+	return t
+}
+
+func (mysql) Prepare(s dialect.Statement) dialect.Statement {
+	if rest, ok := cutSelect(s.SQL); ok && s.Timeout > 0 {
+		milliseconds := min(s.Timeout.Milliseconds()+1, math.MaxInt32)
+		s.SQL = "SELECT /*+ MAX_EXECUTION_TIME(" + strconv.FormatInt(milliseconds, 10) + ") */ " + rest
+	}
+	return s
+}
+
+func cutSelect(sql string) (rest string, ok bool) {
+	end := strings.IndexAny(sql, " \t\r\n")
+	if end < 0 || !strings.EqualFold(sql[:end], "select") {
+		return "", false
+	}
+	return sql[end+1:], true
+}
+
+func (mysql) Diagnose(err error) (d dialect.Diagnosis) {
+	switch errorNumber(err) {
+	case "1040", "1053", "1205", "1213": // no free connection, a shutdown, a lock timeout, a deadlock
+		d.Transient = true
+	case "1273":
+		d.Hint = "use mysql.Dialect for MySQL and mysql.MariaDB for MariaDB"
+	case "3698", "3699":
+		d.Hint = backtrackingHint
+	}
+	return d
+}
+
+const backtrackingHint = "the server gave up matching a pattern; write it with less nested repetition"
+
+// errorNumber reads the driver's "Error 1213 (40001): …", since its error has no methods to ask.
+func errorNumber(err error) string {
+	_, rest, _ := strings.Cut(err.Error(), "Error ")
+	return rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789"))]
+}

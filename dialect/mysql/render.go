@@ -1,0 +1,109 @@
+package mysql
+
+import (
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/assay/assay/dialect"
+)
+
+func (m mysql) Render(o dialect.Operation) (string, error) {
+	var first dialect.Type
+	if len(o.Args) > 0 {
+		first = o.Args[0].Type
+	}
+	switch o.Op {
+	case dialect.OpName:
+		return "`" + strings.ReplaceAll(o.Text, "`", "``") + "`", nil
+	case dialect.OpLiteral:
+		return m.literal(o)
+	case dialect.OpExact:
+		switch {
+		case first.Kind == dialect.Text:
+			return m.text(o), nil
+		case first.Kind == dialect.Instant:
+			return inUTC.wrap(o.Args[0].SQL), nil
+		case first.Name == "BIT" || first.Name == "YEAR": // or 5 would be compared as the year 2005
+			return o.Format("({0} + 0)"), nil
+		}
+	case dialect.OpText:
+		return m.text(o), nil
+	case dialect.OpConvert:
+		return convert(o)
+	case dialect.OpOutput:
+		return output(o), nil
+	case dialect.OpCompare, dialect.OpIn:
+		if first.Kind == dialect.Instant {
+			return m.compareInstants(o)
+		}
+	case dialect.OpIsNaN:
+		return "(NOT " + isRealTime(o) + ")", nil
+	case dialect.OpIsFinite:
+		return isRealTime(o), nil
+	case dialect.OpSample:
+		return "(rand() < " + o.Text + ")", nil
+	case dialect.OpLength:
+		return o.Format("char_length({0})"), nil
+	case dialect.OpMatch:
+		return o.Format("({0} REGEXP {1})"), nil
+	case dialect.OpConcat:
+		return "concat(" + o.Join(", ") + ")", nil
+	case dialect.OpSum, dialect.OpStddev:
+		if first.Kind == dialect.Float || o.Op == dialect.OpStddev { // or it is rounded to the column's scale
+			o.Args = []dialect.Operand{{SQL: o.Format("CAST({0} AS DOUBLE)")}}
+		}
+	case dialect.OpSession:
+		if beyondSession.MatchString(o.Args[0].SQL) {
+			return "", fmt.Errorf("a SET that reaches beyond one connection: %w", errors.ErrUnsupported)
+		}
+	case dialect.OpCancel:
+		return o.Format("KILL QUERY {0}"), nil
+	}
+	return m.Standard.Render(o)
+}
+
+var beyondSession = regexp.MustCompile(`(?i)(^set|,)\s*(@@)?(global|persist|persist_only|password|default|resource|statement)\b`)
+
+func (m mysql) literal(o dialect.Operation) (string, error) {
+	switch {
+	case o.Type.Kind == dialect.Text && strings.ContainsAny(o.Text, "\\\x00"): // no quoting suits both modes
+		return "_utf8mb4 X'" + hex.EncodeToString([]byte(o.Text)) + "'", nil
+	case o.Type.Kind == dialect.Text && strings.ContainsFunc(o.Text, func(r rune) bool { return r > unicode.MaxASCII }):
+		literal, err := m.Standard.Render(o)
+		return "_utf8mb4" + literal, err
+	case o.Type.Kind == dialect.Instant:
+		return inSessionZone.wrap("TIMESTAMP '" + o.Text + "'"), nil
+	case o.Type.Kind == dialect.Float && o.Type.Precision == 24:
+		return "CAST(" + o.Text + "e0 AS FLOAT)", nil
+	case o.Type.Kind == dialect.Float: // without an exponent it is a decimal, which has 65 digits at most
+		o.Text += "e0"
+	}
+	return m.Standard.Render(o)
+}
+
+func (m mysql) text(o dialect.Operation) string {
+	sql := o.Args[0].SQL
+	switch t := o.Args[0].Type; {
+	case t.Name == "CHAR": // the mode PAD_CHAR_TO_FULL_LENGTH keeps its padding
+		sql = "rtrim(" + sql + ")"
+	case t.Kind == dialect.Integer: // without the padding of ZEROFILL
+		sql = "(" + sql + " + 0)"
+	}
+	return "(CONVERT(" + sql + " USING utf8mb4) COLLATE " + m.collation + ")"
+}
+
+func output(o dialect.Operation) string {
+	switch t := o.Args[0].Type; {
+	case t.Kind.IsTime(): // the driver would attach a zone of its own
+		return o.Format("CAST({0} AS CHAR)")
+	case t.Kind == dialect.Float: // the server prints only six digits of a FLOAT
+		return o.Format("CAST({0} AS DOUBLE)")
+	case t.Boolean: // the driver would give bytes for a BIT, and perhaps a bool for a TINYINT
+		return o.Format("({0} + 0)")
+	}
+	return o.Args[0].SQL
+}

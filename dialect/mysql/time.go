@@ -1,0 +1,108 @@
+package mysql
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/internal/period"
+)
+
+// wrapper is the SQL that goes before and after an operand.
+type wrapper struct{ before, after string }
+
+func (w wrapper) wrap(sql string) string { return w.before + sql + w.after }
+
+func (w wrapper) unwrap(sql string) (inner string, ok bool) {
+	if inner, ok = strings.CutPrefix(sql, w.before); !ok {
+		return sql, false
+	}
+	return strings.TrimSuffix(inner, w.after), true
+}
+
+const epoch = "TIMESTAMP '1970-01-01 00:00:00'"
+
+// The server shows a TIMESTAMP by the session's clock, which repeats an hour when daylight saving
+// ends. So rules read it in UTC, while a literal, which users' SQL sets beside the bare column, is
+// in the session's zone.
+var (
+	inUTC         = wrapper{"(" + epoch + " + INTERVAL unix_timestamp(", ") SECOND)"}
+	inSessionZone = wrapper{"convert_tz(", ", '+00:00', @@session.time_zone)"}
+)
+
+// compareInstants compares in UTC. A bound is also put loosely on the bare column, so that an index
+// or a partition can be used.
+func (m mysql) compareInstants(o dialect.Operation) (string, error) {
+	column, isColumn := inUTC.unwrap(o.Args[0].SQL)
+	bound, isBound := o.Args[1].SQL, false
+	args := []dialect.Operand{o.Args[0]}
+	for _, arg := range o.Args[1:] {
+		arg.SQL, isBound = inSessionZone.unwrap(arg.SQL)
+		args = append(args, arg)
+	}
+	o.Args = args
+	exact, err := m.Standard.Render(o)
+	// Near the ends of the calendar, taking the margin would give NULL.
+	if !isColumn || !isBound || args[1].SQL < "TIMESTAMP '1971" || args[1].SQL > "TIMESTAMP '2037" {
+		return exact, err
+	}
+	switch o.Text { // no zone puts its clocks back by more than the margin
+	case ">", ">=":
+		return "(" + column + " >= " + bound + " - INTERVAL 2 HOUR AND " + exact + ")", err
+	case "<", "<=":
+		return "(" + column + " <= " + bound + " + INTERVAL 2 HOUR AND " + exact + ")", err
+	}
+	return exact, err
+}
+
+// isRealTime is false for a date whose month or day is zero.
+func isRealTime(o dialect.Operation) string {
+	if o.Args[0].Type.Kind == dialect.Instant {
+		return o.Format("({0} <> " + epoch + ")")
+	}
+	return o.Format("(CAST({0} AS CHAR) NOT LIKE '%-00%')")
+}
+
+func convert(o dialect.Operation) (string, error) {
+	if !o.Type.Kind.IsTime() {
+		return o.Args[0].SQL, nil
+	}
+	clock := o.Format("CAST({0} AS DATETIME(6))")
+	if o.Type.Kind == dialect.Timestamp {
+		return clock, nil
+	}
+	zone, err := period.LoadZone(o.Zone)
+	if err != nil {
+		return "", err
+	}
+	return "(" + clock + " - INTERVAL " + offsetAt(clock, zone) + " SECOND)", nil
+}
+
+// offsetAt spells out a zone's offsets for the years that a TIMESTAMP can hold. Many servers have
+// not loaded the tables of zones, and there convert_tz gives NULL.
+func offsetAt(clock string, zone *time.Location) string {
+	const lastYear, secondsTo1970 = 2106, 62167219200 // to_seconds counts from the year 0
+	at := time.Unix(0, 0).In(zone)
+	_, offset := at.Zone()
+	changes, offsets := []string(nil), []string{strconv.Itoa(offset)}
+	for {
+		_, end := at.ZoneBounds()
+		if end.IsZero() || end.Year() > lastYear {
+			break
+		}
+		if !end.After(at) { // on the last day of some leap years, ZoneBounds does not move on
+			end = at.Add(24 * time.Hour)
+		}
+		if _, next := end.Zone(); next != offset {
+			changes = append(changes, strconv.FormatInt(secondsTo1970+end.Unix()+int64(max(offset, next)), 10))
+			offsets, offset = append(offsets, strconv.Itoa(next)), next
+		}
+		at = end
+	}
+	if changes == nil {
+		return "(" + offsets[0] + ")"
+	}
+	return fmt.Sprintf("elt(1 + interval(to_seconds(%s), %s), %s)", clock, strings.Join(changes, ", "), strings.Join(offsets, ", "))
+}
