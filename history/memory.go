@@ -140,7 +140,7 @@ func (m *memory) Notes(ctx context.Context, q NoteQuery) ([]Note, error) {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
 	return m.keepNotes(func(n Note, superseded bool) bool {
-		return n.Topic == q.Topic && (!q.Latest || !superseded)
+		return n.Topic == q.Topic && (q.Key == "" || n.Key == q.Key) && (!q.Latest || !superseded)
 	}), ctx.Err()
 }
 

@@ -137,5 +137,6 @@ type Note struct {
 // NoteQuery selects the notes of one topic.
 type NoteQuery struct {
 	Topic  string
-	Latest bool // only the last of each key
+	Key    string // only this one; empty for all
+	Latest bool   // only the last of each key
 }

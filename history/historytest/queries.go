@@ -83,6 +83,8 @@ func checkNotes(t *trial) {
 	t.addNotes(first, other, other, last, elsewhere)
 	t.wantNotes(history.NoteQuery{Topic: "alerts"}, first, other, other, last)
 	t.wantNotes(history.NoteQuery{Topic: "alerts", Latest: true}, other, last)
+	t.wantNotes(history.NoteQuery{Topic: "alerts", Key: "x"}, first, last)
+	t.wantNotes(history.NoteQuery{Topic: "alerts", Key: "x", Latest: true}, last)
 	t.wantNotes(history.NoteQuery{})
 }
 

@@ -20,9 +20,13 @@ func (s *Store) AddNote(ctx context.Context, n history.Note) error {
 
 // Notes implements [history.Store].
 func (s *Store) Notes(ctx context.Context, q history.NoteQuery) ([]history.Note, error) {
-	from := "assay_notes n WHERE topic_digest = ?"
+	where, args := "topic_digest = ?", []any{digest(q.Topic)}
+	if q.Key != "" {
+		where, args = where+" AND key_digest = ?", append(args, digest(q.Key))
+	}
+	from := "assay_notes n WHERE " + where
 	if q.Latest {
-		from = "(SELECT MAX(seq) AS seq FROM assay_notes WHERE topic_digest = ? GROUP BY key_digest) latest JOIN assay_notes n ON n.seq = latest.seq"
+		from = "(SELECT MAX(seq) AS seq FROM assay_notes WHERE " + where + " GROUP BY key_digest) latest JOIN assay_notes n ON n.seq = latest.seq"
 	}
 	var notes []history.Note
 	err := s.transact(ctx, reading, func(t tx) error {
@@ -30,7 +34,7 @@ func (s *Store) Notes(ctx context.Context, q history.NoteQuery) ([]history.Note,
 		var n history.Note
 		var added int64
 		into := []any{&n.Topic, &n.Key, &added, &n.Author, &n.Body}
-		return t.each("SELECT topic, note_key, added, author, body FROM "+from+" ORDER BY n.seq", []any{digest(q.Topic)}, into, func() {
+		return t.each("SELECT topic, note_key, added, author, body FROM "+from+" ORDER BY n.seq", args, into, func() {
 			n.Time = instant(added)
 			notes = append(notes, n)
 		})
