@@ -19,6 +19,7 @@ type Notifier interface {
 type Notification struct {
 	Report  *Report       // shared by all notifiers, so not to be changed
 	History history.Store // the runner's, which already holds the run; nil if it has none
+	Batch   string        // the ID of the run's batch, if it has one and the notifier is a [BatchNotifier]
 }
 
 // WithNotifier adds a notifier. They are called side by side, and one that fails, panics or passes
@@ -44,21 +45,30 @@ func (x *execution) deliver(ctx context.Context, stores []func(context.Context) 
 	for _, store := range stores {
 		x.problem(ctx, "storing failing rows", x.outlasting(ctx, store))
 	}
+	x.notify(ctx)
+}
+
+func (x *execution) notify(ctx context.Context) {
 	if (x.trigger == TriggerTrial || x.backfill) && !x.notifyAlways {
 		return
 	}
 	n := Notification{Report: x.snapshot(), History: x.history}
-	errs := make([]error, len(x.notifiers))
+	for _, err := range tellAll(ctx, x.settings, x.notifiers, func(ctx context.Context, to Notifier) error { return to.Notify(ctx, n) }) {
+		x.problem(ctx, "notifying", err)
+	}
+}
+
+// tellAll calls notifiers side by side, and gives the error of each.
+func tellAll[N any](ctx context.Context, s settings, notifiers []N, tell func(context.Context, N) error) []error {
+	errs := make([]error, len(notifiers))
 	var running sync.WaitGroup
-	for i, notifier := range x.notifiers {
+	for i, notifier := range notifiers {
 		running.Go(func() {
-			errs[i] = x.outlasting(ctx, func(ctx context.Context) error { return notifier.Notify(ctx, n) })
+			errs[i] = s.outlasting(ctx, func(ctx context.Context) error { return tell(ctx, notifier) })
 		})
 	}
 	running.Wait()
-	for _, err := range errs {
-		x.problem(ctx, "notifying", err)
-	}
+	return errs
 }
 
 const (

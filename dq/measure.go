@@ -27,6 +27,9 @@ func (c catalog) Engine(source string) measure.Engine { return c.x.engine(source
 func (c catalog) Table(r expr.Relation) (*expr.Table, error) {
 	d, ok := c.x.tables[r.Key()]
 	if !ok {
+		if c.x.slots.Acquire(c.ctx, 1) == nil { // otherwise the context has ended, which Describe reports
+			defer c.x.slots.Release(1)
+		}
 		d.table, d.err = c.Engine(r.Source).Describe(c.ctx, r)
 		c.x.tables[r.Key()] = d
 	}

@@ -34,6 +34,7 @@ type execution struct {
 	backfill bool
 	unsaved  error // why the run is not in the history
 	events   events
+	judged   func(*Report, error) // if set, told the verdict before it is recorded and sent
 
 	mu      sync.Mutex // guards the rest
 	writers map[string]*expr.Writer

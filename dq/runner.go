@@ -54,6 +54,9 @@ func (x *execution) run(ctx context.Context) (report *Report, err error) {
 	err = x.check(ctx)
 	stores := x.collectRows(ctx)
 	err = x.endLoad(ctx, err)
+	if x.judged != nil {
+		x.judged(x.snapshot(), err)
+	}
 	x.deliver(ctx, stores)
 	return x.snapshot(), err
 }

@@ -13,6 +13,7 @@ type When struct {
 	text  string
 	at    time.Time
 	given bool
+	ended bool // at is after the period, not within it
 }
 
 // On picks the period that holds a date, or a date and time, read in the suite's zone.
@@ -21,6 +22,10 @@ func On(text string) When { return When{text: text, given: true} }
 
 // At picks the period that holds an instant. Its zone serves for a suite that has none.
 func At(t time.Time) When { return When{at: t, given: true} }
+
+// Before picks the last period that is complete at an instant, such as the time for which a
+// scheduler planned the run. Its zone serves for a suite that has none.
+func Before(t time.Time) When { return When{at: t, given: true, ended: true} }
 
 func (w When) apply(s *settings) { s.when = w }
 
@@ -49,6 +54,8 @@ func (w When) startIn(zone *time.Location, length period.Length, now time.Time) 
 		w.at, err = period.ParseIn(w.text, zone)
 	case w.at.IsZero():
 		err = errors.New("the time to check is empty; give one, or leave the option out for the last complete period")
+	case w.ended:
+		return length.Previous(w.at.In(zone)), nil
 	}
 	return length.Floor(w.at.In(zone)), err
 }
