@@ -78,6 +78,8 @@ const (
 	OpMin     Op = "min"
 	OpMax     Op = "max"
 	OpStddev  Op = "stddev" // of a sample
+
+	OpCountDistinct Op = "count_distinct" // of the different values of a, an OpExact; never an estimate
 )
 
 // Whole statements.

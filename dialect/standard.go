@@ -127,6 +127,8 @@ func (Standard) Render(o Operation) (string, error) {
 			return "count(*)", nil
 		}
 		return "count(" + o.Args[0].SQL + ")", nil
+	case OpCountDistinct:
+		return o.Format("count(DISTINCT {0})"), nil
 	case OpCountIf:
 		return "count(CASE WHEN " + o.Args[0].SQL + " THEN 1 END)", nil
 	case OpSum, OpMin, OpMax:

@@ -16,6 +16,7 @@ type Limits struct {
 	MatchTime    time.Duration // of one match in Go; a second
 	SQLBytes     int           // of a fragment; 1 MiB
 	BaselineDays int           // how far back a baseline reaches; 3,660
+	HeldValues   int           // keys or values that one rule on Go values keeps in memory; 5,000,000
 }
 
 // WithLimits raises or lowers the limits.
@@ -30,6 +31,7 @@ func (l Limits) orDefaults() Limits {
 		MatchTime:    positiveOr(l.MatchTime, pattern.DefaultTimeout),
 		SQLBytes:     positiveOr(l.SQLBytes, 1<<20),
 		BaselineDays: positiveOr(l.BaselineDays, 3660),
+		HeldValues:   positiveOr(l.HeldValues, 5_000_000),
 	}
 }
 

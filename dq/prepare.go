@@ -138,7 +138,7 @@ func (x *execution) bindSuite(checker kinds.Checker) error {
 
 // bindSQL adds the faults of the sources, and of the SQL that is written for them.
 func (x *execution) bindSQL(found faults) faults {
-	found.add(ofSuite, "", x.bound.Locate(x.suite.Table, x.suite.Query))
+	found.add(ofSuite, "", x.bound.Locate(x.suite.name(), x.suite.Table, x.suite.Query))
 	if _, err := x.source(x.suite.Source); err != nil {
 		return found
 	}
@@ -148,7 +148,7 @@ func (x *execution) bindSQL(found faults) faults {
 	for _, c := range x.active() {
 		found.add(c.index, c.Name, c.CheckSQL())
 	}
-	return found
+	return x.checkValues(found)
 }
 
 func (x *execution) bindSession() error {

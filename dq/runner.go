@@ -1,6 +1,7 @@
 package dq
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -71,6 +72,7 @@ func (x *execution) check(ctx context.Context) error {
 	}
 	unreadable := x.lower(ctx)
 	x.measure(ctx)
+	unreadable = cmp.Or(unreadable, x.unreadValues())
 	x.sampleRows(ctx)
 	x.conclude()
 

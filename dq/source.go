@@ -18,12 +18,12 @@ import (
 	"github.com/assay/assay/internal/run"
 )
 
-// Source is where data lives. Make one with [SQL].
+// Source is where data lives. Make one with [SQL], or of Go values with [Slice], [Seq], [Seq2] or [Stream].
 type Source struct {
 	dialect dialect.Dialect
 	handle  *run.Handle
 	// open gives the engine of a source that is not a database.
-	open func(x *execution) measure.Engine
+	open func(x *execution, name string) measure.Engine
 	err  error
 }
 
@@ -87,7 +87,7 @@ func (x *execution) engine(name string) measure.Engine {
 	}
 	source := x.sources[name]
 	if source.open != nil {
-		x.engines[name] = source.open(x)
+		x.engines[name] = source.open(x, name)
 		return x.engines[name]
 	}
 	e := &run.Engine{

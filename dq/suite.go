@@ -23,7 +23,7 @@ type Suite struct {
 	Tags        []string
 
 	Source string // a name given to [WithSource]; empty for the runner's own
-	Table  string // a table or view, read as SQL reads it: dots separate, quotes keep case
+	Table  string // a table or view, read as SQL reads it: dots separate, quotes keep case; Go values need none
 	Query  string // in place of a Table
 
 	Where      string // an SQL condition that picks the rows to check
@@ -116,7 +116,7 @@ func (s Suite) checkSettings(checker kinds.Checker) error {
 		err, kinds.CheckNames("group_by", s.GroupBy), checker.CheckSQLSize(append([]string{s.Query, s.Where}, s.Session...)...),
 	}
 	switch {
-	case (s.Table == "") == (s.Query == ""):
+	case s.Table != "" && s.Query != "", s.name() == "" && s.Query == "": // on Go values a name is enough
 		errs = append(errs, errors.New("give either a table or a query"))
 	case s.name() == "":
 		errs = append(errs, errors.New("a suite on a query needs a name"))

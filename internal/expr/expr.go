@@ -26,7 +26,9 @@ type Expr struct {
 	Type    dialect.Type
 	Pattern *pattern.Pattern // of OpMatch
 	Lookup  *Lookup          // of OpLookup
-	key     string
+	// NeverNull marks a column whose Go type has no NULL.
+	NeverNull bool
+	key       string
 }
 
 // Lookup is the set of keys in another table.
@@ -150,10 +152,20 @@ func Not(e *Expr) *Expr {
 func NotTrue(e *Expr) *Expr { return IsNull(If(e, Int(1))) }
 
 // IsNull tests for NULL.
-func IsNull(e *Expr) *Expr { return New(dialect.OpIsNull, boolean, "", e) }
+func IsNull(e *Expr) *Expr {
+	if e.NeverNull {
+		return Truth(false)
+	}
+	return New(dialect.OpIsNull, boolean, "", e)
+}
 
 // IsNotNull tests for a value.
-func IsNotNull(e *Expr) *Expr { return New(dialect.OpIsNotNull, boolean, "", e) }
+func IsNotNull(e *Expr) *Expr {
+	if e.NeverNull {
+		return Truth(true)
+	}
+	return New(dialect.OpIsNotNull, boolean, "", e)
+}
 
 // If is the first value where the condition is true, and else the second, or NULL.
 // With a nil condition it is the first.
@@ -245,6 +257,9 @@ func CountIf(condition *Expr) *Expr {
 	}
 	return New(dialect.OpCountIf, integer, "", condition)
 }
+
+// CountDistinct counts the different values of an Exact.
+func CountDistinct(e *Expr) *Expr { return New(dialect.OpCountDistinct, integer, "", e) }
 
 // Aggregate is OpSum, OpMin, OpMax or OpStddev of e.
 func Aggregate(op dialect.Op, e *Expr) *Expr {

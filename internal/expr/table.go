@@ -36,10 +36,17 @@ type Table struct {
 	Relation
 	Columns     []*Expr
 	TimesAsText bool // see dialect.Features
+
+	InMemory  bool          // its rows are Go values
+	OnePass   bool          // which can be read only once
+	AnyColumn *dialect.Type // if set its Columns are not known, and any name is a column of this type
 }
 
 // Column finds a column by its exact name, or else by the one name that differs only in case.
 func (t *Table) Column(name string) (*Expr, error) {
+	if t.AnyColumn != nil {
+		return Column(name, *t.AnyColumn), nil
+	}
 	var exact, folded []*Expr
 	for _, c := range t.Columns {
 		if c.Text == name {

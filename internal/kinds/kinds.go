@@ -103,4 +103,5 @@ type Limits struct {
 	MatchTime    time.Duration
 	SQLBytes     int
 	BaselineDays int
+	HeldValues   int
 }

@@ -11,7 +11,7 @@ func references(l *lowering) (*Lowered, error) {
 	if err != nil {
 		return nil, err
 	}
-	if other.scope.Table.Source != l.scope.Table.Source {
+	if !canLookUp(l.scope.Table, other.scope.Table) {
 		return nil, errors.ErrUnsupported
 	}
 	return eachRow(func(l *lowering) (rowTest, error) {
@@ -25,4 +25,10 @@ func references(l *lowering) (*Lowered, error) {
 		}
 		return rowTest{expr.And(mapped(l.columns, expr.IsNotNull)...), expr.Found(keys, lookup)}, nil
 	})(l)
+}
+
+// canLookUp reports whether the engine of one table can itself find keys in another. Go values hold the
+// other's keys in memory, which for a database's is worth it only if they cannot be read a second time.
+func canLookUp(here, there *expr.Table) bool {
+	return here.Source == there.Source || (here.InMemory && (there.InMemory || here.OnePass))
 }

@@ -2,6 +2,7 @@ package kinds
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -11,6 +12,9 @@ import (
 	"github.com/assay/assay/internal/measure"
 	"github.com/assay/assay/rules"
 )
+
+// ErrNeverFails marks a rule that its column's type makes idle.
+var ErrNeverFails = errors.New("can never fail")
 
 // rowTest says which rows a rule judges, nil for all, and which of those pass. A row that is judged
 // and does not pass fails, so a test that comes out NULL can never let one through.
@@ -30,6 +34,10 @@ func eachRow(test func(*lowering) (rowTest, error)) func(*lowering) (*Lowered, e
 		passes := t.passes
 		if passes.Op != expr.OpSQL {
 			passes = expr.And(t.judged, passes)
+		}
+		if passes.Is(true) && l.scope.Table.InMemory {
+			return nil, fmt.Errorf("%s %w on a Go %s; remove the rule, or give the field a type that can hold a bad value, such as a pointer",
+				l.Kind, ErrNeverFails, l.columns[0].Type.Name)
 		}
 		lowered := single(l.totals(expr.CountIf(t.judged), expr.CountIf(passes)), l.rowMetrics)
 		fails := expr.NotTrue(passes)

@@ -1,6 +1,7 @@
 package kinds
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,6 +13,9 @@ import (
 )
 
 func schema(l *lowering) (*Lowered, error) {
+	if l.scope.Table.AnyColumn != nil {
+		return nil, errors.New("maps have no schema until they are read; give dq.Slice at least one of them")
+	}
 	var faults []string
 	listed := map[*expr.Expr]bool{}
 	for _, name := range slices.Sorted(maps.Keys(l.Types)) {

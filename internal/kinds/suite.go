@@ -2,6 +2,7 @@ package kinds
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"time"
 
@@ -41,13 +42,17 @@ func (s *Suite) SQL(source string) (params.SQL, error) {
 	return params.SQL{Set: s.Params, Source: source, Writer: w, MaxBytes: s.Limits.SQLBytes}, err
 }
 
-// Locate reads the suite's table or query, and its filter.
-func (s *Suite) Locate(table, query string) error {
+// Locate reads the suite's table or query, and its filter. Go values need neither, and go by the suite's name.
+func (s *Suite) Locate(name, table, query string) error {
 	sql, err := s.SQL(s.Source)
 	if err != nil {
 		return err
 	}
-	if query != "" {
+	if table == "" && query == "" {
+		if s.Relation = (expr.Relation{Source: s.Source, Name: name, SQL: name}); sql.Writer != nil {
+			return errors.New("give either a table or a query")
+		}
+	} else if query != "" {
 		if query, err = sql.Query(query); err != nil {
 			return fmt.Errorf("query: %w", err)
 		}

@@ -47,7 +47,7 @@ func (l *lowering) text() (*expr.Expr, error) {
 func (l *lowering) onlyText() (*expr.Expr, error) {
 	column := l.read(dialect.Text)
 	if column.Type.Kind != dialect.Text {
-		return nil, fmt.Errorf("%s can never fail on %s; it is for text, and not_null may be what you want", l.Kind, expr.Describe(column))
+		return nil, fmt.Errorf("%s %w on %s; it is for text, and not_null may be what you want", l.Kind, ErrNeverFails, expr.Describe(column))
 	}
 	return column, nil
 }

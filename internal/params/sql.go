@@ -11,7 +11,7 @@ import (
 )
 
 // ErrNoSQL refuses SQL for a source that has no dialect.
-var ErrNoSQL = errors.New("this source is not a database, so it cannot run SQL; load the rows into embedded SQLite")
+var ErrNoSQL = errors.New("this source is not a database, so it cannot run SQL; load the rows into embedded SQLite with sqlite.Open, or in a test with dqtest.Load")
 
 // SQL fills in parameters for one source.
 type SQL struct {

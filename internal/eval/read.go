@@ -1,0 +1,193 @@
+package eval
+
+import (
+	"database/sql/driver"
+	"encoding/json"
+	"fmt"
+	"math"
+	"reflect"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/assay/assay/dialect"
+)
+
+// reader fills in a value from a Go value, which is addressable.
+type reader func(from reflect.Value, into *value) error
+
+// field is how one Go type is a column.
+type field struct {
+	typ     dialect.Type
+	notNull bool
+	read    reader
+}
+
+var (
+	timeType    = reflect.TypeFor[time.Time]()
+	decimalType = reflect.TypeFor[decimal.Decimal]()
+	valuerType  = reflect.TypeFor[driver.Valuer]()
+)
+
+func fieldOf(t reflect.Type) field {
+	f := classify(t)
+	f.typ.Name = t.String()
+	return f
+}
+
+func plain(typ dialect.Type, read reader) field { return field{typ, true, read} }
+
+func classify(t reflect.Type) field {
+	switch {
+	case t == decimalType:
+		return plain(dialect.Type{Kind: dialect.Decimal}, func(from reflect.Value, into *value) error {
+			return into.setDecimal(*pointerTo[decimal.Decimal](from))
+		})
+	case t == reflect.TypeFor[json.Number]():
+		return plain(dialect.Type{Kind: dialect.Decimal, NaN: true}, func(from reflect.Value, into *value) error {
+			into.setDigits(from.String())
+			return nil
+		})
+	case t.Kind() == reflect.Pointer && t.Elem() != t:
+		return optional(classify(t.Elem()), reflect.Value.IsNil, reflect.Value.Elem)
+	case isNullStruct(t):
+		return optional(classify(t.Field(0).Type),
+			func(v reflect.Value) bool { return !v.Field(1).Bool() }, func(v reflect.Value) reflect.Value { return v.Field(0) })
+	case t.Kind() == reflect.Interface:
+		return field{typ: dialect.Type{Kind: dialect.Dynamic}, read: func(from reflect.Value, into *value) error {
+			return into.setAny(from.Interface())
+		}}
+	case reflect.PointerTo(t).Implements(valuerType):
+		return field{typ: dialect.Type{Kind: dialect.Dynamic}, read: readValuer}
+	case t.Kind() == reflect.Struct && t.ConvertibleTo(timeType):
+		return plain(dialect.Type{Kind: dialect.Instant, Precision: 9}, readTime)
+	}
+	return classifyKind(t)
+}
+
+func classifyKind(t reflect.Type) field {
+	switch zero := reflect.Zero(t); {
+	case t.Kind() == reflect.String:
+		return plain(dialect.Type{Kind: dialect.Text}, func(from reflect.Value, into *value) error {
+			into.setText(from.String())
+			return nil
+		})
+	case t.Kind() == reflect.Bool:
+		return plain(dialect.Type{Kind: dialect.Boolean}, func(from reflect.Value, into *value) error {
+			into.setBool(from.Bool())
+			return nil
+		})
+	case zero.CanInt():
+		return plain(dialect.Type{Kind: dialect.Integer}, func(from reflect.Value, into *value) error {
+			into.setInt(from.Int())
+			return nil
+		})
+	case zero.CanUint():
+		return plain(dialect.Type{Kind: dialect.Integer}, readUint)
+	case zero.CanFloat():
+		typ := dialect.Type{Kind: dialect.Float, Precision: 53, NaN: true, Infinite: true}
+		if t.Bits() == 32 {
+			typ.Precision = 24
+		}
+		return plain(typ, func(from reflect.Value, into *value) error {
+			into.setFloat(from.Float())
+			return nil
+		})
+	}
+	f := plain(dialect.Type{Kind: dialect.Other}, func(from reflect.Value, into *value) error {
+		into.kind, into.raw = other, from
+		return nil
+	})
+	if t.Kind() == reflect.Slice || t.Kind() == reflect.Map {
+		return optional(f, reflect.Value.IsNil, func(v reflect.Value) reflect.Value { return v })
+	}
+	return f
+}
+
+// isNullStruct reports whether t is a value followed by Valid. Such types are read by their fields,
+// which unlike their Value method gives the column a type and allocates nothing.
+func isNullStruct(t reflect.Type) bool {
+	return t == reflect.TypeFor[decimal.NullDecimal]() ||
+		(t.PkgPath() == "database/sql" && strings.HasPrefix(t.Name(), "Null") && t.Kind() == reflect.Struct && t.NumField() == 2)
+}
+
+func optional(inner field, isNull func(reflect.Value) bool, unwrap func(reflect.Value) reflect.Value) field {
+	return field{typ: inner.typ, read: func(from reflect.Value, into *value) error {
+		if isNull(from) {
+			into.kind = null
+			return nil
+		}
+		return inner.read(unwrap(from), into)
+	}}
+}
+
+func pointerTo[T any](v reflect.Value) *T {
+	p, _ := reflect.TypeAssert[*T](v.Addr())
+	return p
+}
+
+func readUint(from reflect.Value, into *value) error {
+	if u := from.Uint(); u > math.MaxInt64 {
+		return into.setDecimal(decimal.NewFromUint64(u))
+	}
+	into.setInt(int64(from.Uint()))
+	return nil
+}
+
+func readTime(from reflect.Value, into *value) error {
+	if from.Type() != timeType {
+		from = from.Addr().Convert(reflect.PointerTo(timeType)).Elem()
+	}
+	into.setTime(*pointerTo[time.Time](from))
+	return nil
+}
+
+func readValuer(from reflect.Value, into *value) error {
+	valuer, _ := reflect.TypeAssert[driver.Valuer](from.Addr())
+	x, err := valuer.Value()
+	switch {
+	case err != nil:
+		return fmt.Errorf("%s.Value: %w", from.Type(), err)
+	case !driver.IsValue(x):
+		return fmt.Errorf("%s.Value gave a %T, which is not a driver.Value", from.Type(), x)
+	}
+	err = into.setAny(x)
+	into.loose = true
+	return err
+}
+
+// setAny takes a value whose type shows only now.
+func (v *value) setAny(x any) error {
+	switch x := x.(type) {
+	case nil:
+		v.kind = null
+	case string:
+		v.setText(x)
+	case int:
+		v.setInt(int64(x))
+	case int64:
+		v.setInt(x)
+	case float64:
+		v.setFloat(x)
+	case float32: // as its shortest decimal, or its 0.1 would be above the bound 0.1
+		f, _ := strconv.ParseFloat(strconv.FormatFloat(float64(x), 'g', -1, 32), 64)
+		v.setFloat(f)
+	case bool:
+		v.setBool(x)
+	case time.Time:
+		v.setTime(x)
+	case decimal.Decimal:
+		return v.setDecimal(x)
+	default:
+		return classify(reflect.TypeOf(x)).read(addressable(reflect.ValueOf(x)), v)
+	}
+	return nil
+}
+
+func addressable(v reflect.Value) reflect.Value {
+	copied := reflect.New(v.Type()).Elem()
+	copied.Set(v)
+	return copied
+}

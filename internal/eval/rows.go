@@ -1,0 +1,140 @@
+package eval
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/expr"
+	"github.com/assay/assay/internal/measure"
+)
+
+// Rows streams the rows of a query. Of an iterator that Measure has read, it has only those that were kept.
+func (e *Engine) Rows(ctx context.Context, q measure.RowQuery) iter.Seq2[measure.Row, error] {
+	return func(yield func(measure.Row, error) bool) {
+		if err := e.rows(ctx, q, func(row measure.Row) bool { return yield(row, nil) }); err != nil {
+			yield(measure.Row{}, err)
+		}
+	}
+}
+
+func (e *Engine) rows(ctx context.Context, q measure.RowQuery, yield func(measure.Row) bool) error {
+	if w := e.kept[q.Rule]; w != nil && q.Limit > 0 && q.Limit == w.limit {
+		return w.replay(yield)
+	}
+	if q.SQL != "" {
+		return fmt.Errorf("rows in memory cannot run SQL: %w", errors.ErrUnsupported)
+	}
+	repeated, err := e.repeatedKeys(ctx, q)
+	if err != nil {
+		return err
+	}
+	p := e.newPass(ctx)
+	show, err := p.shower(q)
+	if err != nil {
+		return err
+	}
+	wanted, n := false, 0
+	t := p.add(func() func() {
+		if q.Scope.Table.AnyColumn != nil {
+			each(q.Columns, p.slot) // so that a key which no row has is an error
+		}
+		test := p.selects(q, func(key []byte) bool { return repeated[string(key)] })
+		return func() { wanted = test() }
+	})
+	stopped := false
+	err = p.run(func() error {
+		if t.err != nil || !wanted {
+			return t.err
+		}
+		row, err := show()
+		if err != nil {
+			return err
+		}
+		if n++; !yield(row) || n == q.Limit {
+			stopped = true
+			return errEnough
+		}
+		return nil
+	})
+	if err != nil || stopped {
+		return err
+	}
+	return t.err
+}
+
+// selects compiles whether q asks for the current row. repeats is asked of each key that could repeat.
+func (p *pass) selects(q measure.RowQuery, repeats func(key []byte) bool) func() bool {
+	inScope, where := p.condition(expr.And(q.Scope.Condition(), q.Filter)), p.condition(q.Where)
+	if q.Repeat == nil {
+		return func() bool { return inScope() == yes && where() == yes }
+	}
+	valid, key := p.condition(q.Valid), p.keyOf(q.Repeat)
+	return func() bool { return inScope() == yes && ((valid() == yes && repeats(key())) || where() == yes) }
+}
+
+// repeatedKeys finds, in a pass of its own, which keys several of the query's rows have.
+func (e *Engine) repeatedKeys(ctx context.Context, q measure.RowQuery) (map[string]bool, error) {
+	if q.Repeat == nil {
+		return nil, nil
+	}
+	if e.Data.spent != nil {
+		return nil, errors.New("finding every row of a repeated key takes two readings, and an iterator has one; give dq.Slice the rows")
+	}
+	p := e.newPass(ctx)
+	keys := newKeySet(&allowance{pass: p})
+	t := p.add(func() func() {
+		test := p.selects(q, keys.add)
+		return func() { test() }
+	})
+	return keys.repeated, p.run(func() error { return t.err })
+}
+
+// shower gives what turns the current row into the query's columns.
+func (p *pass) shower(q measure.RowQuery) (func() (measure.Row, error), error) {
+	table := q.Scope.Table
+	switch {
+	case q.NoColumns:
+		return func() (measure.Row, error) { return measure.Row{}, nil }, nil
+	case len(q.Columns) > 0:
+		columns, err := table.Select(q.Columns)
+		return p.showColumns(columns), err
+	case table.AnyColumn == nil:
+		return p.showColumns(table.Columns), nil
+	}
+	return func() (measure.Row, error) { // each row has columns of its own
+		columns, _ := table.Select(keysOf(p.row))
+		return p.showColumns(columns)()
+	}, nil
+}
+
+func (p *pass) showColumns(columns []*expr.Expr) func() (measure.Row, error) {
+	names := expr.Names(columns)
+	fields := each(names, func(name string) field {
+		f, _ := p.Data.column(name) // the table has it
+		return f
+	})
+	var v value
+	return func() (measure.Row, error) {
+		row := measure.Row{Names: names, Values: make([]expect.Value, len(fields))}
+		for i, f := range fields {
+			if err := f.read(p.row, &v); err != nil && !errors.Is(err, errNoKey) {
+				return row, fmt.Errorf("row %d, column %q: %w", p.number, names[i], err)
+			}
+			row.Values[i] = v.output(columns[i].Type, p.Zone)
+		}
+		return row, nil
+	}
+}
+
+func (w *watched) replay(yield func(measure.Row) bool) error {
+	for _, row := range w.rows {
+		if row.Values = slices.Clone(row.Values); !yield(row) { // the caller may mask them
+			return nil
+		}
+	}
+	return w.showErr
+}
