@@ -1,0 +1,191 @@
+package field
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/width"
+
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/pattern"
+	"github.com/assay/assay/rules"
+)
+
+// TextOf gives a single value as it was typed, and "" for none.
+func TextOf(n *Node) (string, error) {
+	switch {
+	case n.IsAbsent():
+		return "", nil
+	case n.IsText():
+		return n.Text, nil
+	}
+	return "", n.Mistakef("%v; if it is meant as text, put it in quotes", n.Wanted("text"))
+}
+
+func writeText[S ~string](s S) (*Node, error) { return Word(string(s)), nil }
+
+func text() codec[string] { return codec[string]{shape: Text, read: TextOf, write: writeText[string]} }
+
+func keyword[S ~string](what string, choices ...S) codec[S] {
+	c := codec[S]{shape: Text, write: writeText[S]}
+	for _, choice := range choices {
+		c.choices = append(c.choices, string(choice))
+	}
+	keywords := c.choices
+	c.read = func(n *Node) (S, error) {
+		if n.IsAbsent() || (n.IsText() && n.Text == "") {
+			return "", nil
+		}
+		chosen, err := Choose(n, what, keywords)
+		return S(chosen), err
+	}
+	return c
+}
+
+func operator() codec[rules.Operator] {
+	c := keyword[rules.Operator]("op", "=", "!=", "<", "<=", ">", ">=")
+	read := c.read
+	signs := strings.NewReplacer("==", "=", "<>", "!=", "≠", "!=", "≤", "<=", "≦", "<=", "≥", ">=", "≧", ">=")
+	c.read = func(n *Node) (rules.Operator, error) {
+		folded := *n
+		folded.Text = signs.Replace(width.Fold.String(n.Text))
+		return read(&folded)
+	}
+	return c
+}
+
+// format keeps a name that is not built in as it was typed, since it may be a host's own.
+func format() codec[rules.Format] {
+	_, builtIn := pattern.FindFormat("")
+	return codec[rules.Format]{shape: Text, choices: builtIn, write: writeText[rules.Format], read: func(n *Node) (rules.Format, error) {
+		name, err := Choose(n, "format", builtIn)
+		if err != nil {
+			name, err = TextOf(n)
+		}
+		return rules.Format(name), err
+	}}
+}
+
+func layout() codec[string] {
+	c, known := text(), pattern.DateLayouts()
+	c.choices, c.read = known, func(n *Node) (string, error) {
+		if i := slices.IndexFunc(known, func(l string) bool { return strings.EqualFold(l, n.Text) }); i >= 0 {
+			return known[i], nil
+		}
+		return "", n.Mistakef("there is no layout %.80q; %s", n.Text, nearest.Hint(n.Text, known))
+	}
+	return c
+}
+
+func flag() codec[bool] {
+	return codec[bool]{
+		shape: Flag,
+		read: func(n *Node) (bool, error) {
+			switch word := fold(n.Text); {
+			case n.IsAbsent() || slices.Contains([]string{"false", "no", "n", "off", "0"}, word):
+				return false, nil
+			case slices.Contains([]string{"true", "yes", "y", "on", "1"}, word):
+				return true, nil
+			}
+			return false, n.Wanted("true or false")
+		},
+		write: func(on bool) (*Node, error) { return typed(expect.ValueOf(on)), nil },
+	}
+}
+
+func condition() codec[expect.Condition] {
+	return codec[expect.Condition]{
+		shape: Text,
+		read: func(n *Node) (expect.Condition, error) {
+			if n.Form != Null && !n.IsText() { // a blank one would leave a rule that cannot fail
+				return expect.Condition{}, n.Wanted("a condition such as value > 0")
+			} else if n.Form == Null {
+				return expect.Condition{}, nil
+			}
+			c, err := expect.Parse(n.Text)
+			if err != nil {
+				return c, n.Mistakef("%v", err)
+			}
+			return c, nil
+		},
+		write: func(c expect.Condition) (*Node, error) { return Word(c.String()), c.Validate() },
+	}
+}
+
+// listOf gives the codec of a list of items.
+func listOf[V any](shape Shape, item codec[V]) codec[[]V] {
+	read := func(n *Node) ([]V, error) {
+		switch {
+		case n.Form == Null && shape != Values:
+			return nil, nil
+		case n.Form == Plain && shape != Fragments && strings.ContainsAny(n.Text, ",，"):
+			return nil, n.Mistakef("%.80q could be one value or several; write a list in [ ], or put the one value in quotes", n.Text)
+		}
+		var list []V
+		var errs []error
+		for _, one := range n.AsList() {
+			v, err := item.read(one)
+			if one.Form == Blank || (one.Form == Null && shape != Values) {
+				err = one.Wanted("an item of the list")
+			}
+			if err != nil {
+				errs = append(errs, err)
+			} else {
+				list = append(list, v)
+			}
+		}
+		return list, errors.Join(errs...)
+	}
+	write := func(list []V) (*Node, error) {
+		n := &Node{Form: List}
+		for _, v := range list {
+			one, err := item.write(v)
+			if err != nil {
+				return nil, err
+			}
+			n.Items = append(n.Items, one)
+		}
+		if shape == Fragments && len(list) == 1 {
+			return n.Items[0], nil
+		}
+		return n, nil
+	}
+	return codec[[]V]{shape, item.choices, read, write}
+}
+
+// mapOf gives the codec of a map from names to items.
+func mapOf[V any](shape Shape, item codec[V]) codec[map[string]V] {
+	read := func(n *Node) (map[string]V, error) {
+		if n.Form != Map && !n.IsAbsent() {
+			return nil, n.Wanted("a mapping such as {name: value}")
+		} else if len(n.Entries) == 0 {
+			return nil, nil
+		}
+		m := make(map[string]V, len(n.Entries))
+		var errs []error
+		for _, e := range n.Entries {
+			v, err := item.read(e.Value)
+			if e.Value.Form == Blank {
+				err = e.Key.Mistakef("%.80q has no value; write it as name: value, and put text with a comma in quotes", e.Key.Text)
+			}
+			m[e.Key.Text], errs = v, append(errs, err)
+		}
+		return m, errors.Join(errs...)
+	}
+	write := func(m map[string]V) (*Node, error) {
+		n := &Node{Form: Map}
+		for _, name := range slices.Sorted(maps.Keys(m)) {
+			one, err := item.write(m[name])
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", name, err)
+			}
+			n.Add(name, one)
+		}
+		return n, nil
+	}
+	return codec[map[string]V]{shape, item.choices, read, write}
+}

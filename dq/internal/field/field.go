@@ -1,0 +1,100 @@
+// Package field turns each named field of a rule or a suite into and out of text, for every format
+// that people write rules in.
+package field
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/assay/assay/internal/nearest"
+)
+
+// Shape is what a field holds.
+type Shape string
+
+// The shapes. A single value is accepted wherever a list is.
+const (
+	Text      Shape = "text"
+	Flag      Shape = "flag"
+	Bound     Shape = "bound"     // a number, percent, duration, time or parameter
+	Names     Shape = "names"     // a list of text
+	Fragments Shape = "fragments" // a list of SQL, in which a comma is ordinary
+	Values    Shape = "values"    // a list of values of any type, or NULL
+	Columns   Shape = "columns"   // Names, or Types
+	Types     Shape = "types"     // a map from column to type
+	Tolerance Shape = "tolerance" // a Bound, or a map from column to one, in which * is every other column
+	Params    Shape = "params"    // a map from name to a value or, in a suite, a list of them
+)
+
+// Field is one named field of a T, which is a rules.Spec or a dq.Suite.
+type Field[T any] struct {
+	Name    string // as in suite files; a dot joins a nested key to its parent, as in to.table
+	Doc     string
+	Shape   Shape
+	Choices []string // of a keyword
+
+	// Set reads a node into the field. Its error is a [Mistake], or a join of them.
+	Set func(*T, *Node) error
+	// Get gives the node that Set reads back. It is nil if the field is unset, or if another of the
+	// field's names writes it.
+	Get func(*T) (*Node, error)
+}
+
+// codec reads and writes the fields of one shape.
+type codec[V any] struct {
+	shape   Shape
+	choices []string
+	read    func(*Node) (V, error)
+	write   func(V) (*Node, error)
+}
+
+func define[T, V any](name string, c codec[V], at func(*T) *V, doc string) Field[T] {
+	return Field[T]{
+		Name: name, Doc: doc, Shape: c.shape, Choices: c.choices,
+		Set: func(t *T, n *Node) (err error) {
+			*at(t), err = c.read(n)
+			return err
+		},
+		Get: func(t *T) (*Node, error) {
+			v := reflect.ValueOf(*at(t))
+			if v.IsZero() || ((v.Kind() == reflect.Slice || v.Kind() == reflect.Map) && v.Len() == 0) {
+				return nil, nil
+			}
+			return c.write(*at(t))
+		},
+	}
+}
+
+// Find gives the field with exactly that name.
+func Find[T any](fields []Field[T], name string) (Field[T], bool) {
+	if i := slices.IndexFunc(fields, func(f Field[T]) bool { return f.Name == name }); i >= 0 {
+		return fields[i], true
+	}
+	return Field[T]{}, false
+}
+
+// Choose gives the keyword that n spells, in any letter case and with any joint between its words.
+func Choose(n *Node, what string, keywords []string) (string, error) {
+	if !n.IsText() {
+		return "", n.Wanted("a " + what)
+	}
+	if slices.Contains(keywords, n.Text) {
+		return n.Text, nil
+	}
+	typed := fold(n.Text)
+	if i := slices.IndexFunc(keywords, func(k string) bool { return fold(k) == typed }); i >= 0 {
+		return keywords[i], nil
+	}
+	return "", n.Mistakef("there is no %s %.80q; %s", what, n.Text, nearest.Hint(n.Text, keywords))
+}
+
+func fold(keyword string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || unicode.IsSpace(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, keyword)
+}

@@ -1,0 +1,225 @@
+package field
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/rules"
+)
+
+type spec = rules.Spec
+
+// OfRule lists the fields of a rule, in the order in which they are written. Its template and
+// element are not among them, and format is only a name: those need definitions from elsewhere.
+func OfRule() []Field[spec] {
+	var kinds []rules.Kind
+	for _, k := range dq.Kinds() {
+		kinds = append(kinds, k.Name)
+	}
+	return slices.Concat([]Field[spec]{
+		define("name", text(), func(s *spec) *string { return &s.Name }, "The rule's ID, in place of the derived one."),
+		define("kind", keyword("kind", kinds...), func(s *spec) *rules.Kind { return &s.Kind }, "What the rule measures."),
+	}, columns(), arguments(), tolerances(), target(), scope(), expectation(), baseline(), labels())
+}
+
+// columns gives the three names under which a rule's columns, or a schema's, may stand.
+func columns() []Field[spec] {
+	list := define("columns", listOf(Names, text()), func(s *spec) *[]string { return &s.Columns }, "")
+	types := define("types", mapOf(Types, keyword("column type", rules.TypeText, rules.TypeInteger, rules.TypeNumber,
+		rules.TypeBoolean, rules.TypeDate, rules.TypeTimestamp, rules.TypeAny)),
+		func(s *spec) *map[string]rules.ColumnType { return &s.Types }, "Another name for the columns of a schema.")
+	setList := once(list, "give column or columns, not both")
+	setTypes := once(types, "give a schema's columns or its types, not both")
+	return []Field[spec]{
+		{
+			Name: "column", Shape: Text, Doc: "The column to check.",
+			Set: func(s *spec, n *Node) error {
+				if n.IsText() { // one name, whatever it holds
+					n = &Node{Form: List, Items: []*Node{n}, File: n.File, Line: n.Line, Column: n.Column}
+				}
+				return setList(s, n)
+			},
+			Get: func(s *spec) (*Node, error) {
+				if len(s.Columns) != 1 {
+					return nil, nil
+				}
+				return Word(s.Columns[0]), nil
+			},
+		},
+		{
+			Name: "columns", Shape: Columns, Doc: "One key, or a rule for each column, by kind. For a schema, each column and its type.",
+			Set: func(s *spec, n *Node) error {
+				if n.Form == Map {
+					return setTypes(s, n)
+				}
+				return setList(s, n)
+			},
+			Get: func(s *spec) (*Node, error) {
+				if len(s.Columns) > 1 {
+					return list.Get(s)
+				}
+				return types.Get(s)
+			},
+		},
+		{
+			Name: types.Name, Shape: Types, Doc: types.Doc, Choices: types.Choices, Set: setTypes,
+			Get: func(s *spec) (*Node, error) {
+				if len(s.Columns) <= 1 {
+					return nil, nil
+				}
+				return types.Get(s)
+			},
+		},
+	}
+}
+
+// once gives a Set for a field that has several names, of which only one may be used.
+func once(f Field[spec], complaint string) func(*spec, *Node) error {
+	return func(s *spec, n *Node) error {
+		switch earlier, _ := f.Get(s); {
+		case earlier == nil:
+			return f.Set(s, n)
+		case n.IsAbsent():
+			return nil
+		}
+		return n.Mistakef("%s", complaint)
+	}
+}
+
+func unwritten(*spec) (*Node, error) { return nil, nil }
+
+func arguments() []Field[spec] {
+	aggregates := keyword("aggregate", rules.KindRowCount, rules.KindCount, rules.KindDistinctCount,
+		rules.KindSum, rules.KindAvg, rules.KindMin, rules.KindMax)
+	return []Field[spec]{
+		define("min", bound(), func(s *spec) *expect.Value { return &s.Min }, "The lower end of the range."),
+		define("max", bound(), func(s *spec) *expect.Value { return &s.Max }, "The upper end of the range."),
+		define("min_exclusive", flag(), func(s *spec) *bool { return &s.MinExclusive }, "Leaves the lower end out."),
+		define("max_exclusive", flag(), func(s *spec) *bool { return &s.MaxExclusive }, "Leaves the upper end out."),
+		define("values", listOf(Values, listed()), func(s *spec) *[]expect.Value { return &s.Values }, "The listed values, which may include NULL."),
+		define("missing", listOf(Values, literal()), func(s *spec) *[]expect.Value { return &s.Missing }, "The values that mean missing; NULL and empty text by default."),
+		define("format", format(), func(s *spec) *rules.Format { return &s.Format }, "A named pattern."),
+		define("pattern", text(), func(s *spec) *string { return &s.Pattern }, "A regular expression in Go's syntax."),
+		define("keyword", text(), func(s *spec) *string { return &s.Keyword }, "Text to look for, in which % and _ are ordinary."),
+		define("layouts", listOf(Names, layout()), func(s *spec) *[]string { return &s.Layouts }, "The layouts that a date may have; all by default."),
+		define("op", operator(), func(s *spec) *rules.Operator { return &s.Op }, "The relation of the column to the other."),
+		define("other", text(), func(s *spec) *string { return &s.Other }, "The column to compare with."),
+		define("p", bound(), func(s *spec) *expect.Value { return &s.P }, "Which percentile, from 0 to 1."),
+		define("as_of", keyword("as_of", rules.AsOfNow, rules.AsOfEnd), func(s *spec) *rules.AsOf { return &s.AsOf }, "The clock: now, or the end of the period."),
+		define("exact", flag(), func(s *spec) *bool { return &s.Exact }, "Also fails each column that is not listed."),
+		define("sql", text(), func(s *spec) *string { return &s.SQL }, "The condition or query."),
+		define("failed_rows_sql", text(), func(s *spec) *string { return &s.FailedRowsSQL }, "A query for the rows to show when the rule does not pass."),
+		define("inverse", flag(), func(s *spec) *bool { return &s.Inverse }, "Makes the value be rows minus the query's result."),
+		define("first_row", flag(), func(s *spec) *bool { return &s.FirstRow }, "Takes the first of several rows."),
+		define("aggregate", aggregates, func(s *spec) *rules.Kind { return &s.Aggregate }, "What to compare."),
+		define("key", listOf(Names, text()), func(s *spec) *[]string { return &s.Key }, "The columns that pair rows up; the whole row by default."),
+		define("params", mapOf(Params, literal()), func(s *spec) *map[string]expect.Value { return &s.Params }, "Values for ${name} in this rule, or in its template or element."),
+	}
+}
+
+// tolerances gives the field that holds both Spec.Tolerance and Spec.Tolerances, under either name.
+func tolerances() []Field[spec] {
+	const others = "*"
+	one, each := bound(), mapOf(Tolerance, bound())
+	f := Field[spec]{Name: "tolerance", Shape: Tolerance, Doc: "How far numbers may differ: one amount, or one for each column, with * for the others."}
+	f.Set = func(s *spec, n *Node) (err error) {
+		if n.Form != Map {
+			s.Tolerance, err = one.read(n)
+			return err
+		}
+		s.Tolerances, err = each.read(n)
+		s.Tolerance = s.Tolerances[others]
+		if delete(s.Tolerances, others); len(s.Tolerances) == 0 {
+			s.Tolerances = nil
+		}
+		return err
+	}
+	f.Get = func(s *spec) (*Node, error) {
+		all := map[string]expect.Value{}
+		if _, taken := s.Tolerances[others]; taken {
+			return nil, errors.New("* is not a column; set Tolerance for them all")
+		}
+		if maps.Copy(all, s.Tolerances); !s.Tolerance.IsNull() {
+			if n, err := one.write(s.Tolerance); err != nil || (len(all) == 0 && n.IsText()) {
+				return n, err
+			}
+			all[others] = s.Tolerance
+		}
+		if len(all) == 0 {
+			return nil, nil
+		}
+		return each.write(all)
+	}
+	f.Set = once(f, "give tolerance or tolerances, not both")
+	return []Field[spec]{f, {Name: "tolerances", Shape: Tolerance, Doc: "Another name for tolerance.", Set: f.Set, Get: unwritten}}
+}
+
+func target() []Field[spec] {
+	names := listOf(Names, text())
+	return []Field[spec]{
+		define("to.source", text(), func(s *spec) *string { return &s.To.Source }, "The other table's source; the suite's by default."),
+		define("to.table", text(), func(s *spec) *string { return &s.To.Table }, "The other table."),
+		define("to.key", names, func(s *spec) *[]string { return &s.To.Key }, "Its names for the key, by position."),
+		define("to.columns", names, func(s *spec) *[]string { return &s.To.Columns }, "Its names for the columns, by position."),
+		define("to.where", text(), func(s *spec) *string { return &s.To.Where }, "The only filter on the other table."),
+	}
+}
+
+func scope() []Field[spec] {
+	return []Field[spec]{
+		define("where", listOf(Fragments, text()), func(s *spec) *[]string { return &s.Where }, "An SQL condition that picks the rule's rows."),
+		define("scope", keyword("scope", rules.ScopeSuite, rules.ScopeTable), func(s *spec) *rules.Scope { return &s.Scope }, "With table, the suite's filter is dropped."),
+		define("group_by", listOf(Names, text()), func(s *spec) *[]string { return &s.GroupBy }, "Judges each group by itself."),
+		define("nulls", keyword("nulls setting", rules.NullsSkip, rules.NullsPass, rules.NullsFail), func(s *spec) *rules.Nulls { return &s.Nulls }, "What becomes of the rows that would be skipped."),
+	}
+}
+
+func expectation() []Field[spec] {
+	const both = "give expect or alert_if, not both"
+	expected := func(s *spec) *expect.Condition { return &s.Expect }
+	negated := condition()
+	negated.read = func(n *Node) (expect.Condition, error) {
+		c, err := condition().read(n)
+		if c.IsZero() {
+			return c, err
+		}
+		return expect.Not(c), nil
+	}
+	holds := define("expect", condition(), expected, "What the metrics must meet, such as fail_rate <= 0.5%.")
+	alert := define("alert_if", negated, expected, "What the metrics must not meet, in place of expect.")
+	holds.Set, alert.Set, alert.Get = once(holds, both), once(alert, both), unwritten
+	return []Field[spec]{
+		holds, alert,
+		define("warn_if", condition(), func(s *spec) *expect.Condition { return &s.WarnIf }, "Makes a rule that would pass warn."),
+	}
+}
+
+func baseline() []Field[spec] {
+	return []Field[spec]{
+		define("baseline.runs", keyword("choice of runs", expect.RunsAll, expect.RunsPassed),
+			func(s *spec) *expect.Runs { return &s.Baseline.Runs }, "Which runs may supply a baseline."),
+		define("baseline.missing", keyword("choice for a missing baseline", expect.MissingUnknown, expect.MissingZero, expect.MissingFail),
+			func(s *spec) *expect.Missing { return &s.Baseline.Missing }, "What a test does without a baseline."),
+		define("baseline.zero", keyword("choice for a baseline of zero", expect.ZeroUnchanged, expect.ZeroFail),
+			func(s *spec) *expect.Zero { return &s.Baseline.Zero }, "What a change does when its baseline is 0."),
+		define("baseline.signed", flag(), func(s *spec) *bool { return &s.Baseline.Signed }, "Divides a change by the baseline, not by its size."),
+		define("baseline.sensitivity", keyword("sensitivity", expect.SensitivityLow, expect.SensitivityMedium, expect.SensitivityHigh),
+			func(s *spec) *expect.Sensitivity { return &s.Baseline.Sensitivity }, "The higher, the narrower a forecast's band."),
+	}
+}
+
+func labels() []Field[spec] {
+	dimensions := keyword("dimension", rules.Completeness, rules.Uniqueness, rules.Validity, rules.Accuracy, rules.Consistency, rules.Timeliness)
+	return []Field[spec]{
+		define("strength", keyword("strength", rules.Strong, rules.Weak), func(s *spec) *rules.Strength { return &s.Strength }, "A strong rule blocks the run; a weak one warns."),
+		define("dimension", dimensions, func(s *spec) *rules.Dimension { return &s.Dimension }, "The side of quality that the score counts towards."),
+		define("weight", bound(), func(s *spec) *expect.Value { return &s.Weight }, "The rule's weight in the score; 1 by default."),
+		define("tags", listOf(Names, text()), func(s *spec) *[]string { return &s.Tags }, "Labels for reports and for routing alerts."),
+		define("disabled", flag(), func(s *spec) *bool { return &s.Disabled }, "Keeps the rule in the report without running it."),
+		define("allow_no_data", flag(), func(s *spec) *bool { return &s.AllowNoData }, "Lets the rule pass when there is nothing to measure."),
+		define("description", text(), func(s *spec) *string { return &s.Description }, "What the rule is for; may hold $[default] or $[metric]."),
+	}
+}

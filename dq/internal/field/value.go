@@ -1,0 +1,188 @@
+package field
+
+import (
+	"errors"
+	"math/big"
+	"reflect"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/width"
+
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/sqltext"
+)
+
+// ValueTypes lists the keys of a value that is written with its type, as in {date: 2026-01-05}.
+func ValueTypes() []string {
+	return strings.Fields("text number float percent duration date timestamp instant boolean")
+}
+
+// WithType writes a value so that no syntax can make it another.
+func WithType(t expect.Type, text string) *Node { return (&Node{Form: Map}).Add(string(t), Word(text)) }
+
+var quotient = regexp.MustCompile(`^-?[1-9]\d{0,999}/[1-9]\d{0,999}$`)
+
+func readWithType(n *Node) (expect.Value, error) {
+	if len(n.Entries) != 1 || !n.Entries[0].Value.IsText() {
+		return expect.Value{}, n.Wanted("one value")
+	}
+	name, err := Choose(n.Entries[0].Key, "type of value", ValueTypes())
+	if err != nil {
+		return expect.Value{}, err
+	}
+	t, given := expect.Type(name), n.Entries[0].Value
+	if t == expect.TypeNumber && quotient.MatchString(given.Text) {
+		r, _ := new(big.Rat).SetString(given.Text)
+		return expect.ValueOf(r), nil
+	}
+	v, err := t.Parse(given.Text)
+	if err != nil {
+		return v, given.Mistakef("%v", err)
+	}
+	return v, nil
+}
+
+func typed(v expect.Value) *Node { return &Node{Form: Plain, Text: v.String(), Type: v.Type()} }
+
+// valueCodec gives the codec of values whose text is read by parse. It writes each in the simplest
+// form that reads back the same.
+func valueCodec(shape Shape, parse func(*Node) (expect.Value, error)) codec[expect.Value] {
+	read := func(n *Node) (expect.Value, error) {
+		switch {
+		case n.IsAbsent():
+			return expect.Value{}, nil
+		case !n.IsText():
+			return readWithType(n)
+		case sqltext.HasReference(n.Text):
+			return expect.TypeParam.Parse(n.Text)
+		}
+		return parse(n)
+	}
+	write := func(v expect.Value) (*Node, error) {
+		forms := []*Node{typed(v)}
+		switch t := v.Type(); {
+		case t == expect.TypeInvalid:
+			return nil, errors.New(v.String())
+		case t == expect.TypeNull:
+			return &Node{Form: Null}, nil
+		case t == expect.TypeText:
+			text := sqltext.Escape(v.String())
+			forms = []*Node{Word(text), {Form: Quoted, Text: text}}
+		case t == expect.TypeParam || (shape == Bound && t != expect.TypeNumber):
+			forms = []*Node{Word(v.String())}
+		}
+		for _, n := range append(forms, WithType(v.Type(), v.String())) {
+			if back, err := read(n); err == nil && back == v {
+				return n, nil
+			}
+		}
+		if v.Type() != expect.TypeNumber {
+			return nil, errors.New("the " + string(v.Type()) + " " + v.String() + " cannot be written")
+		}
+		return WithType(v.Type(), v.Rat().String()), nil
+	}
+	return codec[expect.Value]{shape: shape, read: read, write: write}
+}
+
+// parseBound reads a number, percent, duration or time, quoted or not.
+func parseBound(n *Node) (expect.Value, error) {
+	v, err := expect.ParseValue(strings.ReplaceAll(width.Fold.String(n.Text), "−", "-"))
+	if err != nil {
+		return v, n.Wanted("a number such as 1234.5, a percent, a duration, a time such as 2026-01-05 or a ${parameter}")
+	}
+	return v, nil
+}
+
+func bound() codec[expect.Value] { return valueCodec(Bound, parseBound) }
+
+// percent reads a bare number as so many percent.
+func percent() codec[expect.Value] {
+	return valueCodec(Bound, func(n *Node) (expect.Value, error) {
+		v, err := parseBound(n)
+		if v.Type() == expect.TypeNumber {
+			return expect.TypePercent.Parse(v.String() + "%")
+		}
+		return v, err
+	})
+}
+
+// scalar reads plain text as a number, boolean or time if that loses nothing that matters, as
+// lossless tells. Everything else is text.
+func scalar(lossless func(typed string, v expect.Value) bool) codec[expect.Value] {
+	types := []expect.Type{expect.TypeNumber, expect.TypeBoolean, expect.TypeDate, expect.TypeTimestamp, expect.TypeInstant}
+	return valueCodec(Values, func(n *Node) (expect.Value, error) {
+		for i := 0; n.Form == Plain && i < len(types); i++ {
+			if v, err := types[i].Parse(n.Text); err == nil && lossless(n.Text, v) {
+				return v, nil
+			}
+		}
+		unescaped, err := sqltext.Expand(n.Text, nil) // it holds no reference
+		return expect.ValueOf(unescaped), err
+	})
+}
+
+// listed is a value that a column is compared with. Text is read by the column's type, so 1.50
+// and 010 can stay as they were typed, and suit a text column as well as a numeric one.
+func listed() codec[expect.Value] {
+	return scalar(func(typed string, v expect.Value) bool { return typed == v.String() })
+}
+
+var code = regexp.MustCompile(`^(\+|-?0\d)`)
+
+// literal is a value whose own type counts. 1.50 is a number, while 010 and +8610 are codes.
+func literal() codec[expect.Value] {
+	return scalar(func(typed string, v expect.Value) bool {
+		return v.Type() != expect.TypeNumber || !code.MatchString(typed)
+	})
+}
+
+// param is a suite's parameter: a value or a list of them, in Go's own types where they hold it.
+func param() codec[any] {
+	one := literal()
+	list := listOf(Values, one)
+	read := func(n *Node) (any, error) {
+		if n.Form != List {
+			v, err := one.read(n)
+			return native(v), err
+		}
+		values, err := list.read(n)
+		items := make([]any, len(values))
+		for i, v := range values {
+			items[i] = native(v)
+		}
+		return items, err
+	}
+	write := func(x any) (*Node, error) {
+		v, slice := expect.ValueOf(x), reflect.ValueOf(x)
+		if v.Type() != expect.TypeInvalid || slice.Kind() != reflect.Slice || slice.Type().Elem().Kind() == reflect.Uint8 {
+			return one.write(v)
+		}
+		values := make([]expect.Value, slice.Len())
+		for i := range values {
+			values[i] = expect.ValueOf(slice.Index(i).Interface())
+		}
+		return list.write(values)
+	}
+	return codec[any]{read: read, write: write}
+}
+
+func native(v expect.Value) any {
+	switch v.Type() {
+	case expect.TypeNull:
+		return nil
+	case expect.TypeText:
+		return v.String()
+	case expect.TypeBoolean:
+		return v == expect.ValueOf(true)
+	case expect.TypeNumber:
+		if n, err := strconv.Atoi(v.String()); err == nil && expect.ValueOf(n) == v {
+			return n
+		}
+		if f, err := strconv.ParseFloat(v.String(), 64); err == nil && expect.ValueOf(f) == v {
+			return f
+		}
+	}
+	return v
+}

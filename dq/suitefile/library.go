@@ -1,0 +1,202 @@
+package suitefile
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/internal/pattern"
+	"github.com/assay/assay/internal/sqltext"
+	"github.com/assay/assay/rules"
+)
+
+// library holds the definitions of one sort: formats, templates or elements.
+type library[T any] struct {
+	*reader
+	sort    string // such as "template"
+	bodyKey string // beside name, in a definition that stands where it is used
+	read    func(name string, body *field.Node) (value T, size int, ok bool)
+
+	declared map[string][]field.Entry  // by the files; several must agree
+	given    map[string]T              // by the host, or built in
+	known    map[string]*definition[T] // those that are declared, once reading them has begun
+	names    []string                  // of all, once they are needed for a hint
+}
+
+type definition[T any] struct {
+	value    T
+	size     int // when written out
+	ok, done bool
+}
+
+func newLibrary[T any](r *reader, sort, bodyKey string, read func(string, *field.Node) (T, int, bool)) library[T] {
+	return library[T]{
+		reader: r, sort: sort, bodyKey: bodyKey, read: read,
+		declared: map[string][]field.Entry{}, given: map[string]T{}, known: map[string]*definition[T]{},
+	}
+}
+
+func (r *reader) openLibraries() {
+	r.formats = newLibrary(r, "format", "pattern", r.readFormat)
+	r.templates = newLibrary(r, "template", "rule", r.readTemplate)
+	r.elements = newLibrary(r, "element", "rules", r.readElement)
+	for _, f := range pattern.Formats() {
+		r.formats.given[f.Name] = rules.CustomFormat{Name: f.Name}
+	}
+	for _, f := range r.shared {
+		for _, format := range f.Formats {
+			r.formats.given[format.Name] = format
+		}
+		for _, t := range f.Templates {
+			r.templates.given[t.Name] = t
+		}
+		for _, e := range f.Elements {
+			r.elements.given[e.Name] = e
+		}
+	}
+}
+
+func (l *library[T]) declare(n *field.Node) {
+	if n.Form != field.Map && !n.IsAbsent() {
+		l.add(n.Wanted("a mapping from each name to its " + l.sort))
+	}
+	for _, e := range n.Entries {
+		l.declared[e.Key.Text] = append(l.declared[e.Key.Text], e)
+	}
+}
+
+// all reads every definition that the files declare.
+func (l *library[T]) all() (values []T) {
+	for _, name := range slices.Sorted(maps.Keys(l.declared)) {
+		first := l.declared[name][0].Key
+		d := l.define(name, first)
+		for _, again := range l.declared[name][1:] {
+			if value, _, ok := l.read(name, again.Value); ok && d.ok && !reflect.DeepEqual(value, d.value) {
+				l.add(again.Key.Mistakef("the %s %q is defined in another way at %s; rename one", l.sort, name, place(first, again.Key)))
+			}
+		}
+		values = append(values, d.value)
+	}
+	return values
+}
+
+// define reads a declared definition, once.
+func (l *library[T]) define(name string, use *field.Node) *definition[T] {
+	d := l.known[name]
+	if d == nil {
+		d = &definition[T]{}
+		l.known[name] = d
+		if l.defining++; l.within(l.defining, use) {
+			d.value, d.size, d.ok = l.read(name, l.declared[name][0].Value)
+		}
+		l.defining, d.done = l.defining-1, true
+	} else if !d.done {
+		l.add(use.Mistakef("the %s %q uses itself", l.sort, name))
+	}
+	return d
+}
+
+// use gives the definition that n names or spells out, or nil if it is absent or cannot be had.
+func (l *library[T]) use(n *field.Node) (value *T, size int, ok bool) {
+	var d definition[T]
+	switch {
+	case n.IsAbsent():
+		return nil, 0, true
+	case n.Form == field.Map:
+		d = l.inPlace(n)
+	default:
+		name, found := l.choose(n)
+		if l.declared[name] != nil && found {
+			d = *l.define(name, n)
+		} else if found {
+			d = definition[T]{value: l.given[name], ok: true}
+		}
+	}
+	if !d.ok {
+		return nil, 0, false
+	}
+	return &d.value, d.size, true
+}
+
+func (l *library[T]) choose(n *field.Node) (string, bool) {
+	if _, given := l.given[n.Text]; n.IsText() && (given || l.declared[n.Text] != nil) {
+		return n.Text, true
+	}
+	if l.names == nil {
+		l.names = append(slices.Sorted(maps.Keys(l.declared)), slices.Sorted(maps.Keys(l.given))...)
+	}
+	if !l.spendEach(nodeBytes, len(l.names), n) { // each is compared with it
+		return "", false
+	}
+	name, err := field.Choose(n, l.sort, l.names)
+	if !l.unreadable { // or else it may stand in the file that could not be read
+		l.add(err)
+	}
+	return name, err == nil
+}
+
+// inPlace reads a definition that stands where it is used, as one must whose name another has.
+func (l *library[T]) inPlace(n *field.Node) (d definition[T]) {
+	settings := l.settingsIn(n, "a "+l.sort, []string{"name", l.bodyKey})
+	name, named := find(settings, "name")
+	body, hasBody := find(settings, l.bodyKey)
+	switch {
+	case !named || !name.Value.IsText():
+		l.add(n.Mistakef("the %s needs a name", l.sort))
+	case hasBody:
+		d.value, d.size, d.ok = l.read(name.Value.Text, body.Value)
+	default:
+		if d.value, d.ok = l.given[name.Value.Text]; !d.ok {
+			l.add(n.Mistakef("the %s needs its %s", l.sort, l.bodyKey))
+		}
+	}
+	return d
+}
+
+func (r *reader) readFormat(name string, body *field.Node) (rules.CustomFormat, int, bool) {
+	format := rules.CustomFormat{Name: name, Pattern: body.Text}
+	if !body.IsText() || strings.TrimSpace(name) == "" || body.Text == "" {
+		return format, 0, !r.add(body.Wanted("the pattern of a named format, in 'single quotes',"))
+	}
+	if sqltext.HasReference(body.Text) {
+		return format, len(body.Text), true
+	}
+	faults := r.faults(dq.Suite{Table: "any", Rules: []rules.Rule{rules.Matches("any", format)}})
+	for _, fault := range faults {
+		r.add(body.Mistakef("%s", fault.Message))
+	}
+	return format, len(body.Text), faults == nil
+}
+
+func (r *reader) readTemplate(name string, body *field.Node) (rules.Template, int, bool) {
+	rule := r.readPart(body)
+	return rules.Template{Name: name, Rule: rule.spec}, rule.size, !rule.flawed
+}
+
+func (r *reader) readElement(name string, body *field.Node) (element rules.Element, size int, ok bool) {
+	element.Name, ok = name, true
+	for _, item := range listIn(body) {
+		rule := r.readPart(item)
+		element.Rules = append(element.Rules, rule.spec)
+		size, ok = size+rule.size, ok && !rule.flawed
+	}
+	if len(element.Rules) == 0 {
+		ok = !r.add(body.Wanted("the element's rules"))
+	}
+	return element, size, ok
+}
+
+// readPart reads a rule of a template or element, which its user may have to complete.
+func (r *reader) readPart(n *field.Node) writtenRule {
+	rule := r.readRule(n)
+	if s := rule.spec; !rule.flawed && s.Kind == "" && s.Template == nil && s.Element == nil {
+		rule.flawed = r.add(n.Mistakef("the rule needs a kind, a template or an element"))
+	}
+	if rule.size += sizeOf(n); !r.spend(rule.size, n) {
+		return writtenRule{origin: origin{flawed: true}}
+	}
+	return rule
+}

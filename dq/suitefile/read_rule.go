@@ -1,0 +1,74 @@
+package suitefile
+
+import (
+	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/rules"
+)
+
+// writtenRule is a rule as a file has it.
+type writtenRule struct {
+	spec rules.Spec
+	origin
+	size int // of what its definitions and columns add to the file's own text
+}
+
+func (r *reader) readRule(n *field.Node) writtenRule {
+	before := r.count
+	rule := r.applyRule(r.settingsIn(n, "a rule", r.ruleKeys[""]))
+	rule.node, rule.flawed = n, rule.flawed || r.count > before
+	if each := len(rule.spec.Columns); each > 1 {
+		one := rule.size + nodeBytes
+		for _, s := range rule.sound {
+			if s.name != "column" && s.name != "columns" && s.name != "to" {
+				one += sizeOf(s.Value)
+			}
+		}
+		rule.size = min(one, r.limits.ExpandedBytes/each+1) * each
+	}
+	return rule
+}
+
+func (r *reader) applyRule(settings []setting) (rule writtenRule) {
+	spec := &rule.spec
+	for _, s := range settings {
+		before, size, ok := r.count, 0, true
+		switch {
+		case s.name == "template":
+			spec.Template, size, ok = r.templates.use(s.Value)
+		case s.name == "element":
+			spec.Element, size, ok = r.elements.use(s.Value)
+		case s.name == "format":
+			size, ok = r.applyFormat(spec, s, settings)
+		case s.name == "pattern" && spec.Format != "":
+		case r.ruleKeys[s.name] != nil:
+			for _, inner := range r.settingsIn(s.Value, s.name, r.ruleKeys[s.name]) {
+				r.setRule(spec, s.name+"."+inner.name, inner.Value)
+			}
+		default:
+			r.setRule(spec, s.name, s.Value)
+		}
+		if rule.size += size; ok && r.count == before {
+			rule.sound = append(rule.sound, s)
+		} else {
+			rule.flawed = true
+		}
+	}
+	return rule
+}
+
+func (r *reader) setRule(spec *rules.Spec, name string, n *field.Node) {
+	f, _ := field.Find(r.ruleFields, name)
+	r.add(f.Set(spec, n))
+}
+
+func (r *reader) applyFormat(spec *rules.Spec, s setting, settings []setting) (size int, ok bool) {
+	format, size, ok := r.formats.use(s.Value)
+	if format == nil {
+		return size, ok
+	}
+	if pattern, both := find(settings, "pattern"); both && !pattern.Value.IsAbsent() {
+		r.add(s.Key.Mistakef("give a format or a pattern, not both"))
+	}
+	spec.Format, spec.Pattern = rules.Format(format.Name), format.Pattern
+	return size, ok
+}

@@ -1,0 +1,226 @@
+package suitefile
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/rules"
+)
+
+// reader is the state of one call that reads files. It first parses them all, so that a definition
+// may stand anywhere, and then builds the suites.
+type reader struct {
+	settings
+	mistakes
+	spent      int  // of limits.ExpandedBytes
+	unreadable bool // a file could not be parsed, so definitions may be missing
+
+	ruleFields  []field.Field[rules.Spec]
+	suiteFields []field.Field[dq.Suite]
+	ruleKeys    map[string][]string // by their parent, which is "" for a rule's own
+
+	documents []document
+	defaults  []setting // of the files that have no suites
+	formats   library[rules.CustomFormat]
+	templates library[rules.Template]
+	elements  library[rules.Element]
+	defining  int // how many definitions are being read, one inside another
+}
+
+type document struct {
+	root     *field.Node
+	defaults []setting
+	suites   []*field.Node
+}
+
+// setting is an entry of a mapping whose key is a keyword.
+type setting struct {
+	name string // the keyword in its own spelling
+	field.Entry
+}
+
+func newReader(options []Option) *reader {
+	r := &reader{
+		settings: settingsOf(options), mistakes: mistakes{found: map[Mistake]int{}},
+		ruleFields: field.OfRule(), suiteFields: field.OfSuite(),
+	}
+	r.ruleKeys = keysOf(r.ruleFields)
+	r.ruleKeys[""] = append(r.ruleKeys[""], "template", "element")
+	r.openLibraries()
+	return r
+}
+
+// keysOf lists the keys of fields under that of their parent.
+func keysOf[T any](fields []field.Field[T]) map[string][]string {
+	keys := map[string][]string{}
+	for _, f := range fields {
+		parent, name, nested := strings.Cut(f.Name, ".")
+		if !slices.Contains(keys[""], parent) {
+			keys[""] = append(keys[""], parent)
+		}
+		if nested {
+			keys[parent] = append(keys[parent], name)
+		}
+	}
+	return keys
+}
+
+// nodeBytes is what a value is taken to cost beside its text, when it is repeated.
+const nodeBytes = 16
+
+func sizeOf(n *field.Node) int {
+	size := nodeBytes + len(n.Text)
+	for _, item := range n.Items {
+		size += sizeOf(item)
+	}
+	for _, e := range n.Entries {
+		size += sizeOf(e.Key) + sizeOf(e.Value)
+	}
+	return size
+}
+
+// spend counts bytes against the limit on expansion, and reports whether reading may go on.
+func (r *reader) spend(size int, at *field.Node) bool { return r.spendEach(size, 1, at) }
+
+func (r *reader) spendEach(size, times int, at *field.Node) bool {
+	if times > 0 && size > (r.limits.ExpandedBytes-r.spent)/times {
+		r.stop(at.Mistakef("with aliases, tables and templates written out, the file passes the limit of %d bytes", r.limits.ExpandedBytes))
+	} else {
+		r.spent += size * times
+	}
+	return !r.stopped
+}
+
+// within holds a depth to the limit on nesting, and reports whether reading may go on.
+func (r *reader) within(depth int, at *field.Node) bool {
+	if depth > r.limits.Nesting {
+		r.stop(r.tooDeep(at))
+	}
+	return !r.stopped
+}
+
+func (r *reader) tooDeep(at *field.Node) error {
+	return at.Mistakef("the file passes the limit of %d levels of nesting", r.limits.Nesting)
+}
+
+// distinct refuses, and drops, the entries whose key came before.
+func (r *reader) distinct(entries []field.Entry) []field.Entry {
+	seen := make(map[string]*field.Node, len(entries))
+	return slices.DeleteFunc(entries, func(e field.Entry) bool {
+		if first := seen[e.Key.Text]; first != nil {
+			return r.add(givenTwice(e.Key, first))
+		}
+		seen[e.Key.Text] = e.Key
+		return false
+	})
+}
+
+func givenTwice(key, first *field.Node) error {
+	return key.Mistakef("%.80q is given twice, first at %s; keep one", key.Text, place(first, key))
+}
+
+// settingsIn gives the entries of a mapping whose keys are among keys, and refuses the others.
+func (r *reader) settingsIn(n *field.Node, what string, keys []string) (found []setting) {
+	if n.Form != field.Map && !n.IsAbsent() {
+		r.add(n.Wanted("the keys of " + what + ", such as " + keys[0] + ": ...,"))
+	}
+	for _, e := range n.Entries {
+		if r.stopped {
+			break
+		}
+		name, err := field.Choose(e.Key, "key", keys)
+		switch earlier, repeated := find(found, name); {
+		case err != nil && e.Value.Form == field.Blank:
+			r.add(e.Key.Mistakef("%v (inside { }, a value with a comma needs quotes, and a colon needs a space after it)", err))
+		case r.add(err):
+		case repeated:
+			r.add(givenTwice(e.Key, earlier.Key))
+		default:
+			found = append(found, setting{name, e})
+		}
+	}
+	return found
+}
+
+func find(settings []setting, name string) (setting, bool) {
+	if i := slices.IndexFunc(settings, func(s setting) bool { return s.name == name }); i >= 0 {
+		return settings[i], true
+	}
+	return setting{}, false
+}
+
+// addDocument notes what a document holds, for finish to read.
+func (r *reader) addDocument(root *field.Node) {
+	for _, e := range root.Entries { // first, since a newer version may have other keys
+		if strings.EqualFold(e.Key.Text, "version") && r.add(checkVersion(e.Value)) {
+			r.unreadable = true
+			return
+		}
+	}
+	d := document{root: root}
+	for _, s := range r.settingsIn(root, "a suite file", strings.Fields("suites version defaults formats templates elements $schema")) {
+		switch s.name {
+		case "formats":
+			r.formats.declare(s.Value)
+		case "templates":
+			r.templates.declare(s.Value)
+		case "elements":
+			r.elements.declare(s.Value)
+		case "defaults":
+			d.defaults = r.settingsIn(s.Value, "defaults", defaultKeys(r.suiteFields))
+		case "suites":
+			d.suites = listIn(s.Value)
+		}
+	}
+	if r.documents = append(r.documents, d); len(d.suites) == 0 {
+		r.shareDefaults(d.defaults)
+	}
+}
+
+// listIn gives the items of a list that may be absent, or a single item.
+func listIn(n *field.Node) []*field.Node {
+	if n.IsAbsent() {
+		return nil
+	}
+	return n.AsList()
+}
+
+func checkVersion(n *field.Node) error {
+	v, _ := expect.TypeNumber.Parse(n.Text)
+	switch number, _ := strconv.ParseFloat(v.String(), 64); {
+	case number > version:
+		return n.Mistakef("the file has version %s, and this program reads up to version %d; upgrade it", n.Text, version)
+	case number != version:
+		return n.Wanted("the version " + strconv.Itoa(version))
+	}
+	return nil
+}
+
+func (r *reader) finish() (File, error) {
+	f := File{Formats: r.formats.all(), Templates: r.templates.all(), Elements: r.elements.all()}
+	taken := map[identity]*field.Node{}
+	for _, d := range r.documents {
+		for _, n := range d.suites {
+			if r.stopped {
+				break
+			}
+			for _, s := range r.readSuite(n, d.defaults) {
+				if first := taken[identify(s)]; first != nil && nameOf(s) != "" {
+					r.add(n.Mistakef("the suite at %s is also named %q, so they would share a history; give one a name of its own", place(first, n), nameOf(s)))
+				}
+				taken[identify(s)], f.Suites = n, append(f.Suites, s)
+			}
+		}
+	}
+	if r.count == 0 && len(f.Suites)+len(f.Formats)+len(f.Templates)+len(f.Elements) == 0 {
+		r.add(r.documents[0].root.Mistakef("the file has no suites and no definitions"))
+	}
+	if err := r.err(); err != nil {
+		return File{}, err
+	}
+	return f, nil
+}
