@@ -40,6 +40,7 @@ func (x *execution) finish(ctx context.Context, c *check, empty bool) {
 func (c *check) blank() Result {
 	r := Result{
 		ID: c.Name, Kind: c.Kind, Columns: slices.Clone(c.Columns), GroupBy: slices.Clone(c.GroupBy), Tags: slices.Clone(c.Tags),
+		Where: slices.Clone(c.written.Where), Scope: c.Scope,
 		Strength: c.Strength, Dimension: c.Dimension, Sample: c.Sample, Expectation: c.Expect.String(), WarnIf: c.WarnIf.String(),
 	}
 	if weight := c.Weight.Rat(); weight != nil {

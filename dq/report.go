@@ -63,6 +63,8 @@ type Result struct {
 	ID          string
 	Kind        rules.Kind
 	Columns     []string
+	Where       []string // the rule's own conditions, before parameters are filled in
+	Scope       rules.Scope
 	Description string
 	Strength    rules.Strength
 	Dimension   rules.Dimension

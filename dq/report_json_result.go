@@ -12,6 +12,8 @@ type resultJSON struct {
 	ID          string          `json:"id"`
 	Kind        rules.Kind      `json:"kind"`
 	Columns     []string        `json:"columns"`
+	Where       []string        `json:"where,omitempty"`
+	Scope       rules.Scope     `json:"scope,omitzero"`
 	Description string          `json:"description,omitzero"`
 	Strength    rules.Strength  `json:"strength"`
 	Dimension   rules.Dimension `json:"dimension,omitzero"`
@@ -30,8 +32,8 @@ type resultJSON struct {
 // MarshalJSON writes the result as the JSON report has it.
 func (r Result) MarshalJSON() ([]byte, error) {
 	j := resultJSON{
-		ID: r.ID, Kind: r.Kind, Columns: neverNull(r.Columns), Description: r.Description, Strength: r.Strength,
-		Dimension: r.Dimension, Weight: finite(&r.Weight), Tags: r.Tags, Expectation: r.Expectation, WarnIf: r.WarnIf,
+		ID: r.ID, Kind: r.Kind, Columns: neverNull(r.Columns), Where: r.Where, Scope: r.Scope, Description: r.Description,
+		Strength: r.Strength, Dimension: r.Dimension, Weight: finite(&r.Weight), Tags: r.Tags, Expectation: r.Expectation, WarnIf: r.WarnIf,
 		verdictJSON: writeVerdict(r.Verdict), Score: finite(r.Score), GroupBy: r.GroupBy, Groups: r.Groups, FailingRows: r.FailingRows,
 	}
 	if share, ok := r.Sample.Decimal(); ok {
@@ -46,8 +48,8 @@ func (r *Result) UnmarshalJSON(data []byte) error {
 	var values valueReader
 	values.err = json.Unmarshal(data, &j)
 	read := Result{
-		ID: j.ID, Kind: j.Kind, Columns: nilIfEmpty(j.Columns), Description: j.Description, Strength: j.Strength,
-		Dimension: j.Dimension, Tags: nilIfEmpty(j.Tags), Expectation: j.Expectation, WarnIf: j.WarnIf,
+		ID: j.ID, Kind: j.Kind, Columns: nilIfEmpty(j.Columns), Where: nilIfEmpty(j.Where), Scope: j.Scope, Description: j.Description,
+		Strength: j.Strength, Dimension: j.Dimension, Tags: nilIfEmpty(j.Tags), Expectation: j.Expectation, WarnIf: j.WarnIf,
 		Verdict: values.verdict(j.verdictJSON), Score: j.Score,
 		GroupBy: nilIfEmpty(j.GroupBy), Groups: nilIfEmpty(j.Groups), FailingRows: nilIfEmpty(j.FailingRows),
 	}

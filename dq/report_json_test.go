@@ -47,7 +47,7 @@ func version1Report(t *testing.T) dq.Report {
 		Results: []dq.Result{{
 			ID: "emails", Kind: "matches", Columns: []string{"email"}, Description: "Emails are valid", Strength: rules.Weak,
 			Dimension: "validity", Weight: 2.5, Tags: []string{"pii"}, Expectation: "fail_rate <= 0.5%", WarnIf: "failed > 0",
-			Sample: expect.Percent(12.5), Score: new(66.5),
+			Where: []string{"shop = ${shop}"}, Scope: rules.ScopeTable, Sample: expect.Percent(12.5), Score: new(66.5),
 			Verdict: dq.Verdict{Status: dq.StatusFailed, Message: "too many", Metrics: map[string]expect.Value{
 				"rows": of(3), "fail_rate": of(big.NewRat(1, 3)), "none": {}, "sum": typed(expect.TypeNumber, "123456789012345678901234567890.0000000001"),
 				"nan": of(math.NaN()), "low": of(math.Inf(-1)), "mean": typed(expect.TypeFloat, "0.25"), "label": of("NaN"),
@@ -84,7 +84,7 @@ func TestReportJSONVersion1ReadsWhole(t *testing.T) {
 	assert.Equal(t, version1Report(t), read)
 }
 
-// A field added to a report fails this test until it is given a value here, and survives the trip.
+// A field added to a report fails this test until it is given a value here, after version1Report, and survives the trip.
 func TestReportJSONCarriesEveryField(t *testing.T) {
 	report := version1Report(t)
 	var read dq.Report
