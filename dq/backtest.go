@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/kinds"
+	"github.com/assay/assay/internal/points"
 )
 
 // Replay is what a suite's expectations would have made of its stored history.
@@ -116,7 +117,7 @@ func within(readings []history.Reading, periods lookback) []history.Reading {
 
 // recall gives a rule the metrics of the latest run of the period, and reports whether there was one.
 func (x *execution) recall(c *check, readings []history.Reading) bool {
-	sample := storedSample(c.Sample)
+	sample := points.Sample(c.Sample)
 	readings = slices.DeleteFunc(slices.Clone(within(readings, lookback{x.bound.Start.Unix(): true})),
 		func(r history.Reading) bool { return r.Sample != sample })
 	stored := past{}
@@ -131,7 +132,7 @@ func (x *execution) recall(c *check, readings []history.Reading) bool {
 				byGroup[r.Group][name] = expect.Value{}
 			}
 		}
-		byGroup[r.Group][r.Metric] = storedValue(r.Point, x.bound.Zone())
+		byGroup[r.Group][r.Metric] = points.Value(r.Point, x.bound.Zone())
 	}
 	c.all = kinds.Measurement{Metrics: byGroup[""]}
 	if len(c.GroupBy) > 0 {

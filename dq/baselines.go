@@ -14,6 +14,7 @@ import (
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/kinds"
+	"github.com/assay/assay/internal/points"
 )
 
 // past is a rule's earlier values, by group and then by metric, oldest first.
@@ -183,7 +184,7 @@ func (x *execution) pastOf(c *check, readings []history.Reading, wanted, inciden
 		time   int64
 		metric string
 	}
-	sample := storedSample(c.Sample)
+	sample := points.Sample(c.Sample)
 	counts := func(r history.Reading) bool {
 		at := r.BusinessTime.Unix()
 		return wanted[at] && !incidents[at] && r.Sample == sample &&
@@ -203,7 +204,7 @@ func (x *execution) pastOf(c *check, readings []history.Reading, wanted, inciden
 		if p[r.Group] == nil {
 			p[r.Group] = map[string][]expect.Point{}
 		}
-		p[r.Group][r.Metric] = append(p[r.Group][r.Metric], expect.Point{Time: r.BusinessTime, Value: storedValue(r.Point, x.bound.Zone())})
+		p[r.Group][r.Metric] = append(p[r.Group][r.Metric], expect.Point{Time: r.BusinessTime, Value: points.Value(r.Point, x.bound.Zone())})
 	}
 	return p
 }

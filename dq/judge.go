@@ -9,6 +9,7 @@ import (
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/display"
 	"github.com/assay/assay/internal/kinds"
+	"github.com/assay/assay/internal/points"
 )
 
 // judgement is a verdict with whether it rests on any data, without which it is not recorded.
@@ -79,7 +80,7 @@ func (x *execution) judgeGroups(c *check, empty bool) error {
 		for i, v := range m.Key {
 			key[c.GroupBy[i]] = v
 		}
-		stored := storedKey(key)
+		stored := points.Group(key)
 		j, err := x.verdict(c, m, stored, empty)
 		if err != nil {
 			return err

@@ -1,34 +1,17 @@
 package dq
 
 import (
-	"encoding/hex"
 	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
-	"time"
-	"unicode/utf8"
 
 	"github.com/shopspring/decimal"
 
-	"github.com/assay/assay/expect"
 	"github.com/assay/assay/history"
-	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/points"
 	"github.com/assay/assay/rules"
 )
-
-// storedKey is how history knows a group: a JSON object, its columns in the order of their names.
-// Text that is not UTF-8, which a JSON string would garble, is {"hex": "…"}.
-func storedKey(key map[string]expect.Value) string {
-	fields := make(map[string]any, len(key))
-	for column, v := range key {
-		if fields[column] = v; !utf8.ValidString(v.String()) {
-			fields[column] = map[string]string{"hex": hex.EncodeToString([]byte(v.String()))}
-		}
-	}
-	text, _ := json.Marshal(fields)
-	return string(text)
-}
 
 // storedDefinition is a rule as JSON for people to read, so its "<" and ">" are not escaped.
 func storedDefinition(rule rules.Spec) string {
@@ -39,20 +22,12 @@ func storedDefinition(rule rules.Spec) string {
 	return strings.TrimSpace(text.String())
 }
 
-// storedSample is how history keeps a sample's numbers apart: its percent, without the sign.
-func storedSample(sample expect.Value) string {
-	if share, ok := sample.Decimal(); ok {
-		return share.Shift(2).String()
-	}
-	return ""
-}
-
 // keep notes a group's metrics for the history.
 func (x *execution) keep(c *check, group string, j judgement) {
 	if x.history == nil || j.noData {
 		return
 	}
-	sample := storedSample(c.Sample)
+	sample := points.Sample(c.Sample)
 	for _, metric := range slices.Sorted(maps.Keys(j.Metrics)) {
 		v := j.Metrics[metric]
 		d, ok := v.Decimal()
@@ -63,21 +38,6 @@ func (x *execution) keep(c *check, group string, j judgement) {
 			c.points = append(c.points, history.Point{Rule: c.Name, Group: group, Sample: sample, Metric: metric, Value: d, Type: string(v.Type())})
 		}
 	}
-}
-
-// storedValue is the reverse of what keep does to a metric.
-func storedValue(p history.Point, zone *time.Location) expect.Value {
-	typ, text := expect.Type(p.Type), p.Value.String()
-	if typ == expect.TypeDate || typ == expect.TypeInstant {
-		seconds := p.Value.Floor()
-		t := time.Unix(seconds.IntPart(), p.Value.Sub(seconds).Shift(9).IntPart()).In(zone)
-		if typ == expect.TypeInstant {
-			return expect.ValueOf(t)
-		}
-		text = t.Format(period.DateLayout)
-	}
-	v, _ := typ.Parse(text)
-	return v
 }
 
 // record gives the run as the history keeps it.

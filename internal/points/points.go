@@ -1,0 +1,49 @@
+// Package points spells groups, samples and values as the history keeps them.
+package points
+
+import (
+	"encoding/hex"
+	"encoding/json"
+	"time"
+	"unicode/utf8"
+
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/period"
+)
+
+// Group is how history knows a group: a JSON object, its columns in the order of their names.
+// Text that is not UTF-8, which a JSON string would garble, is {"hex": "…"}.
+func Group(key map[string]expect.Value) string {
+	fields := make(map[string]any, len(key))
+	for column, v := range key {
+		if fields[column] = v; !utf8.ValidString(v.String()) {
+			fields[column] = map[string]string{"hex": hex.EncodeToString([]byte(v.String()))}
+		}
+	}
+	text, _ := json.Marshal(fields)
+	return string(text)
+}
+
+// Sample is how history keeps a sample's numbers apart: its percent, without the sign.
+func Sample(sample expect.Value) string {
+	if share, ok := sample.Decimal(); ok {
+		return share.Shift(2).String()
+	}
+	return ""
+}
+
+// Value gives a point as the metric that it was recorded from.
+func Value(p history.Point, zone *time.Location) expect.Value {
+	typ, text := expect.Type(p.Type), p.Value.String()
+	if typ == expect.TypeDate || typ == expect.TypeInstant {
+		seconds := p.Value.Floor()
+		t := time.Unix(seconds.IntPart(), p.Value.Sub(seconds).Shift(9).IntPart()).In(zone)
+		if typ == expect.TypeInstant {
+			return expect.ValueOf(t)
+		}
+		text = t.Format(period.DateLayout)
+	}
+	v, _ := typ.Parse(text)
+	return v
+}
