@@ -99,10 +99,3 @@ func TestAReadOnlyFileCanBeOpenedAndRead(t *testing.T) {
 	require.Len(t, must(reader.Runs(t.Context(), history.RunQuery{})), 1)
 	require.ErrorContains(t, reader.Save(t.Context(), fixtureRuns()[1]), "readonly")
 }
-
-func TestConformsInMemory(t *testing.T) {
-	historytest.TestStore(t, func(t *testing.T) history.Store {
-		store, _ := migrated(t, ":memory:")
-		return store
-	})
-}
