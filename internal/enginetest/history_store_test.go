@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dialect/mysql"
 	"github.com/assay/assay/dialect/postgres"
 	"github.com/assay/assay/dialect/sqlite"
 	"github.com/assay/assay/history"
@@ -33,21 +34,9 @@ func historyEngines() []historyEngine {
 	return []historyEngine{
 		{sqlite.Dialect(), historyFile},
 		{postgres.Dialect(), enginetest.Postgres},
-		{historyMySQL{sqlite.Dialect(), "MySQL"}, enginetest.MySQL},
-		{historyMySQL{sqlite.Dialect(), "MariaDB"}, enginetest.MariaDB},
+		{mysql.Dialect(), enginetest.MySQL},
+		{mysql.MariaDB(), enginetest.MariaDB},
 	}
-}
-
-// historyMySQL has as much of a dialect as the store uses.
-type historyMySQL struct {
-	dialect.Dialect
-	name string
-}
-
-func (m historyMySQL) Features() dialect.Features { return dialect.Features{Name: m.name} }
-
-func (historyMySQL) Diagnose(err error) dialect.Diagnosis {
-	return dialect.Diagnosis{Transient: strings.Contains(err.Error(), "Error 1213")}
 }
 
 func historyFile(t testing.TB) enginetest.Database {
