@@ -5,14 +5,15 @@ type Column struct {
 	Name             string
 	TypeName         string // in upper case
 	Precision, Scale int    // 0 if the driver does not say
+	DriverTypeName   string // beside a TypeName from [OpDescribe], if Features.DescribeTwice is set
 }
 
 // Type is what rules need to know of a column or an expression.
 type Type struct {
 	Kind Kind
 	Name string // the engine's own, for a column; empty for what Assay computes
-	// Precision is the digits of a decimal (0 if unbounded), the bits of a float (24 for a single),
-	// or the digits after the second of a time.
+	// Precision is the most digits of an integer or a decimal (0 if unbounded or unknown), the bits of
+	// a float (24 for a single), or the digits after the second of a time.
 	Precision int
 	Scale     int  // the digits after the point, of a decimal with a Precision
 	NaN       bool // it may hold a NaN, or anything else that is not a value of its kind

@@ -126,10 +126,33 @@ func CompareTo(column *Expr, op string, bound expect.Value, zone *time.Location)
 	if err != nil {
 		return nil, err
 	}
+	literal := above
 	if fromBelow {
-		return Compare(Exact(column), op, below), nil
+		literal = below
 	}
-	return Compare(Exact(column), op, above), nil
+	if limit, beyond := outOfRange(literal); beyond {
+		// Nothing lies between the bound and the limit, so only the limit itself can change sides.
+		if op = op[:1]; (op == "<") == limit.IsPositive() {
+			op += "="
+		}
+		literal = New(dialect.OpLiteral, literal.Type, limit.String())
+	}
+	return Compare(Exact(column), op, literal), nil
+}
+
+// outOfRange reports whether a number has more digits than its type, which some engines refuse
+// and others round. If so it gives the nearest number that has not.
+func outOfRange(literal *Expr) (limit decimal.Decimal, beyond bool) {
+	typ := literal.Type
+	if (typ.Kind != dialect.Integer && typ.Kind != dialect.Decimal) || typ.Precision == 0 {
+		return limit, false
+	}
+	limit = decimal.New(1, int32(typ.Precision-typ.Scale)).Sub(decimal.New(1, int32(-typ.Scale)))
+	d, _ := decimal.NewFromString(literal.Text)
+	if d.IsNegative() {
+		return limit.Neg(), d.LessThan(limit.Neg())
+	}
+	return limit, d.GreaterThan(limit)
 }
 
 // In tests whether a column holds one of the values, none of which is NULL.
@@ -141,7 +164,7 @@ func In(column *Expr, values []expect.Value, zone *time.Location) (*Expr, error)
 		if err != nil {
 			return nil, err
 		}
-		if below.Text == above.Text && !seen[below.Text] {
+		if _, beyond := outOfRange(below); !beyond && below.Text == above.Text && !seen[below.Text] {
 			args, seen[below.Text] = append(args, below), true
 		}
 	}
