@@ -32,6 +32,7 @@ type Features struct {
 
 	LowerCaseNames bool // an unquoted table name is folded to lower case
 	TimesAsText    bool // times are stored as text, so a text column may be read as one
+	DescribeTwice  bool // [OpDescribe] and the driver each tell only part of a column's type
 
 	MaxAggregates     int // in one statement; 0 for 500
 	MaxStatementBytes int // up to which rules share a statement; 0 for 256 KiB
@@ -68,7 +69,9 @@ type Syntax struct {
 	EscapeStrings       bool // E'…' takes backslash escapes
 	RawStrings          bool // r'…' takes none
 	BracketNames        bool // [x] is a name
+	BackslashInNames    bool // a backslash escapes in quoted names too
 	HashComments        bool // # starts a comment
+	SlashComments       bool // two slashes start a comment
 	NestedComments      bool // /* /* */ */
 	SpaceAfterDashes    bool // -- starts a comment only before white space
 }

@@ -100,6 +100,9 @@ func SQL(condition string) *Expr {
 	return New(OpSQL, boolean, condition)
 }
 
+// Raw is SQL that Assay has written already.
+func Raw(sql string, typ dialect.Type) *Expr { return New(OpSQL, typ, sql) }
+
 // Int is an integer literal.
 func Int(n int) *Expr { return New(dialect.OpLiteral, integer, strconv.Itoa(n)) }
 

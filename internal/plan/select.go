@@ -128,7 +128,7 @@ func (p Planner) join(s *selection, lookup *expr.Expr) {
 	var on []string
 	for i, key := range lookup.Lookup.Keys {
 		other.add(key)
-		on = append(on, s.sql(lookup.Args[i])+" = "+expr.LookupAlias+".key_"+alias(i))
+		on = append(on, s.sql(expr.Compare(lookup.Args[i], "=", expr.Raw(expr.LookupAlias+".key_"+alias(i), key.Type))))
 	}
 	other.query = other.query.Distinct().Column("1 AS " + expr.LookupFound)
 	sql, err := other.finish("key_")

@@ -121,15 +121,7 @@ func (e *Engine) checkAlive(ctx context.Context, cause error) {
 
 // Describe finds the columns of a relation.
 func (e *Engine) Describe(ctx context.Context, r expr.Relation) (*expr.Table, error) {
-	st, read := plan.Statement{SQL: plan.Describe(r), Purpose: dialect.PurposeDescribe}, driverColumns
-	if describe, err := e.Planner.Writer.Apply(dialect.OpDescribe, st.SQL); err == nil {
-		st.SQL, read = describe, describedColumns
-	}
-	var columns []dialect.Column
-	err := e.Query(ctx, st, nil, false, func(rows *sql.Rows) (err error) {
-		columns, err = read(rows)
-		return err
-	})
+	columns, err := e.columns(ctx, plan.Describe(r))
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", r.Name, err)
 	}
@@ -138,6 +130,36 @@ func (e *Engine) Describe(ctx context.Context, r expr.Relation) (*expr.Table, er
 		table.Columns = append(table.Columns, expr.Column(c.Name, e.dialect().TypeOf(c)))
 	}
 	return table, nil
+}
+
+// columns asks the engine itself for the columns of a query if the dialect can, and else the driver.
+func (e *Engine) columns(ctx context.Context, query string) ([]dialect.Column, error) {
+	ask := func(statement string, read func(*sql.Rows) ([]dialect.Column, error)) (columns []dialect.Column, err error) {
+		err = e.Query(ctx, plan.Statement{SQL: statement, Purpose: dialect.PurposeDescribe}, nil, false, func(rows *sql.Rows) (err error) {
+			columns, err = read(rows)
+			return err
+		})
+		return columns, err
+	}
+	describe, err := e.Planner.Writer.Apply(dialect.OpDescribe, query)
+	if err != nil {
+		return ask(query, driverColumns)
+	}
+	columns, err := ask(describe, describedColumns)
+	if err != nil || !e.Planner.Writer.Features.DescribeTwice {
+		return columns, err
+	}
+	reported, err := ask(query, driverColumns)
+	if err != nil {
+		return nil, err
+	}
+	if len(reported) != len(columns) {
+		return nil, errors.New("its columns changed while they were being read")
+	}
+	for i := range columns {
+		columns[i].DriverTypeName = reported[i].TypeName
+	}
+	return columns, nil
 }
 
 func driverColumns(rows *sql.Rows) ([]dialect.Column, error) {

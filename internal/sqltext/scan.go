@@ -20,7 +20,9 @@ type Syntax struct {
 	EscapeStrings       bool
 	RawStrings          bool
 	BracketNames        bool
+	BackslashInNames    bool
 	HashComments        bool
+	SlashComments       bool
 	NestedComments      bool
 	SpaceAfterDashes    bool
 }
@@ -108,7 +110,7 @@ func startsLineComment(sql string, syntax Syntax) bool {
 	if rest, ok := strings.CutPrefix(sql, "--"); ok {
 		return !syntax.SpaceAfterDashes || rest == "" || rest[0] <= ' '
 	}
-	return sql[0] == '#' && syntax.HashComments
+	return (sql[0] == '#' && syntax.HashComments) || (strings.HasPrefix(sql, "//") && syntax.SlashComments)
 }
 
 func blockComment(sql string, syntax Syntax) (token, int, error) {
@@ -153,7 +155,7 @@ func quotedToken(sql string, at int, syntax Syntax) (token, int, error) {
 	}
 	isString := quote == '\'' || (quote == '"' && syntax.DoubleQuotedStrings)
 	escapes := (isString && syntax.BackslashEscapes && (prefix != "r" || !syntax.RawStrings)) ||
-		(prefix == "e" && syntax.EscapeStrings)
+		(prefix == "e" && syntax.EscapeStrings) || (!isString && syntax.BackslashInNames)
 	for i := at + 1; i < len(sql); i++ {
 		switch {
 		case sql[i] == '\\' && escapes:
