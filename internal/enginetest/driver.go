@@ -6,7 +6,7 @@ import (
 	"fmt"
 )
 
-// plainStatementsOnly is the part of a driver.Conn that ClickHouse and Hive do without.
+// plainStatementsOnly is the part of a driver.Conn that Hive does without.
 type plainStatementsOnly struct{}
 
 func (plainStatementsOnly) Prepare(string) (driver.Stmt, error) {

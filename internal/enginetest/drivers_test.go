@@ -126,10 +126,9 @@ func TestClickHouseSessionsAreApart(t *testing.T) {
 	testSessionsAreApart(t, enginetest.ClickHouse(t).DB, "SET join_use_nulls = 1", "SELECT getSetting('join_use_nulls')")
 }
 
-func TestClickHouseTakesParameters(t *testing.T) {
-	var text string
-	require.NoError(t, enginetest.ClickHouse(t).DB.QueryRowContext(t.Context(), "SELECT ?", `a'\b`).Scan(&text))
-	assert.Equal(t, `a'\b`, text)
+func TestClickHouseKeepsAwkwardText(t *testing.T) {
+	assert.Equal(t, []any{"NULL", nil, "", `\N`, "a\tb\n\r\b\f\x00\x01'\xff中"}, firstColumn[any](t, enginetest.ClickHouse(t).DB,
+		`SELECT arrayJoin(['NULL', NULL, '', '\\N', 'a\tb\n\r\b\f\0\x01''\xff中'])`))
 }
 
 func TestSparkTakesSettingsFromItsURL(t *testing.T) {
