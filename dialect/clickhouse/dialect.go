@@ -1,0 +1,105 @@
+// Package clickhouse is the dialect of ClickHouse. It imports no driver. It is tested on the engine
+// in process (chdb), with the driver in examples/chdbsql. It is written to suit clickhouse-go too,
+// but has not been tested with it.
+//
+// DateTime and DateTime64 are instants, whatever zone they are shown in.
+package clickhouse
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/assay/assay/dialect"
+)
+
+// Dialect returns the dialect of ClickHouse.
+func Dialect() dialect.Dialect { return clickhouse{} }
+
+type clickhouse struct{ dialect.Standard }
+
+func (clickhouse) Features() dialect.Features {
+	return dialect.Features{
+		Name: "ClickHouse",
+		Syntax: dialect.Syntax{
+			BackslashEscapes: true, BackslashInNames: true, DollarQuotes: true,
+			HashComments: true, SlashComments: true, NestedComments: true,
+		},
+		Regexp:            dialect.Regexp{End: `\z`, CodePoint: `\x{%X}`, ASCIIWordBoundary: true},
+		MaxStatementBytes: 128 << 10, // within the default max_query_size and max_ast_elements
+		Session:           dialect.SessionConnection,
+	}
+}
+
+// wrapper matches the start of a type that holds the same values as the type within it.
+var wrapper = regexp.MustCompile(`^(NULLABLE\(|LOWCARDINALITY\(|SIMPLEAGGREGATEFUNCTION\(\w+, )*`)
+
+func (clickhouse) TypeOf(c dialect.Column) dialect.Type {
+	inner := c.TypeName[len(wrapper.FindString(c.TypeName)):]
+	name, parameters, _ := strings.Cut(strings.TrimRight(inner, ")"), "(")
+	t := dialect.Type{Name: name, Kind: dialect.Other}
+	switch name {
+	case "STRING", "FIXEDSTRING", "ENUM8", "ENUM16", "UUID", "IPV4", "IPV6":
+		t.Kind = dialect.Text
+	case "INT8", "INT16", "INT32", "INT64", "UINT8", "UINT16", "UINT32":
+		t.Kind, t.Precision = dialect.Integer, int64Digits
+	case "UINT64":
+		t.Kind, t.Precision = dialect.Integer, 20
+	case "INT128", "UINT128":
+		t.Kind, t.Precision = dialect.Integer, 39
+	case "INT256", "UINT256":
+		t.Kind, t.Precision = dialect.Integer, 78
+	case "DECIMAL":
+		t.Kind = dialect.Decimal
+		_, _ = fmt.Sscanf(parameters, "%d, %d", &t.Precision, &t.Scale) // the server always gives both
+	case "FLOAT32", "BFLOAT16":
+		t.Kind, t.Precision, t.NaN, t.Infinite = dialect.Float, 24, true, true
+	case "FLOAT64":
+		t.Kind, t.Precision, t.NaN, t.Infinite = dialect.Float, 53, true, true
+	case "BOOL":
+		t.Kind = dialect.Boolean
+	case "DATE", "DATE32":
+		t.Kind = dialect.Date
+	case "DATETIME", "DATETIME64":
+		t.Kind = dialect.Instant
+		_, _ = fmt.Sscanf(parameters, "%d", &t.Precision) // a DateTime has none
+	}
+	return t
+}
+
+// settings are the defaults of those that could turn a partial or stale answer into a pass.
+// Restating a default is allowed even to a user with readonly = 1.
+const settings = "read_overflow_mode = 'throw', read_overflow_mode_leaf = 'throw', group_by_overflow_mode = 'throw', " +
+	"sort_overflow_mode = 'throw', result_overflow_mode = 'throw', timeout_overflow_mode = 'throw', " +
+	"timeout_overflow_mode_leaf = 'throw', join_overflow_mode = 'throw', set_overflow_mode = 'throw', " +
+	"distinct_overflow_mode = 'throw', transfer_overflow_mode = 'throw', skip_unavailable_shards = 0, " +
+	"use_query_cache = 0, limit = 0, offset = 0, aggregate_functions_null_for_empty = 0, " +
+	"empty_result_for_aggregation_by_empty_set = 0, short_circuit_function_evaluation = 'enable'"
+
+func (clickhouse) Prepare(s dialect.Statement) dialect.Statement {
+	if s.Purpose == dialect.PurposeCustom { // WITH … INSERT does not parse in a subquery
+		s.SQL = "SELECT * FROM (" + s.SQL + ")"
+	}
+	s.SQL += " SETTINGS " + settings
+	if s.Timeout > 0 {
+		s.SQL += ", max_execution_time = " + strconv.FormatFloat(s.Timeout.Seconds()+0.001, 'f', 3, 64)
+	}
+	return s
+}
+
+var errorCode = regexp.MustCompile(`\b[Cc]ode: (\d+)`)
+
+func (clickhouse) Diagnose(err error) (d dialect.Diagnosis) {
+	code := errorCode.FindStringSubmatch(err.Error())
+	switch {
+	case code == nil:
+	case code[1] == "202", code[1] == "279", code[1] == "473": // too many queries, no replica, a lock timeout
+		d.Transient = true
+	case code[1] == "164":
+		d.Hint = "a time limit is a setting, so give the user readonly = 2 in place of 1"
+	case strings.Contains(err.Error(), "Max query size exceeded"), code[1] == "168":
+		d.Hint = "raise max_query_size and max_ast_elements in the suite's session, or keep a long list in a table"
+	}
+	return d
+}

@@ -1,0 +1,138 @@
+package clickhouse
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/internal/numeral"
+)
+
+const (
+	int64Digits = 19
+	maxDigits   = 76
+	asDouble    = "toFloat64({0})"
+)
+
+var defaultRole = regexp.MustCompile(`(?i)^set\s+default\s+role\b`)
+
+func (c clickhouse) Render(o dialect.Operation) (string, error) {
+	switch o.Op {
+	case dialect.OpName:
+		return quote(o.Text, "`"), nil
+	case dialect.OpLiteral:
+		return literal(o)
+	case dialect.OpExact:
+		return exact(o), nil
+	case dialect.OpText:
+		return text(o), nil
+	case dialect.OpOutput:
+		return output(o), nil
+	case dialect.OpConvert:
+		if o.Type.Kind == dialect.Integer { // CAST refuses a NULL
+			return o.Format("toUInt8({0})"), nil
+		}
+		return o.Format("toDateTime64(toString({0}), 0, " + zone(o.Zone) + ")"), nil
+	case dialect.OpCompare:
+		o = numeral.Wrapped(o, commonType(o))
+	case dialect.OpIn:
+		if t := o.Args[0].Type; t.Kind == dialect.Instant && t.Precision == 0 { // a DateTime takes no list of DateTime64
+			o.Args = append([]dialect.Operand{{SQL: "toDateTime64(" + o.Args[0].SQL + ", 0)"}}, o.Args[1:]...)
+		}
+	case dialect.OpIsNaN:
+		return o.Format("isNaN({0})"), nil
+	case dialect.OpIsFinite:
+		return o.Format("isFinite({0})"), nil
+	case dialect.OpSample:
+		return "(randCanonical() < " + o.Text + ")", nil
+	case dialect.OpLength:
+		return o.Format("lengthUTF8({0})"), nil
+	case dialect.OpContains:
+		return o.Format("(position({0}, {1}) > 0)"), nil
+	case dialect.OpMatch:
+		return o.Format("match({0}, {1})"), nil
+	case dialect.OpSum:
+		return sum(o), nil
+	case dialect.OpMin, dialect.OpMax: // without OrNull, that of no rows is 0
+		return o.Format(string(o.Op) + "OrNull({0})"), nil
+	case dialect.OpStddev:
+		return o.Format("stddevSampStableOrNull(" + asDouble + ")"), nil
+	case dialect.OpDescribe: // unlike *, COLUMNS includes those that are MATERIALIZED or ALIAS
+		return "DESCRIBE (" + strings.Replace(o.Args[0].SQL, "SELECT *", "SELECT COLUMNS('')", 1) + ")", nil
+	case dialect.OpSession:
+		if defaultRole.MatchString(o.Args[0].SQL) {
+			return "", fmt.Errorf("setting a default role for one session alone: %w", errors.ErrUnsupported)
+		}
+	}
+	return c.Standard.Render(o)
+}
+
+func text(o dialect.Operation) string {
+	if o.Args[0].Type.Name == "STRING" {
+		return o.Args[0].SQL
+	}
+	return o.Format("toString({0})") // which drops the padding of a FixedString
+}
+
+func exact(o dialect.Operation) string {
+	switch o.Args[0].Type.Kind {
+	case dialect.Text:
+		return text(o)
+	case dialect.Float: // floats group by their bits, which differ among zeros and among NaNs
+		return o.Format("if(isNaN({0}), nan, " + asDouble + " + 0)")
+	}
+	return o.Args[0].SQL
+}
+
+// output gives text for all that drivers return in types of their own, or cannot read.
+func output(o dialect.Operation) string {
+	switch o.Args[0].Type.Kind {
+	case dialect.Text:
+		return o.Args[0].SQL
+	case dialect.Float:
+		return o.Format(asDouble)
+	case dialect.Boolean:
+		return o.Format("toString(toUInt8({0}))")
+	case dialect.Instant:
+		return o.Format("toString({0}, 'UTC')")
+	}
+	return o.Format("toString({0})")
+}
+
+// commonType is a template that gives two numbers one type, where ClickHouse finds none for a join,
+// or overflows while it brings them to one scale.
+func commonType(o dialect.Operation) string {
+	a, b := o.Args[0].Type, o.Args[1].Type
+	switch {
+	case numeral.MixesFloat(o):
+		return asDouble
+	case a.Precision == 0 || b.Precision == 0 || (a.Precision == b.Precision && a.Scale == b.Scale && a.Kind == b.Kind):
+	case a.Kind == dialect.Decimal || b.Kind == dialect.Decimal:
+		return fmt.Sprintf("toDecimal256({0}, %d)", max(a.Scale, b.Scale))
+	case a.Kind == dialect.Integer && max(a.Precision, b.Precision) <= maxDigits:
+		return "toInt256({0})"
+	}
+	return "{0}"
+}
+
+// sum widens first, since ClickHouse's sums wrap. Where even 256 bits could, it gives NULL.
+func sum(o dialect.Operation) string {
+	t := o.Args[0].Type
+	template := "sumOrNull({0})"
+	switch {
+	case t.Kind == dialect.Float:
+		return o.Format("sumOrNull(" + asDouble + ")")
+	case t.Kind == dialect.Integer && t.Precision <= 20:
+		template = "sumOrNull(toInt128({0}))"
+	case t.Kind == dialect.Integer:
+		template = "sumOrNull(toInt256({0}))"
+	case t.Precision > 18:
+		template = fmt.Sprintf("sumOrNull(toDecimal256({0}, %d))", t.Scale)
+	}
+	if t.Precision+int64Digits > maxDigits {
+		template = fmt.Sprintf("if(sum(abs(%s)) < 1e%d, %s, NULL)", asDouble, maxDigits-t.Scale, template)
+	}
+	return o.Format(template)
+}

@@ -1,0 +1,61 @@
+// Package hive is the dialect of Apache Hive. It imports no driver; it is tested on Hive 2.3's
+// command line, not through HiveServer2.
+//
+// The connection needs hive.resultset.use.unique.column.names=false, or Hive puts the table's name
+// before each column's. A TIMESTAMP is a clock time in the suite's zone; instants are refused.
+package hive
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/assay/assay/dialect"
+)
+
+// Dialect returns the dialect of Hive.
+func Dialect() dialect.Dialect { return hive{} }
+
+type hive struct{ dialect.Standard }
+
+func (hive) Features() dialect.Features {
+	return dialect.Features{
+		Name:    "Hive",
+		Syntax:  dialect.Syntax{BackslashEscapes: true, DoubleQuotedStrings: true},
+		Regexp:  dialect.Regexp{End: `\z`, CodePoint: `\x{%X}`},
+		Session: dialect.SessionConnection,
+	}
+}
+
+func (h hive) TypeOf(c dialect.Column) dialect.Type {
+	t := h.Standard.TypeOf(c)
+	switch {
+	case c.TypeName == "STRING":
+		t.Kind = dialect.Text
+	case c.TypeName == "FLOAT":
+		t.Precision = 24
+	case t.Kind == dialect.Integer:
+		t.Precision = 19
+	case t.Kind == dialect.Timestamp:
+		t.Precision = 9
+	}
+	return t
+}
+
+var insert = regexp.MustCompile(`(?i)\binsert\s+(into|overwrite)\b`)
+
+// Prepare makes a subquery of a user's query that may be WITH … INSERT or FROM … INSERT, which do
+// not parse there. It leaves the rest alone, because neither does WITH … SELECT.
+func (hive) Prepare(s dialect.Statement) dialect.Statement {
+	if s.Purpose == dialect.PurposeCustom && insert.MatchString(s.SQL) {
+		s.SQL = "SELECT * FROM (" + s.SQL + ") assay_reads"
+	}
+	return s
+}
+
+func (hive) Diagnose(err error) dialect.Diagnosis {
+	d := dialect.Diagnosis{Transient: strings.Contains(err.Error(), "Error in acquiring locks")}
+	if strings.Contains(strings.ToUpper(err.Error()), "NEAR 'WITH'") {
+		d.Hint = "Hive takes no WITH inside a subquery; use a view, or a subquery in FROM"
+	}
+	return d
+}

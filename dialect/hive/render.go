@@ -1,0 +1,129 @@
+package hive
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/internal/numeral"
+)
+
+const (
+	maxDigits = 38
+	asDouble  = "CAST({0} AS DOUBLE)"
+	asText    = "CAST({0} AS STRING)" // which drops the padding of CHAR(n)
+)
+
+var serverWide = regexp.MustCompile(`(?i)^set\s+system:`)
+
+func (h hive) Render(o dialect.Operation) (string, error) {
+	var first dialect.Type
+	if len(o.Args) > 0 {
+		first = o.Args[0].Type
+	}
+	switch o.Op {
+	case dialect.OpName:
+		if strings.Contains(o.Text, "${") {
+			return "", fmt.Errorf("a name that holds ${, which it takes for a variable: %w", errors.ErrUnsupported)
+		}
+		return "`" + strings.ReplaceAll(o.Text, "`", "``") + "`", nil
+	case dialect.OpLiteral:
+		return h.literal(o)
+	case dialect.OpExact:
+		return exact(o), nil
+	case dialect.OpText:
+		return o.Format(asText), nil
+	case dialect.OpOutput:
+		if first.Kind.IsTime() {
+			return o.Format(asText), nil
+		}
+	case dialect.OpConvert:
+		if o.Type.Kind == dialect.Integer {
+			return o.Format("CAST({0} AS INT)"), nil
+		}
+	case dialect.OpCompare:
+		if numeral.MixesFloat(o) {
+			o = numeral.Wrapped(o, asDouble)
+		}
+	case dialect.OpIsNaN: // whether NaN equals itself depends on vectorization
+		return o.Format("(" + asText + " = 'NaN')"), nil
+	case dialect.OpIsFinite:
+		return o.Format("(abs({0}) <= 1.7976931348623157e308D)"), nil
+	case dialect.OpSample:
+		return "(rand() < " + o.Text + ")", nil
+	case dialect.OpContains:
+		return o.Format("(instr({0}, {1}) > 0)"), nil
+	case dialect.OpMatch:
+		return o.Format("({0} RLIKE {1})"), nil
+	case dialect.OpConcat:
+		return "concat(" + o.Join(", ") + ")", nil
+	case dialect.OpCount:
+		if len(o.Args) == 0 { // Hive answers count(*) from statistics, which miss files added behind its back
+			return "count(rand())", nil
+		}
+	case dialect.OpSum:
+		return sum(o), nil
+	case dialect.OpStddev:
+		o = numeral.Wrapped(o, asDouble)
+	case dialect.OpSession:
+		if serverWide.MatchString(o.Args[0].SQL) {
+			return "", fmt.Errorf("setting a system property for one session alone: %w", errors.ErrUnsupported)
+		}
+	}
+	return h.Standard.Render(o)
+}
+
+func (h hive) literal(o dialect.Operation) (string, error) {
+	switch kind := o.Type.Kind; {
+	case kind == dialect.Text:
+		return stringLiteral(o.Text), nil
+	case kind == dialect.Instant:
+		return "", fmt.Errorf("a time with a zone: %w", errors.ErrUnsupported)
+	case kind == dialect.Float:
+		double, err := numeral.Double(o)
+		return numeral.Signed(double + "D"), err
+	case kind.IsNumber() && !numeral.IsInt64(o):
+		_, _, err := numeral.Size(o, maxDigits)
+		return numeral.Signed(o.Text + "BD"), err
+	}
+	return h.Standard.Render(o)
+}
+
+// stringLiteral escapes in octal what a variable, or the command line's splitting, could take for its own.
+func stringLiteral(value string) string {
+	var out strings.Builder
+	for _, b := range []byte(value) {
+		switch {
+		case b == '\\':
+			out.WriteString(`\\`)
+		case b < ' ' || b == '\'' || b == '$' || b == ';':
+			fmt.Fprintf(&out, `\%03o`, b)
+		default:
+			out.WriteByte(b)
+		}
+	}
+	return "'" + out.String() + "'"
+}
+
+func exact(o dialect.Operation) string {
+	switch o.Args[0].Type.Kind {
+	case dialect.Text:
+		return o.Format(asText)
+	case dialect.Float: // -0 would be a group of its own
+		return o.Format("CASE WHEN abs({0}) = 0 THEN 0D ELSE " + asDouble + " END")
+	}
+	return o.Args[0].SQL
+}
+
+// sum gives NULL for decimals that could overflow. Hive would leave out the share of each task that did.
+func sum(o dialect.Operation) string {
+	switch t := o.Args[0].Type; {
+	case t.Kind == dialect.Integer:
+		return o.Format("sum(CAST({0} AS DECIMAL(28, 0)))")
+	case t.Kind == dialect.Decimal && (t.Precision == 0 || t.Precision > 28):
+		return o.Format(fmt.Sprintf("CASE WHEN sum(abs(%s)) < 9.99e%dD THEN sum({0}) END", asDouble, maxDigits-t.Scale-1))
+	}
+	return o.Format("sum({0})")
+}

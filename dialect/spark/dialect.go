@@ -1,0 +1,65 @@
+// Package spark is the dialect of Spark SQL. It imports no driver; it is tested through Spark's
+// Thrift server, with the driver in examples/sparksql.
+//
+// Its answers do not depend on ANSI mode, variable substitution, collations or the session's time
+// zone. TIMESTAMP is an instant, and TIMESTAMP_NTZ a clock time in the suite's zone.
+package spark
+
+import (
+	"strings"
+
+	"github.com/assay/assay/dialect"
+)
+
+// Dialect returns the dialect of Spark SQL.
+func Dialect() dialect.Dialect { return spark{} }
+
+type spark struct{ dialect.Standard }
+
+func (spark) Features() dialect.Features {
+	return dialect.Features{
+		Name: "Spark",
+		Syntax: dialect.Syntax{
+			BackslashEscapes: true, DoubleQuotedStrings: true, RawStrings: true, NestedComments: true,
+		},
+		Regexp: dialect.Regexp{End: `\z`, CodePoint: `\x{%X}`},
+		// DESCRIBE calls a CHAR a string, and the driver calls a TIMESTAMP_NTZ a timestamp.
+		DescribeTwice: true,
+		Session:       dialect.SessionConnection,
+	}
+}
+
+func (s spark) TypeOf(c dialect.Column) dialect.Type {
+	t := s.Standard.TypeOf(c)
+	switch name, _, _ := strings.Cut(c.TypeName, " "); {
+	case c.DriverTypeName == "CHAR":
+		t.Kind, t.Name = dialect.Text, c.DriverTypeName
+	case name == "STRING":
+		t.Kind = dialect.Text
+	case name == "FLOAT":
+		t.Precision = 24
+	case name == "TIMESTAMP_NTZ":
+		t.Kind, t.Precision = dialect.Timestamp, 6
+	case name == "TIMESTAMP" && c.DriverTypeName != "": // from a user's query it is the session's clock time
+		t.Kind = dialect.Instant
+	case t.Kind == dialect.Integer:
+		t.Precision = 19
+	}
+	return t
+}
+
+// Prepare puts a user's query in parentheses, where WITH … INSERT and FROM … INSERT do not parse.
+func (spark) Prepare(s dialect.Statement) dialect.Statement {
+	if s.Purpose == dialect.PurposeCustom {
+		s.SQL = "(" + s.SQL + ")"
+	}
+	return s
+}
+
+func (spark) Diagnose(err error) dialect.Diagnosis {
+	var d dialect.Diagnosis
+	if strings.Contains(err.Error(), "StackOverflowError") {
+		d.Hint = "Java's patterns use stack for each repeat of a group; simplify the pattern, or leave out very long values"
+	}
+	return d
+}

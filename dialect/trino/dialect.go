@@ -1,0 +1,48 @@
+// Package trino is the dialect of Trino. It imports no driver; it is tested with trino-go-client,
+// which stops a cancelled query on the server.
+package trino
+
+import (
+	"strings"
+
+	"github.com/assay/assay/dialect"
+)
+
+// Dialect returns the dialect of Trino.
+func Dialect() dialect.Dialect { return trino{} }
+
+type trino struct{ dialect.Standard }
+
+func (trino) Features() dialect.Features {
+	return dialect.Features{
+		Name:              "Trino",
+		Regexp:            dialect.Regexp{End: `\z`, CodePoint: `\x{%X}`},
+		MaxStatementBytes: 512 << 10, // of the million characters that a server takes by default
+		ReadOnlyTx:        true,
+		Session:           dialect.SessionConnection,
+	}
+}
+
+func (tr trino) TypeOf(c dialect.Column) dialect.Type {
+	t := tr.Standard.TypeOf(c)
+	switch {
+	case c.TypeName == "UUID":
+		t.Kind = dialect.Text
+	case t.Kind == dialect.Integer:
+		t.Precision = 19
+	case t.Kind.IsTime() && !strings.Contains(c.TypeName, "("):
+		t.Precision = c.Precision
+	}
+	return t
+}
+
+func (trino) Diagnose(err error) dialect.Diagnosis {
+	var d dialect.Diagnosis
+	for _, passing := range []string{"Trino server is still initializing", "No nodes available", "Too many queued queries"} {
+		d.Transient = d.Transient || strings.Contains(err.Error(), passing)
+	}
+	if strings.Contains(err.Error(), "Schema must be specified") || strings.Contains(err.Error(), "Catalog must be specified") {
+		d.Hint = "name the table as catalog.schema.table"
+	}
+	return d
+}

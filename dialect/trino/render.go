@@ -1,0 +1,99 @@
+package trino
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/internal/numeral"
+)
+
+const (
+	maxDigits = 38
+	asDouble  = "CAST({0} AS DOUBLE)"
+	asText    = "CAST({0} AS VARCHAR)"
+)
+
+func (tr trino) Render(o dialect.Operation) (string, error) {
+	var first dialect.Type
+	if len(o.Args) > 0 {
+		first = o.Args[0].Type
+	}
+	switch o.Op {
+	case dialect.OpLiteral:
+		return tr.literal(o)
+	case dialect.OpExact:
+		if first.Kind == dialect.Text {
+			return text(o), nil
+		}
+	case dialect.OpText:
+		return text(o), nil
+	case dialect.OpOutput:
+		return output(o), nil
+	case dialect.OpConvert:
+		if o.Type.Kind == dialect.Instant && first.Kind == dialect.Date {
+			o = numeral.Wrapped(o, "CAST({0} AS TIMESTAMP)")
+		}
+		if o.Type.Kind == dialect.Instant {
+			return o.Format("with_timezone({0}, '" + o.Zone + "')"), nil
+		}
+	case dialect.OpCompare:
+		if numeral.MixesFloat(o) {
+			o = numeral.Wrapped(o, asDouble)
+		}
+	case dialect.OpIsNaN:
+		return o.Format("is_nan({0})"), nil
+	case dialect.OpIsFinite:
+		return o.Format("is_finite({0})"), nil
+	case dialect.OpMatch:
+		return o.Format("regexp_like({0}, {1})"), nil
+	case dialect.OpCodeAt:
+		return o.Format("codepoint(CAST(substr({0}, " + o.Text + ", 1) AS VARCHAR(1)))"), nil
+	case dialect.OpSum:
+		if first.Kind == dialect.Integer {
+			o = numeral.Wrapped(o, "CAST({0} AS DECIMAL(19, 0))")
+		} else if first.Kind == dialect.Float {
+			o = numeral.Wrapped(o, asDouble)
+		}
+	case dialect.OpStddev:
+		o = numeral.Wrapped(o, asDouble)
+	}
+	return tr.Standard.Render(o)
+}
+
+func (tr trino) literal(o dialect.Operation) (string, error) {
+	switch kind := o.Type.Kind; {
+	case kind == dialect.Text && strings.ContainsRune(o.Text, 0):
+		return "U&'" + strings.NewReplacer("'", "''", `\`, `\\`, "\x00", `\0000`).Replace(o.Text) + "'", nil
+	case kind == dialect.Instant:
+		return "TIMESTAMP '" + o.Text + " UTC'", nil
+	case kind == dialect.Float:
+		double, err := numeral.Double(o)
+		return numeral.Signed(double), err
+	case kind.IsNumber() && !numeral.IsInt64(o): // a bare 1.5 is a double on some servers
+		_, _, err := numeral.Size(o, maxDigits)
+		return "DECIMAL '" + o.Text + "'", err
+	}
+	return tr.Standard.Render(o)
+}
+
+func text(o dialect.Operation) string {
+	switch name, _, _ := strings.Cut(o.Args[0].Type.Name, "("); name {
+	case "VARCHAR":
+		return o.Args[0].SQL
+	case "CHAR":
+		return o.Format("trim(TRAILING ' ' FROM " + asText + ")")
+	}
+	return o.Format(asText)
+}
+
+// output gives times as text, because the driver would move a clock time that its own zone skips.
+func output(o dialect.Operation) string {
+	switch t := o.Args[0].Type; {
+	case t.Kind == dialect.Instant:
+		return o.Format("CAST(CAST(at_timezone({0}, 'UTC') AS TIMESTAMP(" + strconv.Itoa(t.Precision) + ")) AS VARCHAR)")
+	case t.Kind.IsTime():
+		return o.Format(asText)
+	}
+	return o.Args[0].SQL
+}
