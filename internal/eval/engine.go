@@ -13,7 +13,7 @@ import (
 // Engine is a measure.Engine for some Go values and one run.
 type Engine struct {
 	Data      *Data
-	Zone      *time.Location
+	Zone      *time.Location // if nil, which only Rows allows, each time keeps its own
 	MaxGroups int
 	MaxHeld   int // keys or values, for one request
 	// Other gives the engine of the source that a lookup reads.

@@ -235,7 +235,7 @@ func (v *value) output(typ dialect.Type, zone *time.Location) expect.Value {
 	case float:
 		return run.Decode(v.f, typ, zone)
 	case instant:
-		return run.Decode(v.t, typ, zone)
+		return run.Decode(v.t, typ, cmp.Or(zone, v.t.Location()))
 	case other:
 		return run.Decode([]byte(v.text()), dialect.Type{Kind: dialect.Text}, zone)
 	}

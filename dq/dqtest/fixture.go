@@ -1,0 +1,217 @@
+package dqtest
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dialect/sqlite"
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/eval"
+	"github.com/assay/assay/internal/expr"
+	"github.com/assay/assay/internal/measure"
+	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/sqltext"
+	"github.com/assay/assay/rules"
+)
+
+// Fixture is tables in an embedded database, which lasts until the test ends.
+type Fixture struct {
+	Source dq.Source
+	DB     *sql.DB // for the code under test to read and write
+}
+
+// Table is rows for [Load], from [Rows] or [CSV].
+type Table struct {
+	name  string
+	read  func(context.Context, Table) (*content, error)
+	types map[string]rules.ColumnType
+	nulls []string
+}
+
+// content is a table as it will be stored.
+type content struct {
+	columns []string
+	types   []rules.ColumnType
+	rows    [][]any
+}
+
+// Rows is a table of structs, pointers to structs or maps, whose columns are those of [dq.Slice].
+func Rows[T any](name string, rows []T) Table {
+	return Table{name: name, read: func(ctx context.Context, table Table) (*content, error) {
+		data, err := eval.Slice(rows)
+		if err != nil {
+			return nil, err
+		}
+		return readValues(ctx, &eval.Engine{Data: data}, table)
+	}}
+}
+
+// Types declares columns whose type would otherwise be taken from their values, such as a code that
+// is all digits or a time.Time that stands for a date. A value that does not fit is kept, and fails comparisons.
+func (t Table) Types(types map[string]rules.ColumnType) Table {
+	t.types = maps.Clone(types)
+	return t
+}
+
+// Load puts tables into a new embedded SQLite database. A name may have a schema, as in "sales.orders";
+// the database then has a single connection.
+func Load(t testing.TB, tables ...Table) Fixture {
+	t.Helper()
+	db, err := sqlite.Open(":memory:")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = db.Close() }) // it is in memory, so nothing is left to write
+	for _, table := range tables {
+		if err := table.load(t.Context(), db); err != nil {
+			t.Fatalf("loading %s: %v", table.name, err)
+		}
+	}
+	return Fixture{Source: dq.SQL(db, sqlite.Dialect()), DB: db}
+}
+
+func (t Table) load(ctx context.Context, db *sql.DB) error {
+	if t.read == nil {
+		return errors.New("the table is the zero dqtest.Table; make one with Rows or CSV")
+	}
+	c, err := t.read(ctx, t)
+	if err != nil {
+		return err
+	}
+	name, err := t.place(ctx, db)
+	if err != nil {
+		return err
+	}
+	definitions := make([]string, len(c.columns))
+	for i, column := range c.columns {
+		definitions[i] = quote(column) + " " + declared[c.types[i]]
+	}
+	tx, err := db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	_, err = tx.ExecContext(ctx, "CREATE TABLE "+name+" ("+strings.Join(definitions, ", ")+")")
+	insert := "INSERT INTO " + name + " VALUES (?" + strings.Repeat(", ?", len(c.columns)-1) + ")"
+	for i := 0; err == nil && i < len(c.rows); i++ {
+		_, err = tx.ExecContext(ctx, insert, c.rows[i]...)
+	}
+	if err != nil {
+		return errors.Join(err, tx.Rollback())
+	}
+	return tx.Commit()
+}
+
+var declared = map[rules.ColumnType]string{
+	rules.TypeText: "TEXT", rules.TypeInteger: "INTEGER", rules.TypeNumber: "NUMERIC", rules.TypeBoolean: "BOOLEAN",
+	rules.TypeDate: "DATE", rules.TypeTimestamp: "TIMESTAMP", rules.TypeAny: "",
+}
+
+func quote(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
+
+// place gives the table's quoted name, once its schema exists.
+func (t Table) place(ctx context.Context, db *sql.DB) (string, error) {
+	parts, err := sqltext.ParseName(t.name, func(string) (string, error) { return "", errors.New("a fixture's name cannot hold a parameter") })
+	switch {
+	case err != nil:
+		return "", err
+	case len(parts) == 1:
+		return quote(parts[0].Name), nil
+	case len(parts) > 2:
+		return "", errors.New("a name in SQLite has at most a schema and a table")
+	}
+	db.SetMaxOpenConns(1) // a schema is attached to one connection
+	var known bool
+	err = db.QueryRowContext(ctx, "SELECT count(*) FROM pragma_database_list WHERE name = ? COLLATE NOCASE", parts[0].Name).Scan(&known)
+	if err == nil && !known {
+		_, err = db.ExecContext(ctx, "ATTACH ':memory:' AS "+quote(parts[0].Name))
+	}
+	return quote(parts[0].Name) + "." + quote(parts[1].Name), err
+}
+
+// declare replaces the types that were found by those that the test gave.
+func (c *content) declare(types map[string]rules.ColumnType) error {
+	for _, name := range slices.Sorted(maps.Keys(types)) {
+		i := slices.Index(c.columns, name)
+		if i < 0 {
+			return fmt.Errorf("there is no column %q to give a type; %s", name, nearest.Hint(name, c.columns))
+		}
+		if err := nearest.OneOf("the type of "+name, types[name], slices.Sorted(maps.Keys(declared))...); err != nil {
+			return err
+		}
+		c.types[i] = types[name]
+	}
+	return nil
+}
+
+func readValues(ctx context.Context, engine *eval.Engine, table Table) (*content, error) {
+	described, err := engine.Describe(ctx, expr.Relation{Name: table.name})
+	if err != nil || len(described.Columns) == 0 {
+		return nil, errors.Join(err, errors.New("the maps have no keys to be its columns"))
+	}
+	c := &content{columns: expr.Names(described.Columns)}
+	for _, column := range described.Columns {
+		c.types = append(c.types, typeOf(column.Type.Kind))
+	}
+	if err := c.declare(table.types); err != nil {
+		return nil, err
+	}
+	for row, err := range engine.Rows(ctx, measure.RowQuery{Scope: measure.Scope{Table: described}}) {
+		if err != nil {
+			return nil, err
+		}
+		cells := make([]any, len(row.Values))
+		for i, v := range row.Values {
+			cells[i] = stored(v, c.types[i])
+		}
+		c.rows = append(c.rows, cells)
+	}
+	return c, nil
+}
+
+func typeOf(kind dialect.Kind) rules.ColumnType {
+	switch kind {
+	case dialect.Decimal, dialect.Float:
+		return rules.TypeNumber
+	case dialect.Instant:
+		return rules.TypeTimestamp
+	case dialect.Dynamic, dialect.Other:
+		return rules.TypeAny
+	}
+	return rules.ColumnType(kind)
+}
+
+// stored gives a value as the driver is to be given it.
+func stored(v expect.Value, typ rules.ColumnType) any {
+	text := v.String()
+	switch v.Type() {
+	case expect.TypeNull:
+		return nil
+	case expect.TypeBoolean:
+		return text == "true"
+	case expect.TypeInstant:
+		t, _ := time.Parse(time.RFC3339Nano, text) // in its own zone
+		if typ == rules.TypeDate {
+			return t.Format(time.DateOnly)
+		}
+		return t
+	case expect.TypeNumber, expect.TypeFloat:
+		if i, err := strconv.ParseInt(text, 10, 64); err == nil {
+			return i
+		}
+		if f, err := strconv.ParseFloat(text, 64); err == nil && !math.IsNaN(f) { // SQLite would make a NaN NULL
+			return f
+		}
+	}
+	return text
+}

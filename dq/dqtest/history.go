@@ -1,0 +1,151 @@
+package dqtest
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/kinds"
+	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/sqltext"
+	"github.com/assay/assay/rules"
+)
+
+// Clock stops a runner's clock at a time in RFC 3339, such as "2026-01-06T08:00:00Z".
+func Clock(t testing.TB, now string) dq.Option {
+	t.Helper()
+	at, err := time.Parse(time.RFC3339, now)
+	if err != nil {
+		t.Fatalf("%q is not a time with its offset, such as 2026-01-06T08:00:00Z", now)
+	}
+	return dq.WithClock(func() time.Time { return at })
+}
+
+// History gives a store in which a suite has already run, and passed, in the periods just before
+// the one that [dq.On] would pick. past has the values of each rule by its ID, oldest first. They are
+// of the metric that the rule compares with its history: a rate as a fraction, a freshness in seconds.
+func History(t testing.TB, suite dq.Suite, on string, past map[string][]float64) history.Store {
+	t.Helper()
+	store := history.NewMemory()
+	runs, err := pastRuns(suite, on, past)
+	for _, run := range runs {
+		err = errors.Join(err, store.Save(t.Context(), run))
+	}
+	if err != nil {
+		t.Fatalf("seeding the history: %v", err)
+	}
+	return store
+}
+
+// pastRuns gives the runs, latest first.
+func pastRuns(suite dq.Suite, on string, past map[string][]float64) (runs []history.Run, err error) {
+	specs, err := suite.Expand()
+	if err != nil {
+		return nil, err
+	}
+	if sqltext.HasReference(suite.Series) || !suite.Sample.IsNull() {
+		return nil, errors.New("a suite with a sample, or a parameter in its series, cannot be seeded; run it on earlier periods instead")
+	}
+	length, _ := period.Parse(suite.Period) // Expand has checked it, and the zone
+	zone := time.Local
+	if suite.Timezone != "" {
+		zone, _ = period.LoadZone(suite.Timezone)
+	}
+	start, err := period.ParseIn(on, zone)
+	if err != nil {
+		return nil, err
+	}
+	key := history.Key{Suite: suite.Name, Series: suite.Series, Period: length.String()}
+	if key.Suite == "" {
+		key.Suite = suite.Table
+	}
+	for _, id := range slices.Sorted(maps.Keys(past)) {
+		point, err := seededPoint(suite, specs, id)
+		if err != nil {
+			return nil, err
+		}
+		for age := range past[id] {
+			if age == len(runs) {
+				start = length.Previous(start)
+				end := length.Next(start)
+				runs = append(runs, history.Run{
+					ID: rand.Text(), Key: key, BusinessTime: start, Started: end, Finished: end,
+					Trigger: string(dq.TriggerScheduled), Status: string(dq.StatusPassed), Table: suite.Table,
+				})
+			}
+			value := past[id][len(past[id])-1-age]
+			if math.IsNaN(value) || math.IsInf(value, 0) {
+				return nil, fmt.Errorf("rule %s: history cannot hold %v", id, value)
+			}
+			point.Value = decimal.NewFromFloat(value)
+			runs[age].Points = append(runs[age].Points, point)
+			runs[age].Results = append(runs[age].Results, history.Result{Rule: id, Status: string(dq.StatusPassed)})
+		}
+	}
+	return runs, nil
+}
+
+// seededPoint gives a point, without its value, of the metric for which a rule reads its history.
+func seededPoint(suite dq.Suite, specs []rules.Spec, id string) (history.Point, error) {
+	point := history.Point{Rule: id, Type: string(expect.TypeNumber)}
+	var ids, metrics []string
+	for _, spec := range specs {
+		if ids = append(ids, spec.Name); spec.Name != id {
+			continue
+		}
+		kind, err := kinds.Find(spec.Kind)
+		if err != nil {
+			return point, err
+		}
+		if len(spec.GroupBy) > 0 || (len(suite.GroupBy) > 0 && slices.Contains(kind.Options(), "group_by")) {
+			return point, fmt.Errorf("rule %s has a history for each group; run the suite on earlier periods instead", id)
+		}
+		for _, term := range expect.Metric(kind.Main(), spec.Expect, spec.WarnIf).Terms() {
+			if term.Function != "" && !slices.Contains(metrics, term.Metric) {
+				metrics = append(metrics, term.Metric)
+			}
+		}
+		if len(metrics) != 1 {
+			return point, fmt.Errorf("rule %s compares %d metrics with its history, and values can be seeded for just one", id, len(metrics))
+		}
+		if point.Metric = metrics[0]; spec.Kind == rules.KindFreshness && point.Metric == kind.Main() {
+			point.Type = string(expect.TypeDuration)
+		}
+		return point, nil
+	}
+	return point, fmt.Errorf("the suite has no rule %s; %s", id, nearest.Hint(id, ids))
+}
+
+// Recorder is a [dq.Notifier] that keeps what it is told. Its zero value is ready, and safe for concurrent use.
+type Recorder struct {
+	mu   sync.Mutex
+	told []dq.Notification
+}
+
+// Notify keeps n.
+func (r *Recorder) Notify(_ context.Context, n dq.Notification) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.told = append(r.told, n)
+	return nil
+}
+
+// Notifications lists what it has been told, in order.
+func (r *Recorder) Notifications() []dq.Notification {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clone(r.told)
+}
