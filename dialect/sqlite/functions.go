@@ -19,6 +19,10 @@ import (
 // notATime is put before a value that cannot be read as a time, so that it stays distinct.
 const notATime = "?"
 
+// utcOffset ends every instant, which would otherwise be read in the suite's zone. Its plus sign
+// sorts before a point and before every digit, so text with a shorter fraction still comes first.
+const utcOffset = "+00:00"
+
 func register(d *modernc.Driver) error {
 	f := &functions{}
 	scalar := func(name string, args int32, call func([]driver.Value) (driver.Value, error)) error {
@@ -122,7 +126,7 @@ func (f *functions) instant(args []driver.Value) (driver.Value, error) {
 		}
 		t, _ = period.Instant(t, zone)
 	}
-	return t.UTC().Format(period.WallLayout), nil
+	return t.UTC().Format(period.WallLayout) + utcOffset, nil
 }
 
 func date(args []driver.Value) (driver.Value, error) {

@@ -15,6 +15,9 @@ func (s sqlite) Render(o dialect.Operation) (string, error) {
 	case dialect.OpName: // in double quotes, a misspelt name would become a string
 		return "`" + strings.ReplaceAll(o.Text, "`", "``") + "`", nil
 	case dialect.OpLiteral:
+		if o.Type.Kind == dialect.Instant {
+			return "'" + o.Text + utcOffset + "'", nil
+		}
 		if o.Type.Kind.IsTime() {
 			return "'" + o.Text + "'", nil
 		}
