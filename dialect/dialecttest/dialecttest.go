@@ -50,6 +50,21 @@ func Run(t *testing.T, e Engine) {
 		{"RowRules", (*harness).rowRules},
 		{"Uniqueness", (*harness).uniqueness},
 		{"ValueRules", (*harness).valueRules},
+		{"Text", (*harness).text},
+		{"Patterns", (*harness).patterns},
+		{"Numbers", (*harness).numbers},
+		{"Times", (*harness).times},
+		{"Names", (*harness).names},
+		{"Filters", (*harness).filters},
+		{"Groups", (*harness).groups},
+		{"Empty", (*harness).empty},
+		{"Sampling", (*harness).sampling},
+		{"CustomSQL", (*harness).customSQL},
+		{"AcrossTables", (*harness).acrossTables},
+		{"Schema", (*harness).schema},
+		{"Faults", (*harness).faults},
+		{"Merging", (*harness).merging},
+		{"Handles", (*harness).handles},
 	} {
 		t.Run(topic.name, func(t *testing.T) { topic.run(h, t) })
 	}

@@ -34,8 +34,15 @@ func (m mariadb) Render(o dialect.Operation) (string, error) {
 }
 
 func (mariadb) Prepare(s dialect.Statement) dialect.Statement {
+	var settings []string
+	if s.Purpose != dialect.PurposeCustom { // in this mode MariaDB cannot select an expression that it groups by
+		settings = append(settings, "sql_mode=replace(@@sql_mode, 'ONLY_FULL_GROUP_BY', '')")
+	}
 	if s.Timeout > 0 {
-		s.SQL = "SET STATEMENT max_statement_time=" + strconv.FormatFloat(s.Timeout.Seconds()+0.001, 'f', 3, 64) + " FOR " + s.SQL
+		settings = append(settings, "max_statement_time="+strconv.FormatFloat(s.Timeout.Seconds()+0.001, 'f', 3, 64))
+	}
+	if settings != nil {
+		s.SQL = "SET STATEMENT " + strings.Join(settings, ", ") + " FOR " + s.SQL
 	}
 	return s
 }
