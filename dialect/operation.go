@@ -70,6 +70,15 @@ const (
 	OpConcat   Op = "concat"   // string literals, joined
 )
 
+// Shortcuts on the result of OpText, for speed alone. Where one is unsupported, the plain operation is used.
+const (
+	// OpBytes is a number that is quick to get and never below the OpLength of a.
+	OpBytes Op = "bytes"
+	// OpShape is an OpMatch of a fixed number of printable ASCII characters. Text has a line for each
+	// position in a, which lists the characters that may stand there.
+	OpShape Op = "shape"
+)
+
 // Aggregates. They pass over NULLs, and all but the counts give NULL when nothing is left.
 const (
 	OpCount   Op = "count"    // of a, or of rows if there is no a

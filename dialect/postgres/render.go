@@ -43,6 +43,10 @@ func (p postgres) Render(o dialect.Operation) (string, error) {
 		}
 	case dialect.OpMatch:
 		return o.Format("({0} ~ {1})"), nil
+	case dialect.OpBytes:
+		return o.Format("octet_length({0})"), nil
+	case dialect.OpShape:
+		return p.shape(o), nil
 	case dialect.OpCountIf:
 		return "count(*) FILTER (WHERE " + o.Args[0].SQL + ")", nil
 	case dialect.OpSum, dialect.OpStddev:

@@ -2,6 +2,8 @@
 package expr
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"strconv"
 	"strings"
 
@@ -47,7 +49,17 @@ var (
 // New makes a node.
 func New(op dialect.Op, typ dialect.Type, text string, args ...*Expr) *Expr {
 	key := string(op) + ":" + string(typ.Kind) + strconv.Quote(text) + "(" + Key(args...) + ")"
-	return &Expr{Op: op, Args: args, Text: text, Type: typ, key: key}
+	return &Expr{Op: op, Args: args, Text: text, Type: typ, key: digest(key)}
+}
+
+// digest keeps a key short, so that a long filter or list is not copied for each rule that has it.
+func digest(key string) string {
+	const longest = 256
+	if len(key) <= longest {
+		return key
+	}
+	sum := sha256.Sum256([]byte(key))
+	return "#" + hex.EncodeToString(sum[:])
 }
 
 // Key gives text that is equal for equal expressions on one table.

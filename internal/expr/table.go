@@ -29,7 +29,7 @@ func (r Relation) From() string {
 }
 
 // Key is equal for equal relations.
-func (r Relation) Key() string { return strconv.Quote(r.Source) + strconv.Quote(r.SQL) }
+func (r Relation) Key() string { return strconv.Quote(r.Source) + strconv.Quote(digest(r.SQL)) }
 
 // Table is a relation whose columns are known.
 type Table struct {

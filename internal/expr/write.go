@@ -3,6 +3,7 @@ package expr
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/internal/pattern"
@@ -47,6 +48,9 @@ func (w *Writer) SQL(e *Expr) (string, error) {
 	case OpLookup: // not IS NOT NULL, since some engines fill an outer join with zeros
 		return "(" + LookupAlias + "." + LookupFound + " = 1)", nil
 	}
+	if sql, ok := w.shortcut(e); ok {
+		return sql, nil
+	}
 	args := e.Args
 	if e.Op == dialect.OpMatch {
 		translated, ok := w.Translate(e.Pattern)
@@ -64,6 +68,23 @@ func (w *Writer) SQL(e *Expr) (string, error) {
 		o.Args[i] = dialect.Operand{SQL: sql, Type: arg.Type}
 	}
 	return w.Render(o)
+}
+
+// shortcut writes e in a quicker form that gives the same answer, if the dialect has one.
+func (w *Writer) shortcut(e *Expr) (string, bool) {
+	var quick *Expr
+	switch {
+	case e.Op == dialect.OpMatch && e.Pattern != nil && e.Pattern.Shape() != nil:
+		quick = New(dialect.OpShape, boolean, strings.Join(e.Pattern.Shape(), "\n"), e.Args[0])
+	case e.Op == dialect.OpCompare && e.Text == "<=" && e.Args[0].Op == dialect.OpLength:
+		// Most text is short enough in bytes, so its characters need not be counted.
+		bytes := New(dialect.OpBytes, integer, "", e.Args[0].Args[0])
+		quick = Or(Compare(bytes, "<=", e.Args[1]), Compare(e.Args[1], ">=", e.Args[0]))
+	default:
+		return "", false
+	}
+	sql, err := w.SQL(quick)
+	return sql, err == nil
 }
 
 // Render has the dialect write one operation.

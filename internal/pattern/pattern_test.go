@@ -62,6 +62,17 @@ func TestWhatAnEngineCannotSayIsNotTranslated(t *testing.T) {
 	}
 }
 
+func TestOnlyFixedASCIIPatternsHaveAShape(t *testing.T) {
+	for source, want := range map[string][]string{
+		`^A-([0-2]x){2}$`: {"A", "-", "012", "x", "012", "x"},
+		`a{1,2}`:          nil, `a.`: nil, `(?i)k`: nil, `a|bc`: nil, `[^a]`: nil, `é`: nil, `\d{65}`: nil, ``: nil, `a$b`: nil,
+	} {
+		p, err := Compile(source, true, DefaultTimeout)
+		require.NoError(t, err)
+		assert.Equal(t, want, p.Shape(), source)
+	}
+}
+
 func TestWhiteSpaceIsUnicodes(t *testing.T) {
 	re := regexp.MustCompile(WhiteSpace)
 	for r := range rune(0x3100) {
@@ -91,6 +102,13 @@ func FuzzTranslate(f *testing.F) {
 			return
 		}
 		want, err := p.Match(text)
+		if shape := p.Shape(); shape != nil {
+			fits := len(text) == len(shape)
+			for i := 0; fits && i < len(shape); i++ {
+				fits = strings.Contains(shape[i], text[i:i+1])
+			}
+			require.Equal(t, want, fits, shape)
+		}
 		if translated, ok := p.Translate(goFlavor); ok {
 			require.NoError(t, err)
 			re, err := regexp.Compile(translated)

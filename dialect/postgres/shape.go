@@ -1,0 +1,41 @@
+package postgres
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/assay/assay/dialect"
+)
+
+// shape does without a regular expression, whose automaton PostgreSQL builds anew for each value.
+// LIKE pins the fixed characters, and trimming each run of the others must leave nothing.
+func (p postgres) shape(o dialect.Operation) string {
+	literal := func(text string) string {
+		sql, _ := p.Render(dialect.Operation{Op: dialect.OpLiteral, Text: text, Type: dialect.Type{Kind: dialect.Text}})
+		return sql
+	}
+	text, positions := o.Args[0].SQL, strings.Split(o.Text, "\n")
+	tests := []string{fmt.Sprintf("octet_length(%s) = %d", text, len(positions))}
+	var like strings.Builder
+	var runs []string
+	for start, end := 0, 0; start < len(positions); start = end {
+		allowed := positions[start]
+		for end < len(positions) && positions[end] == allowed {
+			end++
+		}
+		if len(allowed) == 1 {
+			like.WriteString(strings.Repeat(strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`).Replace(allowed), end-start))
+			continue
+		}
+		like.WriteString(strings.Repeat("_", end-start))
+		run := "textsend(" + text + ")"
+		if end-start < len(positions) {
+			run = fmt.Sprintf("substr(%s, %d, %d)", run, start+1, end-start)
+		}
+		runs = append(runs, fmt.Sprintf("btrim(%s, %s) = ''", run, literal(strings.ReplaceAll(allowed, `\`, `\\`))))
+	}
+	if pattern := like.String(); strings.Trim(pattern, "_") != "" {
+		tests = append(tests, text+" LIKE "+literal(pattern))
+	}
+	return "(" + strings.Join(append(tests, runs...), " AND ") + ")"
+}
