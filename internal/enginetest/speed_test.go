@@ -1,0 +1,252 @@
+package enginetest_test
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"flag"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"runtime/metrics"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dialect/duckdb"
+	"github.com/assay/assay/dialect/mysql"
+	"github.com/assay/assay/dialect/postgres"
+	"github.com/assay/assay/dialect/sqlite"
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/internal/enginetest"
+	"github.com/assay/assay/internal/run"
+)
+
+var speedRows = flag.Int("rows", 1_000_000, "the rows of BenchmarkOrders; Trino and Spark get a fiftieth")
+
+// speedEngine says how an engine holds the tables, and how it spells the query for each rule.
+type speedEngine struct {
+	name     string
+	open     func(testing.TB) *sql.DB
+	dialect  dialect.Dialect
+	types    *strings.Replacer
+	mismatch string // $1 does not match the pattern $2
+	fraction int    // of the rows
+	escapes  bool   // a backslash in a string is doubled
+}
+
+func speedEngines() []speedEngine {
+	server := func(open func(testing.TB) enginetest.Database) func(testing.TB) *sql.DB {
+		return func(t testing.TB) *sql.DB { return open(t).DB }
+	}
+	types := func(text, time, key, storage, beforeTime string) *strings.Replacer {
+		return strings.NewReplacer("{text}", text, "{time}", time, "{key}", key, "{storage}", storage, "{before time}", beforeTime)
+	}
+	file := func(t testing.TB) *sql.DB {
+		db, err := sqlite.Open(filepath.Join(t.TempDir(), "orders.db") + "?_pragma=synchronous(0)")
+		require.NoError(t, err)
+		t.Cleanup(func() { require.NoError(t, db.Close()) })
+		return db
+	}
+	const key = " PRIMARY KEY"
+	return []speedEngine{
+		{"postgres", nil, postgres.Dialect(), nil, "$0", 1, false},
+		{"mysql", server(enginetest.MySQL), mysql.Dialect(), types("varchar(200)", "datetime", key, "", ""), "$1 NOT REGEXP $2", 1, true},
+		{"duckdb", server(enginetest.DuckDB), duckdb.Dialect(), types("text", "timestamp", "", "", ""), "NOT regexp_matches($1, $2)", 1, false},
+		{"sqlite", file, sqlite.Dialect(), types("text", "timestamp", key, "", ""), "$1 NOT REGEXP $2", 1, false},
+	}
+}
+
+// perRule gives per_rule.sql as the engine spells it.
+func (e speedEngine) perRule(t testing.TB) []string {
+	queries := benchScript(t, "per_rule.sql")
+	for i, query := range queries {
+		query = regexp.MustCompile(`(\w+) !~ ('.*')`).ReplaceAllString(query, e.mismatch)
+		if e.escapes {
+			query = strings.ReplaceAll(query, `\`, `\\`)
+		}
+		queries[i] = strings.Replace(query, "extract(epoch FROM max(created_at))", "max(created_at)", 1)
+	}
+	return queries
+}
+
+// numbers runs queries on so many connections, and gives the value under each alias as text.
+func numbers(ctx context.Context, db *sql.DB, connections int, setup string, queries []string) (map[string]string, error) {
+	found := make([]map[string]string, len(queries))
+	var group errgroup.Group
+	group.SetLimit(connections)
+	for i, query := range queries {
+		group.Go(func() (err error) {
+			found[i], err = firstRow(ctx, db, setup, query)
+			return err
+		})
+	}
+	err := group.Wait()
+	all := map[string]string{}
+	for _, row := range found {
+		for alias, text := range row {
+			all[alias] = text
+		}
+	}
+	return all, err
+}
+
+func firstRow(ctx context.Context, db *sql.DB, setup, query string) (map[string]string, error) {
+	ask := db.QueryContext
+	if setup != "" {
+		tx, err := db.BeginTx(ctx, nil)
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = tx.Rollback() }()
+		if _, err := tx.ExecContext(ctx, setup); err != nil {
+			return nil, err
+		}
+		ask = tx.QueryContext
+	}
+	rows, err := ask(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	aliases, _ := rows.Columns()
+	row := map[string]string{}
+	err = run.Scan(rows, func(cells []any) error {
+		for i, cell := range cells {
+			row[aliases[i]] = run.Decode(cell, dialect.Type{Kind: dialect.Decimal}, time.UTC).String()
+		}
+		return nil
+	})
+	return row, cmp.Or(err, rows.Err())
+}
+
+// requireValues checks a report against the numbers of hand-written SQL, which come in the order of the rules.
+func requireValues(t testing.TB, report *dq.Report, want map[string]string) {
+	for i, r := range report.Results {
+		got := cmp.Or(r.Metrics["surplus"], r.Metrics["failed"], r.Metrics["value"])
+		if at, isTime := got.Time(time.UTC); isTime {
+			require.Equal(t, "2026-01-01T00:00:00Z", at.Format(time.RFC3339), r.ID)
+			continue
+		}
+		wanted, err := strconv.ParseFloat(want[fmt.Sprintf("c%02d", i+1)], 64)
+		require.NoError(t, err)
+		require.NotNil(t, got.Rat(), "%s: %s", r.ID, r.Message)
+		value, _ := got.Rat().Float64()
+		require.InDelta(t, wanted, value, 1e-12*max(wanted, -wanted), r.ID)
+	}
+}
+
+// BenchmarkOrders takes turns between the library and hand-written SQL, and reports the medians
+// of the library's time over each other's.
+func BenchmarkOrders(b *testing.B) {
+	for _, e := range speedEngines() {
+		b.Run(e.name, func(b *testing.B) {
+			source, rows := enginetest.Postgres(b).DB, *speedRows/e.fraction
+			buildOrders(b, source, rows)
+			want, err := numbers(b.Context(), source, 2, "", benchScript(b, "per_rule.sql"))
+			require.NoError(b, err)
+			db := source
+			if e.open != nil {
+				db = e.open(b)
+				copyOrders(b, source, db, e.types, 2000)
+			}
+			db.SetMaxIdleConns(10)
+			e.race(b, db, want, rows)
+		})
+	}
+}
+
+func (e speedEngine) race(b *testing.B, db *sql.DB, want map[string]string, rows int) {
+	var statements int
+	var heap uint64
+	runner := dq.NewRunner(dq.SQL(db, e.dialect))
+	library := func() {
+		report, err := runner.Run(b.Context(), speedSuite())
+		if rows == 1_000_000 {
+			require.NoError(b, err)
+		}
+		requireValues(b, report, want)
+		statements = len(report.Statements) - 2 // those ask for the two tables' columns
+	}
+	hand := func(connections int, setup string, queries ...string) func() {
+		return func() {
+			got, err := numbers(b.Context(), db, connections, setup, queries)
+			require.NoError(b, err)
+			require.Equal(b, want["c01"], got["c01"])
+		}
+	}
+	contenders := map[string]func(){
+		"per-rule": hand(1, "", e.perRule(b)...),
+		"scan": hand(1, "", `SELECT count(*) AS c01, count(id) AS a, count(order_no) AS b, count(customer_id) AS c, count(status) AS d, count(channel) AS e,
+			count(amount) AS f, count(quantity) AS g, count(email) AS h, count(phone) AS i, count(zip) AS j, count(note) AS k, count(created_at) AS l FROM orders`),
+	}
+	if e.open == nil {
+		contenders["tuned"] = hand(2, "SET LOCAL jit = off", benchScript(b, "tuned.sql")...)
+	}
+	heap = peakGrowth(library) // which also warms the caches
+	ratios := map[string][]float64{}
+	var seconds []float64
+	for b.Loop() {
+		for name, contender := range contenders {
+			own := timed(library)
+			ratios[name], seconds = append(ratios[name], own/timed(contender)), append(seconds, own)
+		}
+	}
+	for name, each := range ratios {
+		b.ReportMetric(median(each), "x-"+name)
+	}
+	b.ReportMetric(median(seconds)*1e9, "ns/op")
+	b.ReportMetric(float64(statements), "statements")
+	b.ReportMetric(float64(heap)/1e6, "heap-MB")
+}
+
+func timed(f func()) float64 {
+	start := time.Now()
+	f()
+	return time.Since(start).Seconds()
+}
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+// peakGrowth is the most by which the Go heap grew while f ran.
+func peakGrowth(f func()) (peak uint64) {
+	heap := func() uint64 {
+		sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+		metrics.Read(sample)
+		return sample[0].Value.Uint64()
+	}
+	runtime.GC()
+	before, done, finished := heap(), make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(finished)
+		for {
+			peak = max(peak, max(heap(), before)-before)
+			select {
+			case <-done:
+				return
+			case <-time.After(5 * time.Millisecond):
+			}
+		}
+	}()
+	defer func() { close(done); <-finished }()
+	f()
+	return
+}
+
+func TestTheBenchmarksRulesAgreeWithHandWrittenSQLInFivePasses(t *testing.T) {
+	t.Parallel()
+	db := enginetest.Postgres(t).DB
+	buildOrders(t, db, 20_000)
+	want, err := numbers(t.Context(), db, 2, "", benchScript(t, "per_rule.sql"))
+	require.NoError(t, err)
+	report, _ := dq.NewRunner(dq.SQL(db, postgres.Dialect())).Run(t.Context(), speedSuite())
+	requireValues(t, report, want)
+	require.Len(t, slices.DeleteFunc(report.Statements, func(s dq.Statement) bool { return len(s.Rules) == 0 }), 5)
+}
