@@ -1,0 +1,155 @@
+package render
+
+import (
+	"cmp"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/internal/display"
+)
+
+const junitGroups = 50
+
+// These keep to what both Ant's schema and Jenkins's allow.
+type junitSuites struct {
+	XMLName xml.Name     `xml:"testsuites"`
+	Suites  []junitSuite `xml:"testsuite"`
+}
+
+type junitSuite struct {
+	ID         int             `xml:"id,attr"`
+	Package    string          `xml:"package,attr"`
+	Name       string          `xml:"name,attr"`
+	Tests      int             `xml:"tests,attr"`
+	Failures   int             `xml:"failures,attr"`
+	Errors     int             `xml:"errors,attr"`
+	Skipped    int             `xml:"skipped,attr"`
+	Time       string          `xml:"time,attr"`
+	Timestamp  string          `xml:"timestamp,attr"`
+	Hostname   string          `xml:"hostname,attr"`
+	Properties []junitProperty `xml:"properties>property"`
+	Cases      []junitCase     `xml:"testcase"`
+	Out        string          `xml:"system-out"`
+	Err        string          `xml:"system-err"`
+}
+
+type junitProperty struct {
+	Name  string `xml:"name,attr"`
+	Value string `xml:"value,attr"`
+}
+
+type junitCase struct {
+	Name      string        `xml:"name,attr"`
+	Classname string        `xml:"classname,attr"`
+	Time      int           `xml:"time,attr"` // rules share statements, so none has a time of its own
+	Failure   *junitOutcome `xml:"failure"`
+	Error     *junitOutcome `xml:"error"`
+	Skipped   *junitOutcome `xml:"skipped"`
+}
+
+type junitOutcome struct {
+	Type    string `xml:"type,attr,omitempty"`
+	Message string `xml:"message,attr"`
+	Detail  string `xml:",chardata"`
+}
+
+// JUnit writes a test suite for each run and a test case for each rule. A rule that failed is a
+// failure, weak or not. One that could not be measured or had no data is an error, and a disabled one
+// is skipped. Warnings and notes go in the suite's output.
+func JUnit(w io.Writer, reports ...*dq.Report) error {
+	if err := checkReports(reports); err != nil {
+		return err
+	}
+	runs := map[string]int{}
+	for _, r := range reports {
+		runs[suiteName(r)]++
+	}
+	var all junitSuites
+	for i, r := range reports {
+		suite := junitSuiteOf(r, runs[suiteName(r)] > 1)
+		suite.ID = i
+		all.Suites = append(all.Suites, suite)
+	}
+	data, err := xml.MarshalIndent(all, "", "  ")
+	if err == nil {
+		_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, data)
+	}
+	return err
+}
+
+// junitSuiteOf names the period only if it must: a CI server follows a test from build to build by its
+// name, but merges two of one name in the same build.
+func junitSuiteOf(r *dq.Report, namePeriod bool) junitSuite {
+	name := cmp.Or(strings.TrimSpace(display.Line(suiteName(r))), "suite")
+	if namePeriod {
+		name += " " + periodName(r)
+	}
+	s := junitSuite{
+		Package: "assay", Name: name, Tests: len(r.Results), Hostname: "localhost",
+		Time: fmt.Sprintf("%.3f", max(r.Finished.Sub(r.Started), 0).Seconds()), Timestamp: r.Started.UTC().Format("2006-01-02T15:04:05"),
+		Properties: []junitProperty{{"status", statusName(r.Status)}, {"business_time", r.BusinessTime.Format(time.RFC3339)}},
+		Err:        lines(r.Problems),
+	}
+	if r.Score != nil {
+		s.Properties = append(s.Properties, junitProperty{"score", display.Score(*r.Score)})
+	}
+	var out []string
+	for _, result := range r.Results {
+		c := junitCase{Name: display.Line(result.ID), Classname: name}
+		switch result.Status {
+		case dq.StatusPassed:
+		case dq.StatusWarned:
+			out = append(out, result.ID+": warned: "+result.Message)
+		case dq.StatusDisabled:
+			c.Skipped = &junitOutcome{Message: display.Line(result.Message)}
+			s.Skipped++
+		case dq.StatusFailed:
+			c.Failure = junitOutcomeOf(result)
+			s.Failures++
+		default:
+			c.Error = junitOutcomeOf(result)
+			s.Errors++
+		}
+		for _, note := range result.Notes {
+			out = append(out, result.ID+": note: "+note)
+		}
+		s.Cases = append(s.Cases, c)
+	}
+	s.Out = lines(out)
+	return s
+}
+
+func junitOutcomeOf(r dq.Result) *junitOutcome {
+	message := r.Message
+	if onlyWarns(r) {
+		message = "(weak) " + message
+	}
+	detail := []string{message}
+	if r.Description != "" {
+		detail = append(detail, "rule: "+r.Description)
+	}
+	groups, rest := worstGroups(r, junitGroups)
+	for _, g := range groups {
+		detail = append(detail, fmt.Sprintf("%s %s: %s", statusName(g.Status), display.Key(r.GroupBy, g.Key), g.Message))
+	}
+	if rest != "" {
+		detail = append(detail, rest)
+	}
+	for _, row := range r.FailingRows {
+		detail = append(detail, "failing row: "+row.String())
+	}
+	return &junitOutcome{Type: cmp.Or(string(r.Status), "unknown"), Message: display.Line(message), Detail: lines(detail)}
+}
+
+// lines gives each text one line, whatever it holds.
+func lines(texts []string) string {
+	clean := make([]string, len(texts))
+	for i, text := range texts {
+		clean[i] = display.Line(text)
+	}
+	return strings.Join(clean, "\n")
+}

@@ -1,0 +1,223 @@
+package render
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/display"
+	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/points"
+)
+
+const (
+	chartPeriods  = 60
+	chartedRules  = 300  // of a page
+	chartedGroups = 3    // of a rule
+	readGroups    = 1000 // a store gives all of a rule's groups or none, so a rule with more has no chart
+)
+
+// line names the values of one metric over time.
+type line struct{ rule, group, sample, metric string }
+
+// past is what is known about the periods of one history key. Times are in Unix seconds.
+type past struct {
+	values    map[line]map[int64]history.Reading
+	incidents map[int64]bool
+	results   map[string]map[int64]*ruleView // of the page's own runs, by rule; they alone know their baselines and bands
+}
+
+// chartJob is a rule that is to have charts, and the starts of their periods.
+type chartJob struct {
+	run     *runView
+	rule    *ruleView
+	periods []time.Time
+}
+
+func keyOf(r *dq.Report) history.Key {
+	return history.Key{Suite: r.Suite, Series: r.Series, Period: r.Period}
+}
+
+// addCharts gives the rules their charts, in two queries for each history key, and says what it left out.
+func addCharts(ctx context.Context, store history.Store, runs []*runView) (notice string, err error) {
+	jobs, err := chartJobs(runs)
+	if err != nil {
+		return "", err
+	}
+	if len(jobs) > chartedRules {
+		jobs, notice = jobs[:chartedRules], fmt.Sprintf("Only the worst %d results have charts.", chartedRules)
+	}
+	byKey := map[history.Key][]chartJob{}
+	for _, j := range jobs {
+		byKey[keyOf(j.run.Report)] = append(byKey[keyOf(j.run.Report)], j)
+	}
+	for key, jobs := range byKey {
+		p, err := readPast(ctx, store, key, jobs)
+		if err != nil {
+			return "", err
+		}
+		p.addResults(key, runs)
+		for _, j := range jobs {
+			j.rule.Charts = p.charts(j)
+		}
+	}
+	return notice, nil
+}
+
+// chartJobs lists the rules that can have charts, those that need attention first.
+func chartJobs(runs []*runView) ([]chartJob, error) {
+	var urgent, others []chartJob
+	for _, run := range runs {
+		length, err := period.Parse(run.Period)
+		if err != nil {
+			return nil, err
+		}
+		periods := make([]time.Time, chartPeriods)
+		for i, t := chartPeriods-1, run.BusinessTime; i >= 0; i, t = i-1, length.Previous(t) {
+			periods[i] = t
+		}
+		for _, rule := range run.Rules {
+			switch {
+			case rule.Status == dq.StatusDisabled:
+			case len(rule.Groups) > readGroups:
+				rule.NoCharts = fmt.Sprintf("A rule with over %d groups has no chart.", readGroups)
+			case needsAttention(rule.Status):
+				urgent = append(urgent, chartJob{run, rule, periods})
+			default:
+				others = append(others, chartJob{run, rule, periods})
+			}
+		}
+	}
+	return append(urgent, others...), nil
+}
+
+func readPast(ctx context.Context, store history.Store, key history.Key, jobs []chartJob) (*past, error) {
+	q := history.PointQuery{Key: key, From: jobs[0].periods[0], To: jobs[0].run.BusinessTime}
+	for _, j := range jobs {
+		q.Rules, q.Metrics = append(q.Rules, j.rule.ID), append(q.Metrics, testedMetrics(j.rule.Result)...)
+		if j.periods[0].Before(q.From) {
+			q.From = j.periods[0]
+		}
+		if j.run.BusinessTime.After(q.To) {
+			q.To = j.run.BusinessTime
+		}
+	}
+	q.Rules, q.Metrics = sortedSet(q.Rules), sortedSet(q.Metrics)
+	readings, err := history.MetricSeries(ctx, store, q)
+	if err != nil {
+		return nil, err
+	}
+	marks, err := history.Marks(ctx, store, key)
+	if err != nil {
+		return nil, err
+	}
+	p := &past{map[line]map[int64]history.Reading{}, map[int64]bool{}, map[string]map[int64]*ruleView{}}
+	for _, r := range readings {
+		setAt(p.values, line{r.Rule, r.Group, r.Sample, r.Metric}, r.BusinessTime, r)
+	}
+	for _, m := range marks {
+		p.incidents[m.BusinessTime.Unix()] = true
+	}
+	return p, nil
+}
+
+func (p *past) addResults(key history.Key, runs []*runView) {
+	for _, run := range runs {
+		if keyOf(run.Report) == key {
+			for _, rule := range run.Rules {
+				setAt(p.results, rule.ID, run.BusinessTime, rule)
+			}
+		}
+	}
+}
+
+func setAt[K comparable, V any](m map[K]map[int64]V, key K, t time.Time, v V) {
+	if m[key] == nil {
+		m[key] = map[int64]V{}
+	}
+	m[key][t.Unix()] = v
+}
+
+func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
+
+// testedMetrics lists the metrics that a rule tests, spelt as they were measured. One without tests records its value.
+func testedMetrics(r dq.Result) (names []string) {
+	for _, t := range terms(r) {
+		name := t.Metric
+		if _, exact := r.Metrics[name]; !exact {
+			for measured := range r.Metrics {
+				if strings.EqualFold(measured, name) {
+					name = measured
+				}
+			}
+		}
+		names = append(names, name)
+	}
+	if names == nil {
+		return []string{"value"}
+	}
+	return sortedSet(names)
+}
+
+// charts draws each tested metric for the rule as a whole, and for its worst groups.
+func (p *past) charts(j chartJob) (charts []chart) {
+	r := j.rule.Result
+	subjects := append([]dq.Group{{Verdict: r.Verdict}}, r.Groups[:min(len(r.Groups), chartedGroups)]...)
+	for _, metric := range testedMetrics(r) {
+		for _, subject := range subjects {
+			title := metric
+			if subject.Key != nil {
+				title += " of " + display.Key(r.GroupBy, subject.Key)
+			} else if len(r.Groups) > 0 {
+				title += " of all groups"
+			}
+			if c, ok := draw(metric, p.slots(j, subject, metric)); ok {
+				c.Title = title
+				charts = append(charts, c)
+			}
+		}
+	}
+	return charts
+}
+
+// slots gathers each period of a chart. The last is the run's own, which the history may lack or have since replaced.
+func (p *past) slots(j chartJob, subject dq.Group, metric string) []slot {
+	l := line{rule: j.rule.ID, metric: metric, sample: points.Sample(j.rule.Sample)}
+	if subject.Key != nil {
+		l.group = points.Group(subject.Key)
+	}
+	zone, slots := j.run.BusinessTime.Location(), make([]slot, len(j.periods))
+	for i, start := range j.periods {
+		s := slot{name: display.Period(start, j.run.Period), zone: zone, incident: p.incidents[start.Unix()]}
+		if i == len(slots)-1 {
+			s.value, s.status = subject.Metrics[metric], subject.Status
+			s.take(subject.Verdict, metric)
+		} else if reading, ok := p.values[l][start.Unix()]; ok {
+			if s.value = points.Value(reading.Point, zone); subject.Key == nil { // a reading has its rule's status, not its group's
+				s.status = dq.Status(reading.Status)
+			}
+			s.take(verdictOf(p.results[l.rule][start.Unix()], subject), metric)
+		}
+		slots[i] = s
+	}
+	return slots
+}
+
+// verdictOf finds in another run's result the verdict on the same group, or on the whole.
+func verdictOf(r *ruleView, subject dq.Group) dq.Verdict {
+	if r == nil {
+		return dq.Verdict{}
+	}
+	if subject.Key == nil {
+		return r.Verdict
+	}
+	if i := slices.IndexFunc(r.Groups, func(g dq.Group) bool { return maps.Equal(g.Key, subject.Key) }); i >= 0 {
+		return r.Groups[i].Verdict
+	}
+	return dq.Verdict{}
+}

@@ -1,0 +1,130 @@
+// Package render writes reports for people and for other programs: [HTML] and [Markdown] to read,
+// [JUnit] for a CI server, and [OpenLineage] for a catalogue. For JSON, marshal the [dq.Report] itself.
+//
+// In every format, a rule that could not be measured or had no data is set apart from one that
+// passed, and names and values stay text, whatever markup or control characters they hold.
+package render
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/display"
+	"github.com/assay/assay/rules"
+)
+
+// checkReports refuses to write about runs that did not happen, since no failures would read as a pass.
+func checkReports(reports []*dq.Report) error {
+	if len(reports) == 0 || slices.Contains(reports, nil) {
+		return errors.New("there is no report to write: the suite did not run")
+	}
+	return nil
+}
+
+// rank orders statuses worst first. One that is not known comes before them all.
+func rank(s dq.Status) int {
+	return slices.Index([]dq.Status{
+		dq.StatusBlocked, dq.StatusError, dq.StatusFailed, dq.StatusNoData, dq.StatusWarned, dq.StatusPassed, dq.StatusDisabled,
+	}, s)
+}
+
+func needsAttention(s dq.Status) bool { return rank(s) < rank(dq.StatusPassed) }
+
+func statusName(s dq.Status) string {
+	if rank(s) < 0 {
+		return "unknown"
+	}
+	return strings.ReplaceAll(string(s), "_", " ")
+}
+
+// statusCount is how many rules, groups or runs have one status.
+type statusCount struct {
+	Status dq.Status
+	N      int
+}
+
+type tally []statusCount
+
+func tallyOf[T any](items []T, status func(T) dq.Status) (t tally) {
+	for _, item := range items {
+		s := status(item)
+		if i := slices.IndexFunc(t, func(c statusCount) bool { return rank(c.Status) == rank(s) }); i >= 0 {
+			t[i].N++
+		} else {
+			t = append(t, statusCount{s, 1})
+		}
+	}
+	slices.SortFunc(t, func(a, b statusCount) int { return rank(a.Status) - rank(b.Status) })
+	return t
+}
+
+func tallyResults(results []dq.Result) tally {
+	return tallyOf(results, func(r dq.Result) dq.Status { return r.Status })
+}
+
+func (t tally) String() string {
+	parts := make([]string, len(t))
+	for i, c := range t {
+		parts[i] = fmt.Sprintf("%d %s", c.N, statusName(c.Status))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// firstGroups gives up to n of a rule's groups, which come worst first, and a line about the rest.
+func firstGroups(r dq.Result, n int) (first []dq.Group, rest string) {
+	if len(r.Groups) <= n {
+		return r.Groups, ""
+	}
+	others := tallyOf(r.Groups[n:], func(g dq.Group) dq.Status { return g.Status })
+	return r.Groups[:n], fmt.Sprintf("and %s: %s", display.Count(len(r.Groups)-n, "more group"), others)
+}
+
+// worstGroups is firstGroups without those that passed.
+func worstGroups(r dq.Result, n int) (worst []dq.Group, rest string) {
+	if passed := slices.IndexFunc(r.Groups, func(g dq.Group) bool { return !needsAttention(g.Status) }); passed >= 0 {
+		n = min(n, passed)
+	}
+	return firstGroups(r, n)
+}
+
+func suiteName(r *dq.Report) string {
+	if r.Series != "" {
+		return r.Suite + " (" + r.Series + ")"
+	}
+	return r.Suite
+}
+
+func periodName(r *dq.Report) string { return display.Period(r.BusinessTime, r.Period) }
+
+// finding says what was measured, or why nothing was.
+func finding(v dq.Verdict) string {
+	if v.Status == dq.StatusFailed || v.Status == dq.StatusWarned || v.Status == dq.StatusPassed {
+		return cmp.Or(v.Measured, v.Message)
+	}
+	return v.Message
+}
+
+func expectation(r dq.Result) string {
+	if r.WarnIf == "" {
+		return r.Expectation
+	}
+	return strings.TrimPrefix(r.Expectation+"; warn if "+r.WarnIf, "; ")
+}
+
+// onlyWarns reports whether a rule would have blocked the run if it were not weak.
+func onlyWarns(r dq.Result) bool { return r.Strength == rules.Weak && !r.Status.OK() }
+
+// terms lists the tests of a rule's expectation and warning.
+func terms(r dq.Result) (all []expect.Term) {
+	for _, text := range []string{r.Expectation, r.WarnIf} {
+		if c, err := expect.Parse(text); err == nil {
+			all = append(all, c.Terms()...)
+		}
+	}
+	return all
+}

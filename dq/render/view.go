@@ -1,0 +1,168 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/display"
+)
+
+const (
+	pageGroups = 500 // of each rule
+	batchRules = 200 // a browser lays out only the batches that are unfolded
+	openRules  = 3   // of a run, if they need attention
+)
+
+// fact is a labelled piece of text.
+type fact struct{ Name, Value string }
+
+func known(facts ...fact) []fact {
+	return slices.DeleteFunc(facts, func(f fact) bool { return f.Value == "" })
+}
+
+// runView is a report as the page shows it.
+type runView struct {
+	*dq.Report
+	Name, When string
+	Tally      tally
+	Facts      []fact
+	Dimensions []dimensionView
+	Rules      []*ruleView
+	Batches    []batch
+	SQL        []*statementView
+}
+
+type batch struct {
+	Rules []*ruleView
+	Tally tally
+}
+
+type dimensionView struct {
+	Name  string
+	Score *float64
+	Worst dq.Status // a high score can hide a failed rule, and leaves out one that had no data
+}
+
+type statementView struct {
+	dq.Statement
+	Anchor, Took string
+	Number       int
+}
+
+type ruleView struct {
+	dq.Result
+	Open, Weak     bool
+	Expected       string
+	Facts, Numbers []fact
+	FirstGroups    []dq.Group
+	OtherGroups    string
+	Charts         []chart
+	NoCharts       string // why not
+	SQL            []*statementView
+}
+
+func newRunView(r *dq.Report, index int) *runView {
+	v := &runView{Report: r, Name: suiteName(r), When: periodName(r), Tally: tallyResults(r.Results), Facts: runFacts(r)}
+	byRule := map[string][]*statementView{}
+	for i, s := range r.Statements {
+		statement := &statementView{s, fmt.Sprintf("sql-%d-%d", index+1, i+1), took(s.Duration), i + 1}
+		v.SQL = append(v.SQL, statement)
+		for _, rule := range s.Rules {
+			byRule[rule] = append(byRule[rule], statement)
+		}
+	}
+	for i, result := range r.WorstFirst() {
+		rule := newRuleView(result)
+		rule.SQL, rule.Open = byRule[result.ID], i < openRules && needsAttention(result.Status)
+		v.Rules = append(v.Rules, rule)
+	}
+	for rules := range slices.Chunk(v.Rules, batchRules) {
+		v.Batches = append(v.Batches, batch{rules, tallyRules(rules)})
+	}
+	v.Dimensions = dimensions(r)
+	return v
+}
+
+func tallyRules(rules []*ruleView) tally {
+	return tallyOf(rules, func(r *ruleView) dq.Status { return r.Status })
+}
+
+func took(d time.Duration) string {
+	if d < time.Millisecond {
+		return "under 1ms"
+	}
+	return d.Round(time.Millisecond).String()
+}
+
+func runFacts(r *dq.Report) []fact {
+	started := ""
+	if !r.Started.IsZero() {
+		started = r.Started.In(r.BusinessTime.Location()).Format("2006-01-02 15:04:05 -07:00") + ", took " + took(r.Finished.Sub(r.Started))
+	}
+	trigger := string(r.Trigger)
+	if r.Backfill {
+		trigger += ", backfill"
+	}
+	return known(
+		fact{"Table", r.Table}, fact{"Source", r.Source}, fact{"Owner", r.Owner}, fact{"Tags", strings.Join(r.Tags, ", ")},
+		fact{"Trigger", trigger}, fact{"Started", started}, fact{"Run", r.ID},
+	)
+}
+
+func dimensions(r *dq.Report) []dimensionView {
+	byName := map[string]dimensionView{}
+	for _, result := range r.Results {
+		name := string(result.Dimension)
+		if d, seen := byName[name]; name != "" && result.Status != dq.StatusDisabled && (!seen || rank(result.Status) < rank(d.Worst)) {
+			d = dimensionView{Name: name, Worst: result.Status}
+			if score, ok := r.Scores[result.Dimension]; ok {
+				d.Score = &score
+			}
+			byName[name] = d
+		}
+	}
+	return slices.SortedFunc(maps.Values(byName), func(a, b dimensionView) int {
+		return cmp.Or(rank(a.Worst)-rank(b.Worst), strings.Compare(a.Name, b.Name))
+	})
+}
+
+func newRuleView(r dq.Result) *ruleView {
+	v := &ruleView{Result: r, Weak: onlyWarns(r), Expected: expectation(r)}
+	v.FirstGroups, v.OtherGroups = firstGroups(r, pageGroups)
+	score := ""
+	if r.Score != nil {
+		score = display.Score(*r.Score)
+	}
+	v.Facts = known(
+		fact{"Kind", string(r.Kind)}, fact{"Columns", strings.Join(r.Columns, ", ")}, fact{"Where", strings.Join(r.Where, "; ")},
+		fact{"Strength", string(r.Strength)}, fact{"Dimension", string(r.Dimension)}, fact{"Score", score}, fact{"Tags", strings.Join(r.Tags, ", ")},
+	)
+	tests := terms(r)
+	for _, name := range slices.Sorted(maps.Keys(r.Metrics)) {
+		var bounds []expect.Value
+		for _, t := range tests {
+			if t.Function == "" && strings.EqualFold(t.Metric, name) {
+				bounds = append(bounds, t.Bounds...)
+			}
+		}
+		v.Numbers = append(v.Numbers, fact{name, display.Metric(name, r.Metrics[name], bounds...)})
+	}
+	return v
+}
+
+// cell quotes text whose fault would not show otherwise: it is empty, or has stray spaces or control characters.
+func cell(v expect.Value) string {
+	text := v.String()
+	if text == "" || text != strings.TrimSpace(text) || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		return strconv.Quote(text)
+	}
+	return text
+}
