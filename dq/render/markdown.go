@@ -34,7 +34,7 @@ func Markdown(w io.Writer, reports ...*dq.Report) error {
 
 type markdown struct{ bytes.Buffer }
 
-func (m *markdown) line(format string, args ...any) { fmt.Fprintf(m, format+"\n", args...) }
+func (m *markdown) line(format string, args ...any) { fmt.Fprintf(&m.Buffer, format+"\n", args...) }
 
 // block starts a paragraph, a heading, a list or a table.
 func (m *markdown) block(format string, args ...any) { m.line("\n"+format, args...) }
