@@ -9,10 +9,10 @@ import (
 
 // Load is data that a run checks before it is published. Package txgate is the ready way to use one.
 type Load struct {
-	// Begin writes the data in a transaction on the suite's source, and gives it for the rules to read.
+	// Begin writes the data in a transaction on db, the suite's source, and gives it for the rules to read.
 	// It is called once the suite has been validated and its baselines read. If it fails, nothing is
 	// measured or recorded, and it must have cleaned up after itself.
-	Begin func(ctx context.Context) (*sql.Tx, error)
+	Begin func(ctx context.Context, db *sql.DB) (*sql.Tx, error)
 	// End commits if told to publish, and else rolls back. It is called once failing rows have been
 	// read, and before the run is recorded. If it fails the run counts as rolled back.
 	End func(ctx context.Context, publish bool) error
@@ -25,15 +25,24 @@ func (x *execution) beginLoad(ctx context.Context) error {
 	if x.load == nil {
 		return nil
 	}
-	tx, err := x.load.Begin(ctx)
+	own := x.sources[x.suite.Source]
+	if own.handle == nil || own.handle.DB == nil {
+		return x.suite.invalid(faults{{Index: ofSuite, Message: "a load begins its own transaction, so the suite's source must be a *sql.DB"}})
+	}
+	tx, err := x.load.Begin(ctx, own.handle.DB)
 	if err != nil {
 		return fmt.Errorf("suite %q: loading: %w", x.suite.name(), err)
 	}
-	source := SQL(tx, x.sources[x.suite.Source].dialect)
-	if source.err != nil {
-		return errors.Join(fmt.Errorf("suite %q: a load needs a transaction on a database", x.suite.name()), x.load.End(ctx, false))
+	inTx := SQL(tx, own.dialect)
+	if inTx.err != nil {
+		return errors.Join(fmt.Errorf("suite %q: the load gave no transaction", x.suite.name()), x.load.End(ctx, false))
 	}
-	x.sources[x.suite.Source], x.bound.Clock = source, x.clock()
+	for name, source := range x.sources { // under another name too, the pool might wait for the load's own locks
+		if source.handle != nil && source.handle.DB == own.handle.DB {
+			x.sources[name] = inTx
+		}
+	}
+	x.bound.Clock = x.clock()
 	return nil
 }
 

@@ -1,0 +1,131 @@
+package quarantine
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/expect"
+)
+
+// Directory keeps failing rows in files that only their owner can read, as SUITE/PERIOD/RULE.csv.
+// Each name is shortened to what any file system takes, and ends in a hash. Before its own columns a
+// row has dqc_run_id, dqc_business_time, dqc_rule_id and dqc_rule_description.
+type Directory struct {
+	path    string
+	format  Format
+	options Options
+}
+
+// NewDirectory creates the directory if it is not there.
+func NewDirectory(path string, format Format, options Options) (*Directory, error) {
+	if err := errors.Join(format.check(), options.check()); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(path, 0o700); err != nil {
+		return nil, err
+	}
+	return &Directory{path, format, options}, nil
+}
+
+var (
+	unsafeInName = regexp.MustCompile(`[^\p{L}\p{N}_]+`)
+	ownFile      = regexp.MustCompile(`-[0-9a-f]{12}\.(csv|jsonl)(\.\w+\.part)?$`)
+)
+
+func fileName(text, key string) string {
+	name := []rune(strings.Trim(unsafeInName.ReplaceAllString(text, "-"), "-"))
+	return string(name[:min(len(name), 48)]) + "-" + key[:12]
+}
+
+func (d *Directory) ruleFile(id string) string {
+	return fileName(id, digest(id)) + "." + string(d.format)
+}
+
+// Collect writes each rule's rows beside their place. The function that it returns moves them into it.
+func (d *Directory) Collect(ctx context.Context, f dq.Findings) (func(context.Context) error, error) {
+	r := f.Report
+	suite := filepath.Join(d.path, fileName(r.Suite+" "+r.Series, digest(r.Suite, r.Series)))
+	period := filepath.Join(suite, fileName(r.BusinessTime.Format("2006-01-02 1504"), periodKey(r)))
+	part := "." + r.ID + ".part"
+	var written, kept []string
+	var problems []error
+	for _, id := range unmeasured(r) {
+		kept = append(kept, d.ruleFile(id))
+	}
+	for _, result := range offenders(r) {
+		name := d.ruleFile(result.ID)
+		rows := labelled(r, result, d.options.limited(result.ID, f.Rows(ctx, result.ID), &problems))
+		if found, err := d.write(filepath.Join(period, name+part), r.Finished, rows); err != nil {
+			kept, problems = append(kept, name), append(problems, err)
+		} else if found {
+			written = append(written, name)
+		}
+	}
+	return func(context.Context) error {
+		var errs []error
+		for _, name := range written {
+			errs = append(errs, os.Rename(filepath.Join(period, name+part), filepath.Join(period, name)))
+		}
+		replaced := func(path string, info fs.FileInfo) bool {
+			name := info.Name()
+			return filepath.Dir(path) == period && filepath.Ext(name) == "."+string(d.format) && !slices.Contains(written, name) && !slices.Contains(kept, name)
+		}
+		return errors.Join(append(errs, sweep(suite, func(path string, info fs.FileInfo) bool {
+			return replaced(path, info) || info.ModTime().Before(d.options.expiry(r))
+		}))...)
+	}, errors.Join(problems...)
+}
+
+// labelled puts what a row failed, and when, before its own columns.
+func labelled(r *dq.Report, result dq.Result, rows iter.Seq2[dq.Row, error]) iter.Seq2[dq.Row, error] {
+	columns := []string{"dqc_run_id", "dqc_business_time", "dqc_rule_id", "dqc_rule_description"}
+	values := []expect.Value{expect.ValueOf(r.ID), expect.ValueOf(r.BusinessTime), expect.ValueOf(result.ID), expect.ValueOf(result.Description)}
+	return func(yield func(dq.Row, error) bool) {
+		for row, err := range rows {
+			if !yield(dq.Row{Columns: slices.Concat(columns, row.Columns), Values: slices.Concat(values, row.Values)}, err) {
+				return
+			}
+		}
+	}
+}
+
+// write reports whether there were any rows. Without any, or after an error, it leaves no file.
+func (d *Directory) write(path string, at time.Time, rows iter.Seq2[dq.Row, error]) (bool, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return false, err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return false, err
+	}
+	err = d.format.Write(file, rows)
+	info, statErr := file.Stat()
+	if err = errors.Join(err, statErr, file.Close(), os.Chtimes(path, at, at)); err != nil || info.Size() == 0 {
+		return false, errors.Join(err, os.Remove(path))
+	}
+	return true, nil
+}
+
+// sweep deletes those of a suite's files that are outdated, and the folders that this empties.
+// It leaves alone whatever it did not write.
+func sweep(suite string, outdated func(path string, info fs.FileInfo) bool) error {
+	return filepath.Walk(suite, func(path string, info fs.FileInfo, err error) error {
+		if err == nil && ownFile.MatchString(path) && outdated(path, info) {
+			err = os.Remove(path)
+			_ = os.Remove(filepath.Dir(path)) // it fails unless that was the last file
+		}
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil
+		}
+		return err
+	})
+}

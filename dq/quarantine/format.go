@@ -1,0 +1,118 @@
+package quarantine
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"iter"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/expect"
+)
+
+// Format is a kind of file, named by its extension.
+type Format string
+
+// The formats.
+const (
+	// CSV has a header. Text is always quoted and NULL is an empty cell. Text that a spreadsheet would
+	// take for a formula gets an apostrophe before it, as does text that starts with one.
+	CSV Format = "csv"
+	// JSONLines has an object for each row, with every value as it is.
+	JSONLines Format = "jsonl"
+)
+
+func (f Format) check() error {
+	if f != CSV && f != JSONLines {
+		return fmt.Errorf("there is no format %q; use csv or jsonl", f)
+	}
+	return nil
+}
+
+// Write writes rows, such as those of dq.Runner.FailingRows. A repeated column name gets a number after it.
+func (f Format) Write(w io.Writer, rows iter.Seq2[dq.Row, error]) error {
+	if err := f.check(); err != nil {
+		return err
+	}
+	out := bufio.NewWriter(w)
+	var names []string
+	for row, err := range rows {
+		if err != nil {
+			return err
+		}
+		var line []byte
+		if names == nil {
+			if names = distinctNames(row.Columns); f == CSV {
+				line = csvHeader(names)
+			}
+		}
+		if f == CSV {
+			line = csvLine(line, row.Values)
+		} else {
+			line = append(jsonObject(names, row.Values), '\n')
+		}
+		if _, err := out.Write(line); err != nil {
+			return err
+		}
+	}
+	return out.Flush()
+}
+
+func distinctNames(columns []string) []string {
+	names := make([]string, len(columns))
+	for i, column := range columns {
+		names[i] = column
+		for n := 2; slices.Contains(names[:i], names[i]); n++ {
+			names[i] = column + "_" + strconv.Itoa(n)
+		}
+	}
+	return names
+}
+
+func jsonObject(names []string, values []expect.Value) []byte {
+	object := []byte{'{'}
+	for i, v := range values {
+		if i > 0 {
+			object = append(object, ',')
+		}
+		name, _ := json.Marshal(names[i])
+		value, _ := v.MarshalJSON()
+		object = append(append(append(object, name...), ':'), value...)
+	}
+	return append(object, '}')
+}
+
+func csvHeader(names []string) []byte {
+	values := make([]expect.Value, len(names))
+	for i, name := range names {
+		values[i] = expect.ValueOf(name)
+	}
+	return csvLine(nil, values)
+}
+
+var formulaStart = regexp.MustCompile(`^(['\t\r\n]|[\s\p{Z}\p{C}]*[=+\-@＝＋－＠])`)
+
+// csvLine quotes all text, which encoding/csv cannot be told to, so that NULL and the empty string differ.
+func csvLine(line []byte, values []expect.Value) []byte {
+	for i, v := range values {
+		if i > 0 {
+			line = append(line, ',')
+		}
+		switch text := v.String(); {
+		case v.IsNull():
+		case v.Rat() != nil || (v.Type() != expect.TypeText && v.Type() != expect.TypeFloat):
+			line = append(line, text...)
+		default:
+			if formulaStart.MatchString(text) {
+				text = "'" + text
+			}
+			line = append(line, `"`+strings.ReplaceAll(text, `"`, `""`)+`"`...)
+		}
+	}
+	return append(line, '\r', '\n')
+}
