@@ -9,6 +9,7 @@
 package txgate
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"database/sql/driver"
@@ -27,6 +28,10 @@ type Tx struct {
 
 // Raw calls f with the driver's own connection, for a bulk copy. What f writes is part of the transaction.
 func (t Tx) Raw(f func(driverConn any) error) error { return t.conn.Raw(f) }
+
+func (t Tx) usable(ctx context.Context) error {
+	return t.QueryRowContext(ctx, "SELECT 1").Scan(new(int))
+}
 
 // Run loads and checks in one transaction on the suite's source, which must be a *sql.DB. The error is
 // nil only if the load was committed. An invalid suite is refused before anything is loaded.
@@ -61,8 +66,7 @@ func (g *gate) begin(ctx context.Context, db *sql.DB) (tx *sql.Tx, err error) {
 	if err := g.load(ctx, g.tx); err != nil {
 		return nil, err
 	}
-	var one int
-	switch err := g.tx.QueryRowContext(ctx, "SELECT 1").Scan(&one); {
+	switch err := g.tx.usable(ctx); {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case errors.Is(err, sql.ErrTxDone):
@@ -80,18 +84,22 @@ func (g *gate) end(ctx context.Context, publish bool) error {
 	}
 	defer tx.conn.Close()
 	defer g.cancel()
+	var spoilt error
+	if publish { // DuckDB would roll back a failed transaction at COMMIT, and call that a success
+		spoilt = tx.usable(ctx)
+	}
 	// A commit that was interrupted might have gone either way, so once begun it is seen through.
 	intact := g.detach()
 	switch {
 	case tx.Tx == nil:
 		return nil
-	case publish && intact:
+	case publish && intact && spoilt == nil:
 		return commit(tx)
 	}
 	if err := tx.Rollback(); intact && err != nil {
 		return err
 	} else if publish {
-		return ctx.Err()
+		return cmp.Or(ctx.Err(), spoilt)
 	}
 	return nil
 }

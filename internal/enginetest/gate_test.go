@@ -38,7 +38,7 @@ func TestAGateRollsBackAndQuarantinesOnAPoolOfOne(t *testing.T) {
 			bad, err := quarantine.NewTable(t.Context(), db, e.dialect, "bad", quarantine.Options{})
 			require.NoError(t, err)
 			runner := dq.NewRunner(dq.SQL(db, e.dialect), dq.WithRowSink(bad), dq.On("2026-01-05"))
-			suite := dq.Suite{Table: "loads", Rules: []rules.Rule{rules.Positive("id").Describe(awkward), rules.Satisfies("gone > 0").Weak()}}
+			suite := dq.Suite{Table: "loads", Rules: []rules.Rule{rules.Positive("id").Describe(awkward)}}
 			note, err := e.dialect.Render(dialect.Operation{Op: dialect.OpLiteral, Text: awkward, Type: dialect.Type{Kind: dialect.Text}})
 			require.NoError(t, err)
 			load := func(id string) (published, quarantined int, err error) {
@@ -47,8 +47,7 @@ func TestAGateRollsBackAndQuarantinesOnAPoolOfOne(t *testing.T) {
 					return err
 				})
 				require.NotNil(t, report, err)
-				require.Empty(t, report.Problems)
-				t.Log(report)
+				require.Equal(t, err != nil, report.RolledBack)
 				require.NoError(t, db.QueryRow("SELECT (SELECT count(*) FROM loads), (SELECT count(*) FROM bad)").Scan(&published, &quarantined))
 				return published, quarantined, err
 			}
@@ -65,8 +64,18 @@ func TestAGateRollsBackAndQuarantinesOnAPoolOfOne(t *testing.T) {
 			assert.Equal(t, []string{awkward, awkward}, []string{description, row.Note})
 
 			published, quarantined, err := load("1")
-			require.NoError(t, err, "a weak rule that the engine rejects does not spoil the transaction")
+			require.NoError(t, err)
 			assert.Equal(t, []int{1, 0}, []int{published, quarantined})
+
+			suite.Rules = []rules.Rule{rules.Satisfies("gone > 0").Weak()}
+			published, _, err = load("2")
+			if e.dialect.Features().Savepoints {
+				require.NoError(t, err, "a weak rule that the engine rejects does not spoil the transaction")
+				assert.Equal(t, 2, published)
+			} else {
+				require.ErrorContains(t, err, "ending the load")
+				assert.Equal(t, 1, published)
+			}
 		})
 	}
 }

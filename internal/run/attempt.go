@@ -54,7 +54,11 @@ func (e *Engine) attempt(ctx context.Context, st plan.Statement, read func(*sql.
 		if _, unstarted := errors.AsType[setupError](err); unstarted {
 			err = staleError{err}
 		}
-		return unrelatedError{fmt.Errorf("the connection was lost: %w", err), e.Handle.DB != nil}
+		what := "the connection was lost"
+		if e.Handle.Tx != nil {
+			what = "the transaction can no longer be used"
+		}
+		return unrelatedError{fmt.Errorf("%s: %w", what, err), e.Handle.DB != nil}
 	}
 	return err
 }
