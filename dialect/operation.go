@@ -67,7 +67,7 @@ const (
 	OpContains Op = "contains" // a holds the literal b, exactly
 	OpMatch    Op = "match"    // the pattern b, a literal, matches somewhere in a
 	OpCodeAt   Op = "code_at"  // the code of the ASCII character at position Text, from 1
-	OpConcat   Op = "concat"   // string literals, joined
+	OpConcat   Op = "concat"   // texts, joined
 )
 
 // Shortcuts on the result of OpText, for speed alone. Where one is unsupported, the plain operation is used.
@@ -89,6 +89,25 @@ const (
 	OpStddev  Op = "stddev" // of a sample
 
 	OpCountDistinct Op = "count_distinct" // of the different values of a, an OpExact; never an estimate
+)
+
+// Operations for comparing two tables, on the result of OpExact or OpConvert. Without any of them the
+// answer is the same, but more of the work is done in Go.
+const (
+	// OpOrder is what stands in ORDER BY to sort by a, with NULL last. It is never an operand.
+	OpOrder Op = "order"
+	// OpTruncate is the time a, cut to Text digits after the second.
+	OpTruncate Op = "truncate"
+	// OpWithin is whether the numbers a and b are finite and differ by at most the decimal Text.
+	// Floats may be allowed the error of their last bit, so that 1.1 is within 0.1 of 1.
+	OpWithin Op = "within"
+	// OpEncode is a as text that no other value has, or NULL where that cannot be made sure of. Engines'
+	// checksums agree if text is itself, a number is a plain decimal without trailing zeros after its
+	// point, and a time is its microseconds since 1970 (on its own clock, if it has no zone).
+	OpEncode Op = "encode"
+	// OpHash is the first 15 hexadecimal digits of the MD5 of the text a in UTF-8, as an integer,
+	// or the integer b if a is NULL.
+	OpHash Op = "hash"
 )
 
 // Whole statements.

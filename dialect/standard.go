@@ -78,7 +78,7 @@ func (o Operation) Join(separator string) string {
 }
 
 // Render writes an operation in standard SQL. It leaves out those that have no common form:
-// [OpMatch], [OpDescribe], [OpCancel], and [OpConvert] to an instant.
+// [OpMatch], [OpEncode], [OpHash], [OpDescribe], [OpCancel], and [OpConvert] to an instant.
 func (Standard) Render(o Operation) (string, error) {
 	switch o.Op {
 	case OpName:
@@ -135,6 +135,14 @@ func (Standard) Render(o Operation) (string, error) {
 		return string(o.Op) + "(" + o.Args[0].SQL + ")", nil
 	case OpStddev:
 		return o.Format("stddev_samp({0})"), nil
+	case OpOrder:
+		return o.Format("CASE WHEN {0} IS NULL THEN 1 ELSE 0 END, {0}"), nil
+	case OpTruncate:
+		if unit, ok := map[string]string{"0": "second", "3": "millisecond"}[o.Text]; ok {
+			return o.Format("date_trunc('" + unit + "', {0})"), nil
+		}
+	case OpWithin:
+		return standardWithin(o), nil
 	}
 	return "", fmt.Errorf("the operation %s: %w", o.Op, errors.ErrUnsupported)
 }
@@ -172,4 +180,19 @@ func standardConversion(o Operation) (string, error) {
 		return o.Format("CAST({0} AS TIMESTAMP)"), nil
 	}
 	return "", fmt.Errorf("converting a %s to an %s: %w", o.Args[0].Type.Kind, o.Type.Kind, errors.ErrUnsupported)
+}
+
+func standardWithin(o Operation) string {
+	switch t := o.Args[0].Type; t.Kind {
+	case Integer: // whose difference could overflow
+		return o.Format("(abs(CAST({0} AS DECIMAL(20,0)) - CAST({1} AS DECIMAL(20,0))) <= " + o.Text + ")")
+	case Float:
+		lastBit := "2.3e-16"
+		if t.Precision == 24 {
+			lastBit = "1.2e-7"
+		}
+		// Beside an infinity this is NaN, which is not below the tolerance on any engine.
+		return o.Format("(abs({0} - {1}) - abs({0}) * " + lastBit + " - abs({1}) * " + lastBit + " <= " + o.Text + ")")
+	}
+	return o.Format("(abs({0} - {1}) <= " + o.Text + ")")
 }

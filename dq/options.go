@@ -40,6 +40,7 @@ type settings struct {
 	rows    RowOptions
 
 	separate        bool
+	checksums       bool
 	packs           int
 	concurrency     int
 	slots           *semaphore.Weighted // if set, shared with other runs

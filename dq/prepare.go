@@ -131,7 +131,7 @@ func (x *execution) bindSuite(checker kinds.Checker) error {
 	x.length, x.key = length, history.Key{Suite: suite.name(), Series: series, Period: length.String()}
 	x.bound = &kinds.Suite{
 		Checker: checker, Source: suite.Source, Where: suite.Where, TimeColumn: suite.TimeColumn, GroupBy: suite.GroupBy,
-		Sample: sample, Params: set, Start: start, End: length.Next(start), Clock: now, Writer: x.writer,
+		Sample: sample, Params: set, Start: start, End: length.Next(start), Clock: now, Writer: x.writer, Checksums: x.checksums,
 	}
 	return err
 }

@@ -155,7 +155,8 @@ func (x *execution) failingRows(ctx context.Context, c *check, limit int) iter.S
 				return
 			}
 			for i, name := range row.Names {
-				if masked(name) && !row.Values[i].IsNull() {
+				hidden := masked(name) || (row.Origins != nil && slices.ContainsFunc(row.Origins[i], masked))
+				if hidden && !row.Values[i].IsNull() {
 					row.Values[i] = expect.ValueOf("***")
 				}
 			}

@@ -49,6 +49,16 @@ func (p postgres) Render(o dialect.Operation) (string, error) {
 		return p.shape(o), nil
 	case dialect.OpCountIf:
 		return "count(*) FILTER (WHERE " + o.Args[0].SQL + ")", nil
+	case dialect.OpOrder: // which is the order of an index
+		return o.Args[0].SQL, nil
+	case dialect.OpWithin:
+		if first.Kind == dialect.Float { // as the decimals that they print as
+			return o.Format("(abs(CAST(CAST({0} AS text) AS numeric) - CAST(CAST({1} AS text) AS numeric)) <= " + o.Text + ")"), nil
+		}
+	case dialect.OpEncode:
+		return o.Format(encoding(first)), nil
+	case dialect.OpHash:
+		return o.Format("coalesce(CAST(CAST('x' || left(md5({0}), 15) AS bit(60)) AS bigint), {1})"), nil
 	case dialect.OpSum, dialect.OpStddev:
 		if first.Kind == dialect.Float { // a sum of reals would be kept in a real
 			o.Args = []dialect.Operand{{SQL: o.Format("CAST({0} AS double precision)")}}
@@ -64,6 +74,18 @@ func text(o dialect.Operation) string {
 		return "(" + o.Args[0].SQL + ` COLLATE "C")`
 	}
 	return "(CAST(" + o.Args[0].SQL + ` AS text) COLLATE "C")`
+}
+
+func encoding(t dialect.Type) string {
+	switch {
+	case t.Kind == dialect.Decimal:
+		return "CAST(trim_scale({0}) AS text)"
+	case t.Kind == dialect.Float: // a low extra_float_digits would round it
+		return "CASE WHEN CAST(current_setting('extra_float_digits') AS integer) > 0 THEN CAST({0} AS text) END"
+	case t.Kind.IsTime():
+		return "CAST(trunc(extract(epoch FROM {0}) * 1000000) AS text)"
+	}
+	return "CAST({0} AS text)"
 }
 
 func lacksEquality(t dialect.Type) bool { return t.Name == "JSON" || t.Name == "XML" }

@@ -44,6 +44,11 @@ func register(d *modernc.Driver) error {
 		scalar("assay_time", 2, f.instant),
 		scalar("assay_date", 1, date),
 		scalar("assay_sum", 3, sum),
+		scalar("assay_truncate", 2, truncate),
+		scalar("assay_within", 3, within),
+		scalar("assay_digits", 1, digits),
+		scalar("assay_microseconds", 1, microseconds),
+		scalar("assay_hash", 1, hash),
 		d.RegisterFunction("assay_stddev", &modernc.FunctionImpl{
 			NArgs: 1, Deterministic: true,
 			MakeAggregate: func(modernc.FunctionContext) (modernc.AggregateFunction, error) { return &stddev{}, nil },

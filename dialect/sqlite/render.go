@@ -62,6 +62,16 @@ func (s sqlite) Render(o dialect.Operation) (string, error) {
 		if first.Kind != dialect.Float { // in halves, which do not overflow, and what is not whole
 			return o.Format("assay_sum(sum({0} >> 32), sum({0} & 4294967295), total({0} - CAST({0} AS INTEGER)))"), nil
 		}
+	case dialect.OpOrder:
+		return o.Format("{0} NULLS LAST"), nil
+	case dialect.OpTruncate:
+		return o.Format("assay_truncate({0}, " + o.Text + ")"), nil
+	case dialect.OpWithin:
+		return o.Format("assay_within({0}, {1}, '" + o.Text + "')"), nil
+	case dialect.OpEncode:
+		return encode(o)
+	case dialect.OpHash:
+		return o.Format("coalesce(assay_hash({0}), {1})"), nil
 	case dialect.OpStddev:
 		return o.Format("assay_stddev({0})"), nil
 	}

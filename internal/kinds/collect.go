@@ -41,7 +41,7 @@ func (l *Lowered) measurement(parts [][]measure.Group) (Measurement, error) {
 // Collect turns the answers to the Requests, or the Job's, into metrics: those of all rows, and
 // those of each group in the order of their keys.
 func (l *Lowered) Collect(results []measure.Result) (all Measurement, groups []Measurement, err error) {
-	var notes []string
+	notes := slices.Clone(l.Notes)
 	for _, r := range results {
 		if r.Err != nil {
 			return all, nil, r.Err

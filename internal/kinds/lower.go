@@ -5,6 +5,7 @@ import (
 	"iter"
 
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/diff"
 	"github.com/assay/assay/internal/expr"
 	"github.com/assay/assay/internal/measure"
 	"github.com/assay/assay/rules"
@@ -24,6 +25,7 @@ type Lowered struct {
 	Requests []measure.Request
 	Job      Job
 	Failing  *measure.RowQuery // finds the failing rows, unless the Job does or the rule has none
+	Notes    []string          // on the rule as a whole
 
 	// metrics takes the numbers of one group, from each request in turn or from the Job.
 	metrics func(numbers []measure.Group) (Measurement, error)
@@ -41,13 +43,10 @@ type Job interface {
 	// Rows streams the failing rows, with the given columns or all.
 	Rows(ctx context.Context, columns []string) iter.Seq2[measure.Row, error]
 	// Explain gives the statements that Measure starts with.
-	Explain() ([]Statement, error)
+	Explain() ([]diff.Statement, error)
 	// RowsSQL gives one query for the failing rows, if there can be one.
 	RowsSQL(columns []string) (string, error)
 }
-
-// Statement is SQL, and the source on which it runs.
-type Statement struct{ Source, SQL string }
 
 // side is a table that a rule reads.
 type side struct {

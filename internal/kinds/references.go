@@ -1,9 +1,10 @@
 package kinds
 
 import (
-	"errors"
-
+	"github.com/assay/assay/internal/diff"
 	"github.com/assay/assay/internal/expr"
+	"github.com/assay/assay/internal/measure"
+	"github.com/assay/assay/rules"
 )
 
 func references(l *lowering) (*Lowered, error) {
@@ -12,7 +13,7 @@ func references(l *lowering) (*Lowered, error) {
 		return nil, err
 	}
 	if !canLookUp(l.scope.Table, other.scope.Table) {
-		return nil, errors.ErrUnsupported
+		return referencesAcross(l, other)
 	}
 	return eachRow(func(l *lowering) (rowTest, error) {
 		keys, lookup := make([]*expr.Expr, len(l.columns)), &expr.Lookup{Table: other.scope.Table, Where: other.filter}
@@ -31,4 +32,16 @@ func references(l *lowering) (*Lowered, error) {
 // other's keys in memory, which for a database's is worth it only if they cannot be read a second time.
 func canLookUp(here, there *expr.Table) bool {
 	return here.Source == there.Source || (here.InMemory && (there.InMemory || here.OnePass))
+}
+
+func referencesAcross(l *lowering, other side) (*Lowered, error) {
+	groups, err := l.scope.Table.Select(l.GroupBy)
+	if err != nil {
+		return nil, err
+	}
+	job, err := diff.NewReferences(l.tables(other), paired(l.columns, other.columns), groups, l.Nulls == rules.NullsFail)
+	if err != nil {
+		return nil, err
+	}
+	return &Lowered{Job: job, metrics: func(numbers []measure.Group) (Measurement, error) { return l.rowMetrics(numbers[0].Values) }}, nil
 }

@@ -25,6 +25,7 @@ type Suite struct {
 	Params     params.Set
 	Start, End time.Time // of the period, in the suite's zone
 	Clock      time.Time // against which freshness is measured
+	Checksums  bool      // comparisons between two databases pass over the ranges whose checksums agree
 	// Writer gives how a source's SQL is written, or nil if the source is not a database.
 	Writer func(source string) (*expr.Writer, error)
 

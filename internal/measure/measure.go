@@ -123,6 +123,8 @@ type RowQuery struct {
 type Row struct {
 	Names  []string
 	Values []expect.Value
+	// Origins, if set, has for each value the other names by which a mask hides it.
+	Origins [][]string
 }
 
 // Engine measures one source for one run.

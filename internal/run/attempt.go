@@ -91,7 +91,7 @@ func (e *Engine) guarded(parent context.Context, c *connection, st dialect.State
 		cancel() // or closing would fetch every row that is left
 	}
 	switch {
-	case errors.Is(err, errEnough):
+	case errors.Is(err, ErrEnough):
 		return nil
 	case err != nil:
 		return err

@@ -52,8 +52,8 @@ func isUnrelated(ctx context.Context, err error) bool {
 	return errors.Is(err, measure.ErrUnavailable) || ctx.Err() != nil
 }
 
-// errEnough is returned by a reader that wants no more rows.
-var errEnough = errors.New("no more rows are wanted")
+// ErrEnough is returned by a reader that wants no more rows.
+var ErrEnough = errors.New("no more rows are wanted")
 
 const firstRetryDelay = 250 * time.Millisecond
 

@@ -135,7 +135,7 @@ func (e *Engine) readCustom(rows *sql.Rows, firstRow bool) (measure.Result, erro
 	err = e.scanValues(rows, types, func(values []expect.Value) error {
 		switch {
 		case seen && firstRow:
-			return errEnough
+			return ErrEnough
 		case seen:
 			return errors.New("the query returned several rows; make it return one, or set first_row")
 		}

@@ -50,7 +50,7 @@ func (e *Engine) readRows(rows *sql.Rows, st plan.Statement, q measure.RowQuery,
 		}
 		n++
 		if !yield(measure.Row{Names: st.Names, Values: values[:len(st.Names)]}) || (st.Match != nil && n == q.Limit) {
-			return errEnough
+			return ErrEnough
 		}
 		return nil
 	})

@@ -1,0 +1,189 @@
+package diff
+
+import (
+	"bytes"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/expr"
+	"github.com/assay/assay/internal/measure"
+	"github.com/assay/assay/internal/run"
+)
+
+// stream asks for a side's rows as records in order. The engine sorts by as much of the key as it
+// can, which lets it use an index, and the rows that this leaves tied are sorted here.
+type stream struct {
+	side   Side
+	where  *expr.Expr
+	fields []field
+	keys   int  // how many of the fields are the key
+	byKey  bool // rows with one key may stay in any order
+	// totals, if set, has a row stand for all that are equal in the fields, and follows those.
+	// The first is their number, which is all that Go values give.
+	totals []*expr.Expr
+}
+
+// presorted is how many fields the engine sorts by.
+func (s stream) presorted() int {
+	if s.side.database() == nil {
+		return 0
+	}
+	for i, f := range s.fields[:s.keys] {
+		if _, err := s.side.writer().SQL(ascending(f.value)); f.unordered || errors.Is(err, errors.ErrUnsupported) {
+			return i
+		} else if f.merges() {
+			return i + 1
+		}
+	}
+	return s.keys
+}
+
+func (s stream) errand() (errand, error) {
+	inner := selectFrom(s.side, s.where)
+	values := mapped(s.fields, func(f field) *expr.Expr { return f.value })
+	columns := inner.addAll(values)
+	if s.totals != nil {
+		inner.groupBy(values)
+		columns = append(columns, inner.addAll(s.totals)...)
+	}
+	outer := over(inner)
+	for i, c := range columns {
+		if i >= len(s.fields) || !s.fields[i].isBinary() {
+			c = expr.Output(c)
+		}
+		outer.add(c)
+	}
+	outer.order = outer.list(mapped(columns[:s.presorted()], ascending))
+	return outer.errand(s.side, dialect.PurposeRows)
+}
+
+func errands(streams [2]stream) (list []errand, err error) {
+	for _, s := range streams {
+		if s.side.database() != nil {
+			e, err := s.errand()
+			if err != nil {
+				return nil, err
+			}
+			list = append(list, e)
+		}
+	}
+	return list, nil
+}
+
+// ordering checks the order in which an engine gives its rows, and completes it.
+type ordering struct {
+	stream
+	sorted int // by so many fields
+	last   record
+	tied   sorter
+	emit   func(record) error
+}
+
+func (o *ordering) add(r record) error {
+	prefix := head(r, o.sorted)
+	switch bytes.Compare(prefix, o.last) {
+	case -1:
+		return fmt.Errorf("%s did not sort %s by the exact value of its key, so the rows cannot be paired",
+			o.side.writer().Features.Name, o.side.Scope.Table.Name)
+	case 1:
+		if err := o.tied.drain(o.emit); err != nil {
+			return err
+		}
+		o.last = append(o.last[:0], prefix...)
+	}
+	if len(prefix) == len(r) || (o.byKey && o.sorted == o.keys) {
+		return o.emit(r)
+	}
+	o.tied.add(r)
+	return o.tied.err
+}
+
+// read calls emit with each record, which is valid until it returns, and seen as each row arrives.
+func (s stream) read(ctx context.Context, rule string, seen func() error, emit func(record) error) error {
+	o := &ordering{stream: s, sorted: s.presorted(), emit: emit}
+	defer o.tied.close()
+	add := func(r record) error {
+		if err := seen(); err != nil {
+			return err
+		}
+		return o.add(r)
+	}
+	read := s.readDatabase
+	if s.side.database() == nil {
+		read = s.readValues
+	}
+	if err := read(ctx, rule, add); err != nil {
+		return err
+	}
+	return o.tied.drain(emit)
+}
+
+// scanner adds a column's cells to a record, without the copy that database/sql would make.
+type scanner struct {
+	field
+	into *record
+}
+
+func (s *scanner) Scan(cell any) error {
+	*s.into = s.append(*s.into, cell)
+	return nil
+}
+
+func (s stream) readDatabase(ctx context.Context, rule string, add func(record) error) error {
+	e, err := s.errand()
+	if err != nil {
+		return err
+	}
+	var r record
+	var targets []any
+	for _, f := range append(s.fields[:len(s.fields):len(s.fields)], mapped(s.totals, computed)...) {
+		targets = append(targets, &scanner{f, &r})
+	}
+	var stopped error
+	err = s.side.database().Query(ctx, e.Statement, []string{rule}, true, func(rows *sql.Rows) error {
+		for stopped == nil && rows.Next() {
+			r = r[:0]
+			if err := rows.Scan(targets...); err != nil {
+				return err
+			}
+			stopped = add(r)
+		}
+		if errors.Is(context.Cause(ctx), run.ErrEnough) { // which is no failure of the statement
+			stopped = run.ErrEnough
+		}
+		if stopped != nil {
+			return stopped
+		}
+		return rows.Err()
+	})
+	if err == nil {
+		return stopped
+	}
+	return err
+}
+
+func (s stream) readValues(ctx context.Context, rule string, add func(record) error) error {
+	q := measure.RowQuery{Scope: s.side.Scope, Filter: s.side.Filter, Where: s.where, Rule: rule}
+	q.Columns = mapped(s.fields, func(f field) string { return f.name })
+	var r record
+	for row, err := range s.side.Engine.Rows(ctx, q) {
+		if err != nil {
+			return err
+		}
+		r = r[:0]
+		for i, v := range row.Values {
+			r = s.fields[i].appendValue(r, v)
+		}
+		if s.totals != nil {
+			r = new(field).appendValue(r, expect.ValueOf(1))
+		}
+		if err := add(r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
