@@ -42,6 +42,10 @@ func (d duckdb) Render(o dialect.Operation) (string, error) {
 			return o.Format("CASE WHEN bool_and(isfinite({0})) IS FALSE THEN CAST('NaN' AS DOUBLE)" +
 				" ELSE stddev_samp(CASE WHEN isfinite({0}) THEN {0} END) END"), nil
 		}
+	case dialect.OpEncode:
+		return o.Format(encoding(first)), nil
+	case dialect.OpHash:
+		return o.Format("coalesce(CAST('0x' || left(md5({0}), 15) AS BIGINT), {1})"), nil
 	case dialect.OpSession:
 		return session(o.Args[0].SQL)
 	}
@@ -79,6 +83,16 @@ func output(o dialect.Operation) string {
 		return o.Format("CAST(timezone('UTC', {0}) AS VARCHAR)")
 	}
 	return o.Args[0].SQL
+}
+
+func encoding(t dialect.Type) string {
+	switch {
+	case t.Kind == dialect.Decimal || t.Kind == dialect.Float:
+		return `regexp_replace(CAST({0} AS VARCHAR), '\.0*$|(\.\d*[1-9])0+$', '\1')`
+	case t.Kind.IsTime() && t.Precision <= 6:
+		return "CASE WHEN isfinite({0}) THEN CAST(epoch_us({0}) AS VARCHAR) END"
+	}
+	return "CAST({0} AS VARCHAR)"
 }
 
 // session names the scope, since a plain SET of most settings changes the whole database.

@@ -56,6 +56,12 @@ func (m mysql) Render(o dialect.Operation) (string, error) {
 		if first.Kind == dialect.Float || o.Op == dialect.OpStddev { // or it is rounded to the column's scale
 			o.Args = []dialect.Operand{{SQL: o.Format("CAST({0} AS DOUBLE)")}}
 		}
+	case dialect.OpTruncate: // a cast would round
+		return o.Format("({0} - INTERVAL (microsecond({0}) % 1" + strings.Repeat("0", max(6-o.Type.Precision, 0)) + ") MICROSECOND)"), nil
+	case dialect.OpEncode:
+		return encode(o)
+	case dialect.OpHash:
+		return o.Format("coalesce(CAST(conv(left(md5(CONVERT({0} USING utf8mb4)), 15), 16, 10) AS SIGNED), {1})"), nil
 	case dialect.OpSession:
 		if beyondSession.MatchString(o.Args[0].SQL) {
 			return "", fmt.Errorf("a SET that reaches beyond one connection: %w", errors.ErrUnsupported)
@@ -106,4 +112,23 @@ func output(o dialect.Operation) string {
 		return o.Format("({0} + 0)")
 	}
 	return o.Args[0].SQL
+}
+
+func encode(o dialect.Operation) (string, error) {
+	const digits = "CAST({0} + 0 AS CHAR)" // without the padding of ZEROFILL
+	switch t := o.Args[0].Type; {
+	case t.Kind == dialect.Text:
+		return o.Args[0].SQL, nil
+	case t.Kind == dialect.Other:
+		return o.Format("hex({0})"), nil
+	case t.Kind == dialect.Decimal:
+		return o.Format("if(instr({0}, '.'), trim(TRAILING '.' FROM trim(TRAILING '0' FROM " + digits + ")), " + digits + ")"), nil
+	case t.Kind == dialect.Float && t.Precision == 24:
+		return "", fmt.Errorf("a checksum of a FLOAT, of which it prints six digits: %w", errors.ErrUnsupported)
+	case t.Kind == dialect.Float: // a long one may be printed short of a digit
+		return o.Format("if(CAST(" + digits + " AS DOUBLE) = {0}, " + digits + ", NULL)"), nil
+	case t.Kind.IsTime(): // in some modes there is a 30th of February
+		return o.Format("if(day({0}) <= day(last_day({0})), CAST(timestampdiff(MICROSECOND, " + epoch + ", {0}) AS CHAR), NULL)"), nil
+	}
+	return o.Format(digits), nil
 }
