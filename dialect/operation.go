@@ -105,7 +105,7 @@ const (
 	// checksums agree if text is itself, a number is a plain decimal without trailing zeros after its
 	// point, and a time is its microseconds since 1970 (on its own clock, if it has no zone).
 	OpEncode Op = "encode"
-	// OpHash is the first 15 hexadecimal digits of the MD5 of the text a in UTF-8, as an integer,
+	// OpHash is the first 15 hexadecimal digits of the SHA-256 of the text a in UTF-8, as an integer,
 	// or the integer b if a is NULL.
 	OpHash Op = "hash"
 )

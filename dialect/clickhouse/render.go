@@ -59,6 +59,12 @@ func (c clickhouse) Render(o dialect.Operation) (string, error) {
 		return o.Format(string(o.Op) + "OrNull({0})"), nil
 	case dialect.OpStddev:
 		return o.Format("stddevSampStableOrNull(" + asDouble + ")"), nil
+	case dialect.OpTruncate: // its own cuts towards 1970
+		return "", fmt.Errorf("cutting a time: %w", errors.ErrUnsupported)
+	case dialect.OpWithin:
+		if o.Args[0].Type.Kind != dialect.Float {
+			return within(o)
+		}
 	case dialect.OpDescribe: // unlike *, COLUMNS includes those that are MATERIALIZED or ALIAS
 		return "DESCRIBE (" + strings.Replace(o.Args[0].SQL, "SELECT *", "SELECT COLUMNS('')", 1) + ")", nil
 	case dialect.OpSession:
@@ -135,4 +141,12 @@ func sum(o dialect.Operation) string {
 		template = fmt.Sprintf("if(sum(abs(%s)) < 1e%d, %s, NULL)", asDouble, maxDigits-t.Scale, template)
 	}
 	return o.Format(template)
+}
+
+// within widens first, since differences wrap and a bare 0.1 is a float.
+func within(o dialect.Operation) (string, error) {
+	if o.Args[0].Type.Precision > maxDigits/2 {
+		return "", fmt.Errorf("a tolerance on numbers of over %d digits: %w", maxDigits/2, errors.ErrUnsupported)
+	}
+	return o.Format("(abs(toDecimal256({0}, 38) - toDecimal256({1}, 38)) <= toDecimal256('" + o.Text + "', 38))"), nil
 }

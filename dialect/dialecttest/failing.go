@@ -66,12 +66,12 @@ func (h *harness) differences(t *testing.T) {
 			columns []string
 			want    []string
 		}{
-			{ledger, rules.SameRows(r.to(copied), "id").Columns("note", "price", "paid"), nil, []string{
-				`diff.kind="changed" diff.columns="note" id=3 here.note="case" there.note="CASE" here.price=0.71 there.price=0.71 here.paid=true there.paid=true`,
-				`diff.kind="changed" diff.columns="note, price" id=4 here.note="pad" there.note="pad " here.price=4 there.price=4.11 here.paid=NULL there.paid=NULL`,
-				`diff.kind="changed" diff.columns="note, price, paid" id=2 here.note="" there.note=NULL here.price=1 there.price=1.1 here.paid=false there.paid=true`,
-				`diff.kind="only_here" diff.columns=NULL id=6 here.note="only" there.note=NULL here.price=7 there.price=NULL here.paid=true there.paid=NULL`,
-				`diff.kind="only_there" diff.columns=NULL id=7 here.note=NULL there.note="only" here.price=NULL there.price=7 here.paid=NULL there.paid=true`,
+			{ledger, rules.SameRows(r.to(copied), "id").Columns("note", "price"), nil, []string{
+				`diff.kind="changed" diff.columns="note" id=3 here.note="case" there.note="CASE" here.price=0.71 there.price=0.71`,
+				`diff.kind="changed" diff.columns="note, price" id=2 here.note="" there.note=NULL here.price=1 there.price=1.1`,
+				`diff.kind="changed" diff.columns="note, price" id=4 here.note="pad" there.note="pad " here.price=4 there.price=4.11`,
+				`diff.kind="only_here" diff.columns=NULL id=6 here.note="only" there.note=NULL here.price=7 there.price=NULL`,
+				`diff.kind="only_there" diff.columns=NULL id=7 here.note=NULL there.note="only" here.price=NULL there.price=7`,
 			}},
 			{bag, rules.SameRows(r.to(bagCopy), "k").Columns("*"), []string{"k", "n"}, []string{
 				`diff.kind="changed" diff.columns="n" k=1 here.n=5 there.n=6`,

@@ -45,7 +45,7 @@ func (d duckdb) Render(o dialect.Operation) (string, error) {
 	case dialect.OpEncode:
 		return o.Format(encoding(first)), nil
 	case dialect.OpHash:
-		return o.Format("coalesce(CAST('0x' || left(md5({0}), 15) AS BIGINT), {1})"), nil
+		return o.Format("coalesce(CAST('0x' || left(sha256({0}), 15) AS BIGINT), {1})"), nil
 	case dialect.OpSession:
 		return session(o.Args[0].SQL)
 	}

@@ -61,7 +61,7 @@ func (m mysql) Render(o dialect.Operation) (string, error) {
 	case dialect.OpEncode:
 		return encode(o)
 	case dialect.OpHash:
-		return o.Format("coalesce(CAST(conv(left(md5(CONVERT({0} USING utf8mb4)), 15), 16, 10) AS SIGNED), {1})"), nil
+		return o.Format("coalesce(CAST(conv(left(sha2(CONVERT({0} USING utf8mb4), 256), 15), 16, 10) AS SIGNED), {1})"), nil
 	case dialect.OpSession:
 		if beyondSession.MatchString(o.Args[0].SQL) {
 			return "", fmt.Errorf("a SET that reaches beyond one connection: %w", errors.ErrUnsupported)

@@ -58,7 +58,7 @@ func (p postgres) Render(o dialect.Operation) (string, error) {
 	case dialect.OpEncode:
 		return o.Format(encoding(first)), nil
 	case dialect.OpHash:
-		return o.Format("coalesce(CAST(CAST('x' || left(md5({0}), 15) AS bit(60)) AS bigint), {1})"), nil
+		return o.Format("coalesce(CAST(CAST('x' || left(encode(sha256(convert_to({0}, 'UTF8')), 'hex'), 15) AS bit(60)) AS bigint), {1})"), nil
 	case dialect.OpSum, dialect.OpStddev:
 		if first.Kind == dialect.Float { // a sum of reals would be kept in a real
 			o.Args = []dialect.Operand{{SQL: o.Format("CAST({0} AS double precision)")}}

@@ -1,7 +1,7 @@
 package sqlite
 
 import (
-	"crypto/md5"
+	"crypto/sha256"
 	"database/sql/driver"
 	"encoding/binary"
 	"errors"
@@ -74,6 +74,6 @@ func microseconds(args []driver.Value) (driver.Value, error) {
 }
 
 func hash(args []driver.Value) (driver.Value, error) {
-	sum := md5.Sum([]byte(asText(args[0])))
+	sum := sha256.Sum256([]byte(asText(args[0])))
 	return int64(binary.BigEndian.Uint64(sum[:]) >> 4), nil
 }

@@ -127,8 +127,8 @@ func (d *SameRows) narrow(ctx context.Context, p *progress) (remainder, error) {
 func (d *SameRows) summing(by ranging) (streams [2]stream) {
 	for s, side := range d.tables.Sides {
 		streams[s] = stream{
-			side: side, fields: append([]field{computed(by(s))}, fieldsOf(s, d.groups)...), keys: 1,
-			totals: []*expr.Expr{expr.Count(), expr.Aggregate(dialect.OpSum, hash(s, d.all()))},
+			side: side, fields: append([]field{{typ: integer, value: by(s)}}, fieldsOf(s, d.groups)...), keys: 1,
+			counted: true, summed: hash(s, d.all()),
 		}
 	}
 	return streams

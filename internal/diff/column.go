@@ -37,9 +37,6 @@ func newField(c *expr.Expr, zone *time.Location) field {
 	return field{name: c.Text, typ: c.Type, source: c, value: expr.Exact(c), zone: zone, unordered: unordered}
 }
 
-// computed is a field for a number that a statement works out.
-func computed(e *expr.Expr) field { return field{typ: e.Type, value: e} }
-
 // merges reports whether values that the engine sorts apart may be equal in a record.
 func (f *field) merges() bool { return f.toInstant || f.step > 0 || f.typ.Kind == dialect.Float }
 

@@ -22,18 +22,27 @@ type stack struct {
 }
 
 func (d *SameRows) stack() (st stack) {
-	for s, side := range slices.Backward(d.tables.Sides[:]) { // so that the types that stay are the first side's
+	for s, side := range d.tables.Sides {
 		part := selectFrom(side, nil)
-		columns := part.addAll(mapped(d.all(), func(c column) *expr.Expr {
-			if c.fields[s].typ.Kind == dialect.Other { // which may have no order, nor so a max
-				return expr.Output(c.inSQL(s))
+		columns := mapped(d.all(), func(c column) *expr.Expr {
+			e := c.inSQL(s)
+			if e.Type.Kind == dialect.Other { // which may have no order, nor so a max
+				e = expr.Output(e)
 			}
-			return c.inSQL(s)
-		}))
+			return part.raw(part.sql(e), wider(c.inSQL(here).Type, c.inSQL(there).Type))
+		})
 		n := len(d.key) + len(d.groups)
-		st = stack{append([]*selection{part}, st.parts...), columns[:n], columns[n:], part.add(expr.Int(s)), nil}
+		st = stack{parts: append(st.parts, part), key: columns[:n], values: columns[n:], side: part.add(expr.Int(s))}
 	}
 	return st
+}
+
+// wider gives, of two types that are put in one column, the one that says more of how to read it.
+func wider(a, b dialect.Type) dialect.Type {
+	if (a.Kind == dialect.Integer && b.Kind == dialect.Decimal) || (a.Kind == b.Kind && b.Precision > a.Precision) {
+		return b
+	}
+	return a
 }
 
 func (st stack) isOn(side int) *expr.Expr { return expr.Compare(st.side, "=", expr.Int(side)) }
@@ -50,7 +59,7 @@ func (st stack) inTurns() stack {
 	row := slices.Concat(st.key, st.values)
 	copies := s.window("count(*)", row)
 	copiesThere := s.window(s.sql(expr.SumOfCounts(st.side)), row)
-	nth := s.window("row_number()", append(row, st.side), st.side)
+	nth := s.window("row_number()", append(slices.Clip(row), st.side), st.side)
 	equals := expr.If(counted.isOn(here), copiesThere, expr.Arithmetic("-", copies, copiesThere))
 
 	s, marked := counted.above()
@@ -101,10 +110,6 @@ func (c column) agree(a, b *expr.Expr) *expr.Expr {
 		ways = append(ways, expr.And(expr.Compare(a, "<>", a), expr.Compare(b, "<>", b)))
 	}
 	if !c.tolerance.IsZero() {
-		if a.Type.Kind == dialect.Integer { // the two now have one type, which is the wider
-			typ := c.aligned[there].Type
-			a, b = expr.Column(a.Text, typ), expr.Column(b.Text, typ)
-		}
 		ways = append(ways, expr.New(dialect.OpWithin, boolean, c.tolerance.String(), a, b))
 	}
 	return expr.Or(ways...)
@@ -137,7 +142,7 @@ func shareAType(a, b dialect.Type) bool {
 	}
 	whole := func(t dialect.Type) int {
 		if t.Kind == dialect.Integer {
-			return integerDigits
+			return max(t.Precision, integerDigits)
 		}
 		return t.Precision - t.Scale
 	}

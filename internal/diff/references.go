@@ -33,10 +33,7 @@ func NewReferences(t Tables, key []Pair, groups []*expr.Expr, nullsFail bool) (*
 // streams gives the key and then the given columns, and each of the other side's keys.
 func (r *References) streams(columns []*expr.Expr, counted bool) (streams [2]stream) {
 	for s, side := range r.tables.Sides {
-		streams[s] = stream{side: side, fields: fieldsOf(s, r.key), keys: len(r.key), byKey: true}
-		if counted || s == there {
-			streams[s].totals = []*expr.Expr{expr.Count()}
-		}
+		streams[s] = stream{side: side, fields: fieldsOf(s, r.key), keys: len(r.key), byKey: true, counted: counted || s == there}
 	}
 	for _, c := range columns {
 		streams[here].fields = append(streams[here].fields, newField(c, r.tables.Zone))

@@ -22,9 +22,10 @@ type stream struct {
 	fields []field
 	keys   int  // how many of the fields are the key
 	byKey  bool // rows with one key may stay in any order
-	// totals, if set, has a row stand for all that are equal in the fields, and follows those.
-	// The first is their number, which is all that Go values give.
-	totals []*expr.Expr
+	// If counted, a record stands for rows that are equal in the fields, and ends with their number
+	// and, in a database, any sum that is asked for.
+	counted bool
+	summed  *expr.Expr
 }
 
 // presorted is how many fields the engine sorts by.
@@ -44,11 +45,15 @@ func (s stream) presorted() int {
 
 func (s stream) errand() (errand, error) {
 	inner := selectFrom(s.side, s.where)
-	values := mapped(s.fields, func(f field) *expr.Expr { return f.value })
-	columns := inner.addAll(values)
-	if s.totals != nil {
-		inner.groupBy(values)
-		columns = append(columns, inner.addAll(s.totals)...)
+	columns := inner.addAll(mapped(s.fields, func(f field) *expr.Expr { return f.value }))
+	if s.counted {
+		totals := []*expr.Expr{expr.Count()}
+		if s.summed != nil {
+			totals = append(totals, expr.Aggregate(dialect.OpSum, inner.add(s.summed)))
+		}
+		inner = over(inner)
+		inner.groupBy(columns)
+		columns = inner.addAll(append(columns, totals...))
 	}
 	outer := over(inner)
 	for i, c := range columns {
@@ -140,7 +145,11 @@ func (s stream) readDatabase(ctx context.Context, rule string, add func(record) 
 	}
 	var r record
 	var targets []any
-	for _, f := range append(s.fields[:len(s.fields):len(s.fields)], mapped(s.totals, computed)...) {
+	for i, typ := range e.Types {
+		f := field{typ: typ}
+		if i < len(s.fields) {
+			f = s.fields[i]
+		}
 		targets = append(targets, &scanner{f, &r})
 	}
 	var stopped error
@@ -178,7 +187,7 @@ func (s stream) readValues(ctx context.Context, rule string, add func(record) er
 		for i, v := range row.Values {
 			r = s.fields[i].appendValue(r, v)
 		}
-		if s.totals != nil {
+		if s.counted {
 			r = new(field).appendValue(r, expect.ValueOf(1))
 		}
 		if err := add(r); err != nil {

@@ -108,10 +108,13 @@ func (e *Engine) unusable(ctx context.Context) error {
 
 // checkAlive gives up on the database unless its pool can still reach it, so that a dead one is not
 // tried again for each statement.
-func (e *Engine) checkAlive(ctx context.Context, cause error) {
-	ctx, cancel := context.WithTimeout(ctx, cleanupTime)
+func (e *Engine) checkAlive(parent context.Context, cause error) {
+	ctx, cancel := context.WithTimeout(parent, cleanupTime)
 	defer cancel()
 	if _, refused := errors.AsType[connectError](cause); !refused && e.Handle.DB != nil && e.Handle.DB.PingContext(ctx) == nil {
+		return
+	}
+	if parent.Err() != nil { // one statement was called off, which says nothing of the database
 		return
 	}
 	e.mu.Lock()
