@@ -53,6 +53,9 @@ const (
 	OpExact Op = "exact"
 	// OpText is text without padding, or an integer's digits, for the operations on text.
 	OpText Op = "text"
+	// OpPartition is what stands in a window's PARTITION BY to tell values of the OpExact a apart.
+	// It is never an operand.
+	OpPartition Op = "partition"
 	// OpConvert takes the OpExact of a date to a timestamp, of either to an instant (reading it in
 	// Zone), or of a boolean to an integer, as Type says.
 	OpConvert Op = "convert"
@@ -95,6 +98,7 @@ const (
 // answer is the same, but more of the work is done in Go.
 const (
 	// OpOrder is what stands in ORDER BY to sort by a, with NULL last. It is never an operand.
+	// It is also asked of a bare column, to learn whether the engine sorts that type exactly.
 	OpOrder Op = "order"
 	// OpTruncate is the time a, cut to Text digits after the second.
 	OpTruncate Op = "truncate"

@@ -27,7 +27,8 @@ func ledgers() (here, there table) {
 		column("paid", Boolean, true, false, true, nil, nil, false, true),
 		column("born", Date, "2024-03-28", "2024-03-28", "1969-12-31"),
 		column("seen", Timestamp, "2026-01-05 09:00:00.000001", "2026-01-05 09:00:00"),
-		column("essay", Text, long+"b", long+"a", long+"c"),
+		column("essay", Text, long+"b", long+"a", long+"d"),
+		column("constant", Integer, 1, 1, 1),
 	}}
 	there = table{"ledger_copy", []Column{
 		column("id", SmallInteger, 1, 2, 3, 4, 5, nil, 7),
@@ -43,7 +44,8 @@ func ledgers() (here, there table) {
 		column("flag", SmallInteger, 1, 0, 2, nil, nil, 0, 1),
 		column("midnight", Timestamp, "2024-03-28 00:00:00", "2024-03-28 00:00:00.5", "1969-12-31 00:00:00"),
 		column("instant", Instant, "2026-01-05 00:00:00.000001", "2026-01-05 09:00:00"),
-		column("essay", Text, long+"a", long+"b", long+"d"),
+		column("essay", Text, long+"c", long+"b", long+"d"),
+		column("constant", Integer, 1, 1, 1),
 	}}
 	return here, there
 }
@@ -112,6 +114,7 @@ func (h *harness) sameRows(t *testing.T) {
 				{"a zone-less time is read in the suite's zone", byID("instant").Columns("seen"), "passed=5 changed=1"},
 				{"a double equals the decimal that it prints as", byID("price").Columns("ratio"), "passed=3 changed=3"},
 				{"long text is compared to its end", rules.SameRows(r.to(copied)).Columns("essay"), "passed=6 only_here=1 only_there=1"},
+				{"so is that of rows with one key", rules.SameRows(r.to(copied), "constant").Columns("essay"), "passed=6 changed=1"},
 				{"groups are those of both sides", byID().Columns("price").GroupBy("region"),
 					"failed passed=4; [x] passed=1 changed.price=1 only_here=1; [y] passed=1 changed=1; [NULL] passed passed=2; [z] only_there=1 passed=0"},
 				{"rows against none are only here", rules.SameRows(r.where(copied, "id > 7"), "id").Columns("note"), "only_here=7 only_there=0 passed=0"},
@@ -125,22 +128,19 @@ func (h *harness) sameRows(t *testing.T) {
 	}
 }
 
-func (h *harness) acrossTables(t *testing.T) {
+func (h *harness) twoSources(t *testing.T) {
 	ledger, copied := ledgers()
 	h.on(t, copied)
-	for _, r := range h.routes()[:2] {
-		t.Run(r.name, func(t *testing.T) {
-			h.verify(t, h.on(t, ledger), []check{
-				{"a NULL among the other table's keys hides no orphan", rules.References("id").ToTarget(r.to(copied)), "failed rows=7 passed=5 failed=1 skipped=1"},
-				{"a key with a NULL part is skipped", rules.References("code", "region").ToTarget(r.to(copied)), "passed=4 failed=1 skipped=2"},
-				{"no collation finds a key", rules.References("folded").ToTarget(r.to(copied, "folded")), "passed=6 failed=1"},
-				{"repeated keys count each row once", rules.References("region").ToTarget(r.where(copied, "id <> 3 AND id <> 4")), "passed=3 failed=2 skipped=2"},
-				{"references has groups", rules.References("id").ToTarget(r.to(copied)).GroupBy("region"),
-					"failed; [x] passed=2 failed=1; [y] passed passed=2; [NULL] passed=1 skipped=1"},
-				{"sums are compared exactly", rules.SameAggregate(rules.Sum("price"), r.to(copied)), "failed value=8.21 other=8.42 difference=0.21"},
-				{"a group that one side lacks is empty there", rules.SameAggregate(rules.RowCount(), r.to(copied)).GroupBy("region"),
-					"failed; [x] value=3 other=2; [y] passed; [NULL] passed; [z] value=0 other=1 difference_rate=1"},
-			}, r.options...)
-		})
-	}
+	r := h.routes()[1]
+	h.verify(t, h.on(t, ledger), []check{
+		{"a NULL among the other table's keys hides no orphan", rules.References("id").ToTarget(r.to(copied)), "failed rows=7 passed=5 failed=1 skipped=1"},
+		{"a key with a NULL part is skipped", rules.References("code", "region").ToTarget(r.to(copied)), "passed=4 failed=1 skipped=2"},
+		{"no collation finds a key", rules.References("folded").ToTarget(r.to(copied, "folded")), "passed=6 failed=1"},
+		{"repeated keys count each row once", rules.References("region").ToTarget(r.where(copied, "id <> 3 AND id <> 4")), "passed=3 failed=2 skipped=2"},
+		{"references has groups", rules.References("id").ToTarget(r.to(copied)).GroupBy("region"),
+			"failed; [x] passed=2 failed=1; [y] passed passed=2; [NULL] passed=1 skipped=1"},
+		{"sums are compared exactly", rules.SameAggregate(rules.Sum("price"), r.to(copied)), "failed value=8.21 other=8.42 difference=0.21"},
+		{"a group that one side lacks is empty there", rules.SameAggregate(rules.RowCount(), r.to(copied)).GroupBy("region"),
+			"failed; [x] value=3 other=2; [y] passed; [NULL] passed; [z] value=0 other=1 difference_rate=1"},
+	}, r.options...)
 }

@@ -1,6 +1,8 @@
 package mysql
 
 import (
+	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -23,7 +25,12 @@ func (m mariadb) Features() dialect.Features {
 const gaveUp = "the match was abandoned"
 
 func (m mariadb) Render(o dialect.Operation) (string, error) {
-	if o.Op != dialect.OpMatch {
+	switch {
+	case o.Op == dialect.OpPartition && o.Args[0].Type.Kind == dialect.Text:
+		return o.Format(wholeValue), nil
+	case o.Op == dialect.OpOrder && strings.HasSuffix(o.Args[0].Type.Name, "TEXT"):
+		return "", fmt.Errorf("sorting by more than the start of long text: %w", errors.ErrUnsupported)
+	case o.Op != dialect.OpMatch:
 		return m.mysql.Render(o)
 	}
 	// After too much backtracking REGEXP says no, with only a warning. So a no counts once the

@@ -56,6 +56,10 @@ func (m mysql) Render(o dialect.Operation) (string, error) {
 		if first.Kind == dialect.Float || o.Op == dialect.OpStddev { // or it is rounded to the column's scale
 			o.Args = []dialect.Operand{{SQL: o.Format("CAST({0} AS DOUBLE)")}}
 		}
+	case dialect.OpPartition:
+		if first.Kind == dialect.Other {
+			return o.Format(wholeValue), nil
+		}
 	case dialect.OpTruncate: // a cast would round
 		return o.Format("({0} - INTERVAL (microsecond({0}) % 1" + strings.Repeat("0", max(6-o.Type.Precision, 0)) + ") MICROSECOND)"), nil
 	case dialect.OpEncode:
@@ -71,6 +75,9 @@ func (m mysql) Render(o dialect.Operation) (string, error) {
 	}
 	return m.Standard.Render(o)
 }
+
+// wholeValue tells apart long values, of which a sort looks only at the first max_sort_length bytes.
+const wholeValue = "{0}, sha2({0}, 256)"
 
 var beyondSession = regexp.MustCompile(`(?i)(^set|,)\s*(@@)?(global|persist|persist_only|password|default|resource|statement)\b`)
 

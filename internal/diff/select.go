@@ -79,7 +79,7 @@ func (s *selection) groupBy(exprs []*expr.Expr) { s.groups = s.list(exprs) }
 
 // window adds a function over the rows that are equal in partition.
 func (s *selection) window(function string, partition []*expr.Expr, order ...*expr.Expr) *expr.Expr {
-	clauses := "PARTITION BY " + strings.Join(s.list(partition), ", ") + clause(" ORDER BY ", s.list(order)...)
+	clauses := "PARTITION BY " + strings.Join(s.list(mapped(partition, expr.Partition)), ", ") + clause(" ORDER BY ", s.list(order)...)
 	return s.raw(function+" OVER ("+clauses+")", integer)
 }
 

@@ -34,7 +34,7 @@ func (s stream) presorted() int {
 		return 0
 	}
 	for i, f := range s.fields[:s.keys] {
-		if _, err := s.side.writer().SQL(ascending(f.value)); f.unordered || errors.Is(err, errors.ErrUnsupported) {
+		if _, err := s.side.writer().SQL(ascending(expr.Column("key", f.typ))); f.unordered || errors.Is(err, errors.ErrUnsupported) {
 			return i
 		} else if f.merges() {
 			return i + 1

@@ -226,6 +226,9 @@ func Exact(column *Expr) *Expr { return New(dialect.OpExact, computed(column.Typ
 // Text is a column as the operations on text take it.
 func Text(column *Expr) *Expr { return New(dialect.OpText, text, "", column) }
 
+// Partition is an Exact form as it stands in a window's PARTITION BY.
+func Partition(e *Expr) *Expr { return New(dialect.OpPartition, e.Type, "", e) }
+
 // Output is a value as a statement returns it.
 func Output(e *Expr) *Expr { return New(dialect.OpOutput, e.Type, "", e) }
 

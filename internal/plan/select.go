@@ -110,7 +110,11 @@ func (s *selection) limit(n int) { s.query = s.query.Limit(uint64(max(n, 0))) }
 func (s *selection) over(partition []*expr.Expr, order ...*expr.Expr) string {
 	var clauses []string
 	if len(partition) > 0 {
-		clauses = append(clauses, "PARTITION BY "+strings.Join(s.list(partition), ", "))
+		terms := make([]string, len(partition))
+		for i, e := range partition {
+			terms[i] = s.sql(expr.Partition(e))
+		}
+		clauses = append(clauses, "PARTITION BY "+strings.Join(terms, ", "))
 	}
 	if len(order) > 0 {
 		clauses = append(clauses, "ORDER BY "+strings.Join(s.list(order), ", "))
