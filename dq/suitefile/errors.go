@@ -9,6 +9,7 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/dq/internal/syntax"
 	"github.com/assay/assay/internal/display"
 )
 
@@ -42,7 +43,7 @@ func (e *Error) Error() string {
 // Unwrap gives [dq.ErrInvalid].
 func (e *Error) Unwrap() error { return dq.ErrInvalid }
 
-const maxMistakes = 1000
+const maxMistakes = syntax.MaxMistakes
 
 // mistakes gathers what is wrong. An alias or a default can show one mistake many times.
 type mistakes struct {
@@ -96,12 +97,4 @@ func (ms *mistakes) err() error {
 		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column, ms.found[a]-ms.found[b])
 	})
 	return e
-}
-
-// place says where a node stands, for a mistake that is about two places.
-func place(n, from *field.Node) string {
-	if n.File == from.File {
-		return fmt.Sprintf("line %d", n.Line)
-	}
-	return fmt.Sprintf("%s:%d", n.File, n.Line)
 }

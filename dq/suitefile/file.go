@@ -70,8 +70,5 @@ func settingsOf(options []Option) settings {
 			o.apply(&s)
 		}
 	}
-	s.limits.FileBytes = cmp.Or(max(s.limits.FileBytes, 0), 32<<20)
-	s.limits.ExpandedBytes = cmp.Or(max(s.limits.ExpandedBytes, 0), 256<<20)
-	s.limits.Nesting = cmp.Or(max(s.limits.Nesting, 0), 100)
 	return s
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/dq/internal/syntax"
 	"github.com/assay/assay/internal/pattern"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
@@ -75,7 +76,7 @@ func (l *library[T]) all() (values []T) {
 		d := l.define(name, first)
 		for _, again := range l.declared[name][1:] {
 			if value, _, ok := l.read(name, again.Value); ok && d.ok && !reflect.DeepEqual(value, d.value) {
-				l.add(again.Key.Mistakef("the %s %q is defined in another way at %s; rename one", l.sort, name, place(first, again.Key)))
+				l.add(again.Key.Mistakef("the %s %q is defined in another way at %s; rename one", l.sort, name, syntax.Place(first, again.Key)))
 			}
 		}
 		values = append(values, d.value)
@@ -128,7 +129,7 @@ func (l *library[T]) choose(n *field.Node) (string, bool) {
 	if l.names == nil {
 		l.names = append(slices.Sorted(maps.Keys(l.declared)), slices.Sorted(maps.Keys(l.given))...)
 	}
-	if !l.spendEach(nodeBytes, len(l.names), n) { // each is compared with it
+	if !l.spendEach(syntax.NodeBytes, len(l.names), n) { // each is compared with it
 		return "", false
 	}
 	name, err := field.Choose(n, l.sort, l.names)

@@ -1,22 +1,17 @@
 package suitefile
 
 import (
-	"bytes"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"math"
 	"os"
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/dq/internal/syntax"
 )
 
 // Read reads YAML or JSON. What is wrong with it is reported as an [*Error], and then nothing is
@@ -93,63 +88,16 @@ func (r *reader) load(name string, from io.Reader) error {
 	if r.stopped {
 		return nil
 	}
-	data, err := io.ReadAll(io.LimitReader(from, int64(min(r.limits.FileBytes, math.MaxInt-1))+1))
+	file, err := syntax.Parse(name, from, r.budget)
 	if err != nil {
 		return err
 	}
-	start := &field.Node{File: name, Line: 1, Column: 1}
-	if len(data) > r.limits.FileBytes {
-		r.stop(start.Mistakef("the file passes the limit of %d bytes; split it, or raise the limit", r.limits.FileBytes))
-		return nil
+	if !r.add(errors.Join(file.Mistakes...)) && len(file.Roots) == 0 {
+		r.add((&field.Node{File: name, Line: 1, Column: 1}).Mistakef("the file is empty; it needs a version and suites"))
 	}
-	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
-		return err
-	}
-	before, text := r.count, &source{name: name, data: data}
-	var roots []*field.Node
-	switch {
-	case !r.spend(len(data), start):
-	case !utf8.Valid(data):
-		r.add(text.at(firstInvalid(data)).Mistakef("the file is not UTF-8 text; save it as UTF-8"))
-	case json.Valid(data):
-		roots = r.parseJSON(text)
-	default:
-		roots = r.parseYAML(text)
-	}
-	if len(roots) == 0 && r.count == before {
-		r.add(start.Mistakef("the file is empty; it needs a version and suites"))
-	}
-	r.unreadable = r.unreadable || len(roots) == 0
-	for _, root := range roots {
+	r.stopped, r.unreadable = r.stopped || file.Stopped, r.unreadable || len(file.Roots) == 0
+	for _, root := range file.Roots {
 		r.addDocument(root)
 	}
 	return nil
-}
-
-func firstInvalid(data []byte) (offset int) {
-	for {
-		r, size := utf8.DecodeRune(data[offset:])
-		if r == utf8.RuneError && size <= 1 {
-			return offset
-		}
-		offset += size
-	}
-}
-
-// source is the text of a file.
-type source struct {
-	name string
-	data []byte
-
-	offset, line, column int // the last place that was asked for, from 0
-}
-
-// at gives an empty node at a byte offset, which is not before the last one.
-func (s *source) at(offset int) *field.Node {
-	passed := s.data[s.offset:offset]
-	if last := bytes.LastIndexByte(passed, '\n'); last >= 0 {
-		s.line, s.column, passed = s.line+bytes.Count(passed, []byte("\n")), 0, passed[last+1:]
-	}
-	s.offset, s.column = offset, s.column+utf8.RuneCount(passed)
-	return &field.Node{File: s.name, Line: s.line + 1, Column: s.column + 1}
 }

@@ -2,6 +2,7 @@ package suitefile
 
 import (
 	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/dq/internal/syntax"
 	"github.com/assay/assay/rules"
 )
 
@@ -17,13 +18,13 @@ func (r *reader) readRule(n *field.Node) writtenRule {
 	rule := r.applyRule(r.settingsIn(n, "a rule", r.ruleKeys[""]))
 	rule.node, rule.flawed = n, rule.flawed || r.count > before
 	if each := len(rule.spec.Columns); each > 1 {
-		one := rule.size + nodeBytes
+		one := rule.size + syntax.NodeBytes
 		for _, s := range rule.sound {
 			if s.name != "column" && s.name != "columns" && s.name != "to" {
 				one += sizeOf(s.Value)
 			}
 		}
-		rule.size = min(one, r.limits.ExpandedBytes/each+1) * each
+		rule.size = min(one, r.budget.ExpandedBytes/each+1) * each
 	}
 	return rule
 }

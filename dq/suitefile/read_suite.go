@@ -7,6 +7,7 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/dq/internal/syntax"
 	"github.com/assay/assay/internal/period"
 	"github.com/assay/assay/rules"
 )
@@ -33,7 +34,7 @@ func (r *reader) shareDefaults(defaults []setting) {
 	r.applySuite(&dq.Suite{}, defaults) // for their mistakes, should no suite use them
 	for _, s := range defaults {
 		if first, repeated := find(r.defaults, s.name); repeated {
-			r.add(givenTwice(s.Key, first.Key))
+			r.add(syntax.GivenTwice(s.Key, first.Key))
 		} else {
 			r.defaults = append(r.defaults, s)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/dq/internal/syntax"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/rules"
 )
@@ -16,7 +17,7 @@ import (
 type reader struct {
 	settings
 	mistakes
-	spent      int  // of limits.ExpandedBytes
+	budget     *syntax.Budget
 	unreadable bool // a file could not be parsed, so definitions may be missing
 
 	ruleFields  []field.Field[rules.Spec]
@@ -48,6 +49,7 @@ func newReader(options []Option) *reader {
 		settings: settingsOf(options), mistakes: mistakes{found: map[Mistake]int{}},
 		ruleFields: field.OfRule(), suiteFields: field.OfSuite(),
 	}
+	r.budget = syntax.NewBudget(r.limits.FileBytes, r.limits.ExpandedBytes, r.limits.Nesting)
 	r.ruleKeys = keysOf(r.ruleFields)
 	r.ruleKeys[""] = append(r.ruleKeys[""], "template", "element")
 	r.openLibraries()
@@ -69,11 +71,8 @@ func keysOf[T any](fields []field.Field[T]) map[string][]string {
 	return keys
 }
 
-// nodeBytes is what a value is taken to cost beside its text, when it is repeated.
-const nodeBytes = 16
-
 func sizeOf(n *field.Node) int {
-	size := nodeBytes + len(n.Text)
+	size := syntax.NodeBytes + len(n.Text)
 	for _, item := range n.Items {
 		size += sizeOf(item)
 	}
@@ -87,40 +86,18 @@ func sizeOf(n *field.Node) int {
 func (r *reader) spend(size int, at *field.Node) bool { return r.spendEach(size, 1, at) }
 
 func (r *reader) spendEach(size, times int, at *field.Node) bool {
-	if times > 0 && size > (r.limits.ExpandedBytes-r.spent)/times {
-		r.stop(at.Mistakef("with aliases, tables and templates written out, the file passes the limit of %d bytes", r.limits.ExpandedBytes))
-	} else {
-		r.spent += size * times
+	if err := r.budget.Spend(size, times, at); err != nil {
+		r.stop(err)
 	}
 	return !r.stopped
 }
 
 // within holds a depth to the limit on nesting, and reports whether reading may go on.
 func (r *reader) within(depth int, at *field.Node) bool {
-	if depth > r.limits.Nesting {
-		r.stop(r.tooDeep(at))
+	if err := r.budget.Within(depth, at); err != nil {
+		r.stop(err)
 	}
 	return !r.stopped
-}
-
-func (r *reader) tooDeep(at *field.Node) error {
-	return at.Mistakef("the file passes the limit of %d levels of nesting", r.limits.Nesting)
-}
-
-// distinct refuses, and drops, the entries whose key came before.
-func (r *reader) distinct(entries []field.Entry) []field.Entry {
-	seen := make(map[string]*field.Node, len(entries))
-	return slices.DeleteFunc(entries, func(e field.Entry) bool {
-		if first := seen[e.Key.Text]; first != nil {
-			return r.add(givenTwice(e.Key, first))
-		}
-		seen[e.Key.Text] = e.Key
-		return false
-	})
-}
-
-func givenTwice(key, first *field.Node) error {
-	return key.Mistakef("%.80q is given twice, first at %s; keep one", key.Text, place(first, key))
 }
 
 // settingsIn gives the entries of a mapping whose keys are among keys, and refuses the others.
@@ -138,7 +115,7 @@ func (r *reader) settingsIn(n *field.Node, what string, keys []string) (found []
 			r.add(e.Key.Mistakef("%v (inside { }, a value with a comma needs quotes, and a colon needs a space after it)", err))
 		case r.add(err):
 		case repeated:
-			r.add(givenTwice(e.Key, earlier.Key))
+			r.add(syntax.GivenTwice(e.Key, earlier.Key))
 		default:
 			found = append(found, setting{name, e})
 		}
@@ -210,7 +187,7 @@ func (r *reader) finish() (File, error) {
 			}
 			for _, s := range r.readSuite(n, d.defaults) {
 				if first := taken[identify(s)]; first != nil && nameOf(s) != "" {
-					r.add(n.Mistakef("the suite at %s is also named %q, so they would share a history; give one a name of its own", place(first, n), nameOf(s)))
+					r.add(n.Mistakef("the suite at %s is also named %q, so they would share a history; give one a name of its own", syntax.Place(first, n), nameOf(s)))
 				}
 				taken[identify(s)], f.Suites = n, append(f.Suites, s)
 			}

@@ -1,4 +1,4 @@
-package suitefile
+package syntax
 
 import (
 	"bytes"
@@ -9,16 +9,16 @@ import (
 )
 
 // parseJSON parses valid JSON. A YAML parser would refuse some, such as an escaped surrogate pair.
-func (r *reader) parseJSON(text *source) []*field.Node {
+func (p *parser) parseJSON(text *source) []*field.Node {
 	tokens := json.NewDecoder(bytes.NewReader(text.data))
 	tokens.UseNumber()
-	if root := r.fromJSON(tokens, text, 0); !root.IsAbsent() && !r.stopped {
+	if root := p.fromJSON(tokens, text, 0); !root.IsAbsent() && !p.Stopped {
 		return []*field.Node{root}
 	}
 	return nil
 }
 
-func (r *reader) fromJSON(tokens *json.Decoder, text *source, depth int) *field.Node {
+func (p *parser) fromJSON(tokens *json.Decoder, text *source, depth int) *field.Node {
 	n := text.at(len(text.data) - len(bytes.TrimLeft(text.data[tokens.InputOffset():], " \t\r\n,:")))
 	token, _ := tokens.Token() // the text is known to be valid
 	switch token := token.(type) {
@@ -30,15 +30,15 @@ func (r *reader) fromJSON(tokens *json.Decoder, text *source, depth int) *field.
 		if n.Form = field.List; token == '{' {
 			n.Form = field.Map
 		}
-		for r.within(depth+1, n) && tokens.More() {
-			if first := r.fromJSON(tokens, text, depth+1); n.Form == field.List {
+		for p.within(depth+1, n) && tokens.More() {
+			if first := p.fromJSON(tokens, text, depth+1); n.Form == field.List {
 				n.Items = append(n.Items, first)
 			} else {
-				n.Entries = append(n.Entries, field.Entry{Key: first, Value: r.fromJSON(tokens, text, depth+1)})
+				n.Entries = append(n.Entries, field.Entry{Key: first, Value: p.fromJSON(tokens, text, depth+1)})
 			}
 		}
 		_, _ = tokens.Token() // the closing bracket
-		n.Entries = r.distinct(n.Entries)
+		n.Entries = p.distinct(n.Entries)
 	default:
 		n.Form, n.Text = field.Plain, fmt.Sprint(token)
 	}

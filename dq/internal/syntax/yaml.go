@@ -1,4 +1,4 @@
-package suitefile
+package syntax
 
 import (
 	"bytes"
@@ -14,10 +14,10 @@ import (
 )
 
 // parseYAML gives the documents of a file that are not empty, or none if its syntax is wrong.
-func (r *reader) parseYAML(text *source) (roots []*field.Node) {
+func (p *parser) parseYAML(text *source) (roots []*field.Node) {
 	loader, err := yaml.NewLoader(bytes.NewReader(text.data))
-	tree := yamlTree{reader: r, file: text.name, anchors: map[*yaml.Node]*anchor{}}
-	for err == nil && !r.stopped {
+	tree := yamlTree{parser: p, file: text.name, anchors: map[*yaml.Node]*anchor{}}
+	for err == nil && !p.Stopped {
 		var document yaml.Node
 		if err = loader.Load(&document); err == nil && len(document.Content) > 0 {
 			tree.checkComments(&document)
@@ -26,7 +26,7 @@ func (r *reader) parseYAML(text *source) (roots []*field.Node) {
 			}
 		}
 	}
-	if r.stopped || (!errors.Is(err, io.EOF) && r.add(r.syntaxMistake(text, err))) {
+	if p.Stopped || (!errors.Is(err, io.EOF) && p.add(p.syntaxMistake(text, err))) {
 		return nil
 	}
 	return roots
@@ -34,7 +34,7 @@ func (r *reader) parseYAML(text *source) (roots []*field.Node) {
 
 // yamlTree turns YAML's nodes into the fields' own, with aliases and merges resolved.
 type yamlTree struct {
-	*reader
+	*parser
 	file    string
 	anchors map[*yaml.Node]*anchor // of those that are complete
 	size    int                    // of all that was converted, aliases written out
@@ -56,7 +56,7 @@ func (t *yamlTree) convert(y *yaml.Node, depth int) *field.Node {
 		return t.resolve(y, depth)
 	}
 	n, sizeBefore, deepestBefore := t.at(y), t.size, t.deepest
-	t.size += nodeBytes + len(y.Value)
+	t.size += NodeBytes + len(y.Value)
 	t.deepest = depth
 	if y.Tag != "" && !slices.Contains(strings.Fields("!!str !!int !!float !!bool !!null !!timestamp !!seq !!map !!merge"), y.Tag) {
 		t.add(n.Mistakef("YAML reads the unquoted %.80s as a tag; put the whole value in quotes", y.Tag))
@@ -158,7 +158,7 @@ var (
 )
 
 // syntaxMistake places an error of the YAML parser, and adds the likely cause.
-func (r *reader) syntaxMistake(text *source, err error) error {
+func (p *parser) syntaxMistake(text *source, err error) error {
 	at := &field.Node{File: text.name, Line: 1, Column: 1}
 	e, ok := errors.AsType[*yaml.LoadError](err)
 	switch {
@@ -166,7 +166,7 @@ func (r *reader) syntaxMistake(text *source, err error) error {
 		return at.Mistakef("%v", err)
 	case strings.Contains(e.Message, "max depth"):
 		at.Line, at.Column = max(e.Mark.Line, 1), max(e.Mark.Column, 1)
-		return r.tooDeep(at)
+		return p.budget.tooDeep(at)
 	case e.Mark.Line == 0:
 		return text.at(min(e.Mark.Index, len(text.data))).Mistakef("%s; save the file as UTF-8 text", e.Message)
 	}
