@@ -123,6 +123,9 @@ func toYAML(n *field.Node, depth int) (y *yaml.Node, width int) {
 // Lines that a literal block keeps as they are: the first starts, and each ends, with no white space.
 var tidyLines = regexp.MustCompile(`^\S(.*\S)?(\n+.*\S)*\n?$`)
 
+// What readers of YAML 1.1 take for a boolean, a number in base 60 or an instruction.
+var specialInOldYAML = regexp.MustCompile(`^(?i:yes|no|on|off|<<|=|[+-]?\d[\d_]*(:\d\d?)+(\.\d*)?)$`)
+
 func textStyle(n *field.Node) yaml.Style {
 	special := strings.ContainsFunc(n.Text, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) })
 	switch multiline := strings.Contains(n.Text, "\n"); {
@@ -130,7 +133,7 @@ func textStyle(n *field.Node) yaml.Style {
 		return yaml.LiteralStyle
 	case multiline || special:
 		return yaml.DoubleQuotedStyle
-	case n.Form == field.Quoted || n.Text == "<<":
+	case n.Form == field.Quoted || specialInOldYAML.MatchString(n.Text):
 		return yaml.SingleQuotedStyle
 	}
 	return 0

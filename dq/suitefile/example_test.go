@@ -114,3 +114,65 @@ func ExampleFile_WriteYAML() {
 	//       - {kind: in, column: status, values: [new, paid, '010']}
 	//       - {kind: matches, column: order_no, format: order_no, strength: weak}
 }
+
+func ExampleFile_Bundle() {
+	file, err := suitefile.Read(strings.NewReader(`
+formats: {order_no: 'ORD-\d+', sku: '[A-Z]{3}\d+'}
+suites:
+  - {table: orders, rules: [{kind: matches, column: no, format: order_no}]}
+  - {table: stock, rules: [{kind: matches, column: sku, format: sku}]}
+`))
+	if err != nil {
+		log.Fatal(err)
+	}
+	bundle, err := file.Bundle(dq.Selection{Names: []string{"orders"}})
+	if err == nil {
+		err = bundle.WriteYAML(os.Stdout)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// version: 1
+	// formats:
+	//   order_no: ORD-\d+
+	// suites:
+	//   - table: orders
+	//     rules:
+	//       - {kind: matches, column: 'no', format: order_no}
+}
+
+func ExampleImport() {
+	existing := []dq.Suite{{Table: "orders", Rules: []rules.Rule{rules.NotNull("id", "email")}}}
+	incoming := []dq.Suite{{Table: "orders", Rules: []rules.Rule{rules.NotNull("email").Weak(), rules.Unique("id")}}}
+
+	merged, changes, err := suitefile.Import(existing, incoming, suitefile.Overwrite)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, change := range changes {
+		fmt.Println(change)
+	}
+	printRules(merged...)
+	// Output:
+	// unchanged orders
+	// changed orders: not_null(email) (strength)
+	// added orders: unique(id)
+	// orders not_null(id)
+	// orders not_null(email)
+	// orders unique(id)
+}
+
+func ExampleCopyTo() {
+	orders := dq.Suite{Name: "orders", Table: "sales.orders", Rules: []rules.Rule{rules.Unique("id")}}
+	archive := suitefile.CopyTo(orders, "archive.orders")
+	printRules(archive)
+	// Output: archive.orders unique(id)
+}
+
+func ExampleReassign() {
+	suites := []dq.Suite{{Table: "orders", Owner: "sales"}, {Table: "refunds"}}
+	suites = suitefile.Reassign(suites, "finance")
+	fmt.Println(suites[0].Owner, suites[1].Owner)
+	// Output: finance finance
+}

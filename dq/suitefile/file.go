@@ -19,6 +19,8 @@ import (
 	"github.com/assay/assay/rules"
 )
 
+//go:generate go test -run TestSchemaIsCurrent -update
+
 // version is the newest version of the format. Every earlier one stays readable.
 const version = 1
 

@@ -59,21 +59,25 @@ type shelf[T any] map[string]*shelved[T]
 
 type shelved[T any] struct {
 	value T
-	body  *field.Node // nil for a built-in format, and while it is being written
+	body  *field.Node // nil for a built-in format
+	done  bool
 }
 
 // refer gives what stands for a definition where it is used: its name or, if another has that name,
 // all of it.
 func (s shelf[T]) refer(name string, value T, bodyKey string, write func(T) (*field.Node, error)) (*field.Node, error) {
 	first := s[name]
-	if first != nil && reflect.DeepEqual(first.value, value) {
+	switch same := first != nil && reflect.DeepEqual(first.value, value); {
+	case same && !first.done:
+		return nil, fmt.Errorf("%q uses itself", name)
+	case same:
 		return field.Word(name), nil
-	} else if first == nil {
+	case first == nil:
 		s[name] = &shelved[T]{value: value}
 	}
 	body, err := write(value)
 	if first == nil {
-		s[name].body = body
+		s[name].body, s[name].done = body, true
 		return field.Word(name), err
 	}
 	inPlace := mapping().Add("name", field.Word(name))
@@ -81,6 +85,16 @@ func (s shelf[T]) refer(name string, value T, bodyKey string, write func(T) (*fi
 		inPlace.Add(bodyKey, body)
 	}
 	return inPlace, err
+}
+
+// defined lists, by name, the definitions that are not built in.
+func (s shelf[T]) defined() (values []T) {
+	for _, name := range slices.Sorted(maps.Keys(s)) {
+		if s[name].body != nil {
+			values = append(values, s[name].value)
+		}
+	}
+	return values
 }
 
 func (s shelf[T]) addTo(root *field.Node, key string) {

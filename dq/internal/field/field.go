@@ -75,7 +75,7 @@ func Find[T any](fields []Field[T], name string) (Field[T], bool) {
 	return Field[T]{}, false
 }
 
-// Choose gives the keyword that n spells, in any letter case and with any joint between its words.
+// Choose gives the one keyword that n spells, in any letter case and with any joint between its words.
 func Choose(n *Node, what string, keywords []string) (string, error) {
 	if !n.IsText() {
 		return "", n.Wanted("a " + what)
@@ -84,8 +84,9 @@ func Choose(n *Node, what string, keywords []string) (string, error) {
 		return n.Text, nil
 	}
 	typed := fold(n.Text)
-	if i := slices.IndexFunc(keywords, func(k string) bool { return fold(k) == typed }); i >= 0 {
-		return keywords[i], nil
+	alike := slices.DeleteFunc(slices.Clone(keywords), func(k string) bool { return fold(k) != typed })
+	if len(slices.Compact(alike)) == 1 {
+		return alike[0], nil
 	}
 	return "", n.Mistakef("there is no %s %.80q; %s", what, n.Text, nearest.Hint(n.Text, keywords))
 }

@@ -50,6 +50,8 @@ func (t *yamlTree) at(y *yaml.Node) *field.Node {
 	return &field.Node{File: t.file, Line: y.Line, Column: y.Column}
 }
 
+var standardTags = strings.Fields("!!str !!int !!float !!bool !!null !!timestamp !!seq !!map !!merge")
+
 func (t *yamlTree) convert(y *yaml.Node, depth int) *field.Node {
 	t.checkComments(y)
 	if y.Kind == yaml.AliasNode {
@@ -58,7 +60,8 @@ func (t *yamlTree) convert(y *yaml.Node, depth int) *field.Node {
 	n, sizeBefore, deepestBefore := t.at(y), t.size, t.deepest
 	t.size += NodeBytes + len(y.Value)
 	t.deepest = depth
-	if y.Tag != "" && !slices.Contains(strings.Fields("!!str !!int !!float !!bool !!null !!timestamp !!seq !!map !!merge"), y.Tag) {
+	if !slices.Contains(standardTags, y.Tag) {
+		y.Value = strings.TrimSpace(y.Tag + " " + y.Value) // as it was meant, so that no other mistake follows
 		t.add(n.Mistakef("YAML reads the unquoted %.80s as a tag; put the whole value in quotes", y.Tag))
 	}
 	switch {
