@@ -57,7 +57,7 @@ func speedEngines() []speedEngine {
 	}
 	const key = " PRIMARY KEY"
 	return []speedEngine{
-		{"postgres", nil, postgres.Dialect(), nil, "$0", 1, false},
+		{"postgres", server(enginetest.Postgres), postgres.Dialect(), nil, "$0", 1, false},
 		{"mysql", server(enginetest.MySQL), mysql.Dialect(), types("varchar(200)", "datetime", key, "", ""), "$1 NOT REGEXP $2", 1, true},
 		{"duckdb", server(enginetest.DuckDB), duckdb.Dialect(), types("text", "timestamp", "", "", ""), "NOT regexp_matches($1, $2)", 1, false},
 		{"sqlite", file, sqlite.Dialect(), types("text", "timestamp", key, "", ""), "$1 NOT REGEXP $2", 1, false},
@@ -153,7 +153,7 @@ func BenchmarkOrders(b *testing.B) {
 			want, err := numbers(b.Context(), source, 2, "", benchScript(b, "per_rule.sql"))
 			require.NoError(b, err)
 			db := source
-			if e.open != nil {
+			if e.types != nil {
 				db = e.open(b)
 				copyOrders(b, source, db, e.types, 2000)
 			}
@@ -187,7 +187,7 @@ func (e speedEngine) race(b *testing.B, db *sql.DB, want map[string]string, rows
 		"scan": hand(1, "", `SELECT count(*) AS c01, count(id) AS a, count(order_no) AS b, count(customer_id) AS c, count(status) AS d, count(channel) AS e,
 			count(amount) AS f, count(quantity) AS g, count(email) AS h, count(phone) AS i, count(zip) AS j, count(note) AS k, count(created_at) AS l FROM orders`),
 	}
-	if e.open == nil {
+	if e.types == nil {
 		contenders["tuned"] = hand(2, "SET LOCAL jit = off", benchScript(b, "tuned.sql")...)
 	}
 	heap = peakGrowth(library) // which also warms the caches
