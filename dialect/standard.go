@@ -61,11 +61,20 @@ func SQLState(err error) string {
 
 // Format fills in a template with the operation's operands: {0} is the first, {1} the second.
 func (o Operation) Format(template string) string {
-	pairs := make([]string, 0, 2*len(o.Args))
-	for i, arg := range o.Args {
-		pairs = append(pairs, "{"+string(rune('0'+i))+"}", arg.SQL)
+	var out strings.Builder
+	for {
+		before, rest, found := strings.Cut(template, "{")
+		if out.WriteString(before); !found {
+			return out.String()
+		}
+		if len(rest) > 1 && rest[1] == '}' && int(rest[0]-'0') < min(len(o.Args), 10) {
+			out.WriteString(o.Args[rest[0]-'0'].SQL)
+			rest = rest[2:]
+		} else {
+			out.WriteByte('{')
+		}
+		template = rest
 	}
-	return strings.NewReplacer(pairs...).Replace(template)
 }
 
 // Join writes the operands with a separator between them.

@@ -170,7 +170,12 @@ func (v Value) Rat() *big.Rat {
 	if v.typ != TypeNumber && v.typ != TypeFloat && v.typ != TypePercent && v.typ != TypeDuration {
 		return nil
 	}
-	r, _ := new(big.Rat).SetString(v.text)
+	r := new(big.Rat)
+	if n, err := strconv.ParseInt(v.text, 10, 64); err == nil { // most are counts
+		r.SetInt64(n)
+	} else {
+		r.SetString(v.text)
+	}
 	if v.typ == TypePercent {
 		r.Quo(r, big.NewRat(100, 1))
 	}

@@ -23,7 +23,7 @@ const wideColumns = 500
 func createWide(t testing.TB, db *sql.DB) {
 	var columns, values []string
 	for i := range wideColumns {
-		columns = append(columns, fmt.Sprintf("c%d %s", i, [...]string{"integer", "varchar(8)"}[i%2]))
+		columns = append(columns, fmt.Sprintf("c%d %s", i, [...]string{"integer", "varchar(2)"}[i%2]))
 		values = append(values, [...]string{"1", "'a1'"}[i%2])
 	}
 	for _, statement := range []string{

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/internal/pattern"
@@ -31,6 +32,7 @@ type Expr struct {
 	// NeverNull marks a column whose Go type has no NULL.
 	NeverNull bool
 	key       string
+	written   atomic.Pointer[written] // since the planner sizes a statement before it writes it
 }
 
 // Lookup is the set of keys in another table.
@@ -48,22 +50,32 @@ var (
 
 // New makes a node.
 func New(op dialect.Op, typ dialect.Type, text string, args ...*Expr) *Expr {
-	key := string(op) + ":" + string(typ.Kind) + strconv.Quote(text) + "(" + Key(args...) + ")"
-	return &Expr{Op: op, Args: args, Text: text, Type: typ, key: digest(key)}
+	key := make([]byte, 0, longestKey)
+	key = append(append(append(key, op...), ':'), typ.Kind...)
+	key = append(append(strconv.AppendInt(key, int64(len(text)), 10), ':'), text...)
+	key = append(key, '(')
+	for _, arg := range args {
+		key = append(append(key, arg.key...), ',')
+	}
+	return &Expr{Op: op, Args: args, Text: text, Type: typ, key: digest(append(key, ')'))}
 }
 
+const longestKey = 256
+
 // digest keeps a key short, so that a long filter or list is not copied for each rule that has it.
-func digest(key string) string {
-	const longest = 256
-	if len(key) <= longest {
-		return key
+func digest(key []byte) string {
+	if len(key) <= longestKey {
+		return string(key)
 	}
-	sum := sha256.Sum256([]byte(key))
+	sum := sha256.Sum256(key)
 	return "#" + hex.EncodeToString(sum[:])
 }
 
 // Key gives text that is equal for equal expressions on one table.
 func Key(exprs ...*Expr) string {
+	if len(exprs) == 1 && exprs[0] != nil {
+		return exprs[0].key
+	}
 	keys := make([]string, len(exprs))
 	for i, e := range exprs {
 		if e != nil {

@@ -29,7 +29,9 @@ func (r Relation) From() string {
 }
 
 // Key is equal for equal relations.
-func (r Relation) Key() string { return strconv.Quote(r.Source) + strconv.Quote(digest(r.SQL)) }
+func (r Relation) Key() string {
+	return strconv.Itoa(len(r.Source)) + ":" + r.Source + digest([]byte(r.SQL)) + "\x00"
+}
 
 // Table is a relation whose columns are known.
 type Table struct {
@@ -51,13 +53,17 @@ func (t *Table) Column(name string) (*Expr, error) {
 	for _, c := range t.Columns {
 		if c.Text == name {
 			exact = append(exact, c)
-		} else if strings.EqualFold(c.Text, name) {
+		}
+	}
+	if len(exact) == 1 {
+		return exact[0], nil
+	}
+	for _, c := range t.Columns {
+		if strings.EqualFold(c.Text, name) {
 			folded = append(folded, c)
 		}
 	}
 	switch {
-	case len(exact) == 1:
-		return exact[0], nil
 	case len(exact) > 1:
 		return nil, fmt.Errorf("%s has several columns named %q; give them different aliases", t.Name, name)
 	case len(folded) == 1:

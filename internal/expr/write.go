@@ -34,6 +34,22 @@ func (w *Writer) Translate(p *pattern.Pattern) (string, bool) {
 
 // SQL writes e.
 func (w *Writer) SQL(e *Expr) (string, error) {
+	if known := e.written.Load(); known != nil && known.by == w {
+		return known.sql, nil
+	}
+	sql, err := w.write(e)
+	if err == nil {
+		e.written.Store(&written{w, sql})
+	}
+	return sql, err
+}
+
+type written struct {
+	by  *Writer
+	sql string
+}
+
+func (w *Writer) write(e *Expr) (string, error) {
 	switch e.Op {
 	case OpSQL:
 		return "(" + e.Text + ")", nil

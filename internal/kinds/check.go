@@ -63,10 +63,17 @@ func CheckNames(what string, names []string) error {
 	return nil
 }
 
+// argNames are the JSON names of the fields of rules.Args.
+var argNames = mapped(reflect.VisibleFields(reflect.TypeFor[rules.Args]()), func(field reflect.StructField) string {
+	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+	return name
+})
+
 func (k *Kind) checkArgs(args rules.Args) error {
 	var errs []error
-	for field, v := range reflect.ValueOf(args).Fields() {
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+	fields := reflect.ValueOf(args)
+	for i, name := range argNames {
+		v := fields.Field(i)
 		blank := isUnset(v) || (name == "sql" && strings.TrimSpace(v.String()) == "")
 		switch {
 		case blank && slices.Contains(k.Required, name):

@@ -19,11 +19,26 @@ func (k *Kind) describe(s rules.Spec) string {
 	if columns != "" {
 		aggregate += "(" + columns + ")"
 	}
-	text := strings.NewReplacer(
-		"{columns}", columns, "{range}", rangeText(s.Args), "{values}", listText(s.Values),
-		"{shape}", cmp.Or(string(s.Format), s.Keyword, s.Pattern), "{op}", string(s.Op), "{other}", s.Other,
-		"{sql}", strings.Join(strings.Fields(s.SQL), " "), "{to}", s.To.Table, "{p}", s.P.String(), "{aggregate}", aggregate,
-	).Replace(k.phrase)
+	parts := strings.Split(strings.ReplaceAll(k.phrase, "}", "{"), "{")
+	for i := 1; i < len(parts); i += 2 {
+		switch parts[i] {
+		case "columns":
+			parts[i] = columns
+		case "range":
+			parts[i] = rangeText(s.Args)
+		case "values":
+			parts[i] = listText(s.Values)
+		case "aggregate":
+			parts[i] = aggregate
+		case "relation":
+			parts[i] = string(s.Op) + " " + s.Other
+		case "p":
+			parts[i] = s.P.String()
+		default: // the one argument that the kind has
+			parts[i] = cmp.Or(string(s.Format), s.Keyword, s.Pattern, s.To.Table, strings.Join(strings.Fields(s.SQL), " "))
+		}
+	}
+	text := strings.Join(parts, "")
 	if len(s.Where) > 0 {
 		text += ", where " + strings.Join(strings.Fields(strings.Join(s.Where, " and ")), " ")
 	}

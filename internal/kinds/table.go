@@ -98,7 +98,7 @@ func rowKinds() []*Kind {
 		&Kind{
 			Name: rules.KindCompare, Summary: "Passes the rows where the column stands in a relation to another.",
 			Required: []string{"op", "other"}, Dimension: rules.Consistency,
-			phrase: "{columns} {op} {other}", check: checkOperator, lower: eachRow(compare),
+			phrase: "{columns} {relation}", check: checkOperator, lower: eachRow(compare),
 		},
 		&Kind{
 			Name: rules.KindSatisfies, Summary: "Passes the rows where an SQL condition is true.",

@@ -124,11 +124,14 @@ func (s Set) Values(values []expect.Value) ([]expect.Value, error) {
 
 // Bound fills in a value that must be a number, percent, duration or time, which text is read as.
 func (s Set) Bound(v expect.Value) (expect.Value, error) {
+	if v.IsNull() || v.Type() == expect.TypeNumber {
+		return v, nil
+	}
 	p, err := s.resolve(v)
 	switch {
 	case err != nil:
 		return expect.Value{}, err
-	case p.List || (p.Values[0].IsNull() && !v.IsNull()):
+	case p.List || p.Values[0].IsNull():
 		return expect.Value{}, fmt.Errorf("%s must be one value, and not NULL", v)
 	case p.Values[0].Type() == expect.TypeText:
 		return expect.ParseValue(p.Text)

@@ -61,6 +61,9 @@ func HasReference(text string) bool {
 
 // Expand replaces each reference in plain text by what lookup gives for its name.
 func Expand(text string, lookup func(name string) (string, error)) (string, error) {
+	if !strings.Contains(text, "{") {
+		return text, nil
+	}
 	var out strings.Builder
 	for _, p := range split(text) {
 		if p.reference {
