@@ -174,7 +174,7 @@ func (v Value) Rat() *big.Rat {
 	if n, err := strconv.ParseInt(v.text, 10, 64); err == nil { // most are counts
 		r.SetInt64(n)
 	} else {
-		r.SetString(v.text)
+		r, _ = r.SetString(v.text) // nil for NaN and the infinities
 	}
 	if v.typ == TypePercent {
 		r.Quo(r, big.NewRat(100, 1))
