@@ -147,7 +147,7 @@ func runInBatch(ctx context.Context, suite Suite, s settings) (report *Report, e
 // notStarted stands in for a run that never was, with as much as can be told of its period.
 func notStarted(suite Suite, s settings, cause error) *execution {
 	x := &execution{settings: s, suite: suite}
-	x.key = history.Key{Suite: suite.name()}
+	x.key = history.Key{Suite: suite.name(), Period: period.Daily.String()}
 	if length, err := period.Parse(suite.Period); err == nil {
 		x.key.Period = length.String()
 	}

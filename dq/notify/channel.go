@@ -1,0 +1,147 @@
+package notify
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"text/template"
+
+	"github.com/assay/assay/dq"
+)
+
+// Channel is one place to send messages. It is safe for concurrent use. It keeps to its service's
+// rate by itself, so share one among the routes and runners that send to the same place.
+type Channel struct {
+	service
+	config
+	template *template.Template
+	pace     *pacer
+}
+
+// service is what sets one kind of channel apart.
+type service struct {
+	name    string
+	rates   []rate
+	secrets []string
+	checkTo func(people []string) error // nil if any will do
+	fits    func(draft) bool            // nil if there is no limit
+	attempt func(context.Context, draft) error
+}
+
+// newChannel applies the options, and has describe set up the service under them.
+func newChannel(name string, options []Option, describe func(config) (service, error)) (*Channel, error) {
+	c := &Channel{config: configure(options)}
+	var err, templateErr error
+	c.service, err = describe(c.config)
+	c.name = name
+	if c.template, templateErr = template.New("message").Parse(c.text); templateErr == nil {
+		_, templateErr = c.write(sample(), 1)
+	}
+	if err := errors.Join(err, templateErr, c.check(), c.checkPeople(c.to)); err != nil {
+		return nil, c.safe(err)
+	}
+	if c.rate != nil {
+		c.rates = []rate{*c.rate}
+	}
+	c.pace = newPacer(c.rates)
+	return c, nil
+}
+
+func (c *Channel) checkPeople(people []string) error {
+	if c.checkTo == nil {
+		return nil
+	}
+	return c.checkTo(people)
+}
+
+// Func is a channel that calls send with each message and its text. An error is not tried again
+// unless [WithRetries] is given.
+func Func(send func(ctx context.Context, m Message, text string) error, options ...Option) (*Channel, error) {
+	return newChannel("function", append([]Option{WithRetries(0, 0)}, options...), func(config) (service, error) {
+		if send == nil {
+			return service{}, errors.New("it is nil")
+		}
+		return service{attempt: func(ctx context.Context, d draft) (err error) {
+			defer func() {
+				if p := recover(); p != nil {
+					err = fmt.Errorf("it panicked: %v", p)
+				}
+			}()
+			if err := send(ctx, d.Message, d.text); err != nil {
+				return passing{error: err}
+			}
+			return nil
+		}}, nil
+	})
+}
+
+// Log is a channel that writes a record for each finding: an error if it blocks its run,
+// information if it is a recovery, and otherwise a warning.
+func Log(logger *slog.Logger, options ...Option) (*Channel, error) {
+	return newChannel("log", options, func(config) (service, error) {
+		if logger == nil {
+			return service{}, errors.New("the logger is nil")
+		}
+		return service{attempt: func(ctx context.Context, d draft) error {
+			if len(d.Findings) == 0 {
+				logger.InfoContext(ctx, d.Title, "id", d.ID, "status", string(d.Status))
+			}
+			for _, f := range d.Findings {
+				logFinding(ctx, logger, d.ID, f)
+			}
+			return nil
+		}}, nil
+	})
+}
+
+func logFinding(ctx context.Context, logger *slog.Logger, id string, f Finding) {
+	level := slog.LevelWarn
+	if f.blocks() {
+		level = slog.LevelError
+	} else if f.Recovered {
+		level = slog.LevelInfo
+	}
+	attrs := []slog.Attr{slog.String("id", id), slog.Time("business_time", f.BusinessTime)}
+	for _, pair := range [][2]string{
+		{"suite", f.Suite}, {"series", f.Series}, {"table", f.Table}, {"rule", f.Rule}, {"status", string(f.Status)},
+		{"detail", f.Detail}, {"description", f.Description}, {"owner", f.Owner},
+	} {
+		if pair[1] != "" {
+			attrs = append(attrs, slog.String(pair[0], pair[1]))
+		}
+	}
+	if len(f.Rows) > 0 {
+		attrs = append(attrs, slog.Any("rows", f.Rows))
+	}
+	logger.LogAttrs(ctx, level, f.Label(), attrs...)
+}
+
+// Notify implements [dq.Notifier]. It sends the rules that did not pass, if there are any.
+func (c *Channel) Notify(ctx context.Context, n dq.Notification) error {
+	if !c.made() {
+		return errNoChannel
+	}
+	var findings []Finding
+	for _, result := range n.Report.WorstFirst() {
+		if troubled(result.Status) {
+			findings = append(findings, findingOf(n.Report, result, c.rows))
+		}
+	}
+	if len(findings) == 0 {
+		return nil
+	}
+	return c.Send(ctx, messageOf(messageID(n.Report.ID), n.Report, findings))
+}
+
+var errNoChannel = errors.New("the channel is missing; make one with notify.Slack, notify.Email or the like")
+
+func (c *Channel) made() bool { return c != nil && c.pace != nil }
+
+// String names the kind of channel, so that printing one shows none of its secrets.
+func (c *Channel) String() string {
+	if !c.made() {
+		return "no channel"
+	}
+	return c.name
+}

@@ -1,0 +1,53 @@
+package notify
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// DingTalk is a channel to a group's robot. The secret is empty if the robot asks for no signature.
+// It mentions people by user ID or phone number.
+func DingTalk(url, secret string, options ...Option) (*Channel, error) {
+	const maxBody, busy, tooFast = 20_000, -1, 410100
+	secret = strings.TrimSpace(secret)
+	return newChannel("DingTalk", options, func(c config) (service, error) {
+		u, err := parseURL(url)
+		if err != nil {
+			return service{}, err
+		}
+		return service{
+			rates: []rate{{20, time.Minute}}, secrets: secretsOf(u, secret), checkTo: checkMentions,
+			fits: func(d draft) bool { return len(dingTalkBody(d)) <= maxBody },
+			attempt: func(ctx context.Context, d draft) error {
+				signed := *u
+				if secret != "" {
+					query, now := u.Query(), strconv.FormatInt(c.now().UnixMilli(), 10)
+					query.Set("timestamp", now)
+					query.Set("sign", sign([]byte(secret), now+"\n"+secret))
+					signed.RawQuery = query.Encode()
+				}
+				r, err := c.postJSON(ctx, &signed, nil, dingTalkBody(d))
+				if err != nil {
+					return err
+				}
+				return r.coded("errcode", "errmsg", busy, tooFast)
+			},
+		}, nil
+	})
+}
+
+// dingTalkBody is of the type text, since the service's Markdown has no dependable escape.
+func dingTalkBody(d draft) []byte {
+	ids, phones, everyone := mentions(d.To)
+	text := d.text
+	if people := slices.Concat(ids, phones); len(people) > 0 {
+		text += "\n\n@" + strings.Join(people, " @")
+	}
+	return encode(object{
+		"msgtype": "text", "text": object{"content": text},
+		"at": object{"atUserIds": ids, "atMobiles": phones, "isAtAll": everyone},
+	})
+}

@@ -1,0 +1,56 @@
+package notify
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/assay/assay/dq"
+)
+
+// Feishu is a channel to a custom bot of Feishu or Lark. The secret is empty if the bot asks for no
+// signature. It mentions people by open ID or user ID.
+func Feishu(url, secret string, options ...Option) (*Channel, error) {
+	const maxBody, tooFast = 20_000, 11232
+	secret = strings.TrimSpace(secret)
+	return newChannel("Feishu", options, func(c config) (service, error) {
+		u, err := parseURL(url)
+		if err != nil {
+			return service{}, err
+		}
+		body := func(d draft) []byte {
+			fields := object{"msg_type": "interactive", "card": feishuCard(d)}
+			if secret != "" {
+				now := strconv.FormatInt(c.now().Unix(), 10)
+				fields["timestamp"], fields["sign"] = now, sign([]byte(now+"\n"+secret), "")
+			}
+			return encode(fields)
+		}
+		return service{
+			rates: []rate{{100, time.Minute}, {5, time.Second}}, secrets: secretsOf(u, secret), checkTo: checkMentions,
+			fits: func(d draft) bool { return len(body(d)) <= maxBody },
+			attempt: func(ctx context.Context, d draft) error {
+				r, err := c.postJSON(ctx, u, nil, body(d))
+				if err != nil {
+					return err
+				}
+				return r.coded("code", "msg", tooFast)
+			},
+		}, nil
+	})
+}
+
+// feishuCard keeps the text in plain_text elements, where <at …> is not read.
+func feishuCard(d draft) object {
+	title, body := d.titleAndBody()
+	elements := []object{{"tag": "div", "text": object{"tag": "plain_text", "content": cmp.Or(body, title)}}}
+	if len(d.To) > 0 {
+		people := "<at id=" + strings.Join(d.To, "></at> <at id=") + "></at>"
+		elements = append(elements, object{"tag": "div", "text": object{"tag": "lark_md", "content": people}})
+	}
+	colors := map[dq.Status]string{dq.StatusPassed: "green", dq.StatusWarned: "orange"}
+	header := object{"title": object{"tag": "plain_text", "content": title}, "template": cmp.Or(colors[d.Status], "red")}
+	return object{"header": header, "elements": elements}
+}

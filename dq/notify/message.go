@@ -1,0 +1,169 @@
+package notify
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/internal/display"
+	"github.com/assay/assay/rules"
+)
+
+// Message is one alert: what a template reads, and as JSON the data of a [Webhook].
+type Message struct {
+	ID       string    `json:"id"`     // the same whenever it is sent again
+	Time     time.Time `json:"time"`   // when its run finished; for a reminder, when that was due
+	Title    string    `json:"title"`  // one line
+	Status   dq.Status `json:"status"` // of the run, or the worst of a digest's
+	Findings []Finding `json:"findings"`
+	Omitted  int       `json:"omitted,omitzero"` // findings that did not fit the service's size
+	To       []string  `json:"to,omitempty"`     // see [To]
+}
+
+// Finding is what a message says of one rule. Each text is one line, and a long one is cut.
+type Finding struct {
+	RunID        string    `json:"run_id"`
+	Suite        string    `json:"suite"`
+	Series       string    `json:"series,omitzero"`
+	Table        string    `json:"table,omitzero"`
+	Period       string    `json:"period"` // the length, such as "1d"
+	BusinessTime time.Time `json:"business_time,omitzero"`
+	Owner        string    `json:"owner,omitzero"`
+	Tags         []string  `json:"tags,omitempty"` // the suite's and the rule's
+
+	Rule        string         `json:"rule"` // its ID
+	Description string         `json:"description,omitzero"`
+	Strength    rules.Strength `json:"strength"`
+	Status      dq.Status      `json:"status"`
+	Detail      string         `json:"detail"` // measured against expected, or why nothing was measured
+	Measured    string         `json:"measured,omitzero"`
+	Expected    string         `json:"expected,omitzero"`
+	Rows        []string       `json:"rows,omitempty"` // only with [WithRows]
+
+	// The rest is known only to a [Router].
+	Failures  int  `json:"failures,omitzero"` // runs since the rule last passed
+	Reminder  bool `json:"reminder,omitzero"`
+	Recovered bool `json:"recovered,omitzero"`
+}
+
+// Label says what kind of news the finding is. It tells bad data from a check that could not run.
+func (f Finding) Label() string {
+	switch {
+	case f.Recovered:
+		return "Recovered"
+	case f.Status == dq.StatusError:
+		return "Could not check"
+	case f.Status == dq.StatusNoData:
+		return "No data"
+	case f.Status == dq.StatusWarned:
+		return "Warning"
+	}
+	return "Bad data"
+}
+
+// Place names the finding's suite, table and period.
+func (f Finding) Place() string {
+	text := suiteName(f.Suite, f.Series)
+	if f.Table != "" && f.Table != f.Suite {
+		text += ", table " + f.Table
+	}
+	if !f.BusinessTime.IsZero() {
+		text += ", " + display.Period(f.BusinessTime, f.Period)
+	}
+	return text
+}
+
+func (f Finding) blocks() bool { return !f.Status.OK() && f.Strength != rules.Weak }
+
+func suiteName(suite, series string) string {
+	if series == "" {
+		return suite
+	}
+	return suite + " (" + series + ")"
+}
+
+const (
+	maxText  = 500 // characters of a finding's text
+	maxTitle = 200
+	maxRows  = 5
+)
+
+func troubled(s dq.Status) bool { return s != dq.StatusPassed && s != dq.StatusDisabled }
+
+func findingOf(r *dq.Report, result dq.Result, withRows bool) Finding {
+	line := func(text string) string { return cut(display.Line(text), maxText) }
+	f := Finding{
+		RunID: r.ID, Suite: line(r.Suite), Series: line(r.Series), Table: line(r.Table), Period: r.Period,
+		BusinessTime: r.BusinessTime, Owner: line(r.Owner), Tags: slices.Concat(r.Tags, result.Tags),
+		Rule: line(result.ID), Description: line(result.Description), Strength: result.Strength, Status: result.Status,
+		Detail: line(result.Message), Measured: line(result.Measured), Expected: line(result.Expectation),
+	}
+	if withRows {
+		for _, row := range result.FailingRows[:min(len(result.FailingRows), maxRows)] {
+			f.Rows = append(f.Rows, line(row.String()))
+		}
+	}
+	return f
+}
+
+// messageOf gives the message about some of a run's findings.
+func messageOf(id string, r *dq.Report, findings []Finding) Message {
+	title := cut(suiteName(r.Suite, r.Series), maxTitle/2)
+	if !r.BusinessTime.IsZero() {
+		title += " " + display.Period(r.BusinessTime, r.Period)
+	}
+	title += ": " + strings.ToUpper(string(r.Status))
+	if r.RolledBack {
+		title += ", rolled back"
+	}
+	if r.Trigger == dq.TriggerTrial {
+		title += ", trial run"
+	}
+	return Message{ID: id, Time: r.Finished, Title: display.Line(title) + tally(findings), Status: r.Status, Findings: findings}
+}
+
+// tally counts findings by their label, for the end of a title.
+func tally(findings []Finding) string {
+	var labels []string
+	counts := map[string]int{}
+	for _, f := range findings {
+		label := strings.ToLower(f.Label())
+		if counts[label]++; counts[label] == 1 {
+			labels = append(labels, label)
+		}
+	}
+	if len(labels) == 0 {
+		return ""
+	}
+	for i, label := range labels {
+		labels[i] = fmt.Sprintf("%s: %d", label, counts[label])
+	}
+	return " (" + strings.Join(labels, ", ") + ")"
+}
+
+// worstFirst orders findings so that those which are left out of a full message matter least.
+func worstFirst(findings []Finding) {
+	rank := func(f Finding) int { return slices.Index([]bool{f.blocks(), !f.Recovered, true}, true) }
+	slices.SortStableFunc(findings, func(a, b Finding) int { return rank(a) - rank(b) })
+}
+
+// messageID derives an ID from what a message is about, so that telling of it twice gives the same one.
+func messageID(about ...string) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", about))
+	return "msg_" + hex.EncodeToString(sum[:12])
+}
+
+// cut keeps text to n characters, the last of which then shows that there was more.
+func cut(text string, n int) string {
+	if len(text) <= n {
+		return text
+	}
+	if runes := []rune(text); len(runes) > n {
+		return string(runes[:max(n-1, 0)]) + "…"
+	}
+	return text
+}

@@ -1,0 +1,141 @@
+package notify_test
+
+import (
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/notify"
+	"github.com/assay/assay/history"
+	"github.com/assay/assay/rules"
+)
+
+func TestFiltersPickFindings(t *testing.T) {
+	weak, tagged := result("weak", dq.StatusFailed), result("tagged", dq.StatusWarned)
+	weak.Strength, tagged.Tags = rules.Weak, []string{"pii"}
+	n := told(weak, tagged, result("broken", dq.StatusError), result("fine", dq.StatusPassed))
+	n.Report.Tags = []string{"sales"}
+	const all = "broken error, weak failed, tagged warned"
+	for i, c := range []struct {
+		route notify.Route
+		want  string
+	}{
+		{notify.Route{}, all},
+		{notify.Route{Statuses: []dq.Status{dq.StatusError, dq.StatusWarned}}, "broken error, tagged warned"},
+		{notify.Route{Strength: rules.Weak}, "weak failed"},
+		{notify.Route{Strength: rules.Weak, Tags: []string{"pii"}}, ""},
+		{notify.Route{Tags: []string{"pii", "hr"}}, "tagged warned"},
+		{notify.Route{Tags: []string{"sales"}, Owners: []string{"ann"}, Suites: []string{"orders"}}, all},
+		{notify.Route{Owners: []string{"bo"}}, ""},
+		{notify.Route{Suites: []string{"staff"}}, ""},
+		{notify.Route{Match: func(f notify.Finding) bool { return f.Rule == "weak" }}, "weak failed"},
+	} {
+		box := newInbox(t)
+		require.NoError(t, box.router(t, c.route).Notify(t.Context(), n))
+		assert.Equal(t, c.want, box.take(), "case %d", i)
+	}
+}
+
+// Each case is a rule's status on successive days, and what is told on each. A dash is silence.
+func TestWhatIsToldOfAnIncident(t *testing.T) {
+	onlyFailed := []dq.Status{dq.StatusFailed}
+	for name, c := range map[string]struct {
+		route      notify.Route
+		days, want string
+	}{
+		"every time":  {notify.Route{}, "failed failed passed failed", "failed failed - failed"},
+		"on change":   {notify.Route{OnChange: true}, "failed failed error error failed passed failed", "failed - error - failed - failed"},
+		"recovery":    {notify.Route{Recovery: true}, "passed failed passed passed warned passed", "- failed recovered - warned recovered"},
+		"reminders":   {notify.Route{Remind: 48 * time.Hour}, "failed failed failed failed failed passed", "failed - reminder - reminder -"},
+		"escalation":  {notify.Route{After: 3, OnChange: true, Recovery: true}, "failed error passed failed failed failed failed passed", "- - - - - failed - recovered"},
+		"unmeasured":  {notify.Route{Statuses: onlyFailed, OnChange: true, Recovery: true}, "error failed error no_data failed warned", "- failed - - - recovered"},
+		"no recovery": {notify.Route{OnChange: true, Recovery: true}, "failed disabled passed failed", "failed - - failed"},
+	} {
+		for _, restarts := range []bool{false, true} {
+			synctest.Test(t, func(t *testing.T) {
+				box := newInbox(t)
+				router := box.router(t, c.route)
+				var store history.Store
+				if restarts {
+					store = history.NewMemory()
+				}
+				var got []string
+				for day, status := range strings.Fields(c.days) {
+					if restarts {
+						router = box.router(t, c.route)
+					}
+					require.NoError(t, router.Notify(t.Context(), dq.Notification{Report: report(day+1, result("a", dq.Status(status))), History: store}))
+					if got = append(got, strings.TrimPrefix(box.take(), "a ")); got[day] == "" {
+						got[day] = "-"
+					}
+					time.Sleep(24*time.Hour - time.Second)
+				}
+				assert.Equal(t, c.want, strings.Join(got, " "), "%s, restarts %t", name, restarts)
+			})
+		}
+	}
+}
+
+func TestOnlyARealRunOfTheSameLineRecovers(t *testing.T) {
+	box := newInbox(t)
+	router := box.router(t, notify.Route{OnChange: true, Recovery: true})
+	tell := func(r *dq.Report) string {
+		require.NoError(t, router.Notify(t.Context(), dq.Notification{Report: r}))
+		return box.take()
+	}
+	pass := result("a", dq.StatusPassed)
+	require.Equal(t, "a failed", tell(report(5, result("a", dq.StatusFailed))))
+
+	trial, backfill, tenant := report(6, pass), report(6, pass), report(6, pass)
+	trial.Trigger, backfill.Backfill, tenant.Series = dq.TriggerTrial, true, "north"
+	for _, r := range []*dq.Report{report(4, pass), trial, backfill, tenant} {
+		assert.Empty(t, tell(r))
+	}
+	assert.Equal(t, "(not started) error", tell(report(6, result(dq.NotStarted, dq.StatusError))))
+	assert.Empty(t, tell(report(6, result(dq.NotStarted, dq.StatusError))))
+	assert.Equal(t, "a recovered, (not started) recovered", tell(report(5, pass)))
+}
+
+func TestRemindersFallDueBetweenRuns(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		box, store, route := newInbox(t), history.NewMemory(), notify.Route{Remind: time.Hour, To: []string{"bo"}}
+		n := blocked()
+		n.History = store
+		require.NoError(t, box.router(t, route).Notify(t.Context(), n))
+		box.take()
+		for range 7 {
+			time.Sleep(20 * time.Minute)
+			require.NoError(t, box.router(t, route).SendDue(t.Context(), store))
+		}
+		require.Len(t, box.messages, 2)
+		assert.Equal(t, "orders: still BLOCKED (bad data: 1)", box.messages[0].Title)
+		assert.Equal(t, []string{"bo"}, box.messages[0].To)
+		assert.NotEqual(t, box.messages[0].ID, box.messages[1].ID)
+		assert.Equal(t, "customer reminder; customer reminder", box.take())
+
+		require.NoError(t, box.router(t, route).Forget(t.Context(), store, history.Key{Suite: "orders"}))
+		time.Sleep(2 * time.Hour)
+		require.NoError(t, box.router(t, route).SendDue(t.Context(), store))
+		assert.Empty(t, box.take())
+	})
+}
+
+func TestMistakesInRoutesAreListedTogether(t *testing.T) {
+	_, chat := slack.inMemory(t)
+	_, err := notify.NewRouter(
+		notify.Route{Name: "a", Channel: chat, Statuses: []dq.Status{dq.StatusBlocked}, To: []string{"@ann"}},
+		notify.Route{Name: "a", Strength: "Strong", After: -1},
+		notify.Route{Channel: chat},
+	)
+	for _, want := range []string{`status "blocked"`, "cannot be mentioned", "same name", "channel is missing", `did you mean "strong"`, "negative", "needs a name"} {
+		assert.ErrorContains(t, err, want)
+	}
+	_, err = notify.NewRouter()
+	assert.Error(t, err)
+	assert.Error(t, new(notify.Router).Notify(t.Context(), blocked()))
+}

@@ -1,0 +1,102 @@
+package notify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/history"
+)
+
+// Router is a dq.Notifier that sends along routes, side by side, so that a slow one delays no other.
+// It is safe for concurrent use, and is meant for one history store.
+//
+// A message is stored before it is sent, and struck off after. One that could not be sent goes with
+// its suite's next run, or with [Router.SendDue]. So after a crash it may come twice, with the same ID.
+// Without a store all of this is kept in memory.
+type Router struct{ routes []*courier }
+
+var _ dq.BatchNotifier = (*Router)(nil)
+
+// NewRouter checks the routes, and returns their router.
+func NewRouter(routes ...Route) (*Router, error) {
+	if len(routes) == 0 {
+		return nil, errNoRoutes
+	}
+	var r Router
+	var errs []error
+	for i, route := range routes {
+		err := route.check()
+		if slices.ContainsFunc(routes[:i], func(earlier Route) bool { return earlier.Name == route.Name }) {
+			err = errors.Join(err, errors.New("an earlier route has the same name"))
+		}
+		if err != nil {
+			errs = append(errs, fmt.Errorf("route %q: %w", route.Name, err))
+		}
+		route.To, route.Statuses = slices.Clone(route.To), slices.Clone(route.Statuses)
+		route.Tags, route.Owners, route.Suites = slices.Clone(route.Tags), slices.Clone(route.Owners), slices.Clone(route.Suites)
+		r.routes = append(r.routes, newCourier(route))
+	}
+	if len(errs) > 0 {
+		return nil, errors.Join(errs...)
+	}
+	return &r, nil
+}
+
+var errNoRoutes = errors.New("a router needs at least one route; give them to notify.NewRouter")
+
+// Notify implements [dq.Notifier].
+func (r *Router) Notify(ctx context.Context, n dq.Notification) error {
+	if n.Report == nil {
+		return errors.New("the notification has no report")
+	}
+	return r.each(func(c *courier) error { return c.afterRun(ctx, n) })
+}
+
+// NotifyBatch implements [dq.BatchNotifier]. It sends the digests.
+func (r *Router) NotifyBatch(ctx context.Context, n dq.BatchNotification) error {
+	if n.Batch == nil {
+		return errors.New("the notification has no batch")
+	}
+	return r.each(func(c *courier) error { return c.afterBatch(ctx, n) })
+}
+
+// SendDue sends the messages that are still unsent, and the reminders that have fallen due between
+// runs. Call it at start-up and then every minute or so, from one process. The store is the runner's.
+func (r *Router) SendDue(ctx context.Context, store history.Store) error {
+	return r.each(func(c *courier) error { return c.sendDue(ctx, store) })
+}
+
+// Forget closes a suite's incidents without a word, as when it is retired. An empty Period is "1d".
+func (r *Router) Forget(ctx context.Context, store history.Store, key history.Key) error {
+	key.Period = cmp.Or(key.Period, "1d")
+	return r.each(func(c *courier) error {
+		return c.ledger(keyOf(key)).update(ctx, store, c.Channel.now(), func(s *state) { s.Open = nil })
+	})
+}
+
+func (r *Router) each(do func(*courier) error) error {
+	if r == nil || len(r.routes) == 0 {
+		return errNoRoutes
+	}
+	errs := make([]error, len(r.routes))
+	var running sync.WaitGroup
+	for i, c := range r.routes {
+		running.Go(func() {
+			defer func() {
+				if p := recover(); p != nil {
+					errs[i] = fmt.Errorf("route %q panicked: %v", c.Name, p)
+				}
+			}()
+			if err := do(c); err != nil {
+				errs[i] = fmt.Errorf("route %q: %w", c.Name, err)
+			}
+		})
+	}
+	running.Wait()
+	return errors.Join(errs...)
+}

@@ -1,0 +1,89 @@
+package notify
+
+import (
+	"errors"
+	"fmt"
+	"sort"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/internal/display"
+)
+
+const defaultTemplate = `{{.Title}}
+{{range .Findings}}
+{{.Label}}: {{.Rule}}{{if eq .Strength "weak"}} (weak){{end}}{{if .Reminder}} (reminder){{end}}
+In {{.Place}}
+{{.Detail}}
+{{with .Description}}Rule: {{.}}
+{{end}}{{with .Owner}}Owner: {{.}}
+{{end}}{{if gt .Failures 1}}Runs that did not pass: {{.Failures}}
+{{end}}{{range .Rows}}Row: {{.}}
+{{end}}{{end}}`
+
+// maxFindings is more than any service has room for. It bounds the search for what fits.
+const maxFindings = 500
+
+// draft is a message with its text.
+type draft struct {
+	Message
+	text string
+}
+
+func (d draft) titleAndBody() (title, body string) {
+	title, body, _ = strings.Cut(d.text, "\n")
+	return cut(display.Line(title), maxTitle), strings.TrimSpace(body)
+}
+
+// sample lets a template be tried before there is anything to tell.
+func sample() Message {
+	f := Finding{Suite: "orders", Rule: "row_count", Status: dq.StatusFailed, Period: "1d", BusinessTime: time.Unix(0, 0)}
+	return Message{ID: messageID(), Title: "orders", Status: dq.StatusBlocked, Findings: []Finding{f}}
+}
+
+// write gives the draft of a message with only its first n findings.
+func (c *Channel) write(m Message, n int) (draft, error) {
+	m.Findings, m.Omitted = append([]Finding{}, m.Findings[:n]...), m.Omitted+len(m.Findings)-n
+	var text strings.Builder
+	if err := c.template.Execute(&text, m); err != nil {
+		return draft{}, fmt.Errorf("the template: %w", err)
+	}
+	return draft{m, strings.ToValidUTF8(strings.TrimSpace(text.String()), "\uFFFD")}, nil
+}
+
+// counted says in the text how many findings were left out, whatever the template does.
+func (d draft) counted() draft {
+	if d.Omitted > 0 {
+		d.text += "\n\nand " + display.Count(d.Omitted, "more finding")
+	}
+	return d
+}
+
+// fit gives the fullest draft that the service takes. It leaves out findings from the end, and
+// cuts the text only if one finding is too much. Size is judged after the service's escaping.
+func (c *Channel) fit(m Message) (draft, error) {
+	if c.fits == nil {
+		d, err := c.write(m, len(m.Findings))
+		return d.counted(), err
+	}
+	most := min(len(m.Findings), maxFindings)
+	if d, err := c.write(m, most); err != nil || c.fits(d.counted()) {
+		return d.counted(), err
+	}
+	n := sort.Search(most, func(n int) bool {
+		d, err := c.write(m, n+1)
+		return err != nil || !c.fits(d.counted())
+	})
+	d, err := c.write(m, max(n, min(most, 1)))
+	if n > 0 || err != nil {
+		return d.counted(), err
+	}
+	shorten := func(n int) draft { return draft{d.Message, cut(d.text, n)}.counted() }
+	n = sort.Search(utf8.RuneCountInString(d.text), func(n int) bool { return !c.fits(shorten(n + 1)) })
+	if n == 0 {
+		return d, errors.New("even the shortest message is too large for the service")
+	}
+	return shorten(n), nil
+}
