@@ -1,0 +1,114 @@
+package schedule
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"github.com/assay/assay/dq"
+)
+
+var errPanic = errors.New("it panicked")
+
+// start begins an attempt in a slot. It is called under the lock.
+func (s *Scheduler) start(ctx context.Context, r *run, at time.Time) {
+	j := r.job
+	s.free[j.Queue]--
+	if r.Attempt++; r.Attempt == 1 {
+		r.started, r.expires = at, time.Time{}
+	}
+	ctx, r.cancel = context.WithCancelCause(ctx)
+	j.running = r
+	s.busy.Go(func() {
+		err := fmt.Errorf("%w, or ended its goroutine", errPanic)
+		defer func() {
+			if p := recover(); p != nil {
+				err = fmt.Errorf("%w: %v\n%s", errPanic, p, debug.Stack())
+			}
+			s.finish(ctx, r, err)
+		}()
+		err = j.attempt(ctx, r.Run)
+	})
+}
+
+func (j *job) attempt(ctx context.Context, run Run) error {
+	if j.Timeout <= 0 {
+		return j.Work(ctx, run)
+	}
+	limit := fmt.Errorf("the job passed its time limit of %s: %w", j.Timeout, context.DeadlineExceeded)
+	ctx, cancel := context.WithTimeoutCause(ctx, j.Timeout, limit)
+	defer cancel()
+	err := j.Work(ctx, run)
+	if err != nil && errors.Is(context.Cause(ctx), limit) && !errors.Is(err, limit) {
+		return fmt.Errorf("%w: %w", limit, err)
+	}
+	return err
+}
+
+// finish frees an attempt's slot, and either ends its run or lines it up for another.
+func (s *Scheduler) finish(ctx context.Context, r *run, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	defer s.poke()
+	j, stopped := r.job, context.Cause(ctx)
+	r.cancel(nil)
+	s.free[j.Queue]++
+	j.running, r.err = nil, err
+	retry := r.Attempt <= j.Retries && worthRetrying(err)
+	switch {
+	case err == nil:
+		s.end(r, StatusSucceeded, nil)
+	case stopped != nil:
+		s.end(r, StatusCancelled, stopped)
+	case retry && s.ended:
+		s.end(r, StatusCancelled, errEnded)
+	case retry && (!j.paused || r.Manual):
+		r.retryAt = now().Add(cmp.Or(j.RetryPause, time.Minute))
+		j.waiting = slices.Insert(j.waiting, 0, r)
+	default:
+		s.end(r, StatusFailed, nil)
+	}
+	s.forgetIfRemoved(j)
+}
+
+func worthRetrying(err error) bool {
+	_, marked := errors.AsType[mayPass](err)
+	final := errors.Is(err, dq.ErrBlocked) || errors.Is(err, dq.ErrInvalid) || errors.Is(err, errPanic)
+	return marked || !final
+}
+
+// end tells the host, and only then counts the run as settled, so that a crash
+// between the two repeats an outcome and loses none. It is called under the lock.
+func (s *Scheduler) end(r *run, status Status, why error) {
+	o := Outcome{Run: r.Run, Status: status, Started: r.started, Finished: now(), Missed: r.missed, Batch: r.found.last()}
+	if o.found = nil; status != StatusSucceeded {
+		o.Err = fmt.Errorf("job %q, planned for %s: %w", r.Job, r.Planned.Format("2006-01-02 15:04 MST"), errors.Join(why, r.err))
+	}
+	settles := !r.Manual && !errors.Is(why, errEnded) && !errors.Is(why, errRemoved)
+	earlier, told := s.lastTold, make(chan struct{})
+	s.lastTold = told
+	s.busy.Go(func() {
+		<-earlier
+		s.tell(o, told)
+		if r.outcome != nil {
+			r.outcome <- o
+		}
+		if settles {
+			s.settle(r)
+		}
+	})
+}
+
+func (s *Scheduler) tell(o Outcome, told chan struct{}) {
+	defer close(told)
+	defer func() {
+		if p := recover(); p != nil {
+			s.config.Logger.Error("OnOutcome panicked", "job", o.Job, "status", string(o.Status), "error", o.Err, "panic", p)
+		}
+	}()
+	s.config.OnOutcome(o)
+}

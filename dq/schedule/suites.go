@@ -1,0 +1,123 @@
+package schedule
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/rules"
+)
+
+// Suites is the work of running suites as one batch, each on its last period that is complete at the
+// planned time. The runner's notifiers hear of every suite, even one that could not start.
+//
+// A retry runs only the suites that nothing blocks but checks which could not run.
+func Suites(runner *dq.Runner, suites []dq.Suite, options ...dq.Option) func(context.Context, Run) error {
+	w := &suiteWork{runner, slices.Clone(suites), slices.Clone(options)}
+	return w.run
+}
+
+type suiteWork struct {
+	runner  *dq.Runner
+	suites  []dq.Suite
+	options []dq.Option
+}
+
+// findings is what the attempts of one run have found.
+type findings struct {
+	mu      sync.Mutex
+	batches map[*suiteWork]*dq.Batch // a job's work may call on several
+	latest  *dq.Batch
+}
+
+func (f *findings) of(w *suiteWork) *dq.Batch {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.batches[w]
+}
+
+func (f *findings) keep(w *suiteWork, b *dq.Batch) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.batches == nil {
+		f.batches = map[*suiteWork]*dq.Batch{}
+	}
+	f.batches[w], f.latest = b, b
+}
+
+func (f *findings) last() *dq.Batch {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.latest
+}
+
+func (w *suiteWork) run(ctx context.Context, run Run) error {
+	trigger, found := dq.TriggerScheduled, cmp.Or(run.found, &findings{})
+	if run.Manual {
+		trigger = dq.TriggerManual
+	}
+	options := slices.Concat([]dq.Option{dq.Before(run.Planned), dq.WithTrigger(trigger)}, w.options)
+	all, err := w.attempt(ctx, found.of(w), options)
+	if all == nil {
+		return err
+	}
+	found.keep(w, all)
+	err = errors.Join(all.Errors...)
+	if len(unmeasured(all)) > 0 {
+		return mayPass{err}
+	}
+	return err
+}
+
+// attempt runs every suite or, after an earlier attempt, those that it could not measure.
+func (w *suiteWork) attempt(ctx context.Context, earlier *dq.Batch, options []dq.Option) (*dq.Batch, error) {
+	if earlier == nil {
+		return w.runner.RunAll(ctx, w.suites, options...)
+	}
+	places := unmeasured(earlier)
+	if len(places) == 0 {
+		return earlier, nil
+	}
+	var again []dq.Suite
+	for _, i := range places {
+		again = append(again, w.suites[i])
+	}
+	later, err := w.runner.RunAll(ctx, again, options...)
+	if later == nil {
+		return nil, err
+	}
+	all := &dq.Batch{
+		ID: later.ID, Status: dq.StatusPassed, Reports: slices.Clone(earlier.Reports), Errors: slices.Clone(earlier.Errors),
+		Problems: slices.Concat(earlier.Problems, later.Problems),
+	}
+	for n, i := range places {
+		all.Reports[i], all.Errors[i] = later.Reports[n], later.Errors[n]
+	}
+	if errors.Join(all.Errors...) != nil {
+		all.Status = dq.StatusBlocked
+	} else if slices.ContainsFunc(all.Reports, func(r *dq.Report) bool { return r.Status == dq.StatusWarned }) {
+		all.Status = dq.StatusWarned
+	}
+	return all, nil
+}
+
+// unmeasured lists the suites whose error another attempt may get past.
+func unmeasured(b *dq.Batch) (places []int) {
+	badData := func(r dq.Result) bool {
+		return r.Strength != rules.Weak && (r.Status == dq.StatusFailed || r.Status == dq.StatusNoData)
+	}
+	for i, err := range b.Errors {
+		if err != nil && !errors.Is(err, dq.ErrInvalid) && !slices.ContainsFunc(b.Reports[i].Results, badData) {
+			places = append(places, i)
+		}
+	}
+	return places
+}
+
+// mayPass marks an error that is worth another attempt, although it may match dq.ErrBlocked.
+type mayPass struct{ error }
+
+func (e mayPass) Unwrap() error { return e.error }

@@ -1,0 +1,123 @@
+package schedule_test
+
+import (
+	"context"
+	"database/sql"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/assay/assay/dialect/sqlite"
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/schedule"
+	"github.com/assay/assay/rules"
+)
+
+// tally counts the runs of each suite that a notifier hears of.
+type tally struct {
+	mu   sync.Mutex
+	runs map[string]int
+}
+
+func (c *tally) Notify(_ context.Context, n dq.Notification) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.runs[n.Report.Suite]++
+	return nil
+}
+
+func shop(t *testing.T) (*sql.DB, *dq.Runner) {
+	db, err := sqlite.Open(":memory:")
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, db.Close()) })
+	_, err = db.Exec("CREATE TABLE orders (id INTEGER, note TEXT); INSERT INTO orders VALUES (1, NULL)")
+	require.NoError(t, err)
+	return db, dq.NewRunner(dq.SQL(db, sqlite.Dialect()))
+}
+
+func notNull(name, table string, columns ...string) dq.Suite {
+	suite := dq.Suite{Name: name, Table: table}
+	for _, column := range columns {
+		suite.Rules = append(suite.Rules, rules.NotNull(column))
+	}
+	return suite
+}
+
+func TestEveryPeriodIsCheckedOnceAcrossDaylightSaving(t *testing.T) {
+	for _, c := range []struct {
+		from, cron, period string
+		days, runs         int
+	}{
+		{"2000-04-01 00:10-05", "30 2 * * *", "1d", 3, 3}, {"2000-04-01 00:10-05", "@hourly", "1h", 2, 48},
+		{"2000-10-28 00:10-04", "30 1 * * *", "1d", 3, 3}, {"2000-10-28 00:10-04", "@hourly", "1h", 2, 48},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			time.Sleep(time.Until(instant(t, c.from)))
+			_, runner := shop(t)
+			suite := notNull("a", "orders", "id")
+			suite.Period = c.period
+			when := schedule.Timetable{Cron: []string{c.cron}, Timezone: "America/New_York"}
+			h := start(t, schedule.Config{}, schedule.Job{Name: "a", When: when, Work: schedule.Suites(runner, []dq.Suite{suite})})
+			outcomes := h.after(time.Duration(c.days) * 24 * time.Hour)
+			require.Len(t, outcomes, c.runs)
+			for i, o := range outcomes[1:] {
+				before := outcomes[i].Batch.Reports[0].BusinessTime
+				want := map[string]time.Time{"1h": before.Add(time.Hour), "1d": before.AddDate(0, 0, 1)}[c.period]
+				assert.WithinDuration(t, want, o.Batch.Reports[0].BusinessTime, 0)
+			}
+		})
+	}
+}
+
+func TestBusinessTimeComesFromThePlan(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		_, runner := shop(t)
+		when := schedule.Timetable{Cron: []string{"0 23 1 1 *"}, Timezone: "Asia/Shanghai", Delay: 30 * time.Hour}
+		h := start(t, schedule.Config{}, schedule.Job{Name: "a", When: when, Work: schedule.Suites(runner, []dq.Suite{notNull("a", "orders", "id")})})
+		report := h.after(48 * time.Hour)[0].Batch.Reports[0]
+		assert.Equal(t, "1999-12-31T00:00:00+08:00", report.BusinessTime.Format(time.RFC3339))
+		assert.Equal(t, "2000-01-03T05:00:00+08:00", report.Started.Format(time.RFC3339))
+		assert.Equal(t, dq.TriggerScheduled, report.Trigger)
+
+		outcome, err := h.RunNow("a")
+		require.NoError(t, err)
+		assert.Equal(t, dq.TriggerManual, (<-outcome).Batch.Reports[0].Trigger)
+	})
+}
+
+func TestRetryRunsOnlyTheSuitesThatCouldNotBeMeasured(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		db, runner := shop(t)
+		heard := &tally{runs: map[string]int{}}
+		good, late := notNull("good", "orders", "id"), notNull("late", "late", "id")
+		mixed, clean := hourly("mixed", 0), hourly("clean", 0)
+		mixed.Retries, mixed.Work = 5, schedule.Suites(runner, []dq.Suite{
+			good, late, notNull("bad", "orders", "note", "missing"), notNull("invalid", "orders"),
+		}, dq.WithNotifier(heard))
+		clean.Retries, clean.Work = 5, schedule.Suites(runner, []dq.Suite{good, late})
+		h := start(t, schedule.Config{Queues: map[string]int{"": 1}}, mixed, clean)
+
+		assert.Empty(t, h.after(61*minute+time.Second))
+		_, err := db.Exec("CREATE TABLE late AS SELECT 1 AS id")
+		require.NoError(t, err)
+		outcomes := h.after(30 * minute)
+		require.Len(t, outcomes, 2)
+		assert.Equal(t, []any{schedule.StatusSucceeded, dq.StatusPassed}, []any{outcomes[0].Status, outcomes[0].Batch.Status})
+
+		o := outcomes[1]
+		assert.Equal(t, map[string]int{"good": 1, "late": 3, "bad": 1, "invalid": 1}, heard.runs)
+		assert.Equal(t, []any{schedule.StatusFailed, dq.StatusBlocked, 3}, []any{o.Status, o.Batch.Status, o.Attempt})
+		assert.Equal(t, dq.StatusPassed, o.Batch.Reports[1].Status)
+		assert.ErrorIs(t, o.Err, dq.ErrBlocked)
+		assert.ErrorIs(t, o.Err, dq.ErrInvalid)
+	})
+}
+
+func TestJobWithoutSuitesFails(t *testing.T) {
+	_, runner := shop(t)
+	assert.ErrorIs(t, schedule.Suites(runner, nil)(t.Context(), schedule.Run{Planned: time.Now()}), dq.ErrInvalid)
+}
