@@ -91,6 +91,9 @@ func Choose(n *Node, what string, keywords []string) (string, error) {
 	return "", n.Mistakef("there is no %s %.80q; %s", what, n.Text, nearest.Hint(n.Text, keywords))
 }
 
+// Spells reports whether n is the keyword, as [Choose] reads it.
+func (n *Node) Spells(keyword string) bool { return n.IsText() && fold(n.Text) == fold(keyword) }
+
 func fold(keyword string) string {
 	return strings.Map(func(r rune) rune {
 		if r == '_' || r == '-' || unicode.IsSpace(r) {

@@ -1,0 +1,118 @@
+package odcs
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/field"
+)
+
+const contractKeys = `apiVersion kind schema servers slaProperties tags team
+	id name version status tenant domain dataProduct description support price roles slaDefaultElement
+	authoritativeDefinitions customProperties contractCreatedTs $schema`
+
+var knownVersion = regexp.MustCompile(`^[vV]?3\.([01])(\.\d+)?$`)
+
+// document is one contract of a file.
+type document struct {
+	element
+	isV30   bool
+	objects []*object
+	index   index[*object]
+}
+
+func (r *reader) readContract(root *field.Node) {
+	d := &document{element: element{reader: r}}
+	if !d.checkHeader(root) {
+		return
+	}
+	m := d.mapping(root, contractKeys)
+	d.omitServers(m["servers"])
+	for _, level := range items(m["slaProperties"]) {
+		d.omit(level.Mistakef("the service level %.80q is not checked", text(peek(level, "property"))))
+	}
+	for _, n := range items(m["schema"]) { // all are declared first, since a relationship may point ahead
+		d.declareObject(n)
+	}
+	for _, o := range d.objects {
+		o.addRules()
+	}
+	owner, tags := ownerOf(m["team"]), texts(m["tags"])
+	for _, o := range d.objects {
+		if len(o.suite.Rules) == 0 {
+			o.omit(o.at.Mistakef("it has nothing that can be checked, so it has no suite"))
+			continue
+		}
+		if !r.spend(len(tags)*16, o.at) {
+			return
+		}
+		o.suite.Owner, o.suite.Tags = owner, slices.Compact(slices.Sorted(slices.Values(slices.Concat(tags, o.suite.Tags))))
+		if err := o.suite.Validate(dq.WithLimits(r.limits.Suite)); err != nil {
+			r.refuseAs(err, o.at)
+		}
+		r.contract.Suites = append(r.contract.Suites, o.suite)
+	}
+	if len(d.objects) == 0 {
+		d.omit(root.Mistakef("the contract's schema has no objects, so there is nothing to check"))
+	}
+}
+
+func (d *document) checkHeader(root *field.Node) bool {
+	version, kind := peek(root, "apiVersion"), peek(root, "kind")
+	_, isContract := oneOf(kind, "DataContract")
+	known := knownVersion.FindStringSubmatch(strings.TrimSpace(text(version)))
+	switch {
+	case !isContract && (kind != nil || version == nil):
+		d.refuseAs(ErrNotContract, root)
+	case version == nil:
+		d.refuse(root.Mistakef("the contract has no apiVersion; add one, such as v3.1.0"))
+	case known == nil:
+		d.refuse(version.Mistakef("the contract has the apiVersion %.80q, and this program reads v3.0 and v3.1", version.Text))
+	default:
+		d.isV30 = known[1] == "0"
+	}
+	return !d.refused()
+}
+
+// omitServers lists only what bears on which table is checked. The connection is always the host's.
+func (d *document) omitServers(servers *field.Node) {
+	for _, server := range items(servers) {
+		if schema := peek(server, "schema"); schema != nil && d.schema == "" {
+			d.omit(schema.Mistakef("the server's schema %.80q is not used: tables are looked up in the connection's own", text(schema)))
+		}
+	}
+}
+
+// ownerOf gives the member who is the owner today, or else the team's name. In v3.0 a team is only its members.
+func ownerOf(team *field.Node) string {
+	if team == nil {
+		return ""
+	}
+	members := team
+	if team.Form == field.Map {
+		members = peek(team, "members")
+	}
+	for _, member := range items(members) {
+		if _, owns := oneOf(peek(member, "role"), "owner"); owns && peek(member, "dateOut") == nil {
+			return text(peek(member, "username"))
+		}
+	}
+	return text(peek(team, "name"))
+}
+
+// index finds objects or properties as references name them. What is declared first wins.
+type index[T comparable] struct{ byID, byName, byPhysicalName map[string]T }
+
+func (x *index[T]) add(m mapping, item T) {
+	for key, items := range map[string]*map[string]T{"id": &x.byID, "name": &x.byName, "physicalName": &x.byPhysicalName} {
+		if *items == nil {
+			*items = map[string]T{}
+		}
+		name := text(m[key])
+		if _, taken := (*items)[name]; !taken && name != "" {
+			(*items)[name] = item
+		}
+	}
+}

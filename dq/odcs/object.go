@@ -1,0 +1,182 @@
+package odcs
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/internal/sqltext"
+	"github.com/assay/assay/rules"
+)
+
+const (
+	elementKeys = `name physicalName properties quality relationships logicalType physicalType
+		id description businessName tags authoritativeDefinitions customProperties `
+	objectKeys   = elementKeys + `dataGranularityDescription`
+	propertyKeys = elementKeys + `required unique primaryKey primaryKeyPosition logicalTypeOptions items
+		partitioned partitionKeyPosition classification encryptedName criticalDataElement examples
+		transformSourceObjects transformLogic transformDescription`
+)
+
+// object is a table of the contract, and the suite that it is becoming.
+type object struct {
+	element
+	document   *document
+	at         *field.Node
+	fields     mapping
+	properties []*property
+	index      index[*property]
+
+	suite dq.Suite
+	uses  map[string]int // of each rule ID
+}
+
+// property is a column of an object.
+type property struct {
+	element
+	object *object
+	fields mapping
+	column string
+}
+
+func (d *document) declareObject(n *field.Node) {
+	name := text(peek(n, "name"))
+	switch {
+	case !d.spend(0, n):
+		return
+	case name == "":
+		d.omit(n.Mistakef("an object without a name is left out"))
+		return
+	case d.named[name]:
+		d.omit(n.Mistakef("a second object named %.80q is left out", name))
+		return
+	}
+	o := &object{element: element{d.reader, name}, document: d, at: n, uses: map[string]int{}}
+	o.fields = o.mapping(n, objectKeys)
+	table := sqltext.Escape(cmp.Or(text(o.fields["physicalName"]), name))
+	parts, err := sqltext.ParseName(table, nil) // it holds no reference
+	if err != nil {
+		o.omit(n.Mistakef("it is left out: %v", err))
+		return
+	}
+	if len(parts) == 1 && d.schema != "" {
+		table = d.schema + "." + table
+	}
+	o.suite = dq.Suite{Name: name, Table: table, Description: text(o.fields["description"]), Tags: texts(o.fields["tags"])}
+	for _, n := range items(o.fields["properties"]) {
+		o.declareProperty(n)
+	}
+	d.named[name], d.objects = true, append(d.objects, o)
+	d.index.add(o.fields, o)
+}
+
+func (o *object) declareProperty(n *field.Node) {
+	name := text(peek(n, "name"))
+	if name == "" {
+		o.omit(n.Mistakef("a property without a name is left out"))
+	} else if o.spend(len(o.path), n) {
+		p := &property{element: element{o.reader, o.path + "." + name}, object: o}
+		p.fields = p.mapping(n, propertyKeys)
+		p.column = cmp.Or(text(p.fields["physicalName"]), name)
+		o.properties = append(o.properties, p)
+		o.index.add(p.fields, p)
+	}
+}
+
+// propertyNamed finds a property by its name or, failing that, by its column's.
+func (o *object) propertyNamed(name string) *property {
+	return cmp.Or(o.index.byName[name], o.index.byPhysicalName[name])
+}
+
+func columnsOf(properties ...*property) []string {
+	columns := make([]string, len(properties))
+	for i, p := range properties {
+		columns[i] = sqltext.Escape(p.column)
+	}
+	return columns
+}
+
+// addRules puts the constraints before the quality rules, so that adding one of those changes no constraint's ID.
+func (o *object) addRules() {
+	o.addSchema()
+	o.addPrimaryKey()
+	for _, p := range o.properties {
+		p.addConstraints()
+	}
+	for _, n := range items(o.fields["relationships"]) {
+		o.addRelationship(o.element, nil, n)
+	}
+	for _, p := range o.properties {
+		for _, n := range items(p.fields["quality"]) {
+			o.addQuality(p.element, p, n)
+		}
+	}
+	for _, n := range items(o.fields["quality"]) {
+		o.addQuality(o.element, nil, n)
+	}
+}
+
+func (o *object) addPrimaryKey() {
+	var key []*property
+	for _, p := range o.properties {
+		if p.flag(p.fields, "primaryKey") {
+			key = append(key, p)
+		}
+	}
+	position := func(p *property) int {
+		if n, _ := strconv.Atoi(text(p.fields["primaryKeyPosition"])); n > 0 {
+			return n
+		}
+		return math.MaxInt
+	}
+	if slices.SortStableFunc(key, func(a, b *property) int { return cmp.Compare(position(a), position(b)) }); key != nil {
+		o.add(o.element, key[0].fields["primaryKey"], rules.Spec{Kind: rules.KindPrimaryKey, Columns: columnsOf(key...)})
+	}
+}
+
+func (p *property) addConstraints() {
+	if p.flag(p.fields, "required") {
+		p.add(p.fields["required"], rules.Spec{Kind: rules.KindNotNull})
+	}
+	if p.flag(p.fields, "unique") {
+		p.add(p.fields["unique"], rules.Spec{Kind: rules.KindUnique})
+	}
+	p.addTypeOptions()
+	for _, n := range items(p.fields["relationships"]) {
+		p.object.addRelationship(p.element, p, n)
+	}
+	if nested := p.fields.first("properties", "items"); nested != nil && len(nested.Items)+len(nested.Entries) > 0 {
+		p.omit(nested.Mistakef("what it holds is not checked, since rules reach columns and not their parts"))
+	}
+}
+
+func (p *property) add(at *field.Node, spec rules.Spec) {
+	spec.Columns = columnsOf(p)
+	p.object.add(p.element, at, spec)
+}
+
+// add puts a rule into the suite under an ID of its own, or lists why it is not valid.
+func (o *object) add(of element, at *field.Node, spec rules.Spec) {
+	if !o.spend(0, at) {
+		return
+	}
+	alone := dq.Suite{Table: o.suite.Table, Rules: []rules.Rule{spec}}
+	if invalid, ok := errors.AsType[*dq.InvalidError](alone.Validate(dq.WithLimits(o.limits.Suite))); ok {
+		var reasons []string
+		for _, f := range invalid.Faults {
+			reasons = append(reasons, f.Message)
+		}
+		of.omit(at.Mistakef("the %s rule is left out: %.500s", spec.Kind, strings.Join(reasons, "; ")))
+		return
+	}
+	for id := spec.ID(); o.uses[spec.ID()] > 0; spec.Name = fmt.Sprintf("%s #%d", id, o.uses[id]) {
+		o.uses[id]++
+	}
+	o.uses[spec.ID()], o.suite.Rules = 1, append(o.suite.Rules, spec)
+}

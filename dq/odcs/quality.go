@@ -1,0 +1,135 @@
+package odcs
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/internal/sqltext"
+	"github.com/assay/assay/rules"
+)
+
+const qualityKeys = `metric query type rule arguments validValues pattern unit severity dimension ` + operatorKeys + `
+	id name description tags engine implementation schedule scheduler method businessImpact authoritativeDefinitions customProperties`
+
+// quality is one entry of a quality list.
+type quality struct {
+	element
+	object *object
+	own    *property // nil if the entry is the object's
+	at     *field.Node
+	fields mapping
+}
+
+func (o *object) addQuality(of element, own *property, n *field.Node) {
+	q := quality{of, o, own, n, of.mapping(n, qualityKeys)}
+	specs, err := q.rules()
+	if of.omitAs("the quality rule is left out", err) {
+		return
+	}
+	for _, spec := range specs {
+		spec.Name = strings.TrimSpace(text(q.fields.first("id", "name")))
+		spec.Description, spec.Tags = sqltext.Escape(text(q.fields["description"])), texts(q.fields["tags"])
+		spec.Strength, spec.Dimension = q.strength(), q.dimension()
+		o.add(of, n, spec)
+	}
+	if schedule := q.fields["schedule"]; schedule != nil {
+		of.omit(schedule.Mistakef("the schedule %.80q is not kept: the rule runs whenever its suite does", schedule.Text))
+	}
+}
+
+func (q quality) rules() ([]rules.Spec, error) {
+	sort := "library"
+	if q.fields["query"] != nil {
+		sort = "sql"
+	}
+	if n := q.fields["type"]; n != nil {
+		var err error
+		if sort, err = field.Choose(n, "type", []string{"library", "sql", "text", "custom"}); err != nil {
+			return nil, err
+		}
+	}
+	switch metric := q.fields.first("metric", "rule"); {
+	case sort == "text":
+		return nil, q.at.Mistakef("it is text for a person to read")
+	case sort == "custom":
+		return nil, q.at.Mistakef("it is written for the engine %.80q", text(q.fields["engine"]))
+	case metric != nil && q.fields["query"] != nil:
+		return nil, q.at.Mistakef("it has both a metric and a query; keep one")
+	case sort == "sql":
+		spec, err := q.sqlRule()
+		return []rules.Spec{spec}, err
+	case metric == nil:
+		return nil, q.at.Mistakef("it has neither a metric nor a query")
+	default:
+		return q.libraryRules(metric)
+	}
+}
+
+// The standard's text has used each of these, with and without the dollar.
+var (
+	objectPlaceholder   = regexp.MustCompile(`\$?\{(?:object|table)\}`)
+	propertyPlaceholder = regexp.MustCompile(`\$?\{(?:property|column)\}`)
+)
+
+func (q quality) sqlRule() (spec rules.Spec, err error) {
+	spec.Kind, spec.SQL = rules.KindSQLValue, text(q.fields["query"])
+	if q.own != nil {
+		spec.Columns = columnsOf(q.own)
+	} else if placeholder := propertyPlaceholder.FindString(spec.SQL); placeholder != "" {
+		return spec, q.fields["query"].Mistakef("its query has %s, but it is not a property's rule", placeholder)
+	}
+	spec.SQL = objectPlaceholder.ReplaceAllLiteralString(spec.SQL, "${table_name}")
+	spec.SQL = strings.TrimSpace(propertyPlaceholder.ReplaceAllLiteralString(spec.SQL, "${target_column}"))
+	q.omitArguments(q.arguments())
+	spec.Expect, err = q.condition("value", readResult)
+	return spec, err
+}
+
+// strength takes a severity that it does not know as strong, which cannot let bad data through.
+func (q quality) strength() rules.Strength {
+	n := q.fields["severity"]
+	if _, weak := oneOf(n, "warning", "warn", "info"); weak {
+		return rules.Weak
+	}
+	if _, strong := oneOf(n, "error", "critical", "fatal"); n != nil && !strong {
+		q.omit(n.Mistakef("the severity %.80q is not known, so the rule is strong; warning or info would make it weak", n.Text))
+	}
+	return ""
+}
+
+func (q quality) dimension() rules.Dimension {
+	n := q.fields["dimension"]
+	dimension := map[string]rules.Dimension{
+		"accuracy": rules.Accuracy, "ac": rules.Accuracy,
+		"completeness": rules.Completeness, "cp": rules.Completeness, "coverage": rules.Completeness, "cv": rules.Completeness,
+		"conformity": rules.Validity, "cf": rules.Validity, "validity": rules.Validity,
+		"consistency": rules.Consistency, "cs": rules.Consistency,
+		"timeliness": rules.Timeliness, "tm": rules.Timeliness,
+		"uniqueness": rules.Uniqueness, "uq": rules.Uniqueness,
+	}[strings.ToLower(strings.TrimSpace(text(n)))]
+	if n != nil && dimension == "" {
+		q.omit(n.Mistakef("the dimension %.80q is not known, so the rule has that of its kind", n.Text))
+	}
+	return dimension
+}
+
+// arguments includes those that stand beside the metric, as validValues does in v3.0.
+func (q quality) arguments() mapping {
+	m := q.mapping(q.fields["arguments"], "validValues pattern missingValues properties")
+	for _, key := range []string{"validValues", "pattern"} {
+		if beside := q.fields[key]; beside != nil && m[key] != nil {
+			q.omit(beside.Mistakef("%s is left out, since arguments has it too", key))
+		} else if n := cmp.Or(m[key], beside); n != nil {
+			m[key] = n
+		}
+	}
+	return m
+}
+
+func (q quality) omitArguments(unused mapping) {
+	for key, n := range unused {
+		q.omit(n.Mistakef("the argument %s is left out, since this rule does not take it", key))
+	}
+}

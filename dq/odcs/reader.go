@@ -1,0 +1,201 @@
+package odcs
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/dq/internal/syntax"
+)
+
+// itemBytes is what a rule or an omission is taken to cost, since an alias can make many of a few bytes.
+const itemBytes = 1024
+
+// reader is the state of one call of [Read].
+type reader struct {
+	limits Limits
+	schema string
+	budget *syntax.Budget
+
+	contract Contract
+	named    map[string]bool // the objects so far
+	listed   map[Omission]bool
+	mistakes []error
+}
+
+func newReader(options []Option) *reader {
+	r := &reader{named: map[string]bool{}, listed: map[Omission]bool{}}
+	for _, o := range options {
+		if o.apply != nil {
+			o.apply(r)
+		}
+	}
+	r.budget = syntax.NewBudget(r.limits.FileBytes, r.limits.ExpandedBytes, r.limits.Nesting)
+	return r
+}
+
+func (r *reader) finish() (Contract, error) {
+	if r.refused() {
+		return Contract{}, errors.Join(r.mistakes...)
+	}
+	slices.SortStableFunc(r.contract.Omissions, func(a, b Omission) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
+	return r.contract, nil
+}
+
+// mistake is a reason to refuse the whole file.
+type mistake struct {
+	placed Omission
+	cause  error
+}
+
+func (m mistake) Error() string   { return m.placed.String() }
+func (m mistake) Unwrap() []error { return []error{dq.ErrInvalid, m.cause} }
+
+func (r *reader) refused() bool { return len(r.mistakes) > 0 }
+
+func (r *reader) refuse(err error) { r.mistakes = append(r.mistakes, mistake{placed("", err), err}) }
+
+func (r *reader) refuseAs(cause error, at *field.Node) {
+	r.mistakes = append(r.mistakes, mistake{placed("", at.Mistakef("%v", cause)), cause})
+}
+
+// spend reports whether there is room for one more rule or omission.
+func (r *reader) spend(size int, at *field.Node) bool {
+	if !r.refused() {
+		if err := r.budget.Spend(itemBytes+size, 1, at); err != nil {
+			r.refuse(err)
+		}
+	}
+	return !r.refused()
+}
+
+func placed(element string, err error) Omission {
+	o := Omission{Element: element, Message: err.Error()}
+	if m, ok := errors.AsType[*field.Mistake](err); ok {
+		o.File, o.Line, o.Column = m.At.File, m.At.Line, m.At.Column
+	}
+	return o
+}
+
+// element is the contract, an object or a property, for saying what was left out of it.
+type element struct {
+	*reader
+	path string
+}
+
+// omit lists what a [field.Mistake] says, and reports whether there was one.
+func (e element) omit(err error) bool {
+	if err == nil {
+		return false
+	}
+	o := placed(e.path, err)
+	if e.spend(len(e.path), &field.Node{File: o.File, Line: o.Line, Column: o.Column}) && !e.listed[o] {
+		e.listed[o], e.contract.Omissions = true, append(e.contract.Omissions, o)
+	}
+	return true
+}
+
+// omitAs lists a mistake after the words for what it cost.
+func (e element) omitAs(what string, err error) bool {
+	return err != nil && e.omit(fmt.Errorf("%s: %w", what, err))
+}
+
+// mapping has a node's values by the standard's spelling of their keys. It has none that are blank or null.
+type mapping map[string]*field.Node
+
+// first gives the value of the first of the keys that is there, or nil.
+func (m mapping) first(keys ...string) *field.Node {
+	for _, key := range keys {
+		if m[key] != nil {
+			return m[key]
+		}
+	}
+	return nil
+}
+
+// mapping reads the entries whose keys are among the space-separated keys, and lists the others.
+func (e element) mapping(n *field.Node, keys string) mapping {
+	m, known := mapping{}, strings.Fields(keys)
+	if n == nil {
+		return m
+	}
+	if n.Form != field.Map {
+		e.omitAs("left out", n.Wanted("a mapping"))
+	}
+	for _, entry := range n.Entries {
+		if e.refused() {
+			break
+		}
+		switch key, err := field.Choose(entry.Key, "key", known); {
+		case e.omitAs("left out", err):
+		case m[key] != nil:
+			e.omitAs("left out", syntax.GivenTwice(entry.Key, m[key]))
+		case !entry.Value.IsAbsent():
+			m[key] = entry.Value
+		case slices.Contains([]string{"required", "unique", "primaryKey", "unit"}, key) || strings.HasPrefix(key, "must"):
+			e.omit(entry.Key.Mistakef("left out: %s has no value", key))
+		}
+	}
+	return m
+}
+
+// peek finds one key's value, without judging the other keys.
+func peek(n *field.Node, key string) *field.Node {
+	for _, entry := range n.Entries {
+		if entry.Key.Spells(key) && !entry.Value.IsAbsent() {
+			return entry.Value
+		}
+	}
+	return nil
+}
+
+// oneOf gives the word that n spells, in any letter case and with any joint between its parts.
+func oneOf(n *field.Node, words ...string) (string, bool) {
+	if n != nil {
+		if i := slices.IndexFunc(words, n.Spells); i >= 0 {
+			return words[i], true
+		}
+	}
+	return "", false
+}
+
+func items(n *field.Node) []*field.Node {
+	if n == nil {
+		return nil
+	}
+	return n.AsList()
+}
+
+// text gives a single value as it was typed, and "" for anything else.
+func text(n *field.Node) string {
+	if n == nil || !n.IsText() {
+		return ""
+	}
+	return n.Text
+}
+
+func texts(n *field.Node) (all []string) {
+	for _, item := range items(n) {
+		if t := text(item); t != "" {
+			all = append(all, t)
+		}
+	}
+	return all
+}
+
+func (e element) flag(m mapping, key string) bool {
+	if m[key] == nil {
+		return false
+	}
+	if _, on := oneOf(m[key], "true", "yes"); on {
+		return true
+	}
+	if _, off := oneOf(m[key], "false", "no"); !off {
+		e.omitAs(key+" is not checked", m[key].Wanted("true or false"))
+	}
+	return false
+}
