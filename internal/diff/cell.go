@@ -84,9 +84,9 @@ func (f *field) appendValue(r record, v expect.Value) record {
 		r, _ = appendNumber(r, "1")
 		return r
 	case expect.TypeDate, expect.TypeTimestamp, expect.TypeInstant:
-		t, _ := v.Time(time.UTC)
-		if f.typ.Kind == dialect.Instant {
-			t, _ = v.Time(f.zone)
+		t, _ := v.Time(f.zone)
+		if f.typ.Kind == dialect.Date || f.typ.Kind == dialect.Timestamp {
+			t, _ = v.Time(time.UTC)
 		}
 		return f.appendTime(r, t)
 	case expect.TypeNumber, expect.TypeFloat:

@@ -48,6 +48,11 @@ func (f *field) isBinary() bool {
 
 // columns checks pairs. If cut is set, times are cut to the coarser side's precision.
 func (t Tables) columns(pairs []Pair, cut bool) ([]column, error) {
+	for _, s := range t.Sides {
+		if table := s.Scope.Table; table.OnePass {
+			return nil, fmt.Errorf("%s is an iterator, which is read only once; to pair its rows with another table's, give it as a slice", table.Name)
+		}
+	}
 	columns := make([]column, len(pairs))
 	for i, p := range pairs {
 		var err error

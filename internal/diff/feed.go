@@ -3,6 +3,8 @@ package diff
 import (
 	"context"
 	"encoding/binary"
+	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -69,9 +71,17 @@ func (t Tables) merge(parent context.Context, streams [2]stream, p *progress, wo
 			reading = parent // cancelling would cost the host its connection or transaction
 		}
 		running.Go(func() {
-			if err := f.fill(reading, t.Rule, streams[i], p); err != nil {
-				stop(err)
-			}
+			// Go values run the host's code, which may panic, or end the goroutine.
+			err := errors.New("the goroutine that read the rows was ended")
+			defer func() {
+				if cause := recover(); cause != nil {
+					err = fmt.Errorf("reading %s panicked: %v", streams[i].side.Scope.Table.Name, cause)
+				}
+				if err != nil {
+					stop(err)
+				}
+			}()
+			err = f.fill(reading, t.Rule, streams[i], p)
 		})
 	}
 	for _, f := range feeds {

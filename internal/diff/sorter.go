@@ -3,6 +3,7 @@ package diff
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -36,7 +37,7 @@ func (s *sorter) add(r record) {
 	}
 	s.arena = append(s.arena, r...)
 	s.records, s.size = append(s.records, s.arena[len(s.arena)-len(r):]), s.size+len(r)+sliceBytes
-	if s.size > sorterBytes || (s.limit > 0 && s.size > s.limit) {
+	if s.size > cmp.Or(s.limit, sorterBytes) {
 		s.spill()
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/expr"
 	"github.com/assay/assay/internal/measure"
+	"github.com/assay/assay/internal/period"
 	"github.com/assay/assay/internal/run"
 )
 
@@ -185,6 +186,11 @@ func (s stream) readValues(ctx context.Context, rule string, add func(record) er
 		}
 		r = r[:0]
 		for i, v := range row.Values {
+			if f := &s.fields[i]; v.Type() == expect.TypeText && f.typ.Kind.IsTime() { // as JSON holds times
+				if t, err := period.ParseIn(v.String(), f.zone); err == nil {
+					v = expect.ValueOf(t)
+				}
+			}
 			r = s.fields[i].appendValue(r, v)
 		}
 		if s.counted {

@@ -78,7 +78,7 @@ func (l *lowering) sharedColumns(other side, key []diff.Pair) (shared, unshared 
 	var names [2][]string
 	for s, table := range []*expr.Table{l.scope.Table, other.scope.Table} {
 		names[s] = expr.Names(slices.DeleteFunc(slices.Clone(table.Columns), func(c *expr.Expr) bool {
-			return slices.ContainsFunc(key, func(p diff.Pair) bool { return p.Columns[s] == c })
+			return slices.ContainsFunc(key, func(p diff.Pair) bool { return p.Columns[s].Text == c.Text })
 		}))
 	}
 	for s := range names {
@@ -147,7 +147,7 @@ func (l *lowering) tolerate(compared, key []diff.Pair) error {
 		if err != nil {
 			return fmt.Errorf("tolerance: %w", err)
 		}
-		isIt := func(p diff.Pair) bool { return p.Columns[0] == column }
+		isIt := func(p diff.Pair) bool { return p.Columns[0].Text == column.Text }
 		switch i := slices.IndexFunc(compared, isIt); {
 		case slices.ContainsFunc(key, isIt):
 			return fmt.Errorf("%q is part of the key, which has no tolerance; remove it", name)
