@@ -91,7 +91,7 @@ func (x *execution) engine(name string) measure.Engine {
 		return x.engines[name]
 	}
 	e := &run.Engine{
-		Handle: source.handle, Planner: x.planner(name), Zone: x.bound.Zone(),
+		Handle: x.sharedHandle(source.handle), Planner: x.planner(name), Zone: x.bound.Zone(),
 		Slots: x.slots, TimeLimit: x.ruleTimeout, Retries: x.retries, Trace: x.tracer(name),
 	}
 	if name == x.suite.Source {
@@ -99,4 +99,15 @@ func (x *execution) engine(name string) measure.Engine {
 	}
 	x.engines[name] = e
 	return e
+}
+
+// sharedHandle gives one handle to all sources on the same connection or transaction, so that their
+// statements take turns.
+func (x *execution) sharedHandle(h *run.Handle) *run.Handle {
+	for _, name := range slices.Sorted(maps.Keys(x.sources)) {
+		if other := x.sources[name].handle; other != nil && other.DB == h.DB && other.Conn == h.Conn && other.Tx == h.Tx {
+			return other
+		}
+	}
+	return h
 }

@@ -102,8 +102,7 @@ func (t Tables) patience() time.Duration {
 	if a == nil || b == nil {
 		return patience
 	}
-	x, y := a.Handle, b.Handle
-	if x.DB == y.DB && x.Conn == y.Conn && x.Tx == y.Tx && (x.DB == nil || x.DB.Stats().MaxOpenConnections == 1) {
+	if h := a.Handle; h == b.Handle && (h.DB == nil || h.DB.Stats().MaxOpenConnections == 1) {
 		return 0
 	}
 	return patience

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -162,18 +163,12 @@ func (s stream) readDatabase(ctx context.Context, rule string, add func(record) 
 			}
 			stopped = add(r)
 		}
-		if errors.Is(context.Cause(ctx), run.ErrEnough) { // which is no failure of the statement
-			stopped = run.ErrEnough
+		if stopped = cmp.Or(stopped, context.Cause(ctx)); stopped != nil { // through no fault of this source
+			return run.ErrEnough
 		}
-		if stopped != nil {
-			return stopped
-		}
-		return rows.Err()
+		return nil // Query looks at rows.Err, and tells a lost connection by it
 	})
-	if err == nil {
-		return stopped
-	}
-	return err
+	return cmp.Or(err, stopped)
 }
 
 func (s stream) readValues(ctx context.Context, rule string, add func(record) error) error {
