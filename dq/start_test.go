@@ -89,7 +89,7 @@ func TestStartReportsWhatKeepsARunFromStarting(t *testing.T) {
 	_, err := parcels(t).Start(t.Context(), parcelSuite("no rules")).WaitFor(0)
 	assert.ErrorIs(t, err, dq.ErrInvalid)
 
-	load := dq.Load{Begin: func(context.Context) (*sql.Tx, error) { panic("no disk") }, End: func(context.Context, bool) error { return nil }}
+	load := dq.Load{Begin: func(context.Context, *sql.DB) (*sql.Tx, error) { panic("no disk") }, End: func(context.Context, bool) error { return nil }}
 	_, err = parcels(t).Start(t.Context(), parcelSuite("good", rules.NotNull("id")), dq.WithLoad(load)).Wait()
 	assert.ErrorContains(t, err, "no disk")
 }
