@@ -123,4 +123,10 @@ const (
 	OpSession Op = "session"
 	// OpCancel stops the query on the connection a; see Features.ConnectionID.
 	OpCancel Op = "cancel"
+	// OpTables lists the tables and views of the schema a, or of the current one if there is no a.
+	// Each row has a name in its column tableName, or else in its first. The operands after a are
+	// the parts of its name, as literals.
+	OpTables Op = "tables"
+	// OpPartitions lists the partitions of the table a, with operands as for OpTables. Each row starts with a name.
+	OpPartitions Op = "partitions"
 )

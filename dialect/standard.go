@@ -87,7 +87,7 @@ func (o Operation) Join(separator string) string {
 }
 
 // Render writes an operation in standard SQL. It leaves out those that have no common form:
-// [OpMatch], [OpEncode], [OpHash], [OpDescribe], [OpCancel], and [OpConvert] to an instant.
+// [OpMatch], [OpEncode], [OpHash], [OpDescribe], [OpCancel], [OpPartitions], and [OpConvert] to an instant.
 func (Standard) Render(o Operation) (string, error) {
 	switch o.Op {
 	case OpName:
@@ -142,6 +142,11 @@ func (Standard) Render(o Operation) (string, error) {
 		return "count(CASE WHEN " + o.Args[0].SQL + " THEN 1 END)", nil
 	case OpSum, OpMin, OpMax:
 		return string(o.Op) + "(" + o.Args[0].SQL + ")", nil
+	case OpTables:
+		if len(o.Args) == 0 {
+			return "SHOW TABLES", nil
+		}
+		return o.Format("SHOW TABLES FROM {0}"), nil
 	case OpStddev:
 		return o.Format("stddev_samp({0})"), nil
 	case OpOrder:

@@ -20,6 +20,7 @@ import (
 
 // Source is where data lives. Make one with [SQL], or of Go values with [Slice], [Seq], [Seq2] or [Stream].
 type Source struct {
+	door
 	dialect dialect.Dialect
 	handle  *run.Handle
 	// open gives the engine of a source that is not a database.
@@ -32,7 +33,7 @@ type Source struct {
 // cannot abort the host's work.
 func SQL[H *sql.DB | *sql.Conn | *sql.Tx](handle H, d dialect.Dialect) Source {
 	if handle == nil || d == nil {
-		return Source{err: errors.New("dq.SQL was given a nil database or dialect")}
+		return Source{err: errors.New("dq.SQL was given a nil database or dialect")}.withDoor()
 	}
 	h := &run.Handle{Turn: semaphore.NewWeighted(1)}
 	switch handle := any(handle).(type) {
@@ -43,7 +44,7 @@ func SQL[H *sql.DB | *sql.Conn | *sql.Tx](handle H, d dialect.Dialect) Source {
 	case *sql.Tx:
 		h.Tx = handle
 	}
-	return Source{dialect: d, handle: h}
+	return Source{dialect: d, handle: h}.withDoor()
 }
 
 func (s settings) source(name string) (Source, error) {

@@ -27,7 +27,7 @@ type RowVerdict struct {
 // the report. No row is handed on unless every rule on rows could judge it.
 func Stream[T any, Rows []T | iter.Seq[T] | iter.Seq2[T, error]](rows Rows, each func(T, RowVerdict) error) Source {
 	if each == nil {
-		return Source{err: errors.New("dq.Stream was given a nil function")}
+		return valuesSource(nil, errors.New("dq.Stream was given a nil function"), nil)
 	}
 	var all iter.Seq2[T, error]
 	switch rows := any(rows).(type) {
@@ -50,16 +50,13 @@ func Stream[T any, Rows []T | iter.Seq[T] | iter.Seq2[T, error]](rows Rows, each
 func (x *execution) watch(each func(reflect.Value, RowVerdict) error) (w eval.Watch, err error) {
 	table := x.tables[x.bound.Relation.Key()].table
 	switch {
-	case each == nil && (!table.OnePass || x.rows.Limit == 0 || x.backfill):
+	case each == nil && (x.rows.Limit == 0 || x.backfill || !table.OnePass):
 		return w, nil
 	case x.backfill:
 		return w, errors.New("a stream is checked by one run, not by a range of them")
 	}
 	var watched []*check
 	for _, c := range x.active() {
-		if each != nil && c.err == nil && c.lowered.Job != nil {
-			return w, fmt.Errorf("the stream was not read, because rule %s would have to read it again; give dq.Slice the rows", c.Name)
-		}
 		if each != nil && c.err != nil {
 			return w, fmt.Errorf("the stream was not read, because rule %s cannot run: %w", c.Name, c.err)
 		}

@@ -62,6 +62,11 @@ func TestAnIteratorThatFailsIsAnError(t *testing.T) {
 
 	_, err = dq.NewRunner(dq.Seq(func(func(oneColumn[int]) bool) { panic("boom") })).Run(t.Context(), weak)
 	assert.ErrorContains(t, err, "boom")
+	panicky := dq.NewRunner(dq.Seq(func(func(oneColumn[int]) bool) { panic("bang") }))
+	for _, err = range panicky.FailingRows(t.Context(), valueSuite(rules.Positive("v")), "positive(v)") {
+		require.Error(t, err)
+	}
+	assert.ErrorContains(t, err, "bang")
 
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()

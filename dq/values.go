@@ -51,7 +51,7 @@ func withoutErrors[T any](rows iter.Seq[T]) iter.Seq2[T, error] {
 // valuesSource makes a source of data, which is a stream if each is set.
 func valuesSource(data *eval.Data, err error, each func(reflect.Value, RowVerdict) error) Source {
 	if err != nil {
-		return Source{err: err}
+		return Source{err: err}.withDoor()
 	}
 	return Source{open: func(x *execution, name string) measure.Engine {
 		e := &eval.Engine{Data: data, Zone: x.bound.Zone(), MaxGroups: x.limits.Groups, MaxHeld: x.limits.HeldValues, Other: x.engine}
@@ -63,7 +63,7 @@ func valuesSource(data *eval.Data, err error, each func(reflect.Value, RowVerdic
 			}
 		}
 		return e
-	}}
+	}}.withDoor()
 }
 
 // otherValues finds a table other than the suite's own among the sources, so that a suite which was

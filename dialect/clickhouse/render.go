@@ -67,6 +67,12 @@ func (c clickhouse) Render(o dialect.Operation) (string, error) {
 		}
 	case dialect.OpDescribe: // unlike *, COLUMNS includes those that are MATERIALIZED or ALIAS
 		return "DESCRIBE (" + strings.Replace(o.Args[0].SQL, "SELECT *", "SELECT COLUMNS('')", 1) + ")", nil
+	case dialect.OpPartitions: // a table without a partition key has the one partition "all"
+		const listed = "SELECT DISTINCT partition FROM system.parts WHERE active AND partition_id <> 'all' AND "
+		if len(o.Args) == 2 {
+			return o.Format(listed + "database = currentDatabase() AND table = {1}"), nil
+		}
+		return o.Format(listed + "database = {1} AND table = {2}"), nil
 	case dialect.OpSession:
 		if defaultRole.MatchString(o.Args[0].SQL) {
 			return "", fmt.Errorf("setting a default role for one session alone: %w", errors.ErrUnsupported)

@@ -67,6 +67,8 @@ func (h hive) Render(o dialect.Operation) (string, error) {
 		return sum(o), nil
 	case dialect.OpStddev:
 		o = numeral.Wrapped(o, asDouble)
+	case dialect.OpPartitions:
+		return o.Format("SHOW PARTITIONS {0}"), nil
 	case dialect.OpSession:
 		if serverWide.MatchString(o.Args[0].SQL) {
 			return "", fmt.Errorf("setting a system property for one session alone: %w", errors.ErrUnsupported)

@@ -21,6 +21,12 @@ func (m mysql) Render(o dialect.Operation) (string, error) {
 		return "`" + strings.ReplaceAll(o.Text, "`", "``") + "`", nil
 	case dialect.OpLiteral:
 		return m.literal(o)
+	case dialect.OpPartitions:
+		const listed = "SELECT DISTINCT partition_name FROM information_schema.partitions WHERE partition_name IS NOT NULL AND "
+		if len(o.Args) == 2 {
+			return o.Format(listed + "table_schema = database() AND table_name = {1}"), nil
+		}
+		return o.Format(listed + "table_schema = {1} AND table_name = {2}"), nil
 	case dialect.OpExact:
 		switch {
 		case first.Kind == dialect.Text:

@@ -47,6 +47,12 @@ func (p postgres) Render(o dialect.Operation) (string, error) {
 		return o.Format("octet_length({0})"), nil
 	case dialect.OpShape:
 		return p.shape(o), nil
+	case dialect.OpTables:
+		return "SELECT relname FROM pg_class WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT relispartition" +
+			" AND relnamespace = " + catalogID(o, "regnamespace"), nil
+	case dialect.OpPartitions:
+		return "SELECT relname FROM pg_inherits JOIN pg_class ON pg_class.oid = inhrelid WHERE relispartition" +
+			" AND inhparent = " + catalogID(o, "regclass"), nil
 	case dialect.OpCountIf:
 		return "count(*) FILTER (WHERE " + o.Args[0].SQL + ")", nil
 	case dialect.OpOrder: // which is the order of an index
@@ -96,4 +102,13 @@ func zone(name string) string {
 		return "INTERVAL '" + name + "'"
 	}
 	return "'" + name + "'"
+}
+
+// catalogID finds what an operation names, by default the current schema, as a statement would.
+func catalogID(o dialect.Operation, typ string) string {
+	parts := "current_schema()"
+	if len(o.Args) > 0 {
+		parts = dialect.Operation{Args: o.Args[1:]}.Join("), quote_ident(")
+	}
+	return "CAST(concat_ws('.', quote_ident(" + parts + ")) AS " + typ + ")"
 }

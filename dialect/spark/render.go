@@ -64,6 +64,8 @@ func (s spark) Render(o dialect.Operation) (string, error) {
 		if first.Kind == dialect.Integer { // or it wraps, outside ANSI mode
 			o = numeral.Wrapped(o, "CAST({0} AS DECIMAL(28, 0))")
 		}
+	case dialect.OpPartitions:
+		return o.Format("SHOW PARTITIONS {0}"), nil
 	case dialect.OpDescribe:
 		return o.Format("DESCRIBE QUERY {0}"), nil
 	}

@@ -72,6 +72,12 @@ func (s sqlite) Render(o dialect.Operation) (string, error) {
 		return encode(o)
 	case dialect.OpHash:
 		return o.Format("coalesce(assay_hash({0}), {1})"), nil
+	case dialect.OpTables:
+		schema := "main"
+		if len(o.Args) > 0 {
+			schema = o.Args[0].SQL
+		}
+		return "SELECT name FROM " + schema + ".sqlite_master WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'", nil
 	case dialect.OpStddev:
 		return o.Format("assay_stddev({0})"), nil
 	}

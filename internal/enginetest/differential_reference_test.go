@@ -195,7 +195,11 @@ func (g *ruleGenerator) disagreements(trial ruleTrial, result dq.Result) (faults
 		faults = append(faults, fmt.Sprintf("there are %d groups, want %d", len(result.Groups), len(groups)))
 	}
 	for _, group := range result.Groups {
-		compare(group.Key[trial.spec.GroupBy[0]].String(), group.Metrics)
+		key := group.Key[trial.spec.GroupBy[0]]
+		if t, ok := key.Time(g.zone); ok && g.datesAsTimes && t.Format(time.TimeOnly) == "00:00:00" {
+			key = expect.Date(t.Date())
+		}
+		compare(key.String(), group.Metrics)
 	}
 	return faults
 }

@@ -19,6 +19,8 @@ type ruleGenerator struct {
 	rows    []refRow
 	hasSQL  bool
 	scope   refFilter
+
+	datesAsTimes bool // the source has no type for dates, and holds their midnights
 }
 
 func oneOf[T any](g *ruleGenerator, choices ...T) T { return choices[g.IntN(len(choices))] }

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -22,18 +23,21 @@ var (
 
 // contender is a source that must agree with the reference in differential_reference_test.go.
 type contender struct {
-	name   string
-	rounds int
-	open   func(testing.TB) tableLoader
-	noSQL  bool // it cannot run a filter
-	slow   bool // it is spared the second run, with merging off
+	name    string
+	rounds  int
+	open    func(testing.TB) tableLoader
+	noDates bool // it holds a date as its midnight
+	noSQL   bool // it cannot run a filter
+	slow    bool // it is spared the second run, with merging off
 }
 
 // tableLoader makes a source that holds a table, and says which columns it could not store.
-type tableLoader func(t testing.TB, table string, columns []dialecttest.Column) (source dq.Source, leftOut map[string]string)
+type tableLoader func(t testing.TB, table string, zone *time.Location, columns []dialecttest.Column) (source dq.Source, leftOut map[string]string)
 
 func contenders() []contender {
 	return []contender{
+		{name: "Go structs", rounds: 12, open: func(testing.TB) tableLoader { return loadStructs }, noSQL: true, noDates: true},
+		{name: "Go maps", rounds: 12, open: func(testing.TB) tableLoader { return loadMaps }, noSQL: true, noDates: true},
 		{name: "SQLite", rounds: 12, open: loadInto(sqliteEngine)},
 		{name: "PostgreSQL", rounds: 12, open: loadInto(postgresEngine)},
 		{name: "MySQL", rounds: 12, open: loadInto(mysqlEngine)},
@@ -45,7 +49,7 @@ func contenders() []contender {
 func loadInto(engine func(testing.TB) dialecttest.Engine) func(testing.TB) tableLoader {
 	return func(t testing.TB) tableLoader {
 		e := engine(t)
-		return func(t testing.TB, table string, columns []dialecttest.Column) (dq.Source, map[string]string) {
+		return func(t testing.TB, table string, _ *time.Location, columns []dialecttest.Column) (dq.Source, map[string]string) {
 			return dq.SQL(e.DB, e.Dialect), e.Load(t, table, columns...)
 		}
 	}
@@ -77,7 +81,8 @@ func TestDifferential(t *testing.T) {
 
 func (c contender) playRound(t *testing.T, load tableLoader, seed int) {
 	g := newRuleGenerator(rand.New(rand.NewPCG(uint64(seed), 0)), fmt.Sprint("round_", seed), !c.noSQL)
-	source, leftOut := load(t, g.table, g.columns)
+	g.datesAsTimes = c.noDates
+	source, leftOut := load(t, g.table, g.zone, g.columns)
 	suite := dq.Suite{Table: g.table, Timezone: g.zone.String(), Where: g.scope.sql}
 	var trials []ruleTrial
 	for i := range 60 {

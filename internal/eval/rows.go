@@ -15,7 +15,24 @@ import (
 // Rows streams the rows of a query. Of an iterator that Measure has read, it has only those that were kept.
 func (e *Engine) Rows(ctx context.Context, q measure.RowQuery) iter.Seq2[measure.Row, error] {
 	return func(yield func(measure.Row, error) bool) {
-		if err := e.rows(ctx, q, func(row measure.Row) bool { return yield(row, nil) }); err != nil {
+		consuming := false // a panic is then the consumer's own, and not the rows'
+		err := func() (err error) {
+			defer func() {
+				if consuming {
+					return
+				}
+				if cause := recover(); cause != nil {
+					err = fmt.Errorf("reading the rows panicked: %v", cause)
+				}
+			}()
+			return e.rows(ctx, q, func(row measure.Row) bool {
+				consuming = true
+				more := yield(row, nil)
+				consuming = !more
+				return more
+			})
+		}()
+		if err != nil {
 			yield(measure.Row{}, err)
 		}
 	}

@@ -1,0 +1,113 @@
+package profile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"go/format"
+	"go/token"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/suitefile"
+	"github.com/assay/assay/internal/display"
+	"github.com/assay/assay/rules"
+)
+
+// Draft is a suggested suite, for a person to prune and keep. It has no filter, whatever the profile's was.
+type Draft struct {
+	Table       string
+	Suggestions []Suggestion
+}
+
+// Suggestion is a [rules.Rule] with the reason for it.
+type Suggestion struct {
+	Evidence string
+
+	rule    rules.Rule
+	code    string // that builds it; for an element, what follows that
+	element string
+}
+
+// Spec gives the rule as plain data.
+func (s Suggestion) Spec() rules.Spec {
+	if s.rule == nil {
+		return rules.Spec{}
+	}
+	return s.rule.Spec()
+}
+
+// Suite gives the draft ready to run.
+func (d Draft) Suite() dq.Suite {
+	suite := dq.Suite{Table: d.Table}
+	for _, s := range d.Suggestions {
+		suite.Rules = append(suite.Rules, s.Spec())
+	}
+	return suite
+}
+
+// WriteYAML writes the draft as a suite file, in which each rule's description is its evidence.
+func (d Draft) WriteYAML(w io.Writer) error {
+	suite := d.Suite()
+	for i, s := range d.Suggestions {
+		spec := s.Spec()
+		spec.Description = "when profiled, " + s.Evidence
+		suite.Rules[i] = spec
+	}
+	return suitefile.File{Suites: []dq.Suite{suite}}.WriteYAML(w)
+}
+
+const modulePath = "github.com/assay/assay"
+
+// WriteGo writes a Go file of the given package, with a function of the given name that returns
+// the suite. Its parameters are the data elements that the suite uses, and the evidence is in comments.
+func (d Draft) WriteGo(w io.Writer, pkg, function string) error {
+	if !token.IsIdentifier(pkg) || !token.IsIdentifier(function) || slices.Contains([]string{"dq", "expect", "rules", "init", "main"}, function) {
+		return fmt.Errorf("%q and %q cannot name a package and a function; give two such as checks and OrdersSuite", pkg, function)
+	}
+	if err := d.Suite().Validate(); err != nil {
+		return err
+	}
+	var body bytes.Buffer
+	var elements, parameters []string
+	imports := []string{"dq", "rules"}
+	for _, s := range d.Suggestions {
+		code := s.code
+		if s.element != "" {
+			if !slices.Contains(elements, s.element) {
+				elements, parameters = append(elements, s.element), append(parameters, parameterName(s.element, parameters))
+			}
+			code = parameters[slices.Index(elements, s.element)] + code
+		}
+		if !s.Spec().Expect.IsZero() {
+			imports = []string{"dq", "expect", "rules"}
+		}
+		fmt.Fprintf(&body, "// %s\n%s,\n", display.Line(s.Evidence), code)
+	}
+	signature := ""
+	if len(parameters) > 0 {
+		signature = strings.Join(parameters, ", ") + " rules.Element"
+	}
+	source, err := format.Source(fmt.Appendf(nil,
+		"package %s\n\nimport (\n\"%s/%s\"\n)\n\n// %s was suggested from a profile of its table.\n"+
+			"func %s(%s) dq.Suite {\nreturn dq.Suite{\nTable: %q,\nRules: []rules.Rule{\n%s},\n}\n}\n",
+		pkg, modulePath, strings.Join(imports, "\"\n\""+modulePath+"/"), function, function, signature, d.Table, &body))
+	if err != nil {
+		return errors.Join(errors.New("the draft cannot be written as Go"), err)
+	}
+	_, err = w.Write(source)
+	return err
+}
+
+var notInAName = regexp.MustCompile(`^\d+|\W`)
+
+func parameterName(element string, taken []string) string {
+	name := notInAName.ReplaceAllString(element, "") + "Element"
+	if slices.Contains(taken, name) || !token.IsIdentifier(name) {
+		name = fmt.Sprint("element", len(taken)+1)
+	}
+	return name
+}

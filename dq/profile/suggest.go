@@ -1,0 +1,223 @@
+package profile
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/sqltext"
+	"github.com/assay/assay/rules"
+)
+
+// What it takes for something that was seen to be suggested as a rule.
+const (
+	fewestValues   = 30    // for any rule on a column's values
+	fewestForRange = 100   // for a list of values, or an upper bound
+	mostNulls      = 0.5   // of the rows; a column with more is optional
+	mostMisfits    = 0.05  // of the values, for a format
+	mostStrays     = 0.02  // of the values, for a list, a sign or a key
+	leastListed    = 0.005 // a rarer value is taken for a mistake
+	longestList    = 30
+	rowsPerListed  = 20
+)
+
+// Suggest drafts a suite that the profiled rows pass, and that more rows like them should. Where
+// some rows break a rule already, it allows somewhat more than their share.
+//
+// It leaves out what would be brittle: bounds on times, upper bounds on keys, and whatever a
+// handful of rows would suggest.
+func (p *Profile) Suggest() Draft {
+	if p == nil {
+		return Draft{}
+	}
+	d := Draft{Table: p.Table, Suggestions: []Suggestion{{
+		Evidence: fmt.Sprintf("it had %d rows", p.Rows),
+		rule:     rules.RowCount().Expect(expect.Above(0)), code: "rules.RowCount().Expect(expect.Above(0))",
+	}}}
+	for i, c := range p.Columns {
+		ambiguous := slices.ContainsFunc(p.Columns[:i], func(other Column) bool { return other.Name == c.Name })
+		if ambiguous || sqltext.HasReference(c.Name) { // a rule could not name it
+			continue
+		}
+		a := &adviser{Column: c, rows: p.Rows, values: p.Rows - c.Nulls, first: i == 0, quoted: strconv.Quote(c.Name)}
+		a.advise()
+		d.Suggestions = append(d.Suggestions, a.found...)
+	}
+	return d
+}
+
+// adviser suggests the rules of one column.
+type adviser struct {
+	Column
+	rows, values int64
+	first        bool
+	quoted       string // its name in Go source
+	found        []Suggestion
+}
+
+func (a *adviser) advise() {
+	for _, element := range a.Elements {
+		a.found = append(a.found, Suggestion{
+			Evidence: fmt.Sprintf("all of the element's rules passed on %d rows", a.rows),
+			rule:     element.On(a.Name), code: ".On(" + a.quoted + ")", element: element.Name,
+		})
+	}
+	if a.values < fewestValues {
+		return
+	}
+	if !a.neverNull && share(a.Nulls, a.rows) <= mostNulls {
+		a.add(rules.NotNull(a.Name), "NotNull("+a.quoted+")", a.Nulls, "were NULL")
+	}
+	a.key()
+	switch {
+	case len(a.Elements) > 0:
+	case a.MaxLength > 0:
+		a.text()
+	case a.Min.Rat() != nil:
+		a.number()
+	}
+}
+
+func share(part, whole int64) float64 { return float64(part) / float64(whole) }
+
+// add suggests a rule that some rows may break already.
+func (a *adviser) add(rule rules.RowRule, call string, broken int64, how string) {
+	code := "rules." + call
+	if broken > 0 {
+		allowed := allowance(broken, a.rows)
+		rule, code = rule.FailRate(expect.AtMost(expect.Percent(allowed))), code+".FailRate"+atMostPercent(allowed)
+	}
+	a.found = append(a.found, Suggestion{Evidence: fmt.Sprintf("%d of %d rows %s", broken, a.rows, how), rule: rule, code: code})
+}
+
+func atMostPercent(percent float64) string {
+	return "(expect.AtMost(expect.Percent(" + strconv.FormatFloat(percent, 'f', -1, 64) + ")))"
+}
+
+// allowance is the percent of rows that may break a rule which n of them did: twice their share, but
+// at most two points more, or else as much more as chance may bring to a batch of the same size.
+func allowance(n, rows int64) float64 {
+	seen := share(n, rows)
+	chance := 3.5 * math.Sqrt(2*seen*(1-seen)/float64(rows)) // in deviations of the difference of two such shares
+	return roundUp(decimal.NewFromFloat(min(seen+max(min(seen, 0.02), chance), 0.99)).Shift(2).Round(10), 2).InexactFloat64()
+}
+
+// roundUp keeps some significant digits of a positive number.
+func roundUp(d decimal.Decimal, digits int) decimal.Decimal {
+	return d.RoundCeil(int32(digits-d.NumDigits()) - d.Exponent())
+}
+
+var (
+	keyName       = regexp.MustCompile(`(?i:(^|[_ ])(id|key|no|number|uuid|guid|index))$|[a-z](ID|Id|Key|No|Number)$`)
+	referenceName = regexp.MustCompile(`.(?i:[_ ](id|key))$|[a-z](ID|Id|Key)$`)
+)
+
+// key suggests uniqueness only where a name or a place says that it is meant, since in a short
+// table many columns are unique by chance.
+func (a *adviser) key() {
+	named := keyName.MatchString(a.Name) && (a.first || !referenceName.MatchString(a.Name))
+	surplus := a.values - a.Distinct
+	rule, code := rules.Unique(a.Name), "rules.Unique("+a.quoted+")"
+	switch kind := a.Type.Kind; {
+	case kind != dialect.Integer && kind != dialect.Text && (!named || kind == dialect.Other):
+		return
+	case surplus == 0 && (named || a.first):
+	case named && share(surplus, a.values) <= mostStrays:
+		allowed := allowance(surplus, a.rows)
+		rule, code = rule.SurplusRate(expect.AtMost(expect.Percent(allowed))), code+".SurplusRate"+atMostPercent(allowed)
+	default:
+		return
+	}
+	a.found = append(a.found, Suggestion{Evidence: fmt.Sprintf("%d of %d values were repeats", surplus, a.values), rule: rule, code: code})
+}
+
+func (a *adviser) number() {
+	if a.Max.Rat() == nil {
+		return
+	}
+	if share(a.Negative+a.NaN, a.values) <= mostStrays {
+		a.add(rules.AtLeast(a.Name, 0), "AtLeast("+a.quoted+", 0)", a.Negative+a.NaN, "were below 0")
+	}
+	greatest, _ := a.Max.Decimal()
+	grows := keyName.MatchString(a.Name) || (a.Type.Kind == dialect.Integer && (2*a.Distinct > a.values || timeName.MatchString(a.Name)))
+	if grows || a.values < fewestForRange || a.NaN > 0 || !greatest.IsPositive() || greatest.GreaterThan(decimal.New(1, 8)) {
+		return
+	}
+	bound := roundUp(greatest.Shift(1), 1).Ceil().IntPart()
+	a.found = append(a.found, Suggestion{
+		Evidence: fmt.Sprintf("the greatest of %d values was %s", a.values, a.Max),
+		rule:     rules.AtMost(a.Name, bound).Weak(), code: fmt.Sprintf("rules.AtMost(%s, %d).Weak()", a.quoted, bound),
+	})
+}
+
+var timeName = regexp.MustCompile(`(?i)date|time|year|month|day|(^|_)(dt|ds|at)$`)
+
+func (a *adviser) text() {
+	if a.list() {
+		return
+	}
+	for _, f := range a.Formats {
+		if misfits := a.values - f.Count; share(misfits, a.values) <= mostMisfits {
+			rule, call := formatRule(a.Name, f)
+			a.add(rule, call, misfits, "had another form")
+			return
+		}
+	}
+	if a.Empty == 0 {
+		a.add(rules.NotEmpty(a.Name), "NotEmpty("+a.quoted+")", 0, "were empty")
+	}
+}
+
+func formatRule(column string, f Format) (rule rules.RowRule, call string) {
+	switch {
+	case f.Layout != "":
+		return rules.DateFormat(column, f.Layout), fmt.Sprintf("DateFormat(%q, %q)", column, f.Layout)
+	case f.Pattern != "" && strconv.CanBackquote(f.Pattern):
+		return rules.Matches(column, f.Pattern), fmt.Sprintf("Matches(%q, `%s`)", column, f.Pattern)
+	case f.Pattern != "":
+		return rules.Matches(column, f.Pattern), fmt.Sprintf("Matches(%q, %q)", column, f.Pattern)
+	}
+	constant, ok := map[rules.Format]string{
+		rules.Email: "Email", rules.IPv4: "IPv4", rules.UUID: "UUID", rules.CNMobile: "CNMobile",
+		rules.CNLandline: "CNLandline", rules.CNID: "CNID", rules.CNPostalCode: "CNPostalCode",
+	}[f.Name]
+	if !ok {
+		constant = fmt.Sprintf("Format(%q)", f.Name)
+	}
+	return rules.Matches(column, f.Name), fmt.Sprintf("Matches(%q, rules.%s)", column, constant)
+}
+
+// list suggests the values of a column that has few, each seen often. Keys, dates and other text
+// without a letter are left alone, since new ones keep coming.
+func (a *adviser) list() bool {
+	if a.Distinct > maxListed || a.values < fewestForRange || keyName.MatchString(a.Name) || timeName.MatchString(a.Name) ||
+		slices.ContainsFunc(a.Formats, func(f Format) bool { return f.Pattern == "" }) {
+		return false
+	}
+	var listed []string
+	strays := a.values
+	for _, f := range a.Frequent {
+		if text := f.Value.String(); f.Count >= 5 && share(f.Count, a.values) >= leastListed && !sqltext.HasReference(text) {
+			listed, strays = append(listed, text), strays-f.Count
+		}
+	}
+	if share(strays, a.values) > mostStrays || len(listed) > longestList || a.values < int64(rowsPerListed*len(listed)) ||
+		!strings.ContainsFunc(strings.Join(listed, ""), unicode.IsLetter) {
+		return false
+	}
+	slices.Sort(listed)
+	call := "In(" + a.quoted
+	for _, text := range listed {
+		call += ", " + strconv.Quote(text)
+	}
+	a.add(rules.In(a.Name, listed...), call+")", strays, "had another value")
+	return true
+}

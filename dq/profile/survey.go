@@ -1,0 +1,248 @@
+package profile
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/expr"
+	"github.com/assay/assay/internal/inspect"
+	"github.com/assay/assay/internal/measure"
+)
+
+const (
+	sampleRows     = 1000   // from which formats and recurring values are guessed, before they are counted
+	maxListed      = 100    // a column with up to so many values has them all counted
+	maxRecurring   = 5      // of the values of any other
+	maxCombination = 20_000 // groups, up to which columns share a statement that counts their values
+)
+
+// survey gathers a profile in rounds of requests, which the planner packs as it does a suite's.
+type survey struct {
+	inspect.Site
+	scope   measure.Scope
+	profile *Profile
+
+	requests []measure.Request
+	answers  []func([]measure.Group)
+}
+
+// subject is a column that is being profiled.
+type subject struct {
+	*Column
+	expr   *expr.Expr
+	sample []expect.Value // without NULLs
+}
+
+func (s *survey) run(ctx context.Context, preview int) error {
+	subjects, err := s.readSample(ctx, preview)
+	if err != nil {
+		return err
+	}
+	s.count(expr.Count(), &s.profile.Rows)
+	for _, c := range subjects {
+		s.askFigures(c)
+	}
+	if err := s.measure(ctx); err != nil {
+		return err
+	}
+	s.askFrequencies(subjects)
+	if err := s.measure(ctx); err != nil {
+		return err
+	}
+	for _, c := range subjects {
+		slices.SortFunc(c.Frequent, mostFirst)
+		c.Formats = slices.DeleteFunc(c.Formats, func(f Format) bool { return 2*f.Count <= s.profile.Rows-c.Nulls })
+	}
+	return nil
+}
+
+func mostFirst(a, b Frequency) int {
+	return cmp.Or(cmp.Compare(b.Count, a.Count), measure.Order(a.Value, b.Value))
+}
+
+func (s *survey) readSample(ctx context.Context, preview int) ([]*subject, error) {
+	subjects := make([]*subject, len(s.scope.Table.Columns))
+	for i, column := range s.scope.Table.Columns {
+		subjects[i] = &subject{Column: &s.profile.Columns[i], expr: column}
+	}
+	for row, err := range s.Engine.Rows(ctx, measure.RowQuery{Scope: s.scope, Limit: max(preview, sampleRows)}) {
+		if err != nil {
+			return nil, err
+		}
+		if len(s.profile.Preview) < preview {
+			s.profile.Preview = append(s.profile.Preview, dq.Row{Columns: row.Names, Values: row.Values})
+		}
+		for i, v := range row.Values {
+			if c := subjects[i]; !v.IsNull() && len(c.sample) < sampleRows {
+				c.sample = append(c.sample, v)
+			}
+		}
+	}
+	for _, c := range subjects {
+		c.Name, c.Type, c.neverNull = c.expr.Text, c.expr.Type, c.expr.NeverNull
+		if c.Type.Kind == dialect.Dynamic && len(c.sample) > 0 &&
+			!slices.ContainsFunc(c.sample, func(v expect.Value) bool { return expr.KindOf(v) != expr.KindOf(c.sample[0]) }) {
+			c.expr = s.scope.Table.Read(c.expr, expr.KindOf(c.sample[0]))
+		}
+	}
+	return subjects, nil
+}
+
+func (s *survey) ask(groups []*expr.Expr, answer func([]measure.Group), aggregates ...*expr.Expr) {
+	s.requests = append(s.requests, measure.Request{
+		Shape: measure.Totals, Scope: s.scope, Groups: groups, Aggregates: append([]*expr.Expr{expr.Count()}, aggregates...),
+	})
+	s.answers = append(s.answers, answer)
+}
+
+// total asks for an aggregate, and leaves set uncalled if there are no rows.
+func (s *survey) total(aggregate *expr.Expr, set func(expect.Value)) {
+	s.ask(nil, func(groups []measure.Group) {
+		for _, g := range groups {
+			set(g.Values[1])
+		}
+	}, aggregate)
+}
+
+func (s *survey) count(aggregate *expr.Expr, into *int64) {
+	s.total(aggregate, func(v expect.Value) { *into = whole(v) })
+}
+
+// whole reads a count or a length. That of no values is NULL, and so 0.
+func whole(v expect.Value) int64 {
+	n, _ := strconv.ParseInt(v.String(), 10, 64)
+	return n
+}
+
+// measure answers what has been asked.
+func (s *survey) measure(ctx context.Context) (err error) {
+	if len(s.requests) == 0 {
+		return nil
+	}
+	var mu sync.Mutex
+	s.Engine.Measure(ctx, s.requests, func(i int, r measure.Result) {
+		mu.Lock()
+		defer mu.Unlock()
+		if r.Err == nil {
+			s.answers[i](r.Groups)
+		} else if err == nil {
+			err = fmt.Errorf("counting: %w", r.Err)
+		}
+	})
+	s.requests, s.answers = nil, nil
+	return err
+}
+
+func (s *survey) askFigures(c *subject) {
+	s.count(expr.CountIf(expr.IsNull(c.expr)), &c.Nulls)
+	kind, x := c.expr.Type.Kind, expr.Exact(c.expr)
+	if kind == dialect.Other {
+		return
+	}
+	s.count(expr.CountDistinct(x), &c.Distinct)
+	switch {
+	case kind.IsNumber() || kind.IsTime():
+		finite := expr.IsFinite(x)
+		s.count(expr.CountIf(expr.And(expr.IsNotNull(c.expr), expr.Not(finite))), &c.NaN)
+		if kind.IsNumber() {
+			s.count(expr.CountIf(expr.And(finite, expr.Compare(x, "<", expr.Int(0)))), &c.Negative)
+		}
+		if !finite.Is(true) {
+			x = expr.If(finite, x)
+		}
+		s.total(expr.Aggregate(dialect.OpMin, x), func(v expect.Value) { c.Min = v })
+		s.total(expr.Aggregate(dialect.OpMax, x), func(v expect.Value) { c.Max = v })
+	case kind == dialect.Text:
+		text := expr.Text(c.expr)
+		s.count(expr.Aggregate(dialect.OpMin, expr.Length(text)), &c.MinLength)
+		s.count(expr.Aggregate(dialect.OpMax, expr.Length(text)), &c.MaxLength)
+		s.count(expr.CountIf(expr.Compare(x, "=", expr.String(""))), &c.Empty)
+		guesses := guessFormats(c.Name, c.sample)
+		c.Formats = make([]Format, len(guesses))
+		for i, guess := range guesses {
+			c.Formats[i] = guess.Format
+			s.count(expr.CountIf(expr.Match(text, guess.pattern)), &c.Formats[i].Count)
+		}
+	}
+}
+
+func (s *survey) askFrequencies(subjects []*subject) {
+	var together []*subject
+	combinations := int64(1)
+	for _, c := range subjects {
+		switch {
+		case c.Distinct > maxListed:
+			s.askRecurring(c)
+		case c.Distinct > 0:
+			if combinations *= c.Distinct + 1; min(combinations, s.profile.Rows) > maxCombination {
+				s.askValues(together)
+				together, combinations = nil, c.Distinct+1
+			}
+			together, combinations = append(together, c), min(combinations, maxCombination+1)
+		}
+	}
+	if len(together) > 0 {
+		s.askValues(together)
+	}
+}
+
+// askValues counts the combinations of several columns' values, and adds them up for each.
+func (s *survey) askValues(columns []*subject) {
+	var keys []*expr.Expr
+	for _, c := range columns {
+		keys = append(keys, expr.Exact(c.expr))
+	}
+	s.ask(keys, func(groups []measure.Group) {
+		for i, c := range columns {
+			counts := map[expect.Value]int64{}
+			for _, g := range groups {
+				counts[g.Key[i]] += whole(g.Values[0])
+			}
+			c.Frequent = ranked(counts)
+		}
+	})
+}
+
+// ranked lists the counts of the values other than NULL, the highest first.
+func ranked(counts map[expect.Value]int64) (list []Frequency) {
+	for v, n := range counts {
+		if !v.IsNull() {
+			list = append(list, Frequency{v, n})
+		}
+	}
+	slices.SortFunc(list, mostFirst)
+	return list
+}
+
+func (s *survey) askRecurring(c *subject) {
+	counts := map[expect.Value]int64{}
+	for _, v := range c.sample {
+		counts[v]++
+	}
+	for _, f := range ranked(counts)[:min(len(counts), maxRecurring)] {
+		is, err := expr.In(c.expr, []expect.Value{f.Value}, s.Zone())
+		if f.Count > 1 && err == nil && s.canWrite(is) { // a float, for one, has no exact literal
+			s.total(expr.CountIf(is), func(n expect.Value) {
+				if whole(n) > 0 {
+					c.Frequent = append(c.Frequent, Frequency{f.Value, whole(n)})
+				}
+			})
+		}
+	}
+}
+
+// canWrite reports whether the engine can be sent a value that came from the data.
+func (s *survey) canWrite(e *expr.Expr) bool {
+	w, err := s.Writer("")
+	if w != nil {
+		_, err = w.SQL(e)
+	}
+	return err == nil
+}
