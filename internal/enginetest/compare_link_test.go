@@ -5,6 +5,7 @@ import (
 	"io"
 	"net"
 	"net/url"
+	"os/exec"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -161,4 +162,23 @@ func TestTypesThatTwoEnginesSpellDifferentlyCompareByValue(t *testing.T) {
 		require.Equal(t, dq.StatusPassed, report.Results[1].Status, report)
 		require.Empty(t, report.Results[1].Notes)
 	}
+}
+
+func TestTheReconciliationExample(t *testing.T) {
+	t.Parallel()
+	my, pg := enginetest.MySQL(t), enginetest.Postgres(t)
+	for _, db := range []*sql.DB{my.DB, pg.DB} {
+		execAll(t, db, "CREATE TABLE stock (sku VARCHAR(9), price DECIMAL(6, 2))", "INSERT INTO stock VALUES ('a-b', 1.5), ('Ab', 2), ('aa', NULL)")
+	}
+	reconcile := func() (string, error) {
+		out, err := exec.CommandContext(t.Context(), "go", "run", "../../examples/reconcile", my.DSN, pg.URL, "stock", "sku").CombinedOutput()
+		return string(out), err
+	}
+	out, err := reconcile()
+	require.NoError(t, err, out)
+	execAll(t, pg.DB, "UPDATE stock SET price = 0 WHERE sku = 'aa'")
+	out, err = reconcile()
+	require.Error(t, err, out)
+	require.Contains(t, out, `sku="aa" here.price=0 there.price=NULL`)
+	t.Log(out)
 }
