@@ -11,7 +11,8 @@ spark_install() {
 
 spark_init() { :; }
 
-# The catalogue lives in memory, so each start begins with no tables.
+# The catalogue lives in memory, so each start begins with no tables. The tests' tables are tiny,
+# so compiling and adapting each plan would take most of their time.
 spark_launch() {
 	port=$((first_port + 4))
 	rm -rf "$data/warehouse" "$data/tmp"
@@ -21,6 +22,8 @@ spark_launch() {
 		--driver-java-options "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -Duser.timezone=UTC -Djava.io.tmpdir=$data/tmp" \
 		--conf spark.ui.enabled=false --conf spark.driver.host=127.0.0.1 \
 		--conf spark.sql.shuffle.partitions=2 --conf spark.sql.warehouse.dir="$data/warehouse" \
+		--conf spark.sql.adaptive.enabled=false --conf spark.sql.codegen.wholeStage=false \
+		--conf spark.sql.artifact.isolation.enabled=false --conf spark.buffer.pageSize=1m --conf spark.log.level=WARN \
 		--conf spark.hadoop.javax.jdo.option.ConnectionURL='jdbc:derby:memory:metastore;create=true' \
 		--conf spark.hadoop.hive.exec.scratchdir="$data/tmp/scratch" \
 		--class org.apache.spark.sql.hive.thriftserver.HiveThriftServer2 spark-internal \

@@ -25,6 +25,10 @@ trino_launch() {
 		plugin.dir=$data/plugin
 		web-ui.enabled=false
 		tracing.enabled=false
+		task.concurrency=1
+		query.max-hash-partition-count=1
+		query.min-hash-partition-count=1
+		query.min-expire-age=1m
 	TEXT
 	launch "$program/bin/java" -Xmx2g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m \
 		-Dfile.encoding=UTF-8 -Duser.timezone=UTC -Djdk.attach.allowAttachSelf=true \
