@@ -1,0 +1,152 @@
+package enginetest_test
+
+import (
+	"context"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/assay/assay/dialect/dialecttest"
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/rules"
+)
+
+func oneInteger(values ...any) dialecttest.Column {
+	return dialecttest.Column{Name: "n", Type: dialecttest.Integer, Values: values}
+}
+
+func TestWarehouseQueriesCannotWrite(t *testing.T) {
+	t.Parallel()
+	const write = "WITH w AS (SELECT 2 AS n) INSERT INTO kept SELECT n FROM w"
+	for name, engine := range map[string]func(testing.TB) dialecttest.Engine{
+		"ClickHouse": clickhouseEngine, "Spark": sparkEngine, "Hive": hiveEngine, // Trino has no such statement
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			e := engine(t)
+			e.Load(t, "kept", oneInteger(1))
+			report, err := runnerOn(e).Run(t.Context(), dq.Suite{Table: "kept", Rules: []rules.Rule{rules.SQLValue(write)}})
+			require.ErrorIs(t, err, dq.ErrBlocked)
+			assert.Equal(t, dq.StatusError, report.Results[0].Status)
+			execAll(t, e.DB, write) // so the statement itself is sound
+			assert.ElementsMatch(t, []int{1, 2}, firstColumn[int](t, e.DB, "SELECT n FROM kept"))
+		})
+	}
+}
+
+func TestWarehouseSessionsStayWithTheirSuite(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		engine     func(testing.TB) dialecttest.Engine
+		set, isSet string
+	}{
+		"ClickHouse": {clickhouseEngine, "SET max_threads = 77", "getSetting('max_threads') = 77"},
+		"Trino":      {trinoEngine, "SET TIME ZONE 'Asia/Tokyo'", "current_timezone() = 'Asia/Tokyo'"},
+		"Spark":      {sparkEngine, "SET spark.sql.session.timeZone=Asia/Tokyo", "current_timezone() = 'Asia/Tokyo'"},
+		"Hive":       {hiveEngine, "SET hive.compat=latest", "length(CAST(1 / 3 AS STRING)) < 18"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			e := c.engine(t)
+			e.DB.SetMaxOpenConns(1)
+			suite := dq.Suite{Query: "SELECT 1 AS n", Session: []string{c.set}}
+			assertMeasured(t, e, suite, measured{rules.Satisfies(c.isSet), "0"})
+			assert.Equal(t, []bool{false}, firstColumn[bool](t, e.DB, "SELECT "+c.isSet))
+		})
+	}
+}
+
+func TestWarehousesRefuseByName(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		engine func(testing.TB) dialecttest.Engine
+		suite  dq.Suite
+		want   string
+	}{
+		"ClickHouse": {clickhouseEngine, dq.Suite{Query: "SELECT 1", Session: []string{"SET DEFAULT ROLE NONE TO me"}}, "a default role"},
+		"Trino":      {trinoEngine, dq.Suite{Query: "SELECT ${big} AS n", Params: map[string]any{"big": 1e40}}, "more than 38 digits"},
+		"Spark":      {sparkEngine, dq.Suite{Table: "`a$${b}`"}, "a name that holds ${"},
+		"Hive":       {hiveEngine, dq.Suite{Query: "SELECT ${start_tz} AS t"}, "a time with a zone"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			c.suite.Name, c.suite.Rules = "refused", []rules.Rule{rules.RowCount()}
+			err := runnerOn(c.engine(t)).Validate(t.Context(), c.suite)
+			require.ErrorIs(t, err, dq.ErrInvalid)
+			assert.ErrorContains(t, err, name+" cannot do this")
+			assert.ErrorContains(t, err, c.want)
+		})
+	}
+}
+
+func TestSparkPrunesPartitions(t *testing.T) {
+	t.Parallel()
+	e := sparkEngine(t)
+	execAll(t, e.DB, "CREATE TABLE parts (n INT, day DATE, dt STRING, shop STRING) USING parquet PARTITIONED BY (day, dt, shop)")
+	plan, err := runnerOn(e).Explain(t.Context(), dq.Suite{
+		Table: "parts", TimeColumn: "day", Where: "dt = '${date}' AND shop = ${shop}", Sample: expect.Percent(50),
+		Params: map[string]any{"shop": "it's"},
+		Rules:  []rules.Rule{rules.Positive("n"), rules.Unique("n"), rules.Median("n")},
+	}, dq.On("2026-01-05"))
+	require.NoError(t, err)
+	require.Len(t, plan.Merged, 3)
+	for _, statement := range plan.Merged {
+		explained := firstColumn[string](t, e.DB, "EXPLAIN FORMATTED "+statement.SQL)[0]
+		_, filters, _ := strings.Cut(explained, "PartitionFilters: ")
+		filters, _, _ = strings.Cut(filters, "\n")
+		for _, filter := range []string{`dt#\d+ = 20260105`, `shop#\d+ = it's`, `day#\d+ >= 2026-01-05`, `day#\d+ < 2026-01-06`} {
+			assert.Regexp(t, filter, filters, explained)
+		}
+	}
+}
+
+func TestTrinoStopsACancelledRun(t *testing.T) {
+	t.Parallel()
+	e := trinoEngine(t)
+	marker := firstColumn[string](t, e.DB, "SELECT current_schema")[0]
+	hasState := func(state string) func() bool {
+		return func() bool {
+			var n int
+			err := e.DB.QueryRowContext(t.Context(), "SELECT count(*) FROM system.runtime.queries WHERE query LIKE 'SELECT sum(%"+marker+"%' AND "+state).Scan(&n)
+			return err == nil && n == 1
+		}
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	ended := make(chan error)
+	go func() {
+		endless := rules.SQLValue("SELECT sum(quantity) AS " + marker + " FROM tpch.sf100000.lineitem")
+		_, err := runnerOn(e).Run(ctx, dq.Suite{Table: "tpch.tiny.region", Rules: []rules.Rule{endless}})
+		ended <- err
+	}()
+	assert.Eventually(t, hasState("state = 'RUNNING'"), 2*time.Minute, 200*time.Millisecond)
+	cancel()
+	require.ErrorIs(t, <-ended, context.Canceled)
+	assert.Eventually(t, hasState("state = 'FAILED'"), time.Minute, 200*time.Millisecond)
+}
+
+// The driver cannot interrupt a query, so a run that ends at all was stopped by the engine.
+func TestClickHouseStopsAtTheTimeLimit(t *testing.T) {
+	t.Parallel()
+	e := clickhouseEngine(t)
+	e.DB.SetMaxOpenConns(1)
+	execAll(t, e.DB, "SET timeout_overflow_mode = 'break'") // which would return the count so far
+	suite := dq.Suite{Table: "system.numbers", Rules: []rules.Rule{rules.AtLeast("number", 0)}}
+	report, err := runnerOn(e, dq.WithRuleTimeout(2*time.Second)).Run(t.Context(), suite)
+	require.ErrorIs(t, err, dq.ErrBlocked)
+	assert.Contains(t, report.Results[0].Message, "time limit")
+}
+
+func TestClickHouseServesAReadOnlyUser(t *testing.T) {
+	t.Parallel()
+	e := clickhouseEngine(t)
+	e.Load(t, "kept", oneInteger(1, -1))
+	e.DB.SetMaxOpenConns(1)
+	execAll(t, e.DB, "SET readonly = 1")
+	assertMeasured(t, e, dq.Suite{Table: "kept"}, measured{rules.Positive("n"), "1"})
+	_, err := runnerOn(e, dq.WithRuleTimeout(time.Minute)).Run(t.Context(), dq.Suite{Table: "kept", Rules: []rules.Rule{rules.RowCount()}})
+	assert.ErrorContains(t, err, "readonly = 2")
+}
