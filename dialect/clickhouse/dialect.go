@@ -78,7 +78,8 @@ const settings = "read_overflow_mode = 'throw', read_overflow_mode_leaf = 'throw
 	"empty_result_for_aggregation_by_empty_set = 0, short_circuit_function_evaluation = 'enable'"
 
 func (clickhouse) Prepare(s dialect.Statement) dialect.Statement {
-	if s.Purpose == dialect.PurposeCustom { // WITH … INSERT does not parse in a subquery
+	// In a subquery WITH … INSERT does not parse, and an error does not quote the settings.
+	if s.Purpose != dialect.PurposeRows && !strings.HasPrefix(s.SQL, "DESCRIBE") {
 		s.SQL = "SELECT * FROM (" + s.SQL + ")"
 	}
 	s.SQL += " SETTINGS " + settings

@@ -43,6 +43,10 @@ func contenders() []contender {
 		{name: "MySQL", rounds: 12, open: loadInto(mysqlEngine)},
 		{name: "MariaDB", rounds: 12, open: loadInto(mariadbEngine)},
 		{name: "DuckDB", rounds: 12, open: loadInto(duckdbEngine)},
+		{name: "ClickHouse", rounds: 8, open: loadInto(clickhouseEngine)},
+		{name: "Trino", rounds: 2, open: loadInto(trinoEngine), slow: true},
+		{name: "Spark", rounds: 2, open: loadInto(oddSpark), slow: true},
+		{name: "Hive", rounds: 2, open: loadInto(hiveEngine), slow: true},
 	}
 }
 

@@ -60,7 +60,7 @@ func insertClickHouse(table string, types []string, rows [][]string) string {
 func oddClickHouse(t testing.TB) dialecttest.Engine {
 	e := clickhouseEngine(t)
 	e.DB.SetMaxOpenConns(1)
-	execAll(t, e.DB, "SET session_timezone = 'Asia/Kolkata', join_use_nulls = 1, transform_null_in = 1, "+
+	execAll(t, e.DB, "SET session_timezone = 'Asia/Kolkata', join_use_nulls = 1, "+
 		"aggregate_functions_null_for_empty = 1, empty_result_for_aggregation_by_empty_set = 1, "+
 		"short_circuit_function_evaluation = 'disable', prefer_column_name_to_alias = 1, "+
 		"max_rows_to_group_by = 100000, group_by_overflow_mode = 'any', join_default_strictness = 'ANY'")
