@@ -91,7 +91,8 @@ func skip(t *testing.T, contract, reason string) {
 
 // lacking says why a column that a rule names is not in its table, if one is not.
 func (h *harness) lacking(suite dq.Suite, spec rules.Spec) string {
-	own := slices.Concat(spec.Columns, spec.GroupBy, spec.Key, suite.GroupBy, []string{spec.Other, suite.TimeColumn})
+	own := slices.Concat(spec.Columns, spec.GroupBy, spec.Key, suite.GroupBy, []string{spec.Other, suite.TimeColumn},
+		strings.Fields(strings.Join(spec.Where, " ")))
 	for _, name := range own {
 		if reason := h.tables[suite.Table][name]; reason != "" {
 			return reason
