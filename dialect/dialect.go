@@ -113,5 +113,6 @@ const (
 type Diagnosis struct {
 	Transient bool   // the statement is sound and may succeed later, as after a deadlock
 	Stale     bool   // the driver had cached an outdated statement, so trying again at once will do
+	MatchInGo bool   // the engine may have given up on a pattern, so a rule that has one is tried again in Go
 	Hint      string // how to put it right
 }

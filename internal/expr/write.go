@@ -27,6 +27,13 @@ func NewWriter(d dialect.Dialect, zone string) *Writer {
 	return &Writer{Dialect: d, Features: d.Features(), zone: zone}
 }
 
+// WithoutPatterns returns a writer that leaves every pattern to Go.
+func (w *Writer) WithoutPatterns() *Writer {
+	plain := NewWriter(w.Dialect, w.zone)
+	plain.Features.Regexp = dialect.Regexp{}
+	return plain
+}
+
 // Translate gives a pattern as the engine needs it, or false if it must be matched in Go.
 func (w *Writer) Translate(p *pattern.Pattern) (string, bool) {
 	return p.Translate(pattern.Flavor(w.Features.Regexp))

@@ -24,11 +24,33 @@ func (e *Engine) checkGroups(n int) error {
 }
 
 // answer runs the statement of a batch and gives a result for each item.
-func (e *Engine) answer(ctx context.Context, b plan.Batch, dry bool) (results []measure.Result, err error) {
-	st, err := e.Planner.Write(b, dry)
+func (e *Engine) answer(ctx context.Context, b plan.Batch, dry bool) ([]measure.Result, error) {
+	write := func(p plan.Planner) (plan.Statement, error) { return p.Write(b, dry) }
+	st, err := write(e.Planner)
 	if err != nil {
 		return nil, err
 	}
+	results, err := e.read(ctx, st, b, dry)
+	if err != nil && len(b) == 1 {
+		if inGo, ok := e.retryInGo(st, err, write); ok {
+			return e.read(ctx, inGo, b, dry)
+		}
+	}
+	return results, err
+}
+
+// retryInGo writes a failed statement anew with its pattern matched in Go, if that could help.
+func (e *Engine) retryInGo(failed plan.Statement, cause error, write func(plan.Planner) (plan.Statement, error)) (plan.Statement, bool) {
+	if failed.Match != nil || !e.dialect().Diagnose(cause).MatchInGo {
+		return failed, false
+	}
+	planner := e.Planner
+	planner.Writer = planner.Writer.WithoutPatterns()
+	st, err := write(planner)
+	return st, err == nil && st.Match != nil
+}
+
+func (e *Engine) read(ctx context.Context, st plan.Statement, b plan.Batch, dry bool) (results []measure.Result, err error) {
 	err = e.Query(ctx, st, b.Rules(), false, func(rows *sql.Rows) (err error) {
 		results = make([]measure.Result, len(b))
 		switch {

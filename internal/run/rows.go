@@ -14,15 +14,24 @@ import (
 // Rows streams the rows of a query. It holds a connection until the loop ends.
 func (e *Engine) Rows(ctx context.Context, q measure.RowQuery) iter.Seq2[measure.Row, error] {
 	return func(yield func(measure.Row, error) bool) {
-		st, err := e.Planner.WriteRows(q)
-		stopped := false
-		if err == nil {
-			err = e.Query(ctx, st, plan.Batch{{Rules: []string{q.Rule}}}.Rules(), true, func(rows *sql.Rows) error {
+		started, stopped := false, false
+		stream := func(st plan.Statement) error {
+			return e.Query(ctx, st, plan.Batch{{Rules: []string{q.Rule}}}.Rules(), true, func(rows *sql.Rows) error {
 				return e.readRows(rows, st, q, func(row measure.Row) bool {
-					stopped = !yield(row, nil)
+					started, stopped = true, !yield(row, nil)
 					return !stopped
 				})
 			})
+		}
+		write := func(p plan.Planner) (plan.Statement, error) { return p.WriteRows(q) }
+		st, err := write(e.Planner)
+		if err == nil {
+			err = stream(st)
+		}
+		if err != nil && !started {
+			if inGo, ok := e.retryInGo(st, err, write); ok {
+				err = stream(inGo)
+			}
 		}
 		if err != nil && !stopped {
 			yield(measure.Row{}, err)
