@@ -65,6 +65,10 @@ func (c clickhouse) Render(o dialect.Operation) (string, error) {
 		if o.Args[0].Type.Kind != dialect.Float {
 			return within(o)
 		}
+	case dialect.OpEncode:
+		return encode(o)
+	case dialect.OpHash:
+		return o.Format("coalesce(toInt64(bitShiftRight(reinterpretAsUInt64(reverse(substring(SHA256({0}), 1, 8))), 4)), {1})"), nil
 	case dialect.OpDescribe: // unlike *, COLUMNS includes those that are MATERIALIZED or ALIAS
 		return "DESCRIBE (" + strings.Replace(o.Args[0].SQL, "SELECT *", "SELECT COLUMNS('')", 1) + ")", nil
 	case dialect.OpPartitions: // a table without a partition key has the one partition "all"
@@ -111,6 +115,20 @@ func output(o dialect.Operation) string {
 		return o.Format("toString({0}, 'UTC')")
 	}
 	return o.Format("toString({0})")
+}
+
+func encode(o dialect.Operation) (string, error) {
+	switch t := o.Args[0].Type; {
+	case t.Kind == dialect.Other || (t.Kind == dialect.Instant && t.Precision > 6):
+		return "", fmt.Errorf("a checksum of this type: %w", errors.ErrUnsupported)
+	case t.Kind == dialect.Float && t.Precision == 24:
+		return o.Format("toString(toFloat32({0}))"), nil
+	case t.Kind == dialect.Date:
+		return o.Format("toString(toInt64(toInt32({0})) * 86400000000)"), nil
+	case t.Kind == dialect.Instant:
+		return o.Format("toString(toUnixTimestamp64Micro(toDateTime64({0}, 6)))"), nil
+	}
+	return o.Format("toString({0})"), nil
 }
 
 // commonType is a template that gives two numbers one type, where ClickHouse finds none for a join,

@@ -53,7 +53,11 @@ func (hive) Prepare(s dialect.Statement) dialect.Statement {
 }
 
 func (hive) Diagnose(err error) dialect.Diagnosis {
-	d := dialect.Diagnosis{Transient: strings.Contains(err.Error(), "Error in acquiring locks")}
+	d := dialect.Diagnosis{
+		Transient: strings.Contains(err.Error(), "Error in acquiring locks"),
+		// Java's patterns overflow the stack on long values, and a failed job does not say why.
+		MatchInGo: strings.Contains(err.Error(), "Execution Error") || strings.Contains(err.Error(), "StackOverflowError"),
+	}
 	if strings.Contains(strings.ToUpper(err.Error()), "NEAR 'WITH'") {
 		d.Hint = "Hive takes no WITH inside a subquery; use a view, or a subquery in FROM"
 	}

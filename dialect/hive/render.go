@@ -69,6 +69,12 @@ func (h hive) Render(o dialect.Operation) (string, error) {
 		o = numeral.Wrapped(o, asDouble)
 	case dialect.OpPartitions:
 		return o.Format("SHOW PARTITIONS {0}"), nil
+	case dialect.OpTruncate:
+		return "", fmt.Errorf("cutting a time: %w", errors.ErrUnsupported)
+	case dialect.OpWithin:
+		if first.Kind == dialect.Decimal && (first.Precision == 0 || first.Precision > 28) { // whose difference may be rounded
+			return "", fmt.Errorf("a tolerance on numbers of over 28 digits: %w", errors.ErrUnsupported)
+		}
 	case dialect.OpSession:
 		if serverWide.MatchString(o.Args[0].SQL) {
 			return "", fmt.Errorf("setting a system property for one session alone: %w", errors.ErrUnsupported)

@@ -57,9 +57,5 @@ func (spark) Prepare(s dialect.Statement) dialect.Statement {
 }
 
 func (spark) Diagnose(err error) dialect.Diagnosis {
-	var d dialect.Diagnosis
-	if strings.Contains(err.Error(), "StackOverflowError") {
-		d.Hint = "Java's patterns use stack for each repeat of a group; simplify the pattern, or leave out very long values"
-	}
-	return d
+	return dialect.Diagnosis{MatchInGo: strings.Contains(err.Error(), tooLongToMatch)}
 }

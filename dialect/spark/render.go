@@ -3,6 +3,7 @@ package spark
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/assay/assay/dialect"
@@ -42,7 +43,7 @@ func (s spark) Render(o dialect.Operation) (string, error) {
 		case dialect.Timestamp:
 			return o.Format(asClock), nil
 		case dialect.Instant:
-			return o.Format("CAST(concat(CAST(" + asClock + " AS STRING), ' " + o.Zone + "') AS TIMESTAMP_LTZ)"), nil
+			return o.Format(inZone(o.Zone)), nil
 		}
 	case dialect.OpCompare:
 		if numeral.MixesFloat(o) {
@@ -59,13 +60,23 @@ func (s spark) Render(o dialect.Operation) (string, error) {
 	case dialect.OpContains:
 		return o.Format("(instr({0}, {1}) > 0)"), nil
 	case dialect.OpMatch:
-		return o.Format("({0} RLIKE {1})"), nil
+		return match(o), nil
 	case dialect.OpSum:
 		if first.Kind == dialect.Integer { // or it wraps, outside ANSI mode
 			o = numeral.Wrapped(o, "CAST({0} AS DECIMAL(28, 0))")
 		}
 	case dialect.OpPartitions:
 		return o.Format("SHOW PARTITIONS {0}"), nil
+	case dialect.OpTruncate: // date_trunc would take a clock time through the session's zone
+		return "", fmt.Errorf("cutting a time: %w", errors.ErrUnsupported)
+	case dialect.OpWithin:
+		if first.Kind == dialect.Decimal && first.Precision > 28 { // whose difference may be rounded
+			return "", fmt.Errorf("a tolerance on numbers of over 28 digits: %w", errors.ErrUnsupported)
+		}
+	case dialect.OpEncode:
+		return encode(o)
+	case dialect.OpHash:
+		return o.Format("coalesce(CAST(conv(substr(sha2({0}, 256), 1, 15), 16, 10) AS BIGINT), {1})"), nil
 	case dialect.OpDescribe:
 		return o.Format("DESCRIBE QUERY {0}"), nil
 	}
@@ -120,6 +131,39 @@ func text(o dialect.Operation) string {
 		return o.Format("({0} COLLATE UTF8_BINARY)")
 	}
 	return o.Format(asText)
+}
+
+// inZone is a template that reads a date or a clock time in a zone.
+func inZone(zone string) string {
+	return "CAST(concat(CAST(" + asClock + " AS STRING), ' " + zone + "') AS TIMESTAMP_LTZ)"
+}
+
+const tooLongToMatch = "a value is too long for this pattern"
+
+// repeatedGroup finds a group that may be repeated ten times or more.
+var repeatedGroup = regexp.MustCompile(`\)([*+]|\{\d+,\}|\{[\d,]*\d\d)`)
+
+// match fails on a long value before Java can, which uses stack for each repeat of a group. An
+// overflow would end the executor, with everyone's work on it.
+func match(o dialect.Operation) string {
+	if repeatedGroup.MatchString(o.Args[1].SQL) {
+		return o.Format("CASE WHEN length({0}) > 500 THEN raise_error('" + tooLongToMatch + "') ELSE {0} RLIKE {1} END")
+	}
+	return o.Format("({0} RLIKE {1})")
+}
+
+func encode(o dialect.Operation) (string, error) {
+	switch t := o.Args[0].Type; {
+	case t.Kind == dialect.Decimal || t.Kind == dialect.Float:
+		return o.Format(numeral.WithoutTrailingZeros(asText)), nil
+	case t.Kind == dialect.Instant:
+		return o.Format("CAST(unix_micros({0}) AS STRING)"), nil
+	case t.Kind.IsTime():
+		return o.Format("CAST(unix_micros(" + inZone("UTC") + ") AS STRING)"), nil
+	case t.Kind == dialect.Other:
+		return "", fmt.Errorf("a checksum of this type: %w", errors.ErrUnsupported)
+	}
+	return o.Format(asText), nil
 }
 
 // output gives times as text. An instant is counted from the epoch, so the session's zone has no say.

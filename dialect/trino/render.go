@@ -1,6 +1,8 @@
 package trino
 
 import (
+	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -55,6 +57,10 @@ func (tr trino) Render(o dialect.Operation) (string, error) {
 		} else if first.Kind == dialect.Float {
 			o = numeral.Wrapped(o, asDouble)
 		}
+	case dialect.OpEncode:
+		return encode(o)
+	case dialect.OpHash:
+		return o.Format("coalesce(from_base(substr(to_hex(sha256(to_utf8({0}))), 1, 15), 16), {1})"), nil
 	case dialect.OpStddev:
 		o = numeral.Wrapped(o, asDouble)
 	}
@@ -85,6 +91,28 @@ func text(o dialect.Operation) string {
 		return o.Format("trim(TRAILING ' ' FROM " + asText + ")")
 	}
 	return o.Format(asText)
+}
+
+func encode(o dialect.Operation) (string, error) {
+	switch t := o.Args[0].Type; {
+	case t.Kind == dialect.Other || (t.Kind.IsTime() && t.Precision > 6):
+		return "", fmt.Errorf("a checksum of this type: %w", errors.ErrUnsupported)
+	case t.Kind == dialect.Decimal:
+		return o.Format(numeral.WithoutTrailingZeros(asText)), nil
+	case t.Kind == dialect.Float: // a cast would always write an exponent
+		return o.Format("CASE WHEN {0} IS NOT NULL THEN " + numeral.WithoutTrailingZeros("json_format(CAST({0} AS JSON))") + " END"), nil
+	case t.Kind == dialect.Instant:
+		return microseconds(numeral.Wrapped(o, "at_timezone({0}, 'UTC')")), nil
+	case t.Kind.IsTime():
+		return microseconds(o), nil
+	}
+	return o.Format(asText), nil
+}
+
+// microseconds adds the digits of the fraction to whole seconds, since no function counts finer than milliseconds.
+func microseconds(o dialect.Operation) string {
+	return numeral.Wrapped(o, "CAST({0} AS TIMESTAMP(6))").Format(
+		"CAST(date_diff('second', TIMESTAMP '1970-01-01', date_trunc('second', {0})) * 1000000 + CAST(substr(" + asText + ", -6) AS BIGINT) AS VARCHAR)")
 }
 
 // output gives times as text, because the driver would move a clock time that its own zone skips.

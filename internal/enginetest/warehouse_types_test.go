@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -87,7 +88,7 @@ func TestClickHouseOwnTypes(t *testing.T) {
 	execAll(t, e.DB,
 		`CREATE TABLE own (level Enum8('z' = 1, 'a' = 2), tag LowCardinality(Nullable(String)), ip IPv4, signed Int64, unsigned UInt64,
 			huge Int256, cents Decimal(38, 2), day Date, far Date32, at DateTime('Asia/Tokyo'), list Array(Int8),
-			doubled Int64 MATERIALIZED signed * 2, named String ALIAS 'x') ORDER BY day`,
+			doubled Int64 MATERIALIZED signed * 2, named String ALIAS 'x', one UInt64 ALIAS 1, signed_one Int64 ALIAS 1) ORDER BY day`,
 		`INSERT INTO own SELECT 'z', if(number = 0, NULL, 'b'), '10.0.0.1', -1, 18446744073709551615, toInt256(repeat('9', 76)),
 			toDecimal128(repeat('9', 36), 2), '2026-01-05', '2299-12-31', '2026-01-05 00:30:00', [1] FROM numbers(6)`)
 	assertMeasured(t, e, dq.Suite{Table: "own", Timezone: "Asia/Tokyo", TimeColumn: "at", Where: "at >= ${start} AND day >= ${start} // it's\n AND 1"},
@@ -96,6 +97,7 @@ func TestClickHouseOwnTypes(t *testing.T) {
 		measured{rules.NotNull("tag"), "1"},
 		measured{rules.Matches("ip", rules.IPv4), "0"},
 		measured{rules.References("unsigned").To("own", "signed"), "6"},
+		measured{rules.SameRows(rules.Target{Table: "own", Key: []string{"one"}}, "signed_one"), "0"},
 		measured{rules.In("unsigned", -1), "6"},
 		measured{rules.In("unsigned", uint64(math.MaxUint64)), "0"},
 		measured{rules.Sum("unsigned"), "110680464442257309690"},
@@ -135,4 +137,56 @@ func TestHiveCountsRowsThatItsStatisticsMiss(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(folder, "late"), []byte("2\n3\n"), 0o600))
 	require.Equal(t, []int{1}, firstColumn[int](t, e.DB, "SELECT count(*) FROM landed"), "Hive's own count is stale")
 	assertMeasured(t, e, dq.Suite{Table: "landed"}, measured{rules.RowCount(), "3"})
+}
+
+// On Spark, a stack overflow in Java's matcher would end the server.
+func TestJavaPatternsSurviveLongValues(t *testing.T) {
+	t.Parallel()
+	for name, engine := range map[string]func(testing.TB) dialecttest.Engine{"Spark": sparkEngine, "Hive": hiveEngine} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			e, long := engine(t), strings.Repeat("a.", 20_000)
+			e.Load(t, "mail", dialecttest.Column{
+				Name: "address", Type: dialecttest.Text, Values: []any{long + "a@b.cc", long, long[:494] + "a@b.cc"},
+			})
+			email := rules.Matches("address", rules.Email).Named("email")
+			suite := dq.Suite{Table: "mail", Rules: []rules.Rule{email, rules.RowCount()}}
+			report, err := runnerOn(e).Run(t.Context(), suite, dq.WithFailingRows(dq.RowOptions{Limit: 5}))
+			require.ErrorIs(t, err, dq.ErrBlocked)
+			result := report.Results[0]
+			assert.Equal(t, expect.ValueOf(1), result.Metrics["failed"], result.Message)
+			assert.Len(t, result.FailingRows, 1)
+			assert.Equal(t, dq.StatusPassed, report.Results[1].Status)
+
+			assertMeasured(t, e, dq.Suite{Table: "mail", Where: "length(address) = 500"}, measured{email, "0"})
+		})
+	}
+}
+
+// Checksums save work only if they agree with another engine's.
+func TestWarehouseChecksumsAgreeWithDuckDB(t *testing.T) {
+	t.Parallel()
+	columns := []dialecttest.Column{
+		oneInteger(1, -2),
+		{Name: "s", Type: dialecttest.Text, Values: []any{"a中"}},
+		{Name: "price", Type: dialecttest.Decimal, Values: []any{"1.50", "100.00"}},
+		{Name: "ratio", Type: dialecttest.Double, Values: []any{0.1, 20.0}},
+		{Name: "single", Type: dialecttest.Single, Values: []any{0.1}},
+		{Name: "paid", Type: dialecttest.Boolean, Values: []any{true}},
+		{Name: "born", Type: dialecttest.Date, Values: []any{"1969-12-31", "2026-01-05"}},
+		{Name: "moment", Type: dialecttest.Instant, Values: []any{"1969-12-31 23:59:58.000001", "2026-01-05 01:02:03.5"}},
+	}
+	for name, engine := range map[string]func(testing.TB) dialecttest.Engine{"ClickHouse": clickhouseEngine, "Trino": trinoEngine, "Spark": oddSpark} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			e, other := engine(t), duckdbEngine(t)
+			e.Load(t, "twin", columns...)
+			other.Load(t, "twin", columns...)
+			same := rules.SameRows(rules.Target{Source: "other", Table: "twin"}, "n").Columns("*")
+			report, err := runnerOn(e, dq.WithSource("other", dq.SQL(other.DB, other.Dialect)), dq.WithChecksums(true)).
+				Run(t.Context(), dq.Suite{Table: "twin", Rules: []rules.Rule{same}})
+			require.NoError(t, err)
+			assert.Contains(t, report.Results[0].Notes, "checksums showed 2 rows to be equal without reading them")
+		})
+	}
 }

@@ -48,6 +48,12 @@ func Signed(number string) string {
 	return number
 }
 
+// WithoutTrailingZeros is SQL that drops the zeros which end the fraction of a number's text, on an
+// engine whose replacements are Java's.
+func WithoutTrailingZeros(text string) string {
+	return "regexp_replace(" + text + ", '([.][0-9]*[1-9])0+$|[.]0+$', '$1')"
+}
+
 // MixesFloat reports whether an operation joins a float with a number of another kind. Left alone,
 // an engine may round both to a single.
 func MixesFloat(o dialect.Operation) bool {
