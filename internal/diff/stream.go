@@ -59,10 +59,13 @@ func (s stream) errand() (errand, error) {
 	}
 	outer := over(inner)
 	for i, c := range columns {
+		output := c
 		if i >= len(s.fields) || !s.fields[i].isBinary() {
-			c = expr.Output(c)
+			output = expr.Output(c)
 		}
-		outer.add(c)
+		if outer.add(output); outer.sql(output) == outer.sql(c) { // Hive sorts only by the names that it outputs
+			outer.columns[i] = outer.sql(c)
+		}
 	}
 	outer.order = outer.list(mapped(columns[:s.presorted()], ascending))
 	return outer.errand(s.side, dialect.PurposeRows)
