@@ -25,20 +25,17 @@ func (h hive) Render(o dialect.Operation) (string, error) {
 	}
 	switch o.Op {
 	case dialect.OpName:
-		if strings.Contains(o.Text, "${") {
-			return "", fmt.Errorf("a name that holds ${, which it takes for a variable: %w", errors.ErrUnsupported)
+		// It takes the one for a variable, and reads a column with the other as all NULL.
+		if strings.Contains(o.Text, "${") || strings.Contains(o.Text, "`") {
+			return "", fmt.Errorf("a name that holds ${ or a backtick: %w", errors.ErrUnsupported)
 		}
-		return "`" + strings.ReplaceAll(o.Text, "`", "``") + "`", nil
+		return "`" + o.Text + "`", nil
 	case dialect.OpLiteral:
 		return h.literal(o)
 	case dialect.OpExact:
 		return exact(o), nil
 	case dialect.OpText:
 		return o.Format(asText), nil
-	case dialect.OpOutput:
-		if first.Kind.IsTime() {
-			return o.Format(asText), nil
-		}
 	case dialect.OpConvert:
 		if o.Type.Kind == dialect.Integer {
 			return o.Format("CAST({0} AS INT)"), nil

@@ -121,7 +121,7 @@ func hiveEngine(t testing.TB) dialecttest.Engine {
 			dialecttest.Timestamp: "TIMESTAMP", dialecttest.Instant: "",
 		},
 		NaN: "CAST('NaN' AS DOUBLE)", Infinity: "CAST('Infinity' AS DOUBLE)",
-		CanName:     func(name string) bool { return !strings.ContainsAny(name, ".:,") && !strings.Contains(name, "${") },
+		CanName:     func(name string) bool { return !strings.ContainsAny(name, ".:,`") },
 		CreateTable: "CREATE TABLE %s (%s) STORED AS ORC",
 		Insert:      insertHive,
 	}
