@@ -97,7 +97,7 @@ func TestClickHouseOwnTypes(t *testing.T) {
 		measured{rules.NotNull("tag"), "1"},
 		measured{rules.Matches("ip", rules.IPv4), "0"},
 		measured{rules.References("unsigned").To("own", "signed"), "6"},
-		measured{rules.SameRows(rules.Target{Table: "own", Key: []string{"one"}}, "signed_one"), "0"},
+		measured{rules.SameRows(rules.Target{Table: "own", Key: []string{"one"}, Where: "1=1"}, "signed_one"), "0"},
 		measured{rules.In("unsigned", -1), "6"},
 		measured{rules.In("unsigned", uint64(math.MaxUint64)), "0"},
 		measured{rules.Sum("unsigned"), "110680464442257309690"},
