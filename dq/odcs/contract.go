@@ -64,6 +64,8 @@ func (d *document) checkHeader(root *field.Node) bool {
 	_, isContract := oneOf(kind, "DataContract")
 	known := knownVersion.FindStringSubmatch(strings.TrimSpace(text(version)))
 	switch {
+	case !isContract && kind != nil && known != nil:
+		d.refuse(kind.Wanted("the kind DataContract"))
 	case !isContract && (kind != nil || version == nil):
 		d.refuseAs(ErrNotContract, root)
 	case version == nil:

@@ -17,9 +17,9 @@ import (
 
 const header = "apiVersion: v3.1.0\nkind: DataContract\n"
 
-func read(t *testing.T, text string, options ...odcs.Option) odcs.Contract {
+func read(t *testing.T, text string) odcs.Contract {
 	t.Helper()
-	c, err := odcs.Read(strings.NewReader(text), options...)
+	c, err := odcs.Read(strings.NewReader(text))
 	require.NoError(t, err)
 	return c
 }

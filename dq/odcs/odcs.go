@@ -18,7 +18,7 @@ import (
 	"github.com/assay/assay/internal/display"
 )
 
-// ErrNotContract marks a file that is sound YAML or JSON, but has neither an apiVersion nor the kind DataContract.
+// ErrNotContract marks a file that is sound YAML or JSON, but of some other sort than a contract.
 var ErrNotContract = errors.New("this is not a data contract: it needs kind: DataContract, and an apiVersion such as v3.1.0")
 
 // Contract is what a data contract asks of its data.
