@@ -1,0 +1,113 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/expect"
+)
+
+const usage = `usage: runsuite -db URL [-source NAME=URL]... [-history URL] [-param NAME=VALUE]...
+    [-at TIME | -from TIME -to TIME] [-trigger manual|scheduled|trial]
+    [-format text|json|markdown|html|junit] [-explain] FILE
+`
+
+// flags is the command line.
+type flags struct {
+	db, history  string
+	sources      map[string]string // to URLs
+	params       map[string]any
+	at, from, to string
+	trigger      string
+	format       string
+	explain      bool
+	file         string
+}
+
+// parseFlags also tells the user what is wrong with the arguments.
+func parseFlags(args []string, stderr io.Writer) (flags, error) {
+	f := flags{sources: map[string]string{}, params: map[string]any{}}
+	set := flag.NewFlagSet("runsuite", flag.ContinueOnError)
+	set.SetOutput(stderr)
+	set.Usage = func() {
+		_, _ = fmt.Fprint(stderr, usage)
+		set.PrintDefaults()
+	}
+	set.StringVar(&f.db, "db", "", "the `URL` of the data: "+urlForms)
+	set.Func("source", "another database, as `NAME=URL`", named(func(name, url string) { f.sources[name] = url }))
+	set.StringVar(&f.history, "history", "", "the `URL` of the history, whose tables are created or migrated")
+	set.Func("param", "a parameter, as `NAME=VALUE`", named(func(name, value string) { f.params[name] = paramValue(value) }))
+	set.Func("at", "a `TIME` in the period to check; by default the last complete one", nonEmpty(&f.at))
+	set.Func("from", "a `TIME` in the first period of a range", nonEmpty(&f.from))
+	set.Func("to", "a `TIME` in its last period", nonEmpty(&f.to))
+	set.StringVar(&f.trigger, "trigger", "manual", "why the run is made: manual, scheduled or trial")
+	set.StringVar(&f.format, "format", "text", "of the output: text, json, markdown, html or junit")
+	set.BoolVar(&f.explain, "explain", false, "print the SQL and run nothing")
+
+	var files []string
+	for len(args) > 0 { // flags may follow the file too
+		if err := set.Parse(args); err != nil {
+			return f, err
+		}
+		if args = set.Args(); len(args) > 0 {
+			files, f.file, args = append(files, args[0]), args[0], args[1:]
+		}
+	}
+	f.trigger, f.format = strings.ToLower(f.trigger), strings.ToLower(f.format)
+	err := f.check(len(files))
+	if err != nil {
+		_, _ = fmt.Fprintf(stderr, "%v\n%s", err, usage)
+	}
+	return f, err
+}
+
+func (f flags) check(files int) error {
+	switch {
+	case files != 1:
+		return errors.New("give one file, or one directory of them")
+	case f.db == "":
+		return errors.New("give the database with -db")
+	case (f.from == "") != (f.to == ""):
+		return errors.New("give -from and -to together")
+	case f.at != "" && f.from != "":
+		return errors.New("give either -at, or -from and -to")
+	case !slices.Contains([]string{"manual", "scheduled", "trial"}, f.trigger):
+		return fmt.Errorf("there is no trigger %q", f.trigger)
+	case !slices.Contains([]string{"text", "json", "markdown", "html", "junit"}, f.format):
+		return fmt.Errorf("there is no format %q", f.format)
+	}
+	return nil
+}
+
+// nonEmpty keeps an unset shell variable from picking the last complete period.
+func nonEmpty(to *string) func(string) error {
+	return func(text string) error {
+		if *to = text; text == "" {
+			return errors.New("the time is empty")
+		}
+		return nil
+	}
+}
+
+func named(set func(name, value string)) func(string) error {
+	return func(text string) error {
+		name, value, ok := strings.Cut(text, "=")
+		if !ok || name == "" || strings.Contains(name, "://") {
+			return errors.New("start it with a name and =")
+		}
+		set(name, value)
+		return nil
+	}
+}
+
+// paramValue gives a number only if nothing is lost by it, so 007 and 1.10 stay text.
+func paramValue(text string) any {
+	if number, err := expect.TypeNumber.Parse(text); err == nil && number.String() == text {
+		return number
+	}
+	return text
+}

@@ -1,0 +1,129 @@
+// Runsuite runs a suite file on any engine. It is a small host over the public API.
+//
+//	go run ./examples/runsuite -db sqlite:shop.db -at 2026-01-05 orders.yaml
+//
+// It exits with 0 if every run passed or warned, 1 if one was blocked, and 2 if one could not run.
+// docs/files.md describes its flags.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+	_ "time/tzdata" // a suite's zone, on machines without a zone database
+
+	"github.com/assay/assay/dq"
+)
+
+// The exit statuses.
+const (
+	exitPassed      = 0
+	exitBlocked     = 1
+	exitCouldNotRun = 2
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	j := job{stdout: stdout, stderr: hidePasswords(stderr, args)}
+	if isTerminal(stderr) {
+		j.observer = progress(stderr)
+	}
+	var err error
+	if j.flags, err = parseFlags(args, j.stderr); errors.Is(err, flag.ErrHelp) {
+		return exitPassed
+	} else if err != nil {
+		return exitCouldNotRun
+	}
+	j.complain(exitCouldNotRun, j.do(ctx))
+	return j.status
+}
+
+// job is one call of the program.
+type job struct {
+	flags
+	stdout, stderr io.Writer
+	observer       dq.Observer
+	databases
+	status int // the highest so far
+}
+
+func (j *job) complain(status int, err error) {
+	if err != nil {
+		j.status = max(j.status, status)
+		_, _ = fmt.Fprintln(j.stderr, err)
+	}
+}
+
+func (j *job) do(ctx context.Context) error {
+	suites, err := readSuites(j.file)
+	if err != nil {
+		return err
+	}
+	defer j.close()
+	runner, err := j.connect(ctx, j.flags)
+	if err != nil {
+		return err
+	}
+	runner = runner.With(dq.WithParams(j.params), dq.WithTrigger(dq.Trigger(j.trigger)))
+	if j.observer != nil {
+		runner = runner.With(dq.WithObserver(j.observer))
+	}
+	if j.at != "" {
+		runner = runner.With(dq.On(j.at))
+	}
+
+	out := output{w: j.stdout, format: j.format, history: j.store}
+	for _, suite := range suites {
+		switch {
+		case j.explain:
+			if j.from != "" {
+				runner = runner.With(dq.On(j.from))
+			}
+			plan, invalid := runner.Explain(ctx, suite)
+			j.complain(exitCouldNotRun, invalid)
+			out.plan(suite, plan)
+		case j.from != "":
+			for report, err := range runner.Backfill(ctx, suite, dq.On(j.from), dq.On(j.to)) {
+				out.report(report)
+				j.complain(j.statusOf(ctx, report, err), err)
+			}
+		default:
+			report, err := runner.Run(ctx, suite)
+			out.report(report)
+			j.complain(j.statusOf(ctx, report, err), err)
+		}
+		if ctx.Err() != nil {
+			break
+		}
+	}
+	return errors.Join(out.finish(context.WithoutCancel(ctx)), context.Cause(ctx))
+}
+
+// statusOf tells a verdict on the data from a run that could not reach one.
+func (j *job) statusOf(ctx context.Context, report *dq.Report, err error) int {
+	switch {
+	case err == nil:
+		return exitPassed
+	case report == nil || ctx.Err() != nil:
+		return exitCouldNotRun
+	case report.Backfill && len(report.Problems) > 0: // the period was not recorded, which ends the range
+		return exitCouldNotRun
+	}
+	for _, result := range report.Results {
+		if result.Status == dq.StatusError { // the rule's own fault, unless a database went away
+			j.complain(exitCouldNotRun, j.reach(ctx))
+			break
+		}
+	}
+	return exitBlocked
+}
