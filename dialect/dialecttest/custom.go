@@ -22,7 +22,7 @@ func (h *harness) customSQL(t *testing.T) {
 		{"inverse takes the value from the rows", rules.SQLValue("SELECT sum(m) AS total FROM plain").Inverse().Where("id > 1"), "rows=5 value=2"},
 		{"no row from sql_value is undefined", rules.SQLValue("SELECT id FROM plain WHERE id > 7").Expect(expect.Equal(0)), "no_data value=NULL"},
 		{"several rows from sql_value are an error", rules.SQLValue("SELECT id FROM plain"), "error several rows"},
-		{"first_row keeps the query's order", rules.SQLValue("SELECT id FROM plain ORDER BY id DESC").FirstRow(), "value=7"},
+		{"first_row keeps the query's order", rules.SQLValue("WITH ids AS (SELECT id FROM plain) SELECT id FROM ids ORDER BY id DESC").FirstRow(), "value=7"},
 	})
 }
 

@@ -69,6 +69,7 @@ func (h *harness) numbers(t *testing.T) {
 		{"NaN fails not_in", rules.NotIn("undefined", 1), "passed=1 failed=3"},
 		{"NaN does not equal itself", rules.Compare("undefined", "=", "undefined"), "passed=2 failed=2"},
 		{"NaN fails !=", rules.Compare("undefined", "!=", "id"), "passed=2 failed=2"},
+		{"NaN is never found as a foreign key", rules.References("undefined").To("extremes"), "passed=2 failed=2"},
 		{"NaN is not NULL", rules.Count("undefined"), "value=4"},
 		{"NaNs are one key", rules.Unique("undefined"), "passed=2 failed=2"},
 		{"a NaN makes a sum NaN, which fails", rules.Sum("undefined"), "failed value=NaN"},

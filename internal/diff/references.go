@@ -46,13 +46,14 @@ func (r *References) walk(ctx context.Context, streams [2]stream, p *progress, v
 	return r.tables.merge(ctx, streams, p, func(rows, keys *feed) error {
 		for rows.current != nil {
 			key := head(rows.current, len(r.key))
-			judged := !slices.ContainsFunc(cells(key), func(cell record) bool { return cell[0] == tagNull })
+			judged := !hasTag(key, tagNull)
 			for judged && keys.current != nil && bytes.Compare(keys.current, key) < 0 {
 				if err := keys.advance(); err != nil {
 					return err
 				}
 			}
-			if err := visit(rows.current, judged, judged && bytes.HasPrefix(keys.current, key)); err != nil {
+			found := judged && bytes.HasPrefix(keys.current, key) && !hasTag(key, tagNaN)
+			if err := visit(rows.current, judged, found); err != nil {
 				return err
 			}
 			if err := rows.advance(); err != nil {
@@ -144,4 +145,8 @@ func yielding(produce func(emit func(measure.Row) error) error) iter.Seq2[measur
 			yield(measure.Row{}, err)
 		}
 	}
+}
+
+func hasTag(key record, tag byte) bool {
+	return slices.ContainsFunc(cells(key), func(cell record) bool { return cell[0] == tag })
 }

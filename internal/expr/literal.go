@@ -2,6 +2,7 @@ package expr
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"time"
 
@@ -72,6 +73,9 @@ func fit(column *Expr, v expect.Value, zone *time.Location, dayEnd bool) (below,
 	case typ.Kind.IsNumber() && v.Type() == expect.TypeNumber:
 		d, _ := v.Decimal()
 		low, high = fitNumber(column.Type, d)
+		if typ.Kind == dialect.Float && typ.Precision == 24 && !fitsSingle(d) {
+			typ.Precision = 53
+		}
 	case typ.Kind.IsTime() && isTime:
 		low, high = fitTime(typ, v, t, dayEnd)
 	default:
@@ -79,6 +83,12 @@ func fit(column *Expr, v expect.Value, zone *time.Location, dayEnd bool) (below,
 			Describe(column), given.Type(), given)
 	}
 	return New(dialect.OpLiteral, typ, low), New(dialect.OpLiteral, typ, high), nil
+}
+
+// fitsSingle reports whether a 32-bit float has the range for d. Engines refuse to round one that is beyond it.
+func fitsSingle(d decimal.Decimal) bool {
+	size := math.Abs(d.InexactFloat64())
+	return size == 0 || (size >= math.SmallestNonzeroFloat32 && size <= math.MaxFloat32)
 }
 
 func fitNumber(typ dialect.Type, d decimal.Decimal) (low, high string) {

@@ -24,7 +24,8 @@ func references(l *lowering) (*Lowered, error) {
 			}
 			keys[i], lookup.Keys = here, append(lookup.Keys, there)
 		}
-		return rowTest{expr.And(mapped(l.columns, expr.IsNotNull)...), expr.Found(keys, lookup)}, nil
+		found := expr.And(expr.Found(keys, lookup), expr.And(mapped(keys, notNaN)...)) // on some engines a NaN equals another
+		return rowTest{expr.And(mapped(l.columns, expr.IsNotNull)...), found}, nil
 	})(l)
 }
 

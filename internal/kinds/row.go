@@ -113,6 +113,9 @@ func between(l *lowering) (rowTest, error) {
 		}
 		tests = append(tests, test)
 	}
+	if column.Type.Kind.IsTime() && !l.Min.IsNull() && !l.Max.IsNull() { // MySQL's 2026-00-05 sorts among real dates
+		tests = append(tests, notNaN(expr.Exact(column)))
+	}
 	return onValue(column, tests...), nil
 }
 
