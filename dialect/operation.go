@@ -56,6 +56,8 @@ const (
 	// OpPartition is what stands in a window's PARTITION BY to tell values of the OpExact a apart.
 	// It is never an operand.
 	OpPartition Op = "partition"
+	// OpJoinKey is what stands for the OpExact a on either side of a join's equality.
+	OpJoinKey Op = "join_key"
 	// OpConvert takes the OpExact of a date to a timestamp, of either to an instant (reading it in
 	// Zone), or of a boolean to an integer, as Type says.
 	OpConvert Op = "convert"

@@ -117,7 +117,7 @@ func (Standard) Render(o Operation) (string, error) {
 		return o.Format("isfinite({0})"), nil
 	case OpSample:
 		return "(random() < " + o.Text + ")", nil
-	case OpExact, OpPartition, OpOutput, OpSession:
+	case OpExact, OpJoinKey, OpPartition, OpOutput, OpSession:
 		return o.Args[0].SQL, nil
 	case OpText:
 		return o.Format("CAST({0} AS VARCHAR)"), nil

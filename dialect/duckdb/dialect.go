@@ -55,6 +55,15 @@ func (d duckdb) TypeOf(c dialect.Column) dialect.Type {
 	return t
 }
 
+// Prepare keeps a user's WITH from leading to a write, since on the host's own connection no
+// read-only transaction can be begun. A subquery keeps its order.
+func (duckdb) Prepare(s dialect.Statement) dialect.Statement {
+	if s.Purpose == dialect.PurposeCustom && len(s.SQL) > 4 && strings.EqualFold(s.SQL[:4], "with") {
+		s.SQL = "SELECT * FROM (" + s.SQL + ")"
+	}
+	return s
+}
+
 func (duckdb) Diagnose(err error) (d dialect.Diagnosis) {
 	if strings.Contains(err.Error(), "transaction is aborted") {
 		d.Hint = "an earlier statement failed in this transaction, and DuckDB has no savepoints to undo it"

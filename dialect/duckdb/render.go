@@ -59,7 +59,8 @@ func (d duckdb) literal(o dialect.Operation) (string, error) {
 	case t.Kind == dialect.Float:
 		return "CAST('" + o.Text + "' AS DOUBLE)", nil
 	case t.Kind == dialect.Timestamp && t.Precision == 9:
-		return "CAST('" + o.Text + "' AS TIMESTAMP_NS)", nil
+		const first, last = "1677-09-22 00:00:00", "2262-04-11 23:47:16" // of what the type holds
+		return "CAST('" + min(max(o.Text, first), last) + "' AS TIMESTAMP_NS)", nil
 	}
 	return d.Standard.Render(o)
 }
@@ -71,7 +72,10 @@ func instant(o dialect.Operation) string {
 		_, seconds := fixed.Zone()
 		return o.Format(fmt.Sprintf("timezone('UTC', CAST({0} AS TIMESTAMP) - to_seconds(%d))", seconds))
 	}
-	return o.Format("timezone('" + o.Zone + "', CAST({0} AS TIMESTAMP))")
+	// Of a time that comes twice DuckDB takes the second, so the offset of a little before is tried first.
+	zone, clock := "timezone('"+o.Zone+"', ", o.Format("CAST({0} AS TIMESTAMP)")
+	early := "(" + zone + clock + " - INTERVAL 3 HOUR) + INTERVAL 3 HOUR)"
+	return "CASE WHEN " + zone + early + ") = " + clock + " THEN " + early + " ELSE " + zone + clock + ") END"
 }
 
 // output gives text where the driver has a type of its own, or takes an infinity for a far date.

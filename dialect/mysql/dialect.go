@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/internal/sqltext"
 )
 
 // Dialect returns the dialect of MySQL. For MariaDB, use [MariaDB].
@@ -62,20 +63,15 @@ func (m mysql) TypeOf(c dialect.Column) dialect.Type {
 	return t
 }
 
-func (mysql) Prepare(s dialect.Statement) dialect.Statement {
-	if rest, ok := cutSelect(s.SQL); ok && s.Timeout > 0 {
+func (m mysql) Prepare(s dialect.Statement) dialect.Statement {
+	if s.Timeout == 0 {
+		return s
+	}
+	if before, after, ok := sqltext.CutAfterSelect(s.SQL, sqltext.Syntax(m.Features().Syntax)); ok {
 		milliseconds := min(s.Timeout.Milliseconds()+1, math.MaxInt32)
-		s.SQL = "SELECT /*+ MAX_EXECUTION_TIME(" + strconv.FormatInt(milliseconds, 10) + ") */ " + rest
+		s.SQL = before + " /*+ MAX_EXECUTION_TIME(" + strconv.FormatInt(milliseconds, 10) + ") */" + after
 	}
 	return s
-}
-
-func cutSelect(sql string) (rest string, ok bool) {
-	end := strings.IndexAny(sql, " \t\r\n")
-	if end < 0 || !strings.EqualFold(sql[:end], "select") {
-		return "", false
-	}
-	return sql[end+1:], true
 }
 
 func (mysql) Diagnose(err error) (d dialect.Diagnosis) {

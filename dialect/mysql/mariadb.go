@@ -28,6 +28,9 @@ func (m mariadb) Render(o dialect.Operation) (string, error) {
 	switch {
 	case o.Op == dialect.OpPartition && o.Args[0].Type.Kind == dialect.Text:
 		return o.Format(wholeValue), nil
+	case o.Op == dialect.OpJoinKey && o.Args[0].Type.Kind == dialect.Text:
+		// It cannot index a subquery's wide text, and would compare every row with every other.
+		return o.Format("sha2({0}, 256)"), nil
 	case o.Op == dialect.OpOrder && strings.HasSuffix(o.Args[0].Type.Name, "TEXT"):
 		return "", fmt.Errorf("sorting by more than the start of long text: %w", errors.ErrUnsupported)
 	case o.Op != dialect.OpMatch:

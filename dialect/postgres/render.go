@@ -30,7 +30,7 @@ func (p postgres) Render(o dialect.Operation) (string, error) {
 		}
 	case dialect.OpConvert:
 		if o.Type.Kind == dialect.Instant {
-			return o.Format("(CAST({0} AS timestamp) AT TIME ZONE " + zone(o.Zone) + ")"), nil
+			return instant(o), nil
 		}
 	case dialect.OpIsNaN:
 		return o.Format("({0} = 'NaN')"), nil
@@ -94,14 +94,23 @@ func encoding(t dialect.Type) string {
 	return "CAST({0} AS text)"
 }
 
-func lacksEquality(t dialect.Type) bool { return t.Name == "JSON" || t.Name == "XML" }
-
-// zone writes an offset as an interval, because as text PostgreSQL would reverse its sign.
-func zone(name string) string {
-	if strings.ContainsAny(name[:1], "+-") {
-		return "INTERVAL '" + name + "'"
+func lacksEquality(t dialect.Type) bool {
+	switch strings.TrimPrefix(t.Name, "_") { // an array of one lacks it too
+	case "JSON", "JSONPATH", "XML", "POINT", "LINE", "LSEG", "BOX", "PATH", "POLYGON", "CIRCLE":
+		return true
 	}
-	return "'" + name + "'"
+	return false
+}
+
+func instant(o dialect.Operation) string {
+	clock := o.Format("CAST({0} AS timestamp)")
+	if strings.ContainsAny(o.Zone[:1], "+-") { // as text, an offset would have its sign reversed
+		return "(" + clock + " AT TIME ZONE INTERVAL '" + o.Zone + "')"
+	}
+	// Of a time that comes twice PostgreSQL takes the second, so the offset of a little before is tried first.
+	inZone := " AT TIME ZONE '" + o.Zone + "'"
+	early := "((" + clock + " - INTERVAL '3 hours')" + inZone + " + INTERVAL '3 hours')"
+	return "CASE WHEN " + early + inZone + " = " + clock + " THEN " + early + " ELSE " + clock + inZone + " END"
 }
 
 // catalogID finds what an operation names, by default the current schema, as a statement would.

@@ -131,14 +131,16 @@ func (p Planner) join(s *selection, lookup *expr.Expr) {
 	other := p.from(measure.Scope{Table: lookup.Lookup.Table}, lookup.Lookup.Where)
 	var on []string
 	for i, key := range lookup.Lookup.Keys {
-		other.add(key)
-		on = append(on, s.sql(expr.Compare(lookup.Args[i], "=", expr.Raw(expr.LookupAlias+".key_"+alias(i), key.Type))))
+		other.add(joinKey(key))
+		on = append(on, s.sql(expr.Compare(joinKey(lookup.Args[i]), "=", expr.Raw(expr.LookupAlias+".key_"+alias(i), key.Type))))
 	}
 	other.query = other.query.Distinct().Column("1 AS " + expr.LookupFound)
 	sql, err := other.finish("key_")
 	s.err = errors.Join(s.err, err)
 	s.query = s.query.LeftJoin("(" + sql + ") " + expr.LookupAlias + " ON " + strings.Join(on, " AND "))
 }
+
+func joinKey(e *expr.Expr) *expr.Expr { return expr.New(dialect.OpJoinKey, e.Type, "", e) }
 
 func (s *selection) finish(prefix string) (string, error) {
 	if s.err != nil {

@@ -70,6 +70,24 @@ func scan(sql string, syntax Syntax) ([]token, error) {
 	return tokens, nil
 }
 
+// CutAfterSelect splits a query after its first SELECT outside parentheses, where a hint belongs.
+func CutAfterSelect(sql string, syntax Syntax) (before, after string, found bool) {
+	for at, depth := 0, 0; at < len(sql); {
+		t, size, err := next(sql[at:], syntax)
+		switch at += size; {
+		case err != nil:
+			return sql, "", false
+		case t.String() == "(":
+			depth++
+		case t.String() == ")":
+			depth--
+		case depth == 0 && t.kind == word && strings.EqualFold(t.text, "select"):
+			return sql[:at], sql[at:], true
+		}
+	}
+	return sql, "", false
+}
+
 func next(sql string, syntax Syntax) (token, int, error) {
 	first, size := utf8.DecodeRuneInString(sql)
 	if name, size := leadingReference(sql); size > 0 {
