@@ -78,6 +78,13 @@ func (c refCell) is(other refCell, orders ...int) bool {
 	return !c.null && !other.null && !math.IsNaN(c.special) && !math.IsNaN(other.special) && slices.Contains(orders, c.order(other))
 }
 
+func (c refCell) String() string {
+	if c.null || c.special != 0 {
+		return fmt.Sprint("NULL: ", c.null, ", not finite: ", c.special)
+	}
+	return c.number.FloatString(12)
+}
+
 func (c refCell) key() string {
 	if c.null {
 		return "NULL"
@@ -183,7 +190,7 @@ func (g *ruleGenerator) disagreements(trial ruleTrial, result dq.Result) (faults
 	compare := func(key string, got map[string]expect.Value) {
 		for metric, want := range trial.metrics(groups[key], trial.spec.Nulls) {
 			if !g.agrees(got[metric], want) {
-				faults = append(faults, fmt.Sprintf("[%s] %s is %s, want %+v", key, metric, got[metric], want))
+				faults = append(faults, fmt.Sprintf("[%s] %s is %s, want %s", key, metric, got[metric], want))
 			}
 		}
 	}
