@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,7 +12,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.yaml.in/yaml/v4"
 
+	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/suitefile"
+	"github.com/assay/assay/rules"
 )
 
 // asFile completes an example that shows only suites, rules, or some keys of one. It gives nothing
@@ -69,4 +72,53 @@ func TestExamplesInTheDocs(t *testing.T) {
 		}
 	}
 	assert.Positive(t, found)
+}
+
+func rulesPage(t *testing.T) string {
+	page, err := os.ReadFile("../../docs/rules.md")
+	require.NoError(t, err)
+	return string(page)
+}
+
+func TestTheRuleReferenceNamesEveryKind(t *testing.T) {
+	page := rulesPage(t)
+	for _, k := range dq.Kinds() {
+		names := []string{string(k.Name)}
+		if !strings.HasPrefix(names[0], "same_") && k.Name != rules.KindSchema { // which have a page, or keys, of their own
+			names = slices.Concat(names, k.Args, k.Options, k.Metrics)
+		}
+		for _, name := range names {
+			assert.True(t, strings.Contains(page, "`"+name+"`") || strings.Contains(page, "`"+name+": "), "%s of %s", name, k.Name)
+		}
+	}
+}
+
+func TestTheIDsInTheRuleReference(t *testing.T) {
+	page := rulesPage(t)
+	definitions := regexp.MustCompile("(?ms)^templates:.*?^suites:").FindString(page)
+	rows := regexp.MustCompile("(?m)^\\| `(\\{.*\\})` \\| `(.*)` \\|$").FindAllStringSubmatch(page, -1)
+	require.NotEmpty(t, rows)
+	for _, row := range rows {
+		expanded, err := read(t, definitions+" {table: t, rules: "+row[1]+"}").Suites[0].Expand()
+		require.NoError(t, err)
+		var ids []string
+		for _, rule := range expanded {
+			ids = append(ids, rule.Name)
+		}
+		assert.Equal(t, strings.Split(row[2], "`, `"), ids)
+	}
+}
+
+func TestTheUniquenessExampleInTheRuleReference(t *testing.T) {
+	var keys []map[string]any
+	for _, key := range []any{"a", "a", "a", "b", "b", "c", "d", "e", nil, nil} {
+		keys = append(keys, map[string]any{"k": key})
+	}
+	report, err := dq.NewRunner(dq.Slice(keys)).Run(t.Context(), suiteOf(rules.Unique("k"), rules.PrimaryKey("k"))[0])
+	require.ErrorIs(t, err, dq.ErrBlocked)
+	page, unique, primary := rulesPage(t), report.Results[0].Metrics, report.Results[1].Metrics
+	for _, count := range strings.Fields("passed failed skipped distinct duplicated surplus") {
+		assert.Regexp(t, "(?m)^\\| `"+count+"` \\|[^|]*\\| "+unique[count].String()+" \\|", page)
+	}
+	assert.Contains(t, page, "`failed` is "+primary["failed"].String()+" and `surplus` "+primary["surplus"].String()+".")
 }
