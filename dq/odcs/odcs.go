@@ -18,7 +18,7 @@ import (
 	"github.com/assay/assay/internal/display"
 )
 
-// ErrNotContract marks a file that is sound YAML or JSON, but of some other sort than a contract.
+// ErrNotContract marks a file that is YAML or JSON, but of some other sort than a contract.
 var ErrNotContract = errors.New("this is not a data contract: it needs kind: DataContract, and an apiVersion such as v3.1.0")
 
 // Contract is what a data contract asks of its data.
@@ -77,6 +77,9 @@ func Read(from io.Reader, options ...Option) (Contract, error) {
 	}
 	for _, mistake := range file.Mistakes {
 		r.refuse(mistake)
+	}
+	if r.refused() && len(file.Roots) > 0 && peek(file.Roots[0], "apiVersion") == nil && peek(file.Roots[0], "kind") == nil {
+		r.refuseAs(ErrNotContract, file.Roots[0])
 	}
 	if len(file.Roots) == 0 && !r.refused() {
 		r.refuseAs(ErrNotContract, &field.Node{File: name, Line: 1, Column: 1})

@@ -135,7 +135,7 @@ schema:
 }
 
 func TestRefusals(t *testing.T) {
-	for _, text := range []string{"", "- a list", "version: 1\nsuites: []", "apiVersion: v1\nkind: Pod"} {
+	for _, text := range []string{"", "- a list", "suites: !tag a", "version: 1\nsuites: []", "apiVersion: v1\nkind: Pod"} {
 		_, err := odcs.Read(strings.NewReader(text))
 		assert.ErrorIs(t, err, odcs.ErrNotContract, text)
 	}

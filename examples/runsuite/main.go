@@ -65,7 +65,7 @@ func (j *job) complain(status int, err error) {
 }
 
 func (j *job) do(ctx context.Context) error {
-	suites, err := readSuites(j.file)
+	suites, err := readSuites(j.file, j.stderr)
 	if err != nil {
 		return err
 	}

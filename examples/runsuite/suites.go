@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/assay/assay/dq"
@@ -9,8 +10,8 @@ import (
 )
 
 // readSuites gives the suites of FILE, of which there must be one at least.
-func readSuites(path string) ([]dq.Suite, error) {
-	suites, err := readByType(path)
+func readSuites(path string, stderr io.Writer) ([]dq.Suite, error) {
+	suites, err := readByType(path, stderr)
 	if err == nil && len(suites) == 0 {
 		err = fmt.Errorf("%s has no suites, so nothing would be checked", path)
 	}
@@ -18,7 +19,7 @@ func readSuites(path string) ([]dq.Suite, error) {
 }
 
 // readByType has a case for each type of file.
-func readByType(path string) ([]dq.Suite, error) {
+func readByType(path string, stderr io.Writer) ([]dq.Suite, error) {
 	switch info, err := os.Stat(path); {
 	case err != nil:
 		return nil, err
@@ -27,6 +28,9 @@ func readByType(path string) ([]dq.Suite, error) {
 		return file.Suites, err
 	default:
 		file, err := suitefile.ReadFile(path)
+		if err != nil && info.Mode().IsRegular() { // a pipe cannot be read again
+			return readContract(path, err, stderr)
+		}
 		return file.Suites, err
 	}
 }
