@@ -140,6 +140,9 @@ func shareAType(a, b dialect.Type) bool {
 	if a.Kind == dialect.Float || b.Kind == dialect.Float {
 		return a.Kind == b.Kind && a.Precision == b.Precision
 	}
+	if a.Kind == dialect.Integer && b.Kind == dialect.Integer && (a.Precision < integerDigits) != (b.Precision < integerDigits) {
+		return false // one may be unsigned
+	}
 	whole := func(t dialect.Type) int {
 		if t.Kind == dialect.Integer {
 			return max(t.Precision, integerDigits)
