@@ -3,12 +3,15 @@
 package chdbsql
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"database/sql"
 	"database/sql/driver"
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	chdb "github.com/chdb-io/chdb-go/chdb-purego"
 )
@@ -38,9 +41,9 @@ func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
 	if err != nil {
 		return nil, fmt.Errorf("chdbsql: %w", err)
 	}
-	opened := conn{session}
+	opened := conn{session: session, path: c.path, tag: rand.Text()}
 	name := strings.NewReplacer(`\`, `\\`, "`", "``").Replace(c.database)
-	for _, statement := range []string{"SET date_time_output_format = 'iso'", "USE `" + name + "`"} {
+	for _, statement := range []string{"SET date_time_output_format = 'iso', log_comment = '" + opened.tag + "'", "USE `" + name + "`"} {
 		if _, err := opened.ExecContext(ctx, statement, nil); err != nil {
 			session.Close()
 			return nil, err
@@ -54,7 +57,11 @@ func (c connector) Close() error {
 	return nil
 }
 
-type conn struct{ session chdb.ChdbConn }
+type conn struct {
+	session chdb.ChdbConn
+	path    string
+	tag     string // marks the session's queries in the engine's list of processes
+}
 
 func (c conn) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
 	_, err := c.run(ctx, query, args)
@@ -73,12 +80,39 @@ func (c conn) run(ctx context.Context, query string, args []driver.NamedValue) (
 	if len(args) > 0 {
 		return "", fmt.Errorf("chdbsql: parameters: %w", errors.ErrUnsupported)
 	}
+	ended, killed := make(chan struct{}), make(chan struct{})
+	stop := context.AfterFunc(ctx, func() {
+		defer close(killed)
+		c.kill(ended)
+	})
 	result, err := c.session.Query(query, "TabSeparatedWithNamesAndTypes")
+	if close(ended); !stop() {
+		<-killed
+	}
 	if err != nil {
-		return "", fmt.Errorf("chdbsql: %w", err)
+		return "", cmp.Or(ctx.Err(), fmt.Errorf("chdbsql: %w", err))
 	}
 	defer result.Free()
-	return string(result.Buf()), ctx.Err()
+	return string(result.Buf()), nil
+}
+
+// kill stops the session's query from another session. It goes on trying, since the query may not have started.
+func (c conn) kill(ended <-chan struct{}) {
+	other, err := chdb.NewConnectionFromConnString(c.path)
+	if err != nil {
+		return
+	}
+	defer other.Close()
+	for {
+		if result, err := other.Query("KILL QUERY WHERE Settings['log_comment'] = '"+c.tag+"'", "Null"); err == nil {
+			result.Free()
+		}
+		select {
+		case <-ended:
+			return
+		case <-time.After(100 * time.Millisecond):
+		}
+	}
 }
 
 func (c conn) Close() error {

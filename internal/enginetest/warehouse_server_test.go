@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dialect/dialecttest"
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/expect"
@@ -104,6 +105,28 @@ func TestSparkPrunesPartitions(t *testing.T) {
 	}
 }
 
+// Were the draw pushed down to the partitions, or made twice, a sample would be all, none or a quarter.
+func TestPartitionedTablesAreSampledByRow(t *testing.T) {
+	t.Parallel()
+	for name, engine := range map[string]func(testing.TB) dialecttest.Engine{"Spark": sparkEngine, "Hive": hiveEngine} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			e := engine(t)
+			execAll(t, e.DB, "CREATE TABLE parts (n INT, c CHAR(4)) PARTITIONED BY (dt STRING) STORED AS ORC",
+				"INSERT INTO parts PARTITION (dt = 'x') SELECT n, 'ab' FROM (SELECT posexplode(split(repeat('x,', 3999), ',')) AS (n, s)) t")
+			report, err := runnerOn(e).Run(t.Context(), dq.Suite{
+				Name: "parts", Query: "SELECT * FROM parts", Where: "dt = 'x'", Sample: expect.Percent(50),
+				Rules: []rules.Rule{rules.Length("c", 2, 2), rules.Positive("n").Where("n > 0").GroupBy("dt")},
+			})
+			require.NoError(t, err)
+			for _, result := range report.Results {
+				rows, _ := result.Metrics["rows"].Decimal()
+				assert.InDelta(t, 2000, rows.IntPart(), 300, result.ID)
+			}
+		})
+	}
+}
+
 func TestTrinoStopsACancelledRun(t *testing.T) {
 	t.Parallel()
 	e := trinoEngine(t)
@@ -128,7 +151,15 @@ func TestTrinoStopsACancelledRun(t *testing.T) {
 	assert.Eventually(t, hasState("state = 'FAILED'"), time.Minute, 200*time.Millisecond)
 }
 
-// The driver cannot interrupt a query, so a run that ends at all was stopped by the engine.
+// The table is endless, and the driver returns only when its query has ended.
+func TestClickHouseStopsACancelledRun(t *testing.T) {
+	t.Parallel()
+	ctx, cancel := context.WithCancel(t.Context())
+	defer time.AfterFunc(time.Second, cancel).Stop()
+	_, err := runnerOn(clickhouseEngine(t)).Run(ctx, dq.Suite{Table: "system.numbers", Rules: []rules.Rule{rules.AtLeast("number", 0)}})
+	require.ErrorIs(t, err, context.Canceled)
+}
+
 func TestClickHouseStopsAtTheTimeLimit(t *testing.T) {
 	t.Parallel()
 	e := clickhouseEngine(t)
@@ -138,6 +169,10 @@ func TestClickHouseStopsAtTheTimeLimit(t *testing.T) {
 	report, err := runnerOn(e, dq.WithRuleTimeout(2*time.Second)).Run(t.Context(), suite)
 	require.ErrorIs(t, err, dq.ErrBlocked)
 	assert.Contains(t, report.Results[0].Message, "time limit")
+
+	limited := e.Dialect.Prepare(dialect.Statement{SQL: "SELECT count() FROM system.numbers", Timeout: time.Second / 10})
+	_, err = e.DB.ExecContext(t.Context(), limited.SQL)
+	assert.ErrorContains(t, err, "TIMEOUT_EXCEEDED", "the limit holds without the driver's help")
 }
 
 func TestClickHouseServesAReadOnlyUser(t *testing.T) {
