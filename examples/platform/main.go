@@ -1,0 +1,131 @@
+// Command platform is a small data quality service: suites from files, history in a database, a
+// nightly schedule, and one digest for each batch.
+//
+// It checks some made-up data at once, and then keeps to its schedule until it is interrupted.
+// With -once it ends after that first batch.
+package main
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"log"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+	_ "time/tzdata" // for machines without zone files
+
+	"github.com/assay/assay/dialect/sqlite"
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/notify"
+	"github.com/assay/assay/dq/schedule"
+	"github.com/assay/assay/dq/suitefile"
+	"github.com/assay/assay/history"
+	"github.com/assay/assay/history/sqlstore"
+)
+
+//go:embed suites
+var suiteFiles embed.FS
+
+func main() {
+	historyFile := flag.String("history", ":memory:", "the SQLite `file` that keeps history, alerts and the schedule's progress")
+	once := flag.Bool("once", false, "end after the first batch")
+	flag.Parse()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := run(ctx, os.Stdout, *historyFile, *once)
+	if stop(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(ctx context.Context, out io.Writer, historyFile string, once bool) error {
+	warehouse, err := openWarehouse(ctx)
+	if err != nil {
+		return err
+	}
+	defer warehouse.Close()
+	historyDB, err := sqlite.Open(historyFile)
+	if err != nil {
+		return err
+	}
+	defer historyDB.Close()
+	store, err := sqlstore.New(historyDB, sqlite.Dialect())
+	if err != nil {
+		return err
+	}
+	if err := store.Migrate(ctx); err != nil {
+		return err
+	}
+	// notify.Slack, notify.Email or any other channel would go here.
+	chat, err := notify.Func(func(_ context.Context, _ notify.Message, text string) error {
+		_, err := fmt.Fprintf(out, "%s\n\n", text)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	scheduler, err := newScheduler(ctx, warehouse, store, chat)
+	if err != nil {
+		return err
+	}
+
+	first, err := scheduler.RunNow("nightly")
+	if err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	if once {
+		go func() {
+			<-first
+			stop()
+		}()
+	}
+	return scheduler.Run(ctx)
+}
+
+func newScheduler(ctx context.Context, warehouse *sql.DB, store history.Store, chat *notify.Channel) (*schedule.Scheduler, error) {
+	file, err := suitefile.ReadFS(suiteFiles, "suites")
+	if err != nil {
+		return nil, err
+	}
+	nightly, err := dq.Select(file.Suites, dq.Selection{Tags: []string{"nightly"}})
+	if err != nil {
+		return nil, err
+	}
+	router, err := notify.NewRouter(notify.Route{Name: "team", Channel: chat, Digest: true, Recovery: true, Remind: 72 * time.Hour})
+	if err != nil {
+		return nil, err
+	}
+	runner := dq.NewRunner(dq.SQL(warehouse, sqlite.Dialect()),
+		dq.WithHistory(store), dq.WithNotifier(router), dq.WithLogger(slog.Default()), dq.WithRunTimeout(10*time.Minute))
+
+	scheduler, err := schedule.New(schedule.Config{History: store, Grace: time.Minute, Logger: slog.Default(), OnOutcome: func(o schedule.Outcome) {
+		if o.Err != nil && o.Job == "alerts" {
+			slog.Warn("sending what is due", "error", o.Err)
+		} else if o.Err != nil && o.Batch == nil { // no suite ran, so the router has heard nothing
+			ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+			defer cancel()
+			slog.Error("a job did not run", "error", errors.Join(o.Err, chat.Send(ctx, notify.Message{Title: o.Err.Error()})))
+		}
+	}})
+	if err != nil {
+		return nil, err
+	}
+	return scheduler, errors.Join(
+		scheduler.Add(ctx, schedule.Job{
+			Name: "nightly", When: schedule.Timetable{Cron: []string{"@daily"}, Timezone: "Asia/Shanghai", Delay: 6 * time.Hour},
+			Work: schedule.Suites(runner, nightly), Retries: 2, RetryPause: 10 * time.Minute, CatchUp: 7,
+		}),
+		scheduler.Add(ctx, schedule.Job{
+			Name: "alerts", When: schedule.Timetable{Cron: []string{"*/5 * * * *"}}, Timeout: 2 * time.Minute,
+			Work: func(ctx context.Context, _ schedule.Run) error { return router.SendDue(ctx, store) },
+		}),
+	)
+}
