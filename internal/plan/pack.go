@@ -99,6 +99,9 @@ func isLookup(e *expr.Expr) bool { return e.Op == expr.OpLookup }
 // size gives the bytes of each column that r adds to a statement, by the column's key. It is nil
 // for a request that cannot be written as it is, which therefore shares with none.
 func (p Planner) size(r measure.Request) map[string]int {
+	if r.Find(p.matchedInGo) != nil { // even if the dialect has a shortcut for it
+		return nil
+	}
 	sizes := map[string]int{}
 	for _, column := range p.columns(r, r.Filter) {
 		sql, err := p.Writer.SQL(column)
