@@ -42,8 +42,9 @@ func (h *harness) on(t *testing.T, tb table) dq.Suite {
 
 // check is a rule with the result that a contract demands of it.
 //
-// want is a status, metrics such as failed=2 or value=1/3, or both. After "error" comes a part of
-// the message. Each group follows a semicolon, its key in brackets: "failed; [x] passed value=2".
+// want is a status, metrics such as failed=2 or value=1/3, or both; with == not even a float may
+// be a little off. After "error" comes a part of the message.
+// Each group follows a semicolon, its key in brackets: "failed; [x] passed value=2".
 type check struct {
 	contract string
 	rule     rules.Rule
@@ -178,13 +179,15 @@ func compareVerdict(v dq.Verdict, want string) (faults []string) {
 	return faults
 }
 
-// same compares numbers exactly, floats within 1e-9, and the rest by their text with T for a space.
+// same compares numbers exactly, floats within 1e-9 unless want starts with a second =, and the
+// rest by their text with T for a space.
 func same(got expect.Value, want string) bool {
+	want, exactly := strings.CutPrefix(want, "=")
 	number, isNumber := new(big.Rat).SetString(want)
 	switch {
 	case !isNumber || got.Rat() == nil:
 		return strings.ReplaceAll(got.String(), " ", "T") == want && !isNumber
-	case got.Type() == expect.TypeFloat:
+	case got.Type() == expect.TypeFloat && !exactly:
 		a, _ := got.Rat().Float64()
 		b, _ := number.Float64()
 		return math.Abs(a-b) <= 1e-9*math.Abs(b)

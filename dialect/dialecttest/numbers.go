@@ -31,14 +31,14 @@ func extremes() table {
 func (h *harness) numbers(t *testing.T) {
 	lenient := expect.AtLeast(-1000)
 	h.verify(t, h.on(t, extremes()), []check{
-		{"a sum of integers is exact beyond 64 bits", rules.Sum("huge"), "value=27670116110564327425"},
-		{"a sum of integers is exact below -2^63", rules.Sum("tiny"), "value=-18446744073709551617"},
-		{"a mean of large integers is exact", rules.Avg("huge"), "value=27670116110564327425/4"},
-		{"a sum of 32-bit integers does not overflow", rules.Sum("narrow"), "value=4294967296"},
-		{"a large integer comes back with every digit", rules.Max("huge"), "value=9223372036854775807"},
+		{"a sum of integers is exact beyond 64 bits", rules.Sum("huge"), "value==27670116110564327425"},
+		{"a sum of integers is exact below -2^63", rules.Sum("tiny"), "value==-18446744073709551617"},
+		{"a mean of large integers is exact", rules.Avg("huge"), "value==27670116110564327425/4"},
+		{"a sum of 32-bit integers does not overflow", rules.Sum("narrow"), "value==4294967296"},
+		{"a large integer comes back with every digit", rules.Max("huge"), "value==9223372036854775807"},
 		{"large integers are compared exactly", rules.AtMost("huge", int64(math.MaxInt64-1)), "passed=2 failed=2"},
 		{"large integers are listed exactly", rules.In("huge", int64(math.MaxInt64-1)), "passed=1 failed=3"},
-		{"a median of large integers is exact", rules.Median("huge"), "value=9223372036854775806.5"},
+		{"a median of large integers is exact", rules.Median("huge"), "value==9223372036854775806.5"},
 		{"stddev keeps its digits far from zero", rules.Stddev("stamp"), "value=1"},
 		{"an integer is compared exactly with a min of 1.5", rules.AtLeast("narrow", 1.5), "passed=3 failed=2"},
 		{"an integer is compared exactly with a max of 1.5", rules.AtMost("narrow", 1.5), "passed=2 failed=3"},
@@ -50,9 +50,9 @@ func (h *harness) numbers(t *testing.T) {
 		{"a sum of decimals may outgrow the column", rules.Sum("money"), "value=200000002.99"},
 		{"a mean of decimals is not rounded to their scale", rules.Avg("money").Where("id >= 3"), "value=301/300"},
 		{"a bound may be finer than a decimal", rules.Between("money", 0.011, 1.999), "passed=1 failed=4"},
-		{"a sum of wide decimals keeps every digit", rules.Sum("precise"), "value=24691357802469135780.0246913578"},
+		{"a sum of wide decimals keeps every digit", rules.Sum("precise"), "value==24691357802469135780.0246913578"},
 		{"wide decimals are compared exactly", rules.AtLeast("precise", decimal.RequireFromString("12345678901234567890.0123456789")), "passed=1 failed=2"},
-		{"a small decimal comes back as it is", rules.Min("precise"), "value=0.0000000001"},
+		{"a small decimal comes back as it is", rules.Min("precise"), "value==0.0000000001"},
 
 		{"a single's 0.1 is within the bound 0.1", rules.Between("float32", 0.1, 0.1), "passed=1 failed=4"},
 		{"a single's 0.1 is the listed 0.1", rules.In("float32", 0.1, 0.25), "passed=2 failed=3"},
