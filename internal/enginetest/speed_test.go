@@ -23,7 +23,9 @@ import (
 	"github.com/assay/assay/dialect/duckdb"
 	"github.com/assay/assay/dialect/mysql"
 	"github.com/assay/assay/dialect/postgres"
+	"github.com/assay/assay/dialect/spark"
 	"github.com/assay/assay/dialect/sqlite"
+	"github.com/assay/assay/dialect/trino"
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/internal/enginetest"
 	"github.com/assay/assay/internal/run"
@@ -61,6 +63,8 @@ func speedEngines() []speedEngine {
 		{"mysql", server(enginetest.MySQL), mysql.Dialect(), types("varchar(200)", "datetime", key, "", ""), "$1 NOT REGEXP $2", 1, true},
 		{"duckdb", server(enginetest.DuckDB), duckdb.Dialect(), types("text", "timestamp", "", "", ""), "NOT regexp_matches($1, $2)", 1, false},
 		{"sqlite", file, sqlite.Dialect(), types("text", "timestamp", key, "", ""), "$1 NOT REGEXP $2", 1, false},
+		{"trino", server(enginetest.Trino), trino.Dialect(), types("varchar", "timestamp(6)", "", "", "TIMESTAMP "), "NOT regexp_like($1, $2)", 50, false},
+		{"spark", server(enginetest.Spark), spark.Dialect(), types("string", "timestamp_ntz", "", " USING parquet", "TIMESTAMP_NTZ "), "$1 NOT RLIKE $2", 50, true},
 	}
 }
 
