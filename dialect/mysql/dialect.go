@@ -1,5 +1,5 @@
-// Package mysql is the dialect of MySQL 8.0.17 and later, and of MariaDB 10.5 and later. It imports
-// no driver; it is tested with github.com/go-sql-driver/mysql, with and without parseTime.
+// Package mysql is the dialect of MySQL and of MariaDB. It imports no driver; it is tested on
+// MySQL 9.6 and MariaDB 10.11 with github.com/go-sql-driver/mysql, with and without parseTime.
 //
 // Rules give the same answers whatever a column's character set and collation, and whatever the
 // session's sql_mode and time_zone. A DATETIME is a time without a zone and a TIMESTAMP an instant.
@@ -81,7 +81,7 @@ func (mysql) Diagnose(err error) (d dialect.Diagnosis) {
 	case "1273":
 		d.Hint = "use mysql.Dialect for MySQL and mysql.MariaDB for MariaDB"
 	case "3698", "3699":
-		d.Hint = backtrackingHint
+		d.MatchInGo, d.Hint = true, backtrackingHint
 	}
 	return d
 }

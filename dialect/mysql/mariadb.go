@@ -60,7 +60,7 @@ func (mariadb) Prepare(s dialect.Statement) dialect.Statement {
 func (m mariadb) Diagnose(err error) dialect.Diagnosis {
 	d := m.mysql.Diagnose(err)
 	if strings.Contains(err.Error(), gaveUp) {
-		d.Hint = backtrackingHint
+		d.MatchInGo, d.Hint = true, backtrackingHint
 	}
 	return d
 }

@@ -82,18 +82,14 @@ func TestReferencesOnWideTextIsNotQuadratic(t *testing.T) {
 	})
 }
 
-func TestHeavyBacktrackingIsRightOrAnError(t *testing.T) {
+// MySQL and MariaDB give up on this match, the latter without an error.
+func TestHeavyBacktrackingGivesTheRightAnswer(t *testing.T) {
 	onGuardedEngines(t, func(t *testing.T, _ guardedEngine, e dialecttest.Engine) {
 		e.Load(t, "heavy", dialecttest.Column{Name: "k", Type: dialecttest.Text, Values: []any{strings.Repeat("a", 60) + "!b"}})
 		report, _ := dq.NewRunner(dq.SQL(e.DB, e.Dialect)).Run(t.Context(), dq.Suite{Table: "heavy", Rules: []rules.Rule{
 			rules.NotMatches("k", `(a+a?)+b|.*!b`), rules.NotNull("k"),
 		}})
-		if result := report.Results[0]; strings.HasPrefix(e.Dialect.Features().Name, "M") {
-			assert.Equal(t, dq.StatusError, result.Status)
-			assert.Contains(t, result.Message, "less nested repetition")
-		} else {
-			assert.Equal(t, dq.StatusFailed, result.Status)
-		}
+		assert.Equal(t, dq.StatusFailed, report.Results[0].Status, report.Results[0].Message)
 		assert.Equal(t, dq.StatusPassed, report.Results[1].Status)
 	})
 }
