@@ -29,6 +29,9 @@ func (duckdb) Features() dialect.Features {
 	}
 }
 
+// unsignedHugeDigits marks the one type of integer that DuckDB would add up in doubles.
+const unsignedHugeDigits = 39
+
 func (d duckdb) TypeOf(c dialect.Column) dialect.Type {
 	t := dialect.Type{Name: c.TypeName}
 	if strings.HasSuffix(c.TypeName, "]") { // a list or an array
@@ -38,8 +41,10 @@ func (d duckdb) TypeOf(c dialect.Column) dialect.Type {
 	switch name, _, _ := strings.Cut(c.TypeName, "("); name {
 	case "ENUM", "UUID":
 		t.Kind = dialect.Text
-	case "UTINYINT", "USMALLINT", "UINTEGER", "UBIGINT", "HUGEINT", "UHUGEINT":
+	case "UTINYINT", "USMALLINT", "UINTEGER", "UBIGINT", "HUGEINT":
 		t.Kind = dialect.Integer
+	case "UHUGEINT":
+		t.Kind, t.Precision = dialect.Integer, unsignedHugeDigits
 	case "FLOAT":
 		t.Kind, t.Precision, t.NaN, t.Infinite = dialect.Float, 24, true, true
 	case "TIMESTAMP_S", "TIMESTAMP_MS":

@@ -37,6 +37,9 @@ func (d duckdb) Render(o dialect.Operation) (string, error) {
 		if first.Kind == dialect.Float {
 			return o.Format("sum(CAST({0} AS DOUBLE))"), nil
 		}
+		if first.Precision == unsignedHugeDigits {
+			return o.Format("sum(CAST({0} AS HUGEINT))"), nil
+		}
 	case dialect.OpStddev:
 		if first.Kind == dialect.Float { // over a NaN or an infinity it would fail the statement
 			return o.Format("CASE WHEN bool_and(isfinite({0})) IS FALSE THEN CAST('NaN' AS DOUBLE)" +

@@ -54,7 +54,7 @@ func (sqlite) TypeOf(c dialect.Column) dialect.Type {
 		t.Kind = dialect.Text
 	case has("BLOB"):
 		t.Kind = dialect.Other
-	case has("REAL", "FLOA", "DOUB"):
+	case has("REAL", "FLOA", "DOUB"): //nolint:misspell // SQLite looks for these four letters
 		t.Kind, t.Precision = dialect.Float, 53
 	case has("NUM", "DEC"):
 		t.Kind = dialect.Decimal

@@ -30,6 +30,12 @@ func TestConformance(t *testing.T) {
 			return mysqlWith(t, enginetest.MariaDB(t), mysql.MariaDB(), odd)
 		},
 		"DuckDB": duckdbEngine,
+		"DuckDB in other modes": func(t testing.TB) dialecttest.Engine {
+			e := duckdbEngine(t)
+			execAll(t, e.DB, "SET GLOBAL TimeZone = 'Asia/Kolkata'", "SET GLOBAL default_collation = 'nocase'",
+				"SET GLOBAL default_null_order = 'nulls_first'", "SET GLOBAL preserve_insertion_order = false")
+			return e
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

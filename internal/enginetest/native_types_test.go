@@ -129,11 +129,11 @@ func TestMySQLOwnTypes(t *testing.T) {
 func TestDuckDBOwnTypes(t *testing.T) {
 	e := duckdbEngine(t)
 	const row = `('ok', 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11', '{"a":1}', [1, 2], {a: 1}, '1 day', '\xFF', '10:00', 2::HUGEINT << 100, 18446744073709551615,
-		'2026-01-05 00:00:00.000000001', '2026-01-05 00:00:01', '2026-01-05', '2026-01-05 00:00:00+00', 1, 1.5)`
+		'2026-01-05 00:00:00.000000001', '2026-01-05 00:00:01', '2026-01-05', '2026-01-05 00:00:00+00', 1, 1.5, 9007199254740993)`
 	execAll(t, e.DB, `CREATE TABLE native (m ENUM('sad', 'ok'), u UUID, j JSON, list DECIMAL(3,1)[], s STRUCT(a INT), span INTERVAL, raw BLOB, tod TIME,
-		h HUGEINT, ub UBIGINT, ns TIMESTAMP_NS, sec TIMESTAMP_S, d DATE, tz TIMESTAMPTZ, r FLOAT, fine DECIMAL(38,30))`,
+		h HUGEINT, ub UBIGINT, ns TIMESTAMP_NS, sec TIMESTAMP_S, d DATE, tz TIMESTAMPTZ, r FLOAT, fine DECIMAL(38,30), uh UHUGEINT)`,
 		"INSERT INTO native VALUES "+row+", "+row+`, ('sad', uuid(), '[]', [], {a: 2}, '2 days', '\xFE', '11:00', 1, 0,
-			'2026-01-05', '2026-01-05', 'infinity', '-infinity', 2, 2)`,
+			'2026-01-05', '2026-01-05', 'infinity', '-infinity', 2, 2, 1)`,
 		"INSERT INTO native DEFAULT VALUES")
 	assertAnswers(t, e, dq.Suite{Table: "main.NATIVE", Timezone: "UTC"}, append(
 		anyType("m", "u", "j", "list", "s", "span", "raw", "tod", "h", "ub", "ns", "sec", "d", "tz", "r", "fine"), []answer{
@@ -141,6 +141,7 @@ func TestDuckDBOwnTypes(t *testing.T) {
 			{rules.Matches("u", rules.UUID), "passed=3"},
 			{rules.Sum("h"), "value=5070602400912917605986812821505"},
 			{rules.Sum("ub"), "value=36893488147419103230"},
+			{rules.Sum("uh"), "value=18014398509481987"},
 			{rules.AtLeast("ub", -1), "passed=3"},
 			{rules.Max("ns"), "value=2026-01-05T00:00:00.000000001Z"},
 			{rules.AtMost("ns", time.Date(2026, 1, 5, 0, 0, 0, 0, time.UTC)), "passed=1"},
