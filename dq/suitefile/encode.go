@@ -133,7 +133,7 @@ func textStyle(n *field.Node) yaml.Style {
 		return yaml.LiteralStyle
 	case multiline || special:
 		return yaml.DoubleQuotedStyle
-	case n.Form == field.Quoted || specialInOldYAML.MatchString(n.Text):
+	case n.Form == field.Quoted || strings.Contains(n.Text, "，") || specialInOldYAML.MatchString(n.Text):
 		return yaml.SingleQuotedStyle
 	}
 	return 0

@@ -124,10 +124,12 @@ type origin struct {
 
 // validate reports the faults of a suite, each at the setting that causes it.
 func (r *reader) validate(suite dq.Suite, settings origin, ofRules []origin) {
+	seen := map[dq.Fault]bool{} // a rule has the same fault for each of its columns
 	for _, fault := range r.faults(suite) {
-		if r.stopped {
-			return
+		if fault.Rule = ""; r.stopped || seen[fault] {
+			continue
 		}
+		seen[fault] = true
 		from, rebuilt := settings, func(kept []setting) dq.Suite {
 			s := dq.Suite{Rules: []rules.Rule{rules.RowCount()}}
 			r.applySuite(&s, kept)

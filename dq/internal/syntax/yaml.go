@@ -2,7 +2,9 @@ package syntax
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"regexp"
 	"slices"
@@ -76,12 +78,15 @@ func (t *yamlTree) convert(y *yaml.Node, depth int) *field.Node {
 		n.Form = field.List
 		for _, item := range y.Content {
 			n.Items = append(n.Items, t.convert(item, depth+1))
+			if y.Style == yaml.FlowStyle && item.Style == 0 && strings.Contains(item.Value, "，") {
+				t.add(t.at(item).Mistakef("%.80q could be one value or several; separate them with an ASCII comma, or put the one in quotes", item.Value))
+			}
 		}
 	}
 	if y.Anchor != "" {
 		t.anchors[y] = &anchor{n, t.size - sizeBefore, t.deepest - depth}
 	}
-	t.deepest = max(t.deepest, deepestBefore)
+	t.deepest, y.Content = max(t.deepest, deepestBefore), nil // so that a large file is not held twice
 	return n
 }
 
@@ -192,10 +197,30 @@ func (p *parser) syntaxMistake(text *source, err error) error {
 			hint = syntaxHint(e.Message, line, inFlow)
 		}
 	}
+	if hint == "" || strings.Contains(e.Message, "mapping values") {
+		hint = cmp.Or(distantHint(text.data), hint)
+	}
 	if hint == "" && e.ContextMark.Line > 0 && e.ContextMark.Line != e.Mark.Line {
 		return at.Mistakef("%s, %s from line %d", e.Message, e.ContextMsg, e.ContextMark.Line)
 	}
 	return at.Mistakef("%s%s", e.Message, hint)
+}
+
+var (
+	oddSpace     = regexp.MustCompile(`(?m)^[ -]*\w+:[\x{A0}\x{3000}]`)
+	slashComment = regexp.MustCompile(`(?m)^[ \t]*//`)
+)
+
+// distantHint looks for the causes that the parser only trips over on some later line.
+func distantHint(data []byte) string {
+	line := func(match []int) int { return bytes.Count(data[:match[0]], []byte("\n")) + 1 }
+	if match := oddSpace.FindIndex(data); match != nil {
+		return fmt.Sprintf("; line %d has a no-break or full-width space after its colon, so type an ordinary one", line(match))
+	}
+	if match := slashComment.FindIndex(data); match != nil {
+		return fmt.Sprintf("; line %d starts with //, which is no comment in JSON or YAML", line(match))
+	}
+	return ""
 }
 
 func syntaxHint(message, line string, inFlow bool) string {
@@ -203,6 +228,8 @@ func syntaxHint(message, line string, inFlow bool) string {
 	switch {
 	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t") && !inFlow:
 		return "; indent with spaces, not tabs"
+	case strings.HasPrefix(line, "```"):
+		return "; remove the ``` lines of Markdown"
 	case strings.Contains(message, "escape") || strings.Contains(message, "hexadecimal"):
 		return `; a backslash is special in "double quotes", so put a pattern in 'single quotes'`
 	case inFlow && param != "":
