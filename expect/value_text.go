@@ -38,7 +38,7 @@ func ParseValue(text string) (Value, error) {
 			return v, nil
 		}
 	}
-	return Value{}, fmt.Errorf("%q is not a number, percent, duration or time", text)
+	return Value{}, fmt.Errorf("%.200q is not a number, percent, duration or time", text)
 }
 
 // Parse reads a value of type t. A duration may also be given as a number of seconds.
@@ -124,7 +124,11 @@ func parseDuration(text string) (Value, bool) {
 		case "w":
 			unit = 7 * 24 * time.Hour
 		}
-		n := decimal.RequireFromString(m[1]).Rat()
+		amount, ok := exact.Parse(m[1])
+		if !ok {
+			return Value{}, false
+		}
+		n := amount.Rat()
 		seconds.Add(seconds, n.Mul(n, big.NewRat(int64(unit), int64(time.Second))))
 		rest = rest[len(m[0]):]
 	}

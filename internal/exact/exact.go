@@ -15,13 +15,18 @@ const QuotientDigits = 20
 // The exponent is short, so that a few bytes of input cannot ask for a billion digits.
 var numberText = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?$`)
 
+const (
+	maxBytes  = 150_000 // more than PostgreSQL's longest number; the time to read one grows with its square
+	maxPlaces = 5000    // so that a percent or nanoseconds stay within the 10,000 that package decimal reads
+)
+
 // Parse reads a number in decimal or scientific notation.
 func Parse(text string) (decimal.Decimal, bool) {
-	if !numberText.MatchString(text) {
+	if len(text) > maxBytes || !numberText.MatchString(text) {
 		return decimal.Decimal{}, false
 	}
 	d, err := decimal.NewFromString(text)
-	return d, err == nil
+	return d, err == nil && d.Exponent() >= -maxPlaces
 }
 
 // Decimal gives every digit of a fraction that ends, and at least QuotientDigits of any other.
