@@ -1,6 +1,7 @@
 package sqlite
 
 import (
+	"bytes"
 	"database/sql/driver"
 	"errors"
 	"fmt"
@@ -131,7 +132,10 @@ func (f *functions) instant(args []driver.Value) (driver.Value, error) {
 		}
 		t, _ = period.Instant(t, zone)
 	}
-	return t.UTC().Format(period.WallLayout) + utcOffset, nil
+	// This is period.WallLayout, by way of the one layout that package time is quick with.
+	text := t.UTC().AppendFormat(make([]byte, 0, 48), time.RFC3339Nano)
+	text[bytes.IndexByte(text, 'T')] = ' '
+	return string(append(text[:len(text)-1], utcOffset...)), nil
 }
 
 func date(args []driver.Value) (driver.Value, error) {

@@ -1,8 +1,6 @@
 package sqlite
 
 import (
-	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/assay/assay/dialect"
@@ -52,8 +50,6 @@ func (s sqlite) Render(o dialect.Operation) (string, error) {
 		return o.Format("(instr({0}, {1}) > 0)"), nil
 	case dialect.OpMatch:
 		return o.Format("assay_match({0}, {1})"), nil
-	case dialect.OpShape:
-		return glob(o)
 	case dialect.OpCodeAt:
 		return o.Format("unicode(substr({0}, " + o.Text + ", 1))"), nil
 	case dialect.OpCountIf:
@@ -105,19 +101,4 @@ func text(o dialect.Operation) string {
 		return o.Format("rtrim({0}, ' ')")
 	}
 	return "CAST(" + o.Args[0].SQL + " AS TEXT)"
-}
-
-// glob spares a call into Go for each row. GLOB stops at a NUL, so there must be none.
-func glob(o dialect.Operation) (string, error) {
-	if strings.ContainsAny(o.Text, "]^'") { // which would need a place of their own in a set
-		return "", errors.ErrUnsupported
-	}
-	var pattern strings.Builder
-	for allowed := range strings.SplitSeq(o.Text, "\n") {
-		if rest := strings.Replace(allowed, "-", "", 1); rest != allowed {
-			allowed = "-" + rest
-		}
-		pattern.WriteString("[" + strings.Replace(allowed, "0123456789", "0-9", 1) + "]")
-	}
-	return fmt.Sprintf("(%[1]s GLOB '%[2]s' AND instr(%[1]s, char(0)) = 0)", o.Args[0].SQL, pattern.String()), nil
 }

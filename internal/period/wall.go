@@ -32,6 +32,9 @@ func Wall(t time.Time) time.Time {
 // Instant gives the first moment at which clocks in zone show wall. For a time that daylight
 // saving skipped it gives the moment of the skip, and false.
 func Instant(wall time.Time, zone *time.Location) (time.Time, bool) {
+	if zone == time.UTC {
+		return wall, true
+	}
 	var t time.Time
 	for _, near := range [...]time.Duration{-day, day} {
 		_, offset := wall.Add(near).In(zone).Zone()
@@ -48,6 +51,9 @@ func Instant(wall time.Time, zone *time.Location) (time.Time, bool) {
 // Dates and zone-less times come back as wall times.
 func ParseTime(text string) (time.Time, Form, bool) {
 	const dateEnd, minuteEnd = len("2006-01-02"), len("2006-01-02 15:04")
+	if t, form, ok := parsePlain(text); ok {
+		return t, form, true
+	}
 	if len(text) == dateEnd {
 		t, err := time.Parse(DateLayout, text)
 		return t, DateForm, err == nil
@@ -71,6 +77,21 @@ func ParseTime(text string) (time.Time, Form, bool) {
 	}
 	t, _ := Instant(wall, zone)
 	return t, InstantForm, true
+}
+
+// parsePlain reads the commonest times, with seconds and perhaps an offset, by way of the one layout
+// that package time is quick with. SQLite calls it for every row.
+func parsePlain(text string) (t time.Time, form Form, ok bool) {
+	const dateEnd, secondEnd = len("2006-01-02"), len("2006-01-02 15:04:05")
+	if len(text) < secondEnd || (text[dateEnd] != ' ' && text[dateEnd] != 'T') || strings.Contains(text, ",") {
+		return t, 0, false
+	}
+	suffix, form := "", InstantForm
+	if !strings.ContainsAny(text[secondEnd:], "Z+-") {
+		suffix, form = "Z", WallForm
+	}
+	t, err := time.ParseInLocation(time.RFC3339, text[:dateEnd]+"T"+text[dateEnd+1:]+suffix, time.UTC)
+	return t, form, err == nil
 }
 
 // ParseIn reads a time as ParseTime does, and yyyyMMdd too, placing one without an offset in zone.
