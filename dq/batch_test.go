@@ -133,10 +133,11 @@ func TestBatchSharesOneLimitOnStatements(t *testing.T) {
 	var running, most int
 	count := dq.ObserverFunc(func(e dq.Event) {
 		mu.Lock()
-		if e.Kind == dq.EventStatementStarted {
+		switch e.Kind {
+		case dq.EventStatementStarted:
 			running++
 			defer time.Sleep(time.Millisecond)
-		} else if e.Kind == dq.EventStatementFinished {
+		case dq.EventStatementFinished:
 			running--
 		}
 		most = max(most, running)

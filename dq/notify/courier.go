@@ -165,13 +165,18 @@ func (c *courier) remind(s *state, key string, now time.Time) {
 	s.queue(reminderOf(messageID(c.Name, key, now.Format(time.RFC3339Nano)), findings, now))
 }
 
+// keepRefused is how long a message that the service refuses is offered again, in case the cause is a
+// wrong token that gets put right. Kept for ever, such messages would use up the channel's rate.
+const keepRefused = 7 * 24 * time.Hour
+
 // deliver sends what the ledgers hold, oldest first, and last the digest of a batch that has just ended.
 func (c *courier) deliver(ctx context.Context, store history.Store, ledgers []*ledger, digest *Message) error {
 	var errs []error
 	send := func(p parcel, m Message) (goOn bool) {
 		m.To = c.To
 		err := c.Channel.Send(ctx, m)
-		if err == nil || errors.Is(err, errPartial) {
+		refused := err != nil && !errors.Is(err, errPassing)
+		if err == nil || errors.Is(err, errPartial) || (refused && c.Channel.now().Sub(m.Time) > keepRefused) {
 			for _, l := range p.ledgers {
 				if err := l.update(ctx, store, c.Channel.now(), func(s *state) { s.strike(m.ID) }); err != nil {
 					errs, store = append(errs, err), nil
@@ -182,7 +187,7 @@ func (c *courier) deliver(ctx context.Context, store history.Store, ledgers []*l
 			errs = append(errs, err)
 		}
 		// A message that is refused for good must not keep back those after it.
-		return !errors.Is(err, errPassing)
+		return err == nil || refused
 	}
 	sendIfFree := func(p parcel) (goOn bool) {
 		if !c.hold(p.id) {

@@ -118,6 +118,23 @@ func TestRefusedMessageKeepsBackNoOther(t *testing.T) {
 	assert.Contains(t, srv.posts[0].text, "Bad data: b")
 }
 
+func TestOnlyARefusedMessageIsGivenUpAfterAWeek(t *testing.T) {
+	for status, sent := range map[int]int{400: 0, 503: 1} {
+		synctest.Test(t, func(t *testing.T) {
+			srv, chat := slack.inMemory(t, notify.WithRetries(0, 0))
+			srv.script = []http.HandlerFunc{reply(status, ""), reply(status, ""), reply(status, "")}
+			router := (&inbox{Channel: chat}).router(t, changes)
+			assert.Error(t, router.Notify(t.Context(), blocked()))
+			for range 2 {
+				time.Sleep(4 * 24 * time.Hour)
+				assert.Error(t, router.SendDue(t.Context(), nil))
+			}
+			assert.NoError(t, router.SendDue(t.Context(), nil))
+			assert.Len(t, srv.posts, sent)
+		})
+	}
+}
+
 func TestSlowOrPanickingRouteDelaysNoOther(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		slow, err := notify.Func(func(ctx context.Context, _ notify.Message, _ string) error {
