@@ -1,0 +1,106 @@
+package workbook
+
+import (
+	"cmp"
+	"io"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/assay/assay/dq/workbook/internal/xlsx"
+	"github.com/assay/assay/internal/display"
+)
+
+// canvas is a workbook that is being filled. It keeps the first error.
+type canvas struct {
+	*excelize.File
+	err error
+}
+
+func (c *canvas) check(err error) { c.err = cmp.Or(c.err, err) }
+
+const font, fontSize = "Calibri", 11
+
+// textFormat is the number format Text. Under it a spreadsheet leaves alone whatever is typed or
+// edited, so that neither 1-2 becomes a date nor =x a formula.
+const textFormat = 49
+
+func (c *canvas) style(s excelize.Style) int {
+	s.NumFmt = textFormat
+	id, err := c.NewStyle(&s)
+	c.check(err)
+	return id
+}
+
+// put writes a cell as text. It takes its column's style unless one is given.
+func (c *canvas) put(sheet string, column, row int, text string, style int) {
+	name := xlsx.Cell{Row: row, Column: column}.Name()
+	if c.check(c.SetCellStr(sheet, name, text)); style != 0 {
+		c.check(c.SetCellStyle(sheet, name, name, style))
+	}
+}
+
+func columnName(number int) string {
+	name, _ := excelize.ColumnNumberToName(number)
+	return name
+}
+
+// addSheet writes rows under a header that stays in view. Text that is prose is wrapped.
+func (c *canvas) addSheet(name string, rows [][]string, prose bool) {
+	const narrowest, widest = 12, 60
+	_, err := c.NewSheet(name)
+	c.check(err)
+	body := c.style(excelize.Style{Alignment: &excelize.Alignment{Vertical: "top", WrapText: prose}})
+	head := c.style(excelize.Style{
+		Font: &excelize.Font{Family: font, Size: fontSize, Bold: true, Color: "FFFFFF"},
+		Fill: excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"2F5575"}},
+	})
+	c.check(c.SetColStyle(name, "A:"+columnName(len(rows[0])), body))
+	widths := make([]int, len(rows[0]))
+	for i, cells := range rows {
+		for j, text := range cells {
+			if prose {
+				c.makeRoom(name, i+1, linesOf(text, widest))
+			}
+			if text == "" {
+				continue
+			} else if widths[j] = max(widths[j], display.Width(text[:min(len(text), 3*widest)])); i == 0 {
+				c.put(name, j+1, 1, text, head)
+			} else {
+				c.put(name, j+1, i+1, text, 0)
+			}
+		}
+	}
+	for j, width := range widths {
+		c.check(c.SetColWidth(name, columnName(j+1), columnName(j+1), float64(min(max(width+3, narrowest), widest))))
+	}
+	c.check(c.SetPanes(name, &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}))
+}
+
+// linesOf is about how many lines text takes when it is wrapped in a column.
+func linesOf(text string, width int) (lines int) {
+	for line := range strings.Lines(text) {
+		lines += display.Width(line)/width + 1
+	}
+	return lines
+}
+
+// makeRoom makes a row high enough for wrapped text, which not every program does by itself.
+func (c *canvas) makeRoom(sheet string, row, lines int) {
+	const lineHeight = 15
+	if height, _ := c.GetRowHeight(sheet, row); lines > 1 && height < float64(lines*lineHeight) {
+		c.check(c.SetRowHeight(sheet, row, float64(min(lines*lineHeight, excelize.MaxRowHeight))))
+	}
+}
+
+func (c *canvas) finish(to io.Writer) error {
+	if c.err == nil {
+		// Buffered, so that nothing is written unless all is.
+		data, err := c.WriteToBuffer()
+		if c.check(err); err == nil {
+			_, err = data.WriteTo(to)
+			c.check(err)
+		}
+	}
+	return cmp.Or(c.err, c.Close())
+}

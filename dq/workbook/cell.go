@@ -1,0 +1,116 @@
+package workbook
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/width"
+
+	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/dq/workbook/internal/xlsx"
+	"github.com/assay/assay/expect"
+)
+
+// readCell gives what a cell under a header stands for.
+func (v *vocabulary) readCell(h *header, c xlsx.Cell, levels int) (*field.Node, error) {
+	if err := checkType(h, c); err != nil {
+		return nil, err
+	}
+	raw := trim(strings.ReplaceAll(c.Text, "\r\n", "\n"))
+	text, isExact := readText(raw)
+	switch h.shape {
+	case field.Names, field.Values:
+		return parseList(raw, levels)
+	case field.Types, field.Params:
+		return parsePairs(raw, levels)
+	case field.Fragments:
+		n := &field.Node{Form: field.List}
+		for _, fragment := range fragmentBreaks.Split(raw, -1) {
+			text, _ := readText(fragment)
+			n.Items = append(n.Items, field.Word(text))
+		}
+		return n, nil
+	case field.Bound, field.Tolerance:
+		if isExact {
+			break
+		} else if looksLikePairs(h, text) {
+			return parsePairs(text, levels)
+		}
+		text = plainBound(h, text)
+	default:
+		if h.shape == field.Flag || (h.choices != nil && h.name != formatHeader) {
+			text = width.Fold.String(text)
+			if keyword, ok := v.keywords[fold(text)]; ok {
+				text = keyword
+			}
+		}
+	}
+	return field.Word(text), nil
+}
+
+func looksLikePairs(h *header, text string) bool {
+	return strings.HasPrefix(text, "{") || (h.shape == field.Tolerance && strings.ContainsAny(text, colons))
+}
+
+// checkType refuses a cell that the spreadsheet changed, if what was typed matters and cannot be told.
+func checkType(h *header, c xlsx.Cell) error {
+	switch {
+	case c.Type == xlsx.Damaged:
+		return errors.New(c.Text)
+	case h.shape == field.Bound || h.shape == field.Tolerance || h.shape == field.Flag || strings.HasSuffix(h.name, "description"):
+		return nil
+	case c.Type == xlsx.Reshaped:
+		return fmt.Errorf("the spreadsheet took this for the one number %s, as it does with 100,200 or 1/2 or 1E5; %s", c.Text, xlsx.TypeAsText)
+	case h.shape != field.Values && (c.Type == xlsx.Date || c.Type == xlsx.Boolean):
+		return fmt.Errorf("the spreadsheet turned this into %s, and how it was typed is lost; %s", c.Text, xlsx.TypeAsText)
+	}
+	return nil
+}
+
+var yearFirst = regexp.MustCompile(`^(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?( .*)?$`)
+
+// plainBound respells what a spreadsheet's users write in other ways: 2026/1/5, and 95% for a share.
+func plainBound(h *header, text string) string {
+	if m := yearFirst.FindStringSubmatch(text); m != nil {
+		return fmt.Sprintf("%s-%02s-%02s%s", m[1], m[2], m[3], m[4])
+	}
+	if percent, err := expect.TypePercent.Parse(text); err == nil && h.shape == field.Bound && h.name != "sample" {
+		return expect.ValueOf(percent.Rat()).String()
+	}
+	return text
+}
+
+// writeCell gives the text that readCell reads as n.
+func (l Language) writeCell(h *header, n *field.Node) string {
+	switch h.shape {
+	case field.Flag:
+		return l.word("yes", chineseKeywords)
+	case field.Names, field.Values:
+		return writeMembers(&field.Node{Items: n.AsList()})
+	case field.Types, field.Params:
+		return writeMembers(n)
+	case field.Fragments:
+		var fragments []string
+		for _, item := range n.AsList() {
+			text := writeText(item.Text)
+			if fragmentBreaks.MatchString("\n" + text + "\n") {
+				text = exactly(item.Text)
+			}
+			fragments = append(fragments, text)
+		}
+		return strings.Join(fragments, fragmentBreak)
+	case field.Bound, field.Tolerance:
+		if n.Form == field.Map {
+			return writeMember(n)
+		} else if looksLikePairs(h, n.Text) || plainBound(h, n.Text) != n.Text {
+			return exactly(n.Text)
+		}
+	}
+	if slices.Contains(h.choices, n.Text) {
+		return l.choice(h, n.Text)
+	}
+	return writeText(n.Text)
+}

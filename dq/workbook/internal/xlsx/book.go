@@ -1,0 +1,165 @@
+// Package xlsx reads the cells of a workbook, with their types, at a cost that follows the size of
+// the file. Excelize's readers cannot serve: the streaming one hides a cell's type and ends quietly
+// at damaged XML, and the other allocates every empty cell up to the last.
+package xlsx
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/assay/assay/dq/internal/syntax"
+)
+
+// Book is an open workbook.
+type Book struct {
+	Sheets     []string          // the names, in order
+	Properties map[string]string // the custom ones
+
+	budget     *syntax.Budget
+	parts      map[string]*zip.File // by name, in lower case
+	sheetParts []string
+	shared     []string
+	formats    []format // by style
+	from1904   bool
+}
+
+var errNotXLSX = errors.New("the file is not an .xlsx workbook, or is damaged; open it in a spreadsheet program and save it as .xlsx")
+
+// Open reads all of a workbook but its sheets. Its errors are written for the file's author.
+func Open(data []byte, budget *syntax.Budget) (*Book, error) {
+	if bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")) { // a compound file, which names its streams in UTF-16
+		if bytes.Contains(data, []byte(strings.Join(strings.Split("EncryptedPackage", ""), "\x00"))) {
+			return nil, errors.New("the workbook is encrypted; save a copy without a password")
+		}
+		return nil, errors.New("the file is in the old .xls format; save it as .xlsx")
+	}
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, errNotXLSX
+	}
+	b := &Book{budget: budget, parts: map[string]*zip.File{}, Properties: map[string]string{}}
+	room := uint64(budget.ExpandedBytes)
+	for _, f := range archive.File {
+		if f.UncompressedSize64 > room { // package zip holds each part to the size that it declares
+			return nil, b.tooLarge()
+		}
+		room -= f.UncompressedSize64
+		b.parts[strings.ToLower(strings.ReplaceAll(f.Name, `\`, "/"))] = f
+	}
+	return b, b.readRoot()
+}
+
+func (b *Book) tooLarge() error {
+	return fmt.Errorf("unpacked and written out, the workbook passes the limit of %d bytes; split it, or raise the limit", b.budget.ExpandedBytes)
+}
+
+// Spend counts bytes, so many times over, against the limit on expansion.
+func (b *Book) Spend(size, times int) error {
+	if b.budget.Spend(size, times, nil) != nil {
+		return b.tooLarge()
+	}
+	return nil
+}
+
+// links are the parts that one part refers to.
+type links struct{ byID, byType map[string]string }
+
+func (b *Book) linksOf(part string) (links, error) {
+	dir, name := path.Split(part)
+	l, list := links{map[string]string{}, map[string]string{}}, dir+"_rels/"+name+".rels"
+	if b.parts[list] == nil {
+		return l, errNotXLSX
+	}
+	return l, b.walk(list, func(e *element) error {
+		if e.name == "Relationship" {
+			target, absolute := strings.CutPrefix(strings.ToLower(e.attr("Target")), "/")
+			if !absolute {
+				target = path.Join(dir, target)
+			}
+			l.byID[e.attr("Id")], l.byType[path.Base(e.attr("Type"))] = target, target
+		}
+		return nil
+	})
+}
+
+func (b *Book) readRoot() error {
+	root, err := b.linksOf("")
+	if err != nil {
+		return err
+	}
+	main := root.byType["officeDocument"]
+	if path.Ext(main) != ".xml" {
+		return errNotXLSX
+	}
+	linked, err := b.linksOf(main)
+	if err == nil {
+		err = b.readSheetList(main, linked)
+	}
+	if part := linked.byType["sharedStrings"]; err == nil && b.parts[part] != nil {
+		err = b.readShared(part)
+	}
+	if part := linked.byType["styles"]; err == nil && part != "" {
+		err = b.readFormats(part)
+	}
+	if part := root.byType["custom-properties"]; err == nil && b.parts[part] != nil {
+		err = b.walk(part, func(e *element) error {
+			if e.parent.name == "property" {
+				b.Properties[e.parent.attr("name")] = string(e.text)
+			}
+			return nil
+		})
+	}
+	return err
+}
+
+func (b *Book) readSheetList(main string, linked links) error {
+	err := b.walk(main, func(e *element) error {
+		switch {
+		case e.name == "workbookPr" && e.parent.name == "workbook":
+			b.from1904 = e.attr("date1904") == "1" || e.attr("date1904") == "true"
+		case e.name == "sheet" && e.parent.name == "sheets":
+			b.Sheets, b.sheetParts = append(b.Sheets, e.attr("name")), append(b.sheetParts, linked.byID[e.attr("id")])
+		}
+		return nil
+	})
+	if err == nil && len(b.Sheets) == 0 {
+		return errNotXLSX
+	}
+	return err
+}
+
+func (b *Book) readShared(part string) error {
+	var runs []byte
+	return b.walk(part, func(e *element) error {
+		if e.isRun() {
+			runs = append(runs, e.text...)
+		} else if e.name == "si" {
+			b.shared, runs = append(b.shared, unescape(string(runs))), runs[:0]
+			return b.Spend(syntax.NodeBytes, 1)
+		}
+		return nil
+	})
+}
+
+func (b *Book) readFormats(part string) error {
+	custom := map[string]format{}
+	return b.walk(part, func(e *element) error {
+		switch id := e.attr("numFmtId"); {
+		case e.name == "numFmt" && e.parent.name == "numFmts":
+			custom[id] = formatOf(e.attr("formatCode"))
+		case e.name == "xf" && e.parent.name == "cellXfs":
+			f, ok := custom[id]
+			if !ok {
+				f = formatOf(builtInCode(id))
+				custom[id] = f
+			}
+			b.formats = append(b.formats, f)
+			return b.Spend(syntax.NodeBytes, 1)
+		}
+		return nil
+	})
+}

@@ -1,0 +1,113 @@
+package xlsx
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/shopspring/decimal"
+	"github.com/xuri/excelize/v2"
+
+	"github.com/assay/assay/internal/period"
+)
+
+// TypeAsText is the fix for whatever a spreadsheet program changed as it was typed.
+const TypeAsText = "format the cell as Text and type it again"
+
+// format is how a cell shows its number, which is the only trace of what was typed.
+type format struct {
+	percent, grouped, reshaped bool
+	date, wholeDate, clock     bool
+	digits                     uint8 // that it is padded to with zeros
+}
+
+// builtInCode gives a code of the same nature as a numbered format, in whatever locale.
+func builtInCode(id string) string {
+	switch n, _ := strconv.Atoi(id); n {
+	case 3, 4, 5, 6, 7, 8, 37, 38, 39, 40, 41, 42, 43, 44:
+		return "#,##0"
+	case 9, 10:
+		return "0%"
+	case 11, 48:
+		return "0.00E+00"
+	case 12, 13:
+		return "# ?/?"
+	case 14, 15, 30, 31:
+		return "yyyy-mm-dd"
+	case 16, 17, 27, 28, 29, 36, 50, 51, 52, 53, 54, 57, 58: // from 27 on, as in Chinese: 1月2日 or 2026年1月
+		return "d-mmm"
+	case 18, 19, 20, 21, 32, 33, 34, 35, 45, 46, 47, 55, 56:
+		return "h:mm"
+	case 22:
+		return "yyyy-mm-dd h:mm"
+	}
+	return ""
+}
+
+var (
+	decoration = regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^\]hms][^\]]*\]|\[magenta\]|general|g/通用格式`)
+	exponent   = regexp.MustCompile(`e[+-]|[?#0]/[?#\d]`)
+)
+
+func formatOf(code string) format {
+	code = strings.ToLower(code)
+	bare, _, _ := strings.Cut(decoration.ReplaceAllString(code, ""), ";")
+	f := format{
+		percent: strings.Contains(bare, "%"), grouped: strings.Contains(bare, ","), reshaped: exponent.MatchString(bare),
+		date: strings.ContainsAny(bare, "ymdhs"), clock: strings.ContainsAny(bare, "hs"),
+		wholeDate: strings.Contains(bare, "y") && strings.Contains(bare, "d"),
+	}
+	if strings.Trim(bare, "0") == "" {
+		f.digits = uint8(min(len(bare), math.MaxUint8))
+	}
+	return f
+}
+
+// keptDigits is how many digits of a number a spreadsheet keeps.
+const keptDigits = 15
+
+func (f format) number(value string, from1904 bool) (string, Type) {
+	n, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
+	switch {
+	case err != nil || math.IsNaN(n):
+		return fmt.Sprintf("the cell should hold a number, but has %.40q; type it again", value), Damaged
+	case math.Abs(n) >= math.Pow10(keptDigits):
+		return fmt.Sprintf("a spreadsheet keeps only %d digits of a number, so the rest of %.40s is already lost; %s", keptDigits, value, TypeAsText), Damaged
+	case f.date:
+		at, err := excelize.ExcelDateToTime(n, from1904)
+		if err != nil || n < 1 || n >= 2_958_466 { // the year 10000
+			f.wholeDate = false
+		}
+		return f.time(at.Round(time.Millisecond))
+	}
+	d := decimal.RequireFromString(strconv.FormatFloat(n, 'e', keptDigits-1, 64))
+	switch text := d.String(); {
+	case f.percent:
+		return d.Shift(2).String() + "%", Number
+	case f.reshaped || (f.grouped && math.Abs(n) >= 1000):
+		return text, Reshaped
+	case n >= 0 && d.IsInteger():
+		return strings.Repeat("0", max(int(f.digits)-len(text), 0)) + text, Number
+	default:
+		return text, Number
+	}
+}
+
+func (f format) isoDate(value string) (string, Type) {
+	at, _, ok := period.ParseTime(strings.TrimSuffix(value, "Z"))
+	f.wholeDate = ok && (f.wholeDate || !f.date)
+	return f.time(at)
+}
+
+func (f format) time(at time.Time) (string, Type) {
+	switch {
+	case !f.wholeDate:
+		return "the spreadsheet took this for a time or part of a date, as it does with 1:30 or 1-2, and what was typed is lost; " + TypeAsText, Damaged
+	case f.clock || !at.Equal(at.Truncate(24*time.Hour)):
+		return at.Format(period.WallLayout), Date
+	}
+	return at.Format(time.DateOnly), Date
+}

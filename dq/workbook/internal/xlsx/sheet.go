@@ -1,0 +1,228 @@
+package xlsx
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+)
+
+// Type is what the spreadsheet program took a cell's content for.
+type Type uint8
+
+// The types of cells.
+const (
+	Text     Type = iota
+	Number        // a percent has its sign, and a code its leading zeros
+	Reshaped      // a number that is shown in another way: 1,200 or 1/2 or 1.2E+03
+	Date          // in ISO 8601, with its time if it shows or has one
+	Boolean
+	Damaged // the cell's Text gives the cause and the fix
+)
+
+// Cell is a cell that is not blank.
+type Cell struct {
+	Row, Column int // from 1
+	Through     int // the last column that is merged with it, or 0
+	Text        string
+	Type        Type
+	Inherited   bool // it is merged with the cell at Row, which stands higher up
+}
+
+// Name gives the cell's place, as in C7.
+func (c Cell) Name() string {
+	name, _ := excelize.CoordinatesToCellName(c.Column, c.Row)
+	return name
+}
+
+// Row is a row with a cell of its own.
+type Row struct {
+	Number int
+	Cells  []Cell // from left to right
+}
+
+// Sheet is what a sheet holds.
+type Sheet struct {
+	Rows  []Row
+	Width int // the last column that is used
+	// Extent is how many cells and rows a reader would hold that kept the empty ones too.
+	Extent int64
+}
+
+// cellBytes is what a cell costs beside its text.
+const cellBytes = 48
+
+// Sheet reads the sheet at an index of Book.Sheets.
+func (b *Book) Sheet(index int) (Sheet, error) {
+	r := sheetReader{Book: b}
+	if err := b.walk(b.sheetParts[index], r.visit); err != nil {
+		return Sheet{}, err
+	}
+	slices.SortFunc(r.cells, byPlace)
+	s := Sheet{Width: r.width, Extent: r.extent + int64(r.lastRow)}
+	for start, i := 0, 1; i <= len(r.cells); i++ {
+		if i == len(r.cells) || r.cells[i].Row != r.cells[start].Row {
+			s.Rows, start = append(s.Rows, Row{r.cells[start].Row, r.cells[start:i:i]}), i
+		} else if r.cells[i].Column == r.cells[i-1].Column {
+			return Sheet{}, badPlace(r.cells[i].Name())
+		}
+	}
+	return s, r.merge(s.Rows)
+}
+
+func byPlace(a, b Cell) int { return cmp.Or(a.Row-b.Row, a.Column-b.Column) }
+
+func badPlace(name string) error {
+	return fmt.Errorf("the workbook is damaged at %.40q; open it in a spreadsheet program and save it again", name)
+}
+
+type area struct{ top, left, bottom, right int }
+
+type sheetReader struct {
+	*Book
+	cells  []Cell
+	merged []area
+
+	row, column    int // of the last cell, since one may leave out its place
+	rowNumber      int // of the last row element, among its siblings
+	lastRow, width int
+	extent         int64
+	value          []byte // of the cell being read
+	valued, calc   bool   // it has a value, a formula
+}
+
+func (r *sheetReader) visit(e *element) error {
+	switch {
+	case e.name == "v" && e.parent.name == "c", e.isRun() && (e.parent.name == "is" || e.parent.name == "r"):
+		r.value, r.valued = append(r.value, e.text...), true
+	case e.name == "f" && e.parent.name == "c":
+		r.calc = true
+	case e.name == "c" && e.parent.name == "row":
+		return r.endCell(e)
+	case e.name == "row" && e.parent.name == "sheetData":
+		return r.enterRow(e)
+	case e.name == "mergeCell":
+		return r.addMerged(e.attr("ref"))
+	}
+	return nil
+}
+
+func (r *sheetReader) enterRow(e *element) (err error) {
+	if e.number == r.rowNumber {
+		return nil
+	}
+	r.rowNumber, r.row, r.column = e.number, r.row+1, 0
+	if given := e.attr("r"); given != "" {
+		r.row, err = strconv.Atoi(given)
+	}
+	if err != nil || r.row < 1 || r.row > excelize.TotalRows {
+		return badPlace("row " + e.attr("r"))
+	}
+	r.lastRow = max(r.lastRow, r.row)
+	return nil
+}
+
+func (r *sheetReader) endCell(e *element) error {
+	err := r.enterRow(e.parent)
+	c := Cell{Row: r.row, Column: r.column + 1}
+	if name := e.attr("r"); name != "" && err == nil {
+		c.Column, c.Row, err = excelize.CellNameToCoordinates(name)
+	}
+	if err != nil || c.Column > excelize.MaxColumns {
+		return badPlace(e.attr("r"))
+	}
+	r.extent += int64(max(c.Column-r.column, 1))
+	r.column, r.lastRow, r.width = c.Column, max(r.lastRow, c.Row), max(r.width, c.Column)
+	c.Text, c.Type = r.content(e)
+	r.value, r.valued, r.calc = r.value[:0], false, false
+	if c.Text == "" {
+		return nil
+	}
+	if strings.TrimSpace(c.Text) != "" {
+		r.cells = append(r.cells, c)
+	}
+	return r.Spend(cellBytes+len(c.Text), 1)
+}
+
+func (r *sheetReader) content(e *element) (string, Type) {
+	value, sort := string(r.value), e.attr("t")
+	switch {
+	case r.calc && (!r.valued || (value == "" && sort != "str")):
+		return "the cell holds a formula that was never calculated; open the workbook and save it again, or type the value", Damaged
+	case value == "":
+		return "", Text
+	case sort == "s":
+		if i, err := strconv.Atoi(strings.TrimSpace(value)); err == nil && i >= 0 && i < len(r.shared) {
+			return r.shared[i], Text
+		}
+		return "the cell's text is missing from the file; type it again", Damaged
+	case sort == "str" || sort == "inlineStr":
+		return unescape(value), Text
+	case sort == "b":
+		return strconv.FormatBool(value == "1" || value == "true"), Boolean
+	case sort == "e":
+		return fmt.Sprintf("the cell shows the error %.20s; %s", value, TypeAsText), Damaged
+	}
+	var f format
+	if style, _ := strconv.Atoi(e.attr("s")); style >= 0 && style < len(r.formats) {
+		f = r.formats[style]
+	}
+	if sort == "d" {
+		return f.isoDate(value)
+	}
+	return f.number(value, r.from1904)
+}
+
+func (r *sheetReader) addMerged(ref string) error {
+	first, last, _ := strings.Cut(ref, ":")
+	left, top, err := excelize.CellNameToCoordinates(first)
+	right, bottom, err2 := excelize.CellNameToCoordinates(cmp.Or(last, first))
+	if err != nil || err2 != nil {
+		return badPlace(ref)
+	}
+	a := area{min(top, bottom), min(left, right), max(top, bottom), max(left, right)}
+	r.merged = append(r.merged, a)
+	r.extent += int64(a.bottom-a.top+1) * int64(a.right-a.left+1)
+	r.lastRow, r.width = max(r.lastRow, a.bottom), max(r.width, a.right)
+	return nil
+}
+
+// merge gives each row the cells that reach down to it from above.
+func (r *sheetReader) merge(rows []Row) error {
+	type reach struct {
+		Cell
+		bottom int
+	}
+	var waiting, reaching []reach
+	for _, a := range r.merged {
+		if i, found := slices.BinarySearchFunc(r.cells, Cell{Row: a.top, Column: a.left}, byPlace); found {
+			if a.right > a.left {
+				r.cells[i].Through = a.right
+			}
+			waiting = append(waiting, reach{r.cells[i], a.bottom})
+		}
+	}
+	slices.SortFunc(waiting, func(a, b reach) int { return a.Row - b.Row })
+	for i, row := range rows {
+		for ; len(waiting) > 0 && waiting[0].Row < row.Number; waiting = waiting[1:] {
+			reaching = append(reaching, waiting[0])
+		}
+		reaching = slices.DeleteFunc(reaching, func(m reach) bool { return m.bottom < row.Number })
+		for _, m := range reaching {
+			if err := r.Spend(cellBytes+len(m.Text), 1); err != nil {
+				return err
+			}
+			own, hidden := slices.BinarySearchFunc(row.Cells, m.Column, func(c Cell, column int) int { return c.Column - column })
+			if m.Inherited = true; !hidden {
+				rows[i].Cells = append(rows[i].Cells, m.Cell)
+			} else if c := &rows[i].Cells[own]; c.Text != m.Text {
+				c.Text, c.Type = fmt.Sprintf("the cell is merged with %s, but hides a value of its own; unmerge them", m.Name()), Damaged
+			}
+		}
+		slices.SortFunc(rows[i].Cells, func(a, b Cell) int { return a.Column - b.Column })
+	}
+	return nil
+}

@@ -1,0 +1,97 @@
+package xlsx
+
+import (
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+)
+
+// element is an XML element whose end has been reached. It is valid until the next one.
+type element struct {
+	name   string
+	attrs  []xml.Attr
+	text   []byte
+	parent *element
+	number int // among its parent's children, from 1
+	count  int // of its own children so far
+}
+
+func (e *element) attr(name string) string {
+	for _, a := range e.attrs {
+		if a.Name.Local == name {
+			return a.Value
+		}
+	}
+	return ""
+}
+
+// isRun reports whether e is a piece of a cell's text, and not a guide to its pronunciation.
+func (e *element) isRun() bool { return e.name == "t" && e.parent.name != "rPh" }
+
+// walk visits each element of a part, children first.
+func (b *Book) walk(part string, visit func(*element) error) error {
+	damaged := func(cause error) error {
+		return fmt.Errorf("the workbook is damaged (%.80s: %w); open it in a spreadsheet program and save it again", part, cause)
+	}
+	f := b.parts[part]
+	if f == nil {
+		return damaged(errors.New("a part is missing"))
+	} else if err := b.Spend(int(f.UncompressedSize64), 1); err != nil {
+		return err
+	}
+	content, err := f.Open()
+	if err != nil {
+		return damaged(err)
+	}
+	defer content.Close()
+
+	const deepest = 64 // far more than the format has
+	var open [deepest + 1]element
+	for depth, decoder := 0, xml.NewDecoder(content); ; {
+		token, err := decoder.Token()
+		switch {
+		case errors.Is(err, io.EOF) && open[0].count > 0:
+			return nil
+		case err != nil:
+			return damaged(err)
+		}
+		current := &open[depth]
+		switch t := token.(type) {
+		case xml.StartElement:
+			if depth++; depth > deepest {
+				return damaged(fmt.Errorf("more than %d levels of nesting", deepest))
+			}
+			current.count++
+			open[depth] = element{name: t.Name.Local, attrs: t.Attr, text: open[depth].text[:0], parent: current, number: current.count}
+		case xml.CharData:
+			current.text = append(current.text, t...)
+		case xml.EndElement:
+			if err := visit(current); err != nil {
+				return err
+			}
+			depth--
+		}
+	}
+}
+
+var escaped = regexp.MustCompile(`(_x[0-9A-Fa-f]{4}_)+`)
+
+// unescape reads the format's spelling of what XML cannot hold, as in _x000D_.
+func unescape(text string) string {
+	if !strings.Contains(text, "_x") {
+		return text
+	}
+	return escaped.ReplaceAllStringFunc(text, func(run string) string {
+		var units []uint16
+		for ; run != ""; run = run[len("_x0000_"):] {
+			unit, _ := strconv.ParseUint(run[2:6], 16, 16)
+			units = append(units, uint16(unit))
+		}
+		return string(utf16.Decode(units))
+	})
+}

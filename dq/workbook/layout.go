@@ -1,0 +1,153 @@
+package workbook
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/dq/workbook/internal/xlsx"
+)
+
+// sheetName is the name of a sheet that is written, in each language.
+type sheetName struct{ english, chinese string }
+
+var (
+	rulesSheet       = sheetName{"Rules", "规则"}
+	suitesSheet      = sheetName{"Suites", "规则集"}
+	definitionsSheet = sheetName{"Definitions", "定义"}
+	examplesSheet    = sheetName{"Examples", "示例"}
+	kindsSheet       = sheetName{"Kinds", "规则类型说明"}
+	guideSheet       = sheetName{"Guide", "填写说明"}
+)
+
+func (n sheetName) in(l Language) string { return l.pick(n.english, n.chinese) }
+
+func (n sheetName) is(name string) bool { return name == n.english || name == n.chinese }
+
+func isGuide(name string) bool { return kindsSheet.is(name) || guideSheet.is(name) }
+
+// save lays the rows out. A blank workbook has every column, and any other those that it uses.
+func (w *writer) save(to io.Writer, blank bool) error {
+	c := &canvas{File: excelize.NewFile()}
+	c.check(c.SetSheetName(c.GetSheetName(0), rulesSheet.in(w.language)))
+	c.check(c.SetCustomProps(excelize.CustomProperty{Name: versionProperty, Value: strconv.Itoa(version)}))
+	c.check(c.SetDocProps(&excelize.DocProperties{Creator: "Assay"}))
+
+	first := func(names string, rest role) []*header {
+		var headers []*header
+		for name := range strings.FieldsSeq(names) {
+			headers = append(headers, w.named[name])
+		}
+		for _, h := range w.headers {
+			if blank && h.role == rest && !slices.Contains(headers, h) {
+				headers = append(headers, h)
+			}
+		}
+		return headers
+	}
+	w.addTable(c, rulesSheet, first(commonHeaders, ofRule), w.rules)
+	w.addTable(c, suitesSheet, first("suite table suite.where period timezone owner", ofSuite), w.suites)
+	if blank || len(w.definitions) > 0 {
+		w.addTable(c, definitionsSheet, first("defines.template defines.element defines.format kind pattern", ofRule), w.definitions)
+	}
+	if blank {
+		examples, err := w.examples()
+		c.check(err)
+		// In the same columns as the rules, so that a row can be copied over.
+		w.addTable(c, examplesSheet, first(commonHeaders, ofRule), examples)
+	}
+	c.addSheet(kindsSheet.in(w.language), w.kindsGuide(), true)
+	c.addSheet(guideSheet.in(w.language), w.columnsGuide(), true)
+	return c.finish(to)
+}
+
+// roomyHeaders get wide columns even when they are empty.
+const roomyHeaders = "table column kind expect values where description sql suite.where query"
+
+// addTable writes rows under the given headers, and any others that they use.
+func (w *writer) addTable(c *canvas, sheet sheetName, headers []*header, rows []row) {
+	widths := map[string]int{} // in columns
+	for _, cells := range rows {
+		w.tellFromHeaders(cells)
+		for name, text := range cells {
+			widths[name] = max(widths[name], len(split(text)))
+		}
+	}
+	for _, h := range w.headers {
+		if widths[h.name] > 0 && !slices.Contains(headers, h) {
+			headers = append(headers, h)
+		}
+	}
+	table, starts := make([][]string, 1, len(rows)+1), map[string]int{}
+	for _, h := range headers {
+		starts[h.name], table[0] = len(table[0]), append(table[0], w.language.header(h))
+		for range widths[h.name] - 1 {
+			table[0] = append(table[0], w.language.header(h)+continuedRemark)
+		}
+	}
+	for _, cells := range rows {
+		line := make([]string, len(table[0]))
+		for name, text := range cells {
+			copy(line[starts[name]:], split(text))
+		}
+		table = append(table, line)
+	}
+	c.addSheet(sheet.in(w.language), table, false)
+	for _, h := range headers {
+		if name := columnName(starts[h.name] + 1); widths[h.name] == 0 && slices.Contains(strings.Fields(roomyHeaders), h.name) {
+			c.check(c.SetColWidth(sheet.in(w.language), name, name, 24))
+		}
+		w.addDropDown(c, sheet.in(w.language), starts[h.name]+1, h)
+	}
+}
+
+// tellFromHeaders respells a row that would be taken for headers, as the suite "table" of the owner "owner" would.
+func (w *writer) tellFromHeaders(cells row) {
+	var written xlsx.Row
+	for _, text := range cells {
+		written.Cells = append(written.Cells, xlsx.Cell{Text: text})
+	}
+	if cells[kindHeader] != "" || !w.isHeaderRow(written) {
+		return
+	}
+	for name, text := range cells {
+		if h, _ := w.find(text); h == nil {
+			continue
+		} else if shape := w.named[name].shape; shape == field.Params || shape == field.Types {
+			cells[name] = "{" + text + "}"
+		} else if parts := fragmentBreaks.Split(text, 2); shape == field.Fragments && len(parts) == 2 {
+			cells[name] = exactly(parts[0]) + fragmentBreak + parts[1]
+		} else {
+			cells[name] = exactly(text)
+		}
+	}
+}
+
+func (w *writer) addDropDown(c *canvas, sheet string, column int, h *header) {
+	list := excelize.NewDataValidation(true)
+	list.SetSqref(fmt.Sprintf("%s2:%[1]s%d", columnName(column), excelize.TotalRows))
+	switch {
+	case h.name == kindHeader: // too many to be listed in place
+		list.SetSqrefDropList(fmt.Sprintf("'%s'!$A$2:$A$%d", kindsSheet.in(w.language), len(dq.Kinds())+1))
+	case h.shape == field.Flag:
+		c.check(list.SetDropList([]string{w.language.word("yes", chineseKeywords), w.language.word("no", chineseKeywords)}))
+	case h.choices != nil:
+		var choices []string
+		for _, choice := range h.choices {
+			choices = append(choices, w.language.choice(h, choice))
+		}
+		if choices[0] == "=" { // a list that starts with it is a formula
+			choices = append(choices[1:], choices[0])
+		}
+		c.check(list.SetDropList(choices))
+	default:
+		return
+	}
+	c.check(c.AddDataValidation(sheet, list))
+}

@@ -1,0 +1,227 @@
+package workbook
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"slices"
+	"strconv"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/dq/internal/syntax"
+	"github.com/assay/assay/dq/workbook/internal/xlsx"
+	"github.com/assay/assay/rules"
+)
+
+// Read reads an .xlsx workbook. What is wrong with it is reported as an [*Error], and then nothing
+// is returned.
+func Read(from io.Reader, options ...Option) (File, error) {
+	r := newReader(settingsOf(options))
+	data, err := io.ReadAll(io.LimitReader(from, int64(min(r.budget.FileBytes, math.MaxInt-1))+1))
+	if err != nil {
+		return File{}, err
+	}
+	if r.add(place{}, r.open(data)) {
+		return File{}, &Error{Mistakes: r.sorted()}
+	}
+	for i, name := range r.book.Sheets {
+		if at := (place{sheet: name, order: i}); !r.stopped && !isOwn(name) {
+			sheet, err := r.book.Sheet(i)
+			r.stop(at, err)
+			r.readSheet(at, sheet.Rows)
+		}
+	}
+	f := File{Formats: r.formats.all(), Templates: r.templates.all(), Elements: r.elements.all()}
+	f.Suites = r.buildSuites()
+	if len(r.list)+len(f.Suites)+len(f.Formats)+len(f.Templates)+len(f.Elements) == 0 {
+		r.addf(place{}, "the workbook has no rules; they stand one a row, under headers such as %s, %s and %s", tableHeader, columnHeader, kindHeader)
+	}
+	if len(r.list) > 0 {
+		return File{}, &Error{Mistakes: r.sorted(), original: data, limits: r.limits}
+	}
+	return f, nil
+}
+
+// ReadFile is [Read] for the file at a path.
+func ReadFile(path string, options ...Option) (File, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return File{}, err
+	}
+	defer f.Close()
+	return Read(f, options...)
+}
+
+// reader is the state of one Read. It first sorts the rows of every sheet by what they belong to, so
+// that a definition or a suite's settings may stand anywhere, and then builds the suites.
+type reader struct {
+	settings
+	mistakes
+	*vocabulary
+	budget *syntax.Budget
+	book   *xlsx.Book
+
+	drafts    []*draft // in the order of their first rows
+	drafted   map[draftKey]*draft
+	formats   library[rules.CustomFormat]
+	templates library[rules.Template]
+	elements  library[rules.Element]
+	defining  int // how many definitions are being read, one inside another
+}
+
+func newReader(s settings) *reader {
+	r := &reader{
+		settings: s, vocabulary: newVocabulary(), budget: s.limits.budget(),
+		mistakes: mistakes{seen: map[placedMistake]bool{}}, drafted: map[draftKey]*draft{},
+	}
+	r.openLibraries()
+	return r
+}
+
+func (l Limits) budget() *syntax.Budget {
+	return syntax.NewBudget(l.FileBytes, l.ExpandedBytes, l.Nesting)
+}
+
+func (r *reader) open(data []byte) (err error) {
+	if len(data) > r.budget.FileBytes {
+		return fmt.Errorf("the file passes the limit of %d bytes; split it, or raise the limit", r.budget.FileBytes)
+	} else if r.book, err = xlsx.Open(data, r.budget); err != nil {
+		return err
+	}
+	if written, _ := strconv.ParseFloat(r.book.Properties[versionProperty], 64); written > version {
+		return fmt.Errorf("the workbook has version %v, and this program reads up to version %d; upgrade it", written, version)
+	}
+	return nil
+}
+
+// spend counts bytes against the limit on expansion, and reports whether reading may go on.
+func (r *reader) spend(at place, size, times int) bool { return r.stop(at, r.book.Spend(size, times)) }
+
+func (r *reader) addRecord(rec record) {
+	if rec.has(ofDefinition) {
+		r.addDefinition(rec)
+	} else {
+		r.addToSuite(rec)
+	}
+}
+
+// node reads an entry's cell, and gives nil if it has a mistake.
+func (r *reader) node(e entry) *field.Node {
+	n, err := r.readCell(e.header, e.cell, r.budget.Nesting)
+	if r.add(e.at, err) {
+		return nil
+	}
+	return n
+}
+
+// text reads the entry under a header whose shape is text, if there is one.
+func (r *reader) text(rec record, name string) (text string, ok bool) {
+	e, found := rec.find(name)
+	if !found {
+		return "", true
+	} else if n := r.node(e); n != nil {
+		return n.Text, true
+	}
+	return "", false
+}
+
+// origin is where a rule, or a suite's own settings, came from.
+type origin struct {
+	at     place
+	sound  []entry // those that were read without a mistake
+	flawed bool    // something else was not
+	size   int     // in bytes, with its definitions written out for each of its columns
+}
+
+// ruleBytes is about what a rule costs beside its text.
+const ruleBytes = 1024
+
+func (r *reader) readRule(rec record) (spec rules.Spec, from origin) {
+	from = origin{at: rec.place(), flawed: rec.flawed}
+	kind, _ := rec.find(kindHeader)
+	for _, e := range rec.entries {
+		if e.role != ofRule {
+			continue
+		}
+		if e.name == columnHeader && r.isSchema(kind) {
+			e.header = r.named["types"] // as a suite file has it
+		}
+		if size, ok := r.setRule(&spec, e); ok {
+			from.sound, from.size = append(from.sound, e), from.size+size
+		} else {
+			from.flawed = true
+		}
+	}
+	format, hasFormat := rec.find(formatHeader)
+	if _, both := rec.find(patternHeader); both && hasFormat {
+		r.addf(format.at, "give a format or a pattern, not both")
+		from.flawed = true
+	}
+	if !from.flawed && spec.Kind == "" && spec.Template == nil && spec.Element == nil {
+		r.addf(from.at, "the row has no kind, template or element; add one or, if the row is a note, keep it in one cell that starts with #")
+		from.flawed = true
+	}
+	each := max(len(spec.Columns), 1)
+	from.size = min(from.size+ruleBytes, r.budget.ExpandedBytes/each+1) * each
+	return spec, from
+}
+
+func (r *reader) isSchema(kind entry) bool {
+	word := fold(kind.cell.Text)
+	return word == string(rules.KindSchema) || r.keywords[word] == string(rules.KindSchema)
+}
+
+// setRule also gives how many bytes the entry adds to the rule for each of its columns.
+func (r *reader) setRule(spec *rules.Spec, e entry) (size int, ok bool) {
+	n := r.node(e)
+	switch {
+	case n == nil:
+		return 0, false
+	case e.name == templateHeader:
+		spec.Template, size = r.templates.use(n, e.at)
+		return size, spec.Template != nil
+	case e.name == elementHeader:
+		spec.Element, size = r.elements.use(n, e.at)
+		return size, spec.Element != nil
+	case e.name == formatHeader:
+		format, size := r.formats.use(n, e.at)
+		if format != nil {
+			spec.Format, spec.Pattern = rules.Format(format.Name), format.Pattern
+		}
+		return size, format != nil
+	case e.name != columnHeader && e.name != "to.columns":
+		size = len(e.cell.Text)
+	}
+	return size, !r.add(e.at, e.rule.Set(spec, n))
+}
+
+func (r *reader) faults(suite dq.Suite) []dq.Fault {
+	if invalid, ok := errors.AsType[*dq.InvalidError](suite.Validate(dq.WithLimits(r.limits.Suite))); ok {
+		return invalid.Faults
+	}
+	return nil
+}
+
+// report places a fault at the last cell without which it goes away, or else at the row.
+func (r *reader) report(message string, from origin, rebuilt func([]entry) dq.Suite) {
+	shows := func(kept []entry) bool {
+		return r.spend(from.at, from.size, 1) &&
+			slices.ContainsFunc(r.faults(rebuilt(kept)), func(f dq.Fault) bool { return f.Message == message })
+	}
+	// Without these there are other faults, which hide this one.
+	basic := []string{kindHeader, templateHeader, elementHeader, columnHeader, tableHeader, suiteHeader}
+	if shows(from.sound) {
+		for i, e := range slices.Backward(from.sound) {
+			if !slices.Contains(basic, e.name) && !shows(slices.Concat(from.sound[:i], from.sound[i+1:])) {
+				r.addf(e.at, "%s", message)
+				return
+			}
+		}
+	}
+	if !from.flawed { // or else it most likely lacks what could not be read
+		r.addf(from.at, "%s", message)
+	}
+}

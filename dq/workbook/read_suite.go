@@ -1,0 +1,134 @@
+package workbook
+
+import (
+	"cmp"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/rules"
+)
+
+// draft is the rows of one suite.
+type draft struct {
+	settings record // the first entry under each header
+	rules    []record
+}
+
+type draftKey struct{ name, key string }
+
+// identity is what a suite's history is kept under.
+type identity struct{ name, series, period string }
+
+func nameOf(s dq.Suite) string { return cmp.Or(s.Name, s.Table) }
+
+func identify(s dq.Suite) identity {
+	length, _ := period.Parse(s.Period) // validation reports a bad one
+	return identity{nameOf(s), s.Series, length.String()}
+}
+
+func (r *reader) addToSuite(rec record) {
+	name, nameOK := r.text(rec, suiteHeader)
+	table, tableOK := r.text(rec, tableHeader)
+	key, keyOK := r.text(rec, suiteKeyHeader)
+	id := draftKey{cmp.Or(name, table), key}
+	if id.name == "" && nameOK && tableOK && !rec.flawed {
+		r.addf(rec.entries[0].at, "the row has no table and no suite; fill one in, or merge its cell with the one above")
+	}
+	d := r.drafted[id]
+	if d == nil {
+		d = &draft{}
+		r.drafted[id], r.drafts = d, append(r.drafts, d)
+		r.spend(rec.place(), ruleBytes, 1)
+	}
+	d.settings.flawed = d.settings.flawed || rec.flawed || id.name == "" || !nameOK || !tableOK || !keyOK
+	for _, e := range rec.entries {
+		if e.role == ofRule {
+			continue
+		} else if first, given := d.settings.find(e.name); !given {
+			d.settings.entries = append(d.settings.entries, e)
+		} else if !sameText(first.cell.Text, e.cell.Text) && id.name != "" && nameOK && tableOK {
+			r.addf(e.at, "%s is a setting of the whole suite %.80q, which has %.80q at %s; make them agree, or name another suite",
+				e.name, id.name, trim(first.cell.Text), first.at)
+		}
+	}
+	if rec.has(ofRule) {
+		d.rules = append(d.rules, rec)
+	}
+}
+
+func sameText(a, b string) bool {
+	a, _ = readText(a)
+	b, _ = readText(b)
+	return a == b
+}
+
+func (r *reader) buildSuites() (suites []dq.Suite) {
+	taken := map[identity]place{}
+	for _, d := range r.drafts {
+		if r.stopped {
+			break
+		}
+		suite, at := r.buildSuite(d)
+		if first, repeated := taken[identify(suite)]; repeated && nameOf(suite) != "" {
+			r.addf(at, "the suite at %s is also named %.80q, so they would share a history; give one a name of its own", first, nameOf(suite))
+		}
+		taken[identify(suite)], suites = at, append(suites, suite)
+	}
+	return suites
+}
+
+func (r *reader) readSettings(rec record) (suite dq.Suite, from origin) {
+	from.flawed = rec.flawed
+	for _, e := range rec.entries {
+		if e.name == suiteKeyHeader {
+			continue
+		} else if n := r.node(e); n == nil || r.add(e.at, e.suite.Set(&suite, n)) {
+			from.flawed = true
+		} else {
+			from.sound, from.size = append(from.sound, e), from.size+len(e.cell.Text)
+		}
+	}
+	return suite, from
+}
+
+func (r *reader) buildSuite(d *draft) (dq.Suite, place) {
+	suite, settings := r.readSettings(d.settings)
+	if len(d.settings.entries) > 0 {
+		settings.at = d.settings.entries[0].at
+	} else {
+		settings.at = d.rules[0].place()
+	}
+	if len(d.rules) == 0 && !settings.flawed {
+		r.addf(settings.at, "no rule belongs to %.80q; add one, correct the name or, if this is a note, start it with #", nameOf(suite))
+		settings.flawed = true
+	}
+	origins := make([]origin, len(d.rules))
+	for i, rec := range d.rules {
+		spec, from := r.readRule(rec)
+		if suite.Rules, origins[i] = append(suite.Rules, spec), from; !r.spend(from.at, from.size, 1) {
+			return suite, settings.at
+		}
+	}
+	for _, fault := range r.faults(suite) {
+		if fault.Index < 0 {
+			r.report(fault.Message, settings, func(kept []entry) dq.Suite {
+				s, _ := r.readSettings(record{entries: kept})
+				s.Rules = []rules.Rule{rules.RowCount()}
+				return s
+			})
+			continue
+		}
+		from := origins[fault.Index]
+		from.size += settings.size
+		r.report(fault.Message, from, func(kept []entry) dq.Suite {
+			var spec rules.Spec
+			for _, e := range kept {
+				r.setRule(&spec, e)
+			}
+			s := suite
+			s.Rules = []rules.Rule{spec}
+			return s
+		})
+	}
+	return suite, settings.at
+}
