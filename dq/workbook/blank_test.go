@@ -34,9 +34,9 @@ func TestTheBlankWorkbook(t *testing.T) {
 		// Given a real table, each example is a valid rule of the kind that the guide has in its row.
 		for i := range kinds {
 			offered, _ := b.GetCellValue(words.kinds, fmt.Sprint("A", i+2))
-			shown, _ := b.GetCellValue(words.examples, fmt.Sprint("C", i+2))
-			assert.Equal(t, offered, shown)
-			require.NoError(t, b.SetCellStr(words.examples, fmt.Sprint("A", i+2), "orders"))
+			shown, _ := b.GetCellValue(words.examples, fmt.Sprint("D", i+2))
+			require.Equal(t, offered, shown)
+			require.NoError(t, b.SetCellStr(words.examples, fmt.Sprint("B", i+2), "orders"))
 		}
 		suite := read(t, b.bytes()).Suites[0]
 		require.Len(t, suite.Rules, len(kinds))

@@ -4,9 +4,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/suitefile"
+	"github.com/assay/assay/dq/workbook"
 )
 
 // readSuites gives the suites of FILE, of which there must be one at least.
@@ -25,6 +28,9 @@ func readByType(path string, stderr io.Writer) ([]dq.Suite, error) {
 		return nil, err
 	case info.IsDir():
 		file, err := suitefile.ReadFS(os.DirFS(path), ".")
+		return file.Suites, err
+	case strings.HasPrefix(strings.ToLower(filepath.Ext(path)), ".xls"): // an old .xls too, to be told what to do with it
+		file, err := workbook.ReadFile(path)
 		return file.Suites, err
 	default:
 		file, err := suitefile.ReadFile(path)

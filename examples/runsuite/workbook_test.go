@@ -1,0 +1,33 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/workbook"
+	"github.com/assay/assay/rules"
+)
+
+func TestAWorkbookServesAsTheFile(t *testing.T) {
+	db := shop(t)
+	var filled, blank strings.Builder
+	suite := dq.Suite{Table: "orders", Rules: []rules.Rule{rules.NotNull("code")}}
+	require.NoError(t, workbook.File{Suites: []dq.Suite{suite}}.Write(&filled))
+	require.NoError(t, workbook.WriteBlank(&blank))
+
+	o := runsuite(t, "-db", db, "-format", "json", save(t, "Orders.XLSX", filled.String()))
+	assert.Equal(t, exitBlocked, o.status)
+	result, found := o.reports(t)[0].Result("not_null(code)")
+	require.True(t, found)
+	assert.Equal(t, "failed 1 of 5", result.Measured)
+
+	for says, path := range map[string]string{"has no rules": save(t, "blank.xlsx", blank.String()), "save it as .xlsx": save(t, "old.xls", "a\tb")} {
+		o = runsuite(t, "-db", db, path)
+		assert.Equal(t, exitCouldNotRun, o.status)
+		assert.Contains(t, o.stderr, says)
+	}
+}
