@@ -3,6 +3,7 @@ package render_test
 import (
 	"bytes"
 	"fmt"
+	"sync"
 	"testing"
 	"time"
 
@@ -23,17 +24,31 @@ const ordersSQL = `
 	INSERT INTO orders
 	SELECT date('2026-01-01', d || ' days'), i, CASE i % 3 WHEN 0 THEN 'north' WHEN 1 THEN 'south' ELSE 'east' END,
 		CASE WHEN d = 39 AND i % 20 = 0 THEN 'no address ' ELSE 'a@example.com' END, 10 + (i * 7 + d * 3) % 11, NULL
-	FROM days, ids WHERE i <= CASE WHEN d = 39 THEN 40 WHEN d % 7 IN (2, 3) THEN 120 ELSE 100 END + d * d % 5`
+	FROM days, ids WHERE i <= CASE WHEN d = 39 THEN 40 WHEN d % 7 IN (2, 3) THEN 120 ELSE 100 END + d * d % 5;
+	CREATE INDEX by_day ON orders (day)`
 
-// orders runs a suite on 40 days of SQLite data. The last day is short of rows, and has every status.
+var ran struct {
+	once    sync.Once
+	reports []*dq.Report
+	store   history.Store
+}
+
+// orders gives the runs of a suite on 40 days of SQLite data, which the tests share. The last day is
+// short of rows, and has every status.
 func orders(t *testing.T) ([]*dq.Report, history.Store) {
+	ran.once.Do(func() { ran.reports, ran.store = runOrders(t) })
+	require.Len(t, ran.reports, 40)
+	return ran.reports, ran.store
+}
+
+func runOrders(t *testing.T) ([]*dq.Report, history.Store) {
 	db, err := sqlite.Open(":memory:")
 	require.NoError(t, err)
 	defer db.Close()
 	_, err = db.ExecContext(t.Context(), ordersSQL)
 	require.NoError(t, err)
 
-	suite := dq.Suite{Table: "orders", TimeColumn: "day", Timezone: "Asia/Shanghai", Owner: "data-platform", Rules: []rules.Rule{
+	suite := dq.Suite{Table: "orders", Where: "day = ${DATE}", Timezone: "Asia/Shanghai", Owner: "data-platform", Rules: []rules.Rule{
 		rules.NotNull("email"),
 		rules.Unique("id"),
 		rules.RowCount().Expect(expect.Change(expect.DaysAgo(7), expect.Within(expect.Percent(20)))),
@@ -54,6 +69,8 @@ func orders(t *testing.T) ([]*dq.Report, history.Store) {
 		require.NotNil(t, report)
 		reports = append(reports, report)
 	}
+	incident := history.Mark{Key: history.Key{Suite: "orders"}, BusinessTime: reports[5].BusinessTime}
+	require.NoError(t, history.MarkIncident(t.Context(), store, incident))
 	return reports, store
 }
 

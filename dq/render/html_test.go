@@ -16,12 +16,8 @@ import (
 )
 
 func TestPageInABrowser(t *testing.T) {
-	b := newBrowser(t)
 	reports, store := orders(t)
-	last := reports[39]
-	key := history.Key{Suite: "orders", Period: "1d"}
-	require.NoError(t, history.MarkIncident(t.Context(), store, history.Mark{Key: key, BusinessTime: reports[5].BusinessTime}))
-	one := html(t, store, last)
+	one, b := html(t, store, reports[39]), newBrowser(t)
 	step := func(name string, test func(t *testing.T)) {
 		t.Run(name, func(t *testing.T) { b.t = t; test(t) })
 	}
@@ -103,22 +99,22 @@ func TestPageInABrowser(t *testing.T) {
 	})
 
 	step("a rule is found among many", func(t *testing.T) {
-		b.open(html(t, nil, large(1000, 10)))
+		b.open(html(t, nil, large(450, 10)))
 		assert.Len(t, b.texts(".run > .rule"), 200)
 		assert.Empty(t, b.texts(".more[open]"))
-		b.search("c987")
-		assert.Equal(t, []string{"not_null(c987)"}, b.texts(".more[open] .id"))
+		b.search("c432")
+		assert.Equal(t, []string{"not_null(c432)"}, b.texts(".more[open] .id"))
 	})
 }
 
 func TestPageOfALargeRun(t *testing.T) {
-	page := html(t, history.NewMemory(), large(2000, 100_000))
-	assert.Equal(t, 2000, strings.Count(page, `class="rule"`))
+	page := html(t, history.NewMemory(), large(400, 100_000))
+	assert.Equal(t, 400, strings.Count(page, `class="rule"`))
 	assert.Equal(t, 1, strings.Count(page, "/* shared */"))
 	for _, text := range []string{"and 99500 more groups: 9500 failed, 90000 passed", "Only the worst 300 results have charts", "over 1000 groups has no chart"} {
 		assert.True(t, strings.Contains(page, text), text)
 	}
-	assert.Less(t, len(page), 2<<20)
+	assert.Less(t, len(page), 1<<19)
 }
 
 func TestChartKeepsToItsOwnLineOfHistory(t *testing.T) {

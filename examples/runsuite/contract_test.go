@@ -32,3 +32,30 @@ schema:
 	o = runsuite(t, "-db", db, save(t, "orders.yaml", "suits: []\nother: !tag a"))
 	assert.Contains(t, o.stderr, `did you mean "suites"`, "a broken suite file keeps all of its own mistakes")
 }
+
+// A contract's rules are ordinary ones, but for the SQL that the import writes or fills in.
+func TestAContractOnServers(t *testing.T) {
+	file := save(t, "orders.yaml", `
+apiVersion: v3.1.0
+schema:
+- name: orders
+  properties:
+  - name: id
+    logicalType: integer
+    logicalTypeOptions: {multipleOf: 3, format: u128}
+    quality: [{query: 'select max({property}) > 8 from {object}', mustBe: true}]`)
+	for _, engine := range []string{"postgres", "mysql", "mariadb", "trino", "spark"} {
+		t.Run(engine, func(t *testing.T) {
+			db := onServer(t, engine).String()
+			execute(t, db, createOrders)
+			got := runsuite(t, "-db", db, "-format", "json", file)
+			reports := got.reports(t)
+			require.Len(t, reports, 1, got.stderr)
+			var measured []string
+			for _, r := range reports[0].Results {
+				measured = append(measured, r.Measured)
+			}
+			assert.Equal(t, []string{"failed 0", "failed 0", "failed 0 of 3", "failed 2 of 3", "value 1"}, measured, reports[0].String())
+		})
+	}
+}
