@@ -156,7 +156,7 @@ func (Standard) Render(o Operation) (string, error) {
 			return o.Format("date_trunc('" + unit + "', {0})"), nil
 		}
 	case OpWithin:
-		return standardWithin(o), nil
+		return standardWithin(o)
 	}
 	return "", fmt.Errorf("the operation %s: %w", o.Op, errors.ErrUnsupported)
 }
@@ -196,17 +196,15 @@ func standardConversion(o Operation) (string, error) {
 	return "", fmt.Errorf("converting a %s to an %s: %w", o.Args[0].Type.Kind, o.Type.Kind, errors.ErrUnsupported)
 }
 
-func standardWithin(o Operation) string {
-	switch t := o.Args[0].Type; t.Kind {
-	case Integer: // whose difference could overflow
-		return o.Format("(abs(CAST({0} AS DECIMAL(20,0)) - CAST({1} AS DECIMAL(20,0))) <= " + o.Text + ")")
-	case Float:
-		lastBit := "2.3e-16"
-		if t.Precision == 24 {
-			lastBit = "1.2e-7"
-		}
-		// Beside an infinity this is NaN, which is not below the tolerance on any engine.
-		return o.Format("(abs({0} - {1}) - abs({0}) * " + lastBit + " - abs({1}) * " + lastBit + " <= " + o.Text + ")")
+func standardWithin(o Operation) (string, error) {
+	switch t := o.Args[0].Type; {
+	case t.Kind == Integer: // whose difference could overflow
+		return o.Format("(abs(CAST({0} AS DECIMAL(20,0)) - CAST({1} AS DECIMAL(20,0))) <= " + o.Text + ")"), nil
+	case t.Kind == Float && t.Precision == 24:
+		return "", fmt.Errorf("a tolerance on floats of 32 bits: %w", errors.ErrUnsupported)
+	case t.Kind == Float: // the last bit is allowed for only while it is small beside the tolerance
+		return o.Format("(abs({0} - {1}) - abs({0}) * 2.3e-16 - abs({1}) * 2.3e-16 <= " + o.Text +
+			" AND abs({0} - {1}) <= " + o.Text + " * 1.001e0)"), nil
 	}
-	return o.Format("(abs({0} - {1}) <= " + o.Text + ")")
+	return o.Format("(abs({0} - {1}) <= " + o.Text + ")"), nil
 }

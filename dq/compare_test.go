@@ -51,7 +51,7 @@ func outcome(r dq.Result) string {
 // wideTables are too large for either side to finish before the other starts. One row in 100 is changed.
 func wideTables(t *testing.T) *sql.DB {
 	return twoTables(t, 3000, "id INTEGER, note TEXT",
-		"SELECT i, hex(zeroblob(250)) FROM seq", "SELECT i, hex(zeroblob(250 + (i % 100 = 0))) FROM seq")
+		"SELECT i, hex(zeroblob(1000)) FROM seq", "SELECT i, hex(zeroblob(1000 + (i % 100 = 0))) FROM seq")
 }
 
 func TestComparingNeedsOnlyOneConnection(t *testing.T) {

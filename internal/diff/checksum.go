@@ -151,7 +151,7 @@ func (c *checksums) compare(a, b *feed) error {
 		if ahead(a, b) > 0 {
 			least = b
 		}
-		if err := c.compareRange(head(least.current, 1), a, b); err != nil {
+		if err := c.compareRange(bytes.Clone(head(least.current, 1)), a, b); err != nil {
 			return err
 		}
 	}
@@ -163,7 +163,7 @@ func (c *checksums) compareRange(number record, a, b *feed) error {
 	var rows int64
 	for s, f := range []*feed{a, b} {
 		for bytes.HasPrefix(f.current, number) {
-			sums[s], rows = append(sums[s], f.current), rows+c.rowsOf(f.current)
+			sums[s], rows = append(sums[s], bytes.Clone(f.current)), rows+c.rowsOf(f.current)
 			if err := cmp.Or(checkGroups(len(sums[s]), c.tables.MaxGroups), f.advance()); err != nil {
 				return err
 			}

@@ -13,7 +13,7 @@ import (
 
 const (
 	batchBytes   = 64 << 10
-	batchesAhead = 8
+	batchesAhead = 64 // enough that a pause on one side seldom stalls the other
 	progressRows = 50_000
 	// patience is how long a side holds its connection idle for the other to start. The other may be
 	// waiting for that very connection, and MySQL drops a reader that pauses for a minute.
@@ -40,6 +40,7 @@ func (p *progress) add(rows int64, last bool) {
 type feed struct {
 	ctx     context.Context // ends with the merge, or when either side fails
 	batches chan []byte     // closed only after the last record
+	spent   chan []byte     // batches that can be filled again
 	started chan struct{}   // closed once there is something to merge
 	other   *feed
 
@@ -49,8 +50,8 @@ type feed struct {
 	patience time.Duration
 
 	// The merge's.
-	batch   []byte
-	current record // nil at the end
+	batch, unread []byte
+	current       record // nil at the end
 }
 
 // merge reads two streams side by side, each at its first record when work is called.
@@ -58,7 +59,8 @@ func (t Tables) merge(parent context.Context, streams [2]stream, p *progress, wo
 	ctx, stop := context.WithCancelCause(parent)
 	var feeds [2]*feed
 	for i := range feeds {
-		f := &feed{ctx: ctx, batches: make(chan []byte, batchesAhead), started: make(chan struct{}), patience: t.patience()}
+		f := &feed{ctx: ctx, started: make(chan struct{}), patience: t.patience()}
+		f.batches, f.spent = make(chan []byte, batchesAhead), make(chan []byte, batchesAhead)
 		f.start, feeds[i] = sync.OnceFunc(func() { close(f.started) }), f
 	}
 	var running sync.WaitGroup
@@ -162,7 +164,11 @@ func (f *feed) put(r record) error {
 				return err
 			}
 		}
-		f.filling = make([]byte, 0, batchBytes)
+		select {
+		case f.filling = <-f.spent:
+		default:
+			f.filling = make([]byte, 0, batchBytes)
+		}
 	}
 	f.filling = appendFramed(f.filling, r)
 	return nil
@@ -178,21 +184,25 @@ func (f *feed) send() error {
 	}
 }
 
-// advance moves to the next record. Earlier ones stay valid.
+// advance moves to the next record. The one before is then no longer valid.
 func (f *feed) advance() error {
-	for len(f.batch) == 0 {
+	for len(f.unread) == 0 {
+		select {
+		case f.spent <- f.batch[:0]:
+		default:
+		}
 		more := false
 		select {
 		case f.batch, more = <-f.batches:
 		case <-f.ctx.Done():
 			return context.Cause(f.ctx)
 		}
-		if !more {
+		if f.unread = f.batch; !more {
 			f.current = nil
 			return nil
 		}
 	}
-	n, width := binary.Uvarint(f.batch)
-	f.current, f.batch = f.batch[width:][:n], f.batch[width+int(n):]
+	n, width := binary.Uvarint(f.unread)
+	f.current, f.unread = f.unread[width:][:n], f.unread[width+int(n):]
 	return nil
 }

@@ -83,7 +83,7 @@ func (p *pairing) step(a, b *feed) error {
 		}
 	}
 	if order != 0 {
-		p.held = head(r, len(p.key)+len(p.groups))
+		p.held = append(p.held[:0], head(r, len(p.key)+len(p.groups))...)
 		p.left[side].add(r)
 		return cmp.Or(p.left[side].err, least.advance())
 	}

@@ -106,6 +106,11 @@ func (s *sorter) nextInFiles() record {
 
 // drain passes on every record.
 func (s *sorter) drain(emit func(record) error) error {
+	if len(s.records) == 1 && len(s.files) == 0 && s.err == nil { // as after each row, where keys are unique
+		r := s.records[0]
+		s.empty()
+		return emit(r)
+	}
 	for r := s.next(); r != nil; r = s.next() {
 		if err := emit(r); err != nil {
 			return err

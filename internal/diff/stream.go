@@ -135,11 +135,16 @@ func (s stream) read(ctx context.Context, rule string, seen func() error, emit f
 // scanner adds a column's cells to a record, without the copy that database/sql would make.
 type scanner struct {
 	field
-	into *record
+	into    *record
+	printed bool
 }
 
 func (s *scanner) Scan(cell any) error {
-	*s.into = s.append(*s.into, cell)
+	if text, ok := cell.(string); ok && s.printed { // as most cells are
+		*s.into = appendText(*s.into, text)
+	} else {
+		*s.into = s.append(*s.into, cell)
+	}
 	return nil
 }
 
@@ -155,7 +160,7 @@ func (s stream) readDatabase(ctx context.Context, rule string, add func(record) 
 		if i < len(s.fields) {
 			f = s.fields[i]
 		}
-		targets = append(targets, &scanner{f, &r})
+		targets = append(targets, &scanner{f, &r, isPrinted(f.typ.Kind)})
 	}
 	var stopped error
 	err = s.side.database().Query(ctx, e.Statement, []string{rule}, true, func(rows *sql.Rows) error {
