@@ -18,7 +18,7 @@ func TestWarehouseConformance(t *testing.T) {
 		"ClickHouse":                clickhouseEngine,
 		"ClickHouse in other modes": oddClickHouse,
 		"Trino":                     trinoEngine,
-		"Spark":                     sparkEngine,
+		"Spark":                     stockSpark,
 		"Spark in other modes":      oddSpark,
 		"Hive":                      hiveEngine,
 	} {
@@ -93,6 +93,11 @@ func castRow(types, row []string) []string {
 }
 
 func sparkEngine(t testing.TB) dialecttest.Engine { return sparkWith(t, "") }
+
+// stockSpark has the defaults that the tests' server turns off for speed.
+func stockSpark(t testing.TB) dialecttest.Engine {
+	return sparkWith(t, "?spark.sql.adaptive.enabled=true&spark.sql.codegen.wholeStage=true")
+}
 
 func oddSpark(t testing.TB) dialecttest.Engine {
 	return sparkWith(t, "?spark.sql.ansi.enabled=false&spark.sql.session.timeZone=America/St_Johns"+
