@@ -63,6 +63,13 @@ func TestProfilesAndCatalogs(t *testing.T) {
 				assert.Equal(t, e.partitions, partitions)
 				assert.Equal(t, e.partitions == nil, errors.Is(err, errors.ErrUnsupported), "%v", err)
 			}
+			if name != "Spark" && e.partitions != nil {
+				plain, _, _ := strings.Cut(strings.Replace(e.create, "ods_visits", "plain", 1), " PARTITION BY")
+				execAll(t, d.DB, "CREATE TABLE "+strings.Replace(plain, "MergeTree", "MergeTree ORDER BY id", 1), "INSERT INTO plain (id) VALUES (1)")
+				none, err := profile.Partitions(t.Context(), source, "plain")
+				require.NoError(t, err)
+				assert.Empty(t, none)
+			}
 			_, err := profile.Tables(t.Context(), source, "absent", "*")
 			assert.Error(t, err)
 			_, err = profile.Partitions(t.Context(), source, "absent")

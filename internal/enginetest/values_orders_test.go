@@ -3,6 +3,7 @@ package enginetest_test
 import (
 	"regexp"
 	"slices"
+	"syscall"
 	"testing"
 	"time"
 	"unicode/utf8"
@@ -123,6 +124,17 @@ func TestTheBenchmarksRulesAgreeOnStructsAndInSQL(t *testing.T) {
 	orders, database := orderRows(t, 4000)
 	require.Equal(t, failuresByHand(orders), failuresIn(t, dq.Slice(orders), orderRowRules(t)))
 
+	broken, suite := map[string]int{}, orderRowRules(t)
+	report, _ := dq.NewRunner(dq.Stream(orders, func(_ orderRow, v dq.RowVerdict) error {
+		for _, id := range v.Broken {
+			broken[id]++
+		}
+		return nil
+	})).Run(t.Context(), suite)
+	for i, want := range failuresByHand(orders) {
+		require.Equal(t, want, broken[report.Results[i].ID], report.Results[i].ID)
+	}
+
 	whole := speedSuite()
 	inSQL, _ := dq.NewRunner(database).Run(t.Context(), whole)
 	type customer struct{ ID int }
@@ -138,19 +150,19 @@ func TestTheBenchmarksRulesAgreeOnStructsAndInSQL(t *testing.T) {
 }
 
 // BenchmarkStructs runs the row rules on a slice and on a stream, in turn with a hand-written loop.
-// It reports the median ratios of their times, and what each further passing row allocates.
+// It reports the median ratios of their CPU times, and what each further passing row allocates.
 func BenchmarkStructs(b *testing.B) {
-	orders, _ := orderRows(b, 100_000)
+	orders, _ := orderRows(b, 50_000)
 	suite, want := orderRowRules(b), failuresByHand(orders)
 	stream := func(rows []orderRow) dq.Source {
 		return dq.Stream(rows, func(orderRow, dq.RowVerdict) error { return nil })
 	}
 	var byHand, slice, streamed []float64
 	for b.Loop() {
-		hand := timed(func() { require.Equal(b, want, failuresByHand(orders)) })
+		hand := cpuTime(b, func() { require.Equal(b, want, failuresByHand(orders)) })
 		byHand = append(byHand, hand)
-		slice = append(slice, timed(func() { require.Equal(b, want, failuresIn(b, dq.Slice(orders), suite)) })/hand)
-		streamed = append(streamed, timed(func() { require.Equal(b, want, failuresIn(b, stream(orders), suite)) })/hand)
+		slice = append(slice, cpuTime(b, func() { require.Equal(b, want, failuresIn(b, dq.Slice(orders), suite)) })/hand)
+		streamed = append(streamed, cpuTime(b, func() { require.Equal(b, want, failuresIn(b, stream(orders), suite)) })/hand)
 	}
 	b.ReportMetric(median(byHand)*1e9/float64(len(orders)), "hand-ns/row")
 	b.ReportMetric(median(slice), "slice/hand")
@@ -162,4 +174,16 @@ func BenchmarkStructs(b *testing.B) {
 	}
 	half := len(passing) / 2
 	b.ReportMetric(max(allocations(passing)-allocations(passing[:half]), 0)/float64(half), "allocs/row")
+}
+
+// cpuTime gives the seconds of processor time that f takes, on which other programs have little effect.
+func cpuTime(t testing.TB, f func()) float64 {
+	used := func() float64 {
+		var usage syscall.Rusage
+		require.NoError(t, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
+	}
+	before := used()
+	f()
+	return used() - before
 }

@@ -10,20 +10,19 @@ import (
 	"github.com/assay/assay/internal/expr"
 )
 
-// aggregate gives what starts a tally of e.
-func (p *pass) aggregate(e *expr.Expr) func() tally {
-	counting := func(test *expr.Expr) func() tally {
-		c := p.condition(test)
-		return func() tally { return &count{holds: c} }
-	}
+// counted gives the condition that the rows which e counts meet, if it is a plain count.
+func counted(e *expr.Expr) (condition *expr.Expr, ok bool) {
 	switch {
 	case len(e.Args) == 0:
-		return counting(nil)
+		return nil, true
 	case e.Op == dialect.OpCount:
-		return counting(expr.IsNotNull(e.Args[0]))
-	case e.Op == dialect.OpCountIf:
-		return counting(e.Args[0])
+		return expr.IsNotNull(e.Args[0]), true
 	}
+	return e.Args[0], e.Op == dialect.OpCountIf
+}
+
+// aggregate gives what starts a tally of e, which is not a plain count.
+func (p *pass) aggregate(e *expr.Expr) func() tally {
 	x, output := p.scalar(e.Args[0]), p.outputOf(e)
 	switch e.Op {
 	case dialect.OpCountDistinct:
@@ -42,19 +41,6 @@ func (p *pass) aggregate(e *expr.Expr) func() tally {
 	return nil
 }
 
-type count struct {
-	holds condition
-	n     int64
-}
-
-func (c *count) add() {
-	if c.holds() == yes {
-		c.n++
-	}
-}
-
-func (c *count) values() []expect.Value { return counts(c.n) }
-
 type distinct struct{ frequencies }
 
 func (d *distinct) values() []expect.Value { return counts(int64(len(d.keys.repeated))) }
@@ -70,7 +56,7 @@ type sum struct {
 }
 
 func (s *sum) add() {
-	switch v := s.x(); v.kind {
+	switch v := s.x.get(); v.kind {
 	case null:
 		return
 	case float:
@@ -107,7 +93,7 @@ type stddev struct {
 }
 
 func (s *stddev) add() {
-	v := s.x()
+	v := s.x.get()
 	if v.kind == null {
 		return
 	}
@@ -145,7 +131,7 @@ type extreme struct {
 }
 
 func (e *extreme) add() {
-	v := e.x()
+	v := e.x.get()
 	if v.kind == null || v.isNaN() {
 		return
 	}

@@ -95,22 +95,27 @@ func (p *pass) compare(e *expr.Expr) condition {
 	if !known {
 		p.unsupported(e)
 	}
+	x := p.scalar(e.Args[0])
 	if e.Args[1].Op == dialect.OpLiteral {
 		b := p.bound(e.Args[1])
-		return p.test(e, func(v *value) bool {
+		return when(func() truth {
+			v := x.get()
+			if v.kind == null {
+				return unknown
+			}
 			order, ok := b.place(v)
-			return ok && accepts[order+1]
+			return truthOf(ok && accepts[order+1])
 		})
 	}
-	x, y := p.scalar(e.Args[0]), p.scalar(e.Args[1])
-	return func() truth {
-		v, w := x(), y()
+	y := p.scalar(e.Args[1])
+	return when(func() truth {
+		v, w := x.get(), y.get()
 		if v.kind == null || w.kind == null {
 			return unknown
 		}
 		order, ok := v.compare(w)
 		return truthOf(ok && accepts[order+1])
-	}
+	})
 }
 
 // list compiles the test of whether a value is among some literals, which are of one type.

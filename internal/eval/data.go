@@ -62,10 +62,7 @@ func newData(t reflect.Type, spent *atomic.Bool, rows iter.Seq2[reflect.Value, e
 		d.element, d.keyType = new(fieldOf(t.Elem())), t.Key()
 		return d, nil
 	}
-	record := t
-	if t.Kind() == reflect.Pointer {
-		record = t.Elem()
-	}
+	record, _ := dereferenced(t, nil)
 	if record.Kind() != reflect.Struct {
 		return nil, fmt.Errorf("a row cannot be a %s; use a struct, a pointer to one, or a map with string keys", t)
 	}
@@ -79,48 +76,38 @@ func newData(t reflect.Type, spent *atomic.Bool, rows iter.Seq2[reflect.Value, e
 func structFields(t reflect.Type) []namedField {
 	var all []namedField
 	shallowest := map[string]int{}
-	var walk func(t reflect.Type, path []int, above []reflect.Type, mayBeNil bool)
-	walk = func(t reflect.Type, path []int, above []reflect.Type, mayBeNil bool) {
+	var walk func(t reflect.Type, path []hop, above []reflect.Type)
+	walk = func(t reflect.Type, path []hop, above []reflect.Type) {
 		for f := range t.Fields() {
 			name, _, _ := strings.Cut(f.Tag.Get("db"), ",")
-			at, column, inner := append(slices.Clip(path), f.Index[0]), fieldOf(f.Type), f.Type
-			if inner.Kind() == reflect.Pointer {
-				inner = inner.Elem()
-			}
+			at, column := append(slices.Clip(path), hop(f.Index[0])), fieldOf(f.Type)
+			inner, inside := dereferenced(f.Type, at)
 			switch {
 			case name == "-":
 			case f.Anonymous && name == "" && inner.Kind() == reflect.Struct && column.typ.Kind == dialect.Other:
 				if !slices.Contains(above, inner) {
-					walk(inner, at, append(above, inner), mayBeNil || inner != f.Type)
+					walk(inner, inside, append(above, inner))
 				}
 			case f.IsExported():
 				if name == "" {
 					name = f.Name
 				}
-				if depth, ok := shallowest[name]; !ok || len(at) < depth {
-					shallowest[name] = len(at)
+				if depth, ok := shallowest[name]; !ok || len(above) < depth {
+					shallowest[name] = len(above)
 				}
-				all = append(all, namedField{field{column.typ, column.notNull && !mayBeNil, readAt(at, column.read)}, name, len(at)})
+				all = append(all, namedField{column.behind(at...), name, len(above)})
 			}
 		}
 	}
-	walk(t, nil, []reflect.Type{t}, false)
+	walk(t, nil, []reflect.Type{t})
 	return slices.DeleteFunc(all, func(f namedField) bool { return f.depth > shallowest[f.name] })
 }
 
-func readAt(path []int, read reader) reader {
-	return func(from reflect.Value, into *value) error {
-		for _, i := range path {
-			if from.Kind() == reflect.Pointer {
-				if from = from.Elem(); !from.IsValid() {
-					into.kind = null
-					return nil
-				}
-			}
-			from = from.Field(i)
-		}
-		return read(from, into)
+func dereferenced(t reflect.Type, path []hop) (reflect.Type, []hop) {
+	if t.Kind() == reflect.Pointer {
+		return t.Elem(), append(slices.Clip(path), throughPointer)
 	}
+	return t, path
 }
 
 // errNoKey comes with the NULL of a key that a map lacks.
@@ -135,7 +122,7 @@ func (d *Data) column(name string) (field, error) {
 		return field{}, fmt.Errorf("there is no column %q", name)
 	}
 	key := reflect.ValueOf(name).Convert(d.keyType)
-	return field{typ: d.element.typ, read: func(row reflect.Value, into *value) error {
+	return field{typ: d.element.typ, leaf: func(row reflect.Value, into *value) error {
 		if m, ok := reflect.TypeAssert[map[string]any](row); ok { // without the copies that reflection makes
 			if x, ok := m[name]; ok {
 				return into.setAny(x)
@@ -162,7 +149,7 @@ func (d *Data) describe(r expr.Relation) *expr.Table {
 	t := &expr.Table{Relation: r, InMemory: true, OnePass: d.spent != nil, TimesAsText: true}
 	for _, f := range d.fields {
 		column := expr.Column(f.name, f.typ)
-		column.NeverNull = f.notNull
+		column.NeverNull = f.neverNull()
 		t.Columns = append(t.Columns, column)
 	}
 	if d.element != nil && !t.OnePass {

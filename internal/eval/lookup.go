@@ -36,11 +36,11 @@ func (p *pass) lookup(e *expr.Expr) condition {
 		p.lookups = append(p.lookups, l)
 	}
 	key := p.keyOf(e.Args)
-	return func() truth {
+	return when(func() truth {
 		p.fail(l.err)
 		_, found := l.keys[string(key())]
 		return truthOf(found)
-	}
+	})
 }
 
 func (l *lookup) sameRows(m *lookup) bool {

@@ -17,9 +17,10 @@ type pass struct {
 	lookups  []*lookup
 	tasks    []*task
 
-	row    reflect.Value
-	number int64 // of the row, from 1
-	fault  error // of the task that is being compiled or run
+	given  reflect.Value // the current row
+	row    reflect.Value // the struct that it is or points to, or the map
+	number int64         // of the row, from 1
+	fault  error         // of the task that is being compiled or run
 	used   []*slot
 }
 
@@ -34,6 +35,7 @@ type slot struct {
 // task is what is done with each row for one request or query. It ends at its first error.
 type task struct {
 	step  func()
+	idle  *condition // if set, the step has nothing to do where this holds
 	slots []*slot
 	err   error
 }
@@ -82,13 +84,13 @@ func (p *pass) run(after func() error) error {
 	}
 	p.fillLookups()
 	for row, err := range p.Data.rows {
-		p.row, p.number = row, p.number+1
+		p.given, p.row, p.number = row, reflect.Indirect(row), p.number+1
 		switch {
 		case err != nil:
 			return fmt.Errorf("reading row %d: %w", p.number, err)
 		case p.ctx.Err() != nil:
 			return context.Cause(p.ctx)
-		case row.Kind() == reflect.Pointer && row.IsNil():
+		case !p.row.IsValid():
 			return fmt.Errorf("row %d is a nil pointer", p.number)
 		}
 		p.load()
@@ -122,10 +124,11 @@ func (p *pass) load() {
 
 func (p *pass) step() {
 	for _, t := range p.tasks {
-		if t.err == nil {
-			if t.step(); p.fault != nil {
-				t.err, p.fault = p.fault, nil
-			}
+		if t.err == nil && (t.idle == nil || t.idle.get() != yes) {
+			t.step()
+		}
+		if p.fault != nil {
+			t.err, p.fault = p.fault, nil
 		}
 	}
 }

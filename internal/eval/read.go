@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -18,11 +19,47 @@ import (
 // reader fills in a value from a Go value, which is addressable.
 type reader func(from reflect.Value, into *value) error
 
-// field is how one Go type is a column.
+// field is how one Go type is a column: the way to its value, and what reads that.
 type field struct {
-	typ     dialect.Type
-	notNull bool
-	read    reader
+	typ  dialect.Type
+	path []hop
+	leaf reader
+}
+
+// hop is a step on the way to a value: the index of a struct's field, or one of those below, which may find NULL.
+type hop int
+
+const (
+	throughPointer hop = -1 - iota
+	throughValid       // to the first field of a struct whose second is Valid
+	unlessNil          // stays at a slice or a map
+)
+
+// behind gives f as it is reached by some earlier hops.
+func (f field) behind(hops ...hop) field {
+	f.path = slices.Concat(hops, f.path)
+	return f
+}
+
+func (f *field) neverNull() bool {
+	return f.typ.Kind != dialect.Dynamic && !slices.ContainsFunc(f.path, func(h hop) bool { return h < 0 })
+}
+
+func (f *field) read(from reflect.Value, into *value) error {
+	for _, h := range f.path {
+		switch {
+		case h >= 0:
+			from = from.Field(int(h))
+		case h == throughValid && from.Field(1).Bool():
+			from = from.Field(0)
+		case h == throughValid || from.IsNil():
+			into.kind = null
+			return nil
+		case h == throughPointer:
+			from = from.Elem()
+		}
+	}
+	return f.leaf(from, into)
 }
 
 var (
@@ -37,7 +74,7 @@ func fieldOf(t reflect.Type) field {
 	return f
 }
 
-func plain(typ dialect.Type, read reader) field { return field{typ, true, read} }
+func plain(typ dialect.Type, read reader) field { return field{typ: typ, leaf: read} }
 
 func classify(t reflect.Type) field {
 	switch {
@@ -51,16 +88,15 @@ func classify(t reflect.Type) field {
 			return nil
 		})
 	case t.Kind() == reflect.Pointer && t.Elem() != t:
-		return optional(classify(t.Elem()), reflect.Value.IsNil, reflect.Value.Elem)
+		return classify(t.Elem()).behind(throughPointer)
 	case isNullStruct(t):
-		return optional(classify(t.Field(0).Type),
-			func(v reflect.Value) bool { return !v.Field(1).Bool() }, func(v reflect.Value) reflect.Value { return v.Field(0) })
+		return classify(t.Field(0).Type).behind(throughValid)
 	case t.Kind() == reflect.Interface:
-		return field{typ: dialect.Type{Kind: dialect.Dynamic}, read: func(from reflect.Value, into *value) error {
+		return field{typ: dialect.Type{Kind: dialect.Dynamic}, leaf: func(from reflect.Value, into *value) error {
 			return into.setAny(from.Interface())
 		}}
 	case reflect.PointerTo(t).Implements(valuerType):
-		return field{typ: dialect.Type{Kind: dialect.Dynamic}, read: readValuer}
+		return field{typ: dialect.Type{Kind: dialect.Dynamic}, leaf: readValuer}
 	case t.Kind() == reflect.Struct && t.ConvertibleTo(timeType):
 		return plain(dialect.Type{Kind: dialect.Instant, Precision: 9}, readTime)
 	}
@@ -101,7 +137,7 @@ func classifyKind(t reflect.Type) field {
 		return nil
 	})
 	if t.Kind() == reflect.Slice || t.Kind() == reflect.Map {
-		return optional(f, reflect.Value.IsNil, func(v reflect.Value) reflect.Value { return v })
+		return f.behind(unlessNil)
 	}
 	return f
 }
@@ -111,16 +147,6 @@ func classifyKind(t reflect.Type) field {
 func isNullStruct(t reflect.Type) bool {
 	return t == reflect.TypeFor[decimal.NullDecimal]() ||
 		(t.PkgPath() == "database/sql" && strings.HasPrefix(t.Name(), "Null") && t.Kind() == reflect.Struct && t.NumField() == 2)
-}
-
-func optional(inner field, isNull func(reflect.Value) bool, unwrap func(reflect.Value) reflect.Value) field {
-	return field{typ: inner.typ, read: func(from reflect.Value, into *value) error {
-		if isNull(from) {
-			into.kind = null
-			return nil
-		}
-		return inner.read(unwrap(from), into)
-	}}
 }
 
 func pointerTo[T any](v reflect.Value) *T {
@@ -181,7 +207,8 @@ func (v *value) setAny(x any) error {
 	case decimal.Decimal:
 		return v.setDecimal(x)
 	default:
-		return classify(reflect.TypeOf(x)).read(addressable(reflect.ValueOf(x)), v)
+		f := classify(reflect.TypeOf(x))
+		return f.read(addressable(reflect.ValueOf(x)), v)
 	}
 	return nil
 }

@@ -59,8 +59,8 @@ func (e *Engine) rows(ctx context.Context, q measure.RowQuery, yield func(measur
 		if q.Scope.Table.AnyColumn != nil {
 			each(q.Columns, p.slot) // so that a key which no row has is an error
 		}
-		test := p.selects(q, func(key []byte) bool { return repeated[string(key)] })
-		return func() { wanted = test() }
+		s := p.selection(q, func(key []byte) bool { return repeated[string(key)] })
+		return func() { wanted = s.holds() }
 	})
 	stopped := false
 	err = p.run(func() error {
@@ -83,14 +83,24 @@ func (e *Engine) rows(ctx context.Context, q measure.RowQuery, yield func(measur
 	return t.err
 }
 
-// selects compiles whether q asks for the current row. repeats is asked of each key that could repeat.
-func (p *pass) selects(q measure.RowQuery, repeats func(key []byte) bool) func() bool {
-	inScope, where := p.condition(expr.And(q.Scope.Condition(), q.Filter)), p.condition(q.Where)
-	if q.Repeat == nil {
-		return func() bool { return inScope() == yes && where() == yes }
+// selection is whether a query asks for the current row.
+type selection struct {
+	inScope, where condition
+	repeats        func() bool // nil if the query is not for repeated keys
+}
+
+// selection compiles q. isRepeated is asked of each key that could repeat.
+func (p *pass) selection(q measure.RowQuery, isRepeated func(key []byte) bool) *selection {
+	s := &selection{inScope: p.condition(expr.And(q.Scope.Condition(), q.Filter)), where: p.condition(q.Where)}
+	if q.Repeat != nil {
+		valid, key := p.condition(q.Valid), p.keyOf(q.Repeat)
+		s.repeats = func() bool { return valid.get() == yes && isRepeated(key()) }
 	}
-	valid, key := p.condition(q.Valid), p.keyOf(q.Repeat)
-	return func() bool { return inScope() == yes && ((valid() == yes && repeats(key())) || where() == yes) }
+	return s
+}
+
+func (s *selection) holds() bool {
+	return s.inScope.get() == yes && ((s.repeats != nil && s.repeats()) || s.where.get() == yes)
 }
 
 // repeatedKeys finds, in a pass of its own, which keys several of the query's rows have.
@@ -104,8 +114,8 @@ func (e *Engine) repeatedKeys(ctx context.Context, q measure.RowQuery) (map[stri
 	p := e.newPass(ctx)
 	keys := newKeySet(&allowance{pass: p})
 	t := p.add(func() func() {
-		test := p.selects(q, keys.add)
-		return func() { test() }
+		s := p.selection(q, keys.add)
+		return func() { s.holds() }
 	})
 	return keys.repeated, p.run(func() error { return t.err })
 }

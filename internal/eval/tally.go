@@ -16,83 +16,121 @@ type tally interface {
 	values() []expect.Value
 }
 
+// group is what has been gathered of some rows.
 type group struct {
 	key     []expect.Value
-	rows    int64
+	counts  []int64
 	tallies []tally
+}
+
+// gatherer answers one request.
+type gatherer struct {
+	*pass
+	measure.Request
+	wanted   condition
+	filtered bool           // some rows may not be wanted
+	counted  []condition    // of the rows that each count takes; the first is all
+	starts   []func() tally // of the other values
+	isCount  []bool         // of each count and tally, in the order of the answer
+	key      func() []byte
+	keyParts []scalar
+
+	groups []*group
+	byKey  map[string]*group
 }
 
 // request compiles r into a task, and gives what collects its answer once the pass has ended.
 func (p *pass) request(r measure.Request) func() measure.Result {
-	var groups []*group
+	g := &gatherer{pass: p, Request: r, byKey: map[string]*group{}}
 	t := p.add(func() func() {
-		wanted := expr.And(r.Scope.Condition(), r.Filter)
-		inScope, starts := p.condition(wanted), p.tallies(r)
-		key, parts := p.keyOf(r.Groups), each(r.Groups, p.scalar)
-		byKey := map[string]*group{}
-		find := func() *group {
-			k := key()
-			g := byKey[string(k)]
-			if g != nil {
-				return g
-			}
-			g = &group{tallies: each(starts, func(start func() tally) tally { return start() })}
-			for i, part := range parts {
-				g.key = append(g.key, part().output(r.Groups[i].Type, p.Zone))
-			}
-			if byKey[string(k)], groups = g, append(groups, g); len(groups) > p.MaxGroups {
-				p.fail(fmt.Errorf("the rule passes the limit on groups of %d; group by fewer values, or raise the limit", p.MaxGroups))
-			}
-			return g
-		}
-		var g *group
-		return func() {
-			if wanted != nil && inScope() != yes {
-				return
-			}
-			if g == nil || len(parts) > 0 {
-				g = find()
-			}
-			g.rows++
-			for _, t := range g.tallies {
-				t.add()
-			}
-		}
+		g.compile()
+		return g.gather
 	})
-	return func() (result measure.Result) {
+	return func() measure.Result {
 		if t.err != nil {
 			return measure.Result{Err: t.err}
 		}
-		for _, g := range groups {
-			values := counts(g.rows)
-			for _, t := range g.tallies {
-				values = append(values, t.values()...)
-			}
-			result.Groups = append(result.Groups, measure.Group{Key: g.key, Values: values})
-		}
-		return result
+		return measure.Result{Groups: each(g.groups, g.answer)}
 	}
+}
+
+func (g *gatherer) compile() {
+	wanted := expr.And(g.Scope.Condition(), g.Filter)
+	g.wanted, g.filtered = g.condition(wanted), wanted != nil
+	g.key, g.keyParts = g.keyOf(g.Groups), each(g.Groups, g.scalar)
+	g.counted, g.isCount = []condition{always(yes)}, []bool{true}
+	other := func(start func() tally) { g.starts, g.isCount = append(g.starts, start), append(g.isCount, false) }
+	room := &allowance{pass: g.pass}
+	switch g.Shape {
+	case measure.Totals:
+		for _, e := range g.Aggregates[1:] {
+			if c, ok := counted(e); ok {
+				g.counted, g.isCount = append(g.counted, g.condition(c)), append(g.isCount, true)
+			} else {
+				other(g.aggregate(e))
+			}
+		}
+	case measure.Frequencies:
+		valid, key := g.condition(g.Valid), g.keyOf(g.Keys)
+		other(func() tally { return &frequencies{valid: valid, key: key, keys: newKeySet(room)} })
+	case measure.Ranks:
+		x, output := g.scalar(g.Keys[0]), g.outputOf(g.Keys[0])
+		other(func() tally { return &ranks{x: x, output: output, room: room, at: g.Percentile} })
+	default:
+		g.fail(fmt.Errorf("rows in memory cannot answer a request for %s: %w", g.Shape, errors.ErrUnsupported))
+	}
+}
+
+func (g *gatherer) gather() {
+	if g.filtered && g.wanted.get() != yes {
+		return
+	}
+	var into *group
+	if len(g.keyParts) == 0 && len(g.groups) == 1 {
+		into = g.groups[0]
+	} else {
+		into = g.findGroup()
+	}
+	for i, c := range g.counted {
+		if (c.present == nil || c.present.kind != null) && (c.rest == nil || c.rest() == yes) { // c.get, which is not inlined
+			into.counts[i]++
+		}
+	}
+	for _, t := range into.tallies {
+		t.add()
+	}
+}
+
+func (g *gatherer) findGroup() *group {
+	key := g.key()
+	found := g.byKey[string(key)]
+	if found != nil {
+		return found
+	}
+	found = &group{counts: make([]int64, len(g.counted)), tallies: each(g.starts, func(start func() tally) tally { return start() })}
+	for i, part := range g.keyParts {
+		found.key = append(found.key, part.get().output(g.Groups[i].Type, g.Zone))
+	}
+	if g.byKey[string(key)], g.groups = found, append(g.groups, found); len(g.groups) > g.MaxGroups {
+		g.fail(fmt.Errorf("the rule passes the limit on groups of %d; group by fewer values, or raise the limit", g.MaxGroups))
+	}
+	return found
+}
+
+func (g *gatherer) answer(of *group) measure.Group {
+	answer, ns, tallies := measure.Group{Key: of.key}, of.counts, of.tallies
+	for _, isCount := range g.isCount {
+		if isCount {
+			answer.Values, ns = append(answer.Values, expect.ValueOf(ns[0])), ns[1:]
+		} else {
+			answer.Values, tallies = append(answer.Values, tallies[0].values()...), tallies[1:]
+		}
+	}
+	return answer
 }
 
 func counts(ns ...int64) []expect.Value {
 	return each(ns, func(n int64) expect.Value { return expect.ValueOf(n) })
-}
-
-// tallies gives what starts each tally of a group. The number of rows, which always comes first, needs none.
-func (p *pass) tallies(r measure.Request) []func() tally {
-	room := &allowance{pass: p}
-	switch r.Shape {
-	case measure.Totals:
-		return each(r.Aggregates[1:], p.aggregate)
-	case measure.Frequencies:
-		valid, key := p.condition(r.Valid), p.keyOf(r.Keys)
-		return []func() tally{func() tally { return &frequencies{valid: valid, key: key, keys: newKeySet(room)} }}
-	case measure.Ranks:
-		x, output := p.scalar(r.Keys[0]), p.outputOf(r.Keys[0])
-		return []func() tally{func() tally { return &ranks{x: x, output: output, room: room, at: r.Percentile} }}
-	}
-	p.fail(fmt.Errorf("rows in memory cannot answer a request for %s: %w", r.Shape, errors.ErrUnsupported))
-	return nil
 }
 
 func (p *pass) outputOf(e *expr.Expr) func(*value) expect.Value {
@@ -128,7 +166,7 @@ type frequencies struct {
 }
 
 func (f *frequencies) add() {
-	if f.valid() == yes {
+	if f.valid.get() == yes {
 		f.keys.add(f.key())
 		f.n++
 	}
@@ -149,7 +187,7 @@ type ranks struct {
 }
 
 func (r *ranks) add() {
-	switch v := r.x(); {
+	switch v := r.x.get(); {
 	case v.isNaN():
 		r.nans++
 	case v.kind != null && r.room.take():

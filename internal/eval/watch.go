@@ -50,7 +50,7 @@ func (p *pass) watch() (after func() error, err error) {
 	inScope := false
 	scope := p.add(func() func() {
 		c := p.condition(w.Scope)
-		return func() { inScope = c() == yes }
+		return func() { inScope = c.get() == yes }
 	})
 	return func() error {
 		for i, one := range all {
@@ -61,7 +61,7 @@ func (p *pass) watch() (after func() error, err error) {
 		if scope.err != nil {
 			return scope.err
 		}
-		err := w.Each(p.row, inScope, found)
+		err := w.Each(p.given, inScope, found)
 		if found = found[:0]; err != nil {
 			return fmt.Errorf("passing on row %d: %w", p.number, err)
 		}
@@ -75,10 +75,14 @@ func (p *pass) watchQuery(q measure.RowQuery, all bool, found func()) *watched {
 	show, err := p.shower(q)
 	w.showErr = err
 	hasRoom := func() bool { return len(w.rows) < w.limit && w.showErr == nil }
+	var idle *condition
 	w.task = p.add(func() func() {
-		test := p.selects(q, newKeySet(&allowance{pass: p}).add)
+		if passes := ruledOutBy(q.Where); passes != nil && q.Repeat == nil { // as most rows do
+			idle = new(p.condition(passes))
+		}
+		s := p.selection(q, newKeySet(&allowance{pass: p}).add)
 		return func() {
-			if (!all && !hasRoom()) || !test() {
+			if (!all && !hasRoom()) || !s.holds() {
 				return
 			}
 			if found(); hasRoom() {
@@ -89,5 +93,6 @@ func (p *pass) watchQuery(q measure.RowQuery, all bool, found func()) *watched {
 			}
 		}
 	})
+	w.idle = idle
 	return w
 }

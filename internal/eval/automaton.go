@@ -1,0 +1,126 @@
+package eval
+
+import (
+	"fmt"
+	"math"
+	"regexp/syntax"
+	"slices"
+	"unicode/utf8"
+)
+
+// automaton matches ASCII text with one lookup a byte, several times faster than package regexp,
+// whose matching is otherwise most of what a row costs. It learns its states from the text that it
+// meets, and has no answer where it would need too many. It is not safe for concurrent use.
+type automaton struct {
+	program *syntax.Prog
+	states  []state // the first is where matching starts
+	known   map[string]uint8
+}
+
+// state is the instructions of the program that are waiting for the next character, or for the end.
+type state struct {
+	next    [utf8.RuneSelf]uint8 // 0 until it is known; no character leads back to the start
+	decided bool                 // the rest of the text changes nothing
+	matches bool                 // if the text ends here
+	waiting []uint32
+}
+
+const maxInstructions = 5000
+
+// newAutomaton gives nil for a pattern that is large, needs backtracking, or looks at the
+// characters around a place, as \b does.
+func newAutomaton(pattern string) *automaton {
+	tree, err := syntax.Parse(pattern, syntax.Perl)
+	if err != nil {
+		return nil
+	}
+	program, err := syntax.Compile(tree.Simplify())
+	if err != nil || len(program.Inst) > maxInstructions || slices.ContainsFunc(program.Inst, func(i syntax.Inst) bool {
+		return i.Op == syntax.InstEmptyWidth && syntax.EmptyOp(i.Arg)&^(syntax.EmptyBeginText|syntax.EmptyEndText) != 0
+	}) {
+		return nil
+	}
+	a := &automaton{program: program, known: map[string]uint8{}}
+	a.addState(a.follow([]uint32{uint32(program.Start)}, syntax.EmptyBeginText), syntax.EmptyBeginText)
+	return a
+}
+
+func (a *automaton) match(text string) (matched, ok bool) {
+	if a == nil {
+		return false, false
+	}
+	var at uint8
+	for i := 0; i < len(text) && !a.states[at].decided; i++ {
+		c := text[i]
+		if c >= utf8.RuneSelf {
+			return false, false
+		}
+		next := a.states[at].next[c]
+		if next == 0 {
+			if next = a.learn(at, c); next == 0 {
+				return false, false
+			}
+		}
+		at = next
+	}
+	return a.states[at].matches, true
+}
+
+// learn finds the state to which a character leads, or gives 0 once there is no room for more.
+func (a *automaton) learn(from, c uint8) uint8 {
+	if len(a.states) > math.MaxUint8 {
+		return 0
+	}
+	moved := []uint32{uint32(a.program.Start)} // a match may start anywhere, unless it is anchored
+	for _, pc := range a.states[from].waiting {
+		if inst := &a.program.Inst[pc]; inst.Op != syntax.InstEmptyWidth && inst.MatchRune(rune(c)) {
+			moved = append(moved, inst.Out)
+		}
+	}
+	waiting := a.follow(moved, 0)
+	key := fmt.Sprint(waiting)
+	if a.known[key] == 0 {
+		a.known[key] = uint8(len(a.states))
+		a.addState(waiting, 0)
+	}
+	a.states[from].next[c] = a.known[key]
+	return a.known[key]
+}
+
+func (a *automaton) addState(waiting []uint32, place syntax.EmptyOp) {
+	isMatch := func(pc uint32) bool { return a.program.Inst[pc].Op == syntax.InstMatch }
+	a.states = append(a.states, state{
+		waiting: waiting,
+		decided: len(waiting) == 0 || slices.ContainsFunc(waiting, isMatch),
+		matches: slices.ContainsFunc(a.follow(slices.Clone(waiting), place|syntax.EmptyEndText), isMatch),
+	})
+}
+
+// follow takes every step that reads no character, at a place in the text, and gives where they stop.
+func (a *automaton) follow(pending []uint32, place syntax.EmptyOp) (waiting []uint32) {
+	seen := map[uint32]bool{}
+	for len(pending) > 0 {
+		pc := pending[len(pending)-1]
+		if pending = pending[:len(pending)-1]; seen[pc] {
+			continue
+		}
+		seen[pc] = true
+		switch inst := &a.program.Inst[pc]; inst.Op {
+		case syntax.InstFail:
+		case syntax.InstAlt, syntax.InstAltMatch:
+			pending = append(pending, inst.Out, inst.Arg)
+		case syntax.InstNop, syntax.InstCapture:
+			pending = append(pending, inst.Out)
+		case syntax.InstEmptyWidth:
+			if unmet := syntax.EmptyOp(inst.Arg) &^ place; unmet == 0 {
+				pending = append(pending, inst.Out)
+			} else if unmet == syntax.EmptyEndText {
+				waiting = append(waiting, pc)
+			}
+		default:
+			waiting = append(waiting, pc)
+		}
+	}
+	slices.Sort(waiting)
+	return waiting
+}
