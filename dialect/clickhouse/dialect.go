@@ -79,7 +79,7 @@ const settings = "read_overflow_mode = 'throw', read_overflow_mode_leaf = 'throw
 
 func (clickhouse) Prepare(s dialect.Statement) dialect.Statement {
 	// In a subquery WITH … INSERT does not parse, and an error does not quote the settings.
-	standsAlone := strings.HasPrefix(s.SQL, "DESCRIBE") || strings.Contains(s.SQL, " ORDER BY ")
+	standsAlone := strings.HasPrefix(s.SQL, "DESCRIBE") || strings.HasPrefix(s.SQL, "SHOW") || strings.Contains(s.SQL, " ORDER BY ")
 	if s.Purpose == dialect.PurposeCustom || !standsAlone {
 		s.SQL = "SELECT * FROM (" + s.SQL + ")"
 	}

@@ -63,11 +63,14 @@ func TestProfilesAndCatalogs(t *testing.T) {
 				assert.Equal(t, e.partitions, partitions)
 				assert.Equal(t, e.partitions == nil, errors.Is(err, errors.ErrUnsupported), "%v", err)
 			}
-			if name != "Spark" && e.partitions != nil {
-				plain, _, _ := strings.Cut(strings.Replace(e.create, "ods_visits", "plain", 1), " PARTITION BY")
-				execAll(t, d.DB, "CREATE TABLE "+strings.Replace(plain, "MergeTree", "MergeTree ORDER BY id", 1), "INSERT INTO plain (id) VALUES (1)")
+			if e.partitions != nil {
+				plain, _, _ := strings.Cut(strings.Replace(e.create, "ods_visits", "plain", 1), " PARTITION")
+				execAll(t, d.DB, "CREATE TABLE "+strings.Replace(plain, "MergeTree", "MergeTree ORDER BY id", 1))
+				if name == "ClickHouse" { // whose partitions appear with their rows
+					execAll(t, d.DB, "INSERT INTO plain (id) VALUES (1)")
+				}
 				none, err := profile.Partitions(t.Context(), source, "plain")
-				require.NoError(t, err)
+				assert.Equal(t, name == "Spark", err != nil, "%v", err)
 				assert.Empty(t, none)
 			}
 			_, err := profile.Tables(t.Context(), source, "absent", "*")
