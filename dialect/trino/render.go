@@ -52,9 +52,10 @@ func (tr trino) Render(o dialect.Operation) (string, error) {
 	case dialect.OpCodeAt:
 		return o.Format("codepoint(CAST(substr({0}, " + o.Text + ", 1) AS VARCHAR(1)))"), nil
 	case dialect.OpSum:
-		if first.Kind == dialect.Integer {
+		switch first.Kind {
+		case dialect.Integer:
 			o = numeral.Wrapped(o, "CAST({0} AS DECIMAL(19, 0))")
-		} else if first.Kind == dialect.Float {
+		case dialect.Float:
 			o = numeral.Wrapped(o, asDouble)
 		}
 	case dialect.OpEncode:
