@@ -43,8 +43,8 @@ func (h hive) TypeOf(c dialect.Column) dialect.Type {
 
 var insert = regexp.MustCompile(`(?i)\binsert\s+(into|overwrite)\b`)
 
-// Prepare makes a subquery of a user's query that may be WITH … INSERT or FROM … INSERT, which do
-// not parse there. It leaves the rest alone, because neither does WITH … SELECT.
+// Prepare makes a subquery of a user's query that may be WITH … INSERT or FROM … INSERT, which Hive
+// refuses there. It leaves the rest alone, because a subquery may lose its ORDER BY.
 func (hive) Prepare(s dialect.Statement) dialect.Statement {
 	if s.Purpose == dialect.PurposeCustom && insert.MatchString(s.SQL) {
 		s.SQL = "SELECT * FROM (" + s.SQL + ") assay_reads"
@@ -53,13 +53,9 @@ func (hive) Prepare(s dialect.Statement) dialect.Statement {
 }
 
 func (hive) Diagnose(err error) dialect.Diagnosis {
-	d := dialect.Diagnosis{
+	return dialect.Diagnosis{
 		Transient: strings.Contains(err.Error(), "Error in acquiring locks"),
 		// Java's patterns overflow the stack on long values, and a failed job does not say why.
 		MatchInGo: strings.Contains(err.Error(), "Execution Error") || strings.Contains(err.Error(), "StackOverflowError"),
 	}
-	if strings.Contains(strings.ToUpper(err.Error()), "NEAR 'WITH'") {
-		d.Hint = "Hive takes no WITH inside a subquery; use a view, or a subquery in FROM"
-	}
-	return d
 }
