@@ -3,6 +3,7 @@
 package kinds
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -89,7 +90,7 @@ func Find(name rules.Kind) (*Kind, error) {
 		names[i] = k.Name
 	}
 	if name == "" {
-		return nil, fmt.Errorf("the rule has no kind, template or element; %s", nearest.Hint(name, names))
+		return nil, errors.New("the rule has no kind, template or element; give one, such as the kind not_null")
 	}
 	return nil, fmt.Errorf("there is no kind %q; %s", name, nearest.Hint(name, names))
 }
