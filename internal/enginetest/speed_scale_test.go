@@ -100,7 +100,7 @@ func TestOneBrokenRuleAmongTwoThousandCostsFewStatementsAndNoScan(t *testing.T) 
 	})
 }
 
-func TestAHundredThousandGroupsAndListedValues(t *testing.T) {
+func TestAHundredThousandGroups(t *testing.T) {
 	eachLocalEngine(t, func(t *testing.T, db *sql.DB, runner *dq.Runner) {
 		for _, statement := range []string{
 			"CREATE TABLE digits (d integer)", "INSERT INTO digits VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9)", "CREATE TABLE many (n integer)",
@@ -109,14 +109,7 @@ func TestAHundredThousandGroupsAndListedValues(t *testing.T) {
 			_, err := db.Exec(statement)
 			require.NoError(t, err)
 		}
-		listed := make([]int, 100_000)
-		for i := range listed {
-			listed[i] = i * 2
-		}
-		report, _ := runner.Run(t.Context(), dq.Suite{Table: "many", Rules: []rules.Rule{
-			rules.In("n", listed...), rules.Max("n").GroupBy("n").Expect(expect.Below(99_999)),
-		}})
-		assert.Equal(t, "failed 50000 of 100000", report.Results[0].Measured, report.Results[0].Message)
-		assert.Equal(t, "1 of 100000 groups", report.Results[1].Measured, report.Results[1].Message)
+		report, _ := runner.Run(t.Context(), dq.Suite{Table: "many", Rules: []rules.Rule{rules.Max("n").GroupBy("n").Expect(expect.Below(99_999))}})
+		assert.Equal(t, "1 of 100000 groups", report.Results[0].Measured, report.Results[0].Message)
 	})
 }

@@ -6,10 +6,9 @@ import (
 	"database/sql"
 	"flag"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"regexp"
-	"runtime"
-	"runtime/metrics"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,8 +26,10 @@ import (
 	"github.com/assay/assay/dialect/sqlite"
 	"github.com/assay/assay/dialect/trino"
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/suitefile"
 	"github.com/assay/assay/internal/enginetest"
 	"github.com/assay/assay/internal/run"
+	"github.com/assay/assay/rules"
 )
 
 var speedRows = flag.Int("rows", 1_000_000, "the rows of BenchmarkOrders; Trino and Spark get a fiftieth")
@@ -95,9 +96,7 @@ func numbers(ctx context.Context, db *sql.DB, connections int, setup string, que
 	err := group.Wait()
 	all := map[string]string{}
 	for _, row := range found {
-		for alias, text := range row {
-			all[alias] = text
-		}
+		maps.Copy(all, row)
 	}
 	return all, err
 }
@@ -169,7 +168,6 @@ func BenchmarkOrders(b *testing.B) {
 
 func (e speedEngine) race(b *testing.B, db *sql.DB, want map[string]string, rows int) {
 	var statements int
-	var heap uint64
 	runner := dq.NewRunner(dq.SQL(db, e.dialect))
 	library := func() {
 		report, err := runner.Run(b.Context(), speedSuite())
@@ -194,7 +192,7 @@ func (e speedEngine) race(b *testing.B, db *sql.DB, want map[string]string, rows
 	if e.types == nil {
 		contenders["tuned"] = hand(2, "SET LOCAL jit = off", benchScript(b, "tuned.sql")...)
 	}
-	heap = peakGrowth(library) // which also warms the caches
+	heap := peakLiveHeap(library) // which also warms the caches
 	ratios := map[string][]float64{}
 	var seconds []float64
 	for b.Loop() {
@@ -219,31 +217,6 @@ func timed(f func()) float64 {
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
-// peakGrowth is the most by which the Go heap grew while f ran.
-func peakGrowth(f func()) (peak uint64) {
-	heap := func() uint64 {
-		sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-		metrics.Read(sample)
-		return sample[0].Value.Uint64()
-	}
-	runtime.GC()
-	before, done, finished := heap(), make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(finished)
-		for {
-			peak = max(peak, max(heap(), before)-before)
-			select {
-			case <-done:
-				return
-			case <-time.After(5 * time.Millisecond):
-			}
-		}
-	}()
-	defer func() { close(done); <-finished }()
-	f()
-	return
-}
-
 func TestTheBenchmarksRulesAgreeWithHandWrittenSQLInFivePasses(t *testing.T) {
 	t.Parallel()
 	db := enginetest.Postgres(t).DB
@@ -253,4 +226,37 @@ func TestTheBenchmarksRulesAgreeWithHandWrittenSQLInFivePasses(t *testing.T) {
 	report, _ := dq.NewRunner(dq.SQL(db, postgres.Dialect())).Run(t.Context(), speedSuite())
 	requireValues(t, report, want)
 	require.Len(t, slices.DeleteFunc(report.Statements, func(s dq.Statement) bool { return len(s.Rules) == 0 }), 5)
+}
+
+func TestTheBenchmarksRulesAreThoseOfItsFile(t *testing.T) {
+	file, err := suitefile.ReadFile("testdata/bench/orders.yaml")
+	require.NoError(t, err)
+	inFile, err := file.Suites[0].Expand()
+	require.NoError(t, err)
+	inGo, err := speedSuite().Expand()
+	require.NoError(t, err)
+	require.Len(t, inGo, len(inFile))
+	for i := range inFile {
+		require.Equal(t, inFile[i].Name+inFile[i].Expect.String(), inGo[i].Name+inGo[i].Expect.String())
+	}
+}
+
+func TestFixedShapesMatchOnPostgresAsInGo(t *testing.T) {
+	t.Parallel()
+	db := enginetest.Postgres(t).DB
+	texts := []string{`a%_\'`, `ab_\'`, `a%x\'`, `12-34`, `1-234`, `12-3-`, `１2-34`, "12-3\n", `\\\\\`, `]]^]^`, `12-3`, `é1-2`, ``}
+	_, err := db.Exec("CREATE TABLE shapes AS SELECT unnest($1::text[]) AS s", texts)
+	require.NoError(t, err)
+	patterns := []string{`a%_\\'`, `\d{2}-\d{2}`, `[\d-]{5}`, `[\\x]{5}`, `[]^]{5}`, `a[%b][_x][\\'][\\']`, `[ -~]{4}`}
+	suite := dq.Suite{Table: "shapes"}
+	for _, pattern := range patterns {
+		suite.Rules = append(suite.Rules, rules.Matches("s", pattern))
+	}
+	report, _ := dq.NewRunner(dq.SQL(db, postgres.Dialect())).Run(t.Context(), suite)
+	require.NotContains(t, report.Statements[1].SQL, " ~ ")
+	for i, pattern := range patterns {
+		matching := slices.DeleteFunc(slices.Clone(texts), func(s string) bool { return !regexp.MustCompile(`^` + pattern + `$`).MatchString(s) })
+		require.NotEmpty(t, matching)
+		require.Equal(t, strconv.Itoa(len(matching)), report.Results[i].Metrics["passed"].String(), pattern)
+	}
 }

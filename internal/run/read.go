@@ -56,6 +56,8 @@ func (e *Engine) read(ctx context.Context, st plan.Statement, b plan.Batch, dry 
 		switch {
 		case dry:
 			return Scan(rows, func([]any) error { return nil })
+		case st.Match != nil && len(b) > 1: // the others would seem to have no rows
+			return errors.New("a pattern that is matched in Go cannot share a statement")
 		case st.Match != nil:
 			results[0], err = e.readMatches(rows, st, b[0].Request)
 		case b[0].Shape == measure.QueryRow:
