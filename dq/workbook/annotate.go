@@ -27,7 +27,7 @@ const heldCellBytes = 128
 // Annotate writes a copy of the workbook that was read, with the reasons beside each row that has
 // mistakes, and a sheet that lists them all. The copy can be corrected and read as it is.
 // It fails if the file could not be opened as a workbook, or reaches too far to copy within the limits.
-func (e *Error) Annotate(to io.Writer) error {
+func (e *Error) Annotate(to io.Writer) (err error) {
 	if e.original == nil {
 		return errors.New("the file could not be opened as a workbook, so there is nothing to annotate")
 	}
@@ -35,6 +35,11 @@ func (e *Error) Annotate(to io.Writer) error {
 	if err != nil {
 		return fmt.Errorf("annotating the workbook: %w", err)
 	}
+	defer func() { // excelize trusts the parts of a file to agree
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("annotating the workbook: it is damaged: %v", cause)
+		}
+	}()
 	limit := int64(e.limits.budget().ExpandedBytes)
 	f, err := excelize.OpenReader(bytes.NewReader(e.original), excelize.Options{UnzipSizeLimit: limit, UnzipXMLSizeLimit: limit})
 	if err != nil {

@@ -74,6 +74,7 @@ func (c *canvas) addSheet(name string, rows [][]string, prose bool) {
 	for j, width := range widths {
 		c.check(c.SetColWidth(name, columnName(j+1), columnName(j+1), float64(min(max(width+3, narrowest), widest))))
 	}
+	c.check(c.SetSheetDimension(name, "A1:"+xlsx.Cell{Row: len(rows), Column: len(widths)}.Name()))
 	c.check(c.SetPanes(name, &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}))
 }
 

@@ -77,7 +77,7 @@ func plainBound(h *header, text string) string {
 	if m := yearFirst.FindStringSubmatch(text); m != nil {
 		return fmt.Sprintf("%s-%02s-%02s%s", m[1], m[2], m[3], m[4])
 	}
-	if percent, err := expect.TypePercent.Parse(text); err == nil && h.shape == field.Bound && h.name != "sample" {
+	if percent, err := expect.TypePercent.Parse(width.Fold.String(text)); err == nil && h.shape == field.Bound && h.name != "sample" {
 		return expect.ValueOf(percent.Rat()).String()
 	}
 	return text

@@ -37,7 +37,7 @@ func TestEveryMistakeIsPlaced(t *testing.T) {
 
 func TestNearlyKnownHeadersAreNotIgnored(t *testing.T) {
 	for header, like := range map[string]string{
-		"wehre": "where", "Where clause": "where", "where 2": "where", "stregth": "strength", "Severity": "strength", "mni": "min",
+		"wehre": "where", "Where clause": "where", "where 2": "where", "strangth": "strength", "Severity": "strength", "mni": "min",
 		"Max value": "max", "max (thousands)": "max", "Expected": "expect", "expected value": "expect", "Threshold": "expect", "value": "values", "Enabled": "disabled",
 		"group": "group_by", "warn": "warn_if", "Filter condition": "where", "time zome": "timezone", "过滤条见": "where", "过滤": "where", "是否启用": "disabled", "阈值": "expect",
 	} {
@@ -68,6 +68,8 @@ func TestWhatLooksLikeRulesIsNotIgnored(t *testing.T) {
 
 	requireMistakes(t, sound().sheet("Extra", "table¦owner¦要求", "t¦Ann¦unique").bytes(), "Extra!A2: its kind does not stand under")
 	requireMistakes(t, sheetOf(t, "table¦column¦kind", "t¦a¦not_null", "source¦template¦uniqe").bytes(), "C3: no kind")
+
+	requireMistakes(t, sound().sheet("Suites", "table¦owner¦where", "t¦Ann¦a > 0").bytes(), "Suites!A2: under the header suite.where")
 
 	covered := replaced(t, sheetOf(t, "table¦kind", "t¦row_count", "u¦row_count").bytes(), "</sheetData>",
 		`</sheetData><mergeCells><mergeCell ref="A2:A3"/></mergeCells>`)
@@ -122,6 +124,13 @@ func TestAnAnnotatedCopyCanBeCorrectedAndRead(t *testing.T) {
 	b = annotate(b.set("C3", "unique").set("D3", "weak"))
 	assert.Equal(t, []string{"", "⚠ C5: sum needs a column", ""}, []string{cell(b, "Sheet1", "G3"), cell(b, "Sheet1", "G5"), cell(b, "# Mistakes", "C3")})
 	assert.Len(t, read(t, b.set("B5", "c").bytes()).Suites[0].Rules, 3)
+}
+
+func TestAnnotatingAnOddFileDoesNotPanic(t *testing.T) {
+	data := sheetOf(t, "table¦kind", "t¦rows").bytes()
+	odd := replaced(t, data, "</sheetData>", `<row><c r="A9"/><c r="B3"/></row><row r="4"><c r="C4"/><c r="A4"/></row></sheetData>`)
+	invalid := refused(t, edited(t, odd, "xl/workbook.xml", strings.NewReplacer(`sheetId="1"`, `sheetId="0"`).Replace))
+	assert.NotPanics(t, func() { _ = invalid.Annotate(&bytes.Buffer{}) })
 }
 
 // FuzzCell checks that any text under any header gives either placed mistakes, or suites that survive writing.

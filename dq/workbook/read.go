@@ -64,7 +64,8 @@ type reader struct {
 	budget *syntax.Budget
 	book   *xlsx.Book
 
-	drafts    []*draft // in the order of their first rows
+	resembled map[string]*header // for each unknown header so far
+	drafts    []*draft           // in the order of their first rows
 	drafted   map[draftKey]*draft
 	formats   library[rules.CustomFormat]
 	templates library[rules.Template]
@@ -75,7 +76,7 @@ type reader struct {
 func newReader(s settings) *reader {
 	r := &reader{
 		settings: s, vocabulary: newVocabulary(), budget: s.limits.budget(),
-		mistakes: mistakes{seen: map[placedMistake]bool{}}, drafted: map[draftKey]*draft{},
+		mistakes: mistakes{seen: map[placedMistake]bool{}}, drafted: map[draftKey]*draft{}, resembled: map[string]*header{},
 	}
 	r.openLibraries()
 	return r
@@ -161,7 +162,11 @@ func (r *reader) readRule(rec record) (spec rules.Spec, from origin) {
 		from.flawed = true
 	}
 	if !from.flawed && spec.Kind == "" && spec.Template == nil && spec.Element == nil {
-		r.addf(from.at, "the row has no kind, template or element; add one or, if the row is a note, keep it in one cell that starts with #")
+		advice := "if the row is a note, keep it in one cell that starts with #"
+		if i := slices.IndexFunc(from.sound, func(e entry) bool { return r.named["suite."+e.name] != nil }); i >= 0 {
+			advice = fmt.Sprintf("if %s is meant for the whole suite, put it under the header suite.%[1]s", from.sound[i].name)
+		}
+		r.addf(from.at, "the row has no kind, template or element; add one or, %s", advice)
 		from.flawed = true
 	}
 	each := max(len(spec.Columns), 1)

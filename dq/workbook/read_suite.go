@@ -2,11 +2,16 @@ package workbook
 
 import (
 	"cmp"
+	"fmt"
+	"strings"
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/internal/period"
 	"github.com/assay/assay/rules"
 )
+
+// defaultRules is the default of dq.Limits.Rules.
+const defaultRules = 10_000
 
 // draft is the rows of one suite.
 type draft struct {
@@ -30,7 +35,7 @@ func (r *reader) addToSuite(rec record) {
 	name, nameOK := r.text(rec, suiteHeader)
 	table, tableOK := r.text(rec, tableHeader)
 	key, keyOK := r.text(rec, suiteKeyHeader)
-	id := draftKey{cmp.Or(name, table), key}
+	id := draftKey{caseless(cmp.Or(name, table)), key}
 	if id.name == "" && nameOK && tableOK && !rec.flawed {
 		r.addf(rec.entries[0].at, "the row has no table and no suite; fill one in, or merge its cell with the one above")
 	}
@@ -46,20 +51,33 @@ func (r *reader) addToSuite(rec record) {
 			continue
 		} else if first, given := d.settings.find(e.name); !given {
 			d.settings.entries = append(d.settings.entries, e)
-		} else if !sameText(first.cell.Text, e.cell.Text) && id.name != "" && nameOK && tableOK {
+		} else if !agree(first, e) && id.name != "" && nameOK && tableOK {
 			r.addf(e.at, "%s is a setting of the whole suite %.80q, which has %.80q at %s; make them agree, or name another suite",
-				e.name, id.name, trim(first.cell.Text), first.at)
+				e.name, cmp.Or(name, table), trim(first.cell.Text), first.at)
 		}
 	}
-	if rec.has(ofRule) {
-		d.rules = append(d.rules, rec)
+	if !rec.has(ofRule) {
+		return
 	}
+	// Validation would refuse it too, but only after every rule was built.
+	if most := cmp.Or(max(r.limits.Suite.Rules, 0), defaultRules); len(d.rules) == most {
+		r.stop(rec.place(), fmt.Errorf("the suite passes the limit on rules of %d; split it, or raise the limit", most))
+	}
+	d.rules = append(d.rules, rec)
 }
 
-func sameText(a, b string) bool {
-	a, _ = readText(a)
-	b, _ = readText(b)
-	return a == b
+// caseless gives the name by which rows find their suite. As in SQL, only quotes make case count.
+func caseless(name string) string {
+	if strings.ContainsAny(name, "\"`[") {
+		return name
+	}
+	return strings.ToLower(name)
+}
+
+func agree(first, again entry) bool {
+	a, _ := readText(first.cell.Text)
+	b, _ := readText(again.cell.Text)
+	return a == b || ((first.name == suiteHeader || first.name == tableHeader) && caseless(a) == caseless(b))
 }
 
 func (r *reader) buildSuites() (suites []dq.Suite) {

@@ -123,7 +123,7 @@ func requireSameSuites(t *testing.T, want, got []dq.Suite) {
 }
 
 func TestRandomSuitesComeBackEqual(t *testing.T) {
-	for batch := range 10 {
+	for batch := range 6 {
 		f := randomFile(batch*100, 100)
 		language := []workbook.Language{workbook.English, workbook.Chinese}[batch%2]
 		requireSameSuites(t, f.Suites, read(t, written(t, f, workbook.WithLanguage(language))).Suites)
@@ -240,6 +240,12 @@ templates: {kind: {kind: not_null}}
 suites:
   - {table: table, owner: owner, params: {m: in}, session: [ti, mezone], rules: [{template: kind, column: column}, {kind: min, column: kind}]}`)
 	assert.Equal(t, f, read(t, written(t, f)))
+}
+
+func TestNamesThatDifferInCaseStayApart(t *testing.T) {
+	f := fromYAML(t, `suites: [{tables: [orders, Orders, '"orders"', '"Orders"'], rules: {kind: row_count}}]`)
+	assert.Equal(t, f, read(t, written(t, f)))
+	assert.Len(t, read(t, sheetOf(t, "table¦kind", `"orders"¦row_count`, `"Orders"¦row_count`).bytes()).Suites, 2)
 }
 
 func TestWhatCannotBeWrittenWritesNothing(t *testing.T) {

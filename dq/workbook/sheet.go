@@ -157,9 +157,12 @@ func (s *sheetReader) readHeaders(row xlsx.Row) {
 		col.header, col.continues = s.find(c.Text)
 		switch first, repeated := taken[col.header]; {
 		case col.header == nil:
-			if !s.spend(col.at, longestWord, len(s.spellings)/16) { // it is compared with each
-				return
-			} else if near := s.resembles(c.Text); near != nil {
+			near, known := s.resembled[c.Text]
+			if !known && s.spend(col.at, longestWord, len(s.spellings)) { // it is compared with each
+				near = s.resembles(c.Text)
+				s.resembled[c.Text] = near
+			}
+			if near != nil {
 				col.complaint = fmt.Sprintf("the header %.60q is not known, but is like %q (%s); correct it or, %s",
 					trim(c.Text), near.name, Chinese.header(near), ownAdvice)
 			}

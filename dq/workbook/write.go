@@ -73,14 +73,14 @@ func (w *writer) addFile(f File) error {
 	}
 	namesakes, taken := map[string]int{}, map[identity]bool{}
 	for _, s := range f.Suites {
-		if namesakes[nameOf(s)]++; taken[identify(s)] {
+		if namesakes[caseless(nameOf(s))]++; taken[identify(s)] {
 			errs = append(errs, fmt.Errorf("two suites are named %q, so they would share a history", nameOf(s)))
 		}
 		taken[identify(s)] = true
 	}
 	for i, s := range f.Suites {
 		key := ""
-		if namesakes[nameOf(s)] > 1 {
+		if namesakes[caseless(nameOf(s))] > 1 {
 			key = strconv.Itoa(i + 1)
 		}
 		if err := s.Validate(dq.WithLimits(w.limits.Suite)); err != nil {
