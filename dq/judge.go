@@ -60,7 +60,7 @@ func (x *execution) judge(c *check, empty bool) error {
 		x.keep(c, "", j)
 	} else {
 		c.result.Metrics, c.result.Notes = c.all.Metrics, c.all.Notes
-		x.keep(c, "", judgement{Verdict: c.result.Verdict, noData: empty})
+		x.keep(c, "", judgement{Verdict: c.result.Verdict})
 	}
 	if len(c.GroupBy) > 0 {
 		if err := x.judgeGroups(c, empty); err != nil {
@@ -151,7 +151,7 @@ func (x *execution) verdict(c *check, m kinds.Measurement, group string, empty b
 
 	sawNone, value := m.Metrics["rows"] == expect.ValueOf(0), m.Metrics["value"]
 	switch undefined := expect.OutcomeUndefined; {
-	case c.Info.JudgesRows() && (empty || (sawNone && !c.Sample.IsNull())):
+	case c.Info.JudgesRows() && sawNone && (empty || !c.Sample.IsNull()):
 		x.noData(c, &j, empty, "the sample drew no rows")
 	case value.Type() == expect.TypeFloat && value.Rat() == nil:
 		j.Status, j.Message = StatusFailed, "the value is "+value.String()+", because the column holds something that is not a finite number"
@@ -159,15 +159,19 @@ func (x *execution) verdict(c *check, m kinds.Measurement, group string, empty b
 		j.Status, j.Message = StatusFailed, j.Measured+"; expected "+c.Expect.String()
 	case warning.Outcome == expect.OutcomeUnusable:
 		j.Status, j.Message = StatusFailed, j.Measured+"; cannot tell whether "+c.WarnIf.String()
+	case c.Info.JudgesRows() && empty: // it read the whole table, and what it found there stands
+		x.noData(c, &j, empty, "")
+		j.noData = false
 	case expected.Outcome == undefined || warning.Outcome == undefined:
 		x.noData(c, &j, empty && sawNone, c.whyUndefined(m.Metrics))
-	case warning.Outcome == expect.OutcomeTrue:
-		j.Status, j.Message = StatusWarned, j.Measured+"; warned because "+c.WarnIf.String()
 	default:
 		j.Status, j.Message = StatusPassed, j.Measured
 		if sawNone && c.Info.Family != kinds.Value {
 			j.Notes = append(j.Notes, "there are no rows in the rule's scope")
 		}
+	}
+	if j.Status == StatusPassed && warning.Outcome == expect.OutcomeTrue {
+		j.Status, j.Message = StatusWarned, j.Message+"; warned because "+c.WarnIf.String()
 	}
 	return j, nil
 }

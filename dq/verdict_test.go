@@ -68,7 +68,7 @@ func TestScoresAreWeightedByDimension(t *testing.T) {
 func TestAMissingPartitionNeverPassesAndIsOneLine(t *testing.T) {
 	runner, _ := shopRunner(t, dq.On("2026-02-01"))
 	each := []rules.Rule{
-		rules.NotNull("id"), rules.NotNull("shop").Where("id > 0"), rules.Unique("email").WholeTable(), rules.Positive("amount").GroupBy("shop"),
+		rules.NotNull("id"), rules.NotNull("shop").Where("id > 0"), rules.Unique("created_at").WholeTable(), rules.Positive("amount").GroupBy("shop"),
 		rules.References("customer_id").To("customers", "id"), rules.Freshness("created_at").Expect(expect.Below(time.Hour)),
 	}
 	for _, rule := range each { // alone, each has to find out for itself

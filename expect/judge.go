@@ -190,7 +190,9 @@ func (c Condition) holds(order func(bound Value) (int, error)) (Outcome, error) 
 	case opAtLeast:
 		return truth(toHigh >= 0), nil
 	case opWithin:
-		low.text = strings.TrimPrefix("-"+low.text, "--")
+		if !low.isZero() { // which stands for any unit, as "-0" would not
+			low.text = strings.TrimPrefix("-"+low.text, "--")
+		}
 	}
 	toLow, err := order(low)
 	return truth(toLow >= 0 && toHigh <= 0), err

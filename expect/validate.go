@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"strings"
 	"time"
 )
 
@@ -13,7 +14,7 @@ var errTooDeep = fmt.Errorf("the expectation passes the limit of %d levels of ne
 
 // IsRate reports whether the named metric is a fraction of a whole, whose bounds are percents.
 func IsRate(metric string) bool {
-	switch metric {
+	switch strings.ToLower(metric) {
 	case "rate", "pass_rate", "fail_rate", "distinct_rate", "duplicated_rate", "surplus_rate",
 		"unique_share", "duplicated_share", "difference_rate":
 		return true

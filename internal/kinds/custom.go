@@ -85,7 +85,9 @@ func (l *lowering) addAliases(metrics Metrics, answer measure.Group) error {
 		switch lower := strings.ToLower(name); {
 		case lower == "value" && i > 0:
 			return errors.New("value is the query's first column; put that column first, or give it another alias")
-		case lower == "value" || uses[lower] > 1:
+		case lower == "value":
+		case uses[lower] > 1:
+			delete(metrics, lower)
 		case lower == "rows" || lower == "rate":
 			metrics[lower] = l.customMetric(answer.Values[i])
 		default:

@@ -119,6 +119,9 @@ func overlay(inner, use rules.Spec) rules.Spec {
 		maps.Copy(params, use.Params)
 		use.Params = params
 	}
+	if use.Format != "" || use.Pattern != "" { // the two are one setting
+		inner.Format, inner.Pattern = "", ""
+	}
 	fillZeros(reflect.ValueOf(&use).Elem(), reflect.ValueOf(inner))
 	return use
 }

@@ -134,7 +134,10 @@ func (s Set) Bound(v expect.Value) (expect.Value, error) {
 	case p.List || p.Values[0].IsNull():
 		return expect.Value{}, fmt.Errorf("%s must be one value, and not NULL", v)
 	case p.Values[0].Type() == expect.TypeText:
-		return expect.ParseValue(p.Text)
+		if v, err = expect.ParseValue(p.Text); v.Type() == expect.TypeParam {
+			return expect.Value{}, fmt.Errorf("%.200q is text, which is never filled in; give a number, percent, duration or time", p.Text)
+		}
+		return v, err
 	}
 	return p.Values[0], nil
 }
