@@ -5,7 +5,9 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
+	"github.com/assay/assay/dialect/sqlite"
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/rules"
@@ -70,4 +72,21 @@ func TestAFormatGivenToATemplateReplacesItsPattern(t *testing.T) {
 	use := rules.NewTemplate("shaped", rules.Matches("", ".*")).On("email").Spec()
 	use.Format = rules.Email
 	assert.Equal(t, "failed 1 of 3", resultOf(t, runner, use).Measured)
+}
+
+func TestAMisspeltNameInDoubleQuotesIsNoString(t *testing.T) {
+	runner, _ := shopRunner(t)
+	for _, rule := range []rules.Rule{
+		rules.Satisfies(`"emial" <> ''`), rules.NotNull("email").Where(`"shpo" = 'south'`), rules.SQLRows(`select 1 from orders where "emial" is null`),
+	} {
+		result := resultOf(t, runner, rule)
+		assert.Equal(t, dq.StatusError, result.Status, result.ID)
+		assert.Contains(t, result.Message, "no such column")
+	}
+
+	lenient, err := sqlite.Open(":memory:?_dqs=1")
+	require.NoError(t, err)
+	defer lenient.Close()
+	_, err = lenient.Exec(`select "text"`)
+	assert.NoError(t, err)
 }

@@ -15,6 +15,9 @@ import (
 // a "file:" URI, or ":memory:" for a private database that all of the pool's connections share and
 // that lasts until it is closed. A connection waits up to ten seconds for another's lock, and
 // writes a time.Time in ISO 8601. Parameters after a "?" are those of modernc.org/sqlite.
+//
+// Double quotes always hold a name, so that a misspelt one is an error and not a string. For a
+// database whose views put strings in them, give the parameter _dqs=1.
 func Open(name string) (*sql.DB, error) {
 	c := &connector{driver: new(modernc.Driver)}
 	if err := register(c.driver); err != nil {
@@ -26,6 +29,9 @@ func Open(name string) (*sql.DB, error) {
 	}
 	if !strings.Contains(parameters, "_time_") {
 		parameters += "&_time_format=sqlite"
+	}
+	if !strings.Contains(parameters, "_dqs") {
+		parameters += "&_dqs=0"
 	}
 	inMemory := path == ":memory:" || path == "file::memory:" || path == ""
 	if inMemory {
