@@ -43,7 +43,7 @@ func hostFaults(t *testing.T) map[string]func(context.Context) error {
 	return map[string]func(context.Context) error{
 		"disk full":        func(context.Context) error { return errors.New("disk full") },
 		"it panicked":      func(context.Context) error { panic("oops") },
-		"delivery timeout": func(context.Context) error { <-t.Context().Done(); return nil },
+		"delivery timeout": func(context.Context) error { <-t.Context().Done(); return t.Context().Err() },
 	}
 }
 

@@ -162,6 +162,8 @@ func (x *execution) verdict(c *check, m kinds.Measurement, group string, empty b
 	case c.Info.JudgesRows() && empty: // it read the whole table, and what it found there stands
 		x.noData(c, &j, empty, "")
 		j.noData = false
+	case expected.Outcome == undefined && m.Suspect != "":
+		j.Status, j.Message, j.noData = StatusNoData, j.Measured+": "+m.Suspect, true
 	case expected.Outcome == undefined || warning.Outcome == undefined:
 		x.noData(c, &j, empty && sawNone, c.whyUndefined(m.Metrics))
 	default:

@@ -82,17 +82,23 @@ func TestEveryFaultIsReportedAtOnceAndNothingRuns(t *testing.T) {
 
 func TestFaultsOfTheSuiteAndItsOptions(t *testing.T) {
 	runner, _ := shopRunner(t)
+	inSuite := func(change func(*dq.Suite)) func(*dq.Suite) dq.Option {
+		return func(s *dq.Suite) dq.Option {
+			change(s)
+			return dq.WithAuthor("")
+		}
+	}
 	for cause, change := range map[string]func(*dq.Suite) dq.Option{
-		"either a table or a query": func(s *dq.Suite) dq.Option { s.Query = "select 1"; return nil },
-		"needs a name":              func(s *dq.Suite) dq.Option { s.Table, s.Query = "", "select 1"; return nil },
-		"no rules":                  func(s *dq.Suite) dq.Option { s.Rules = nil; return nil },
-		`period "2d"`:               func(s *dq.Suite) dq.Option { s.Period = "2d"; return nil },
-		"time zone":                 func(s *dq.Suite) dq.Option { s.Timezone = "Mars"; return nil },
-		"must be a percent":         func(s *dq.Suite) dq.Option { s.Sample = expect.ValueOf(10); return nil },
-		`did you mean "DATE"`:       func(s *dq.Suite) dq.Option { s.Where = "day = ${DAET}"; return nil },
-		"no SET statements":         func(s *dq.Suite) dq.Option { s.Session = []string{"set a = 1"}; return nil },
-		`no source "x"`:             func(s *dq.Suite) dq.Option { s.Source = "x"; return nil },
-		"cannot be used as a value": func(s *dq.Suite) dq.Option { s.Params = map[string]any{"a": struct{}{}}; return nil },
+		"either a table or a query": inSuite(func(s *dq.Suite) { s.Query = "select 1" }),
+		"needs a name":              inSuite(func(s *dq.Suite) { s.Table, s.Query = "", "select 1" }),
+		"no rules":                  inSuite(func(s *dq.Suite) { s.Rules = nil }),
+		`period "2d"`:               inSuite(func(s *dq.Suite) { s.Period = "2d" }),
+		"time zone":                 inSuite(func(s *dq.Suite) { s.Timezone = "Mars" }),
+		"must be a percent":         inSuite(func(s *dq.Suite) { s.Sample = expect.ValueOf(10) }),
+		`did you mean "DATE"`:       inSuite(func(s *dq.Suite) { s.Where = "day = ${DAET}" }),
+		"no SET statements":         inSuite(func(s *dq.Suite) { s.Session = []string{"set a = 1"} }),
+		`no source "x"`:             inSuite(func(s *dq.Suite) { s.Source = "x" }),
+		"cannot be used as a value": inSuite(func(s *dq.Suite) { s.Params = map[string]any{"a": struct{}{}} }),
 		"limit on rules of 1":       func(*dq.Suite) dq.Option { return dq.WithLimits(dq.Limits{Rules: 1}) },
 		"is not a time":             func(*dq.Suite) dq.Option { return dq.On("05/01/2026") },
 		"time to check is empty":    func(*dq.Suite) dq.Option { return dq.At(time.Time{}) },
@@ -164,6 +170,15 @@ func TestValidateAsksTheEngineWithoutReadingRows(t *testing.T) {
 	require.Len(t, invalid.Faults, 6, "%v", invalid)
 	for i, cause := range []string{`did you mean "email"`, "cannot be compared", "no such column", "needs a number", "can never fail", "no such table"} {
 		assert.Contains(t, invalid.Faults[i].Message, cause)
+	}
+}
+
+func TestABaselineThatCanNeverExistIsRefused(t *testing.T) {
+	for baseline, periods := range map[string]string{"1d": "1h 1d", "14d": "1h 1d 1w", "mean 6d": "1h 1d", "mean 31d": "1h 1d 1w 1mo", "previous": "1h 1d 1w 1mo"} {
+		for _, period := range []string{"1h", "1d", "1w", "1mo"} {
+			err := dq.Suite{Table: "t", Period: period, Rules: []rules.Rule{rules.RowCount().Expect(reading("delta(value, " + baseline + ") > 0"))}}.Validate()
+			assert.Equal(t, strings.Contains(periods, period), err == nil, "%s every %s: %v", baseline, period, err)
+		}
 	}
 }
 

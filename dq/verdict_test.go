@@ -83,6 +83,25 @@ func TestAMissingPartitionNeverPassesAndIsOneLine(t *testing.T) {
 	assert.Equal(t, dq.StatusPassed, measured(t, runner, suite).Status)
 }
 
+func TestAllowNoDataDoesNotExcuseWhatWasFound(t *testing.T) {
+	runner, _ := shopRunner(t, dq.On("2026-02-01"))
+	suite := dailyOrders(
+		rules.SameAggregate(rules.Sum("amount"), rules.Target{Table: "orders", Where: "1=1"}),
+		rules.SQLRows("select * from orders").FailRate(expect.Below(expect.Percent(1))),
+		rules.SameAggregate(rules.Sum("amount"), rules.Target{Table: "orders", Where: "${partition}"}),
+	)
+	suite.AllowNoData = true
+	assert.Equal(t, []dq.Status{dq.StatusNoData, dq.StatusNoData, dq.StatusPassed}, statusesOf(measured(t, runner, suite)))
+}
+
+func TestAMatchThatPassesItsTimeLimitIsAnError(t *testing.T) {
+	runner, _ := shopRunner(t, dq.WithLimits(dq.Limits{MatchTime: time.Millisecond}))
+	suite := dq.Suite{Name: "long", Query: "select hex(zeroblob(40)) as s", Rules: []rules.Rule{rules.NotMatches("s", `(?=0)(0+)+1`)}}
+	result := measured(t, runner, suite).Results[0]
+	assert.Equal(t, dq.StatusError, result.Status)
+	assert.Contains(t, result.Message, "limit of 1ms")
+}
+
 func TestAMissingTableIsAnErrorEvenIfEveryRuleIsWeak(t *testing.T) {
 	runner, _ := shopRunner(t)
 	report, err := runner.Run(t.Context(), dq.Suite{Table: "nowhere", Rules: []rules.Rule{rules.NotNull("a", "b").Weak()}})

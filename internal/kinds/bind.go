@@ -94,7 +94,7 @@ func (r *Rule) fill() (err error) {
 	if err := errors.Join(append(errs, r.fillPattern())...); err != nil {
 		return err
 	}
-	return r.suite.Checker.Check(r.Spec)
+	return r.suite.Check(r.Spec)
 }
 
 // fillPattern takes a parameter that is the whole pattern as one, and any other as plain text.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/period"
 )
 
 // unit says which bounds make sense for a metric. With none, only the data can tell.
@@ -53,9 +54,29 @@ func (c Checker) checkCondition(k *Kind, condition expect.Condition) error {
 		errs = append(errs, k.checkTerm(t))
 		if t.Baseline.Days(c.Period) > c.Limits.BaselineDays {
 			errs = append(errs, fmt.Errorf("the baseline %s passes the limit of %d days", t.Baseline, c.Limits.BaselineDays))
+		} else if t.Function == expect.FuncChange || t.Function == expect.FuncDelta {
+			errs = append(errs, c.checkReach(t.Baseline))
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// checkReach refuses a baseline that is never the start of a week or a month, whose test would pass for ever.
+func (c Checker) checkReach(b expect.Baseline) error {
+	length, err := period.Parse(c.Period)
+	if err != nil || length.Step() <= period.Daily.Step() {
+		return nil
+	}
+	const tried = 60 // which takes in a leap year of months, and each month's weeks
+	start := length.Floor(time.Date(2023, 1, 1, 0, 0, 0, 0, time.UTC))
+	for range tried {
+		times, _ := expect.Delta(b, expect.Equal(0)).Lookback(start, c.Period)
+		if slices.ContainsFunc(times, func(t time.Time) bool { return length.Floor(t).Equal(t) }) {
+			return nil
+		}
+		start = length.Next(start)
+	}
+	return fmt.Errorf("a suite whose period is %s never has the baseline %s; use previous, or mean N periods", length, b)
 }
 
 func (k *Kind) checkTerm(t expect.Term) error {

@@ -19,6 +19,8 @@ type Measurement struct {
 	Key     []expect.Value
 	Metrics Metrics
 	Notes   []string
+	// Suspect says why an undefined metric is no mere lack of data, which a suite could allow.
+	Suspect string
 }
 
 // pools lists what takes groups together, for each of the results that the rule waits for.

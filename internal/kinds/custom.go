@@ -40,6 +40,9 @@ func sqlRows(l *lowering) (*Lowered, error) {
 			return m, err
 		}
 		rows, failed := n[0], n[1]
+		if rows == 0 && failed > 0 {
+			m.Suspect = "the query found offending rows, though there are none in the rule's scope"
+		}
 		passed := max(rows-failed, 0)
 		m.Metrics = Metrics{
 			"rows": number(rows), "failed": number(failed), "passed": number(passed),

@@ -55,7 +55,10 @@ func difference(value, other expect.Value, zone *time.Location) (Measurement, er
 	a, valueIsTime := value.Time(zone)
 	b, otherIsTime := other.Time(zone)
 	switch {
+	case value.IsNull() && other.IsNull():
+		return m, nil
 	case value.IsNull() || other.IsNull():
+		m.Suspect = "only one of the two tables has values"
 		return m, nil
 	case valueIsTime != otherIsTime:
 		return m, fmt.Errorf("the %s %s cannot be compared with the other table's %s %s", value.Type(), value, other.Type(), other)

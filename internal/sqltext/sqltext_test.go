@@ -16,19 +16,18 @@ var (
 )
 
 func filler(syntax Syntax, value string) Filler {
-	literal := func(text string) (string, error) {
+	literal := func(text string) string {
 		if syntax.BackslashEscapes {
 			text = strings.ReplaceAll(text, `\`, `\\`)
 		}
-		return "'" + strings.ReplaceAll(text, "'", "''") + "'", nil
+		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
 	}
 	return Filler{
-		Syntax: syntax, Literal: literal,
+		Syntax: syntax, Literal: func(text string) (string, error) { return literal(text), nil },
 		Concat: func(parts []string) (string, error) { return "concat(" + strings.Join(parts, ", ") + ")", nil },
 		Lookup: func(name string) (Binding, error) {
-			sql, _ := literal(value)
 			b, ok := map[string]Binding{
-				"v": {Text: value, SQL: sql}, "day": {Text: "20260105", SQL: "20260105"}, "list": {SQL: "1, 2", List: true},
+				"v": {Text: value, SQL: literal(value)}, "day": {Text: "20260105", SQL: "20260105"}, "list": {SQL: "1, 2", List: true},
 				"table_name": {SQL: "(select 1)", Code: true, Alias: "q"}, "target_column": {SQL: `"c"`, Code: true},
 			}[name]
 			if !ok {
