@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/dialect"
-	"github.com/assay/assay/internal/numeral"
+	"github.com/assay/assay/dialect/internal/numeral"
 )
 
 func literal(o dialect.Operation) (string, error) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dialect"
-	"github.com/assay/assay/internal/numeral"
+	"github.com/assay/assay/dialect/internal/numeral"
 )
 
 const (

@@ -50,7 +50,7 @@ func list(t *testing.T, flags ...string) (packages []listed) {
 
 func whole(alternatives string) *regexp.Regexp { return regexp.MustCompile(`^(` + alternatives + `)$`) }
 
-const leaves = `internal/(exact|forecast|nearest|numeral|pattern|period|sqltext)`
+const leaves = `internal/(exact|forecast|nearest|pattern|period|sqltext)`
 
 // mayImport says, for the first pattern that a package matches, which of the module's it may import.
 var mayImport = [][2]string{
@@ -58,6 +58,7 @@ var mayImport = [][2]string{
 	{`expect|dialect`, leaves},
 	{`rules`, `expect|` + leaves},
 	{`dialect/dialecttest`, `dq|dialect|expect|history|rules`},
+	{`dialect/internal/\w+`, `dialect|` + leaves},
 	{`dialect/\w+`, `dialect|dialect/internal/\w+|` + leaves},
 	{`history`, `expect|internal/points|` + leaves},
 	{`history/\w+`, `history|dialect|` + leaves},
