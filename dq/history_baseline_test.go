@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/history"
@@ -70,7 +71,7 @@ func TestHistoryTakesTheLatestRunThatMeasured(t *testing.T) {
 	assert.Equal(t, dq.StatusNoData, b.run("2026-01-01").Status)
 	var load *sql.Tx
 	report, err := b.runner.Run(t.Context(), b.suite, dq.On("2026-01-01"), dq.WithLoad(dq.Load{
-		Begin: func(ctx context.Context, _ *sql.DB) (_ *sql.Tx, err error) {
+		Begin: func(ctx context.Context, _ *sql.DB, _ dialect.Dialect) (_ *sql.Tx, err error) {
 			if load, err = b.db.BeginTx(ctx, nil); err == nil {
 				_, err = load.ExecContext(ctx, "INSERT INTO sales VALUES ('2026-01-01', 's0', 2)")
 			}

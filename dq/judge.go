@@ -88,11 +88,13 @@ func (x *execution) judgeGroups(c *check, empty bool) error {
 		present[stored], c.result.Groups = true, append(c.result.Groups, Group{key, j.Verdict})
 		x.keep(c, stored, j)
 	}
-	if c.Info.CountsRows {
-		for stored, key := range c.past.groups(c.GroupBy) {
-			if present[stored] {
-				continue
-			}
+	var unjudged []string
+	for stored, key := range c.past.groups(c.GroupBy) {
+		switch {
+		case present[stored]:
+		case !c.Info.CountsRows:
+			unjudged = append(unjudged, display.Key(c.GroupBy, key))
+		default:
 			none := expect.ValueOf(0)
 			gone := kinds.Measurement{Metrics: kinds.Metrics{"value": none, "rows": none}, Notes: []string{"the group has gone, so it counts 0"}}
 			j, err := x.verdict(c, gone, stored, empty)
@@ -101,6 +103,10 @@ func (x *execution) judgeGroups(c *check, empty bool) error {
 			}
 			c.result.Groups = append(c.result.Groups, Group{key, j.Verdict})
 		}
+	}
+	if len(unjudged) > 0 {
+		c.result.Notes = append(c.result.Notes, fmt.Sprintf("the baseline has %s with no rows now, such as %s; only row_count judges those",
+			display.Count(len(unjudged), "group"), unjudged[0]))
 	}
 	c.result.takeWorstGroup()
 	return nil

@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+
+	"github.com/assay/assay/dialect"
 )
 
 // Load is data that a run checks before it is published. Package txgate is the ready way to use one.
@@ -12,7 +14,7 @@ type Load struct {
 	// Begin writes the data in a transaction on db, the suite's source, and gives it for the rules to read.
 	// It is called once the suite has been validated and its baselines read. If it fails, nothing is
 	// measured or recorded, and it must have cleaned up after itself.
-	Begin func(ctx context.Context, db *sql.DB) (*sql.Tx, error)
+	Begin func(ctx context.Context, db *sql.DB, d dialect.Dialect) (*sql.Tx, error)
 	// End commits if told to publish, and else rolls back. It is called once failing rows have been
 	// read, and before the run is recorded. If it fails the run counts as rolled back.
 	End func(ctx context.Context, publish bool) error
@@ -29,7 +31,7 @@ func (x *execution) beginLoad(ctx context.Context) error {
 	if own.handle == nil || own.handle.DB == nil {
 		return x.suite.invalid(faults{{Index: ofSuite, Message: "a load begins its own transaction, so the suite's source must be a *sql.DB"}})
 	}
-	tx, err := x.load.Begin(ctx, own.handle.DB)
+	tx, err := x.load.Begin(ctx, own.handle.DB, own.dialect)
 	if err != nil {
 		return fmt.Errorf("suite %q: loading: %w", x.suite.name(), err)
 	}

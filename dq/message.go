@@ -52,7 +52,7 @@ func (c *check) measured(v Verdict) string {
 		for _, comparison := range v.Comparisons {
 			if comparison.Metric == name && !comparison.Value.IsNull() {
 				move := display.Metric(name, comparison.Delta, changes[name]...)
-				if !comparison.Change.IsNull() {
+				if !comparison.Change.IsNull() && comparison.Value.Rat().Sign() != 0 { // there is no percent of 0
 					move = display.Percent(comparison.Change, changes[name]...)
 				}
 				parts = append(parts, display.Signed(move)+" on "+comparison.Baseline.String()+" ("+display.Metric(name, comparison.Value)+")")

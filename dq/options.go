@@ -93,6 +93,9 @@ func (s settings) check() error {
 	if s.load != nil && (s.load.Begin == nil || s.load.End == nil) {
 		errs = append(errs, errors.New("a load needs both Begin and End"))
 	}
+	if s.load != nil && s.trigger == TriggerTrial {
+		errs = append(errs, errors.New("a trial would still publish the load; run the suite on a transaction of your own, and roll that back"))
+	}
 	return errors.Join(errs...)
 }
 

@@ -57,11 +57,11 @@ func WithFailingRows(o RowOptions) Option {
 type RowSink interface {
 	// Collect reads what it wants while the source, which may be a transaction, is still there to read.
 	// The function that it returns is called once the load has ended and the run is recorded.
-	Collect(ctx context.Context, f Findings) (store func(context.Context) error, err error)
+	Collect(ctx context.Context, f JudgedRun) (store func(context.Context) error, err error)
 }
 
-// Findings is a run that has been judged, with the way to its failing rows.
-type Findings struct {
+// JudgedRun is a run that has been judged, with the way to its failing rows.
+type JudgedRun struct {
 	Report *Report
 	// Rows streams all failing rows of a rule, and none if it has no rows to show.
 	Rows func(ctx context.Context, rule string) iter.Seq2[Row, error]
@@ -201,7 +201,7 @@ func (x *execution) sampleRows(ctx context.Context) {
 			continue
 		}
 		for row, err := range x.failingRows(ctx, c, x.rows.Limit) {
-			if x.problem(ctx, "sampling", err); err == nil {
+			if x.problem(ctx, "reading failing rows", err); err == nil {
 				c.result.FailingRows = append(c.result.FailingRows, row)
 			}
 		}
@@ -211,7 +211,7 @@ func (x *execution) sampleRows(ctx context.Context) {
 // collectRows has each sink read its rows, and gives what stores them.
 func (x *execution) collectRows(ctx context.Context) (stores []func(context.Context) error) {
 	for _, sink := range x.sinks {
-		findings := Findings{Report: x.snapshot(), Rows: func(ctx context.Context, rule string) iter.Seq2[Row, error] {
+		judged := JudgedRun{Report: x.snapshot(), Rows: func(ctx context.Context, rule string) iter.Seq2[Row, error] {
 			c, err := x.find(rule)
 			if err == nil && c.hasRows() {
 				return x.failingRows(ctx, c, 0)
@@ -219,7 +219,7 @@ func (x *execution) collectRows(ctx context.Context) (stores []func(context.Cont
 			return func(yield func(Row, error) bool) { _ = err == nil || yield(Row{}, err) }
 		}}
 		x.problem(ctx, "collecting failing rows", safely(func() error {
-			store, err := sink.Collect(ctx, findings)
+			store, err := sink.Collect(ctx, judged)
 			if store != nil {
 				stores = append(stores, store)
 			}

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/rules"
 )
@@ -89,7 +90,7 @@ func TestStartReportsWhatKeepsARunFromStarting(t *testing.T) {
 	_, err := parcels(t).Start(t.Context(), parcelSuite("no rules")).WaitFor(0)
 	assert.ErrorIs(t, err, dq.ErrInvalid)
 
-	load := dq.Load{Begin: func(context.Context, *sql.DB) (*sql.Tx, error) { panic("no disk") }, End: func(context.Context, bool) error { return nil }}
+	load := dq.Load{Begin: func(context.Context, *sql.DB, dialect.Dialect) (*sql.Tx, error) { panic("no disk") }, End: func(context.Context, bool) error { return nil }}
 	_, err = parcels(t).Start(t.Context(), parcelSuite("good", rules.NotNull("id")), dq.WithLoad(load)).Wait()
 	assert.ErrorContains(t, err, "no disk")
 }

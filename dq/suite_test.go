@@ -34,6 +34,8 @@ func TestEveryFaultIsReportedAtOnceAndNothingRuns(t *testing.T) {
 		{rules.Unique("a", "a"), "twice"},
 		{rules.In[string]("a"), "needs values"},
 		{rules.Matches("a", "("), "does not parse"},
+		{rules.NotMatches("a", "email"), "name of a format"},
+		{rules.NotContainsMatch("a", "\b010"), "backspace"},
 		{rules.Matches("a", rules.Format("emial")), `did you mean "email"`},
 		{rules.Matches("b", strings.Repeat("a", 64<<10+1)), "limit of 65536 bytes"},
 		{rules.In("b", make([]int, 100_001)...), "limit of 100000 values"},

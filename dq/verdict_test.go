@@ -10,6 +10,7 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/display"
 	"github.com/assay/assay/rules"
 )
@@ -126,6 +127,24 @@ func TestGroupsAreJudgedEachAndPooled(t *testing.T) {
 	limited := measured(t, runner, suite, dq.WithLimits(dq.Limits{Groups: 2}))
 	assert.Equal(t, []dq.Status{dq.StatusFailed, dq.StatusPassed, dq.StatusError}, statusesOf(limited))
 	assert.Contains(t, limited.Results[2].Message, "limit on groups of 2")
+}
+
+func TestAPassThatCheckedLessThanItSeemsSaysSo(t *testing.T) {
+	runner, db := shopRunner(t, dq.WithHistory(history.NewMemory()))
+	suite := dailyOrders(
+		rules.Count("id").GroupBy("shop").Expect(reading("delta(value, 1d) >= 0")),
+		rules.NotNull("email").Expect(reading("change(failed, 1d) within 5%")),
+		rules.References("id").To("orders"),
+		rules.SameRows(rules.Target{Table: "orders", Where: "${partition}"}, "id"),
+	)
+	measured(t, runner, suite, dq.On("2026-01-04"))
+	_, err := db.Exec("UPDATE orders SET shop = 'north'")
+	require.NoError(t, err)
+	results := measured(t, runner, suite).Results
+	for i, note := range []string{"such as shop=south", "baseline of failed is 0", "compared with itself", "only the keys"} {
+		assert.Contains(t, strings.Join(results[i].Notes, "; "), note)
+	}
+	assert.Equal(t, "failed 1 of 3, +1 on 1d (0)", results[1].Measured)
 }
 
 func TestAMessageNeverRoundsOntoItsBound(t *testing.T) {

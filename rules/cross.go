@@ -28,9 +28,12 @@ type SameAggregateRule struct{ spec Spec }
 
 // SameAggregate compares a [RowCount], [Count], [DistinctCount], [Sum], [Avg], [Min] or [Max] with
 // the same of another table. Only to.Where filters that side, so in a filtered suite it must be
-// given, as "1=1" if nothing else.
+// given, as "1=1" if nothing else. If of has an expectation, it is kept beside difference = 0.
 func SameAggregate(of ValueRule, to Target) SameAggregateRule {
 	s := of.spec
+	if !s.Expect.IsZero() { // or it would take the place of the comparison
+		s = s.expecting("difference", expect.Equal(0))
+	}
 	s.Kind, s.Aggregate, s.To = KindSameAggregate, s.Kind, to
 	return SameAggregateRule{s.Spec()}
 }

@@ -62,6 +62,11 @@ func TestRepeatedExpectationsAreJoined(t *testing.T) {
 	assert.Equal(t, "failed < 5 and fail_rate < 1%", rule.Spec().Expect.String())
 }
 
+func TestAnInnerExpectationDoesNotReplaceTheComparison(t *testing.T) {
+	rule := rules.SameAggregate(rules.RowCount().Expect(expect.Above(0)), rules.Target{Table: "b"})
+	assert.Equal(t, "value > 0 and difference = 0", rule.Spec().Expect.String())
+}
+
 func TestFormats(t *testing.T) {
 	for format, c := range map[rules.Format]struct{ good, bad string }{
 		rules.Email:        {"o'neil+x@a-b.example.org", "a..b@example.org a@example a@-x.org é@example.org"},

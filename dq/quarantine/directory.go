@@ -51,7 +51,7 @@ func (d *Directory) ruleFile(id string) string {
 }
 
 // Collect writes each rule's rows beside their place. The function that it returns moves them into it.
-func (d *Directory) Collect(ctx context.Context, f dq.Findings) (func(context.Context) error, error) {
+func (d *Directory) Collect(ctx context.Context, f dq.JudgedRun) (func(context.Context) error, error) {
 	r := f.Report
 	suite := filepath.Join(d.path, fileName(r.Suite+" "+r.Series, digest(r.Suite, r.Series)))
 	period := filepath.Join(suite, fileName(r.BusinessTime.Format("2006-01-02 1504"), periodKey(r)))

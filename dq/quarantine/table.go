@@ -92,7 +92,7 @@ func (t *Table) timestamp(at time.Time) string {
 }
 
 // Collect reads the run's failing rows. The function that it returns stores them in one transaction.
-func (t *Table) Collect(ctx context.Context, f dq.Findings) (func(context.Context) error, error) {
+func (t *Table) Collect(ctx context.Context, f dq.JudgedRun) (func(context.Context) error, error) {
 	r, kept := f.Report, unmeasured(f.Report)
 	ofRun := t.literals(r.ID, r.Suite, r.Series, string(r.Trigger), r.BusinessTime.Format(time.RFC3339)) +
 		", " + t.timestamp(r.Finished) + ", " + t.literals(periodKey(r))

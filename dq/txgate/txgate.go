@@ -17,6 +17,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq"
 )
 
@@ -54,7 +55,7 @@ type gate struct {
 	detach func() bool        // keeps the run's context from cancelling it any more
 }
 
-func (g *gate) begin(ctx context.Context, db *sql.DB) (tx *sql.Tx, err error) {
+func (g *gate) begin(ctx context.Context, db *sql.DB, d dialect.Dialect) (tx *sql.Tx, err error) {
 	if g.tx.conn, err = db.Conn(ctx); err != nil {
 		return nil, err
 	}
@@ -63,16 +64,26 @@ func (g *gate) begin(ctx context.Context, db *sql.DB) (tx *sql.Tx, err error) {
 	if g.tx.Tx, err = g.tx.conn.BeginTx(txCtx, nil); err != nil {
 		return nil, err
 	}
+	// The savepoint goes if the load's own SQL ends the transaction, as any DDL does on MySQL.
+	mark := func(statement string) (err error) {
+		if d.Features().Savepoints {
+			_, err = g.tx.ExecContext(ctx, statement+" assay_gate")
+		}
+		return err
+	}
+	if err := mark("SAVEPOINT"); err != nil {
+		return nil, err
+	}
 	if err := g.load(ctx, g.tx); err != nil {
 		return nil, err
 	}
 	switch err := g.tx.usable(ctx); {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
-	case errors.Is(err, sql.ErrTxDone):
-		return nil, errors.New("the load ended the transaction itself, so nothing was checked; leave that to the gate")
-	case err != nil:
+	case err != nil && !errors.Is(err, sql.ErrTxDone):
 		return nil, fmt.Errorf("the load left the transaction unusable: %w", err)
+	case err != nil || mark("RELEASE SAVEPOINT") != nil:
+		return nil, cmp.Or(ctx.Err(), errors.New("the load ended the transaction itself, so its rows may be published unchecked; leave that to the gate"))
 	}
 	return g.tx.Tx, nil
 }

@@ -125,6 +125,17 @@ func TestALoadThatFailsOrPanicsPublishesAndRecordsNothing(t *testing.T) {
 	assert.Empty(t, w.recorded())
 }
 
+func TestALoadThatCommitsInItsOwnSQLIsNotCalledRolledBack(t *testing.T) {
+	report, err := txgate.Run(t.Context(), open(t).runner, suite, insert("(1, 20260105, NULL); COMMIT"))
+	assert.ErrorContains(t, err, "may be published unchecked")
+	assert.Nil(t, report)
+}
+
+func TestATrialLoadsNothing(t *testing.T) {
+	_, err := txgate.Run(t.Context(), open(t).runner, suite, func(context.Context, txgate.Tx) error { panic("loaded") }, dq.WithTrigger(dq.TriggerTrial))
+	assert.ErrorIs(t, err, dq.ErrInvalid)
+}
+
 func TestAnInvalidSuiteLoadsNothing(t *testing.T) {
 	_, err := txgate.Run(t.Context(), open(t).runner, dq.Suite{Table: "orders"}, func(context.Context, txgate.Tx) error { panic("loaded") })
 	assert.ErrorIs(t, err, dq.ErrInvalid)

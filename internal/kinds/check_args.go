@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/assay/assay/expect"
@@ -86,7 +87,14 @@ func (c Checker) checkPattern(s rules.Spec) error {
 	if s.Pattern == "" || sqltext.HasReference(s.Pattern) {
 		return nil
 	}
-	_, err := c.Patterns.compile(s.Pattern, s.Kind == rules.KindMatches || s.Kind == rules.KindNotMatches)
+	whole := s.Kind == rules.KindMatches || s.Kind == rules.KindNotMatches
+	switch _, others := pattern.FindFormat(s.Pattern); {
+	case whole && others == nil:
+		return fmt.Errorf("%s is the name of a format; give it as one, or write (%[1]s) to match just that word", s.Pattern)
+	case strings.ContainsRune(s.Pattern, '\b'):
+		return errors.New(`the pattern holds a backspace, which is what \b becomes in double quotes; double the backslash, or write \x08`)
+	}
+	_, err := c.Patterns.compile(s.Pattern, whole)
 	return err
 }
 

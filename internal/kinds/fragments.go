@@ -125,9 +125,11 @@ func (r *Rule) OtherTable() (relation expr.Relation, ok bool, err error) {
 	return relation, true, nil
 }
 
+func isEveryRow(where string) bool { return strings.ReplaceAll(where, " ", "") == "1=1" }
+
 // otherFilter gives to.where for the other table.
 func (r *Rule) otherFilter(other *expr.Table) (*expr.Expr, error) {
-	if strings.ReplaceAll(r.To.Where, " ", "") == "1=1" { // which even a source without SQL understands
+	if isEveryRow(r.To.Where) { // which even a source without SQL understands
 		return nil, nil
 	}
 	f, err := r.fragments(other)

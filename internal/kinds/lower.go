@@ -3,6 +3,7 @@ package kinds
 import (
 	"context"
 	"iter"
+	"slices"
 
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/diff"
@@ -93,6 +94,9 @@ func (r *Rule) Lower(sources Sources) (*Lowered, error) {
 		return nil, err
 	}
 	lowered.rule = r
+	if other, ok, _ := r.OtherTable(); ok && other == r.suite.Relation && r.comparesLikeWithLike() {
+		lowered.Notes = append(lowered.Notes, "the table is compared with itself; is to.source missing?")
+	}
 	for i := range lowered.Requests {
 		lowered.Requests[i].Rule = r.Name
 	}
@@ -100,6 +104,12 @@ func (r *Rule) Lower(sources Sources) (*Lowered, error) {
 		lowered.Failing.Rule, lowered.Failing.Scope.Sample = r.Name, nil // a second draw would be other rows
 	}
 	return lowered, nil
+}
+
+// comparesLikeWithLike reports whether the other side has the rule's own columns, and no filter of its own.
+func (r *Rule) comparesLikeWithLike() bool {
+	same := func(here, there []string) bool { return len(there) == 0 || slices.Equal(here, there) }
+	return same(r.Columns, r.To.Columns) && same(r.Key, r.To.Key) && (r.To.Where == "" || isEveryRow(r.To.Where))
 }
 
 // allColumns stands, in a comparison of rows, for every column that both tables have.

@@ -80,7 +80,7 @@ func tally(rows, judged, passed int64, nulls rules.Nulls) (m Measurement) {
 func (s *side) read(as dialect.Kind) *expr.Expr { return s.scope.Table.Read(s.columns[0], as) }
 
 func (r *Rule) wrongType(column *expr.Expr, needs string) error {
-	return fmt.Errorf("%s needs %s, not %s; choose another rule, or cast it in a view or the suite's query", r.Kind, needs, expr.Describe(column))
+	return fmt.Errorf("%s needs %s, not %s; choose another rule, or give the column another type, as by a cast in the suite's query", r.Kind, needs, expr.Describe(column))
 }
 
 func notNull(l *lowering) (rowTest, error) { return rowTest{passes: expr.IsNotNull(l.columns[0])}, nil }

@@ -117,6 +117,9 @@ func sameRows(l *lowering) (*Lowered, error) {
 			return nil, err
 		}
 	}
+	if len(key) > 0 && len(compared) == 0 {
+		notes = append(notes, "only the keys were compared")
+	}
 	if len(key) == 0 {
 		if key, compared, names = compared, nil, nil; len(key) == 0 {
 			return nil, errors.New("the tables have no column of the same name; pair them with columns and to.columns")
