@@ -207,6 +207,7 @@ var (
 
 // resembles gives the header that an unknown one was probably meant to be, or nil.
 func (v *vocabulary) resembles(text string) *header {
+	text = text[:min(len(text), longestWord)]
 	word := fold(text)
 	if word == "" || isOwn(text) {
 		return nil
@@ -223,9 +224,45 @@ func (v *vocabulary) resembles(text string) *header {
 			return h
 		}
 	}
-	for _, known := range v.spellings {
-		if isSlip(word, known) {
-			return v.spelt[known]
+	slips := slices.DeleteFunc(slices.Clone(v.spellings), func(known string) bool { return !isSlip(word, known) })
+	if len(slips) > 0 {
+		return v.spelt[slices.MaxFunc(slips, func(a, b string) int { return sharedEnds(word, a) - sharedEnds(word, b) })]
+	}
+	return v.heldIn(text)
+}
+
+// sharedEnds counts the bytes that two words have in common at their starts and at their ends.
+func sharedEnds(a, b string) int {
+	start, end, shorter := 0, 0, min(len(a), len(b))
+	for start < shorter && a[start] == b[start] {
+		start++
+	}
+	for start+end < shorter && a[len(a)-1-end] == b[len(b)-1-end] {
+		end++
+	}
+	return start + end
+}
+
+var headerWord = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\p{Lu}+|\p{Lo}+`)
+
+// distinctive is the bytes from which a spelling is no accident inside a longer word: six letters, or two in Chinese.
+const distinctive = 6
+
+// heldIn gives a header whose word stands among others in text, as in "max amount", or nil.
+func (v *vocabulary) heldIn(text string) *header {
+	for _, word := range headerWord.FindAllString(text, -1) {
+		if h := v.spelt[fold(word)]; h != nil {
+			return h
+		}
+	}
+	whole := fold(text)
+	holds := func(known string) bool { return len(known) >= distinctive && strings.Contains(whole, known) }
+	if i := slices.IndexFunc(v.spellings, holds); i >= 0 {
+		return v.spelt[v.spellings[i]]
+	}
+	for _, h := range v.headers {
+		if h.name != kindHeader && slices.ContainsFunc(strings.Fields(lookalikes[h.name]), holds) { // a lost kind is noticed anyway
+			return h
 		}
 	}
 	return nil

@@ -40,11 +40,14 @@ func TestNearlyKnownHeadersAreNotIgnored(t *testing.T) {
 		"wehre": "where", "Where clause": "where", "where 2": "where", "strangth": "strength", "Severity": "strength", "mni": "min",
 		"Max value": "max", "max (thousands)": "max", "Expected": "expect", "expected value": "expect", "Threshold": "expect", "value": "values", "Enabled": "disabled",
 		"group": "group_by", "warn": "warn_if", "Filter condition": "where", "time zome": "timezone", "过滤条见": "where", "过滤": "where", "是否启用": "disabled", "阈值": "expect",
+		"expct": "expect", "Expected result": "expect", "max amount": "max", "amountMin": "min", "ROW_MAX": "max", "Error threshold": "expect",
+		"金额最大值": "max", "max " + strings.Repeat("amount ", 20): "max",
 	} {
 		t.Run(header, func(t *testing.T) {
 			requireMistakes(t, sheetOf(t, "table¦kind¦"+header, "t¦row_count¦1", "u¦row_count¦2").bytes(), `C1: is like "`+like+`"`)
 		})
 	}
+	requireMistakes(t, sheetOf(t, "table¦kind¦Reviewer name", "t¦row_count¦Ann").bytes(), "C1: if it is your own, start its name with #")
 	requireMistakes(t, sheetOf(t, "table¦kind¦where¦Filter", "t¦row_count¦a¦b").bytes(), "D1: also the header at C1")
 }
 
