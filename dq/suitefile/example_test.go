@@ -158,6 +158,7 @@ func ExampleImport() {
 	// unchanged orders
 	// changed orders: not_null(email) (strength)
 	// added orders: unique(id)
+	// kept orders: not_null(id)
 	// orders not_null(id)
 	// orders not_null(email)
 	// orders unique(id)

@@ -21,7 +21,7 @@ const (
 	Skip      OnConflict = "skip"      // the existing one
 )
 
-// Action is what an import does with something that comes in.
+// Action is what an import does with a suite or a rule.
 type Action string
 
 // The actions.
@@ -30,6 +30,7 @@ const (
 	Changed   Action = "changed"
 	Skipped   Action = "skipped"   // it differs, and the existing one is kept
 	Unchanged Action = "unchanged" // both are the same
+	Kept      Action = "kept"      // only the existing suite has the rule, and it stays
 )
 
 // Change is one line of an import's preview.
@@ -53,8 +54,9 @@ func (c Change) String() string {
 }
 
 // Import gives the existing suites with the incoming ones merged in, by suite name and rule ID, and
-// a change for each incoming suite and rule. Nothing is ever removed. Neither argument is altered,
-// so the changes are a preview until the caller keeps the result.
+// a change for each incoming suite and rule. Nothing is ever removed: a rule that an incoming suite
+// lacks is listed as [Kept]. Neither argument is altered, so the changes are a preview until the
+// caller keeps the result.
 //
 // If any suite that comes in, or that it meets or makes, is invalid, there is no result and the error
 // matches [dq.ErrInvalid]. Of the options only [dq.WithLimits] matters.

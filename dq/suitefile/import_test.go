@@ -58,6 +58,16 @@ func TestImportMergesByRuleID(t *testing.T) {
 	}
 }
 
+func TestThePreviewListsTheRulesThatStay(t *testing.T) {
+	existing, incoming := suiteOf(rules.AtMost("a", 5000), rules.NotNull("a", "b")), suiteOf(rules.AtMost("a", 9000), rules.NotNull("a"))
+	for _, on := range []suitefile.OnConflict{suitefile.Overwrite, suitefile.Skip} {
+		_, changes, err := suitefile.Import(existing, incoming, on)
+		require.NoError(t, err)
+		assert.Equal(t, "[unchanged t added t: between(a, max=9000) unchanged t: not_null(a) kept t: between(a, max=5000) kept t: not_null(b)]",
+			fmt.Sprint(changes))
+	}
+}
+
 func TestImportOfSettings(t *testing.T) {
 	counted := specs(rules.RowCount())
 	existing := []dq.Suite{{Table: "t", Owner: "old", Params: map[string]any{"n": int64(1)}, Rules: counted}, {Table: "kept", Rules: counted}}

@@ -73,10 +73,11 @@ func (m *merger) mergeRules(suite string, old, incoming []rules.Rule) (merged []
 		rules.Spec
 		index int
 	}
-	have := map[string]placed{}
+	have, met := map[string]placed{}, map[string]bool{}
+	var oldIDs []string
 	for i, rule := range old {
 		for _, part := range partsOf(rule) {
-			have[part.Name] = placed{part, i}
+			have[part.Name], oldIDs = placed{part, i}, append(oldIDs, part.Name)
 		}
 	}
 	after, replaced := make([][]rules.Rule, len(old)), map[string]bool{}
@@ -84,6 +85,7 @@ func (m *merger) mergeRules(suite string, old, incoming []rules.Rule) (merged []
 	for _, rule := range incoming {
 		parts, place := partsOf(rule), -1
 		for _, part := range parts {
+			met[part.Name] = true
 			if was, known := have[part.Name]; !known {
 				m.changes = append(m.changes, Change{Suite: suite, Rule: part.Name, Action: Added})
 			} else if m.meet(suite, part.Name, differing(m.ruleFields, was.Spec, part)) && place < 0 {
@@ -97,6 +99,11 @@ func (m *merger) mergeRules(suite string, old, incoming []rules.Rule) (merged []
 		after[place] = append(after[place], rule)
 		for _, part := range parts {
 			replaced[part.Name] = true
+		}
+	}
+	for _, id := range oldIDs {
+		if !met[id] {
+			m.changes = append(m.changes, Change{Suite: suite, Rule: id, Action: Kept})
 		}
 	}
 	for i, rule := range old {

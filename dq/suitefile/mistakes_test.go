@@ -55,6 +55,10 @@ func TestOneMistakeIsReportedOnceAtItsPlace(t *testing.T) {
 		{withRules("kind: row_count\n    expect: > 0"), "5:15", "starts with > in quotes"},
 		{withRules("kind: row_count\n    expect: != 0"), "5:13", "unquoted != as a tag"},
 		{withRules("kind: row_count\n    expect:"), "5:12", "found nothing where a condition"},
+		{withRules("{kind: row_count, expect: ''}"), "4:31", `found "" where a condition`},
+		{withRules("{kind: row_count, alert_if: ' '}"), "4:33", "where a condition"},
+		{withRules("{kind: row_count, warn_if: ''}"), "4:32", "where a condition"},
+		{withRules("kind: between\n    column: a\n    min: 0\n    max:"), "7:9", "found nothing where a value"},
 		{withRules("kind: row_count\n    expect: valu > 0\n    strength: weak"), "5:5", `did you mean "value"?`},
 		{withRules("{kind: between, column: a, max: 10,000}"), "4:40", "a value with a comma needs quotes"},
 		{withRules("{kind: between, column: a, max: ten}"), "4:37", "where a number"},
@@ -90,6 +94,17 @@ func TestOneMistakeIsReportedOnceAtItsPlace(t *testing.T) {
 			assert.Equal(t, c.place, fmt.Sprintf("%d:%d", mistakes[0].Line, mistakes[0].Column), c.text)
 			assert.Contains(t, mistakes[0].Message, c.says, c.text)
 		}
+	}
+}
+
+func TestOnlyNullLeavesABoundOut(t *testing.T) {
+	withMax := func(text string) string { return withRules("{kind: between, column: a, min: 0, max: " + text + "}") }
+	for _, blank := range []string{"", "''"} {
+		_, err := suitefile.Read(strings.NewReader(withMax(blank)))
+		assert.Len(t, mistakesOf(t, err), 1)
+	}
+	for _, null := range []string{"null", "~"} {
+		assert.Equal(t, read(t, withRules("{kind: between, column: a, min: 0}")), read(t, withMax(null)))
 	}
 }
 

@@ -101,10 +101,10 @@ func condition() codec[expect.Condition] {
 	return codec[expect.Condition]{
 		shape: Text,
 		read: func(n *Node) (expect.Condition, error) {
-			if n.Form != Null && !n.IsText() { // a blank one would leave a rule that cannot fail
-				return expect.Condition{}, n.Wanted("a condition such as value > 0")
-			} else if n.Form == Null {
+			if n.Form == Null {
 				return expect.Condition{}, nil
+			} else if !n.IsText() || strings.TrimSpace(n.Text) == "" { // a blank one would leave a rule that cannot fail
+				return expect.Condition{}, n.Wanted("a condition such as value > 0")
 			}
 			c, err := expect.Parse(n.Text)
 			if err != nil {

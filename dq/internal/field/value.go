@@ -51,6 +51,8 @@ func typed(v expect.Value) *Node { return &Node{Form: Plain, Text: v.String(), T
 func valueCodec(shape Shape, parse func(*Node) (expect.Value, error)) codec[expect.Value] {
 	read := func(n *Node) (expect.Value, error) {
 		switch {
+		case n.Form == Blank && shape == Bound: // more likely forgotten than meant to be no bound
+			return expect.Value{}, n.Wanted("a value")
 		case n.IsAbsent():
 			return expect.Value{}, nil
 		case !n.IsText():
