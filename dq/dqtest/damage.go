@@ -27,7 +27,7 @@ import (
 //	garbage(column)   a tenth of its texts are "?? ??"
 //	stale(column)     all of its times are 30 days earlier
 type Coverage struct {
-	Caught   map[string][]string // the IDs of the rules that did not pass, by damage
+	Caught   map[string][]string // the IDs of the rules that noticed, by damage
 	Uncaught []string            // in the order above, and of the columns
 }
 
@@ -181,7 +181,7 @@ func (v *victim) try(ctx context.Context, d damage) (caughtBy []string, changed 
 		return nil, true, errors.Join(err, ctx.Err())
 	}
 	for _, r := range report.Results {
-		if fired(r) && r.Status != dq.StatusError { // a rule that broke down has not found anything
+		if fired(r) && r.Status != dq.StatusError && !scopeWasEmpty(r) { // one that broke down, or lost its rows, has found nothing
 			caughtBy = append(caughtBy, r.ID)
 		}
 	}

@@ -200,3 +200,27 @@ func TestDamageStaysInTheSuitesScopeAndIsUndone(t *testing.T) {
 	assert.Empty(t, sent.Notifications())
 	dqtest.RequirePass(t, fixture.Source, suite, dq.On("2026-01-04"))
 }
+
+func TestAnEmptyScopeIsNoFinding(t *testing.T) {
+	fixture := dqtest.Load(t, ordersFile)
+	for _, rule := range []rules.Rule{
+		rules.Positive("id").Named("r"), rules.Unique("id").GroupBy("status").Named("r"),
+		rules.Sum("id").Expect(expect.Above(0)).Named("r"), rules.Sum("id").Where("id > 0").Expect(expect.Above(0)).Named("r"),
+	} {
+		suite := orders(rule)
+		suite.TimeColumn = "day"
+		assert.Contains(t, failureOf(func(t testing.TB) { dqtest.RequireFail(t, fixture.Source, suite, []string{"r"}) }), "r had no rows to check")
+		assert.Contains(t, dqtest.Damage(t, fixture, suite, dq.On("2026-01-04")).Uncaught, "stale(day)")
+	}
+	none := dqtest.Load(t, dqtest.Rows("orders", []struct{ ID int }{}))
+	assert.Contains(t, failureOf(func(t testing.TB) {
+		dqtest.RequireFail(t, none.Source, orders(rules.Unique("id")), []string{"unique(id)"})
+	}), "had no rows")
+
+	filtered := orders(rules.Sum("id").Where("id < 0").Expect(expect.Above(0)).Named("r"))
+	assert.Equal(t, dq.StatusNoData, dqtest.RequireFail(t, fixture.Source, filtered, []string{"r"}).Results[0].Status)
+
+	counted := orders(rules.RowCount().Expect(expect.Above(0)), rules.Positive("id"))
+	counted.TimeColumn = "day"
+	assert.Equal(t, []string{"row_count"}, dqtest.Damage(t, fixture, counted, dq.On("2026-01-04")).Caught["stale(day)"])
+}

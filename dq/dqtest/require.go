@@ -25,7 +25,8 @@ func RequirePass(t testing.TB, source dq.Source, suite dq.Suite, options ...dq.O
 }
 
 // RequireFail runs a suite and stops the test unless exactly the rules with the given IDs fail, warn
-// or have no data. A rule that could not be measured has found nothing, so it always stops the test.
+// or have no data. A rule that could not be measured, or that has no data because the suite's whole
+// scope is empty, has found nothing, so it always stops the test.
 func RequireFail(t testing.TB, source dq.Source, suite dq.Suite, ids []string, options ...dq.Option) *dq.Report {
 	t.Helper()
 	if len(ids) == 0 {
@@ -60,6 +61,8 @@ func surprises(report *dq.Report, failing []string) (found []string) {
 		switch wanted := slices.Contains(failing, r.ID); {
 		case r.Status == dq.StatusError:
 			found = append(found, r.ID+" could not be measured")
+		case scopeWasEmpty(r):
+			found = append(found, r.ID+" had no rows to check; if the suite checks a period, choose it with dq.On")
 		case wanted && !fired(r):
 			found = append(found, r.ID+" should fail")
 		case !wanted && fired(r):
@@ -75,3 +78,9 @@ func surprises(report *dq.Report, failing []string) (found []string) {
 }
 
 func fired(r dq.Result) bool { return r.Status != dq.StatusPassed && r.Status != dq.StatusDisabled }
+
+// scopeWasEmpty reports whether a rule has no data just because the suite has none. Only its message
+// tells that from a filter of its own that leaves no rows.
+func scopeWasEmpty(r dq.Result) bool {
+	return r.Status == dq.StatusNoData && strings.HasSuffix(strings.TrimSuffix(r.Message, " in the suite's scope"), " has no rows")
+}
