@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/nearest"
 	"github.com/assay/assay/rules"
 )
@@ -16,6 +18,7 @@ import (
 // rule that does not pass, each time.
 //
 // To a route, a rule has an open incident from the first run that its filters pick until the rule passes.
+// A pass for want of a baseline, or of data, leaves the incident open.
 type Route struct {
 	Name    string // under which its incidents are kept, so a new name starts afresh
 	Channel *Channel
@@ -119,7 +122,7 @@ func (r Route) advance(open map[string]incident, report *dq.Report, now time.Tim
 			}
 		case !wasOpen || f.Status == dq.StatusDisabled:
 			continue
-		case stale:
+		case stale || (f.Status.OK() && untested(result)):
 		case f.Status.OK():
 			news = r.recovered(news, in, f)
 			continue
@@ -139,6 +142,23 @@ func (r Route) advance(open map[string]incident, report *dq.Report, now time.Tim
 	}
 	worstFirst(news)
 	return next, news
+}
+
+// untested reports whether a rule, or any of its groups, lacked a baseline, a forecast or data to be judged by.
+func untested(result dq.Result) bool {
+	forecasts := slices.ContainsFunc([]string{result.Expectation, result.WarnIf}, func(text string) bool {
+		c, _ := expect.Parse(text) // the runner wrote it
+		return slices.ContainsFunc(c.Terms(), func(t expect.Term) bool { return t.Function == expect.FuncForecast })
+	})
+	lacks := func(v dq.Verdict) bool {
+		return (forecasts && v.Forecast == nil) ||
+			slices.ContainsFunc(v.Comparisons, func(c expect.Comparison) bool { return c.Value.IsNull() }) ||
+			slices.ContainsFunc(v.Notes, func(note string) bool { return strings.HasPrefix(note, "passed without data") })
+	}
+	if len(result.Groups) == 0 {
+		return lacks(result.Verdict)
+	}
+	return slices.ContainsFunc(result.Groups, func(g dq.Group) bool { return lacks(g.Verdict) })
 }
 
 func (r Route) recovered(news []Finding, in incident, f Finding) []Finding {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/notify"
+	"github.com/assay/assay/expect"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/rules"
 )
@@ -99,6 +100,45 @@ func TestOnlyARealRunOfTheSameLineRecovers(t *testing.T) {
 	assert.Equal(t, "(not started) error", tell(report(6, result(dq.NotStarted, dq.StatusError))))
 	assert.Empty(t, tell(report(6, result(dq.NotStarted, dq.StatusError))))
 	assert.Equal(t, "a recovered, (not started) recovered", tell(report(5, pass)))
+}
+
+func TestAPassThatTestedNothingIsNoRecovery(t *testing.T) {
+	type row struct{ Shop string }
+	type run struct{ day, rows int }
+	steady := rules.RowCount().Expect(expect.Change(expect.DaysAgo(1), expect.Within(expect.Percent(20)))).Named("a")
+	forecast := rules.RowCount().Expect(expect.Above(0), expect.Forecast()).Named("a")
+	learning := []run{{1, 0}}
+	for day := 3; day < 40; day++ {
+		learning = append(learning, run{day, 10})
+	}
+	for name, c := range map[string]struct {
+		rule rules.Rule
+		runs []run
+	}{
+		"baseline":           {steady, []run{{23, 10}, {24, 1}, {26, 0}, {28, 5}, {29, 5}}},
+		"group's baseline":   {steady.GroupBy("shop"), []run{{23, 10}, {24, 1}, {26, 5}, {27, 5}}},
+		"forecast":           {forecast, learning},
+		"group's forecast":   {forecast.GroupBy("shop"), learning},
+		"data that may lack": {rules.Unique("shop").Named("a"), []run{{1, 2}, {2, 0}, {3, 1}}},
+	} {
+		box := newInbox(t)
+		options := []dq.Option{dq.WithHistory(history.NewMemory()), dq.WithNotifier(box.router(t, notify.Route{OnChange: true, Recovery: true}))}
+		suite := dq.Suite{Name: "orders", Timezone: "UTC", AllowNoData: true, Rules: []rules.Rule{c.rule}}
+		var news []string
+		for _, r := range c.runs {
+			on := dq.At(time.Date(2026, 1, r.day, 0, 0, 0, 0, time.UTC))
+			report, err := dq.NewRunner(dq.Slice(make([]row, r.rows)), options...).Run(t.Context(), suite, on)
+			require.NotNil(t, report, err)
+			if message := box.take(); message != "" {
+				news = append(news, message)
+			}
+			if len(news) == 2 { // what a pass lacked is in its notes
+				assert.Empty(t, report.Results[0].Notes, "%s, day %d", name, r.day)
+				break
+			}
+		}
+		assert.Equal(t, []string{"a failed", "a recovered"}, news, name)
+	}
 }
 
 func TestRemindersFallDueBetweenRuns(t *testing.T) {
