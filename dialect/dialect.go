@@ -34,6 +34,10 @@ type Features struct {
 	TimesAsText    bool // times are stored as text, so a text column may be read as one
 	DescribeTwice  bool // [OpDescribe] and the driver each tell only part of a column's type
 
+	// SortsOneColumn says that grouping is quicker when it carries nothing but its one key,
+	// even if that key must then be handed on.
+	SortsOneColumn bool
+
 	MaxAggregates     int // in one statement; 0 for 500
 	MaxStatementBytes int // up to which rules share a statement; 0 for 256 KiB
 

@@ -22,6 +22,7 @@ func (postgres) Features() dialect.Features {
 			BackslashByMode: true, DollarQuotes: true, EscapeStrings: true, NestedComments: true,
 		},
 		Regexp:            dialect.Regexp{End: "$", CodePoint: `\U%08X`, MaxRepeat: 255},
+		SortsOneColumn:    true,
 		LowerCaseNames:    true,
 		MaxAggregates:     1600,
 		MaxStatementBytes: 16 << 20,
@@ -65,8 +66,9 @@ func (p postgres) TypeOf(c dialect.Column) dialect.Type {
 func (postgres) Prepare(s dialect.Statement) dialect.Statement {
 	// Compiling a long list of aggregates takes longer than it saves.
 	settings := []string{"'transaction_read_only', 'on'", "'jit', 'off'"}
-	if s.Purpose == dialect.PurposeKeys { // nearly unique keys overflow a hash table, and sort faster
-		settings = append(settings, "'enable_hashagg', 'off'")
+	if s.Purpose == dialect.PurposeKeys {
+		// Nearly unique keys overflow a hash table, and parallel workers would only hand them all on.
+		settings = append(settings, "'enable_hashagg', 'off'", "'max_parallel_workers_per_gather', '0'")
 	}
 	if s.Timeout > 0 {
 		milliseconds := min(s.Timeout.Milliseconds()+1, math.MaxInt32)

@@ -3,9 +3,11 @@ package enginetest_test
 import (
 	"database/sql"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -49,25 +51,39 @@ func wideSuite(n int) dq.Suite {
 	return suite
 }
 
-// BenchmarkPlanning times Explain, which validates the rules, asks for the table's columns, and
-// writes both the merged and the separate statements.
+// BenchmarkPlanning times a run of 2,000 rules, less what it spends in statements and in judging their
+// answers. That leaves validating the rules, planning, and writing the SQL.
 func BenchmarkPlanning(b *testing.B) {
 	db := enginetest.Postgres(b).DB
 	createWide(b, db)
-	runner := dq.NewRunner(dq.SQL(db, postgres.Dialect()), dq.WithLimits(dq.Limits{Rules: 20_000}))
-	explain := func(suite dq.Suite) float64 {
-		return timed(func() {
-			_, err := runner.Explain(b.Context(), suite)
+	runner := dq.NewRunner(dq.SQL(db, postgres.Dialect()), dq.WithConcurrency(1), dq.WithLimits(dq.Limits{Rules: 20_000}))
+	own := func(suite dq.Suite) (planning, all float64) {
+		var inStatements, judging time.Duration
+		var answered time.Time
+		watch := dq.WithObserver(dq.ObserverFunc(func(e dq.Event) {
+			switch e.Kind {
+			case dq.EventStatementFinished:
+				inStatements, answered = inStatements+e.Statement.Duration, time.Now()
+			case dq.EventRuleFinished, dq.EventRunFinished:
+				judging, answered = judging+time.Since(answered), time.Now()
+			}
+		}))
+		runtime.GC()
+		all = timed(func() {
+			_, err := runner.Run(b.Context(), suite, watch)
 			require.NoError(b, err)
-		})
+		}) - inStatements.Seconds()
+		return all - judging.Seconds(), all
 	}
 	few, many := wideSuite(2000), wideSuite(20_000)
-	var seconds, ratios []float64
+	var seconds, withJudging, ratios []float64
 	for b.Loop() {
-		own := explain(few)
-		seconds, ratios = append(seconds, own), append(ratios, explain(many)/own)
+		planning, all := own(few)
+		tenfold, _ := own(many)
+		seconds, withJudging, ratios = append(seconds, planning), append(withJudging, all), append(ratios, tenfold/planning)
 	}
 	b.ReportMetric(median(seconds)*1e9, "ns/op")
+	b.ReportMetric(median(withJudging)*1e3, "ms-with-judging")
 	b.ReportMetric(median(ratios), "x-for-tenfold")
 }
 

@@ -153,17 +153,21 @@ func (p Planner) distinctValues(r measure.Request, match *expr.Expr, st *Stateme
 func (p Planner) frequencies(r measure.Request, st *Statement) *selection {
 	inner := p.from(r.Scope, r.Filter)
 	groups := inner.add(r.Groups...)
-	counts := inner.add(expr.Count(), expr.CountIf(r.Valid))
+	rows := inner.add(expr.Count())[0]
+	var totals []*expr.Expr
+	if key := r.Keys[0]; p.Writer.Features.SortsOneColumn && len(r.Keys) == 1 && expr.Key(r.Valid) == expr.Key(expr.IsNotNull(key.Args[0])) {
+		key = inner.add(key)[0]
+		valid := expr.IsNotNull(key)
+		totals = []*expr.Expr{expr.SumOfCounts(expr.If(valid, rows, expr.Int(0))), expr.Count(key), expr.CountIf(expr.And(valid, expr.Compare(rows, "=", expr.Int(1))))}
+	} else {
+		valid := inner.add(expr.CountIf(r.Valid))[0]
+		totals = []*expr.Expr{expr.SumOfCounts(valid), expr.CountIf(expr.Compare(valid, ">", expr.Int(0))), expr.CountIf(expr.Compare(valid, "=", expr.Int(1)))}
+	}
 	inner.groupBy(slices.Concat(r.Groups, r.Keys)...)
 
 	s := inner.outer()
 	s.outputGroups(groups...)
-	share(s, st, []*expr.Expr{
-		expr.SumOfCounts(counts[0]),
-		expr.SumOfCounts(counts[1]),
-		expr.CountIf(expr.Compare(counts[1], ">", expr.Int(0))),
-		expr.CountIf(expr.Compare(counts[1], "=", expr.Int(1))),
-	})
+	share(s, st, append([]*expr.Expr{expr.SumOfCounts(rows)}, totals...))
 	return s
 }
 
