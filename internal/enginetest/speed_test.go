@@ -247,7 +247,7 @@ func TestFixedShapesMatchOnPostgresAsInGo(t *testing.T) {
 	texts := []string{`a%_\'`, `ab_\'`, `a%x\'`, `12-34`, `1-234`, `12-3-`, `１2-34`, "12-3\n", `\\\\\`, `]]^]^`, `12-3`, `é1-2`, ``}
 	_, err := db.Exec("CREATE TABLE shapes AS SELECT unnest($1::text[]) AS s", texts)
 	require.NoError(t, err)
-	patterns := []string{`a%_\\'`, `\d{2}-\d{2}`, `[\d-]{5}`, `[\\x]{5}`, `[]^]{5}`, `a[%b][_x][\\'][\\']`, `[ -~]{4}`}
+	patterns := []string{`a%_\\'`, `\d{2}-\d{2}`, `[\d-]{5}`, `[\\x]{5}`, `[]^]{5}`, `a[%b][_x][\\'][\\']`, `[ -~]{4}`, `12-\d`, `1[\d-]{4}`, `\\\\[\\x]{3}`, `12-\d{2}`}
 	suite := dq.Suite{Table: "shapes"}
 	for _, pattern := range patterns {
 		suite.Rules = append(suite.Rules, rules.Matches("s", pattern))

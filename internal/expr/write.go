@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/internal/pattern"
@@ -20,6 +21,8 @@ type Writer struct {
 	Dialect  dialect.Dialect
 	Features dialect.Features
 	zone     string
+
+	translations sync.Map // by *pattern.Pattern
 }
 
 // NewWriter returns a writer for a suite in the named zone.
@@ -36,7 +39,18 @@ func (w *Writer) WithoutPatterns() *Writer {
 
 // Translate gives a pattern as the engine needs it, or false if it must be matched in Go.
 func (w *Writer) Translate(p *pattern.Pattern) (string, bool) {
-	return p.Translate(pattern.Flavor(w.Features.Regexp))
+	known, ok := w.translations.Load(p)
+	if !ok {
+		var t translation
+		t.text, t.ok = p.Translate(pattern.Flavor(w.Features.Regexp))
+		known, _ = w.translations.LoadOrStore(p, t)
+	}
+	return known.(translation).text, known.(translation).ok
+}
+
+type translation struct {
+	text string
+	ok   bool
 }
 
 // SQL writes e.

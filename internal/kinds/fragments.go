@@ -18,13 +18,21 @@ type fragments struct {
 	params.SQL
 	rule  *Rule
 	table *expr.Table
+
+	inFilter bool // it is filling in the rule's own conditions
 }
 
 func (r *Rule) fragments(table *expr.Table) (*fragments, error) {
 	sql, err := r.suite.SQL(table.Source)
 	f := &fragments{SQL: sql, rule: r, table: table}
 	f.Set = r.params
-	f.Macros = map[string]func() (sqltext.Binding, error){
+	f.Macro = f.macro
+	return f, err
+}
+
+func (f *fragments) macro(name string) func() (sqltext.Binding, error) {
+	r := f.rule
+	return map[string]func() (sqltext.Binding, error){
 		"table_name":           f.tableName,
 		"target_column":        func() (sqltext.Binding, error) { return f.names("a column", r.Columns) },
 		"group_columns":        func() (sqltext.Binding, error) { return f.names("group_by", f.groups()) },
@@ -32,8 +40,7 @@ func (r *Rule) fragments(table *expr.Table) (*fragments, error) {
 		"where_expr":           func() (sqltext.Binding, error) { return f.code(f.filter()) },
 		"dqc_rule_id":          func() (sqltext.Binding, error) { return f.text(r.Name) },
 		"dqc_rule_description": func() (sqltext.Binding, error) { return f.text(r.Description) },
-	}
-	return f, err
+	}[name]
 }
 
 func (f *fragments) tableName() (sqltext.Binding, error) {
@@ -94,11 +101,11 @@ func (f *fragments) partition() (*expr.Expr, error) {
 
 // filter gives the rule's own conditions, joined.
 func (f *fragments) filter() (*expr.Expr, error) {
-	own := f.Macros["where_expr"]
-	defer func() { f.Macros["where_expr"] = own }()
-	f.Macros["where_expr"] = func() (sqltext.Binding, error) {
-		return sqltext.Binding{}, errors.New("${where_expr} cannot stand in the filter that it stands for")
+	if f.inFilter {
+		return nil, errors.New("${where_expr} cannot stand in the filter that it stands for")
 	}
+	f.inFilter = true
+	defer func() { f.inFilter = false }()
 	conditions := make([]*expr.Expr, len(f.rule.Where))
 	for i, where := range f.rule.Where {
 		var err error

@@ -19,7 +19,8 @@ type SQL struct {
 	Source   string
 	Writer   *expr.Writer // nil if the source is not a database
 	MaxBytes int
-	Macros   map[string]func() (sqltext.Binding, error) // names that stand for more than a value
+	// Macro gives what a name stands for if that is more than a value, and otherwise nil.
+	Macro func(name string) func() (sqltext.Binding, error)
 }
 
 // Condition gives a user's filter, or nil if it is blank.
@@ -59,8 +60,10 @@ func (s SQL) fill(sql string, as func(sqltext.Filler, string) (string, error)) (
 }
 
 func (s SQL) binding(name string) (sqltext.Binding, error) {
-	if macro, ok := s.Macros[name]; ok {
-		return macro()
+	if s.Macro != nil {
+		if macro := s.Macro(name); macro != nil {
+			return macro()
+		}
 	}
 	p, err := s.Lookup(name)
 	if err != nil {

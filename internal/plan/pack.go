@@ -29,6 +29,8 @@ type Item struct {
 	measure.Request
 	Places []int
 	Rules  []string
+
+	columns []*expr.Expr
 }
 
 // Batch is the items that share a statement.
@@ -48,7 +50,7 @@ func (p Planner) Pack(requests []measure.Request) []Batch {
 	var bins []*bin
 	open := map[string]*bin{}
 	for _, item := range p.distinct(requests) {
-		key, size := p.shareKey(item.Request), p.size(item.Request)
+		key, size := p.shareKey(item.Request), p.size(item)
 		b := open[key]
 		if key == "" || size == nil || b == nil || !b.fits(size, p.Writer.Features) {
 			b = &bin{sizes: map[string]int{}}
@@ -98,12 +100,12 @@ func isLookup(e *expr.Expr) bool { return e.Op == expr.OpLookup }
 
 // size gives the bytes of each column that r adds to a statement, by the column's key. It is nil
 // for a request that cannot be written as it is, which therefore shares with none.
-func (p Planner) size(r measure.Request) map[string]int {
+func (p Planner) size(r *Item) map[string]int {
 	if r.Find(p.matchedInGo) != nil { // even if the dialect has a shortcut for it
 		return nil
 	}
 	sizes := map[string]int{}
-	for _, column := range p.columns(r, r.Filter) {
+	for _, column := range r.sharedColumns() {
 		sql, err := p.Writer.SQL(column)
 		if err != nil {
 			return nil

@@ -132,9 +132,10 @@ func (p Planner) join(s *selection, lookup *expr.Expr) {
 	var on []string
 	for i, key := range lookup.Lookup.Keys {
 		other.add(joinKey(key))
+		other.groupBy(joinKey(key)) // with DISTINCT, PostgreSQL would rather sort the large side than hash this one
 		on = append(on, s.sql(expr.Compare(joinKey(lookup.Args[i]), "=", expr.Raw(expr.LookupAlias+".key_"+alias(i), key.Type))))
 	}
-	other.query = other.query.Distinct().Column("1 AS " + expr.LookupFound)
+	other.query = other.query.Column("1 AS " + expr.LookupFound)
 	sql, err := other.finish("key_")
 	s.err = errors.Join(s.err, err)
 	s.query = s.query.LeftJoin("(" + sql + ") " + expr.LookupAlias + " ON " + strings.Join(on, " AND "))

@@ -79,16 +79,15 @@ func custom(r measure.Request, dry bool) Statement {
 	}
 }
 
-// columns gives the aggregates that answer r in a statement that does not itself apply filter.
-func (Planner) columns(r measure.Request, filter *expr.Expr) []*expr.Expr {
+// sharedColumns gives the aggregates that answer an item in a statement that does not itself apply its filter.
+func (r *Item) sharedColumns() []*expr.Expr {
 	if r.Shape == measure.Ranks {
 		return rankColumns(r.Percentile, expr.Column("value", r.Keys[0].Type), expr.Column("rank", integer), expr.Column("values", integer))
 	}
-	columns := make([]*expr.Expr, len(r.Aggregates))
-	for i, aggregate := range r.Aggregates {
-		columns[i] = aggregate.Filtered(filter)
+	for _, aggregate := range r.Aggregates[len(r.columns):] {
+		r.columns = append(r.columns, aggregate.Filtered(r.Filter))
 	}
-	return columns
+	return r.columns
 }
 
 // share adds each item's columns to s, computing a repeated one once.
@@ -124,7 +123,7 @@ func (p Planner) totals(b Batch, st *Statement) *selection {
 	items := make([][]*expr.Expr, len(b))
 	for i, item := range b {
 		if items[i] = item.Aggregates; len(filters) > 1 {
-			items[i] = p.columns(item.Request, item.Filter)
+			items[i] = item.sharedColumns()
 		}
 	}
 	s := p.from(b[0].Scope, anyFilter)
