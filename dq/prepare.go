@@ -45,7 +45,7 @@ type execution struct {
 // check is one rule on its way to a result.
 type check struct {
 	*kinds.Rule
-	written rules.Spec // before its parameters were filled in
+	written *rules.Spec // before its parameters were filled in
 	index   int        // in Suite.Rules
 	pack    int
 
@@ -90,7 +90,7 @@ func bind(suite Suite, s settings, checker kinds.Checker, expanded []expandedRul
 		return nil, found
 	}
 	for _, e := range expanded {
-		rule, err := x.bound.Bind(e.Spec)
+		rule, err := x.bound.Bind(*e.Spec)
 		if err == nil && !rule.Disabled && rule.UsesHistory() && s.history == nil {
 			err = errors.New("it is judged against history, and there is no store; add one with dq.WithHistory")
 		}

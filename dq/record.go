@@ -51,7 +51,7 @@ func (x *execution) record() history.Run {
 	for _, c := range x.checks {
 		run.Results = append(run.Results, history.Result{
 			Rule: c.Name, Status: string(c.result.Status), Strength: string(c.Strength), Dimension: string(c.Dimension),
-			Weight: c.result.Weight, Score: c.result.Score, Message: c.result.Message, Definition: storedDefinition(c.written),
+			Weight: c.result.Weight, Score: c.result.Score, Message: c.result.Message, Definition: storedDefinition(*c.written),
 		})
 		run.Points = append(run.Points, c.points...)
 	}

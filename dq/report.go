@@ -159,7 +159,7 @@ func (x *execution) begin() {
 // conclude puts the rules' results into the report.
 func (x *execution) conclude() {
 	r := x.report
-	r.Status, r.Finished = StatusPassed, x.now()
+	r.Status, r.Finished, r.Results = StatusPassed, x.now(), make([]Result, 0, len(x.checks))
 	for _, c := range x.checks {
 		r.Results = append(r.Results, c.result)
 		if c.result.blocks() {

@@ -66,7 +66,7 @@ func (s Suite) Expand(options ...Option) ([]rules.Spec, error) {
 
 // expandedRule is a plain rule, with the place in Suite.Rules of the one that it came from.
 type expandedRule struct {
-	rules.Spec
+	*rules.Spec
 	index int
 }
 
@@ -80,7 +80,7 @@ func (s Suite) checker(limits Limits) kinds.Checker {
 // expand gives the rules that are sound, and the faults of the suite and of the others.
 func (s Suite) expand(checker kinds.Checker) (sound []expandedRule, found faults) {
 	found.add(ofSuite, "", s.checkSettings(checker))
-	seen, room := map[string]bool{}, checker.Limits.Rules
+	seen, room := make(map[string]bool, min(len(s.Rules), checker.Limits.Rules)), checker.Limits.Rules
 	for i, rule := range s.Rules {
 		if v := reflect.ValueOf(rule); rule == nil || (v.Kind() == reflect.Pointer && v.IsNil()) {
 			found.add(i, "", errors.New("the rule is nil"))
@@ -95,8 +95,9 @@ func (s Suite) expand(checker kinds.Checker) (sound []expandedRule, found faults
 			found.add(i, written.ID(), err)
 			continue
 		}
-		for _, spec := range specs {
-			err := checker.Check(spec)
+		for n := range specs {
+			spec := &specs[n]
+			err := checker.Check(*spec)
 			if err == nil && seen[spec.Name] {
 				err = errors.New("an earlier rule has the same ID; put both expectations on one rule, or give one a name")
 			}

@@ -91,6 +91,9 @@ func And(conditions ...Condition) Condition { return join(opAnd, conditions) }
 func Or(conditions ...Condition) Condition { return join(opOr, conditions) }
 
 func join(op operator, conditions []Condition) Condition {
+	if len(conditions) == 1 {
+		return conditions[0]
+	}
 	var operands []Condition
 	for _, c := range conditions {
 		if c.op == op {

@@ -114,7 +114,7 @@ func (r *Rule) fillPattern() (err error) {
 }
 
 // Terms lists the tests of the rule's expectation and its warning.
-func (r *Rule) Terms() []expect.Term { return expect.And(r.Expect, r.WarnIf).Terms() }
+func (r *Rule) Terms() []expect.Term { return append(r.Expect.Terms(), r.WarnIf.Terms()...) }
 
 // UsesHistory reports whether the rule is judged against earlier periods.
 func (r *Rule) UsesHistory() bool {

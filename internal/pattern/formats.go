@@ -2,6 +2,7 @@ package pattern
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -23,7 +24,11 @@ type Format struct {
 }
 
 // Formats lists the built-in formats.
-func Formats() []Format {
+func Formats() []Format { return slices.Clone(builtIn) }
+
+var builtIn = formats()
+
+func formats() []Format {
 	return []Format{
 		{Name: "email", Pattern: `[\w%+'-]+(\.[\w%+'-]+)*@([A-Za-z0-9]+(-+[A-Za-z0-9]+)*\.)+[A-Za-z]{2,}`},
 		{Name: "cn_mobile", Pattern: `(13\d|14[014-9]|15[0-35-9]|16[2567]|17[0-8]|18\d|19[0-35-9])\d{8}`},
@@ -42,7 +47,7 @@ func Formats() []Format {
 
 // FindFormat gives the built-in format of that name. If there is none it lists the names instead.
 func FindFormat(name string) (format Format, names []string) {
-	for _, f := range Formats() {
+	for _, f := range builtIn {
 		if f.Name == name {
 			return f, nil
 		}

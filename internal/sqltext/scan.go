@@ -59,7 +59,7 @@ func scan(sql string, syntax Syntax) ([]token, error) {
 	if strings.ContainsRune(sql, 0) || !utf8.ValidString(sql) {
 		return nil, errors.New("it holds a NUL or bytes that are not UTF-8")
 	}
-	var tokens []token
+	tokens := make([]token, 0, min(len(sql)/2+1, 64))
 	for sql != "" {
 		t, size, err := next(sql, syntax)
 		if err != nil {
