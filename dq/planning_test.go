@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/DATA-DOG/go-sqlmock"
 	"github.com/stretchr/testify/assert"
@@ -148,14 +149,27 @@ func TestATransactionSeesItsOwnRowsAndSurvivesABadRule(t *testing.T) {
 		rules.RowCount().Expect(expect.Equal(3)), rules.Satisfies("gone"), rules.Unique("id"),
 		rules.SQLValue("with x as (select 1) delete from customers returning id").FirstRow(),
 	}})
-	assert.Equal(t, []dq.Status{dq.StatusPassed, dq.StatusError, dq.StatusPassed, dq.StatusError}, statusesOf(report))
+	assert.Equal(t, []dq.Status{dq.StatusPassed, dq.StatusError, dq.StatusPassed, dq.StatusPassed}, statusesOf(report))
 
 	_, err = tx.Exec("INSERT INTO customers VALUES (4)")
 	require.NoError(t, err)
 	require.NoError(t, tx.Commit())
 	var n int
 	require.NoError(t, db.QueryRow("SELECT count(*) FROM customers").Scan(&n))
-	assert.Equal(t, 4, n)
+	assert.Equal(t, 4, n, "the rule's DELETE was undone")
+}
+
+func TestATransactionThatEndsMidStatementLeavesItsConnectionWritable(t *testing.T) {
+	_, db := shopRunner(t)
+	db.SetMaxOpenConns(1)
+	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+	defer cancel()
+	tx, err := db.BeginTx(ctx, nil)
+	require.NoError(t, err)
+	_, err = dq.NewRunner(dq.SQL(tx, sqlite.Dialect())).Run(ctx, dq.Suite{Table: "customers", Rules: []rules.Rule{rules.SQLValue(endlessQuery)}})
+	require.Error(t, err)
+	_, err = db.Exec("INSERT INTO customers VALUES (3)")
+	assert.NoError(t, err)
 }
 
 type spanKey struct{}

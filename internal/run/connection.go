@@ -100,7 +100,9 @@ func (c *connection) enter(ctx context.Context, setup []string) error {
 	if err != nil {
 		return err
 	}
-	if f.ReadOnly.On != "" {
+	// The host's transaction can end under us, and its connection would go back to the pool still
+	// read-only. There the savepoint undoes any write instead.
+	if f.ReadOnly.On != "" && (c.conn != nil || !undoable) {
 		var on bool
 		if f.ReadOnly.Query != "" {
 			if err := c.QueryRowContext(ctx, f.ReadOnly.Query).Scan(&on); err != nil {
