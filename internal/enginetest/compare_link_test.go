@@ -160,7 +160,7 @@ func TestTypesThatTwoEnginesSpellDifferentlyCompareByValue(t *testing.T) {
 		require.Len(t, report.Results[0].FailingRows, 1, report)
 		require.Equal(t, `diff.kind="changed" diff.columns="raw, pad, single, doc, flag" id=3`, report.Results[0].FailingRows[0].String())
 		require.Equal(t, dq.StatusPassed, report.Results[1].Status, report)
-		require.Empty(t, report.Results[1].Notes)
+		require.Equal(t, []string{"only the keys were compared"}, report.Results[1].Notes)
 	}
 }
 

@@ -78,7 +78,7 @@ func historyRecords(t *testing.T, store history.Store, key history.Key) (records
 }
 
 func TestHistoryBackfillScansOnceAndRecordsTheSame(t *testing.T) {
-	steady := expect.Change(expect.DaysAgo(1), expect.Within(expect.Percent(30)))
+	steady := expect.Change(expect.Previous(), expect.Within(expect.Percent(30)))
 	shared := []rules.Rule{
 		rules.RowCount().Expect(steady), rules.RowCount().GroupBy("shop").Expect(steady), rules.RowCount().WholeTable().Named("all rows"),
 		rules.Sum("amount").GroupBy("shop").Expect(steady), rules.Avg("amount").Where("id > 30"), rules.Stddev("amount"), rules.Max("sold_at"),

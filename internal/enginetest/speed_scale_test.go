@@ -75,11 +75,10 @@ func BenchmarkPlanning(b *testing.B) {
 		}) - inStatements.Seconds()
 		return all - judging.Seconds(), all
 	}
-	few, many := wideSuite(2000), wideSuite(20_000)
 	var seconds, withJudging, ratios []float64
 	for b.Loop() {
-		planning, all := own(few)
-		tenfold, _ := own(many)
+		planning, all := own(wideSuite(2000)) // neither suite outlives its run, to weigh on the other's collections
+		tenfold, _ := own(wideSuite(20_000))
 		seconds, withJudging, ratios = append(seconds, planning), append(withJudging, all), append(ratios, tenfold/planning)
 	}
 	b.ReportMetric(median(seconds)*1e9, "ns/op")
