@@ -100,7 +100,7 @@ func span(suite Suite, s settings, from, to When) (first, last time.Time, err er
 func unfinished(ctx context.Context, chunk []*execution) ([]*execution, error) {
 	x := chunk[0]
 	if x.history == nil {
-		return nil, x.suite.invalid(faults{{Index: ofSuite, Message: "there is no history to resume from; add a store with dq.WithHistory"}})
+		return nil, x.suite.invalid(mistakes{{Index: ofSuite, Message: "there is no history to resume from; add a store with dq.WithHistory"}})
 	}
 	measured, err := lastMeasured(ctx, chunk)
 	if err != nil {

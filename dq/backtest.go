@@ -32,7 +32,7 @@ type Firing struct {
 func (r *Runner) Backtest(ctx context.Context, suite Suite, from, to When, options ...Option) (*Replay, error) {
 	s := r.settings(options)
 	if s.history == nil {
-		return nil, suite.invalid(faults{{Index: ofSuite, Message: "there is no history to replay; add a store with dq.WithHistory"}})
+		return nil, suite.invalid(mistakes{{Index: ofSuite, Message: "there is no history to replay; add a store with dq.WithHistory"}})
 	}
 	replay, judged := &Replay{Judged: map[string]int{}}, 0
 	for chunk, err := range periods(suite, s, from, to, false) {

@@ -19,37 +19,37 @@ var (
 // InvalidError lists everything that is wrong with a suite. It matches [ErrInvalid].
 type InvalidError struct {
 	Suite  string
-	Faults []Fault
+	Mistakes []Mistake
 }
 
-// Fault is one thing that is wrong with a suite.
-type Fault struct {
+// Mistake is one thing that is wrong with a suite.
+type Mistake struct {
 	Index   int    // of the rule in [Suite.Rules], or -1 for the suite's own settings
 	Rule    string // the rule's ID, if it has one
 	Message string // the cause and the fix
 }
 
 // String gives the message, after the rule that it is about.
-func (f Fault) String() string {
+func (m Mistake) String() string {
 	switch {
-	case f.Rule != "":
-		return "rule " + f.Rule + ": " + f.Message
-	case f.Index != ofSuite:
-		return fmt.Sprintf("rule number %d: %s", f.Index+1, f.Message)
+	case m.Rule != "":
+		return "rule " + m.Rule + ": " + m.Message
+	case m.Index != ofSuite:
+		return fmt.Sprintf("rule number %d: %s", m.Index+1, m.Message)
 	}
-	return f.Message
+	return m.Message
 }
 
-// Error gives each fault on a line of its own.
+// Error gives each mistake on a line of its own.
 func (e *InvalidError) Error() string {
 	separator := "\n  "
-	if len(e.Faults) == 1 {
+	if len(e.Mistakes) == 1 {
 		separator = " "
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "suite %q is invalid:", e.Suite)
-	for _, f := range e.Faults {
-		text.WriteString(separator + display.Line(f.String()))
+	for _, m := range e.Mistakes {
+		text.WriteString(separator + display.Line(m.String()))
 	}
 	return text.String()
 }
@@ -59,27 +59,27 @@ func (e *InvalidError) Unwrap() error { return ErrInvalid }
 
 const ofSuite = -1
 
-type faults []Fault
+type mistakes []Mistake
 
 // add notes each of the errors that err joins.
-func (fs *faults) add(index int, rule string, err error) {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // only a join at the top is several faults
+func (ms *mistakes) add(index int, rule string, err error) {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // only a join at the top is several mistakes
 		for _, err := range joined.Unwrap() {
-			fs.add(index, rule, err)
+			ms.add(index, rule, err)
 		}
 	} else if err != nil {
-		if f := (Fault{index, rule, err.Error()}); len(*fs) == 0 || (*fs)[len(*fs)-1] != f {
-			*fs = append(*fs, f)
+		if m := (Mistake{index, rule, err.Error()}); len(*ms) == 0 || (*ms)[len(*ms)-1] != m {
+			*ms = append(*ms, m)
 		}
 	}
 }
 
-func (s Suite) invalid(found faults) error {
+func (s Suite) invalid(found mistakes) error {
 	if len(found) == 0 {
 		return nil
 	}
-	slices.SortStableFunc(found, func(a, b Fault) int { return a.Index - b.Index })
-	return &InvalidError{Suite: s.name(), Faults: found}
+	slices.SortStableFunc(found, func(a, b Mistake) int { return a.Index - b.Index })
+	return &InvalidError{Suite: s.name(), Mistakes: found}
 }
 
 // blocked gives the error of a blocked run, which names the first few rules to blame.

@@ -52,9 +52,9 @@ func (x *execution) lowered() []*check {
 	return slices.DeleteFunc(x.active(), func(c *check) bool { return c.err != nil })
 }
 
-// rejected gives the faults that the database showed up. One that every rule has is the suite's.
+// rejected gives the mistakes that the database showed up. One that every rule has is the suite's.
 func (x *execution) rejected(ctx context.Context) error {
-	var found faults
+	var found mistakes
 	for _, c := range x.active() {
 		switch {
 		case c.err != nil && ctx.Err() != nil:
@@ -62,11 +62,11 @@ func (x *execution) rejected(ctx context.Context) error {
 		case errors.Is(c.err, measure.ErrUnavailable):
 			return fmt.Errorf("suite %q could not be checked: %w", x.suite.name(), c.err)
 		case c.err != nil:
-			found = append(found, Fault{c.index, c.Name, c.err.Error()})
+			found = append(found, Mistake{c.index, c.Name, c.err.Error()})
 		}
 	}
-	if len(found) > 1 && len(found) == len(x.active()) && !slices.ContainsFunc(found, func(f Fault) bool { return f.Message != found[0].Message }) {
-		found = faults{{Index: ofSuite, Message: found[0].Message}}
+	if len(found) > 1 && len(found) == len(x.active()) && !slices.ContainsFunc(found, func(m Mistake) bool { return m.Message != found[0].Message }) {
+		found = mistakes{{Index: ofSuite, Message: found[0].Message}}
 	}
 	return x.suite.invalid(found)
 }

@@ -29,7 +29,7 @@ func (x *execution) beginLoad(ctx context.Context) error {
 	}
 	own := x.sources[x.suite.Source]
 	if own.handle == nil || own.handle.DB == nil {
-		return x.suite.invalid(faults{{Index: ofSuite, Message: "a load begins its own transaction, so the suite's source must be a *sql.DB"}})
+		return x.suite.invalid(mistakes{{Index: ofSuite, Message: "a load begins its own transaction, so the suite's source must be a *sql.DB"}})
 	}
 	tx, err := x.load.Begin(ctx, own.handle.DB, own.dialect)
 	if err != nil {

@@ -61,7 +61,7 @@ type check struct {
 	points []history.Point
 }
 
-// prepare finds every fault that shows without asking a database.
+// prepare finds every mistake that shows without asking a database.
 func prepare(suite Suite, s settings) (*execution, error) {
 	checker := suite.checker(s.limits)
 	expanded, found := suite.expand(checker)
@@ -72,10 +72,10 @@ func prepare(suite Suite, s settings) (*execution, error) {
 	return x, suite.invalid(found)
 }
 
-// bind fills in the parameters of one period, and adds the faults that it finds. It gives no
+// bind fills in the parameters of one period, and adds the mistakes that it finds. It gives no
 // execution if the suite's own settings are unusable.
-func bind(suite Suite, s settings, checker kinds.Checker, expanded []expandedRule, found faults) (*execution, faults) {
-	if found.add(ofSuite, "", s.check()); slices.ContainsFunc(found, func(f Fault) bool { return f.Index == ofSuite }) {
+func bind(suite Suite, s settings, checker kinds.Checker, expanded []expandedRule, found mistakes) (*execution, mistakes) {
+	if found.add(ofSuite, "", s.check()); slices.ContainsFunc(found, func(m Mistake) bool { return m.Index == ofSuite }) {
 		return nil, found
 	}
 	x := &execution{
@@ -136,8 +136,8 @@ func (x *execution) bindSuite(checker kinds.Checker) error {
 	return err
 }
 
-// bindSQL adds the faults of the sources, and of the SQL that is written for them.
-func (x *execution) bindSQL(found faults) faults {
+// bindSQL adds the mistakes of the sources, and of the SQL that is written for them.
+func (x *execution) bindSQL(found mistakes) mistakes {
 	found.add(ofSuite, "", x.bound.Locate(x.suite.name(), x.suite.Table, x.suite.Query))
 	if _, err := x.source(x.suite.Source); err != nil {
 		return found

@@ -53,8 +53,8 @@ func (s Suite) Validate(options ...Option) error {
 // Expand gives the plain rules that the suite runs, with templates and elements applied and one
 // for each column. Each has its ID as its Name. The error is that of [Suite.Validate].
 func (s Suite) Expand(options ...Option) ([]rules.Spec, error) {
-	expanded, faults := s.expand(s.checker(defaults().with(options).limits))
-	if err := s.invalid(faults); err != nil {
+	expanded, found := s.expand(s.checker(defaults().with(options).limits))
+	if err := s.invalid(found); err != nil {
 		return nil, err
 	}
 	specs := make([]rules.Spec, len(expanded))
@@ -77,8 +77,8 @@ func (s Suite) checker(limits Limits) kinds.Checker {
 	}
 }
 
-// expand gives the rules that are sound, and the faults of the suite and of the others.
-func (s Suite) expand(checker kinds.Checker) (sound []expandedRule, found faults) {
+// expand gives the rules that are sound, and the mistakes of the suite and of the others.
+func (s Suite) expand(checker kinds.Checker) (sound []expandedRule, found mistakes) {
 	found.add(ofSuite, "", s.checkSettings(checker))
 	seen, room := make(map[string]bool, min(len(s.Rules), checker.Limits.Rules)), checker.Limits.Rules
 	for i, rule := range s.Rules {

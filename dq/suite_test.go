@@ -75,10 +75,10 @@ func TestEveryFaultIsReportedAtOnceAndNothingRuns(t *testing.T) {
 	assert.Nil(t, report)
 	require.ErrorIs(t, err, dq.ErrInvalid)
 	invalid, _ := errors.AsType[*dq.InvalidError](err)
-	require.Len(t, invalid.Faults, len(bad), "%v", err)
+	require.Len(t, invalid.Mistakes, len(bad), "%v", err)
 	for i, c := range bad {
-		assert.Equal(t, i+1, invalid.Faults[i].Index)
-		assert.Contains(t, invalid.Faults[i].Message, c.cause)
+		assert.Equal(t, i+1, invalid.Mistakes[i].Index)
+		assert.Contains(t, invalid.Mistakes[i].Message, c.cause)
 	}
 }
 
@@ -169,9 +169,9 @@ func TestValidateAsksTheEngineWithoutReadingRows(t *testing.T) {
 	)
 	invalid, ok := errors.AsType[*dq.InvalidError](runner.Validate(t.Context(), suite))
 	require.True(t, ok)
-	require.Len(t, invalid.Faults, 6, "%v", invalid)
+	require.Len(t, invalid.Mistakes, 6, "%v", invalid)
 	for i, cause := range []string{`did you mean "email"`, "cannot be compared", "no such column", "needs a number", "can never fail", "no such table"} {
-		assert.Contains(t, invalid.Faults[i].Message, cause)
+		assert.Contains(t, invalid.Mistakes[i].Message, cause)
 	}
 }
 

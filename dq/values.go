@@ -83,7 +83,7 @@ func (x *execution) otherValues(ctx context.Context, r expr.Relation) (*expr.Tab
 }
 
 // checkValues adds the rules that could never fail, which the types of Go values show before any run.
-func (x *execution) checkValues(found faults) faults {
+func (x *execution) checkValues(found mistakes) mistakes {
 	if x.sources[x.suite.Source].open == nil {
 		return found
 	}

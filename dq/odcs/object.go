@@ -169,7 +169,7 @@ func (o *object) add(of element, at *field.Node, spec rules.Spec) {
 	alone := dq.Suite{Table: o.suite.Table, Rules: []rules.Rule{spec}}
 	if invalid, ok := errors.AsType[*dq.InvalidError](alone.Validate(dq.WithLimits(o.limits.Suite))); ok {
 		var reasons []string
-		for _, f := range invalid.Faults {
+		for _, f := range invalid.Mistakes {
 			reasons = append(reasons, f.Message)
 		}
 		of.omit(at.Mistakef("the %s rule is left out: %.500s", spec.Kind, strings.Join(reasons, "; ")))

@@ -57,7 +57,7 @@ func passing(ctx context.Context, runner *dq.Runner, suite dq.Suite) (map[string
 	if invalid, ok := errors.AsType[*dq.InvalidError](err); ok {
 		var sound []rules.Rule
 		for i, use := range suite.Rules {
-			if !slices.ContainsFunc(invalid.Faults, func(f dq.Fault) bool { return f.Index == i || f.Index < 0 }) {
+			if !slices.ContainsFunc(invalid.Mistakes, func(m dq.Mistake) bool { return m.Index == i || m.Index < 0 }) {
 				sound = append(sound, use)
 			}
 		}

@@ -106,7 +106,7 @@ func match(existing, incoming []dq.Suite) (places []int, err error) {
 	var errs []error
 	for _, s := range incoming {
 		if come[key(s)] || len(have[key(s)]) > 1 {
-			errs = append(errs, &dq.InvalidError{Suite: nameOf(s), Faults: []dq.Fault{{Index: -1, Message: "two suites of one set have this name; rename one"}}})
+			errs = append(errs, &dq.InvalidError{Suite: nameOf(s), Mistakes: []dq.Mistake{{Index: -1, Message: "two suites of one set have this name; rename one"}}})
 		}
 		come[key(s)], places = true, append(places, append(have[key(s)], -1)[0])
 	}

@@ -165,11 +165,11 @@ func (r *reader) readFormat(name string, body *field.Node) (rules.CustomFormat, 
 	if sqltext.HasReference(body.Text) {
 		return format, len(body.Text), true
 	}
-	faults := r.faults(dq.Suite{Table: "any", Rules: []rules.Rule{rules.Matches("any", format)}})
-	for _, fault := range faults {
-		r.add(body.Mistakef("%s", fault.Message))
+	mistakes := r.mistakesOf(dq.Suite{Table: "any", Rules: []rules.Rule{rules.Matches("any", format)}})
+	for _, mistake := range mistakes {
+		r.add(body.Mistakef("%s", mistake.Message))
 	}
-	return format, len(body.Text), faults == nil
+	return format, len(body.Text), mistakes == nil
 }
 
 func (r *reader) readTemplate(name string, body *field.Node) (rules.Template, int, bool) {

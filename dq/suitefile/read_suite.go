@@ -94,7 +94,7 @@ func (r *reader) readSuite(n *field.Node, defaults []setting) []dq.Suite {
 			suites[i].Name = suite.Name + "(" + table + ")"
 		}
 	}
-	r.validate(suites[0], settings, origins) // the others have the same faults
+	r.validate(suites[0], settings, origins) // the others have the same mistakes
 	return suites
 }
 
@@ -122,52 +122,52 @@ type origin struct {
 	flawed bool      // something in it was not
 }
 
-// validate reports the faults of a suite, each at the setting that causes it.
+// validate reports the mistakes of a suite, each at the setting that causes it.
 func (r *reader) validate(suite dq.Suite, settings origin, ofRules []origin) {
-	seen := map[dq.Fault]bool{} // a rule has the same fault for each of its columns
-	for _, fault := range r.faults(suite) {
-		if fault.Rule = ""; r.stopped || seen[fault] {
+	seen := map[dq.Mistake]bool{} // a rule has the same mistake for each of its columns
+	for _, mistake := range r.mistakesOf(suite) {
+		if mistake.Rule = ""; r.stopped || seen[mistake] {
 			continue
 		}
-		seen[fault] = true
+		seen[mistake] = true
 		from, rebuilt := settings, func(kept []setting) dq.Suite {
 			s := dq.Suite{Rules: []rules.Rule{rules.RowCount()}}
 			r.applySuite(&s, kept)
 			return s
 		}
-		if fault.Index >= 0 {
-			from, rebuilt = ofRules[fault.Index], func(kept []setting) dq.Suite {
+		if mistake.Index >= 0 {
+			from, rebuilt = ofRules[mistake.Index], func(kept []setting) dq.Suite {
 				s := suite
 				s.Rules = []rules.Rule{r.applyRule(kept).spec}
 				return s
 			}
 		}
-		at := r.blame(from.sound, fault.Message, rebuilt)
+		at := r.blame(from.sound, mistake.Message, rebuilt)
 		if at == nil && from.flawed { // most likely it lacks what could not be read
 			continue
 		} else if at == nil {
 			at = from.node
 		}
-		r.add(at.Mistakef("%s", fault.Message))
+		r.add(at.Mistakef("%s", mistake.Message))
 	}
 }
 
-func (r *reader) faults(suite dq.Suite) []dq.Fault {
+func (r *reader) mistakesOf(suite dq.Suite) []dq.Mistake {
 	if invalid, ok := errors.AsType[*dq.InvalidError](suite.Validate(dq.WithLimits(r.limits.Suite))); ok {
-		return invalid.Faults
+		return invalid.Mistakes
 	}
 	return nil
 }
 
-// blame finds the last setting without which a fault goes away.
+// blame finds the last setting without which a mistake goes away.
 func (r *reader) blame(settings []setting, message string, rebuilt func([]setting) dq.Suite) *field.Node {
 	shows := func(kept []setting) bool {
-		return slices.ContainsFunc(r.faults(rebuilt(kept)), func(f dq.Fault) bool { return f.Message == message })
+		return slices.ContainsFunc(r.mistakesOf(rebuilt(kept)), func(m dq.Mistake) bool { return m.Message == message })
 	}
 	if !shows(settings) {
 		return nil
 	}
-	// Without these a rule has other faults, which hide this one.
+	// Without these a rule has other mistakes, which hide this one.
 	basic := []string{"kind", "template", "element", "column", "columns"}
 	for i, s := range slices.Backward(settings) {
 		if !slices.Contains(basic, s.name) && !shows(slices.Concat(settings[:i], settings[i+1:])) {

@@ -203,20 +203,20 @@ func (r *reader) setRule(spec *rules.Spec, e entry) (size int, ok bool) {
 	return size, !r.add(e.at, e.rule.Set(spec, n))
 }
 
-func (r *reader) faults(suite dq.Suite) []dq.Fault {
+func (r *reader) mistakesOf(suite dq.Suite) []dq.Mistake {
 	if invalid, ok := errors.AsType[*dq.InvalidError](suite.Validate(dq.WithLimits(r.limits.Suite))); ok {
-		return invalid.Faults
+		return invalid.Mistakes
 	}
 	return nil
 }
 
-// report places a fault at the last cell without which it goes away, or else at the row.
+// report places a mistake at the last cell without which it goes away, or else at the row.
 func (r *reader) report(message string, from origin, rebuilt func([]entry) dq.Suite) {
 	shows := func(kept []entry) bool {
 		return r.spend(from.at, from.size, 1) &&
-			slices.ContainsFunc(r.faults(rebuilt(kept)), func(f dq.Fault) bool { return f.Message == message })
+			slices.ContainsFunc(r.mistakesOf(rebuilt(kept)), func(m dq.Mistake) bool { return m.Message == message })
 	}
-	// Without these there are other faults, which hide this one.
+	// Without these there are other mistakes, which hide this one.
 	basic := []string{kindHeader, templateHeader, elementHeader, columnHeader, tableHeader, suiteHeader}
 	if shows(from.sound) {
 		for i, e := range slices.Backward(from.sound) {

@@ -127,18 +127,18 @@ func (r *reader) buildSuite(d *draft) (dq.Suite, place) {
 			return suite, settings.at
 		}
 	}
-	for _, fault := range r.faults(suite) {
-		if fault.Index < 0 {
-			r.report(fault.Message, settings, func(kept []entry) dq.Suite {
+	for _, mistake := range r.mistakesOf(suite) {
+		if mistake.Index < 0 {
+			r.report(mistake.Message, settings, func(kept []entry) dq.Suite {
 				s, _ := r.readSettings(record{entries: kept})
 				s.Rules = []rules.Rule{rules.RowCount()}
 				return s
 			})
 			continue
 		}
-		from := origins[fault.Index]
+		from := origins[mistake.Index]
 		from.size += settings.size
-		r.report(fault.Message, from, func(kept []entry) dq.Suite {
+		r.report(mistake.Message, from, func(kept []entry) dq.Suite {
 			var spec rules.Spec
 			for _, e := range kept {
 				r.setRule(&spec, e)
