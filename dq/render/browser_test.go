@@ -41,9 +41,12 @@ func newBrowser(t *testing.T) *browser {
 	profile, err := os.MkdirTemp("", "assay-chromium")
 	require.NoError(t, err)
 
-	cmd := exec.Command(path, "--headless", "--no-sandbox", "--disable-gpu", "--remote-debugging-pipe", "--user-data-dir="+profile,
+	cmd := exec.Command(path, "--headless", "--disable-gpu", "--remote-debugging-pipe", "--user-data-dir="+profile,
 		"--disable-background-networking", "--disable-component-update", "--no-first-run", "--no-proxy-server",
 		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "about:blank")
+	if os.Geteuid() == 0 { // Chromium's sandbox does not start as root
+		cmd.Args = append(cmd.Args, "--no-sandbox")
+	}
 	cmd.ExtraFiles = []*os.File{theirInput, theirOutput}
 	require.NoError(t, cmd.Start())
 	_, _ = theirInput.Close(), theirOutput.Close()
