@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -104,10 +103,13 @@ func (s Spec) identity() []string {
 
 func oneLine(sql string) string { return strings.Join(strings.Fields(sql), " ") }
 
-var needsQuotes = regexp.MustCompile(`^$|^NULL$|^\s|\s$|[,"=\[\]\x00-\x1f]`)
+func needsQuotes(text string) bool {
+	return text == "" || text == "NULL" || strings.Trim(text, " ") != text ||
+		strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || strings.ContainsRune(`,"=[]`, r) })
+}
 
 func quote(text string) string {
-	if needsQuotes.MatchString(text) {
+	if needsQuotes(text) {
 		return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`, "\x00", `\0`).Replace(text) + `"`
 	}
 	return text

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/internal/nearest"
@@ -42,6 +43,9 @@ type Table struct {
 	InMemory  bool          // its rows are Go values
 	OnePass   bool          // which can be read only once
 	AnyColumn *dialect.Type // if set its Columns are not known, and any name is a column of this type
+
+	index  sync.Once // Columns are complete before the first is looked up
+	byName map[string][]*Expr
 }
 
 // Column finds a column by its exact name, or else by the one name that differs only in case.
@@ -49,15 +53,17 @@ func (t *Table) Column(name string) (*Expr, error) {
 	if t.AnyColumn != nil {
 		return Column(name, *t.AnyColumn), nil
 	}
-	var exact, folded []*Expr
-	for _, c := range t.Columns {
-		if c.Text == name {
-			exact = append(exact, c)
+	t.index.Do(func() {
+		t.byName = make(map[string][]*Expr, len(t.Columns))
+		for _, c := range t.Columns {
+			t.byName[c.Text] = append(t.byName[c.Text], c)
 		}
-	}
+	})
+	exact := t.byName[name]
 	if len(exact) == 1 {
 		return exact[0], nil
 	}
+	var folded []*Expr
 	for _, c := range t.Columns {
 		if strings.EqualFold(c.Text, name) {
 			folded = append(folded, c)
