@@ -18,7 +18,7 @@ var (
 
 // InvalidError lists everything that is wrong with a suite. It matches [ErrInvalid].
 type InvalidError struct {
-	Suite  string
+	Suite    string
 	Mistakes []Mistake
 }
 

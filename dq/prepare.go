@@ -46,7 +46,7 @@ type execution struct {
 type check struct {
 	*kinds.Rule
 	written *rules.Spec // before its parameters were filled in
-	index   int        // in Suite.Rules
+	index   int         // in Suite.Rules
 	pack    int
 
 	past    past

@@ -10,6 +10,13 @@ import (
 	"time"
 )
 
+func sometimes(r *rand.Rand, chance, factor float64) float64 {
+	if r.Float64() < chance {
+		return factor
+	}
+	return 1
+}
+
 func wander(size float64) shape {
 	var level float64
 	return func(r *rand.Rand, i int) float64 {

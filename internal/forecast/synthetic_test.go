@@ -32,13 +32,6 @@ func weekend(i int, factor float64) float64 {
 	return 1
 }
 
-func sometimes(r *rand.Rand, chance, factor float64) float64 {
-	if r.Float64() < chance {
-		return factor
-	}
-	return 1
-}
-
 func poisson(r *rand.Rand, mean float64) float64 {
 	n := 0.0
 	for sum := r.ExpFloat64(); sum < mean; sum += r.ExpFloat64() {
