@@ -1,7 +1,9 @@
 package measure
 
 import (
+	"cmp"
 	"math/big"
+	"strconv"
 	"strings"
 	"time"
 
@@ -94,6 +96,13 @@ func Compute(f func(operands ...*big.Rat) *big.Rat, values ...expect.Value) expe
 
 // Order sorts values: NULL, then -Inf, numbers, times, text, and +Inf and NaN last.
 func Order(a, b expect.Value) int {
+	if a.Type() == expect.TypeNumber && b.Type() == expect.TypeNumber { // whole numbers need no fractions
+		x, errA := strconv.ParseInt(a.String(), 10, 64)
+		y, errB := strconv.ParseInt(b.String(), 10, 64)
+		if errA == nil && errB == nil && x != y { // equal digits may have been rounded
+			return cmp.Compare(x, y)
+		}
+	}
 	rank := func(v expect.Value) int {
 		switch {
 		case v.IsNull():
