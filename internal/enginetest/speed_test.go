@@ -175,7 +175,7 @@ func (e speedEngine) race(b *testing.B, db *sql.DB, want map[string]string, rows
 			require.NoError(b, err)
 		}
 		requireValues(b, report, want)
-		statements = len(report.Statements) - 2 // those ask for the two tables' columns
+		statements = len(measuring(report))
 	}
 	hand := func(connections int, setup string, queries ...string) func() {
 		return func() {
@@ -209,6 +209,11 @@ func (e speedEngine) race(b *testing.B, db *sql.DB, want map[string]string, rows
 	b.ReportMetric(float64(heap)/1e6, "heap-MB")
 }
 
+// measuring leaves out the statements that only ask for a table's columns.
+func measuring(report *dq.Report) []dq.Statement {
+	return slices.DeleteFunc(report.Statements, func(s dq.Statement) bool { return len(s.Rules) == 0 })
+}
+
 func timed(f func()) float64 {
 	start := time.Now()
 	f()
@@ -225,7 +230,7 @@ func TestTheBenchmarksRulesAgreeWithHandWrittenSQLInFivePasses(t *testing.T) {
 	require.NoError(t, err)
 	report, _ := dq.NewRunner(dq.SQL(db, postgres.Dialect())).Run(t.Context(), speedSuite())
 	requireValues(t, report, want)
-	require.Len(t, slices.DeleteFunc(report.Statements, func(s dq.Statement) bool { return len(s.Rules) == 0 }), 5)
+	require.Len(t, measuring(report), 5)
 }
 
 func TestTheBenchmarksRulesAreThoseOfItsFile(t *testing.T) {
