@@ -42,7 +42,7 @@ func Parse(name string, from io.Reader, budget *Budget) (File, error) {
 		return File{}, err
 	}
 	switch text := (&source{name: name, data: data}); {
-	case !p.spend(len(data), start):
+	case !p.spend(len(data), start), !p.stop(budget.holdItems(data, start)):
 	case !utf8.Valid(data):
 		p.add(text.at(firstInvalid(data)).Mistakef("the file is not UTF-8 text; save it as UTF-8"))
 	case json.Valid(data):
