@@ -2,7 +2,6 @@ package odcs
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -167,10 +166,10 @@ func (o *object) add(of element, at *field.Node, spec rules.Spec) {
 		return
 	}
 	alone := dq.Suite{Table: o.suite.Table, Rules: []rules.Rule{spec}}
-	if invalid, ok := errors.AsType[*dq.InvalidError](alone.Validate(dq.WithLimits(o.limits.Suite))); ok {
+	if mistakes := field.Validate(o.limits.Suite, alone); mistakes != nil {
 		var reasons []string
-		for _, f := range invalid.Mistakes {
-			reasons = append(reasons, f.Message)
+		for _, mistake := range mistakes {
+			reasons = append(reasons, mistake.Message)
 		}
 		of.omit(at.Mistakef("the %s rule is left out: %.500s", spec.Kind, strings.Join(reasons, "; ")))
 		return

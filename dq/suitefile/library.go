@@ -165,7 +165,7 @@ func (r *reader) readFormat(name string, body *field.Node) (rules.CustomFormat, 
 	if sqltext.HasReference(body.Text) {
 		return format, len(body.Text), true
 	}
-	mistakes := r.mistakesOf(dq.Suite{Table: "any", Rules: []rules.Rule{rules.Matches("any", format)}})
+	mistakes := field.Validate(r.limits.Suite, dq.Suite{Table: "any", Rules: []rules.Rule{rules.Matches("any", format)}})
 	for _, mistake := range mistakes {
 		r.add(body.Mistakef("%s", mistake.Message))
 	}

@@ -1,7 +1,6 @@
 package suitefile
 
 import (
-	"errors"
 	"maps"
 	"slices"
 
@@ -125,7 +124,7 @@ type origin struct {
 // validate reports the mistakes of a suite, each at the setting that causes it.
 func (r *reader) validate(suite dq.Suite, settings origin, ofRules []origin) {
 	seen := map[dq.Mistake]bool{} // a rule has the same mistake for each of its columns
-	for _, mistake := range r.mistakesOf(suite) {
+	for _, mistake := range field.Validate(r.limits.Suite, suite) {
 		if mistake.Rule = ""; r.stopped || seen[mistake] {
 			continue
 		}
@@ -152,17 +151,10 @@ func (r *reader) validate(suite dq.Suite, settings origin, ofRules []origin) {
 	}
 }
 
-func (r *reader) mistakesOf(suite dq.Suite) []dq.Mistake {
-	if invalid, ok := errors.AsType[*dq.InvalidError](suite.Validate(dq.WithLimits(r.limits.Suite))); ok {
-		return invalid.Mistakes
-	}
-	return nil
-}
-
 // blame finds the last setting without which a mistake goes away.
 func (r *reader) blame(settings []setting, message string, rebuilt func([]setting) dq.Suite) *field.Node {
 	shows := func(kept []setting) bool {
-		return slices.ContainsFunc(r.mistakesOf(rebuilt(kept)), func(m dq.Mistake) bool { return m.Message == message })
+		return slices.ContainsFunc(field.Validate(r.limits.Suite, rebuilt(kept)), func(m dq.Mistake) bool { return m.Message == message })
 	}
 	if !shows(settings) {
 		return nil

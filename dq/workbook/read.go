@@ -1,7 +1,6 @@
 package workbook
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -203,18 +202,11 @@ func (r *reader) setRule(spec *rules.Spec, e entry) (size int, ok bool) {
 	return size, !r.add(e.at, e.rule.Set(spec, n))
 }
 
-func (r *reader) mistakesOf(suite dq.Suite) []dq.Mistake {
-	if invalid, ok := errors.AsType[*dq.InvalidError](suite.Validate(dq.WithLimits(r.limits.Suite))); ok {
-		return invalid.Mistakes
-	}
-	return nil
-}
-
 // report places a mistake at the last cell without which it goes away, or else at the row.
 func (r *reader) report(message string, from origin, rebuilt func([]entry) dq.Suite) {
 	shows := func(kept []entry) bool {
 		return r.spend(from.at, from.size, 1) &&
-			slices.ContainsFunc(r.mistakesOf(rebuilt(kept)), func(m dq.Mistake) bool { return m.Message == message })
+			slices.ContainsFunc(field.Validate(r.limits.Suite, rebuilt(kept)), func(m dq.Mistake) bool { return m.Message == message })
 	}
 	// Without these there are other mistakes, which hide this one.
 	basic := []string{kindHeader, templateHeader, elementHeader, columnHeader, tableHeader, suiteHeader}

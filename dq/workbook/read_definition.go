@@ -162,7 +162,7 @@ func (r *reader) readFormat(name string, rows []record) (format rules.CustomForm
 		r.addf(rec.place(), "the format %.80q needs a pattern", name)
 		return format, 0, false
 	case ok && hasPattern && !sqltext.HasReference(format.Pattern):
-		for _, mistake := range r.mistakesOf(dq.Suite{Table: "any", Rules: []rules.Rule{rules.Matches("any", format)}}) {
+		for _, mistake := range field.Validate(r.limits.Suite, dq.Suite{Table: "any", Rules: []rules.Rule{rules.Matches("any", format)}}) {
 			r.addf(source.at, "%s", mistake.Message)
 			ok = false
 		}

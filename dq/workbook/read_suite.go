@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/field"
 	"github.com/assay/assay/internal/period"
 	"github.com/assay/assay/rules"
 )
@@ -127,7 +128,7 @@ func (r *reader) buildSuite(d *draft) (dq.Suite, place) {
 			return suite, settings.at
 		}
 	}
-	for _, mistake := range r.mistakesOf(suite) {
+	for _, mistake := range field.Validate(r.limits.Suite, suite) {
 		if mistake.Index < 0 {
 			r.report(mistake.Message, settings, func(kept []entry) dq.Suite {
 				s, _ := r.readSettings(record{entries: kept})

@@ -1,6 +1,8 @@
 package field
 
 import (
+	"errors"
+
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/expect"
 )
@@ -28,4 +30,12 @@ func OfSuite() []Field[dq.Suite] {
 		define("session", listOf(Fragments, text()), func(s *suite) *[]string { return &s.Session }, "SET statements for this suite's queries alone."),
 		define("allow_no_data", flag(), func(s *suite) *bool { return &s.AllowNoData }, "Lets every rule pass when there is nothing to measure."),
 	}
+}
+
+// Validate gives what is wrong with a suite that was read, or nil.
+func Validate(limits dq.Limits, suite dq.Suite) []dq.Mistake {
+	if invalid, ok := errors.AsType[*dq.InvalidError](suite.Validate(dq.WithLimits(limits))); ok {
+		return invalid.Mistakes
+	}
+	return nil
 }
