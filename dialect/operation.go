@@ -61,6 +61,11 @@ const (
 	// OpConvert takes the OpExact of a date to a timestamp, of either to an instant (reading it in
 	// Zone), or of a boolean to an integer, as Type says.
 	OpConvert Op = "convert"
+	// OpSeconds is the OpExact of a [TimeOfDay] or a [Duration] as an exact decimal number of seconds.
+	// A time of day counts from midnight. A day has 24 hours, a month 30 days and a year 12 months.
+	OpSeconds Op = "seconds"
+	// OpLower is the OpExact of text with its ASCII letters in lower case, to compare it with a [UUID].
+	OpLower Op = "lower"
 	// OpOutput is a in a form that the driver returns without loss: its own Go type, or text.
 	// An instant without an offset is taken as UTC.
 	OpOutput Op = "output"

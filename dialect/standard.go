@@ -123,6 +123,8 @@ func (Standard) Render(o Operation) (string, error) {
 		return o.Format("CAST({0} AS VARCHAR)"), nil
 	case OpConvert:
 		return standardConversion(o)
+	case OpLower:
+		return o.Format("lower({0})"), nil
 	case OpLength:
 		return "length(" + o.Args[0].SQL + ")", nil
 	case OpContains:

@@ -19,7 +19,26 @@ type Type struct {
 	NaN       bool // it may hold a NaN, or anything else that is not a value of its kind
 	Infinite  bool // it may hold an infinity
 	Boolean   bool // it is an integer that is also how the engine stores booleans
+
+	Subtype Subtype // empty if the Kind says everything
 }
+
+// Subtype marks a type whose equality or order is not the one that its [Kind] suggests.
+type Subtype string
+
+// The subtypes.
+const (
+	// Enum is Text that holds labels. They are equal when their text is, but their order is not that of text.
+	Enum Subtype = "enum"
+	// UUID is Text that the engine always prints in lower case, with hyphens.
+	UUID Subtype = "uuid"
+	// JSON is Text or Other that holds a document. Two documents can be equal although their text differs.
+	JSON Subtype = "json"
+	// TimeOfDay is Other that holds a time without a date. [OpSeconds] gives its value.
+	TimeOfDay Subtype = "time_of_day"
+	// Duration is Other that holds a length of time, or an Integer of nanoseconds. [OpSeconds] gives its value.
+	Duration Subtype = "duration"
+)
 
 // Kind is a family of types.
 type Kind string
@@ -35,7 +54,7 @@ const (
 	Timestamp Kind = "timestamp" // a clock time without a zone
 	Instant   Kind = "instant"
 	Dynamic   Kind = "dynamic" // has no declared type, so each rule reads it as what it needs
-	Other     Kind = "other"   // can be counted, and tested for NULL and uniqueness
+	Other     Kind = "other"   // opaque: without a Subtype, it allows only counts and tests for NULL and equality
 )
 
 // IsNumber reports whether k is Integer, Decimal or Float.

@@ -238,6 +238,15 @@ func Exact(column *Expr) *Expr { return New(dialect.OpExact, computed(column.Typ
 // Text is a column as the operations on text take it.
 func Text(column *Expr) *Expr { return New(dialect.OpText, text, "", column) }
 
+// Seconds is the Exact form of a time of day or a duration as a number of seconds.
+func Seconds(e *Expr) *Expr {
+	typ := dialect.Type{Kind: dialect.Decimal, NaN: e.Type.NaN, Infinite: e.Type.Infinite}
+	return New(dialect.OpSeconds, typ, "", e)
+}
+
+// Lower is the Exact form of text in lower case.
+func Lower(e *Expr) *Expr { return New(dialect.OpLower, e.Type, "", e) }
+
 // Partition is an Exact form as it stands in a window's PARTITION BY.
 func Partition(e *Expr) *Expr { return New(dialect.OpPartition, e.Type, "", e) }
 
