@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -57,7 +58,7 @@ func (m mysql) Render(o dialect.Operation) (string, error) {
 	case dialect.OpMatch:
 		return o.Format("({0} REGEXP {1})"), nil
 	case dialect.OpConcat:
-		return "concat(" + o.Join(", ") + ")", nil
+		return concat(o.Args), nil
 	case dialect.OpSum, dialect.OpStddev:
 		if first.Kind == dialect.Float || o.Op == dialect.OpStddev { // or it is rounded to the column's scale
 			o.Args = []dialect.Operand{{SQL: o.Format("CAST({0} AS DOUBLE)")}}
@@ -87,11 +88,32 @@ const wholeValue = "{0}, sha2({0}, 256)"
 
 var beyondSession = regexp.MustCompile(`(?i)(^set|,)\s*(@@)?(global|persist|persist_only|password|default|resource|statement)\b`)
 
+// concat gives plain strings the introducer that another part has. From literals of two collations,
+// MySQL 8.0 makes a text that it cannot compare.
+func concat(args []dialect.Operand) string {
+	introduced := slices.ContainsFunc(args, func(a dialect.Operand) bool { return strings.HasPrefix(a.SQL, "_utf8mb4") })
+	parts := make([]string, len(args))
+	for i, a := range args {
+		parts[i] = a.SQL
+		if introduced && strings.IndexAny(a.SQL, `'"`) == 0 {
+			parts[i] = "_utf8mb4" + a.SQL
+		}
+	}
+	return "concat(" + strings.Join(parts, ", ") + ")"
+}
+
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
+}
+
 func (m mysql) literal(o dialect.Operation) (string, error) {
 	switch {
 	case o.Type.Kind == dialect.Text && strings.ContainsAny(o.Text, "\\\x00"): // no quoting suits both modes
+		if isASCII(o.Text) { // as ASCII it takes the collation of whatever it meets
+			return "_ascii X'" + hex.EncodeToString([]byte(o.Text)) + "'", nil
+		}
 		return "_utf8mb4 X'" + hex.EncodeToString([]byte(o.Text)) + "'", nil
-	case o.Type.Kind == dialect.Text && strings.ContainsFunc(o.Text, func(r rune) bool { return r > unicode.MaxASCII }):
+	case o.Type.Kind == dialect.Text && !isASCII(o.Text):
 		literal, err := m.Standard.Render(o)
 		return "_utf8mb4" + literal, err
 	case o.Type.Kind == dialect.Instant:
