@@ -78,6 +78,10 @@ type Syntax struct {
 	SlashComments       bool // two slashes start a comment
 	NestedComments      bool // /* /* */ */
 	SpaceAfterDashes    bool // -- starts a comment only before white space
+
+	// UnknownNamesAreStrings says that "x" can be read as a string if nothing has that name, and `x`
+	// cannot. Users' names are then given backticks, so that a misspelt one is an error.
+	UnknownNamesAreStrings bool
 }
 
 // Regexp is what the engine's regular expressions can say. Patterns reach [OpMatch] already

@@ -20,7 +20,7 @@ type sqlite struct{ dialect.Standard }
 func (sqlite) Features() dialect.Features {
 	return dialect.Features{
 		Name:              "SQLite",
-		Syntax:            dialect.Syntax{BracketNames: true},
+		Syntax:            dialect.Syntax{BracketNames: true, UnknownNamesAreStrings: true},
 		Regexp:            dialect.Regexp{End: `\z`, CodePoint: `\x{%X}`, ASCIIWordBoundary: true},
 		TimesAsText:       true,
 		MaxAggregates:     600, // of 2000, since a sum takes three

@@ -129,10 +129,21 @@ func (f Filler) fill(tokens []token) (string, error) {
 		if err != nil {
 			return "", err
 		}
+		if t.open == `"` && f.Syntax.UnknownNamesAreStrings {
+			text = inBackticks(text)
+		}
+		if t.kind == quoted && text[0] == '`' && strings.HasSuffix(out.String(), "`") {
+			out.WriteByte(' ') // or two names would be read as one
+		}
 		out.WriteString(text)
 	}
 	return out.String(), nil
 }
+
+var requoter = strings.NewReplacer(`""`, `"`, "`", "``")
+
+// inBackticks respells a name that stands in double quotes.
+func inBackticks(name string) string { return "`" + requoter.Replace(name[1:len(name)-1]) + "`" }
 
 // fillBare fills in a reference that stands outside quotes.
 func (f Filler) fillBare(tokens []token, i int) (string, error) {

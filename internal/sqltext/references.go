@@ -59,6 +59,16 @@ func HasReference(text string) bool {
 	return false
 }
 
+// References lists the names in the references of text that are not escaped.
+func References(text string) (names []string) {
+	for _, p := range split(text) {
+		if p.reference {
+			names = append(names, p.text)
+		}
+	}
+	return names
+}
+
 // Expand replaces each reference in plain text by what lookup gives for its name.
 func Expand(text string, lookup func(name string) (string, error)) (string, error) {
 	if !strings.Contains(text, "{") {

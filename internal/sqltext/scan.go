@@ -25,6 +25,8 @@ type Syntax struct {
 	SlashComments       bool
 	NestedComments      bool
 	SpaceAfterDashes    bool
+
+	UnknownNamesAreStrings bool
 }
 
 type tokenKind int
