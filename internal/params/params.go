@@ -71,10 +71,18 @@ func (s Set) Lookup(name string) (Param, error) {
 	if p, ok := s.params[name]; ok {
 		return p, nil
 	}
+	if reference, ok := period.ParseReference(name); ok {
+		if err := reference.CheckLayout(); err != nil {
+			return Param{}, fmt.Errorf("${%s}: %w", name, err)
+		}
+	}
 	variable, ok := s.length.Variable(s.start, name)
 	if !ok {
 		known := append(slices.Sorted(maps.Keys(s.params)), period.VariableNames()...)
 		return Param{}, fmt.Errorf("the parameter ${%s} is not set; give it a value, or %s", name, nearest.Hint(name, known))
+	}
+	if variable.IsText {
+		return Param{Values: []expect.Value{expect.ValueOf(variable.Text)}, Text: variable.Text}, nil
 	}
 	v, err := expect.ParseValue(variable.Text)
 	return Param{Values: []expect.Value{v}, Text: variable.Text}, err

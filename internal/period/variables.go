@@ -1,15 +1,19 @@
 package period
 
 import (
+	"errors"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 )
 
 // Variable is the value of a time variable.
 type Variable struct {
-	Text string
-	Form Form // zero for an integer
+	Text   string
+	Form   Form // zero for an integer or text
+	IsText bool // it has a layout with more than digits
 }
 
 // VariableNames lists the time variables.
@@ -20,58 +24,118 @@ func VariableNames() []string {
 	}
 }
 
-var variableText = regexp.MustCompile(`^(\w+)\s*(?:([+-])\s*(\d{1,6}))?$`)
+// Reference is a time variable as it is written, such as "month-1:yyyyMM".
+type Reference struct {
+	Name   string
+	Offset int    // in the variable's own unit, which for start and end is the period
+	Layout string // empty for the variable's own
+}
+
+var referenceText = regexp.MustCompile(`^(\w+)\s*(?:([+-])\s*(\d{1,6}))?(?:\s*:\s*(.+))?$`)
+
+// ParseReference reports whether text names a time variable. It does not check the layout.
+func ParseReference(text string) (Reference, bool) {
+	parts := referenceText.FindStringSubmatch(text)
+	if parts == nil || !slices.Contains(VariableNames(), parts[1]) {
+		return Reference{}, false
+	}
+	offset, _ := strconv.Atoi(parts[2] + parts[3])
+	return Reference{Name: parts[1], Offset: offset, Layout: parts[4]}, true
+}
+
+var (
+	layoutText = regexp.MustCompile(`^(?:yyyy|yy|MM|dd|HH|mm|ss|[-_.: T])+$`)
+	layoutPart = regexp.MustCompile(`yyyy|yy|MM|dd|HH|mm|ss`)
+	// swappedCase finds minutes where a month belongs, and the reverse.
+	swappedCase = regexp.MustCompile(`[yd][-_.: ]*mm|mm[-_.: ]*[yd]|HH[-_.: ]*MM`)
+	goLayouts   = map[string]string{"yyyy": "2006", "yy": "06", "MM": "01", "dd": "02", "HH": "15", "mm": "04", "ss": "05"}
+)
+
+// CheckLayout says what is wrong with the layout, if there is one.
+func (r Reference) CheckLayout() error {
+	switch {
+	case r.Layout == "":
+		return nil
+	case !layoutText.MatchString(r.Layout) || !layoutPart.MatchString(r.Layout):
+		return errors.New("a layout is made of yyyy, yy, MM, dd, HH, mm and ss, with - _ . : T or a space between them")
+	case swappedCase.MatchString(r.Layout):
+		return errors.New("in a layout MM is the month and mm is the minute; check their case")
+	}
+	return nil
+}
 
 // Variable gives the value of a reference such as "DATE-1" for the period starting at start.
-// An offset counts in the variable's own unit, which for start and end is the period.
 func (l Length) Variable(start time.Time, reference string) (Variable, bool) {
-	parts := variableText.FindStringSubmatch(reference)
-	if parts == nil {
+	r, ok := ParseReference(reference)
+	if !ok || r.CheckLayout() != nil {
 		return Variable{}, false
 	}
-	n, _ := strconv.Atoi(parts[2] + parts[3])
-	wall := Wall(start)
-	days := wall.AddDate(0, 0, n)
-	months := wall.AddDate(0, 0, 1-wall.Day()).AddDate(0, n, 0)
-	last := months.AddDate(0, 1, -1)
-	hours := start.Add(time.Duration(n) * time.Hour)
-	minutes := start.Add(time.Duration(n) * time.Minute)
-
-	switch parts[1] {
-	case "DATE":
-		return Variable{days.Format(DateLayout), DateForm}, true
-	case "date", "bizdate":
-		return Variable{Text: days.Format("20060102")}, true
-	case "year":
-		return Variable{Text: strconv.Itoa(wall.Year() + n)}, true
-	case "month":
-		return Variable{Text: months.Format("01")}, true
-	case "day":
-		return Variable{Text: days.Format("02")}, true
-	case "HOUR":
-		return Variable{Text: strconv.Itoa(hours.Hour())}, true
-	case "hour":
-		return Variable{Text: hours.Format("15")}, true
-	case "MINUTE":
-		return Variable{Text: strconv.Itoa(minutes.Minute())}, true
-	case "minute":
-		return Variable{Text: minutes.Format("04")}, true
-	case "timestamp":
-		return Variable{Text: strconv.FormatInt(start.Unix()+int64(n), 10)}, true
-	case "last_DATE":
-		return Variable{last.Format(DateLayout), DateForm}, true
-	case "last_date":
-		return Variable{Text: last.Format("20060102")}, true
-	case "last_day":
-		return Variable{Text: last.Format("02")}, true
-	case "start":
-		return Variable{l.Add(start, n).Format(time.DateTime), WallForm}, true
-	case "end", "planTime":
-		return Variable{l.Add(start, n+1).Format(time.DateTime), WallForm}, true
-	case "start_tz":
-		return Variable{l.Add(start, n).Format(time.DateTime + "-07:00"), InstantForm}, true
-	case "end_tz":
-		return Variable{l.Add(start, n+1).Format(time.DateTime + "-07:00"), InstantForm}, true
+	at := l.timeOf(start, r)
+	if r.Layout == "" {
+		return ownValue(r.Name, at), true
 	}
-	return Variable{}, false
+	v := Variable{Text: layoutPart.ReplaceAllStringFunc(r.Layout, func(part string) string {
+		return at.Format(goLayouts[part])
+	})}
+	v.IsText = strings.ContainsAny(r.Layout, "-_.: T")
+	return v, true
+}
+
+// timeOf gives the time that a variable is a part of.
+func (l Length) timeOf(start time.Time, r Reference) time.Time {
+	wall, n := Wall(start), r.Offset
+	switch r.Name {
+	case "year":
+		return addMonths(wall, 12*n, wall.Day())
+	case "month":
+		return addMonths(wall, n, wall.Day())
+	case "last_DATE", "last_date", "last_day":
+		return addMonths(wall, n, 31)
+	case "HOUR", "hour":
+		return start.Add(time.Duration(n) * time.Hour)
+	case "MINUTE", "minute":
+		return start.Add(time.Duration(n) * time.Minute)
+	case "timestamp":
+		return start.Add(time.Duration(n) * time.Second)
+	case "start", "start_tz":
+		return l.Add(start, n)
+	case "end", "planTime", "end_tz":
+		return l.Add(start, n+1)
+	}
+	return wall.AddDate(0, 0, n)
+}
+
+// addMonths gives a day of the month n months after t, or that month's last if it is shorter.
+func addMonths(t time.Time, n, day int) time.Time {
+	first := t.AddDate(0, 0, 1-t.Day()).AddDate(0, n, 0)
+	return first.AddDate(0, 0, min(day, first.AddDate(0, 1, -1).Day())-1)
+}
+
+// ownValue writes a time as a variable does that has no layout.
+func ownValue(name string, t time.Time) Variable {
+	switch name {
+	case "DATE", "last_DATE":
+		return Variable{Text: t.Format(DateLayout), Form: DateForm}
+	case "year":
+		return Variable{Text: strconv.Itoa(t.Year())}
+	case "month":
+		return Variable{Text: t.Format("01")}
+	case "day", "last_day":
+		return Variable{Text: t.Format("02")}
+	case "HOUR":
+		return Variable{Text: strconv.Itoa(t.Hour())}
+	case "hour":
+		return Variable{Text: t.Format("15")}
+	case "MINUTE":
+		return Variable{Text: strconv.Itoa(t.Minute())}
+	case "minute":
+		return Variable{Text: t.Format("04")}
+	case "timestamp":
+		return Variable{Text: strconv.FormatInt(t.Unix(), 10)}
+	case "start", "end", "planTime":
+		return Variable{Text: t.Format(time.DateTime), Form: WallForm}
+	case "start_tz", "end_tz":
+		return Variable{Text: t.Format(time.DateTime + "-07:00"), Form: InstantForm}
+	}
+	return Variable{Text: t.Format("20060102")}
 }
