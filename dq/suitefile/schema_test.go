@@ -176,12 +176,12 @@ func bySchema(t *testing.T, text string) error {
 }
 
 func TestSchemaAcceptsEveryKey(t *testing.T) {
-	fixture, err := os.ReadFile(version1)
+	fixture, err := os.ReadFile(current)
 	require.NoError(t, err)
 	assert.NoError(t, bySchema(t, string(fixture)))
 
 	var written strings.Builder
-	require.NoError(t, suitefile.File{Suites: version1Suites()}.WriteJSON(&written))
+	require.NoError(t, suitefile.File{Suites: currentSuites()}.WriteJSON(&written))
 	assert.NoError(t, bySchema(t, written.String()))
 }
 

@@ -1,11 +1,6 @@
 package suitefile_test
 
 import (
-	"maps"
-	"os"
-	"reflect"
-	"regexp"
-	"slices"
 	"testing"
 	"time"
 
@@ -13,12 +8,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/field"
 	"github.com/assay/assay/dq/suitefile"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/rules"
 )
 
+// Neither this file nor the suites below may ever change. New keys go into current_test.go.
 const version1 = "testdata/version1.yaml"
 
 func version1Rules() []rules.Rule {
@@ -88,42 +83,4 @@ func TestVersion1IsStillRead(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, version1Suites(), file.Suites)
 	assertRoundTrip(t, file)
-}
-
-func TestVersion1UsesEveryKey(t *testing.T) {
-	text, err := os.ReadFile(version1)
-	require.NoError(t, err)
-	var names []string
-	for _, f := range field.OfRule() {
-		names = append(names, f.Name)
-	}
-	for _, f := range field.OfSuite() {
-		names = append(names, f.Name)
-	}
-	for _, name := range names {
-		assert.Regexp(t, `\b`+regexp.MustCompile(`\.`).ReplaceAllString(name, `: \{.*\b`)+": ", string(text))
-	}
-}
-
-// A field that is added to dq.Suite or rules.Spec needs a key, and a fixture that sets it.
-func TestEveryGoFieldHasAKey(t *testing.T) {
-	set := map[string]bool{}
-	var note func(prefix string, v reflect.Value)
-	note = func(prefix string, v reflect.Value) {
-		for f, value := range v.Fields() {
-			if value.Kind() == reflect.Struct && f.Type.Field(0).IsExported() {
-				note(prefix+f.Name+".", value)
-			} else {
-				set[prefix+f.Name] = set[prefix+f.Name] || !value.IsZero()
-			}
-		}
-	}
-	for _, suite := range version1Suites() {
-		note("Suite.", reflect.ValueOf(suite))
-		for _, rule := range suite.Rules {
-			note("Spec.", reflect.ValueOf(rule))
-		}
-	}
-	maps.DeleteFunc(set, func(_ string, isSet bool) bool { return isSet })
-	assert.Empty(t, slices.Sorted(maps.Keys(set)))
 }

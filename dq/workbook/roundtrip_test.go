@@ -131,8 +131,10 @@ func TestRandomSuitesComeBackEqual(t *testing.T) {
 }
 
 // everything uses every field of a suite and of a rule, and every kind.
-func everything(t testing.TB) workbook.File {
-	text, err := os.ReadFile("testdata/version1.yaml")
+func everything(t testing.TB) workbook.File { return fromYAMLFile(t, "testdata/current.yaml") }
+
+func fromYAMLFile(t testing.TB, path string) workbook.File {
+	text, err := os.ReadFile(path)
 	require.NoError(t, err)
 	return fromYAML(t, string(text))
 }
@@ -141,7 +143,7 @@ func TestVersion1StaysReadable(t *testing.T) {
 	for _, path := range []string{"testdata/version1.xlsx", "testdata/version1_zh.xlsx"} {
 		f, err := workbook.ReadFile(path)
 		require.NoError(t, err)
-		assert.Equal(t, everything(t), f, path)
+		assert.Equal(t, fromYAMLFile(t, "testdata/version1.yaml"), f, path)
 	}
 }
 
