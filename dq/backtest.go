@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/assay/assay/expect"
@@ -57,20 +57,10 @@ func (r *Runner) Backtest(ctx context.Context, suite Suite, from, to When, optio
 }
 
 func (r *Replay) add(ctx context.Context, chunk []*execution) error {
-	first := chunk[0]
-	q := history.PointQuery{Key: first.key, From: first.bound.Start, To: chunk[len(chunk)-1].bound.Start}
-	ls := lookbacks{}
-	for _, c := range first.active() {
-		q.Rules = append(q.Rules, c.Name)
-		for t := range ls.of(first, c) {
-			q.From = time.Unix(min(t, q.From.Unix()), 0)
-		}
-	}
-	q.From = q.From.AddDate(0, 0, -31) // a later period's month may reach further back than the first's
-	incidents, err := first.incidents(ctx)
-	byRule, pointsErr := first.readings(ctx, q)
+	archives, archivesErr := archivesOf(ctx, chunk)
+	byRule, pointsErr := readingsOf(ctx, chunk)
 	measured, runsErr := lastMeasured(ctx, chunk)
-	if err := cmp.Or(err, pointsErr, runsErr); err != nil {
+	if err := cmp.Or(archivesErr, pointsErr, runsErr); err != nil {
 		return fmt.Errorf("reading the history: %w", err)
 	}
 	for _, x := range chunk {
@@ -81,7 +71,7 @@ func (r *Replay) add(ctx context.Context, chunk []*execution) error {
 		for _, c := range x.active() {
 			r.Judged[c.Name] += 0
 			if c.result = c.blank(); x.recall(c, byRule[c.Name]) {
-				c.past = x.pastOf(c, within(byRule[c.Name], ls.of(x, c)), ls.of(x, c), incidents)
+				c.past = past{archives[c.Name], ls.of(x, c)}
 				x.finish(ctx, c, false)
 			}
 			if x.recallNoData(c, measured[x.slotOf(c)]); c.result.Status == "" {
@@ -95,6 +85,46 @@ func (r *Replay) add(ctx context.Context, chunk []*execution) error {
 	return nil
 }
 
+// archivesOf reads, by rule, what may serve as a baseline of any period of a chunk.
+func archivesOf(ctx context.Context, chunk []*execution) (map[string]*archive, error) {
+	first, ls := chunk[0], lookbacks{}
+	checks := first.usingHistory()
+	if len(checks) == 0 {
+		return nil, nil
+	}
+	q := history.PointQuery{From: first.bound.Start, To: chunk[len(chunk)-1].bound.Start}
+	for _, c := range checks {
+		if from := ls.of(first, c).from; from.Before(q.From) {
+			q.From = from
+		}
+	}
+	q.From = q.From.AddDate(0, 0, -31) // a later period's month may reach further back than the first's
+	incidents, err := first.incidents(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return first.readArchives(ctx, q, checks, incidents)
+}
+
+// readingsOf gives, by rule, the published points of a chunk's own periods.
+func readingsOf(ctx context.Context, chunk []*execution) (map[string][]history.Reading, error) {
+	x := chunk[0]
+	q := history.PointQuery{Key: x.key, From: x.bound.Start, To: chunk[len(chunk)-1].bound.Start}
+	for _, c := range x.active() {
+		q.Rules = append(q.Rules, c.Name)
+	}
+	readings, err := fetch(ctx, x.settings, func(ctx context.Context) ([]history.Reading, error) {
+		return x.history.Points(ctx, q)
+	})
+	byRule := map[string][]history.Reading{}
+	for _, r := range readings {
+		if published(r) {
+			byRule[r.Rule] = append(byRule[r.Rule], r)
+		}
+	}
+	return byRule, err
+}
+
 // recallNoData has a rule lack data where its latest run did, which left no metrics to judge.
 func (x *execution) recallNoData(c *check, last recorded) {
 	if Status(last.Status) == StatusNoData && !c.AllowNoData && !x.suite.AllowNoData {
@@ -102,32 +132,25 @@ func (x *execution) recallNoData(c *check, last recorded) {
 	}
 }
 
-// within narrows readings, which are in the order of time, to the span of some periods.
-func within(readings []history.Reading, periods lookback) []history.Reading {
-	if len(periods) == 0 {
-		return nil
-	}
-	times := slices.Collect(maps.Keys(periods))
-	place := func(t int64) int {
-		i, _ := slices.BinarySearchFunc(readings, t, func(r history.Reading, t int64) int { return int(r.BusinessTime.Unix() - t) })
-		return i
-	}
-	return readings[place(slices.Min(times)):place(slices.Max(times)+1)]
+// readingsAt narrows readings, which are in the order of time, to those of one period.
+func readingsAt(readings []history.Reading, start time.Time) []history.Reading {
+	first := sort.Search(len(readings), func(i int) bool { return !readings[i].BusinessTime.Before(start) })
+	end := sort.Search(len(readings), func(i int) bool { return readings[i].BusinessTime.After(start) })
+	return readings[first:end]
 }
 
 // recall gives a rule the metrics of the latest run of the period, and reports whether there was one.
 func (x *execution) recall(c *check, readings []history.Reading) bool {
 	sample := points.Sample(c.Sample)
-	readings = slices.DeleteFunc(slices.Clone(within(readings, lookback{x.bound.Start.Unix(): true})),
+	readings = slices.DeleteFunc(slices.Clone(readingsAt(readings, x.bound.Start)),
 		func(r history.Reading) bool { return r.Sample != sample })
-	stored := past{}
 	byGroup := map[string]kinds.Metrics{}
 	for _, r := range readings {
 		if r.RunID != readings[len(readings)-1].RunID {
 			continue
 		}
 		if byGroup[r.Group] == nil {
-			byGroup[r.Group], stored[r.Group] = kinds.Metrics{}, nil
+			byGroup[r.Group] = kinds.Metrics{}
 			for _, name := range c.Info.Metrics {
 				byGroup[r.Group][name] = expect.Value{}
 			}
@@ -136,7 +159,7 @@ func (x *execution) recall(c *check, readings []history.Reading) bool {
 	}
 	c.all = kinds.Measurement{Metrics: byGroup[""]}
 	if len(c.GroupBy) > 0 {
-		for group, key := range stored.groups(c.GroupBy) {
+		for group, key := range groupKeys(byGroup, c.GroupBy) {
 			m := kinds.Measurement{Metrics: byGroup[group]}
 			for _, column := range c.GroupBy {
 				m.Key = append(m.Key, key[column])

@@ -33,7 +33,7 @@ func (x *execution) finish(ctx context.Context, c *check, empty bool) {
 	}
 	c.result.Description = c.describe(c.result.Metrics)
 	c.result.Score = c.score()
-	c.groups, c.past = nil, nil
+	c.groups, c.past = nil, past{}
 	x.observe(ctx, Event{Kind: EventRuleFinished, Rule: c.Name, Result: new(c.result)})
 }
 

@@ -100,6 +100,43 @@ func (b Baseline) Days(periodLength string) int {
 	return b.n
 }
 
+// Periods is the number of latest periods that b takes in: 1 for [Previous], and n for
+// [MeanOfPeriods]. It is 0 for a baseline that goes by the calendar.
+func (b Baseline) Periods() int {
+	if b.unit != periods {
+		return 0
+	}
+	return b.n
+}
+
+// among picks from a metric's past the points that make up the baseline of the period starting at start.
+func (b Baseline) among(past []Point, start time.Time, length period.Length) []Point {
+	if len(past) == 0 {
+		return nil
+	}
+	place := func(t time.Time) (int, bool) {
+		return slices.BinarySearchFunc(past, t, func(p Point, t time.Time) int { return p.Time.Compare(t) })
+	}
+	var picked []Point
+	if b.unit != periods {
+		for _, t := range b.times(start, length) {
+			if i, found := place(t); found {
+				picked = append(picked, past[i])
+			}
+		}
+		return picked
+	}
+	// There may be millions of periods, so this goes through the points and not through the periods.
+	first, _ := place(length.Add(start, -b.n))
+	end, _ := place(length.Floor(start))
+	for _, p := range past[min(first, end):end] {
+		if length.Floor(p.Time.In(start.Location())).Equal(p.Time) {
+			picked = append(picked, p)
+		}
+	}
+	return picked
+}
+
 // times lists the business times whose values make up the baseline of the period starting at start.
 func (b Baseline) times(start time.Time, length period.Length) []time.Time {
 	var times []time.Time

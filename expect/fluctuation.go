@@ -23,13 +23,9 @@ func (j *judge) magnitude(v Value) *big.Rat {
 // baseline gives the mean of the recorded values that make up b, or nil if there are none,
 // and the digits to which it can be trusted.
 func (j *judge) baseline(metric string, b Baseline) (mean *big.Rat, digits int64) {
-	past, sum, n := j.Past[metric], new(big.Rat), int64(0)
-	for _, t := range b.times(j.BusinessTime, j.length) {
-		i, found := slices.BinarySearchFunc(past, t, func(p Point, t time.Time) int { return p.Time.Compare(t) })
-		if !found {
-			continue
-		}
-		if m := j.magnitude(past[i].Value); m != nil {
+	sum, n := new(big.Rat), int64(0)
+	for _, p := range b.among(j.Past[metric], j.BusinessTime, j.length) {
+		if m := j.magnitude(p.Value); m != nil {
 			sum, n = sum.Add(sum, m), n+1
 			if d := exact.Decimal(m); d.Exponent() <= -10 && d.NumDigits() >= exact.QuotientDigits {
 				digits = exact.QuotientDigits - 2 // history holds a quotient to so many digits only

@@ -1,28 +1,31 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 	"time"
 )
 
 // NewMemory returns a store that keeps everything in memory.
-func NewMemory() Store { return &memory{ids: map[string]bool{}} }
+func NewMemory() Store {
+	return &memory{suites: map[string]map[Key]*line{}, ids: map[string]bool{}, topics: map[string]*topic{}}
+}
 
 type memory struct {
-	mu    sync.RWMutex
-	runs  []Run // by business time, then start, then order of saving
-	ids   map[string]bool
-	notes []Note
+	mu     sync.RWMutex
+	suites map[string]map[Key]*line
+	ids    map[string]bool
+	saves  int
+	topics map[string]*topic
 }
+
+var _ PointScanner = (*memory)(nil)
 
 func stored(t time.Time) time.Time { return t.UTC().Truncate(time.Microsecond) }
-
-func within(t, from, to time.Time) bool {
-	return !t.Before(stored(from)) && (to.IsZero() || !t.After(to))
-}
 
 // oneOf reports whether value is in a list that, if empty, stands for everything.
 func oneOf(list []string, value string) bool { return len(list) == 0 || slices.Contains(list, value) }
@@ -52,62 +55,107 @@ func (m *memory) Save(ctx context.Context, run Run) error {
 	if err := ctx.Err(); err != nil || m.ids[run.ID] {
 		return err
 	}
-	kept := run.withoutPoints()
-	kept.Points = slices.Clone(run.Points)
-	kept.BusinessTime, kept.Started, kept.Finished = stored(run.BusinessTime), stored(run.Started), stored(run.Finished)
-	at, _ := slices.BinarySearchFunc(m.runs, kept, func(r, added Run) int {
-		if r.BusinessTime.After(added.BusinessTime) || (r.BusinessTime.Equal(added.BusinessTime) && r.Started.After(added.Started)) {
-			return 1
-		}
-		return -1
-	})
-	m.runs, m.ids[run.ID] = slices.Insert(m.runs, at, kept), true
+	if m.suites[run.Suite] == nil {
+		m.suites[run.Suite] = map[Key]*line{}
+	}
+	lines := m.suites[run.Suite]
+	lines[run.Key] = cmp.Or(lines[run.Key], new(line))
+	m.ids[run.ID] = true
+	m.saves++
+	lines[run.Key].add(run, m.saves)
 	return nil
+}
+
+// lines lists the lines whose keys a query selects.
+func (m *memory) lines(q RunQuery) []*line {
+	suites := []string{q.Suite}
+	if q.Suite == "" {
+		suites = slices.Collect(maps.Keys(m.suites))
+	} else if q.Series != nil && q.Period != "" {
+		return []*line{m.suites[q.Suite][Key{q.Suite, *q.Series, q.Period}]}
+	}
+	var lines []*line
+	for _, suite := range suites {
+		for key, l := range m.suites[suite] {
+			if (q.Series == nil || key.Series == *q.Series) && (q.Period == "" || key.Period == q.Period) {
+				lines = append(lines, l)
+			}
+		}
+	}
+	return lines
 }
 
 func (m *memory) Runs(ctx context.Context, q RunQuery) ([]Run, error) {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
+	var found []*keptRun
+	for _, l := range m.lines(q) {
+		found = append(found, l.latest(q)...)
+	}
+	slices.SortFunc(found, func(a, b *keptRun) int { return compareRuns(b, a) })
+	if q.Limit > 0 {
+		found = found[:min(len(found), q.Limit)]
+	}
 	var runs []Run
-	for _, r := range slices.Backward(m.runs) {
-		if q.Limit > 0 && len(runs) == q.Limit {
-			break
+	for _, kept := range found {
+		run := kept.Run
+		if q.OmitResults {
+			run.Results = nil
 		}
-		if (q.Suite == "" || r.Suite == q.Suite) && (q.Series == nil || r.Series == *q.Series) &&
-			(q.Period == "" || r.Period == q.Period) && (q.Tag == "" || slices.Contains(r.Tags, q.Tag)) &&
-			oneOf(q.Statuses, r.Status) && oneOf(q.Triggers, r.Trigger) && within(r.BusinessTime, q.From, q.To) {
-			if q.OmitResults {
-				r.Results = nil
-			}
-			runs = append(runs, r.withoutPoints())
-		}
+		runs = append(runs, run.withoutPoints())
 	}
 	return runs, ctx.Err()
 }
 
 func (m *memory) Points(ctx context.Context, q PointQuery) ([]Reading, error) {
+	var readings []Reading
+	if err := m.ScanPoints(ctx, q, func(r Reading, _ int) { readings = append(readings, r) }); err != nil {
+		return nil, err
+	}
+	return readings, nil
+}
+
+func (m *memory) ScanPoints(ctx context.Context, q PointQuery, visit func(Reading, int)) error {
+	runs, labels := m.runsWithPoints(q)
+	isRule, isMetric := memberOf(q.Rules), memberOf(q.Metrics)
+	wanted := func(l label) bool { return isMetric(l.metric) && isRule(l.rule) }
+	for order, run := range runs {
+		if ctx.Err() != nil {
+			break
+		}
+		run.eachReading(labels, wanted, func(r Reading) { visit(r, order) })
+	}
+	return ctx.Err()
+}
+
+// runsWithPoints gives the runs that a query selects. Neither they nor the labels change afterwards,
+// so they can be read without the lock.
+func (m *memory) runsWithPoints(q PointQuery) ([]*keptRun, []label) {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
-	times := map[time.Time]bool{}
-	for _, t := range q.Times {
-		times[stored(t)] = true
+	l := m.suites[q.Suite][q.Key]
+	if l == nil {
+		return nil, nil
 	}
-	var readings []Reading
-	for _, r := range m.runs {
-		if r.Key != q.Key || !within(r.BusinessTime, q.From, q.To) || (len(times) > 0 && !times[r.BusinessTime]) {
-			continue
-		}
-		statuses := map[string]string{}
-		for _, result := range r.Results {
-			statuses[result.Rule] = result.Status
-		}
-		for _, p := range r.Points {
-			if oneOf(q.Metrics, p.Metric) && oneOf(q.Rules, p.Rule) {
-				readings = append(readings, Reading{p, r.ID, r.BusinessTime, r.Trigger, r.RolledBack, statuses[p.Rule]})
-			}
-		}
+	inRange := during(l.runs, q.From, q.To)
+	if len(q.Times) == 0 {
+		return slices.Clone(inRange), l.labels.Values()
 	}
-	return readings, ctx.Err()
+	var runs []*keptRun
+	times := slices.SortedFunc(slices.Values(q.Times), time.Time.Compare)
+	for _, t := range slices.CompactFunc(times, func(a, b time.Time) bool { return stored(a).Equal(stored(b)) }) {
+		runs = append(runs, inRange[firstFrom(inRange, t):firstAfter(inRange, t)]...)
+	}
+	return runs, l.labels.Values()
+}
+
+// memberOf is [oneOf] for a long list.
+func memberOf(list []string) func(string) bool {
+	members := make(map[string]bool, len(list))
+	for _, member := range list {
+		members[member] = true
+	}
+	return func(value string) bool { return len(list) == 0 || members[value] }
 }
 
 func (m *memory) AddNote(ctx context.Context, note Note) error {
@@ -117,31 +165,19 @@ func (m *memory) AddNote(ctx context.Context, note Note) error {
 		return err
 	}
 	note.Time = stored(note.Time)
-	m.notes = append(m.notes, note)
+	m.topics[note.Topic] = cmp.Or(m.topics[note.Topic], new(topic))
+	m.topics[note.Topic].add(note)
 	return nil
-}
-
-// keepNotes lists the notes that keep accepts, told whether a later note supersedes each.
-func (m *memory) keepNotes(keep func(n Note, superseded bool) bool) []Note {
-	var notes []Note
-	seen := map[[2]string]bool{}
-	for _, n := range slices.Backward(m.notes) {
-		key := [2]string{n.Topic, n.Key}
-		if keep(n, seen[key]) {
-			notes = append(notes, n)
-		}
-		seen[key] = true
-	}
-	slices.Reverse(notes)
-	return notes
 }
 
 func (m *memory) Notes(ctx context.Context, q NoteQuery) ([]Note, error) {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
-	return m.keepNotes(func(n Note, superseded bool) bool {
-		return n.Topic == q.Topic && (q.Key == "" || n.Key == q.Key) && (!q.Latest || !superseded)
-	}), ctx.Err()
+	t := m.topics[q.Topic]
+	if t == nil {
+		return nil, ctx.Err()
+	}
+	return t.list(q), ctx.Err()
 }
 
 func (m *memory) Prune(ctx context.Context, before time.Time) error {
@@ -150,14 +186,21 @@ func (m *memory) Prune(ctx context.Context, before time.Time) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	before = stored(before)
-	m.runs = slices.DeleteFunc(m.runs, func(r Run) bool {
-		old := r.BusinessTime.Before(before)
-		if old {
-			delete(m.ids, r.ID)
+	for suite, lines := range m.suites {
+		for key, l := range lines {
+			for _, run := range l.prune(before) {
+				delete(m.ids, run.ID)
+			}
+			if len(l.runs) == 0 {
+				delete(lines, key)
+			}
 		}
-		return old
-	})
-	m.notes = m.keepNotes(func(n Note, superseded bool) bool { return !superseded || !n.Time.Before(before) })
+		if len(lines) == 0 {
+			delete(m.suites, suite)
+		}
+	}
+	for name, t := range m.topics {
+		m.topics[name] = t.pruned(stored(before))
+	}
 	return nil
 }

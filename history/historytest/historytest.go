@@ -4,7 +4,9 @@ package historytest
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 	"testing"
 	"time"
 
@@ -116,6 +118,40 @@ func (t *trial) wantRuns(q history.RunQuery, want ...history.Run) {
 func (t *trial) wantPoints(q history.PointQuery, want ...history.Reading) {
 	t.Helper()
 	same(t, fmt.Sprintf("Points(%.300q)", fmt.Sprintf("%+v", q)), byValue(t.points(q)), byValue(want))
+	if scanner, ok := t.store.(history.PointScanner); ok {
+		t.wantScan(scanner, q, want)
+	}
+}
+
+// wantScan requires the readings of each run in any order, and the runs in theirs.
+func (t *trial) wantScan(scanner history.PointScanner, q history.PointQuery, want []history.Reading) {
+	t.Helper()
+	byOrder := map[int][]history.Reading{}
+	t.ok("ScanPoints", scanner.ScanPoints(t.Context(), q, func(r history.Reading, order int) {
+		byOrder[order] = append(byOrder[order], r)
+	}))
+	var got, wanted [][]string
+	for _, order := range slices.Sorted(maps.Keys(byOrder)) {
+		got = append(got, sortedTexts(byOrder[order]))
+	}
+	for len(want) > 0 {
+		n := 1
+		for n < len(want) && want[n].RunID == want[0].RunID {
+			n++
+		}
+		wanted = append(wanted, sortedTexts(want[:n]))
+		want = want[n:]
+	}
+	same(t, fmt.Sprintf("the runs of ScanPoints(%.300q)", fmt.Sprintf("%+v", q)), got, wanted)
+}
+
+func sortedTexts(readings []history.Reading) []string {
+	texts := make([]string, len(readings))
+	for i, r := range readings {
+		texts[i] = fmt.Sprintf("%+v", r)
+	}
+	slices.Sort(texts)
+	return texts
 }
 
 func (t *trial) wantNotes(q history.NoteQuery, want ...history.Note) {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
+
 	"github.com/assay/assay/history"
 )
 
@@ -14,25 +16,48 @@ const pointColumns = "run, ordinal, rule_id, rule_status, group_key, sample, met
 // Points implements [history.Store]. It takes at most three queries, however long the query's
 // lists are, and looks only at the runs that it selects.
 func (s *Store) Points(ctx context.Context, q history.PointQuery) ([]history.Reading, error) {
-	var readings []history.Reading
-	err := s.transact(ctx, reading, func(t tx) (err error) {
-		readings, err = t.points(q)
-		return err
+	var found []*storedPoint
+	err := s.transact(ctx, reading, func(t tx) error {
+		found = nil
+		return t.eachPoint(q, func(p storedPoint) { found = append(found, &p) })
 	})
 	if err != nil {
 		return nil, failed("reading points", err)
 	}
+	slices.SortFunc(found, func(a, b *storedPoint) int { return cmp.Or(a.order-b.order, a.ordinal-b.ordinal) })
+	readings := slices.Grow([]history.Reading(nil), len(found))
+	for _, p := range found {
+		readings = append(readings, p.Reading)
+	}
 	return readings, nil
+}
+
+// ScanPoints implements [history.PointScanner], with the queries of [Store.Points].
+func (s *Store) ScanPoints(ctx context.Context, q history.PointQuery, visit func(history.Reading, int)) error {
+	visited := false
+	return failed("reading points", s.retry(ctx, func() error {
+		err := s.transactOnce(ctx, reading, func(t tx) error {
+			return t.eachPoint(q, func(p storedPoint) {
+				visited = true
+				visit(p.Reading, p.order)
+			})
+		})
+		if err != nil && visited { // another attempt would visit the same points again
+			return backoff.Permanent(err)
+		}
+		return err
+	}))
 }
 
 // storedPoint is a row of assay_points.
 type storedPoint struct {
-	history.Point
-	ordinal int64
-	status  string
+	history.Reading
+	order   int // of its run
+	ordinal int // within its run
 }
 
-func (t tx) points(q history.PointQuery) ([]history.Reading, error) {
+// eachPoint visits the points that q asks for, in the order in which the engine finds them.
+func (t tx) eachPoint(q history.PointQuery, visit func(storedPoint)) error {
 	var f filter
 	f.and("r.key_hash = ?", keyHash(q.Key))
 	f.during(q.From, q.To)
@@ -42,40 +67,26 @@ func (t tx) points(q history.PointQuery) ([]history.Reading, error) {
 	}
 	runs, seqs, err := t.selectRuns(f, "ORDER BY business_time, started, seq")
 	if err != nil || len(runs) == 0 {
-		return nil, err
+		return err
 	}
-	points, total, err := t.selectPoints(f, q)
-	if err != nil {
-		return nil, err
-	}
-	readings := slices.Grow([]history.Reading(nil), total)
-	for i, r := range runs {
-		if r.Key != q.Key {
-			continue
-		}
-		slices.SortFunc(points[seqs[i]], func(a, b *storedPoint) int { return cmp.Compare(a.ordinal, b.ordinal) })
-		for _, p := range points[seqs[i]] {
-			readings = append(readings, history.Reading{
-				Point: p.Point, RunID: r.ID, BusinessTime: r.BusinessTime, Trigger: r.Trigger, RolledBack: r.RolledBack, Status: p.status,
-			})
+	orders := make(map[int64]int, len(seqs))
+	for order, seq := range seqs {
+		if runs[order].Key == q.Key {
+			orders[seq] = order
 		}
 	}
-	return readings, nil
-}
-
-// selectPoints reads the points that q asks for, of the runs that f selects, by run.
-func (t tx) selectPoints(f filter, q history.PointQuery) (points map[int64][]*storedPoint, total int, err error) {
 	isRule, isMetric := f.hashed("p.rule_hash", q.Rules), f.hashed("p.metric_hash", q.Metrics)
-	points = map[int64][]*storedPoint{}
 	var seq int64
 	var p storedPoint
-	into := []any{&seq, &p.ordinal, &p.Rule, &p.status, &p.Group, &p.Sample, &p.Metric, &p.Value, &p.Type}
-	err = t.each("SELECT "+pointColumns+" FROM assay_runs r "+t.engine.pointsJoin+f.where(), f.args, into, func() {
-		if isRule(p.Rule) && isMetric(p.Metric) {
-			points[seq], total = append(points[seq], new(p)), total+1
+	into := []any{&seq, &p.ordinal, &p.Rule, &p.Status, &p.Group, &p.Sample, &p.Metric, &p.Value, &p.Type}
+	return t.each("SELECT "+pointColumns+" FROM assay_runs r "+t.engine.pointsJoin+f.where(), f.args, into, func() {
+		if order, ok := orders[seq]; ok && isRule(p.Rule) && isMetric(p.Metric) {
+			r := &runs[order]
+			p.order = order
+			p.RunID, p.BusinessTime, p.Trigger, p.RolledBack = r.ID, r.BusinessTime, r.Trigger, r.RolledBack
+			visit(p)
 		}
 	})
-	return points, total, err
 }
 
 // hashed narrows a column to the hashes of some texts, and returns the exact test that is left

@@ -26,7 +26,7 @@ type Store struct {
 	engine  engine
 }
 
-var _ history.Store = (*Store)(nil)
+var _ history.PointScanner = (*Store)(nil)
 
 // New returns the store in db, without touching it. The host keeps the pool and closes it.
 func New(db *sql.DB, d dialect.Dialect) (*Store, error) {
@@ -49,20 +49,22 @@ const (
 	sweeping               // waits for every writer, and holds new ones off
 )
 
-// transact runs work in a transaction on a schema of the right version. After a passing fault,
+// transact runs work in a transaction on a schema of the right version. After a temporary error,
 // such as a deadlock, it starts again, so work must be safe to repeat even if it did commit.
 func (s *Store) transact(ctx context.Context, a access, work func(tx) error) error {
-	return s.retry(ctx, func() error {
-		err := s.attempt(ctx, a, work)
-		if errors.Is(err, errNoVersion) {
-			// Drivers have no common error for a missing table.
-			var tables int
-			if s.db.QueryRowContext(ctx, s.engine.countSchemaTables).Scan(&tables) == nil && tables == 0 {
-				return ErrNotMigrated
-			}
+	return s.retry(ctx, func() error { return s.transactOnce(ctx, a, work) })
+}
+
+func (s *Store) transactOnce(ctx context.Context, a access, work func(tx) error) error {
+	err := s.attempt(ctx, a, work)
+	if errors.Is(err, errNoVersion) {
+		// Drivers have no common error for a missing table.
+		var tables int
+		if s.db.QueryRowContext(ctx, s.engine.countSchemaTables).Scan(&tables) == nil && tables == 0 {
+			return ErrNotMigrated
 		}
-		return err
-	})
+	}
+	return err
 }
 
 func (s *Store) attempt(ctx context.Context, a access, work func(tx) error) error {

@@ -118,10 +118,30 @@ func (l Length) Add(start time.Time, n int) time.Time {
 	for ; n > 0; n-- {
 		start = l.Next(start)
 	}
-	for ; n < 0; n++ {
-		start = l.Previous(start)
+	for n < 0 {
+		var skipped int
+		start, skipped = l.skipBack(l.Previous(start), -n-1)
+		n += 1 + skipped
 	}
 	return start
+}
+
+// skipBack moves the start of a period back by up to n periods at once. It stops short of the last
+// change of the zone's offset, since only up to there do periods repeat evenly.
+func (l Length) skipBack(start time.Time, n int) (earlier time.Time, skipped int) {
+	if l.step == month {
+		return start, 0
+	}
+	cycle, periods := l.step, 1
+	if l.step < day && day%l.step != 0 { // each day ends with a short period
+		cycle, periods = day, int(day/l.step)+1
+	}
+	changed, _ := start.ZoneBounds()
+	cycles := min(n/periods, int(start.Sub(changed)/cycle)-1)
+	if cycles <= 0 {
+		return start, 0
+	}
+	return start.Add(-time.Duration(cycles) * cycle), cycles * periods
 }
 
 // Moved gives the instant that shows the same clock time as the period starting at start, on the

@@ -82,3 +82,23 @@ func TestSkippedAndRepeatedWallTimes(t *testing.T) {
 	first, _ := Instant(time.Date(2026, 11, 1, 1, 30, 0, 0, time.UTC), newYork)
 	assert.Equal(t, "2026-11-01T01:30:00-04:00", first.Format(time.RFC3339))
 }
+
+func TestAddingManyPeriodsBackIsSteppingBack(t *testing.T) {
+	for _, zoneName := range []string{"UTC", "America/New_York", "Australia/Lord_Howe", "America/Sao_Paulo", "Pacific/Apia"} {
+		zone, err := time.LoadLocation(zoneName)
+		require.NoError(t, err)
+		for _, text := range []string{"7m", "30m", "1h", "5h", "12h", "23h", "1d", "1w", "1mo"} {
+			length, err := Parse(text)
+			require.NoError(t, err)
+			start := length.Floor(time.Date(2012, time.April, 3, 10, 0, 0, 0, zone))
+			stepped, next := start, 1
+			for n := 1; stepped.After(start.AddDate(0, -7, 0)); n++ {
+				stepped = length.Previous(stepped)
+				if n == next {
+					next += 1 + n/8
+					require.Equal(t, stepped, length.Add(start, -n), "%d periods of %s in %s", n, text, zone)
+				}
+			}
+		}
+	}
+}

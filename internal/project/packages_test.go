@@ -50,7 +50,7 @@ func list(t *testing.T, flags ...string) (packages []listed) {
 
 func whole(alternatives string) *regexp.Regexp { return regexp.MustCompile(`^(` + alternatives + `)$`) }
 
-const leaves = `internal/(exact|forecast|nearest|pattern|period|sqltext)`
+const leaves = `internal/(exact|forecast|nearest|packed|pattern|period|sqltext)`
 
 // mayImport says, for the first pattern that a package matches, which of the module's it may import.
 var mayImport = [][2]string{
