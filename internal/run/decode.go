@@ -2,23 +2,30 @@ package run
 
 import (
 	"encoding/hex"
-	"fmt"
 	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
 
+	"github.com/shopspring/decimal"
+
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/canonical"
 	"github.com/assay/assay/internal/period"
 )
 
 // Decode turns a driver's cell into a value of the given type, with an instant shown in zone.
 // A cell that is not of that type comes back as text, which no expectation accepts.
 func Decode(cell any, typ dialect.Type, zone *time.Location) expect.Value {
+	cell = Plain(cell)
 	switch cell := cell.(type) {
 	case nil:
 		return expect.Value{}
+	case time.Duration:
+		if typ.Subtype == dialect.TimeOfDay {
+			return expect.ValueOf(canonical.Clock(decimal.New(int64(cell), -9)))
+		}
 	case time.Time:
 		return decodeTime(cell, period.InstantForm, typ.Kind, zone)
 	case float32:
@@ -82,14 +89,4 @@ func decodeTime(t time.Time, form period.Form, kind dialect.Kind, zone *time.Loc
 		return expect.ValueOf(t.UTC())
 	}
 	return expect.ValueOf(t.In(zone))
-}
-
-func asText(cell any) string {
-	switch cell := cell.(type) {
-	case string:
-		return cell
-	case []byte:
-		return string(cell)
-	}
-	return fmt.Sprint(cell)
 }
