@@ -161,7 +161,7 @@ func readValues(ctx context.Context, engine *eval.Engine, table Table) (*content
 	}
 	c := &content{columns: expr.Names(described.Columns)}
 	for _, column := range described.Columns {
-		c.types = append(c.types, typeOf(column.Type.Kind))
+		c.types = append(c.types, typeOf(column.Type))
 	}
 	if err := c.declare(table.types); err != nil {
 		return nil, err
@@ -179,8 +179,14 @@ func readValues(ctx context.Context, engine *eval.Engine, table Table) (*content
 	return c, nil
 }
 
-func typeOf(kind dialect.Kind) rules.ColumnType {
-	switch kind {
+func typeOf(t dialect.Type) rules.ColumnType {
+	switch t.Subtype {
+	case dialect.TimeOfDay: // whose text sorts as it does
+		return rules.TypeText
+	case dialect.Duration:
+		return rules.TypeInteger
+	}
+	switch t.Kind {
 	case dialect.Decimal, dialect.Float:
 		return rules.TypeNumber
 	case dialect.Instant:
@@ -188,7 +194,7 @@ func typeOf(kind dialect.Kind) rules.ColumnType {
 	case dialect.Dynamic, dialect.Other:
 		return rules.TypeAny
 	}
-	return rules.ColumnType(kind)
+	return rules.ColumnType(t.Kind)
 }
 
 // stored gives a value as the driver is to be given it.
@@ -205,6 +211,13 @@ func stored(v expect.Value, typ rules.ColumnType) any {
 			return t.Format(time.DateOnly)
 		}
 		return t
+	case expect.TypeTimestamp:
+		if typ == rules.TypeDate {
+			return text[:len(time.DateOnly)]
+		}
+	case expect.TypeDuration: // in nanoseconds, as a driver stores a time.Duration
+		seconds, _ := v.Decimal()
+		return stored(expect.ValueOf(seconds.Shift(9)), typ)
 	case expect.TypeNumber, expect.TypeFloat:
 		if i, err := strconv.ParseInt(text, 10, 64); err == nil {
 			return i

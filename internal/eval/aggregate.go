@@ -26,7 +26,7 @@ func (p *pass) aggregate(e *expr.Expr) func() tally {
 	x, output := p.scalar(e.Args[0]), p.outputOf(e)
 	switch e.Op {
 	case dialect.OpCountDistinct:
-		valid, key, room := p.condition(expr.IsNotNull(e.Args[0])), p.keyOf(e.Args), &allowance{pass: p}
+		valid, key, room := p.condition(expr.IsNotNull(e.Args[0])), p.countedKeyOf(e.Args), &allowance{pass: p}
 		return func() tally { return &distinct{frequencies{valid: valid, key: key, keys: newKeySet(room)}} }
 	case dialect.OpSum:
 		return func() tally { return &sum{x: x, output: output} }

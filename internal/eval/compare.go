@@ -9,6 +9,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/internal/canonical"
 	"github.com/assay/assay/internal/expr"
 	"github.com/assay/assay/internal/period"
 )
@@ -33,8 +34,12 @@ func (p *pass) literal(e *expr.Expr) *value {
 		v.setBool(e.Text == "true")
 	case kind.IsTime():
 		t, _, ok := period.ParseTime(e.Text)
-		if v.setTime(t); !ok || kind != dialect.Instant {
+		if !ok {
 			p.unsupported(e)
+		}
+		v.setTime(t)
+		if kind != dialect.Instant {
+			v.kind = wall
 		}
 	default:
 		v.setText(e.Text)
@@ -95,9 +100,8 @@ func (p *pass) compare(e *expr.Expr) condition {
 	if !known {
 		p.unsupported(e)
 	}
-	x := p.scalar(e.Args[0])
 	if e.Args[1].Op == dialect.OpLiteral {
-		b := p.bound(e.Args[1])
+		x, b := p.scalar(e.Args[0]), p.bound(e.Args[1])
 		return when(func() truth {
 			v := x.get()
 			if v.kind == null {
@@ -107,25 +111,38 @@ func (p *pass) compare(e *expr.Expr) condition {
 			return truthOf(ok && accepts[order+1])
 		})
 	}
-	y := p.scalar(e.Args[1])
+	ordered := e.Text != "=" && e.Text != "<>"
+	x, y, c := p.operand(e.Args[0], ordered), p.operand(e.Args[1], ordered), &comparer{pass: p, ordered: ordered}
 	return when(func() truth {
 		v, w := x.get(), y.get()
 		if v.kind == null || w.kind == null {
 			return unknown
 		}
-		order, ok := v.compare(w)
+		order, ok := c.compare(v, w)
 		return truthOf(ok && accepts[order+1])
 	})
+}
+
+// operand compiles one side of a comparison of two columns. A value that is not text has no place in
+// the order of text, so for that purpose it is not printed.
+func (p *pass) operand(e *expr.Expr, ordered bool) scalar {
+	if ordered && e.Op == dialect.OpExact && e.Type.Kind == dialect.Text && e.Args[0].Op == dialect.OpName {
+		return scalar{at: &p.slot(e.Args[0].Text).value}
+	}
+	return p.scalar(e)
 }
 
 // list compiles the test of whether a value is among some literals, which are of one type.
 func (p *pass) list(literals []*expr.Expr) func(*value) bool {
 	if literals[0].Type.Kind == dialect.Text {
-		set := make(map[string]bool, len(literals))
+		set, uuids := make(map[string]bool, len(literals)), map[string]bool{}
 		for _, literal := range literals {
 			set[literal.Text] = true
+			if len(literal.Text) == len(sampleUUID) {
+				uuids[canonical.Lower(literal.Text)] = true
+			}
 		}
-		return func(v *value) bool { return set[v.s] }
+		return func(v *value) bool { return v.kind == text && (set[v.s] || (v.origin == uuidText && uuids[v.s])) }
 	}
 	bounds := each(literals, p.bound)
 	slices.SortFunc(bounds, func(a, b *bound) int {

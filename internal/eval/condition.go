@@ -78,6 +78,9 @@ func (p *pass) condition(e *expr.Expr) condition {
 		return p.test(e, func(v *value) bool { return v.isNaN() })
 	case dialect.OpIsFinite:
 		return p.test(e, func(v *value) bool { return v.isFinite() })
+	case expr.OpHolds:
+		v, spare := &p.slot(e.Args[0].Text).value, new(value)
+		return when(func() truth { return truthOf(v.kind != null && v.holds(dialect.Kind(e.Text), spare)) })
 	case dialect.OpCompare:
 		return p.compare(e)
 	case dialect.OpIn:

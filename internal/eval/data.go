@@ -104,10 +104,14 @@ func structFields(t reflect.Type) []namedField {
 }
 
 func dereferenced(t reflect.Type, path []hop) (reflect.Type, []hop) {
-	if t.Kind() == reflect.Pointer {
-		return t.Elem(), append(slices.Clip(path), throughPointer)
+	target, hops := t, slices.Clip(path)
+	for target.Kind() == reflect.Pointer {
+		if len(hops)-len(path) == maxDepth { // the type points to itself
+			return t, path
+		}
+		target, hops = target.Elem(), append(hops, throughPointer)
 	}
-	return t, path
+	return target, hops
 }
 
 // errNoKey comes with the NULL of a key that a map lacks.
@@ -149,7 +153,7 @@ func (d *Data) describe(r expr.Relation) *expr.Table {
 	t := &expr.Table{Relation: r, InMemory: true, OnePass: d.spent != nil, TimesAsText: true}
 	for _, f := range d.fields {
 		column := expr.Column(f.name, f.typ)
-		column.NeverNull = f.neverNull()
+		column.NeverNull, column.Valuer = f.neverNull(), f.valuer
 		t.Columns = append(t.Columns, column)
 	}
 	if d.element != nil && !t.OnePass {
@@ -175,13 +179,16 @@ func (d *Data) mapColumns() (columns []*expr.Expr) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(types)) {
-		typ := d.element.typ
+		f := *d.element
 		if found := slices.Collect(maps.Keys(types[name])); len(found) == 1 {
-			if typ = fieldOf(found[0]).typ; typ.Kind == dialect.Float {
-				typ.Precision = 53 // see setAny
+			f = fieldOf(found[0])
+			if f.typ.Kind == dialect.Float {
+				f.typ.Precision = 53 // see setAny
 			}
 		}
-		columns = append(columns, expr.Column(name, typ))
+		column := expr.Column(name, f.typ)
+		column.Varies, column.Valuer = d.element.typ.Kind == dialect.Dynamic, f.valuer
+		columns = append(columns, column)
 	}
 	return columns
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/internal/expr"
 	"github.com/assay/assay/internal/measure"
 )
@@ -23,8 +24,9 @@ type Engine struct {
 	// Watch, if set, is asked before Measure reads an iterator. Its error keeps the rows from being read.
 	Watch func() (Watch, error)
 
-	kept map[string]*watched // by rule
-	err  error
+	comparedAs map[string]dialect.Kind // see ToCompare
+	kept       map[string]*watched     // by rule
+	err        error
 }
 
 // Describe gives the columns, which for an iterator of maps are not known.

@@ -84,7 +84,10 @@ func (p *pass) run(after func() error) error {
 	}
 	p.fillLookups()
 	for row, err := range p.Data.rows {
-		p.given, p.row, p.number = row, reflect.Indirect(row), p.number+1
+		p.given, p.row, p.number = row, row, p.number+1
+		for p.row.Kind() == reflect.Pointer {
+			p.row = p.row.Elem()
+		}
 		switch {
 		case err != nil:
 			return fmt.Errorf("reading row %d: %w", p.number, err)

@@ -3,11 +3,9 @@ package eval
 import (
 	"database/sql/driver"
 	"encoding/json"
-	"fmt"
 	"math"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -21,9 +19,10 @@ type reader func(from reflect.Value, into *value) error
 
 // field is how one Go type is a column: the way to its value, and what reads that.
 type field struct {
-	typ  dialect.Type
-	path []hop
-	leaf reader
+	typ    dialect.Type
+	path   []hop
+	leaf   reader
+	valuer bool // see expr.Expr.Valuer
 }
 
 // hop is a step on the way to a value: the index of a struct's field, or one of those below, which may find NULL.
@@ -33,6 +32,7 @@ const (
 	throughPointer hop = -1 - iota
 	throughValid       // to the first field of a struct whose second is Valid
 	unlessNil          // stays at a slice or a map
+	unlessInvalid      // stays at a struct whose last field is Valid
 )
 
 // behind gives f as it is reached by some earlier hops.
@@ -42,17 +42,19 @@ func (f field) behind(hops ...hop) field {
 }
 
 func (f *field) neverNull() bool {
-	return f.typ.Kind != dialect.Dynamic && !slices.ContainsFunc(f.path, func(h hop) bool { return h < 0 })
+	return f.typ.Kind != dialect.Dynamic && !f.valuer && !slices.ContainsFunc(f.path, func(h hop) bool { return h < 0 })
 }
 
 func (f *field) read(from reflect.Value, into *value) error {
+	into.origin = ordinary
 	for _, h := range f.path {
 		switch {
 		case h >= 0:
 			from = from.Field(int(h))
 		case h == throughValid && from.Field(1).Bool():
 			from = from.Field(0)
-		case h == throughValid || from.IsNil():
+		case h == unlessInvalid && from.Field(from.NumField()-1).Bool():
+		case h == throughValid || h == unlessInvalid || from.IsNil():
 			into.kind = null
 			return nil
 		case h == throughPointer:
@@ -77,6 +79,12 @@ func fieldOf(t reflect.Type) field {
 func plain(typ dialect.Type, read reader) field { return field{typ: typ, leaf: read} }
 
 func classify(t reflect.Type) field {
+	if target, hops := dereferenced(t, nil); len(hops) > 0 {
+		return classify(target).behind(hops...)
+	}
+	if f, ok := classifyKnown(t); ok {
+		return f
+	}
 	switch {
 	case t == decimalType:
 		return plain(dialect.Type{Kind: dialect.Decimal}, func(from reflect.Value, into *value) error {
@@ -87,8 +95,6 @@ func classify(t reflect.Type) field {
 			into.setDigits(from.String())
 			return nil
 		})
-	case t.Kind() == reflect.Pointer && t.Elem() != t:
-		return classify(t.Elem()).behind(throughPointer)
 	case isNullStruct(t):
 		return classify(t.Field(0).Type).behind(throughValid)
 	case t.Kind() == reflect.Interface:
@@ -96,7 +102,7 @@ func classify(t reflect.Type) field {
 			return into.setAny(from.Interface())
 		}}
 	case reflect.PointerTo(t).Implements(valuerType):
-		return field{typ: dialect.Type{Kind: dialect.Dynamic}, leaf: readValuer}
+		return valuerField(t)
 	case t.Kind() == reflect.Struct && t.ConvertibleTo(timeType):
 		return plain(dialect.Type{Kind: dialect.Instant, Precision: 9}, readTime)
 	}
@@ -129,6 +135,7 @@ func classifyKind(t reflect.Type) field {
 		}
 		return plain(typ, func(from reflect.Value, into *value) error {
 			into.setFloat(from.Float())
+			into.single = typ.Precision == 24
 			return nil
 		})
 	}
@@ -136,6 +143,9 @@ func classifyKind(t reflect.Type) field {
 		into.kind, into.raw = other, from
 		return nil
 	})
+	if t == reflect.TypeFor[json.RawMessage]() {
+		f.typ.Subtype = dialect.JSON
+	}
 	if t.Kind() == reflect.Slice || t.Kind() == reflect.Map {
 		return f.behind(unlessNil)
 	}
@@ -170,22 +180,9 @@ func readTime(from reflect.Value, into *value) error {
 	return nil
 }
 
-func readValuer(from reflect.Value, into *value) error {
-	valuer, _ := reflect.TypeAssert[driver.Valuer](from.Addr())
-	x, err := valuer.Value()
-	switch {
-	case err != nil:
-		return fmt.Errorf("%s.Value: %w", from.Type(), err)
-	case !driver.IsValue(x):
-		return fmt.Errorf("%s.Value gave a %T, which is not a driver.Value", from.Type(), x)
-	}
-	err = into.setAny(x)
-	into.loose = true
-	return err
-}
-
 // setAny takes a value whose type shows only now.
 func (v *value) setAny(x any) error {
+	v.origin = ordinary
 	switch x := x.(type) {
 	case nil:
 		v.kind = null
@@ -197,9 +194,6 @@ func (v *value) setAny(x any) error {
 		v.setInt(x)
 	case float64:
 		v.setFloat(x)
-	case float32: // as its shortest decimal, or its 0.1 would be above the bound 0.1
-		f, _ := strconv.ParseFloat(strconv.FormatFloat(float64(x), 'g', -1, 32), 64)
-		v.setFloat(f)
 	case bool:
 		v.setBool(x)
 	case time.Time:
@@ -208,7 +202,12 @@ func (v *value) setAny(x any) error {
 		return v.setDecimal(x)
 	default:
 		f := classify(reflect.TypeOf(x))
-		return f.read(addressable(reflect.ValueOf(x)), v)
+		if err := f.read(addressable(reflect.ValueOf(x)), v); err != nil {
+			return err
+		}
+		if v.kind == float { // or a float32's 0.1 would be above the bound 0.1
+			v.setFloat(v.widened())
+		}
 	}
 	return nil
 }

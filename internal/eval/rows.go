@@ -7,9 +7,11 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/expr"
 	"github.com/assay/assay/internal/measure"
+	"github.com/assay/assay/internal/run"
 )
 
 // Rows streams the rows of a query. Of an iterator that Measure has read, it has only those that were kept.
@@ -93,7 +95,7 @@ type selection struct {
 func (p *pass) selection(q measure.RowQuery, isRepeated func(key []byte) bool) *selection {
 	s := &selection{inScope: p.condition(expr.And(q.Scope.Condition(), q.Filter)), where: p.condition(q.Where)}
 	if q.Repeat != nil {
-		valid, key := p.condition(q.Valid), p.keyOf(q.Repeat)
+		valid, key := p.condition(q.Valid), p.countedKeyOf(q.Repeat)
 		s.repeats = func() bool { return valid.get() == yes && isRepeated(key()) }
 	}
 	return s
@@ -144,17 +146,43 @@ func (p *pass) showColumns(columns []*expr.Expr) func() (measure.Row, error) {
 		f, _ := p.Data.column(name) // the table has it
 		return f
 	})
-	var v value
+	var v, spare value
 	return func() (measure.Row, error) {
 		row := measure.Row{Names: names, Values: make([]expect.Value, len(fields))}
 		for i, f := range fields {
 			if err := f.read(p.row, &v); err != nil && !errors.Is(err, errNoKey) {
 				return row, fmt.Errorf("row %d, column %q: %w", p.number, names[i], err)
 			}
-			row.Values[i] = v.output(columns[i].Type, p.Zone)
+			var err error
+			if row.Values[i], err = p.cell(&v, columns[i], &spare); err != nil {
+				return row, fmt.Errorf("row %d, column %q: %w", p.number, names[i], err)
+			}
 		}
 		return row, nil
 	}
+}
+
+// ToCompare returns an engine whose Rows are to be compared with another table's, in which the
+// named columns are of the given kinds.
+func (e *Engine) ToCompare(kinds map[string]dialect.Kind) measure.Engine {
+	comparing := *e
+	comparing.comparedAs = kinds
+	return &comparing
+}
+
+// cell gives a value as it stands in a row.
+func (p *pass) cell(v *value, column *expr.Expr, spare *value) (expect.Value, error) {
+	wanted, compared := p.comparedAs[column.Text]
+	switch {
+	case compared && v.kind == other:
+		printed, err := printDistinctly(v.raw)
+		return run.Decode([]byte(printed), dialect.Type{Kind: dialect.Text}, p.Zone), err
+	case v.kind == text && (wanted.IsNumber() || (v.origin == numeral && wanted != dialect.Text && isNumeral(v.s))):
+		if n := v.readAs(dialect.Decimal, p.Zone, spare); !n.isNaN() {
+			v = n
+		}
+	}
+	return v.output(column.Type, p.Zone), nil
 }
 
 func (w *watched) replay(yield func(measure.Row) bool) error {

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/internal/canonical"
 	"github.com/assay/assay/internal/expr"
 )
 
@@ -34,8 +35,8 @@ func (p *pass) scalar(e *expr.Expr) scalar {
 	case dialect.OpExact, dialect.OpOutput:
 		return p.scalar(e.Args[0])
 	case dialect.OpConvert:
-		if e.Type.Kind.IsTime() { // every time here is an instant
-			return p.scalar(e.Args[0])
+		if e.Type.Kind.IsTime() {
+			return p.converted(p.scalar(e.Args[0]), e.Type.Kind)
 		}
 		return p.apply(e, func(v, result *value) {
 			if result.number = v.number; v.kind == boolean {
@@ -47,6 +48,13 @@ func (p *pass) scalar(e *expr.Expr) scalar {
 			return p.scalar(e.Args[0])
 		}
 		return p.apply(e, func(v, result *value) { result.setText(v.text()) })
+	case dialect.OpSeconds:
+		return p.apply(e, func(v, result *value) { result.setSeconds(v) })
+	case dialect.OpLower:
+		return p.apply(e, func(v, result *value) {
+			*result = *v
+			result.s = canonical.Lower(v.s)
+		})
 	case dialect.OpLength:
 		return p.apply(e, func(v, result *value) { result.setInt(int64(utf8.RuneCountInString(v.s))) })
 	case dialect.OpCodeAt:
@@ -73,11 +81,15 @@ func (p *pass) scalar(e *expr.Expr) scalar {
 
 func (p *pass) column(e *expr.Expr) scalar {
 	s := p.slot(e.Text)
-	v, spare := &s.value, new(value)
 	if s.typ.Kind == e.Type.Kind {
-		return scalar{at: v}
+		return scalar{at: &s.value}
 	}
-	return computed(func() *value { return v.readAs(e.Type.Kind, p.Zone, spare) })
+	return p.converted(scalar{at: &s.value}, e.Type.Kind)
+}
+
+func (p *pass) converted(x scalar, to dialect.Kind) scalar {
+	spare := new(value)
+	return computed(func() *value { return x.get().readAs(to, p.Zone, spare) })
 }
 
 // apply is a function of e's first operand, NULL if that is.
@@ -128,17 +140,4 @@ func (p *pass) arithmetic(e *expr.Expr) scalar {
 		}
 		return result
 	})
-}
-
-// keyOf compiles several expressions into what gives their values as one key, valid until the next call.
-func (p *pass) keyOf(exprs []*expr.Expr) func() []byte {
-	parts := each(exprs, p.scalar)
-	var key []byte
-	return func() []byte {
-		key = key[:0]
-		for _, part := range parts {
-			key = part.get().appendKey(key)
-		}
-		return key
-	}
 }

@@ -71,7 +71,7 @@ func (g *gatherer) compile() {
 			}
 		}
 	case measure.Frequencies:
-		valid, key := g.condition(g.Valid), g.keyOf(g.Keys)
+		valid, key := g.condition(g.Valid), g.countedKeyOf(g.Keys)
 		other(func() tally { return &frequencies{valid: valid, key: key, keys: newKeySet(room)} })
 	case measure.Ranks:
 		x, output := g.scalar(g.Keys[0]), g.outputOf(g.Keys[0])

@@ -17,6 +17,7 @@ const (
 	OpSQL    dialect.Op = "sql"    // a condition that a user wrote
 	OpTruth  dialect.Op = "truth"  // a condition that is always Text, "true" or "false"
 	OpLookup dialect.Op = "lookup" // Args are found in Lookup
+	OpHolds  dialect.Op = "holds"  // the Go value in a column is of the kind Text
 
 	OpSumOfCounts dialect.Op = "sum_of_counts"
 )
@@ -31,8 +32,13 @@ type Expr struct {
 	Lookup  *Lookup          // of OpLookup
 	// NeverNull marks a column whose Go type has no NULL.
 	NeverNull bool
-	key       string
-	written   atomic.Pointer[written] // since the planner sizes a statement before it writes it
+	// Varies marks a column of Go interfaces, whose Type only says what its rows happen to hold.
+	Varies bool
+	// Valuer marks a column whose Go type is a known driver.Valuer. Rules on text read what it gives a driver.
+	Valuer bool
+
+	key     string
+	written atomic.Pointer[written] // since the planner sizes a statement before it writes it
 }
 
 // Lookup is the set of keys in another table.
@@ -218,6 +224,10 @@ func IsNaN(e *Expr) *Expr {
 	}
 	return New(dialect.OpIsNaN, boolean, "", e)
 }
+
+// Holds tests whether the Go value in a column is text, a whole number, any number (Decimal), a boolean
+// or any time (Instant).
+func Holds(column *Expr, kind dialect.Kind) *Expr { return New(OpHolds, boolean, string(kind), column) }
 
 // IsFinite tests the Exact form of a column.
 func IsFinite(e *Expr) *Expr {

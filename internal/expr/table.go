@@ -108,6 +108,8 @@ func (t *Table) Read(column *Expr, as dialect.Kind) *Expr {
 	switch {
 	case as.IsTime() && (kind == dialect.Dynamic || (kind == dialect.Text && t.TimesAsText)):
 		return Column(column.Text, dialect.Type{Kind: dialect.Instant, Precision: 9, NaN: true})
+	case as.IsNumber() && kind == dialect.Text && column.Valuer && column.Type.Subtype == "":
+		return Column(column.Text, dialect.Type{Kind: dialect.Decimal, NaN: true, Infinite: true})
 	case kind != dialect.Dynamic || as == dialect.Other || as == dialect.Dynamic:
 		return column
 	case as.IsNumber():

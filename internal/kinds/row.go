@@ -145,6 +145,10 @@ func (l *lowering) listed() (column, test *expr.Expr, hasNull bool, err error) {
 		}
 		column = l.read(kind)
 	}
+	if l.listsSeveralSorts() {
+		test, _ = l.listedAmongSorts()
+		return column, test, hasNull, nil
+	}
 	test, err = expr.In(column, values, l.suite.Zone())
 	return column, test, hasNull, err
 }
@@ -163,6 +167,10 @@ func notIn(l *lowering) (rowTest, error) {
 		return rowTest{}, err
 	}
 	t := onValue(column, expr.Not(listed), notNaN(expr.Exact(column)))
+	if l.listsSeveralSorts() {
+		_, fits := l.listedAmongSorts()
+		t = onValue(column, expr.Not(listed), fits)
+	}
 	if hasNull {
 		return rowTest{passes: expr.And(t.judged, t.passes)}, nil
 	}

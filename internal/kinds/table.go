@@ -44,7 +44,7 @@ func rowKinds() []*Kind {
 		},
 		&Kind{
 			Name: rules.KindNotEmpty, Summary: "Fails the empty string.", Dimension: rules.Completeness,
-			phrase: "{columns} is not empty", lower: eachRow(notEmpty),
+			phrase: "{columns} is not empty", lower: onText(notEmpty),
 		},
 		&Kind{
 			Name: rules.KindComplete, Summary: "Fails the rows where any of the columns is missing: NULL or empty, or one of the listed values.",
@@ -69,31 +69,31 @@ func rowKinds() []*Kind {
 		},
 		&Kind{
 			Name: rules.KindMatches, Summary: "Passes text that matches a pattern or format as a whole.", Args: shape,
-			phrase: "{columns} matches {shape}", check: checkShape, lower: eachRow(matches),
+			phrase: "{columns} matches {shape}", check: checkShape, lower: onTextOrDigits(matches),
 		},
 		&Kind{
 			Name: rules.KindNotMatches, Summary: "Fails text that matches a pattern or format as a whole.", Args: shape,
-			phrase: "{columns} does not match {shape}", check: checkShape, lower: eachRow(negated(matches)),
+			phrase: "{columns} does not match {shape}", check: checkShape, lower: onTextOrDigits(negated(matches)),
 		},
 		&Kind{
 			Name: rules.KindContains, Summary: "Passes text that holds a keyword, or a match of a pattern.", Args: part,
-			phrase: "{columns} contains {shape}", check: checkPart, lower: eachRow(contains),
+			phrase: "{columns} contains {shape}", check: checkPart, lower: onTextOrDigits(contains),
 		},
 		&Kind{
 			Name: rules.KindNotContains, Summary: "Fails text that holds a keyword, or a match of a pattern.", Args: part,
-			phrase: "{columns} does not contain {shape}", check: checkPart, lower: eachRow(negated(contains)),
+			phrase: "{columns} does not contain {shape}", check: checkPart, lower: onTextOrDigits(negated(contains)),
 		},
 		&Kind{
 			Name: rules.KindLength, Summary: "Passes text whose length in characters is in a range.", Args: []string{"min", "max"},
-			phrase: "the length of {columns} is {range}", check: checkLength, lower: eachRow(length),
+			phrase: "the length of {columns} is {range}", check: checkLength, lower: onTextOrDigits(length),
 		},
 		&Kind{
 			Name: rules.KindNoWhitespace, Summary: "Fails text with any Unicode white space.",
-			phrase: "{columns} has no white space", lower: eachRow(noWhitespace),
+			phrase: "{columns} has no white space", lower: onText(noWhitespace),
 		},
 		&Kind{
 			Name: rules.KindDateFormat, Summary: "Passes text that is a real date in one of the layouts.", Args: []string{"layouts"},
-			phrase: "{columns} is a real date", check: checkLayouts, lower: eachRow(dateFormat),
+			phrase: "{columns} is a real date", check: checkLayouts, lower: onText(dateFormat, dialect.Integer, dialect.Instant),
 		},
 		&Kind{
 			Name: rules.KindCompare, Summary: "Passes the rows where the column stands in a relation to another.",

@@ -36,7 +36,7 @@ func (ps *Patterns) compile(source string, whole bool) (p *pattern.Pattern, err 
 
 // text gives the rule's column as the operations on text take it. An integer is its digits.
 func (l *lowering) text() (*expr.Expr, error) {
-	column := l.read(dialect.Text)
+	column := l.readText()
 	if kind := column.Type.Kind; kind != dialect.Text && kind != dialect.Integer {
 		return nil, l.wrongType(column, "text or an integer")
 	}
@@ -45,7 +45,7 @@ func (l *lowering) text() (*expr.Expr, error) {
 
 // onlyText refuses a column on which the rule could never fail.
 func (l *lowering) onlyText() (*expr.Expr, error) {
-	column := l.read(dialect.Text)
+	column := l.readText()
 	if column.Type.Kind != dialect.Text {
 		return nil, fmt.Errorf("%s %w on %s; it is for text, and not_null may be what you want", l.Kind, ErrNeverFails, expr.Describe(column))
 	}
@@ -72,6 +72,21 @@ func negated(test func(*lowering) (rowTest, error)) func(*lowering) (rowTest, er
 		}
 		return rowTest{t.judged, expr.Not(t.passes)}, nil
 	}
+}
+
+// onText makes a rule on the characters of text. In a column of a varying type, a value that is
+// neither text nor of one of the other kinds fails it.
+func onText(test func(*lowering) (rowTest, error), others ...dialect.Kind) func(*lowering) (*Lowered, error) {
+	return eachRow(func(l *lowering) (rowTest, error) {
+		t, err := test(l)
+		t.passes = expr.And(l.holds(append([]dialect.Kind{dialect.Text}, others...)...), t.passes)
+		return t, err
+	})
+}
+
+// onTextOrDigits is onText for the rules that read an integer as its digits.
+func onTextOrDigits(test func(*lowering) (rowTest, error)) func(*lowering) (*Lowered, error) {
+	return onText(test, dialect.Integer)
 }
 
 func notEmpty(l *lowering) (rowTest, error) {
@@ -154,5 +169,7 @@ func dateFormat(l *lowering) (rowTest, error) {
 	if len(layouts) == 0 {
 		layouts = pattern.DateLayouts()
 	}
-	return l.match(pattern.DatePattern(layouts), true)
+	t, err := l.match(pattern.DatePattern(layouts), true)
+	t.passes = expr.Or(l.holds(dialect.Instant), t.passes)
+	return t, err
 }
