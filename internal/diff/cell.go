@@ -13,7 +13,11 @@ import (
 // append adds a driver's cell to a record. It reads the cell as run.Decode does, which is too slow
 // for any but the rare cases.
 func (f *field) append(r record, cell any) record {
+	if f.reading != asGiven {
+		return f.appendValue(r, run.Decode(cell, f.value.Type, time.UTC))
+	}
 	var scratch [32]byte
+	cell = run.Plain(cell)
 	switch cell := cell.(type) {
 	case nil:
 		return appendTag(r, tagNull)
@@ -73,6 +77,13 @@ func (f *field) appendTime(r record, t time.Time) record {
 }
 
 func (f *field) appendValue(r record, v expect.Value) record {
+	if f.reading == asGiven || v.IsNull() {
+		return f.appendGiven(r, v)
+	}
+	return f.appendRead(r, v)
+}
+
+func (f *field) appendGiven(r record, v expect.Value) record {
 	text := v.String()
 	switch v.Type() {
 	case expect.TypeNull:
@@ -125,7 +136,7 @@ func (f *field) valueOf(cell record) expect.Value {
 	case f.typ.Kind == dialect.Float || (f.typ.Kind == dialect.Boolean && (n.IsZero() || n.String() == "1")):
 		return run.Decode(n.String(), f.typ, f.zone)
 	}
-	return expect.ValueOf(n.Rat())
+	return f.shown(expect.ValueOf(n.Rat()))
 }
 
 func valuesOf(fields []field, r record) []expect.Value {

@@ -23,14 +23,17 @@ const (
 // hash writes each value so that it is clear where it ends: text after its length, and anything
 // else before a semicolon, which alone is NULL. A row that cannot be written counts 1 on one side and
 // -1 on the other, so that its range differs.
-func hash(side int, columns []column) *expr.Expr {
+func (t Tables) hash(side int, columns []column) *expr.Expr {
 	encode := func(e *expr.Expr) *expr.Expr { return expr.New(dialect.OpEncode, text, "", e) }
 	end := expr.String(";")
 	parts := []*expr.Expr{end}
 	for _, c := range columns {
 		value := encode(c.inSQL(side))
+		if f := c.fields[side]; f.mayBeUnreal(t.Sides[side]) {
+			value = expr.If(expr.Not(expr.IsNaN(f.value)), value)
+		}
 		written := concat(value, end)
-		if isPrinted(c.fields[side].typ.Kind) {
+		if isPrinted(c.inSQL(side).Type.Kind) {
 			written = concat(encode(expr.Length(value)), expr.String(":"), value)
 		}
 		parts = append(parts, expr.If(expr.IsNull(c.fields[side].source), end, written))
@@ -48,7 +51,7 @@ func (d *SameRows) fitsChecksums() error {
 		}
 	}
 	for s, side := range sides {
-		if _, err := side.writer().SQL(hash(s, d.all())); err != nil {
+		if _, err := side.writer().SQL(d.tables.hash(s, d.all())); err != nil {
 			return err
 		}
 	}
@@ -76,7 +79,9 @@ type ranging func(side int) *expr.Expr
 // rangings lists the ways to make about so many ranges. Those of an integer key keep neighbours
 // together, and differences tend to be neighbours. Those of the key's hash are even for any key.
 func (d *SameRows) rangings(ranges int64, ends []expect.Value) []ranging {
-	byHash := func(side int) *expr.Expr { return expr.Arithmetic("%", hash(side, d.key), expr.Int(int(ranges))) }
+	byHash := func(side int) *expr.Expr {
+		return expr.Arithmetic("%", d.tables.hash(side, d.key), expr.Int(int(ranges)))
+	}
 	if len(ends) == 0 || ends[0].Rat() == nil || ends[1].Rat() == nil {
 		return []ranging{byHash}
 	}
@@ -104,15 +109,27 @@ func (d *SameRows) narrow(ctx context.Context, p *progress) (remainder, error) {
 	}
 	found := []expect.Value{{}}
 	if err := d.tables.values(ctx, e, func(values []expect.Value) error { found = values; return nil }); err != nil {
+		if d.tables.rejected(ctx, err, e) {
+			return d.everything(noChecksumsNote + rejectedReason), nil
+		}
 		return remainder{}, err
 	}
+	note := noChecksumsNote + rejectedReason
 	rows, _ := found[0].Decimal()
 	ranges := min(rows.IntPart()/rowsInRange+1, maxRanges)
 	for _, by := range d.rangings(ranges, found[1:]) {
 		sums := &checksums{SameRows: d, rest: d.everything()}
-		if err := d.tables.merge(ctx, d.summing(by), p, sums.compare); err != nil {
+		statements, err := errands(d.summing(by))
+		if err == nil {
+			err = d.tables.merge(ctx, d.summing(by), p, sums.compare)
+		}
+		if d.tables.rejected(ctx, err, statements...) { // as PostgreSQL rejects arithmetic on an oid
+			continue
+		}
+		if err != nil {
 			return remainder{}, err
 		}
+		note = "the checksums of most ranges differ, so every row was read"
 		if sums.worthwhile() {
 			return sums.remainder(by), nil
 		}
@@ -120,7 +137,7 @@ func (d *SameRows) narrow(ctx context.Context, p *progress) (remainder, error) {
 			break
 		}
 	}
-	return d.everything("the checksums of most ranges differ, so every row was read"), nil
+	return d.everything(note), nil
 }
 
 // summing gives for each range and group its rows, and the sum of their hashes.
@@ -128,7 +145,7 @@ func (d *SameRows) summing(by ranging) (streams [2]stream) {
 	for s, side := range d.tables.Sides {
 		streams[s] = stream{
 			side: side, fields: append([]field{{typ: integer, value: by(s)}}, fieldsOf(s, d.groups)...), keys: 1,
-			counted: true, summed: hash(s, d.all()),
+			counted: true, summed: d.tables.hash(s, d.all()),
 		}
 	}
 	return streams

@@ -26,6 +26,8 @@ type field struct {
 	typ       dialect.Type
 	source    *expr.Expr // the column itself
 	value     *expr.Expr // what a statement selects
+	paired    bool       // it is compared with the other side, and not only shown
+	reading   reading
 	zone      *time.Location
 	toInstant bool          // a zone-less time is placed in the zone, since the other side has instants
 	step      time.Duration // to which a time is cut; 0 to keep all of it
@@ -39,6 +41,27 @@ func newField(c *expr.Expr, zone *time.Location) field {
 
 // merges reports whether values that the engine sorts apart may be equal in a record.
 func (f *field) merges() bool { return f.toInstant || f.step > 0 || f.typ.Kind == dialect.Float }
+
+// mayBeUnreal reports whether the column can hold a time that the calendar lacks, such as MySQL's
+// 0000-00-00. Its engine sorts those among the real ones.
+func (f *field) mayBeUnreal(side Side) bool {
+	return f.typ.Kind.IsTime() && f.typ.NaN && !side.Scope.Table.TimesAsText
+}
+
+// isComparedAsPrinted reports whether nothing is known of the values but how their source prints them.
+func (f *field) isComparedAsPrinted() bool {
+	return f.typ.Kind == dialect.Other && f.reading == asGiven && !f.isBinary()
+}
+
+// printedNotes names the columns that are compared as they are printed.
+func printedNotes(columns []column) (notes []string) {
+	for _, c := range columns {
+		if c.fields[here].isComparedAsPrinted() || c.fields[there].isComparedAsPrinted() {
+			notes = append(notes, fmt.Sprintf("%q was compared as each source prints it", c.fields[here].name))
+		}
+	}
+	return notes
+}
 
 // isBinary reports whether the column holds bytes, which every driver returns as they are.
 func (f *field) isBinary() bool {
@@ -71,7 +94,11 @@ func (t Tables) column(p Pair, cut bool) (c column, err error) {
 	}
 	a, b := c.fields[here].typ, c.fields[there].typ
 	x, y, err := expr.Align(tables[here], p.Columns[here], tables[there], p.Columns[there])
+	reading := readingOf(a, b)
 	switch {
+	case err == nil && reading == asSeconds && x.Op == dialect.OpSeconds:
+		c.aligned = [2]*expr.Expr{x, y}
+	case reading == asSeconds, reading == asDocument && a.Subtype != b.Subtype:
 	case err == nil && a.Kind == dialect.Boolean:
 		c.aligned = [2]*expr.Expr{expr.Convert(dialect.Integer, x), expr.Convert(dialect.Integer, y)}
 	case err == nil && (a.Kind != dialect.Other || a.Name == b.Name):
@@ -81,6 +108,7 @@ func (t Tables) column(p Pair, cut bool) (c column, err error) {
 	}
 	for s := range c.fields {
 		own, other := &c.fields[s], c.fields[1-s].typ
+		own.readAs(reading, t.Sides[s])
 		own.toInstant = other.Kind == dialect.Instant && own.typ.Kind != dialect.Instant
 		if cut && hasClock(own.typ) && hasClock(other) && other.Precision < min(own.typ.Precision, 9) {
 			own.step = time.Second

@@ -44,12 +44,17 @@ func (d *SameRows) counting(turns bool) (errand, error) {
 	return s.errand(d.tables.Sides[here], dialect.PurposeKeys)
 }
 
-func (d *SameRows) countInDatabase(ctx context.Context) measure.Result {
+// countInDatabase reports true if the engine does not accept its statement.
+func (d *SameRows) countInDatabase(ctx context.Context) (result measure.Result, rejected bool) {
 	result, repeated := d.count(ctx, false)
 	if repeated {
 		result, _ = d.count(ctx, true)
 	}
-	return result
+	if result.Err == nil {
+		return result, false
+	}
+	e, err := d.counting(repeated)
+	return result, err == nil && d.tables.rejected(ctx, result.Err, e)
 }
 
 // count reports true if repeated keys kept it from an answer.
@@ -61,6 +66,9 @@ func (d *SameRows) count(ctx context.Context, turns bool) (result measure.Result
 	rows := 0
 	result.Err = d.tables.values(ctx, e, func(values []expect.Value) error {
 		g := measure.Group{Key: values[:len(d.groups)], Values: values[len(d.groups):][:d.width()]}
+		for i, c := range d.groups {
+			g.Key[i] = c.fields[here].shown(g.Key[i])
+		}
 		if rows++; !turns && len(d.compared) > 0 && values[len(values)-1] != expect.ValueOf(0) {
 			repeated = true
 			return run.ErrEnough
@@ -103,12 +111,22 @@ func (l *layout) listing() *selection {
 
 func concat(texts ...*expr.Expr) *expr.Expr { return expr.New(dialect.OpConcat, text, "", texts...) }
 
-func (d *SameRows) rowsInDatabase(ctx context.Context, l *layout, emit func(measure.Row) error) error {
+// rowsInDatabase reports true if the engine does not accept its statement, and has then emitted nothing.
+func (d *SameRows) rowsInDatabase(ctx context.Context, l *layout, emit func(measure.Row) error) (bool, error) {
 	e, err := l.listing().errand(d.tables.Sides[here], dialect.PurposeRows)
 	if err != nil {
-		return err
+		return false, err
 	}
-	return d.tables.values(ctx, e, func(values []expect.Value) error { return emit(l.with(values)) })
+	started := false
+	err = d.tables.values(ctx, e, func(values []expect.Value) error {
+		started = true
+		cells := values[len(values)-len(l.shown):]
+		for i, p := range l.shown {
+			cells[i] = l.fields[max(p.side, here)][p.index].shown(cells[i])
+		}
+		return emit(l.with(values))
+	})
+	return !started && d.tables.rejected(ctx, err, e), err
 }
 
 // RowsSQL gives one query for what Rows streams, if the database does the comparison.

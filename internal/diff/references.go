@@ -52,7 +52,7 @@ func (r *References) walk(ctx context.Context, streams [2]stream, p *progress, v
 					return err
 				}
 			}
-			found := judged && bytes.HasPrefix(keys.current, key) && !hasTag(key, tagNaN)
+			found := judged && bytes.HasPrefix(keys.current, key) && !r.hasNaN(key)
 			if err := visit(rows.current, judged, found); err != nil {
 				return err
 			}
@@ -84,7 +84,7 @@ func (r *References) Measure(ctx context.Context, report func(rows int64)) measu
 				}
 			}
 			return err
-		}))
+		}), printedNotes(r.key)...)
 	})
 }
 
@@ -145,6 +145,17 @@ func yielding(produce func(emit func(measure.Row) error) error) iter.Seq2[measur
 			yield(measure.Row{}, err)
 		}
 	}
+}
+
+// hasNaN reports whether a part of a key is not a value of its column's kind. Such a key is never found.
+func (r *References) hasNaN(key record) bool {
+	for i, cell := range cells(key) {
+		typ := r.key[i].fields[here].typ
+		if cell[0] == tagNaN || (cell[0] == tagText && typ.NaN && !isPrinted(typ.Kind)) {
+			return true
+		}
+	}
+	return false
 }
 
 func hasTag(key record, tag byte) bool {

@@ -7,7 +7,6 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/internal/measure"
 )
 
@@ -45,17 +44,11 @@ func NewSameRows(t Tables, key, groups, compared []Pair, checksums bool) (*SameR
 	case a == b:
 		err = d.fitsDatabase()
 		d.inDatabase = err == nil
-		err = d.note(err, "the rows were compared outside the database")
+		err = d.note(err, outsideNote)
 	case checksums:
 		err = d.fitsChecksums()
 		d.checksums = err == nil
-		err = d.note(err, "every row was read, without checksums")
-	}
-	for _, c := range all {
-		printed := func(f field) bool { return f.typ.Kind == dialect.Other && !f.isBinary() }
-		if !d.inDatabase && slices.ContainsFunc(c.fields[:], printed) {
-			d.notes = append(d.notes, fmt.Sprintf("%q was compared as each source prints it", c.fields[here].name))
-		}
+		err = d.note(err, noChecksumsNote)
 	}
 	return d, err
 }
@@ -87,16 +80,27 @@ func (d *SameRows) width() int { return ChangedColumns + len(d.compared) }
 // Measure gives the numbers of each group.
 func (d *SameRows) Measure(ctx context.Context, report func(rows int64)) measure.Result {
 	return d.tables.inTurn(ctx, func() measure.Result {
-		if d.inDatabase {
-			return d.countInDatabase(ctx)
+		if !d.inDatabase {
+			return d.countStreams(ctx, report)
 		}
-		p := &progress{report: report}
-		rest, err := d.narrow(ctx, p)
-		if err == nil {
-			err = d.walk(ctx, rest, p, func(difference) error { return nil })
+		result, rejected := d.countInDatabase(ctx)
+		switch {
+		case rejected:
+			return d.streamed(outsideNote+rejectedReason).countStreams(ctx, report)
+		case result.Err == nil && d.comparesDocumentsAsText() && slices.ContainsFunc(result.Groups, hasDifferences):
+			return d.streamed(outsideNote+": equal documents may differ in their text").countStreams(ctx, report)
 		}
-		return rest.tally.result(err, slices.Concat(d.notes, rest.notes)...)
+		return result
 	})
+}
+
+func (d *SameRows) countStreams(ctx context.Context, report func(rows int64)) measure.Result {
+	p := &progress{report: report}
+	rest, err := d.narrow(ctx, p)
+	if err == nil {
+		err = d.walk(ctx, rest, p, func(difference) error { return nil })
+	}
+	return rest.tally.result(err, slices.Concat(d.notes, printedNotes(d.all()), rest.notes)...)
 }
 
 // Pool takes groups together.
@@ -109,8 +113,10 @@ func (d *SameRows) Rows(ctx context.Context, columns []string) iter.Seq2[measure
 		if err != nil {
 			return err
 		}
-		if d.inDatabase {
-			return d.rowsInDatabase(ctx, l, emit)
+		if d.inDatabase && !d.comparesDocumentsAsText() {
+			if rejected, err := d.rowsInDatabase(ctx, l, emit); !rejected {
+				return err
+			}
 		}
 		rest, err := d.narrow(ctx, new(progress))
 		if err != nil {
@@ -143,7 +149,11 @@ func (d *SameRows) Check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return d.tables.check(ctx, list)
+	err = d.tables.check(ctx, list)
+	if (d.inDatabase || d.checksums) && isRejection(ctx, err) {
+		return d.streamed().Check(ctx)
+	}
+	return err
 }
 
 // Explain gives the statements of Measure that do not depend on what it finds.

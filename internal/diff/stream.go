@@ -7,9 +7,11 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/eval"
 	"github.com/assay/assay/internal/expr"
 	"github.com/assay/assay/internal/measure"
 	"github.com/assay/assay/internal/period"
@@ -30,20 +32,31 @@ type stream struct {
 	summed  *expr.Expr
 }
 
+// maxPresorted keeps a wide key within what engines can sort by. Few rows are still tied after so many fields.
+const maxPresorted = 32
+
 // presorted is how many fields the engine sorts by.
 func (s stream) presorted() int {
 	if s.side.database() == nil {
 		return 0
 	}
 	for i, f := range s.fields[:s.keys] {
-		if _, err := s.side.writer().SQL(ascending(expr.Column("key", f.typ))); f.unordered || errors.Is(err, errors.ErrUnsupported) {
+		typ := f.typ
+		if f.reading == asSeconds {
+			typ = f.value.Type
+		}
+		_, err := s.side.writer().SQL(ascending(expr.Column("key", typ)))
+		switch {
+		case f.unordered || errors.Is(err, errors.ErrUnsupported) || i == maxPresorted:
 			return i
-		} else if f.merges() {
+		case f.merges():
 			return i + 1
 		}
 	}
 	return s.keys
 }
+
+const zeroInstant = "0000-00-00 00:00:00"
 
 func (s stream) errand() (errand, error) {
 	inner := selectFrom(s.side, s.where)
@@ -63,11 +76,19 @@ func (s stream) errand() (errand, error) {
 		if i >= len(s.fields) || !s.fields[i].isBinary() {
 			output = expr.Output(c)
 		}
+		if i < len(s.fields) && s.fields[i].mayBeUnreal(s.side) && c.Type.Kind == dialect.Instant {
+			output = expr.If(expr.IsNaN(c), expr.String(zeroInstant), output) // or it would be read as the start of 1970
+		}
 		if outer.add(output); outer.sql(output) == outer.sql(c) { // Hive sorts only by the names that it outputs
 			outer.columns[i] = outer.sql(c)
 		}
 	}
-	outer.order = outer.list(mapped(columns[:s.presorted()], ascending))
+	for i, c := range columns[:s.presorted()] {
+		if s.fields[i].mayBeUnreal(s.side) { // records have those after every real time
+			outer.order = append(outer.order, outer.sql(ascending(expr.IsNaN(c))))
+		}
+		outer.order = append(outer.order, outer.sql(ascending(c)))
+	}
 	return outer.errand(s.side, dialect.PurposeRows)
 }
 
@@ -160,7 +181,7 @@ func (s stream) readDatabase(ctx context.Context, rule string, add func(record) 
 		if i < len(s.fields) {
 			f = s.fields[i]
 		}
-		targets = append(targets, &scanner{f, &r, isPrinted(f.typ.Kind)})
+		targets = append(targets, &scanner{f, &r, isPrinted(f.typ.Kind) && f.reading == asGiven})
 	}
 	var stopped error
 	err = s.side.database().Query(ctx, e.Statement, []string{rule}, true, func(rows *sql.Rows) error {
@@ -183,18 +204,13 @@ func (s stream) readValues(ctx context.Context, rule string, add func(record) er
 	q := measure.RowQuery{Scope: s.side.Scope, Filter: s.side.Filter, Where: s.where, Rule: rule}
 	q.Columns = mapped(s.fields, func(f field) string { return f.name })
 	var r record
-	for row, err := range s.side.Engine.Rows(ctx, q) {
+	for row, err := range s.valuesEngine().Rows(ctx, q) {
 		if err != nil {
 			return err
 		}
 		r = r[:0]
 		for i, v := range row.Values {
-			if f := &s.fields[i]; v.Type() == expect.TypeText && f.typ.Kind.IsTime() { // as JSON holds times
-				if t, err := period.ParseIn(v.String(), f.zone); err == nil {
-					v = expect.ValueOf(t)
-				}
-			}
-			r = s.fields[i].appendValue(r, v)
+			r = s.fields[i].appendValue(r, s.fields[i].fromGo(v))
 		}
 		if s.counted {
 			r = new(field).appendValue(r, expect.ValueOf(1))
@@ -204,4 +220,33 @@ func (s stream) readValues(ctx context.Context, rule string, add func(record) er
 		}
 	}
 	return nil
+}
+
+// valuesEngine gives the engine of a side that is Go values, told how the fields are compared.
+func (s stream) valuesEngine() measure.Engine {
+	values, ok := s.side.Engine.(*eval.Engine)
+	if !ok {
+		return s.side.Engine
+	}
+	kinds := map[string]dialect.Kind{}
+	for _, f := range s.fields {
+		if f.paired {
+			kinds[f.name] = f.typ.Kind
+		}
+	}
+	return values.ToCompare(kinds)
+}
+
+// fromGo reads a Go value as the kind of the field.
+func (f *field) fromGo(v expect.Value) expect.Value {
+	switch {
+	case v.Type() == expect.TypeText && f.typ.Kind.IsTime(): // as JSON holds times
+		if t, err := period.ParseIn(v.String(), f.zone); err == nil {
+			return expect.ValueOf(t)
+		}
+	case v.Type() == expect.TypeNumber && f.reading == asSeconds && f.typ.Kind == dialect.Integer:
+		nanoseconds, _ := v.Decimal()
+		return expect.ValueOf(time.Duration(nanoseconds.IntPart()))
+	}
+	return v
 }
