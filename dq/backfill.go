@@ -17,7 +17,9 @@ import (
 // any other error ends it, as does a period that cannot be recorded, since the later ones would pass
 // for want of a baseline. Freshness is measured at each period's end, and notifiers are not told.
 //
-// For a suite with a TimeColumn, each statement scans the table once for up to a thousand periods.
+// A suite in which nothing depends on the period is refused with [ErrInvalid], since the table as it is
+// now would be recorded as every past period. For a suite with a TimeColumn, each statement scans the
+// table once for up to a thousand periods.
 func (r *Runner) Backfill(ctx context.Context, suite Suite, from, to When, options ...Option) iter.Seq2[*Report, error] {
 	return func(yield func(*Report, error) bool) {
 		for chunk, err := range periods(suite, r.settings(options), from, to, true) {
@@ -28,8 +30,9 @@ func (r *Runner) Backfill(ctx context.Context, suite Suite, from, to When, optio
 				yield(nil, err)
 				return
 			}
-			scanTogether(ctx, chunk)
+			shared := shareScans(ctx, chunk)
 			for i, x := range chunk {
+				shared.answer(ctx, i)
 				report, err := x.run(ctx)
 				goOn := err == nil || (errors.Is(err, ErrBlocked) && !errors.Is(err, measure.ErrUnavailable) && ctx.Err() == nil)
 				if x.unsaved != nil {
@@ -62,6 +65,9 @@ func periods(suite Suite, s settings, from, to When, withSQL bool) iter.Seq2[[]*
 			s.when = At(start)
 			if x, found = bind(suite, s, checker, expanded, nil); x != nil && withSQL {
 				found = x.bindSQL(found)
+			}
+			if len(found) == 0 && withSQL && start.Equal(first) {
+				found.add(ofSuite, "", x.checkBackfill(last, expanded))
 			}
 			if len(found) > 0 {
 				break

@@ -2,8 +2,8 @@ package dq
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
 
@@ -16,39 +16,61 @@ import (
 type sharedScan struct {
 	request measure.Request
 	periods map[int]string // the key of each one's own request, by its place in the chunk
+	next    int            // the place of the first period that it has yet to answer
+	window  int            // how many periods one statement answers
 }
 
-// scanTogether answers at one go what the periods ask alike, grouped by period. Whatever it cannot
-// answer is left for each period to ask by itself.
-func scanTogether(ctx context.Context, chunk []*execution) {
+// sharedScans answers at one go what the periods of a chunk ask alike, grouped by period. Whatever it
+// cannot answer is left for each period to ask by itself.
+type sharedScans struct {
+	chunk []*execution
+	scans []*sharedScan
+}
+
+func shareScans(ctx context.Context, chunk []*execution) *sharedScans {
+	shared := &sharedScans{chunk: chunk}
 	if len(chunk) < 2 || chunk[0].suite.TimeColumn == "" {
-		return
+		return shared
 	}
-	first, known := chunk[0], map[string]measure.Result{}
-	first.begin() // its report lists the shared statements
-	scans := gatherScans(ctx, chunk, known)
-	var mu sync.Mutex
-	es, buckets := errands{}, map[string]*expr.Expr{}
-	for _, scan := range scans {
-		request := scan.request
-		if len(scan.periods) < len(chunk) || (request.Scope.Period != nil && !widen(&request, chunk, buckets)) {
-			continue
-		}
-		es.add(request, func(answer measure.Result) {
-			mu.Lock()
-			defer mu.Unlock()
-			if answer.Err == nil {
-				maps.Copy(known, scan.split(answer))
-			}
-		})
-	}
-	first.dispatch(ctx, es, measure.Engine.Measure)
+	chunk[0].begin() // its report lists the statements that describe the tables
+	shared.scans = slices.DeleteFunc(gatherScans(ctx, chunk), func(s *sharedScan) bool { return len(s.periods) < len(chunk) })
+	return shared
 }
 
-func gatherScans(ctx context.Context, chunk []*execution, known map[string]measure.Result) (scans []*sharedScan) {
+// answer runs the scans that have not reached the period at a place, whose report lists their statements.
+// Periods times groups may exceed the limit on groups, so a scan that fails is tried again on half as many
+// periods. The limit then bounds the memory of a backfill as it does that of a run.
+func (ss *sharedScans) answer(ctx context.Context, place int) {
+	for ctx.Err() == nil {
+		var mu sync.Mutex
+		es, buckets := errands{}, map[string]*expr.Expr{}
+		for _, scan := range ss.scans {
+			if scan.next > place || scan.window < 2 {
+				continue
+			}
+			request, window := scan.request, ss.chunk[place:min(place+scan.window, len(ss.chunk))]
+			if request.Scope.Period != nil && !widen(&request, window, buckets) {
+				scan.window = 0
+				continue
+			}
+			es.add(request, func(answer measure.Result) {
+				mu.Lock()
+				defer mu.Unlock()
+				scan.take(answer, window, place)
+			})
+		}
+		if len(es) == 0 {
+			return
+		}
+		ss.chunk[place].begin()
+		ss.chunk[place].dispatch(ctx, es, measure.Engine.Measure)
+	}
+}
+
+func gatherScans(ctx context.Context, chunk []*execution) (scans []*sharedScan) {
 	byKey := map[string]*sharedScan{}
 	for i, x := range chunk {
-		x.known = known
+		x.known = map[string]measure.Result{}
 		for key, d := range chunk[0].tables {
 			if d.err == nil {
 				x.tables[key] = d
@@ -72,7 +94,7 @@ func gatherScans(ctx context.Context, chunk []*execution, known map[string]measu
 			timeless.Scope.Period = nil
 			key := fmt.Sprint(r.Scope.Period == nil, timeless.Key())
 			if byKey[key] == nil {
-				byKey[key] = &sharedScan{request: r, periods: map[int]string{}}
+				byKey[key] = &sharedScan{request: r, periods: map[int]string{}, window: len(chunk)}
 				scans = append(scans, byKey[key])
 			}
 			byKey[key].periods[i] = r.Key()
@@ -84,8 +106,9 @@ func gatherScans(ctx context.Context, chunk []*execution, known map[string]measu
 // widen makes a request for one period into one for all, whose first group is the period's place.
 func widen(r *measure.Request, chunk []*execution, buckets map[string]*expr.Expr) bool {
 	suite, table := chunk[0].bound, r.Scope.Table
+	key := fmt.Sprint(len(chunk), " ", table.Key())
 	var err error
-	if buckets[table.Key()] == nil {
+	if buckets[key] == nil {
 		var edges []kinds.Edge
 		for i, x := range chunk {
 			if i > 0 && !chunk[i-1].bound.End.Equal(x.bound.Start) { // the periods between are already done
@@ -93,31 +116,42 @@ func widen(r *measure.Request, chunk []*execution, buckets map[string]*expr.Expr
 			}
 			edges = append(edges, kinds.Edge{From: x.bound.Start, Number: i})
 		}
-		if buckets[table.Key()], err = suite.Bucket(table, edges); err != nil {
+		if buckets[key], err = suite.Bucket(table, edges); err != nil {
 			return false
 		}
 	}
 	r.Scope.Period, err = suite.During(table, suite.Start, chunk[len(chunk)-1].bound.End)
-	r.Groups = slices.Concat([]*expr.Expr{buckets[table.Key()]}, r.Groups)
+	r.Groups = slices.Concat([]*expr.Expr{buckets[key]}, r.Groups)
 	return err == nil
 }
 
-// split gives each period's own request its part of the answer.
-func (s *sharedScan) split(answer measure.Result) map[string]measure.Result {
+// take gives each period of a window, which starts at a place in the chunk, its part of the answer.
+func (s *sharedScan) take(answer measure.Result, window []*execution, place int) {
+	switch {
+	case answer.Err == nil:
+		s.next = place + len(window)
+	case s.request.Scope.Period == nil || errors.Is(answer.Err, measure.ErrUnavailable):
+		s.window = 0 // fewer periods would not help
+		return
+	default:
+		s.window = (len(window) + 1) / 2
+		return
+	}
 	if s.request.Scope.Period == nil {
-		return map[string]measure.Result{s.request.Key(): answer}
+		for i, x := range window {
+			x.known[s.periods[place+i]] = answer
+		}
+		return
 	}
-	byPlace := map[string][]measure.Group{}
+	byPeriod := map[string][]measure.Group{}
 	for _, g := range answer.Groups {
-		place := g.Key[0].String()
+		number := g.Key[0].String()
 		g.Key = g.Key[1:]
-		byPlace[place] = append(byPlace[place], g)
+		byPeriod[number] = append(byPeriod[number], g)
 	}
-	results := map[string]measure.Result{}
-	for i, key := range s.periods {
-		results[key] = measure.Result{Groups: byPlace[expr.Int(i).Text], Notes: answer.Notes}
+	for i, x := range window {
+		x.known[s.periods[place+i]] = measure.Result{Groups: byPeriod[expr.Int(i).Text], Notes: answer.Notes}
 	}
-	return results
 }
 
 func (x *execution) knownAnswer(r measure.Request) (answer measure.Result, ok bool) {

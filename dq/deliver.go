@@ -41,6 +41,9 @@ func (x *execution) deliver(ctx context.Context, stores []func(context.Context) 
 		record := x.record()
 		x.unsaved = x.outlasting(ctx, func(ctx context.Context) error { return x.history.Save(ctx, record) })
 		x.problem(ctx, "recording the run", x.unsaved)
+		if x.unsaved == nil {
+			x.problem(ctx, "recording the suite's time zone", x.outlasting(ctx, x.recordZone))
+		}
 	}
 	for _, store := range stores {
 		x.problem(ctx, "storing failing rows", x.outlasting(ctx, store))

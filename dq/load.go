@@ -9,6 +9,10 @@ import (
 	"github.com/assay/assay/dialect"
 )
 
+// ErrNotRolledBack marks a load that was not to be published, but whose rows stayed, or some of them.
+// That happens in a table without transactions, such as one of MyISAM or Aria.
+var ErrNotRolledBack = errors.New("the load could not be rolled back")
+
 // Load is data that a run checks before it is published. Package txgate is the ready way to use one.
 type Load struct {
 	// Begin writes the data in a transaction on db, the suite's source, and gives it for the rules to read.
@@ -16,7 +20,8 @@ type Load struct {
 	// measured or recorded, and it must have cleaned up after itself.
 	Begin func(ctx context.Context, db *sql.DB, d dialect.Dialect) (*sql.Tx, error)
 	// End commits if told to publish, and else rolls back. It is called once failing rows have been
-	// read, and before the run is recorded. If it fails the run counts as rolled back.
+	// read, and before the run is recorded. If it fails the run counts as rolled back, unless the
+	// error matches [ErrNotRolledBack].
 	End func(ctx context.Context, publish bool) error
 }
 
@@ -57,7 +62,8 @@ func (x *execution) endLoad(ctx context.Context, runErr error) error {
 		runErr = x.cutShort(ctx)
 	}
 	err := x.load.End(ctx, runErr == nil)
-	x.amend(func(r *Report) { r.RolledBack = runErr != nil || err != nil })
+	rolledBack := (runErr != nil || err != nil) && !errors.Is(err, ErrNotRolledBack)
+	x.amend(func(r *Report) { r.RolledBack = rolledBack })
 	if err == nil {
 		return runErr
 	}

@@ -100,7 +100,7 @@ func resultRows(run []Result) [][]string {
 		return verdictRow("", "  "+display.Key(r.GroupBy, g.Key), g.Verdict, "")
 	})...)
 	rows = append(rows, some(r.Notes, "note", func(note string) []string { return []string{"", "  note: " + note} })...)
-	return append(rows, some(r.FailingRows, "row", func(row Row) []string { return []string{"", "  row: " + row.String()} })...)
+	return append(rows, some(r.FailingRows, "row", func(row Row) []string { return []string{"", "  row: " + display.Row(row.Columns, row.Values)} })...)
 }
 
 func verdictRow(status, name string, v Verdict, expected string) []string {

@@ -1,6 +1,7 @@
 package dq
 
 import (
+	"context"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/period"
 	"github.com/assay/assay/internal/points"
 	"github.com/assay/assay/rules"
 )
@@ -38,6 +40,20 @@ func (x *execution) keep(c *check, group string, j judgement) {
 			c.points = append(c.points, history.Point{Rule: c.Name, Group: group, Sample: sample, Metric: metric, Value: d, Type: string(v.Type())})
 		}
 	}
+}
+
+// recordZone notes the suite's zone beside its runs, which a store keeps in UTC, unless it is noted already.
+func (x *execution) recordZone(ctx context.Context) error {
+	zone := period.ZoneName(x.bound.Start)
+	if zone == "UTC" {
+		return nil
+	}
+	key := period.ZoneNoteKey(x.key.Suite, x.key.Series, x.key.Period)
+	notes, err := x.history.Notes(ctx, history.NoteQuery{Topic: period.ZoneTopic, Key: key, Latest: true})
+	if err != nil || (len(notes) > 0 && notes[0].Body == zone) {
+		return err
+	}
+	return x.history.AddNote(ctx, history.Note{Topic: period.ZoneTopic, Key: key, Time: x.report.Finished, Body: zone})
 }
 
 // record gives the run as the history keeps it.

@@ -63,6 +63,9 @@ type RowSink interface {
 // JudgedRun is a run that has been judged, with the way to its failing rows.
 type JudgedRun struct {
 	Report *Report
+	// Columns are those of the suite's table or query, whichever of them the rows show.
+	// There are none if it could not be read.
+	Columns []string
 	// Rows streams all failing rows of a rule, and none if it has no rows to show.
 	Rows func(ctx context.Context, rule string) iter.Seq2[Row, error]
 }
@@ -218,6 +221,9 @@ func (x *execution) collectRows(ctx context.Context) (stores []func(context.Cont
 			}
 			return func(yield func(Row, error) bool) { _ = err == nil || yield(Row{}, err) }
 		}}
+		if table := x.tables[x.bound.Relation.Key()].table; table != nil {
+			judged.Columns = expr.Names(table.Columns)
+		}
 		x.problem(ctx, "collecting failing rows", safely(func() error {
 			store, err := sink.Collect(ctx, judged)
 			if store != nil {

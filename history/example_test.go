@@ -34,9 +34,9 @@ func fourDays() history.Store {
 	return store
 }
 
-func ExampleRunQuery() {
+func ExampleRuns() {
 	ctx, store := context.Background(), fourDays()
-	runs, err := store.Runs(ctx, history.RunQuery{Tag: "sales", Statuses: []string{"blocked"}, Limit: 20})
+	runs, err := history.Runs(ctx, store, history.RunQuery{Tag: "sales", Statuses: []string{"blocked"}, Limit: 20})
 	if err != nil {
 		log.Fatal(err)
 	}

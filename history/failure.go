@@ -55,6 +55,10 @@ func OpenIncidents(ctx context.Context, store Store, s Selection) ([]Incident, e
 	if err != nil {
 		return nil, err
 	}
+	zones, err := readZones(ctx, store, q)
+	if err != nil {
+		return nil, err
+	}
 	lines := map[Key][]Run{}
 	for _, r := range outlined {
 		lines[r.Key] = append(lines[r.Key], r)
@@ -69,7 +73,9 @@ func OpenIncidents(ctx context.Context, store Store, s Selection) ([]Incident, e
 			return nil, err
 		}
 		for _, rule := range slices.Sorted(maps.Keys(t.open)) {
-			incidents = append(incidents, t.open[rule])
+			incident := t.open[rule]
+			incident.Run, incident.Since = zones.run(incident.Run), zones.businessTime(key, incident.Since)
+			incidents = append(incidents, incident)
 		}
 	}
 	return incidents, nil

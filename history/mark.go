@@ -77,5 +77,16 @@ func Marks(ctx context.Context, store Store, key Key) ([]Mark, error) {
 		}
 	}
 	slices.SortFunc(marks, func(a, b Mark) int { return a.BusinessTime.Compare(b.BusinessTime) })
+	if len(marks) == 0 {
+		return nil, nil
+	}
+	recorded, _ := key.asRecorded() // incidentTopic has checked it
+	zones, err := readZones(ctx, store, recorded.query())
+	if err != nil {
+		return nil, err
+	}
+	for i, m := range marks {
+		marks[i].BusinessTime, marks[i].Time = zones.in(recorded, m.BusinessTime), zones.in(recorded, m.Time)
+	}
 	return marks, nil
 }

@@ -70,15 +70,19 @@ func walk(ctx context.Context, store Store, q RunQuery, outlined []Run, visit fu
 	return nil
 }
 
-// eachRun calls visit with every run of q that is no trial, in the order of [Store.Runs].
+// eachRun calls visit with every run of q that is no trial, in its suite's zone and in the order of [Store.Runs].
 func eachRun(ctx context.Context, store Store, q RunQuery, visit func(Run)) error {
 	outlined, err := outline(ctx, store, q)
 	if err != nil {
 		return err
 	}
+	zones, err := readZones(ctx, store, q)
+	if err != nil {
+		return err
+	}
 	return walk(ctx, store, q, outlined, func(runs []Run) bool {
 		for _, r := range runs {
-			visit(r)
+			visit(zones.run(r))
 		}
 		return true
 	})

@@ -31,7 +31,15 @@ func MetricSeries(ctx context.Context, store Store, q PointQuery) (series []Read
 	for _, r := range readings {
 		latest[slotOf(r)] = r.RunID
 	}
-	return slices.DeleteFunc(readings, func(r Reading) bool { return r.RunID != latest[slotOf(r)] }), nil
+	readings = slices.DeleteFunc(readings, func(r Reading) bool { return r.RunID != latest[slotOf(r)] })
+	zones, err := readZones(ctx, store, q.query())
+	if err != nil {
+		return nil, err
+	}
+	for i, r := range readings {
+		readings[i].BusinessTime = zones.businessTime(q.Key, r.BusinessTime)
+	}
+	return readings, nil
 }
 
 // Score is how one period of a suite scored, from 0 to 100.

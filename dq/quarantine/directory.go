@@ -23,6 +23,7 @@ type Directory struct {
 	path    string
 	format  Format
 	options Options
+	turns   turns
 }
 
 // NewDirectory creates the directory if it is not there.
@@ -33,7 +34,7 @@ func NewDirectory(path string, format Format, options Options) (*Directory, erro
 	if err := os.MkdirAll(path, 0o700); err != nil {
 		return nil, err
 	}
-	return &Directory{path, format, options}, nil
+	return &Directory{path: path, format: format, options: options}, nil
 }
 
 var (
@@ -55,7 +56,7 @@ func (d *Directory) Collect(ctx context.Context, f dq.JudgedRun) (func(context.C
 	r := f.Report
 	suite := filepath.Join(d.path, fileName(r.Suite+" "+r.Series, digest(r.Suite, r.Series)))
 	period := filepath.Join(suite, fileName(r.BusinessTime.Format("2006-01-02 1504"), periodKey(r)))
-	part := "." + r.ID + ".part"
+	part, turn := "."+r.ID+".part", d.turns.join(periodKey(r))
 	var written, kept []string
 	var problems []error
 	for _, id := range unmeasured(r) {
@@ -70,7 +71,7 @@ func (d *Directory) Collect(ctx context.Context, f dq.JudgedRun) (func(context.C
 			written = append(written, name)
 		}
 	}
-	return func(context.Context) error {
+	replace := func() error {
 		var errs []error
 		for _, name := range written {
 			errs = append(errs, os.Rename(filepath.Join(period, name+part), filepath.Join(period, name)))
@@ -82,6 +83,13 @@ func (d *Directory) Collect(ctx context.Context, f dq.JudgedRun) (func(context.C
 		return errors.Join(append(errs, sweep(suite, func(path string, info fs.FileInfo) bool {
 			return replaced(path, info) || info.ModTime().Before(d.options.expiry(r))
 		}))...)
+	}
+	return func(ctx context.Context) error {
+		err := turn.take(ctx, replace)
+		for _, name := range written {
+			_ = os.Remove(filepath.Join(period, name+part)) // it is left if a later run came first
+		}
+		return err
 	}, errors.Join(problems...)
 }
 

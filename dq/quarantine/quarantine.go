@@ -3,7 +3,7 @@
 // A [Table] or a [Directory] is given to dq.WithRowSink. It keeps every failing row of every rule,
 // even of one that passed within its tolerance, with the columns and masks of dq.WithFailingRows.
 // A rerun replaces the rows of its period, but for those of a rule that it could not measure.
-// Trial runs are kept apart from the others.
+// Of two runs at once, the one that was judged later wins. Trial runs are kept apart from the others.
 package quarantine
 
 import (

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -21,9 +22,13 @@ import (
 // column dqc_row. Between reading rows and storing them, it holds them in a temporary file.
 type Table struct {
 	db      *sql.DB
+	dialect dialect.Dialect
+	engine  engine
 	writer  *expr.Writer
 	name    string // quoted
+	ownName string // its last part, without quotes
 	options Options
+	turns   turns
 
 	mu    sync.Mutex
 	swept time.Time // up to when expired rows have been deleted
@@ -45,28 +50,23 @@ func NewTable(ctx context.Context, db *sql.DB, d dialect.Dialect, name string, o
 	if db == nil || d == nil {
 		return nil, errors.New("a quarantine table needs a database and its dialect")
 	}
-	t := &Table{db: db, writer: expr.NewWriter(d, "UTC"), options: options}
-	var types *strings.Replacer
-	switch engine := t.writer.Features.Name; engine {
-	case "SQLite", "PostgreSQL", "DuckDB":
-		types = strings.NewReplacer("{text}", "TEXT", "{time}", "TIMESTAMP")
-	case "MySQL", "MariaDB":
-		types = strings.NewReplacer("{text}", "LONGTEXT CHARACTER SET utf8mb4", "{time}", "DATETIME")
-	default:
-		return nil, fmt.Errorf("a quarantine table on %s: %w; keep it in another database, or in files", engine, errors.ErrUnsupported)
+	e, err := engineNamed(d.Features().Name)
+	if err != nil {
+		return nil, err
 	}
+	t := &Table{db: db, dialect: d, engine: e, writer: expr.NewWriter(d, "UTC"), options: options}
 	if sqltext.HasReference(name) {
 		return nil, fmt.Errorf("the name of the quarantine table, %q, cannot hold a parameter", name)
 	}
-	relation, _, err := params.SQL{Writer: t.writer}.Table(name, sqltext.NamePart{})
+	relation, last, err := params.SQL{Writer: t.writer}.Table(name, sqltext.NamePart{})
 	if err := errors.Join(err, options.check()); err != nil {
 		return nil, err
 	}
-	t.name = relation.SQL
+	t.name, t.ownName = relation.SQL, last.Name
 	if t.verify(ctx) == nil { // which needs no right to create tables
 		return t, nil
 	}
-	_, createErr := db.ExecContext(ctx, "CREATE TABLE IF NOT EXISTS "+t.name+" "+types.Replace(layout))
+	_, createErr := db.ExecContext(ctx, "CREATE TABLE IF NOT EXISTS "+t.name+" "+e.types.Replace(layout))
 	if err := t.verify(ctx); err != nil { // another process may have won the race to create it
 		return nil, fmt.Errorf("%s cannot serve as a quarantine table: %w", relation.Name, errors.Join(createErr, err))
 	}
@@ -91,9 +91,23 @@ func (t *Table) timestamp(at time.Time) string {
 	return "'" + at.UTC().Truncate(time.Second).Format(period.WallLayout) + "'"
 }
 
+// isChecked reports whether a run checks this very table. A name has many spellings, and two pools may
+// lead to one database, so it goes by the last part of the name and by the quarantine's own columns.
+func (t *Table) isChecked(f dq.JudgedRun) bool {
+	name := "." + strings.ToLower(f.Report.Table)
+	return strings.HasSuffix(name, "."+strings.ToLower(t.ownName)) &&
+		slices.ContainsFunc(f.Columns, func(column string) bool { return strings.EqualFold(column, "dqc_period_key") })
+}
+
 // Collect reads the run's failing rows. The function that it returns stores them in one transaction.
+// It refuses a run of a suite on the quarantine table itself, which would change what it checks.
 func (t *Table) Collect(ctx context.Context, f dq.JudgedRun) (func(context.Context) error, error) {
+	if t.isChecked(f) {
+		return nil, fmt.Errorf("the quarantine table is %s, which the suite checks, so no rows are kept; "+
+			"give this suite another quarantine table, or none", f.Report.Table)
+	}
 	r, kept := f.Report, unmeasured(f.Report)
+	turn, collected := t.turns.join(periodKey(r)), time.Now()
 	ofRun := t.literals(r.ID, r.Suite, r.Series, string(r.Trigger), r.BusinessTime.Format(time.RFC3339)) +
 		", " + t.timestamp(r.Finished) + ", " + t.literals(periodKey(r))
 	tuples := new(spool)
@@ -121,16 +135,29 @@ func (t *Table) Collect(ctx context.Context, f dq.JudgedRun) (func(context.Conte
 	}
 	return func(ctx context.Context) error {
 		defer tuples.discard()
-		return errors.Join(t.replace(ctx, periodKey(r), kept, tuples), t.sweep(ctx, t.options.expiry(r)))
+		err := turn.take(ctx, func() error {
+			return t.transact(ctx, periodKey(r), func(tx *sql.Tx) error {
+				if later, err := t.holdsLaterRun(ctx, tx, r, time.Since(collected)); later || err != nil {
+					return err
+				}
+				return t.replace(ctx, tx, periodKey(r), kept, tuples)
+			})
+		})
+		return errors.Join(err, t.sweep(ctx, t.options.expiry(r)))
 	}, errors.Join(problems...)
 }
 
-func (t *Table) replace(ctx context.Context, key string, kept []string, tuples *spool) error {
-	tx, err := t.db.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = tx.Rollback() }()
+// holdsLaterRun reports whether another process has stored a run of the period that finished while this
+// one waited. A time beyond that is of a clock that is wrong, and must not shut out every rerun.
+func (t *Table) holdsLaterRun(ctx context.Context, tx *sql.Tx, r *dq.Report, waited time.Duration) (bool, error) {
+	query := "SELECT count(*) FROM " + t.name + " WHERE dqc_period_key = " + t.literals(periodKey(r)) +
+		" AND dqc_saved_at > " + t.timestamp(r.Finished) + " AND dqc_saved_at <= " + t.timestamp(r.Finished.Add(waited))
+	var rows int
+	err := tx.QueryRowContext(ctx, query).Scan(&rows)
+	return rows > 0, err
+}
+
+func (t *Table) replace(ctx context.Context, tx *sql.Tx, key string, kept []string, tuples *spool) error {
 	deletion := "DELETE FROM " + t.name + " WHERE dqc_period_key = " + t.literals(key)
 	if len(kept) > 0 {
 		keys := make([]string, len(kept))
@@ -143,14 +170,10 @@ func (t *Table) replace(ctx context.Context, key string, kept []string, tuples *
 		return err
 	}
 	const batchBytes = 256 << 10
-	err = tuples.batches(batchBytes, func(batch []string) error {
+	return tuples.batches(batchBytes, func(batch []string) error {
 		_, err := tx.ExecContext(ctx, "INSERT INTO "+t.name+" ("+columns+") VALUES "+strings.Join(batch, ", "))
 		return err
 	})
-	if err != nil {
-		return err
-	}
-	return tx.Commit()
 }
 
 // sweep deletes expired rows. That reads the whole table, so it is done at most once an hour.
@@ -164,6 +187,8 @@ func (t *Table) sweep(ctx context.Context, before time.Time) error {
 	if !due {
 		return nil
 	}
-	_, err := t.db.ExecContext(ctx, "DELETE FROM "+t.name+" WHERE dqc_saved_at < "+t.timestamp(before))
-	return err
+	return t.transact(ctx, "sweep", func(tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, "DELETE FROM "+t.name+" WHERE dqc_saved_at < "+t.timestamp(before))
+		return err
+	})
 }

@@ -43,7 +43,7 @@ func HTML(ctx context.Context, w io.Writer, options HTMLOptions, reports ...*dq.
 		return err
 	}
 	t, err := template.New("page").Funcs(template.FuncMap{
-		"line": display.Line, "block_text": blockText, "status": statusName, "class": statusClass,
+		"line": display.Message, "block_text": blockText, "status": statusName, "class": statusClass,
 		"count": display.Count, "score": display.Score, "finding": finding, "key": display.Key, "cell": cell,
 	}).Parse(pageTemplate)
 	if err != nil {
@@ -108,5 +108,9 @@ func statusClass(s dq.Status) string { return strings.ReplaceAll(statusName(s), 
 
 // blockText is [display.Line] for text that keeps its line breaks.
 func blockText(text string) string {
-	return lines(strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n"))
+	parts := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
+	for i, part := range parts {
+		parts[i] = display.Line(part)
+	}
+	return strings.Join(parts, "\n")
 }

@@ -140,16 +140,16 @@ func junitOutcomeOf(r dq.Result) *junitOutcome {
 		detail = append(detail, rest)
 	}
 	for _, row := range r.FailingRows {
-		detail = append(detail, "failing row: "+row.String())
+		detail = append(detail, "failing row: "+display.Row(row.Columns, row.Values))
 	}
-	return &junitOutcome{Type: cmp.Or(string(r.Status), "unknown"), Message: display.Line(message), Detail: lines(detail)}
+	return &junitOutcome{Type: cmp.Or(string(r.Status), "unknown"), Message: display.Message(message), Detail: lines(detail)}
 }
 
 // lines gives each text one line, whatever it holds.
 func lines(texts []string) string {
 	clean := make([]string, len(texts))
 	for i, text := range texts {
-		clean[i] = display.Line(text)
+		clean[i] = display.Message(text)
 	}
 	return strings.Join(clean, "\n")
 }

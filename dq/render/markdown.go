@@ -95,7 +95,7 @@ func (m *markdown) detail(r dq.Result) {
 		m.line("- %s", rest)
 	}
 	for _, row := range r.FailingRows[:min(len(r.FailingRows), markdownDetail)] {
-		m.line("- failing row %s", code(row.String()))
+		m.line("- failing row %s", code(display.Row(row.Columns, row.Values)))
 	}
 	if more := len(r.FailingRows) - markdownDetail; more > 0 {
 		m.line("- and %s", display.Count(more, "more failing row"))
@@ -107,7 +107,7 @@ var mayBeMarkup = regexp.MustCompile("[\\\\`*\\[\\]<>|~&@#$^{}]|:\\S|\\.\\pL|[^\
 
 // prose leaves plain words as they are, and writes anything else as code.
 func prose(text string) string {
-	if text = display.Line(text); mayBeMarkup.MatchString(text) {
+	if text = display.Message(text); mayBeMarkup.MatchString(text) {
 		return code(text)
 	}
 	return text

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -162,7 +161,7 @@ func newRuleView(r dq.Result) *ruleView {
 func cell(v expect.Value) string {
 	text := v.String()
 	if text == "" || text != strings.TrimSpace(text) || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
-		return strconv.Quote(text)
+		return display.Quoted(text)
 	}
-	return text
+	return display.Value(text)
 }

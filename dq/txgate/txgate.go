@@ -5,7 +5,8 @@
 // alerts are written after it, so they survive a rollback and never wait for the load's locks.
 //
 // The load must be something that its engine can roll back. MySQL and MariaDB commit at any CREATE,
-// ALTER or TRUNCATE, and ClickHouse, Spark and Hive have no transactions.
+// ALTER or TRUNCATE, and ClickHouse, Spark and Hive have no transactions. Nor do MyISAM and Aria
+// tables: if rows stay in one, the error matches [dq.ErrNotRolledBack].
 package txgate
 
 import (
@@ -44,8 +45,13 @@ func Run(ctx context.Context, runner *dq.Runner, suite dq.Suite, load func(conte
 		return nil, fmt.Errorf("the load is nil, which is %w", dq.ErrInvalid)
 	}
 	g := &gate{load: load}
-	defer func() { _ = g.end(ctx, false) }() // after a panic or a failed load
-	return runner.Run(ctx, suite, slices.Concat(options, []dq.Option{dq.WithLoad(dq.Load{Begin: g.begin, End: g.end})})...)
+	defer func() { _ = g.end(ctx, false) }() // after a panic
+	gated := dq.WithLoad(dq.Load{Begin: g.begin, End: g.end})
+	report, err := runner.Run(ctx, suite, slices.Concat(options, []dq.Option{gated})...)
+	if endErr := g.end(ctx, false); errors.Is(endErr, dq.ErrNotRolledBack) { // after a failed load
+		err = errors.Join(err, endErr)
+	}
+	return report, err
 }
 
 type gate struct {
@@ -53,6 +59,9 @@ type gate struct {
 	tx     Tx
 	cancel context.CancelFunc // of the transaction
 	detach func() bool        // keeps the run's context from cancelling it any more
+
+	warns   bool // the engine has tables without transactions, and warns when a rollback leaves their rows
+	mayStay bool // the load seems to have written to such a table
 }
 
 func (g *gate) begin(ctx context.Context, db *sql.DB, d dialect.Dialect) (tx *sql.Tx, err error) {
@@ -74,6 +83,7 @@ func (g *gate) begin(ctx context.Context, db *sql.DB, d dialect.Dialect) (tx *sq
 	if err := mark("SAVEPOINT"); err != nil {
 		return nil, err
 	}
+	g.warns = warnsOfRowsThatStay(d)
 	if err := g.load(ctx, g.tx); err != nil {
 		return nil, err
 	}
@@ -85,6 +95,7 @@ func (g *gate) begin(ctx context.Context, db *sql.DB, d dialect.Dialect) (tx *sq
 	case err != nil || mark("RELEASE SAVEPOINT") != nil:
 		return nil, cmp.Or(ctx.Err(), errors.New("the load ended the transaction itself, so its rows may be published unchecked; leave that to the gate"))
 	}
+	g.mayStay = g.warns && g.tx.wroteWithoutTransaction(ctx)
 	return g.tx.Tx, nil
 }
 
@@ -105,14 +116,16 @@ func (g *gate) end(ctx context.Context, publish bool) error {
 	case tx.Tx == nil:
 		return nil
 	case publish && intact && spoilt == nil:
-		return commit(tx)
+		if err := commit(tx); err != nil {
+			return errors.Join(err, g.unconfirmed())
+		}
+		return nil
 	}
-	if err := tx.Rollback(); intact && err != nil {
-		return err
-	} else if publish {
-		return cmp.Or(ctx.Err(), spoilt)
+	err := g.rollBack(ctx, tx, intact)
+	if publish {
+		return errors.Join(cmp.Or(ctx.Err(), spoilt), err)
 	}
-	return nil
+	return err
 }
 
 // commit discards the connection if it fails, since some engines then keep the transaction open.

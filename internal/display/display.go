@@ -27,7 +27,7 @@ func Metric(name string, v expect.Value, bounds ...expect.Value) string {
 	case v.IsNull():
 		return "undefined"
 	case !ok:
-		return v.String()
+		return Value(v.String())
 	case v.Type() == expect.TypeDuration:
 		rounded := d.Round(0)
 		if rounded.IsZero() || onBound(rounded, bounds) {
@@ -90,10 +90,12 @@ func Key(columns []string, key map[string]expect.Value) string {
 	for i, column := range columns {
 		v := key[column]
 		text := v.String()
-		if v.Type() == expect.TypeText && (text == "" || text == "NULL" || text != strings.TrimSpace(text)) {
-			text = strconv.Quote(text)
+		quote := v.Type() == expect.TypeText && (text == "" || text == "NULL" || text != strings.TrimSpace(text))
+		if quote {
+			parts[i] = column + "=" + Quoted(text)
+		} else {
+			parts[i] = column + "=" + Value(text)
 		}
-		parts[i] = column + "=" + text
 	}
 	return strings.Join(parts, ", ")
 }
@@ -141,7 +143,8 @@ func Table(rows [][]string) string {
 	var widths []int
 	for _, row := range rows {
 		for i := range row {
-			if row[i] = Line(row[i]); i == len(widths) {
+			row[i] = Message(row[i])
+			if i == len(widths) {
 				widths = append(widths, 0)
 			}
 			if w := Width(row[i]); i < len(row)-1 && w <= widest {

@@ -1,0 +1,134 @@
+package quarantine
+
+import (
+	"context"
+	"crypto/sha256"
+	"database/sql"
+	"database/sql/driver"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+)
+
+// engine is all that differs between the databases that can hold a [Table].
+type engine struct {
+	types *strings.Replacer // fills in the table's definition
+	// begin starts a transaction that runs beside no other with the same key, in any process.
+	// Its release is called once the transaction has ended, or has failed to start.
+	begin func(ctx context.Context, conn *sql.Conn, table, key string) (tx *sql.Tx, release func(), err error)
+	// optimistic says that the engine fails a transaction that conflicts, where others would make it wait.
+	optimistic bool
+}
+
+func engineNamed(name string) (engine, error) {
+	standard := strings.NewReplacer("{text}", "TEXT", "{time}", "TIMESTAMP")
+	switch name {
+	case "SQLite":
+		return engine{types: standard, begin: beginSQLite}, nil
+	case "PostgreSQL":
+		return engine{types: standard, begin: beginPostgres}, nil
+	case "DuckDB":
+		return engine{types: standard, begin: beginDuckDB, optimistic: true}, nil
+	case "MySQL", "MariaDB":
+		types := strings.NewReplacer("{text}", "LONGTEXT CHARACTER SET utf8mb4", "{time}", "DATETIME")
+		return engine{types: types, begin: beginMySQL}, nil
+	}
+	return engine{}, fmt.Errorf("a quarantine table on %s: %w; keep it in another database, or in files",
+		name, errors.ErrUnsupported)
+}
+
+// transact runs work in a transaction under a key's lock, and starts again after a temporary error.
+func (t *Table) transact(ctx context.Context, key string, work func(*sql.Tx) error) error {
+	const tries = 20
+	pause := &backoff.ExponentialBackOff{
+		InitialInterval: 5 * time.Millisecond, RandomizationFactor: 0.9, Multiplier: 2, MaxInterval: 200 * time.Millisecond,
+	}
+	_, err := backoff.Retry(ctx, func() (struct{}, error) {
+		err := t.attempt(ctx, key, work)
+		if err != nil && !t.engine.optimistic && !t.dialect.Diagnose(err).Transient {
+			err = backoff.Permanent(err)
+		}
+		return struct{}{}, err
+	}, backoff.WithBackOff(pause), backoff.WithMaxTries(tries))
+	return err
+}
+
+func (t *Table) attempt(ctx context.Context, key string, work func(*sql.Tx) error) error {
+	conn, err := t.db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	tx, release, err := t.engine.begin(ctx, conn, t.name, key)
+	defer release()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }()
+	if err := work(tx); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// beginWith starts a transaction with statements that lock something until it ends.
+func beginWith(ctx context.Context, conn *sql.Conn, level sql.IsolationLevel, locks ...string) (*sql.Tx, func(), error) {
+	tx, err := conn.BeginTx(ctx, &sql.TxOptions{Isolation: level})
+	if err != nil {
+		return nil, func() {}, err
+	}
+	for _, lock := range locks {
+		if _, err := tx.ExecContext(ctx, lock); err != nil {
+			_ = tx.Rollback()
+			return nil, func() {}, err
+		}
+	}
+	return tx, func() {}, nil
+}
+
+// A transaction waits for the file's lock only if it asks for it before it reads.
+func beginSQLite(ctx context.Context, conn *sql.Conn, table, _ string) (*sql.Tx, func(), error) {
+	return beginWith(ctx, conn, sql.LevelDefault, "DELETE FROM "+table+" WHERE 0 = 1")
+}
+
+func beginPostgres(ctx context.Context, conn *sql.Conn, _, key string) (*sql.Tx, func(), error) {
+	sum := sha256.Sum256([]byte(key))
+	lock := fmt.Sprintf("SELECT pg_advisory_xact_lock(%d)", binary.BigEndian.Uint64(sum[:])>>1)
+	return beginWith(ctx, conn, sql.LevelReadCommitted, lock)
+}
+
+// DuckDB has no locks, but of two transactions that create the same name one fails. Nobody sees the view,
+// which is beside the table because a transaction can write to only one attached database.
+func beginDuckDB(ctx context.Context, conn *sql.Conn, table, key string) (*sql.Tx, func(), error) {
+	view := strings.TrimSuffix(table, `"`) + "_lock_" + key + `"`
+	return beginWith(ctx, conn, sql.LevelDefault, "CREATE VIEW "+view+" AS SELECT 1", "DROP VIEW "+view)
+}
+
+// At its default level InnoDB locks the gaps between keys too, so that runs of different suites deadlock.
+// A server that logs statements refuses writes at READ COMMITTED, so there all runs share one lock.
+func beginMySQL(ctx context.Context, conn *sql.Conn, _, key string) (*sql.Tx, func(), error) {
+	level, name := sql.LevelReadCommitted, "'assay_quarantine_"+key+"'"
+	var format string
+	_ = conn.QueryRowContext(ctx, "SELECT @@binlog_format").Scan(&format) // a server without it logs rows
+	if format == "STATEMENT" {
+		level, name = sql.LevelDefault, "'assay_quarantine'"
+	}
+	release := func() {
+		if _, err := conn.ExecContext(ctx, "DO RELEASE_LOCK("+name+")"); err != nil {
+			_ = conn.Raw(func(any) error { return driver.ErrBadConn }) // closing it releases the lock too
+		}
+	}
+	var locked int
+	if err := conn.QueryRowContext(ctx, "SELECT GET_LOCK("+name+", 3600)").Scan(&locked); err != nil {
+		return nil, release, err
+	}
+	if locked != 1 {
+		return nil, release, errors.New("another run has been storing its rows for an hour")
+	}
+	tx, err := conn.BeginTx(ctx, &sql.TxOptions{Isolation: level})
+	return tx, release, err
+}
