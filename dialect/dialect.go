@@ -46,7 +46,12 @@ type Features struct {
 	ReadOnly      Switch  // otherwise, how a connection is made read-only, if it can be
 	Savepoints    bool    // SAVEPOINT, ROLLBACK TO SAVEPOINT and RELEASE SAVEPOINT work
 	Session       Session // how long a SET statement lasts
-	ConnectionID  string  // a query for the number that [OpCancel] takes, if the driver cannot cancel
+
+	// ConnectionID is a query for the number that [OpCancel] takes, if the driver cannot cancel. Any further
+	// columns identify the server, so that behind a load balancer no other server is told to cancel.
+	ConnectionID string
+	// RowSecurity says that [Dialect.Prepare] honours Statement.RefuseHiddenRows.
+	RowSecurity bool
 }
 
 // Switch is a setting of a connection.
@@ -102,6 +107,8 @@ type Statement struct {
 	// Setup runs first, inside the transaction or savepoint that is rolled back afterwards.
 	// Where there is neither, it is not run.
 	Setup []string
+	// RefuseHiddenRows asks that the statement be denied if row-level security applies to it.
+	RefuseHiddenRows bool
 }
 
 // Purpose is the shape of a [Statement].
@@ -122,5 +129,6 @@ type Diagnosis struct {
 	Transient bool   // the statement is sound and may succeed later, as after a deadlock
 	Stale     bool   // the driver had cached an outdated statement, so trying again at once will do
 	MatchInGo bool   // the engine may have given up on a pattern, so a rule that has one is tried again in Go
+	Denied    bool   // the account lacks a privilege, perhaps only for some columns; see [OpReadable]
 	Hint      string // how to put it right
 }

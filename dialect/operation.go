@@ -66,6 +66,13 @@ const (
 	OpSeconds Op = "seconds"
 	// OpLower is the OpExact of text with its ASCII letters in lower case, to compare it with a [UUID].
 	OpLower Op = "lower"
+	// OpWiden is the OpExact of a 32-bit float as the double nearest to its shortest decimal, so that
+	// its 0.1 stays 0.1. Where it is unsupported, the engine's own conversion is used.
+	OpWiden Op = "widen"
+	// OpTypeName is the name of the type of the column a, for [Dialect.TypeOf], or NULL to keep the name
+	// that the driver gave. a is NULL, and its table goes by the name assay_empty. Support it only
+	// for the columns whose type the driver leaves in doubt.
+	OpTypeName Op = "type_name"
 	// OpOutput is a in a form that the driver returns without loss: its own Go type, or text.
 	// An instant without an offset is taken as UTC.
 	OpOutput Op = "output"
@@ -136,4 +143,7 @@ const (
 	OpTables Op = "tables"
 	// OpPartitions lists the partitions of the table a, with operands as for OpTables. Each row starts with a name.
 	OpPartitions Op = "partitions"
+	// OpReadable lists the columns of the table a that the account may read, in the table's order, with
+	// operands as for OpTables. Each row starts with a name. See Diagnosis.Denied.
+	OpReadable Op = "readable"
 )

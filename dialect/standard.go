@@ -87,7 +87,8 @@ func (o Operation) Join(separator string) string {
 }
 
 // Render writes an operation in standard SQL. It leaves out those that have no common form:
-// [OpMatch], [OpEncode], [OpHash], [OpDescribe], [OpCancel], [OpPartitions], and [OpConvert] to an instant.
+// [OpMatch], [OpSeconds], [OpWiden], [OpTypeName], [OpEncode], [OpHash], [OpDescribe], [OpCancel],
+// [OpPartitions], [OpReadable], and [OpConvert] to an instant.
 func (Standard) Render(o Operation) (string, error) {
 	switch o.Op {
 	case OpName:

@@ -32,7 +32,10 @@ const (
 	Enum Subtype = "enum"
 	// UUID is Text that the engine always prints in lower case, with hyphens.
 	UUID Subtype = "uuid"
+	// IPv6 is Text that holds an IPv6 address. An [OpLiteral] of this type is the address as the engine prints it.
+	IPv6 Subtype = "ipv6"
 	// JSON is Text or Other that holds a document. Two documents can be equal although their text differs.
+	// If it is Text, an [OpLiteral] of this type is a valid document in the form that [OpExact] gives.
 	JSON Subtype = "json"
 	// TimeOfDay is Other that holds a time without a date. [OpSeconds] gives its value.
 	TimeOfDay Subtype = "time_of_day"

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/assay/assay/history"
-	"github.com/assay/assay/internal/measure"
 )
 
 // Backfill runs each period from one time to another, both included, in order, so that each is judged
@@ -34,7 +33,7 @@ func (r *Runner) Backfill(ctx context.Context, suite Suite, from, to When, optio
 			for i, x := range chunk {
 				shared.answer(ctx, i)
 				report, err := x.run(ctx)
-				goOn := err == nil || (errors.Is(err, ErrBlocked) && !errors.Is(err, measure.ErrUnavailable) && ctx.Err() == nil)
+				goOn := err == nil || (errors.Is(err, ErrBlocked) && !errors.Is(err, ErrUnavailable) && ctx.Err() == nil)
 				if x.unsaved != nil {
 					goOn, err = false, errors.Join(err, fmt.Errorf("the backfill ends here, as the period was not recorded: %w", x.unsaved))
 				}

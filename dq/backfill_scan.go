@@ -86,6 +86,9 @@ func gatherScans(ctx context.Context, chunk []*execution) (scans []*sharedScan) 
 		if count, ok := x.scopeCount(); ok {
 			requests = append(requests, count)
 		}
+		if count, ok := x.unplacedCount(); ok {
+			requests = append(requests, count)
+		}
 		for _, c := range x.lowered() {
 			requests = append(requests, c.lowered.Requests...)
 		}
@@ -130,7 +133,7 @@ func (s *sharedScan) take(answer measure.Result, window []*execution, place int)
 	switch {
 	case answer.Err == nil:
 		s.next = place + len(window)
-	case s.request.Scope.Period == nil || errors.Is(answer.Err, measure.ErrUnavailable):
+	case s.request.Scope.Period == nil || errors.Is(answer.Err, ErrUnavailable):
 		s.window = 0 // fewer periods would not help
 		return
 	default:

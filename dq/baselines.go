@@ -8,6 +8,7 @@ import (
 
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/cause"
 	"github.com/assay/assay/internal/points"
 )
 
@@ -32,7 +33,7 @@ func (x *execution) readBaselines(ctx context.Context) {
 	}
 	if err != nil {
 		for _, c := range all {
-			c.err = fmt.Errorf("reading the history: %w", err)
+			c.err = cause.Outage(fmt.Errorf("reading the history: %w", err))
 		}
 	}
 }

@@ -145,14 +145,14 @@ func runInBatch(ctx context.Context, suite Suite, s settings) (report *Report, e
 }
 
 // notStarted stands in for a run that never was, with as much as can be told of its period.
-func notStarted(suite Suite, s settings, cause error) *execution {
+func notStarted(suite Suite, s settings, err error) *execution {
 	x := &execution{settings: s, suite: suite}
 	x.key = history.Key{Suite: suite.name(), Period: period.Daily.String()}
 	if length, err := period.Parse(suite.Period); err == nil {
 		x.key.Period = length.String()
 	}
-	_ = x.bindSuite(suite.checker(s.limits)) // if it fails, cause says why
-	result := Result{ID: NotStarted, Strength: rules.Strong, Verdict: Verdict{Status: StatusError, Message: cause.Error()}}
+	_ = x.bindSuite(suite.checker(s.limits)) // if it fails, err says why
+	result := Result{ID: NotStarted, Strength: rules.Strong, Verdict: errorVerdict(err), Err: err}
 	expanded, _ := suite.expand(suite.checker(s.limits))
 	for _, e := range expanded { // whoever follows one of the rules must hear that it did not run
 		result.Tags = append(result.Tags, e.Tags...)

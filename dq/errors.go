@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay/assay/internal/cause"
 	"github.com/assay/assay/internal/display"
 )
 
@@ -14,6 +15,10 @@ var (
 	ErrBlocked = errors.New("blocked")
 	// ErrInvalid marks a suite or an option that is wrong on its face. See [InvalidError].
 	ErrInvalid = errors.New("invalid")
+	// ErrUnavailable marks an outage: a source or the history could not be reached, or was lost during the
+	// run. It says nothing about the data, and it is returned even if every rule is weak. If a strong rule
+	// was left unmeasured, the error matches [ErrBlocked] too, so test for ErrUnavailable first.
+	ErrUnavailable = cause.ErrUnavailable
 )
 
 // InvalidError lists everything that is wrong with a suite. It matches [ErrInvalid].
@@ -89,12 +94,36 @@ func (r *Report) blocked() error {
 	}
 	const shown = 3
 	var reasons []string
+	var errs []error
 	for _, run := range alike(slices.DeleteFunc(r.WorstFirst(), func(r Result) bool { return !r.blocks() })) {
-		if len(reasons) == shown {
-			reasons = append(reasons, "and more")
-			break
-		}
 		reasons = append(reasons, display.Line(subject(run)+": "+run[0].Message))
+		errs = append(errs, run[0].Err)
 	}
-	return fmt.Errorf("suite %q is %w for %s: %s", r.Suite, ErrBlocked, display.Period(r.BusinessTime, r.Period), strings.Join(reasons, "; "))
+	if len(reasons) > shown {
+		reasons = append(reasons[:shown], "and more")
+	}
+	when := display.Period(r.BusinessTime, r.Period)
+	err := fmt.Errorf("suite %q is %w for %s: %s", r.Suite, ErrBlocked, when, strings.Join(reasons, "; "))
+	if underlying := errors.Join(errs...); underlying != nil {
+		return causedBy{err, underlying}
+	}
+	return err
 }
+
+// outage gives the error of the first rule that an outage kept from being measured.
+func (r *Report) outage() error {
+	for _, result := range r.Results {
+		if errors.Is(result.Err, ErrUnavailable) {
+			return result.Err
+		}
+	}
+	return nil
+}
+
+// causedBy is an error that also matches a cause which its text already tells of.
+type causedBy struct {
+	error
+	cause error
+}
+
+func (e causedBy) Unwrap() []error { return []error{e.error, e.cause} }

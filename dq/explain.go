@@ -59,8 +59,8 @@ func (x *execution) rejected(ctx context.Context) error {
 		switch {
 		case c.err != nil && ctx.Err() != nil:
 			return x.cutShort(ctx)
-		case errors.Is(c.err, measure.ErrUnavailable):
-			return fmt.Errorf("suite %q could not be checked: %w", x.suite.name(), c.err)
+		case errors.Is(c.err, ErrUnavailable):
+			return x.unchecked(c.err)
 		case c.err != nil:
 			found = append(found, Mistake{c.index, c.Name, c.err.Error()})
 		}
@@ -102,6 +102,9 @@ func (x *execution) explain(p *Plan, list *[]Statement, separate bool) {
 			es.add(request, func(answer measure.Result) { c.err = answer.Err })
 		}
 	}
+	if request, ok := x.unplacedCount(); ok {
+		es.add(request, func(measure.Result) {})
+	}
 	for _, source := range slices.Sorted(maps.Keys(es)) {
 		planner := x.planner(source)
 		if planner.Separate = separate; planner.Writer == nil {
@@ -115,7 +118,7 @@ func (x *execution) explain(p *Plan, list *[]Statement, separate bool) {
 			}
 			*list = append(*list, Statement{Source: source, SQL: st.SQL, Rules: batch.Rules()})
 			if st.Match != nil {
-				p.Notes = append(p.Notes, batch[0].Rule+": "+plan.MatchNote)
+				p.Notes = append(p.Notes, batch[0].Rule+": "+plan.MatchNote.String())
 			}
 		}
 	}

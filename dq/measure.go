@@ -2,11 +2,14 @@ package dq
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/expr"
+	"github.com/assay/assay/internal/kinds"
 	"github.com/assay/assay/internal/measure"
 	"github.com/assay/assay/rules"
 )
@@ -36,7 +39,7 @@ func (c catalog) Table(r expr.Relation) (*expr.Table, error) {
 	return d.table, d.err
 }
 
-// lower works out what each rule must measure. The error is why the suite's own table cannot be read.
+// lower works out what each rule must measure. The error is why the suite's own rows cannot be read.
 func (x *execution) lower(ctx context.Context) error {
 	for _, c := range x.active() {
 		if c.err != nil || c.lowered != nil {
@@ -48,8 +51,16 @@ func (x *execution) lower(ctx context.Context) error {
 			}
 		}
 	}
-	return x.tables[x.bound.Relation.Key()].err
+	own := x.tables[x.bound.Relation.Key()]
+	if own.table == nil || !slices.ContainsFunc(x.active(), (*check).usesScope) {
+		return own.err
+	}
+	_, err := x.bound.Scope(own.table)
+	return err
 }
+
+// usesScope reports whether the suite's filter and period choose the rule's rows.
+func (c *check) usesScope() bool { return c.Scope != rules.ScopeTable && c.Info.Family != kinds.Schema }
 
 // errands are the requests for each source, with what to do with each answer.
 type errands map[string]*errand
@@ -85,10 +96,13 @@ type gathering struct {
 	mu       sync.Mutex
 	hasRows  *bool    // whether the suite's own scope does, once that is known
 	deferred []*check // until then
+
+	placing  bool  // rows whose time cannot be read are being counted, so no rule is judged yet
+	unplaced error // there are such rows
 }
 
-// measure gives every rule its result.
-func (x *execution) measure(ctx context.Context) {
+// measure gives every rule its result. The error is that some rows are in no period.
+func (x *execution) measure(ctx context.Context) error {
 	g := &gathering{execution: x}
 	es := errands{}
 	ask := func(r measure.Request, done func(measure.Result)) {
@@ -97,6 +111,10 @@ func (x *execution) measure(ctx context.Context) {
 		} else {
 			es.add(r, done)
 		}
+	}
+	if r, ok := x.unplacedCount(); ok {
+		g.placing = true
+		ask(r, func(answer measure.Result) { g.unplaced = x.bound.CheckPlaced(answer) })
 	}
 	var jobs []*check
 	for _, c := range x.checks {
@@ -117,12 +135,20 @@ func (x *execution) measure(ctx context.Context) {
 	}
 	x.dispatch(ctx, es, measure.Engine.Measure)
 	for _, c := range jobs { // in turn, since each may hold a connection to every source
-		c.answers = []measure.Result{c.lowered.Job.Measure(ctx, func(rows int64) {
-			x.observe(ctx, Event{Kind: EventProgress, Rule: c.Name, RowsRead: rows})
-		})}
+		c.answers = []measure.Result{x.measureJob(ctx, c)}
 		g.gathered(ctx, c)
 	}
 	g.judgeDeferred(ctx)
+	return g.unplaced
+}
+
+// unplacedCount asks for the number of rows whose time cannot be read, if there can be any.
+func (x *execution) unplacedCount() (measure.Request, bool) {
+	table := x.tables[x.bound.Relation.Key()].table
+	if table == nil || !slices.ContainsFunc(x.lowered(), (*check).usesScope) {
+		return measure.Request{}, false
+	}
+	return x.bound.Unplaced(table)
 }
 
 // scopeCount asks for the number of rows in the suite's own scope, if its table could be read.
@@ -162,8 +188,7 @@ func (g *gathering) gathered(ctx context.Context, c *check) {
 		c.all, c.groups, c.err = c.lowered.Collect(c.answers)
 	}
 	c.answers = nil
-	sawNone := c.all.Metrics["rows"] == expect.ValueOf(0)
-	if c.err == nil && !c.Disabled && (sawNone || (c.Info.JudgesRows() && c.Scope == rules.ScopeTable)) {
+	if c.err == nil && !c.Disabled && (g.placing || c.dependsOnScope()) {
 		g.mu.Lock()
 		defer g.mu.Unlock()
 		g.deferred = append(g.deferred, c)
@@ -172,16 +197,24 @@ func (g *gathering) gathered(ctx context.Context, c *check) {
 	g.finish(ctx, c, false)
 }
 
+// dependsOnScope reports whether a measured rule's verdict depends on the suite's own scope having rows.
+func (c *check) dependsOnScope() bool {
+	return c.all.Metrics["rows"] == expect.ValueOf(0) || (c.Info.JudgesRows() && c.Scope == rules.ScopeTable)
+}
+
 func (g *gathering) judgeDeferred(ctx context.Context) {
 	var err error
-	if len(g.deferred) > 0 && g.hasRows == nil {
+	if g.hasRows == nil && slices.ContainsFunc(g.deferred, (*check).dependsOnScope) {
 		err = g.probe(ctx)
 	}
 	for _, c := range g.deferred {
-		if err != nil && c.Info.JudgesRows() {
+		switch {
+		case g.unplaced != nil && c.usesScope():
+			c.err = g.unplaced
+		case err != nil && c.dependsOnScope() && (c.Info.JudgesRows() || errors.Is(err, ErrUnavailable)):
 			c.err = fmt.Errorf("finding whether the suite has rows: %w", err)
 		}
-		g.finish(ctx, c, err == nil && !*g.hasRows)
+		g.finish(ctx, c, c.dependsOnScope() && err == nil && !*g.hasRows)
 	}
 }
 

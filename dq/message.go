@@ -1,14 +1,17 @@
 package dq
 
 import (
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/display"
 	"github.com/assay/assay/internal/kinds"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // spelt gives the name under which metrics has one that may be written in another letter case.
@@ -86,16 +89,38 @@ func (c *check) context(name string, metrics kinds.Metrics) string {
 	return ""
 }
 
-func (c *check) whyUndefined(metrics kinds.Metrics) string {
-	names, _, _ := c.tested(metrics)
-	why := strings.Join(slices.DeleteFunc(names, func(name string) bool { return !metrics[name].IsNull() }), " and ") + " is undefined"
-	switch {
-	case c.Info.Family == kinds.Custom && c.Info.OwnMetrics && metrics["value"].IsNull():
-		return why + ": the query gave no row, or NULL"
-	case metrics["rows"] == expect.ValueOf(0):
-		return why + ": there are no rows in the rule's scope"
+// message says for people why a measured rule, or one of its groups, has its status.
+func (c *check) message(v Verdict) string {
+	detail := func(name string) string { return v.Details[name].String() }
+	finding := v.Measured
+	if !v.Details["because"].IsNull() { // The lack of data was allowed.
+		finding = phrase.NoData(reason.Code(detail("because")), detail)
 	}
-	return why + ": there are too few values"
+	switch {
+	case v.Reason == reason.OneSideEmpty || v.Reason == reason.RowsOutsideScope:
+		return finding + ": " + phrase.NoData(v.Reason, detail)
+	case v.Status == StatusNoData:
+		return phrase.NoData(v.Reason, detail)
+	case v.Status == StatusWarned:
+		return finding + "; warned because " + c.WarnIf.String()
+	case v.Status == StatusPassed:
+		return finding
+	case detail("condition") == "warn_if":
+		return finding + "; cannot tell whether " + c.WarnIf.String()
+	case v.Reason == reason.NotFinite && detail("metric") == "value":
+		return "the value is " + detail("value") + ", because the column holds something that is not a finite number"
+	}
+	return finding + "; expected " + c.Expect.String()
+}
+
+// groupsMessage speaks for a rule's groups, so many of which have the worst status.
+func groupsMessage(r *Result, worst int) (measured, message string) {
+	all := display.Count(len(r.Groups), "group")
+	if r.Status == StatusPassed {
+		return all, all + " passed"
+	}
+	measured, first := fmt.Sprintf("%d of %s", worst, all), r.Groups[0]
+	return measured, fmt.Sprintf("%s, such as %s: %s", measured, display.Key(r.GroupBy, first.Key), first.Message)
 }
 
 var metricReference = regexp.MustCompile(`\$\[[^\[\]]+\]`)

@@ -20,7 +20,8 @@ func storedDefinition(rule rules.Spec) string {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(rule)
+	type fields rules.Spec // Without "value_types", which would make an unchanged rule seem changed.
+	_ = encoder.Encode(fields(rule))
 	return strings.TrimSpace(text.String())
 }
 

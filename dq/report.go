@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/rules"
 )
 
@@ -72,9 +73,13 @@ type Result struct {
 	Tags        []string
 	Expectation string // in the text form, with its parameters filled in
 	WarnIf      string
-	Sample      expect.Value // the percent of rows that was measured; NULL for all
+	Terms       []expect.Term // the tests of those two, with their metrics and bounds
+	Sample      expect.Value  // the percent of rows that was measured; NULL for all
 
 	Verdict
+	// Err is why the rule could not be measured, and is nil for any other status. It wraps the driver's
+	// error, if there is one. After a trip through JSON it keeps only its text and its reason.
+	Err         error
 	Score       *float64 // from 0 to 100; nil if it is not scored
 	GroupBy     []string
 	Groups      []Group // worst first
@@ -90,9 +95,12 @@ type Group struct {
 // Verdict is what was measured of a rule or a group, and how that was judged.
 type Verdict struct {
 	Status      Status
-	Message     string                  // why it has that status
+	Reason      reason.Code             // why it has that status, for programs
+	Details     map[string]expect.Value // what Message is made from, beside the metrics; see package reason
+	Message     string                  // why it has that status, for people
 	Measured    string                  // the tested metrics, in short and rounded
 	Notes       []string                // such as that there is no baseline yet
+	NoteCauses  []expect.Cause          // for programs, one for each of the Notes
 	Metrics     map[string]expect.Value // with every digit; an undefined one is NULL
 	Comparisons []expect.Comparison     // with baselines
 	Forecast    *expect.Band

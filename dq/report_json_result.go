@@ -1,10 +1,14 @@
 package dq
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/cause"
 	"github.com/assay/assay/rules"
 )
 
@@ -21,6 +25,7 @@ type resultJSON struct {
 	Tags        []string        `json:"tags,omitempty"`
 	Expectation string          `json:"expectation"`
 	WarnIf      string          `json:"warn_if,omitzero"`
+	Terms       []termJSON      `json:"terms,omitempty"`
 	Sample      json.RawMessage `json:"sample,omitzero"` // a fraction, like any rate
 	verdictJSON
 	Score       *float64 `json:"score"`
@@ -35,6 +40,9 @@ func (r Result) MarshalJSON() ([]byte, error) {
 		ID: r.ID, Kind: r.Kind, Columns: neverNull(r.Columns), Where: r.Where, Scope: r.Scope, Description: r.Description,
 		Strength: r.Strength, Dimension: r.Dimension, Weight: finite(&r.Weight), Tags: r.Tags, Expectation: r.Expectation, WarnIf: r.WarnIf,
 		verdictJSON: writeVerdict(r.Verdict), Score: finite(r.Score), GroupBy: r.GroupBy, Groups: r.Groups, FailingRows: r.FailingRows,
+	}
+	for _, t := range r.Terms {
+		j.Terms = append(j.Terms, writeTerm(t))
 	}
 	if share, ok := r.Sample.Decimal(); ok {
 		j.Sample = json.RawMessage(share.String())
@@ -53,6 +61,12 @@ func (r *Result) UnmarshalJSON(data []byte) error {
 		Verdict: values.verdict(j.verdictJSON), Score: j.Score,
 		GroupBy: nilIfEmpty(j.GroupBy), Groups: nilIfEmpty(j.Groups), FailingRows: nilIfEmpty(j.FailingRows),
 	}
+	if read.Status == StatusError && read.Reason != "" {
+		read.Err = cause.Mark(expect.Cause{Reason: read.Reason, Details: read.Details}, errors.New(read.Message))
+	}
+	for _, t := range j.Terms {
+		read.Terms = append(read.Terms, values.term(t))
+	}
 	if j.Weight != nil {
 		read.Weight = *j.Weight
 	}
@@ -64,6 +78,32 @@ func (r *Result) UnmarshalJSON(data []byte) error {
 	}
 	*r = read
 	return nil
+}
+
+// termJSON has its bounds as an expectation spells them, since that shows their units.
+type termJSON struct {
+	Metric   string          `json:"metric"`
+	Function expect.Function `json:"function,omitzero"`
+	Baseline expect.Baseline `json:"baseline,omitzero"`
+	Bounds   []string        `json:"bounds,omitempty"`
+}
+
+func writeTerm(t expect.Term) termJSON {
+	j := termJSON{Metric: t.Metric, Function: t.Function, Baseline: t.Baseline}
+	for _, bound := range t.Bounds {
+		j.Bounds = append(j.Bounds, bound.String())
+	}
+	return j
+}
+
+func (r *valueReader) term(j termJSON) expect.Term {
+	t := expect.Term{Metric: j.Metric, Function: j.Function, Baseline: j.Baseline}
+	for _, text := range j.Bounds {
+		bound, err := expect.ParseValue(text)
+		r.err = cmp.Or(r.err, err)
+		t.Bounds = append(t.Bounds, bound)
+	}
+	return t
 }
 
 type groupJSON struct {
@@ -92,15 +132,33 @@ func (g *Group) UnmarshalJSON(data []byte) error {
 }
 
 type verdictJSON struct {
-	Status          Status                     `json:"status"`
+	Status Status `json:"status"`
+	causeJSON
 	Message         string                     `json:"message"`
 	Measured        string                     `json:"measured,omitzero"`
 	Notes           []string                   `json:"notes"`
+	NoteCauses      []causeJSON                `json:"note_causes,omitempty"`
 	Metrics         map[string]json.RawMessage `json:"metrics"`
 	MetricTypes     valueTypes                 `json:"metric_types,omitempty"`
 	MetricFractions map[string]string          `json:"metric_fractions,omitempty"`
 	Comparisons     []comparisonJSON           `json:"comparisons,omitempty"`
 	Forecast        *bandJSON                  `json:"forecast,omitzero"`
+}
+
+type causeJSON struct {
+	Reason      reason.Code                `json:"reason,omitzero"`
+	Details     map[string]json.RawMessage `json:"details,omitempty"`
+	DetailTypes valueTypes                 `json:"detail_types,omitempty"`
+}
+
+func writeCause(c expect.Cause) causeJSON {
+	j := causeJSON{Reason: c.Reason}
+	j.Details = j.DetailTypes.writeAll(c.Details)
+	return j
+}
+
+func (r *valueReader) cause(j causeJSON) expect.Cause {
+	return expect.Cause{Reason: j.Reason, Details: r.readAll(j.Details, j.DetailTypes)}
 }
 
 type comparisonJSON struct {
@@ -124,6 +182,10 @@ type bandJSON struct {
 func writeVerdict(v Verdict) verdictJSON {
 	j := verdictJSON{Status: v.Status, Message: v.Message, Measured: v.Measured, Notes: neverNull(v.Notes)}
 	j.Metrics, j.MetricFractions = j.MetricTypes.writeAll(v.Metrics), endlessFractions(v.Metrics)
+	j.causeJSON = writeCause(expect.Cause{Reason: v.Reason, Details: v.Details})
+	for _, c := range v.NoteCauses {
+		j.NoteCauses = append(j.NoteCauses, writeCause(c))
+	}
 	for _, c := range v.Comparisons {
 		w := comparisonJSON{Metric: c.Metric, Baseline: c.Baseline}
 		w.Value, w.Delta, w.Change = w.Types.write("value", c.Value), w.Types.write("delta", c.Delta), w.Types.write("change", c.Change)
@@ -140,6 +202,10 @@ func writeVerdict(v Verdict) verdictJSON {
 func (r *valueReader) verdict(j verdictJSON) Verdict {
 	v := Verdict{Status: j.Status, Message: j.Message, Measured: j.Measured, Notes: nilIfEmpty(j.Notes), Metrics: r.readAll(j.Metrics, j.MetricTypes)}
 	restoreFractions(v.Metrics, j.MetricFractions)
+	v.decide(j.Status, r.cause(j.causeJSON))
+	for _, c := range j.NoteCauses {
+		v.NoteCauses = append(v.NoteCauses, r.cause(c))
+	}
 	for _, c := range j.Comparisons {
 		v.Comparisons = append(v.Comparisons, expect.Comparison{
 			Metric: c.Metric, Baseline: c.Baseline,

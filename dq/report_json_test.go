@@ -2,6 +2,8 @@ package dq_test
 
 import (
 	"encoding/json"
+	"errors"
+	"flag"
 	"math"
 	"math/big"
 	"os"
@@ -15,6 +17,8 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/cause"
 	"github.com/assay/assay/rules"
 )
 
@@ -84,15 +88,42 @@ func TestReportJSONVersion1ReadsWhole(t *testing.T) {
 	assert.Equal(t, version1Report(t), read)
 }
 
-// A field added to a report fails this test until it is given a value here, after version1Report, and survives the trip.
+// currentReport has a value for every field that a report has today. testdata/report.json holds it.
+func currentReport(t *testing.T) dq.Report {
+	report, of := version1Report(t), expect.ValueOf
+	report.Results[0].Terms = []expect.Term{
+		{Metric: "fail_rate", Bounds: []expect.Value{expect.Percent(0.5)}},
+		{Metric: "failed", Function: expect.FuncDelta, Baseline: expect.DaysAgo(7), Bounds: []expect.Value{of(0)}},
+	}
+	late := &report.Results[1]
+	late.Reason, late.Details = reason.WarnIf, map[string]expect.Value{"groups": of(2)}
+	late.NoteCauses = []expect.Cause{{Reason: reason.FutureTime, Details: map[string]expect.Value{"latest": of(report.Started)}}}
+	broken := &report.Results[2]
+	broken.Reason = reason.Unavailable
+	broken.Err = cause.Outage(errors.New(broken.Message))
+	return report
+}
+
+var update = flag.Bool("update", false, "write testdata/report.json from currentReport")
+
+// A field added to a report fails this test until it has a value in currentReport, and survives the trip.
 func TestReportJSONCarriesEveryField(t *testing.T) {
-	report := version1Report(t)
+	report := currentReport(t)
+	written, err := json.MarshalIndent(report, "", "  ")
+	require.NoError(t, err)
+	if *update {
+		require.NoError(t, os.WriteFile("testdata/report.json", append(written, '\n'), 0o644))
+	}
+	stored, err := os.ReadFile("testdata/report.json")
+	require.NoError(t, err)
+	assert.JSONEq(t, string(stored), string(written), "run go test ./dq -run CarriesEveryField -update")
 	var read dq.Report
-	require.NoError(t, json.Unmarshal([]byte(jsonOf(t, report)), &read))
+	require.NoError(t, json.Unmarshal(stored, &read))
 	assert.Equal(t, report, read)
+	assert.ErrorIs(t, read.Results[2].Err, dq.ErrUnavailable)
 
 	first, second := report.Results[0], report.Results[1]
-	first.GroupBy, first.Groups = second.GroupBy, second.Groups
+	first.GroupBy, first.Groups, first.Err = second.GroupBy, second.Groups, report.Results[2].Err
 	for _, part := range []any{report, first, second.Verdict, second.Groups[0], first.FailingRows[0], report.Statements[0], *second.Forecast, second.Comparisons[0]} {
 		for field, value := range reflect.ValueOf(part).Fields() {
 			assert.False(t, value.IsZero(), "%T.%s is not tried", part, field.Name)

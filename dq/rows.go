@@ -10,6 +10,7 @@ import (
 
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/expr"
+	"github.com/assay/assay/internal/kinds"
 	"github.com/assay/assay/internal/measure"
 	"github.com/assay/assay/internal/nearest"
 )
@@ -141,7 +142,11 @@ func (x *execution) find(rule string) (*check, error) {
 }
 
 func (c *check) hasRows() bool {
-	return c.err == nil && c.lowered != nil && (c.lowered.Failing != nil || c.lowered.Job != nil)
+	if c.err != nil || c.lowered == nil {
+		return false
+	}
+	showsAgreement := c.Info.Family == kinds.Cross && c.CapsPasses() // A comparison lists only what differs.
+	return c.lowered.Failing != nil || (c.lowered.Job != nil && !showsAgreement)
 }
 
 func (x *execution) failingRows(ctx context.Context, c *check, limit int) iter.Seq2[Row, error] {
@@ -152,7 +157,7 @@ func (x *execution) failingRows(ctx context.Context, c *check, limit int) iter.S
 			return
 		}
 		n := 0
-		for row, err := range x.unmaskedRows(ctx, c, limit) {
+		for row, err := range x.resumed(ctx, x.unmaskedRows(ctx, c, limit)) {
 			if err != nil {
 				yield(Row{}, fmt.Errorf("the failing rows of %s: %w", c.Name, err))
 				return

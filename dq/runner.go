@@ -30,7 +30,8 @@ func (r *Runner) settings(options []Option) settings {
 // Run checks one period of a suite, records it in the history and tells the notifiers.
 //
 // The error is nil only if every strong rule passed. It matches [ErrBlocked] if one did not,
-// [ErrInvalid] if the suite is wrong on its face, and ctx.Err() if the run was cut short.
+// [ErrUnavailable] after an outage, [ErrInvalid] if the suite fails validation, and ctx.Err() if the
+// run was cut short. It also wraps the errors of the strong rules that could not be measured.
 // The report is nil only if the run never started.
 func (r *Runner) Run(ctx context.Context, suite Suite, options ...Option) (*Report, error) {
 	x, err := prepare(suite, r.settings(options))
@@ -54,6 +55,9 @@ func (x *execution) run(ctx context.Context) (report *Report, err error) {
 	}
 	err = x.check(ctx)
 	stores := x.collectRows(ctx)
+	if lost := x.lostTransaction(); lost != nil && !errors.Is(err, ErrUnavailable) && ctx.Err() == nil {
+		err = errors.Join(err, x.unchecked(lost)) // It was lost while failing rows were read.
+	}
 	err = x.endLoad(ctx, err)
 	if x.judged != nil {
 		x.judged(x.snapshot(), err)
@@ -71,15 +75,20 @@ func (x *execution) check(ctx context.Context) error {
 		defer cancel()
 	}
 	unreadable := x.lower(ctx)
-	x.measure(ctx)
-	unreadable = cmp.Or(unreadable, x.unreadValues())
+	unplaced := x.measure(ctx)
+	unreadable = cmp.Or(unreadable, x.unreadValues(), unplaced)
 	x.sampleRows(ctx)
 	x.conclude()
 
-	err := x.report.blocked()
+	err, outage := x.report.blocked(), x.report.outage()
+	foundBadData := slices.ContainsFunc(x.report.Results, func(r Result) bool { return r.blocks() && r.Err == nil })
 	switch {
 	case ctx.Err() != nil && slices.ContainsFunc(x.report.Results, func(r Result) bool { return r.Status == StatusError }):
 		return errors.Join(x.cutShort(ctx), err)
+	case outage != nil && (err == nil || foundBadData):
+		return errors.Join(x.unchecked(outage), err)
+	case outage != nil:
+		return causedBy{x.unchecked(outage), err}
 	case unreadable != nil && err == nil: // even if every rule is weak
 		return fmt.Errorf("suite %q could not run: %w", x.suite.name(), unreadable)
 	case unreadable != nil:
@@ -88,14 +97,10 @@ func (x *execution) check(ctx context.Context) error {
 	return err
 }
 
+func (x *execution) unchecked(outage error) error {
+	return fmt.Errorf("suite %q could not be checked: %w", x.suite.name(), outage)
+}
+
 func (x *execution) cutShort(ctx context.Context) error {
 	return causedBy{fmt.Errorf("suite %q was cut short: %w", x.suite.name(), context.Cause(ctx)), ctx.Err()}
 }
-
-// causedBy is an error that also matches a cause which its text already tells of.
-type causedBy struct {
-	error
-	cause error
-}
-
-func (e causedBy) Unwrap() []error { return []error{e.error, e.cause} }

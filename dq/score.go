@@ -7,10 +7,14 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// score is 100 less the percent of rows that failed, where the rule has one, and else all or nothing.
+// score is 100 less the percent of offending rows, where the rule has one, and else all or nothing.
 func (c *check) score() *float64 {
 	r := c.result
-	switch rate := r.Metrics["fail_rate"].Rat(); {
+	rate := r.Metrics["fail_rate"].Rat()
+	if c.CapsPasses() {
+		rate = r.Metrics["pass_rate"].Rat()
+	}
+	switch {
 	case r.Status == StatusDisabled || r.Status == StatusNoData:
 		return nil
 	case r.Status == StatusError:

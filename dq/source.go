@@ -112,3 +112,15 @@ func (x *execution) sharedHandle(h *run.Handle) *run.Handle {
 	}
 	return h
 }
+
+// lostTransaction is why a transaction that the run reads from is gone, or nil if none is.
+func (x *execution) lostTransaction() error {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	for _, engine := range x.engines {
+		if database, ok := engine.(*run.Engine); ok && database.Lost() != nil {
+			return database.Lost()
+		}
+	}
+	return nil
+}

@@ -1,12 +1,14 @@
 package expect
 
 import (
+	"cmp"
 	"fmt"
 	"math/big"
 	"slices"
 	"strconv"
 	"time"
 
+	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/exact"
 	"github.com/assay/assay/internal/forecast"
 )
@@ -57,7 +59,7 @@ func (j *judge) fluctuation(c Condition, metric string, value Value) (Outcome, e
 
 	base, digits := j.baseline(metric, c.term.Baseline)
 	if base == nil {
-		if outcome := j.missing("there is no " + c.term.Baseline.String() + " baseline for " + metric); outcome != "" {
+		if outcome := j.missing(reason.NoBaseline, about(metric, c.term.Baseline)); outcome != "" {
 			return outcome, nil
 		}
 		return unchanged()
@@ -73,10 +75,10 @@ func (j *judge) fluctuation(c Condition, metric string, value Value) (Outcome, e
 	switch {
 	case !isChange:
 	case base.Sign() == 0 && now.Sign() != 0 && j.Options.Zero == ZeroFail:
-		j.note("the %s baseline of %s is 0, and the value is not", c.term.Baseline, metric)
+		j.noteZero(metric, c.term.Baseline, ZeroFail)
 		return OutcomeUnusable, nil
 	case base.Sign() == 0:
-		j.note("the %s baseline of %s is 0, so the change is taken as 0", c.term.Baseline, metric)
+		j.noteZero(metric, c.term.Baseline, ZeroUnchanged)
 		shown.Change = ValueOf(0)
 		return unchanged()
 	default:
@@ -114,17 +116,27 @@ func (j *judge) comparison(metric string, b Baseline) *Comparison {
 	return &(*list)[i]
 }
 
+// about gives the details of a note on a metric's baseline.
+func about(metric string, b Baseline) map[string]Value {
+	return map[string]Value{"metric": ValueOf(metric), "baseline": ValueOf(b.String())}
+}
+
+func (j *judge) noteZero(metric string, b Baseline, option Zero) {
+	details := about(metric, b)
+	details["option"] = ValueOf(option)
+	j.note(reason.ZeroBaseline, details)
+}
+
 // missing gives the outcome of a test without history, or none if the change is to be taken as 0.
-func (j *judge) missing(note string) Outcome {
+func (j *judge) missing(code reason.Code, details map[string]Value) Outcome {
+	details["option"] = ValueOf(cmp.Or(j.Options.Missing, MissingUnknown))
+	j.note(code, details)
 	switch j.Options.Missing {
 	case MissingZero:
-		j.note("%s, so the change is taken as 0", note)
 		return ""
 	case MissingFail:
-		j.note("%s, and one is required", note)
 		return OutcomeUnusable
 	}
-	j.note("%s yet", note)
 	return OutcomeUnknown
 }
 
@@ -143,7 +155,7 @@ func (j *judge) forecast(metric string, value Value) (Outcome, error) {
 	}
 	predicted, ok := forecast.Predict(in)
 	if !ok {
-		if outcome := j.missing("there is too little history for a forecast of " + metric); outcome != "" {
+		if outcome := j.missing(reason.NoForecast, map[string]Value{"metric": ValueOf(metric)}); outcome != "" {
 			return outcome, nil
 		}
 		return OutcomeTrue, nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/exact"
 	"github.com/assay/assay/internal/nearest"
 	"github.com/assay/assay/internal/period"
@@ -47,6 +48,7 @@ type Verdict struct {
 	Comparisons []Comparison
 	Forecast    *Band // of the first forecast that had one
 	Notes       []string
+	NoteCauses  []Cause // one for each of the Notes
 }
 
 // Comparison is a metric set against its baseline.
@@ -85,9 +87,11 @@ type judge struct {
 	verdict Verdict
 }
 
-func (j *judge) note(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); !slices.Contains(j.verdict.Notes, text) {
+func (j *judge) note(code reason.Code, details map[string]Value) {
+	cause := Cause{Reason: code, Details: details}
+	if text := cause.String(); !slices.Contains(j.verdict.Notes, text) {
 		j.verdict.Notes = append(j.verdict.Notes, text)
+		j.verdict.NoteCauses = append(j.verdict.NoteCauses, cause)
 	}
 }
 
@@ -154,7 +158,7 @@ func (j *judge) test(c Condition) (Outcome, error) {
 	case value.IsNull():
 		return OutcomeUndefined, nil
 	case value.typ == TypeFloat && value.Rat() == nil:
-		j.note("%s is %s", metric, value)
+		j.note(reason.NotFinite, map[string]Value{"metric": ValueOf(metric), "value": value})
 		return OutcomeUnusable, nil
 	case c.op == opForecast:
 		return j.forecast(metric, value)

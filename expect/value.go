@@ -2,7 +2,6 @@ package expect
 
 import (
 	"database/sql/driver"
-	"encoding/json"
 	"fmt"
 	"math"
 	"math/big"
@@ -200,18 +199,56 @@ func (v Value) Time(zone *time.Location) (time.Time, bool) {
 	return t, err == nil
 }
 
-// MarshalJSON writes a number with every digit, a duration in seconds and NULL as null.
-// Everything else but a boolean is a string.
-func (v Value) MarshalJSON() ([]byte, error) {
-	switch {
-	case v.typ == TypeNull:
-		return []byte("null"), nil
-	case v.typ == TypeBoolean:
-		return []byte(v.text), nil
-	case v.typ != TypePercent:
-		if d, ok := v.Decimal(); ok {
-			return []byte(d.String()), nil
-		}
+// Int64 gives a whole number. It reports false for a fraction, for one that does not fit, and for any other type.
+func (v Value) Int64() (int64, bool) {
+	r := v.Rat()
+	if r == nil || v.typ == TypeDuration || !r.IsInt() || !r.Num().IsInt64() {
+		return 0, false
 	}
-	return json.Marshal(v.String())
+	return r.Num().Int64(), true
+}
+
+// Float64 gives the nearest float to [Value.Rat], or a NaN or an infinity. It reports false for anything else.
+func (v Value) Float64() (float64, bool) {
+	if r := v.Rat(); r != nil {
+		f, _ := r.Float64()
+		return f, true
+	}
+	if v.typ != TypeFloat {
+		return 0, false
+	}
+	f, err := strconv.ParseFloat(v.text, 64)
+	return f, err == nil
+}
+
+// Duration gives a duration, rounded to the nanosecond. It reports false for one of more than
+// 292 years, which does not fit, and for any other type.
+func (v Value) Duration() (time.Duration, bool) {
+	if v.typ != TypeDuration {
+		return 0, false
+	}
+	nanoseconds := decimal.RequireFromString(v.text).Shift(9).Round(0).BigInt()
+	if !nanoseconds.IsInt64() {
+		return 0, false
+	}
+	return time.Duration(nanoseconds.Int64()), true
+}
+
+// Bool gives a boolean. The second result is false for any other type.
+func (v Value) Bool() (b, ok bool) { return v == ValueOf(true), v.typ == TypeBoolean }
+
+// Equal reports whether two values are the same, whatever their spelling. Unlike ==, it finds the
+// float 0.5 equal to the number 0.5 and to 50%, and an instant equal to itself in another zone.
+// It allows floats no tolerance. NULL equals NULL, and NaN equals NaN.
+func (v Value) Equal(w Value) bool {
+	if v.typ == TypeInstant && w.typ == TypeInstant {
+		a, _ := v.Time(time.UTC)
+		b, _ := w.Time(time.UTC)
+		return a.Equal(b)
+	}
+	a, b := v.Rat(), w.Rat()
+	if a == nil || b == nil {
+		return v == w
+	}
+	return a.Cmp(b) == 0 && (v.typ == TypeDuration) == (w.typ == TypeDuration)
 }

@@ -31,6 +31,7 @@ func (v Value) String() string {
 }
 
 // ParseValue reads a bound of any type: a number, percent, duration, date, time or ${parameter}.
+// A time of day, such as 09:30, is the duration since midnight.
 func ParseValue(text string) (Value, error) {
 	text = strings.TrimSpace(text)
 	for _, t := range [...]Type{TypeNumber, TypePercent, TypeDate, TypeTimestamp, TypeInstant, TypeDuration, TypeParam} {
@@ -110,6 +111,9 @@ func parseTime(t Type, text string) (Value, bool) {
 var durationPart = regexp.MustCompile(`^(\d+(?:\.\d+)?)(ms|us|ns|[wdhms])`)
 
 func parseDuration(text string) (Value, bool) {
+	if sinceMidnight, ok := period.ParseClock(text); ok {
+		return ValueOf(sinceMidnight), true
+	}
 	rest, negative := strings.CutPrefix(strings.TrimPrefix(text, "+"), "-")
 	seconds := new(big.Rat)
 	for more := true; more; more = rest != "" {

@@ -40,8 +40,16 @@ func (clickhouse) TypeOf(c dialect.Column) dialect.Type {
 	name, parameters, _ := strings.Cut(strings.TrimRight(inner, ")"), "(")
 	t := dialect.Type{Name: name, Kind: dialect.Other}
 	switch name {
-	case "STRING", "FIXEDSTRING", "ENUM8", "ENUM16", "UUID", "IPV4", "IPV6":
+	case "STRING", "FIXEDSTRING":
 		t.Kind = dialect.Text
+	case "ENUM8", "ENUM16", "IPV4":
+		t.Kind, t.Subtype = dialect.Text, dialect.Enum
+	case "UUID":
+		t.Kind, t.Subtype = dialect.Text, dialect.UUID
+	case "IPV6":
+		t.Kind, t.Subtype = dialect.Text, dialect.IPv6
+	case "TIME", "TIME64":
+		t.Subtype = dialect.TimeOfDay
 	case "INT8", "INT16", "INT32", "INT64", "UINT8", "UINT16", "UINT32":
 		t.Kind, t.Precision = dialect.Integer, int64Digits
 	case "UINT64":

@@ -12,6 +12,8 @@ import (
 
 func literal(o dialect.Operation) (string, error) {
 	switch kind := o.Type.Kind; {
+	case o.Type.Subtype == dialect.IPv6:
+		return "toString(toIPv6(" + quote(o.Text, "'") + "))", nil
 	case kind == dialect.Text:
 		return quote(o.Text, "'"), nil
 	case kind == dialect.Boolean:

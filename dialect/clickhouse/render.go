@@ -30,6 +30,10 @@ func (c clickhouse) Render(o dialect.Operation) (string, error) {
 		return text(o), nil
 	case dialect.OpOutput:
 		return output(o), nil
+	case dialect.OpSeconds:
+		return o.Format("toDecimal128(toTime64({0}, 9), 9)"), nil
+	case dialect.OpWiden:
+		return o.Format("toFloat64(toString(toFloat32({0})))"), nil
 	case dialect.OpConvert:
 		if o.Type.Kind == dialect.Integer { // CAST refuses a NULL
 			return o.Format("toUInt8({0})"), nil

@@ -39,8 +39,18 @@ func (d duckdb) TypeOf(c dialect.Column) dialect.Type {
 		return t
 	}
 	switch name, _, _ := strings.Cut(c.TypeName, "("); name {
-	case "ENUM", "UUID":
-		t.Kind = dialect.Text
+	case "ENUM":
+		t.Kind, t.Subtype = dialect.Text, dialect.Enum
+	case "UUID":
+		t.Kind, t.Subtype = dialect.Text, dialect.UUID
+	case "JSON":
+		t.Kind, t.Subtype = dialect.Other, dialect.JSON
+	case "TIME":
+		t.Kind, t.Subtype = dialect.Other, dialect.TimeOfDay
+	case "TIME_NS":
+		t.Kind, t.Subtype, t.Precision = dialect.Other, dialect.TimeOfDay, 9
+	case "INTERVAL":
+		t.Kind, t.Subtype = dialect.Other, dialect.Duration
 	case "UTINYINT", "USMALLINT", "UINTEGER", "UBIGINT", "HUGEINT":
 		t.Kind = dialect.Integer
 	case "UHUGEINT":

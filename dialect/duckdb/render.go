@@ -23,6 +23,17 @@ func (d duckdb) Render(o dialect.Operation) (string, error) {
 		}
 	case dialect.OpText:
 		return text(o), nil
+	case dialect.OpSeconds:
+		if first.Precision == 9 {
+			return o.Format("(CAST(epoch_ns({0}) AS DECIMAL(20, 0)) * 0.000000001)"), nil
+		}
+		return o.Format("(CAST(epoch_us({0}) AS DECIMAL(20, 0)) * 0.000001)"), nil
+	case dialect.OpWiden:
+		return o.Format("CAST(CAST({0} AS VARCHAR) AS DOUBLE)"), nil
+	case dialect.OpTypeName:
+		if first.Name == "" { // The driver has no name for the newest types.
+			return o.Format("typeof({0})"), nil
+		}
 	case dialect.OpConvert:
 		if o.Type.Kind == dialect.Instant {
 			return instant(o), nil

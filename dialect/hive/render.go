@@ -36,6 +36,8 @@ func (h hive) Render(o dialect.Operation) (string, error) {
 		return exact(o), nil
 	case dialect.OpText:
 		return o.Format(asText), nil
+	case dialect.OpWiden:
+		return o.Format("CAST(CAST(CAST({0} AS FLOAT) AS STRING) AS DOUBLE)"), nil
 	case dialect.OpConvert:
 		if o.Type.Kind == dialect.Integer {
 			return o.Format("CAST({0} AS INT)"), nil

@@ -35,41 +35,21 @@ func (mysql) Features() dialect.Features {
 		ReadOnlyTx:        true,
 		Savepoints:        true,
 		Session:           dialect.SessionConnection,
-		ConnectionID:      "SELECT connection_id()",
+		ConnectionID:      "SELECT connection_id(), @@hostname, @@port, @@server_id, @@datadir",
 	}
 }
 
-func (m mysql) TypeOf(c dialect.Column) dialect.Type {
-	t := dialect.Type{Name: c.TypeName}
-	switch name := strings.TrimPrefix(c.TypeName, "UNSIGNED "); name {
-	case "TINYTEXT", "MEDIUMTEXT", "LONGTEXT", "ENUM", "SET", "JSON":
-		t.Kind = dialect.Text
-	case "TINYINT", "BOOLEAN", "BIT":
-		t.Kind, t.Boolean = dialect.Integer, true
-	case "SMALLINT", "MEDIUMINT", "INT", "BIGINT", "YEAR":
-		t.Kind = dialect.Integer
-	case "FLOAT":
-		t.Kind, t.Precision = dialect.Float, 24
-	case "DOUBLE":
-		t.Kind, t.Precision = dialect.Float, 53
-	case "DATETIME":
-		t.Kind, t.Precision = dialect.Timestamp, min(c.Precision, 6)
-	case "TIMESTAMP":
-		t.Kind, t.Precision = dialect.Instant, min(c.Precision, 6)
-	default:
-		t = m.Standard.TypeOf(c)
-	}
-	t.NaN = t.Kind.IsTime() // a zero date
-	return t
-}
+// everyRow is the value of sql_select_limit that keeps the server from cutting a result short in silence.
+const everyRow = "18446744073709551615"
 
 func (m mysql) Prepare(s dialect.Statement) dialect.Statement {
-	if s.Timeout == 0 {
-		return s
+	hints := "SET_VAR(sql_select_limit=" + everyRow + ")"
+	if s.Timeout > 0 {
+		milliseconds := min(s.Timeout.Milliseconds()+1, math.MaxInt32)
+		hints += " MAX_EXECUTION_TIME(" + strconv.FormatInt(milliseconds, 10) + ")"
 	}
 	if before, after, ok := sqltext.CutAfterSelect(s.SQL, sqltext.Syntax(m.Features().Syntax)); ok {
-		milliseconds := min(s.Timeout.Milliseconds()+1, math.MaxInt32)
-		s.SQL = before + " /*+ MAX_EXECUTION_TIME(" + strconv.FormatInt(milliseconds, 10) + ") */" + after
+		s.SQL = before + " /*+ " + hints + " */" + after
 	}
 	return s
 }
@@ -78,6 +58,8 @@ func (mysql) Diagnose(err error) (d dialect.Diagnosis) {
 	switch errorNumber(err) {
 	case "1040", "1053", "1205", "1213": // no free connection, a shutdown, a lock timeout, a deadlock
 		d.Transient = true
+	case "1142", "1143":
+		d.Denied = true
 	case "1273":
 		d.Hint = "use mysql.Dialect for MySQL and mysql.MariaDB for MariaDB"
 	case "3698", "3699":

@@ -24,8 +24,16 @@ func (m mariadb) Features() dialect.Features {
 // gaveUp is in the text of the error that a statement raises when the server gives up on a match.
 const gaveUp = "the match was abandoned"
 
+// typeName finds the types that the driver calls CHAR. Unlike text they have the coercibility of
+// a number, and coalesce converts a sample to the column's type, or gives NULL if it does not fit.
+const typeName = "CASE WHEN coercibility({0}) <> 5 THEN NULL" +
+	" WHEN coalesce({0}, 'ffffffff-ffff-1fff-8fff-ffffffffffff') IS NOT NULL THEN 'UUID'" +
+	" WHEN coalesce({0}, '1::1') IS NOT NULL THEN 'INET6' ELSE 'INET4' END"
+
 func (m mariadb) Render(o dialect.Operation) (string, error) {
 	switch {
+	case o.Op == dialect.OpTypeName && o.Args[0].Type.Name == "CHAR":
+		return o.Format(typeName), nil
 	case o.Op == dialect.OpPartition && o.Args[0].Type.Kind == dialect.Text:
 		return o.Format(wholeValue), nil
 	case o.Op == dialect.OpJoinKey && o.Args[0].Type.Kind == dialect.Text:
@@ -44,16 +52,15 @@ func (m mariadb) Render(o dialect.Operation) (string, error) {
 }
 
 func (mariadb) Prepare(s dialect.Statement) dialect.Statement {
-	var settings []string
+	// Past either of these limits the server ends a result without an error.
+	settings := []string{"sql_select_limit=" + everyRow, "max_recursive_iterations=4294967295"}
 	if s.Purpose != dialect.PurposeCustom { // in this mode MariaDB cannot select an expression that it groups by
 		settings = append(settings, "sql_mode=replace(@@sql_mode, 'ONLY_FULL_GROUP_BY', '')")
 	}
 	if s.Timeout > 0 {
 		settings = append(settings, "max_statement_time="+strconv.FormatFloat(s.Timeout.Seconds()+0.001, 'f', 3, 64))
 	}
-	if settings != nil {
-		s.SQL = "SET STATEMENT " + strings.Join(settings, ", ") + " FOR " + s.SQL
-	}
+	s.SQL = "SET STATEMENT " + strings.Join(settings, ", ") + " FOR " + s.SQL
 	return s
 }
 

@@ -23,13 +23,19 @@ func (m mysql) Render(o dialect.Operation) (string, error) {
 	case dialect.OpLiteral:
 		return m.literal(o)
 	case dialect.OpPartitions:
-		const listed = "SELECT DISTINCT partition_name FROM information_schema.partitions WHERE partition_name IS NOT NULL AND "
-		if len(o.Args) == 2 {
-			return o.Format(listed + "table_schema = database() AND table_name = {1}"), nil
-		}
-		return o.Format(listed + "table_schema = {1} AND table_name = {2}"), nil
+		return "SELECT DISTINCT partition_name FROM information_schema.partitions" +
+			" WHERE partition_name IS NOT NULL AND " + isTable(o), nil
+	case dialect.OpReadable:
+		return "SELECT column_name FROM information_schema.columns" +
+			" WHERE find_in_set('select', privileges) AND " + isTable(o) + " ORDER BY ordinal_position", nil
+	case dialect.OpSeconds:
+		return o.Format(seconds), nil
+	case dialect.OpWiden:
+		return widen(o), nil
 	case dialect.OpExact:
 		switch {
+		case first.Subtype == dialect.JSON:
+			return m.document(o.Args[0].SQL), nil
 		case first.Kind == dialect.Text:
 			return m.text(o), nil
 		case first.Kind == dialect.Instant:
@@ -83,6 +89,14 @@ func (m mysql) Render(o dialect.Operation) (string, error) {
 	return m.Standard.Render(o)
 }
 
+// isTable is the condition on information_schema for the table that an operation names.
+func isTable(o dialect.Operation) string {
+	if len(o.Args) == 2 {
+		return o.Format("table_schema = database() AND table_name = {1}")
+	}
+	return o.Format("table_schema = {1} AND table_name = {2}")
+}
+
 // wholeValue tells apart long values, of which a sort looks only at the first max_sort_length bytes.
 const wholeValue = "{0}, sha2({0}, 256)"
 
@@ -108,6 +122,13 @@ func isASCII(text string) bool {
 
 func (m mysql) literal(o dialect.Operation) (string, error) {
 	switch {
+	case o.Type.Subtype == dialect.JSON:
+		o.Type.Subtype = ""
+		text, err := m.literal(o)
+		return m.document("CAST(" + text + " AS JSON)"), err
+	case o.Type.Subtype == dialect.IPv6:
+		text, err := m.Standard.Render(o)
+		return m.collated("CAST(" + text + " AS INET6)"), err
 	case o.Type.Kind == dialect.Text && strings.ContainsAny(o.Text, "\\\x00"): // no quoting suits both modes
 		if isASCII(o.Text) { // as ASCII it takes the collation of whatever it meets
 			return "_ascii X'" + hex.EncodeToString([]byte(o.Text)) + "'", nil
@@ -134,6 +155,10 @@ func (m mysql) text(o dialect.Operation) string {
 	case t.Kind == dialect.Integer: // without the padding of ZEROFILL
 		sql = "(" + sql + " + 0)"
 	}
+	return m.collated(sql)
+}
+
+func (m mysql) collated(sql string) string {
 	return "(CONVERT(" + sql + " USING utf8mb4) COLLATE " + m.collation + ")"
 }
 

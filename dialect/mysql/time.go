@@ -57,12 +57,14 @@ func (m mysql) compareInstants(o dialect.Operation) (string, error) {
 	return exact, err
 }
 
-// isRealTime is false for a date whose month or day is zero.
+// isRealTime is false for a date whose month or day is zero, or whose month lacks its day. Some modes allow those.
 func isRealTime(o dialect.Operation) string {
 	if o.Args[0].Type.Kind == dialect.Instant {
 		return o.Format("({0} <> " + epoch + ")")
 	}
-	return o.Format("(CAST({0} AS CHAR) NOT LIKE '%-00%')")
+	const leapDay = "(year({0}) % 4 = 0 AND (year({0}) % 100 <> 0 OR year({0}) % 400 = 0))"
+	const lastDay = "CASE WHEN month({0}) = 2 THEN 28 + " + leapDay + " WHEN month({0}) IN (4, 6, 9, 11) THEN 30 ELSE 31 END"
+	return o.Format("(CAST({0} AS CHAR) NOT LIKE '%-00%' AND dayofmonth({0}) <= " + lastDay + ")")
 }
 
 func convert(o dialect.Operation) (string, error) {

@@ -29,46 +29,22 @@ func (postgres) Features() dialect.Features {
 		ReadOnlyTx:        true,
 		Savepoints:        true,
 		Session:           dialect.SessionTransaction,
+		RowSecurity:       true,
 	}
-}
-
-func (p postgres) TypeOf(c dialect.Column) dialect.Type {
-	t := dialect.Type{Name: c.TypeName}
-	switch c.TypeName {
-	case "BPCHAR", "NAME", "UUID", "CITEXT", "":
-		t.Kind = dialect.Text
-	case "INT2", "INT4", "INT8", "OID":
-		t.Kind = dialect.Integer
-	case "NUMERIC":
-		t.Kind, t.NaN, t.Infinite = dialect.Decimal, true, true
-		if c.Precision <= 1000 && c.Scale <= c.Precision { // else it has none, or a negative scale
-			t.Precision, t.Scale = c.Precision, c.Scale
-		}
-	case "FLOAT4":
-		t.Kind, t.Precision, t.NaN, t.Infinite = dialect.Float, 24, true, true
-	case "FLOAT8":
-		t.Kind, t.Precision, t.NaN, t.Infinite = dialect.Float, 53, true, true
-	case "BOOL":
-		t.Kind = dialect.Boolean
-	case "TIMESTAMPTZ":
-		t.Kind, t.Precision = dialect.Instant, 6
-	default:
-		t = p.Standard.TypeOf(c)
-		// A type that the driver knows only by number is most often an enum or citext.
-		if _, err := strconv.Atoi(c.TypeName); err == nil {
-			t.Kind = dialect.Text
-		}
-	}
-	t.Infinite = t.Infinite || t.Kind.IsTime()
-	return t
 }
 
 func (postgres) Prepare(s dialect.Statement) dialect.Statement {
-	// Compiling a long list of aggregates takes longer than it saves.
-	settings := []string{"'transaction_read_only', 'on'", "'jit', 'off'"}
+	settings := []string{
+		"'transaction_read_only', 'on'",
+		"'jit', 'off'",              // Compiling a long list of aggregates takes longer than it saves.
+		"'extra_float_digits', '1'", // With a lower setting, floats are rounded when they are printed.
+	}
 	if s.Purpose == dialect.PurposeKeys {
 		// Nearly unique keys overflow a hash table, and parallel workers would only hand them all on.
 		settings = append(settings, "'enable_hashagg', 'off'", "'max_parallel_workers_per_gather', '0'")
+	}
+	if s.RefuseHiddenRows {
+		settings = append(settings, "'row_security', 'off'")
 	}
 	if s.Timeout > 0 {
 		milliseconds := min(s.Timeout.Milliseconds()+1, math.MaxInt32)
@@ -85,6 +61,8 @@ func (p postgres) Diagnose(err error) dialect.Diagnosis {
 		d.Transient = true
 	case "0A000":
 		d.Stale = strings.Contains(err.Error(), "cached plan")
+	case "42501":
+		d.Denied = true
 	case "25P02":
 		d.Hint = "an earlier statement of the host failed in this transaction"
 	}

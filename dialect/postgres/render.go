@@ -19,14 +19,23 @@ func (p postgres) Render(o dialect.Operation) (string, error) {
 		}
 		return literal, err
 	case dialect.OpExact:
-		if first.Kind == dialect.Text || lacksEquality(first) {
-			return text(o), nil
+		return exact(o), nil
+	case dialect.OpSeconds:
+		return seconds(o), nil
+	case dialect.OpWiden:
+		return o.Format("CAST(CAST({0} AS text) AS double precision)"), nil
+	case dialect.OpTypeName:
+		if isUnnamed(first) {
+			return o.Format(typeName), nil
 		}
 	case dialect.OpText:
 		return text(o), nil
 	case dialect.OpOutput:
 		if first.Kind == dialect.Other {
 			return o.Format("CAST({0} AS text)"), nil
+		}
+		if first.Name == "MONEY" {
+			return o.Format(asNumeric), nil
 		}
 	case dialect.OpConvert:
 		if o.Type.Kind == dialect.Instant {
@@ -37,6 +46,9 @@ func (p postgres) Render(o dialect.Operation) (string, error) {
 	case dialect.OpIsFinite:
 		if first.Kind == dialect.Decimal && first.Precision > 0 { // it has no room for an infinity
 			return o.Format("({0} <> 'NaN')"), nil
+		}
+		if first.Kind == dialect.Decimal { // Before version 14, 'Infinity' is not a valid numeric.
+			return o.Format("({0} * 0 = 0)"), nil
 		}
 		if first.Kind.IsNumber() { // NaN sorts above the infinities
 			return o.Format("(abs({0}) < 'Infinity')"), nil
@@ -53,6 +65,10 @@ func (p postgres) Render(o dialect.Operation) (string, error) {
 	case dialect.OpPartitions:
 		return "SELECT relname FROM pg_inherits JOIN pg_class ON pg_class.oid = inhrelid WHERE relispartition" +
 			" AND inhparent = " + catalogID(o, "regclass"), nil
+	case dialect.OpReadable:
+		return "SELECT attname FROM pg_attribute WHERE attnum > 0 AND NOT attisdropped" +
+			" AND has_column_privilege(attrelid, attnum, 'SELECT')" +
+			" AND attrelid = " + catalogID(o, "regclass") + " ORDER BY attnum", nil
 	case dialect.OpCountIf:
 		return "count(*) FILTER (WHERE " + o.Args[0].SQL + ")", nil
 	case dialect.OpOrder: // which is the order of an index
@@ -86,20 +102,12 @@ func encoding(t dialect.Type) string {
 	switch {
 	case t.Kind == dialect.Decimal:
 		return "CAST(trim_scale({0}) AS text)"
-	case t.Kind == dialect.Float: // a low extra_float_digits would round it
+	case t.Kind == dialect.Float: // A suite's session may have lowered extra_float_digits, which would round it.
 		return "CASE WHEN CAST(current_setting('extra_float_digits') AS integer) > 0 THEN CAST({0} AS text) END"
 	case t.Kind.IsTime():
 		return "CAST(trunc(extract(epoch FROM {0}) * 1000000) AS text)"
 	}
 	return "CAST({0} AS text)"
-}
-
-func lacksEquality(t dialect.Type) bool {
-	switch strings.TrimPrefix(t.Name, "_") { // an array of one lacks it too
-	case "JSON", "JSONPATH", "XML", "POINT", "LINE", "LSEG", "BOX", "PATH", "POLYGON", "CIRCLE":
-		return true
-	}
-	return false
 }
 
 func instant(o dialect.Operation) string {

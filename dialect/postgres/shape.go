@@ -2,7 +2,6 @@ package postgres
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/assay/assay/dialect"
@@ -18,9 +17,6 @@ func (p postgres) shape(o dialect.Operation) string {
 	bytes := func(text string) string { return literal(strings.ReplaceAll(text, `\`, `\\`)) }
 	text, positions := o.Args[0].SQL, strings.Split(o.Text, "\n")
 	tests := []string{fmt.Sprintf("octet_length(%s) = %d", text, len(positions))}
-	if prefix, allowed, ok := prefixAndRun(positions); ok {
-		return fmt.Sprintf("(%s AND rtrim(textsend(%s), %s) = %s)", tests[0], text, bytes(allowed), bytes(prefix))
-	}
 	var like strings.Builder
 	var runs []string
 	for start, end := 0, 0; start < len(positions); start = end {
@@ -43,13 +39,4 @@ func (p postgres) shape(o dialect.Operation) string {
 		tests = append(tests, text+" LIKE "+literal(pattern))
 	}
 	return "(" + strings.Join(append(tests, runs...), " AND ") + ")"
-}
-
-// prefixAndRun knows the commonest shape: fixed characters, and then a run that trimming stops short of them.
-func prefixAndRun(positions []string) (prefix, allowed string, ok bool) {
-	allowed = positions[len(positions)-1]
-	start := slices.Index(positions, allowed)
-	prefix = strings.Join(positions[:start], "")
-	return prefix, allowed, len(prefix) == start && !strings.ContainsAny(prefix[max(start-1, 0):], allowed) &&
-		!slices.ContainsFunc(positions[start:], func(other string) bool { return other != allowed })
 }

@@ -6,6 +6,7 @@
 package spark
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/assay/assay/dialect"
@@ -29,6 +30,9 @@ func (spark) Features() dialect.Features {
 	}
 }
 
+// dayTime matches the intervals that have a fixed length, unlike those of years and months.
+var dayTime = regexp.MustCompile(`DAY|HOUR|MINUTE|SECOND`)
+
 func (s spark) TypeOf(c dialect.Column) dialect.Type {
 	t := s.Standard.TypeOf(c)
 	switch name, _, _ := strings.Cut(c.TypeName, " "); {
@@ -36,6 +40,8 @@ func (s spark) TypeOf(c dialect.Column) dialect.Type {
 		t.Kind, t.Name = dialect.Text, c.DriverTypeName
 	case name == "STRING":
 		t.Kind = dialect.Text
+	case name == "INTERVAL" && dayTime.MatchString(c.TypeName):
+		t.Subtype = dialect.Duration
 	case name == "FLOAT":
 		t.Precision = 24
 	case name == "TIMESTAMP_NTZ":

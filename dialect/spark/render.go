@@ -38,6 +38,10 @@ func (s spark) Render(o dialect.Operation) (string, error) {
 		return text(o), nil
 	case dialect.OpOutput:
 		return output(o), nil
+	case dialect.OpSeconds:
+		return o.Format("CAST(CAST({0} AS INTERVAL SECOND) AS DECIMAL(20, 6))"), nil
+	case dialect.OpWiden:
+		return o.Format("CAST(" + asText + " AS DOUBLE)"), nil
 	case dialect.OpConvert:
 		switch o.Type.Kind {
 		case dialect.Timestamp:

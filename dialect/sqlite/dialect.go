@@ -44,6 +44,8 @@ func (sqlite) TypeOf(c dialect.Column) dialect.Type {
 	switch {
 	case has("DATETIME", "TIMESTAMP"):
 		t.Kind, t.Precision = dialect.Instant, 9
+	case c.TypeName == "TIME" || strings.HasPrefix(c.TypeName, "TIME("):
+		t.Subtype = dialect.TimeOfDay
 	case has("DATE"):
 		t.Kind = dialect.Date
 	case has("BOOL"):

@@ -46,6 +46,17 @@ func (s sqlite) Render(o dialect.Operation) (string, error) {
 		return o.Format("({0} > -9e999 AND {0} < 9e999)"), nil
 	case dialect.OpSample:
 		return "((random() & 1073741823) < " + o.Text + " * 1073741824)", nil
+	case dialect.OpSeconds:
+		return o.Format("assay_seconds({0})"), nil
+	case dialect.OpCompare:
+		if first.Kind == dialect.Dynamic && o.Text != "=" && o.Text != "<>" {
+			// SQLite would put every number before every text, but the two have no order.
+			return o.Format("(({0} >= '') = ({1} >= '') AND {0} " + o.Text + " {1})"), nil
+		}
+	case dialect.OpLength:
+		// length stops at a NUL character, but instr counts on to a marker that is put at the end.
+		const end = "char(1114111, 0, 1114110)"
+		return o.Format("iif(instr({0}, char(0)), instr({0} || " + end + ", " + end + ") - 1, length({0}))"), nil
 	case dialect.OpContains:
 		return o.Format("(instr({0}, {1}) > 0)"), nil
 	case dialect.OpMatch:

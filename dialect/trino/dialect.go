@@ -27,7 +27,13 @@ func (tr trino) TypeOf(c dialect.Column) dialect.Type {
 	t := tr.Standard.TypeOf(c)
 	switch {
 	case c.TypeName == "UUID":
-		t.Kind = dialect.Text
+		t.Kind, t.Subtype = dialect.Text, dialect.UUID
+	case c.TypeName == "JSON":
+		t.Subtype = dialect.JSON
+	case c.TypeName == "TIME" || (strings.HasPrefix(c.TypeName, "TIME(") && strings.HasSuffix(c.TypeName, ")")):
+		t.Subtype = dialect.TimeOfDay
+	case c.TypeName == "INTERVAL DAY TO SECOND":
+		t.Subtype = dialect.Duration
 	case t.Kind == dialect.Integer:
 		t.Precision = 19
 	case t.Kind.IsTime() && !strings.Contains(c.TypeName, "("):

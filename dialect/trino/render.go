@@ -32,6 +32,10 @@ func (tr trino) Render(o dialect.Operation) (string, error) {
 		return text(o), nil
 	case dialect.OpOutput:
 		return output(o), nil
+	case dialect.OpSeconds:
+		return seconds(o), nil
+	case dialect.OpWiden:
+		return o.Format("CAST(" + asText + " AS DOUBLE)"), nil
 	case dialect.OpConvert:
 		if o.Type.Kind == dialect.Instant && first.Kind == dialect.Date {
 			o = numeral.Wrapped(o, "CAST({0} AS TIMESTAMP)")
@@ -94,6 +98,14 @@ func text(o dialect.Operation) string {
 	return o.Format(asText)
 }
 
+func seconds(o dialect.Operation) string {
+	if o.Args[0].Type.Subtype == dialect.Duration {
+		return o.Format("(CAST(to_milliseconds({0}) AS DECIMAL(19, 0)) * DECIMAL '0.001')")
+	}
+	// No function gives a fraction finer than a millisecond, so the seconds are taken from HH:MM:SS.fff.
+	return o.Format("(hour({0}) * 3600 + minute({0}) * 60 + CAST(substr(" + asText + ", 7) AS DECIMAL(14, 12)))")
+}
+
 func encode(o dialect.Operation) (string, error) {
 	switch t := o.Args[0].Type; {
 	case t.Kind == dialect.Other || (t.Kind.IsTime() && t.Precision > 6):
@@ -121,7 +133,7 @@ func output(o dialect.Operation) string {
 	switch t := o.Args[0].Type; {
 	case t.Kind == dialect.Instant:
 		return o.Format("CAST(CAST(at_timezone({0}, 'UTC') AS TIMESTAMP(" + strconv.Itoa(t.Precision) + ")) AS VARCHAR)")
-	case t.Kind.IsTime():
+	case t.Kind.IsTime(), t.Subtype == dialect.TimeOfDay:
 		return o.Format(asText)
 	}
 	return o.Args[0].SQL

@@ -13,6 +13,7 @@ import (
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dialect/sqlite"
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/rules"
 )
 
@@ -181,7 +182,7 @@ func (v *victim) try(ctx context.Context, d damage) (caughtBy []string, changed 
 		return nil, true, errors.Join(err, ctx.Err())
 	}
 	for _, r := range report.Results {
-		if fired(r) && r.Status != dq.StatusError && !scopeWasEmpty(r) { // one that broke down, or lost its rows, has found nothing
+		if fired(r) && r.Status != dq.StatusError && r.Reason != reason.EmptyScope { // one that broke down, or lost its rows, has found nothing
 			caughtBy = append(caughtBy, r.ID)
 		}
 	}

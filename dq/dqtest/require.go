@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/nearest"
 )
 
@@ -61,7 +62,7 @@ func surprises(report *dq.Report, failing []string) (found []string) {
 		switch wanted := slices.Contains(failing, r.ID); {
 		case r.Status == dq.StatusError:
 			found = append(found, r.ID+" could not be measured")
-		case scopeWasEmpty(r):
+		case r.Reason == reason.EmptyScope:
 			found = append(found, r.ID+" had no rows to check; if the suite checks a period, choose it with dq.On")
 		case wanted && !fired(r):
 			found = append(found, r.ID+" should fail")
@@ -78,9 +79,3 @@ func surprises(report *dq.Report, failing []string) (found []string) {
 }
 
 func fired(r dq.Result) bool { return r.Status != dq.StatusPassed && r.Status != dq.StatusDisabled }
-
-// scopeWasEmpty reports whether a rule has no data just because the suite has none. Only its message
-// tells that from a filter of its own that leaves no rows.
-func scopeWasEmpty(r dq.Result) bool {
-	return r.Status == dq.StatusNoData && strings.HasSuffix(strings.TrimSuffix(r.Message, " in the suite's scope"), " has no rows")
-}

@@ -4,11 +4,14 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/display"
 	"github.com/assay/assay/rules"
 )
@@ -43,6 +46,13 @@ type Finding struct {
 	Measured    string         `json:"measured,omitzero"`
 	Expected    string         `json:"expected,omitzero"`
 	Rows        []string       `json:"rows,omitempty"` // only with [WithRows]
+
+	// Reason, Details, Metrics and Err are those of the rule's [dq.Result], for programs.
+	// Err is not stored or sent, so a reminder or a message that is sent later has none.
+	Reason  reason.Code             `json:"reason,omitzero"`
+	Details map[string]expect.Value `json:"details,omitempty"`
+	Metrics map[string]expect.Value `json:"metrics,omitempty"`
+	Err     error                   `json:"-"`
 
 	// The rest is known only to a [Router].
 	Failures  int  `json:"failures,omitzero"` // runs since the rule last passed
@@ -101,6 +111,7 @@ func findingOf(r *dq.Report, result dq.Result, withRows bool) Finding {
 		BusinessTime: r.BusinessTime, Owner: line(r.Owner), Tags: slices.Concat(r.Tags, result.Tags),
 		Rule: line(result.ID), Description: line(result.Description), Strength: result.Strength, Status: result.Status,
 		Detail: line(result.Message), Measured: line(result.Measured), Expected: line(result.Expectation),
+		Reason: result.Reason, Details: shortened(result.Details), Metrics: shortened(result.Metrics), Err: result.Err,
 	}
 	if withRows {
 		for _, row := range result.FailingRows[:min(len(result.FailingRows), maxRows)] {
@@ -108,6 +119,27 @@ func findingOf(r *dq.Report, result dq.Result, withRows bool) Finding {
 		}
 	}
 	return f
+}
+
+// maxValues keeps a finding small, since a comparison of wide tables has a metric for each column.
+const maxValues = 40
+
+// shortened copies the first values, those with the shortest names first, and cuts any text among them.
+func shortened(values map[string]expect.Value) map[string]expect.Value {
+	if len(values) == 0 {
+		return nil
+	}
+	names := slices.Sorted(maps.Keys(values))
+	slices.SortStableFunc(names, func(a, b string) int { return len(a) - len(b) })
+	kept := map[string]expect.Value{}
+	for _, name := range names[:min(len(names), maxValues)] {
+		v := values[name]
+		if v.Type() == expect.TypeText {
+			v = expect.ValueOf(cut(display.Line(v.String()), maxText))
+		}
+		kept[name] = v
+	}
+	return kept
 }
 
 // messageOf gives the message about some of a run's findings.

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/nearest"
 	"github.com/assay/assay/rules"
 )
@@ -130,11 +130,12 @@ func (r Route) advance(open map[string]incident, report *dq.Report, now time.Tim
 			f.Failures = in.Latest.Failures
 			in.Latest = f
 		}
-		in.Latest.Rows, in.Latest.Reminder = nil, false
+		in.Latest.Rows, in.Latest.Reminder, in.Latest.Err = nil, false, nil
 		next[result.ID] = in
 	}
 	if _, stillOpen := next[dq.NotStarted]; !stillOpen {
-		started := dq.Result{ID: dq.NotStarted, Strength: rules.Strong, Verdict: dq.Verdict{Status: dq.StatusPassed, Message: "the suite runs again"}}
+		runs := dq.Verdict{Status: dq.StatusPassed, Reason: reason.Met, Message: "the suite runs again"}
+		started := dq.Result{ID: dq.NotStarted, Strength: rules.Strong, Verdict: runs}
 		news = r.recovered(news, open[dq.NotStarted], findingOf(report, started, false))
 	}
 	if !r.remembers() {
@@ -146,19 +147,11 @@ func (r Route) advance(open map[string]incident, report *dq.Report, now time.Tim
 
 // untested reports whether a rule, or any of its groups, lacked a baseline, a forecast or data to be judged by.
 func untested(result dq.Result) bool {
-	forecasts := slices.ContainsFunc([]string{result.Expectation, result.WarnIf}, func(text string) bool {
-		c, _ := expect.Parse(text) // the runner wrote it
-		return slices.ContainsFunc(c.Terms(), func(t expect.Term) bool { return t.Function == expect.FuncForecast })
-	})
-	lacks := func(v dq.Verdict) bool {
-		return (forecasts && v.Forecast == nil) ||
-			slices.ContainsFunc(v.Comparisons, func(c expect.Comparison) bool { return c.Value.IsNull() }) ||
-			slices.ContainsFunc(v.Notes, func(note string) bool { return strings.HasPrefix(note, "passed without data") })
+	excuses := func(c expect.Cause) bool {
+		return c.Reason == reason.NoBaseline || c.Reason == reason.NoForecast || c.Reason == reason.NoDataAllowed
 	}
-	if len(result.Groups) == 0 {
-		return lacks(result.Verdict)
-	}
-	return slices.ContainsFunc(result.Groups, func(g dq.Group) bool { return lacks(g.Verdict) })
+	return slices.ContainsFunc(result.NoteCauses, excuses) ||
+		slices.ContainsFunc(result.Groups, func(g dq.Group) bool { return slices.ContainsFunc(g.NoteCauses, excuses) })
 }
 
 func (r Route) recovered(news []Finding, in incident, f Finding) []Finding {

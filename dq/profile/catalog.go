@@ -2,7 +2,6 @@ package profile
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"path"
@@ -14,9 +13,7 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/internal/expr"
 	"github.com/assay/assay/internal/inspect"
-	"github.com/assay/assay/internal/plan"
 	"github.com/assay/assay/internal/run"
-	"github.com/assay/assay/internal/sqltext"
 )
 
 // Tables lists the tables and views of a schema, or of the current one if it is empty, whose names
@@ -31,10 +28,11 @@ func Tables(ctx context.Context, source dq.Source, schema, pattern string) ([]st
 	if err != nil {
 		return nil, err
 	}
-	all, err := list(ctx, engine, dialect.OpTables, schema)
+	all, err := engine.List(ctx, dialect.OpTables, schema)
 	if err != nil {
 		return nil, fmt.Errorf("listing tables: %w", err)
 	}
+	slices.Sort(all)
 	var tables []string
 	for _, name := range all {
 		if matched, _ := path.Match(pattern, strings.ToLower(name)); !matched {
@@ -60,10 +58,11 @@ func Partitions(ctx context.Context, source dq.Source, table string) ([]string, 
 	if _, err := describe(ctx, site, table); err != nil { // or a missing table would seem to have none
 		return nil, err
 	}
-	partitions, err := list(ctx, engine, dialect.OpPartitions, table)
+	partitions, err := engine.List(ctx, dialect.OpPartitions, table)
 	if err != nil {
 		return nil, fmt.Errorf("listing the partitions of %s: %w", table, err)
 	}
+	slices.Sort(partitions)
 	return partitions, nil
 }
 
@@ -85,52 +84,3 @@ func describe(ctx context.Context, site inspect.Site, table string) (*expr.Table
 	}
 	return site.Engine.Describe(ctx, site.Relation)
 }
-
-// list gives the sorted names that an operation finds in a schema or a table.
-func list(ctx context.Context, engine *run.Engine, op dialect.Op, within string) (names []string, err error) {
-	w := engine.Planner.Writer
-	operands, err := nameOperands(w, within)
-	if err != nil {
-		return nil, err
-	}
-	statement, err := w.Apply(op, operands...)
-	if err != nil {
-		return nil, err
-	}
-	err = engine.Query(ctx, plan.Statement{SQL: statement, Purpose: dialect.PurposeDescribe}, nil, true, func(rows *sql.Rows) error {
-		columns, _ := rows.Columns() // Scan gives its error
-		at := max(slices.Index(columns, "tableName"), 0)
-		return run.Scan(rows, func(cells []any) error {
-			names = append(names, run.Decode(cells[at], dialect.Type{Kind: dialect.Text}, engine.Zone).String())
-			return nil
-		})
-	})
-	slices.Sort(names)
-	return names, err
-}
-
-// nameOperands gives a name quoted, and then each of its parts as a literal.
-func nameOperands(w *expr.Writer, name string) ([]string, error) {
-	if name == "" {
-		return nil, nil
-	}
-	parts, err := sqltext.ParseName(name, func(string) (string, error) { return "", errors.New("the name cannot hold a parameter here") })
-	if err != nil {
-		return nil, err
-	}
-	quoted, literals := make([]string, len(parts)), make([]string, len(parts))
-	for i, part := range parts {
-		if !part.Quoted && w.Features.LowerCaseNames {
-			part.Name = upperASCII.ReplaceAllStringFunc(part.Name, strings.ToLower)
-		}
-		if quoted[i], err = w.Name(part.Name); err != nil {
-			return nil, err
-		}
-		if literals[i], err = w.SQL(expr.String(part.Name)); err != nil {
-			return nil, err
-		}
-	}
-	return append([]string{strings.Join(quoted, ".")}, literals...), nil
-}
-
-var upperASCII = regexp.MustCompile(`[A-Z]+`)

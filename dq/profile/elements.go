@@ -10,7 +10,6 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/expect"
-	"github.com/assay/assay/internal/measure"
 	"github.com/assay/assay/rules"
 )
 
@@ -68,13 +67,13 @@ func passing(ctx context.Context, runner *dq.Runner, suite dq.Suite) (map[string
 		return nil, err
 	}
 	report, err := runner.Run(ctx, suite)
-	if report == nil || ctx.Err() != nil || errors.Is(err, measure.ErrUnavailable) {
+	if report == nil || ctx.Err() != nil || errors.Is(err, dq.ErrUnavailable) {
 		return nil, err
 	}
 	passed := map[string]bool{}
 	for _, r := range report.Results {
 		if r.Status == dq.StatusError {
-			return nil, errors.New(r.Message)
+			return nil, r.Err
 		}
 		use, _, _ := strings.Cut(r.ID, ".") // its name is a number
 		soFar, seen := passed[use]

@@ -119,8 +119,12 @@ func expectation(r dq.Result) string {
 // onlyWarns reports whether a rule would have blocked the run if it were not weak.
 func onlyWarns(r dq.Result) bool { return r.Strength == rules.Weak && !r.Status.OK() }
 
-// terms lists the tests of a rule's expectation and warning.
+// terms lists the tests of a rule's expectation and warning. A result that was stored before results
+// had a reason has them only as text.
 func terms(r dq.Result) (all []expect.Term) {
+	if r.Reason != "" {
+		return r.Terms
+	}
 	for _, text := range []string{r.Expectation, r.WarnIf} {
 		if c, err := expect.Parse(text); err == nil {
 			all = append(all, c.Terms()...)

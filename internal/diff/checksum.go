@@ -4,11 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"math/big"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/cause"
 	"github.com/assay/assay/internal/expr"
 )
 
@@ -110,11 +111,11 @@ func (d *SameRows) narrow(ctx context.Context, p *progress) (remainder, error) {
 	found := []expect.Value{{}}
 	if err := d.tables.values(ctx, e, func(values []expect.Value) error { found = values; return nil }); err != nil {
 		if d.tables.rejected(ctx, err, e) {
-			return d.everything(noChecksumsNote + rejectedReason), nil
+			return d.everything(slower(reason.NoChecksums, whyRejected)), nil
 		}
 		return remainder{}, err
 	}
-	note := noChecksumsNote + rejectedReason
+	note := slower(reason.NoChecksums, whyRejected)
 	rows, _ := found[0].Decimal()
 	ranges := min(rows.IntPart()/rowsInRange+1, maxRanges)
 	for _, by := range d.rangings(ranges, found[1:]) {
@@ -129,7 +130,7 @@ func (d *SameRows) narrow(ctx context.Context, p *progress) (remainder, error) {
 		if err != nil {
 			return remainder{}, err
 		}
-		note = "the checksums of most ranges differ, so every row was read"
+		note = cause.New(reason.ChecksumsDiffered, nil)
 		if sums.worthwhile() {
 			return sums.remainder(by), nil
 		}
@@ -228,6 +229,6 @@ func (c *checksums) remainder(by ranging) remainder {
 		}
 		c.rest.where[s] = expr.Or(ways...)
 	}
-	c.rest.notes = []string{fmt.Sprintf("checksums showed %d rows to be equal without reading them", c.skipped/2)}
+	c.rest.notes = []expect.Cause{cause.New(reason.ChecksumsAgreed, cause.Details{"rows": c.skipped / 2})}
 	return c.rest
 }

@@ -9,6 +9,9 @@ import (
 	"github.com/shopspring/decimal"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/cause"
 	"github.com/assay/assay/internal/expr"
 )
 
@@ -54,10 +57,10 @@ func (f *field) isComparedAsPrinted() bool {
 }
 
 // printedNotes names the columns that are compared as they are printed.
-func printedNotes(columns []column) (notes []string) {
+func printedNotes(columns []column) (notes []expect.Cause) {
 	for _, c := range columns {
 		if c.fields[here].isComparedAsPrinted() || c.fields[there].isComparedAsPrinted() {
-			notes = append(notes, fmt.Sprintf("%q was compared as each source prints it", c.fields[here].name))
+			notes = append(notes, cause.New(reason.ComparedAsPrinted, cause.Details{"column": c.fields[here].name}))
 		}
 	}
 	return notes

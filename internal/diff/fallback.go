@@ -7,6 +7,8 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/cause"
 	"github.com/assay/assay/internal/measure"
 )
 
@@ -19,22 +21,23 @@ func (t Tables) rejected(ctx context.Context, err error, statements ...errand) b
 }
 
 func isRejection(ctx context.Context, err error) bool {
-	return err != nil && ctx.Err() == nil && !errors.Is(err, measure.ErrUnavailable)
+	return err != nil && ctx.Err() == nil && !errors.Is(err, cause.ErrUnavailable)
 }
 
 // streamed gives the same comparison done by reading every row.
-func (d *SameRows) streamed(notes ...string) *SameRows {
+func (d *SameRows) streamed(notes ...expect.Cause) *SameRows {
 	plain := *d
 	plain.inDatabase, plain.checksums = false, false
 	plain.notes = slices.Concat(d.notes, notes)
 	return &plain
 }
 
-const (
-	outsideNote     = "the rows were compared outside the database"
-	noChecksumsNote = "every row was read, without checksums"
-	rejectedReason  = ": the engine does not accept the statement for these columns"
-)
+// slower is the note that a quicker way was not taken.
+func slower(code reason.Code, why string) expect.Cause {
+	return cause.New(code, cause.Details{"why": why})
+}
+
+const whyRejected = "the engine does not accept the statement for these columns"
 
 // comparesDocumentsAsText reports whether a statement may take equal documents for different ones.
 func (d *SameRows) comparesDocumentsAsText() bool {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/expr"
 )
 
@@ -12,10 +13,10 @@ import (
 type remainder struct {
 	where [2]*expr.Expr // nil for all
 	tally *tally
-	notes []string
+	notes []expect.Cause
 }
 
-func (d *SameRows) everything(notes ...string) remainder {
+func (d *SameRows) everything(notes ...expect.Cause) remainder {
 	return remainder{tally: d.tables.newTally(fieldsOf(here, d.groups), d.width()), notes: notes}
 }
 

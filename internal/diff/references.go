@@ -15,19 +15,19 @@ import (
 // References looks for the keys of one source's table in another's. The numbers of a group are its
 // rows, those whose key has no NULL part, and those whose key was found.
 type References struct {
-	tables    Tables
-	key       []column
-	groups    []*expr.Expr
-	nullsFail bool
+	tables  Tables
+	key     []column
+	groups  []*expr.Expr
+	offends func(judged, found bool) bool
 }
 
 const referenceCounts = 3
 
-// NewReferences takes groups that are columns of the first table. nullsFail puts the rows that cannot
-// be judged among the failing ones.
-func NewReferences(t Tables, key []Pair, groups []*expr.Expr, nullsFail bool) (*References, error) {
+// NewReferences takes groups that are columns of the first table. offends picks the failing rows, by
+// whether a row's key has no NULL part and whether it was found.
+func NewReferences(t Tables, key []Pair, groups []*expr.Expr, offends func(judged, found bool) bool) (*References, error) {
 	columns, err := t.columns(key, false)
-	return &References{t, columns, groups, nullsFail}, err
+	return &References{t, columns, groups, offends}, err
 }
 
 // streams gives the key and then the given columns, and each of the other side's keys.
@@ -91,7 +91,7 @@ func (r *References) Measure(ctx context.Context, report func(rows int64)) measu
 // Pool takes groups together.
 func (*References) Pool(groups ...measure.Group) measure.Group { return pool(referenceCounts, groups) }
 
-// Rows streams the rows whose key is not found, with the given columns or all.
+// Rows streams the failing rows, with the given columns or all.
 func (r *References) Rows(ctx context.Context, names []string) iter.Seq2[measure.Row, error] {
 	return yielding(func(emit func(measure.Row) error) (err error) {
 		table := r.tables.Sides[here].Scope.Table
@@ -103,7 +103,7 @@ func (r *References) Rows(ctx context.Context, names []string) iter.Seq2[measure
 		}
 		streams, shown := r.streams(columns, false), expr.Names(columns)
 		return r.walk(ctx, streams, new(progress), func(row record, judged, found bool) error {
-			if found || (!judged && !r.nullsFail) {
+			if !r.offends(judged, found) {
 				return nil
 			}
 			return emit(measure.Row{Names: shown, Values: valuesOf(streams[here].fields, row)[len(r.key):]})

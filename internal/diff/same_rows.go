@@ -7,6 +7,8 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/measure"
 )
 
@@ -26,7 +28,7 @@ type SameRows struct {
 	key, groups, compared []column
 	checksums             bool
 	inDatabase            bool
-	notes                 []string
+	notes                 []expect.Cause
 }
 
 // NewSameRows needs a key of at least one column. With checksums, ranges of rows that two databases
@@ -44,11 +46,11 @@ func NewSameRows(t Tables, key, groups, compared []Pair, checksums bool) (*SameR
 	case a == b:
 		err = d.fitsDatabase()
 		d.inDatabase = err == nil
-		err = d.note(err, outsideNote)
+		err = d.note(err, reason.ComparedInGo)
 	case checksums:
 		err = d.fitsChecksums()
 		d.checksums = err == nil
-		err = d.note(err, noChecksumsNote)
+		err = d.note(err, reason.NoChecksums)
 	}
 	return d, err
 }
@@ -65,11 +67,11 @@ func (c column) unfit() error {
 }
 
 // note turns what the engines cannot do into a note, and returns any other error.
-func (d *SameRows) note(err error, instead string) error {
+func (d *SameRows) note(err error, instead reason.Code) error {
 	if !errors.Is(err, errors.ErrUnsupported) {
 		return err
 	}
-	d.notes = append(d.notes, instead+": "+err.Error())
+	d.notes = append(d.notes, slower(instead, err.Error()))
 	return nil
 }
 
@@ -86,9 +88,10 @@ func (d *SameRows) Measure(ctx context.Context, report func(rows int64)) measure
 		result, rejected := d.countInDatabase(ctx)
 		switch {
 		case rejected:
-			return d.streamed(outsideNote+rejectedReason).countStreams(ctx, report)
+			return d.streamed(slower(reason.ComparedInGo, whyRejected)).countStreams(ctx, report)
 		case result.Err == nil && d.comparesDocumentsAsText() && slices.ContainsFunc(result.Groups, hasDifferences):
-			return d.streamed(outsideNote+": equal documents may differ in their text").countStreams(ctx, report)
+			const why = "equal documents may differ in their text"
+			return d.streamed(slower(reason.ComparedInGo, why)).countStreams(ctx, report)
 		}
 		return result
 	})

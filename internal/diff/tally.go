@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"fmt"
 	"math/big"
 
 	"github.com/assay/assay/expect"
@@ -40,12 +39,12 @@ func (t *tally) of(r record, skip int) ([]int64, error) {
 
 func checkGroups(n, limit int) error {
 	if n > limit {
-		return fmt.Errorf("the rule passes the limit on groups of %d; group by fewer values, or raise the limit", limit)
+		return measure.TooManyGroups(limit)
 	}
 	return nil
 }
 
-func (t *tally) result(err error, notes ...string) measure.Result {
+func (t *tally) result(err error, notes ...expect.Cause) measure.Result {
 	if err != nil {
 		return measure.Result{Err: err}
 	}

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/cause"
 	"github.com/assay/assay/internal/expr"
 	"github.com/assay/assay/internal/measure"
 )
@@ -64,15 +66,15 @@ func (e *Engine) Measure(ctx context.Context, requests []measure.Request, done f
 	// The host's code runs here, on a goroutine that is not the host's, and may panic or exit it.
 	err := errors.New("the goroutine that read the rows was ended")
 	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("reading row %d panicked: %v", max(p.number, 1), cause)
+		if value := recover(); value != nil {
+			err = fmt.Errorf("reading row %d panicked: %v", max(p.number, 1), value)
 		}
 		if err != nil && e.err == nil {
 			e.err = err
 		}
 		for i, answer := range answers {
 			if err != nil {
-				done(i, measure.Result{Err: unavailable{err}})
+				done(i, measure.Result{Err: cause.Default(reason.Unavailable, err)})
 			} else {
 				done(i, answer())
 			}
@@ -80,15 +82,8 @@ func (e *Engine) Measure(ctx context.Context, requests []measure.Request, done f
 	}()
 	after, refusal := p.watch()
 	if refusal != nil {
-		err = refusal
+		err = cause.Default(reason.Invalid, refusal)
 		return
 	}
 	err = p.run(after)
 }
-
-// unavailable is a failure of the rows themselves, for which no rule is to blame.
-type unavailable struct{ error }
-
-func (u unavailable) Unwrap() error { return u.error }
-
-func (unavailable) Is(target error) bool { return target == measure.ErrUnavailable }

@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+
+	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/cause"
 )
 
 // pass is one reading of the rows, with the tasks that were compiled for it.
@@ -159,5 +162,6 @@ func (a *allowance) take() bool {
 }
 
 func (e *Engine) tooManyHeld() error {
-	return fmt.Errorf("the rule passes the limit of %d keys or values held in memory; check fewer rows at a time, or raise Limits.HeldValues", e.MaxHeld)
+	return cause.Errorf(reason.LimitExceeded, cause.Details{"limit": e.MaxHeld},
+		"the rule passes the limit of %d keys or values held in memory; check fewer rows at a time, or raise Limits.HeldValues", e.MaxHeld)
 }

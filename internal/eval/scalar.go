@@ -48,6 +48,8 @@ func (p *pass) scalar(e *expr.Expr) scalar {
 			return p.scalar(e.Args[0])
 		}
 		return p.apply(e, func(v, result *value) { result.setText(v.text()) })
+	case dialect.OpWiden:
+		return p.apply(e, func(v, result *value) { result.setFloat(v.widened()) })
 	case dialect.OpSeconds:
 		return p.apply(e, func(v, result *value) { result.setSeconds(v) })
 	case dialect.OpLower:

@@ -112,7 +112,7 @@ func (g *gatherer) findGroup() *group {
 		found.key = append(found.key, part.get().output(g.Groups[i].Type, g.Zone))
 	}
 	if g.byKey[string(key)], g.groups = found, append(g.groups, found); len(g.groups) > g.MaxGroups {
-		g.fail(fmt.Errorf("the rule passes the limit on groups of %d; group by fewer values, or raise the limit", g.MaxGroups))
+		g.fail(measure.TooManyGroups(g.MaxGroups))
 	}
 	return found
 }

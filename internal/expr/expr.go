@@ -182,7 +182,12 @@ func Not(e *Expr) *Expr {
 }
 
 // NotTrue holds where a condition is false or NULL.
-func NotTrue(e *Expr) *Expr { return IsNull(If(e, Int(1))) }
+func NotTrue(e *Expr) *Expr {
+	if e.Op == OpTruth {
+		return Not(e)
+	}
+	return IsNull(If(e, Int(1)))
+}
 
 // IsNull tests for NULL.
 func IsNull(e *Expr) *Expr {
@@ -250,12 +255,28 @@ func Text(column *Expr) *Expr { return New(dialect.OpText, text, "", column) }
 
 // Seconds is the Exact form of a time of day or a duration as a number of seconds.
 func Seconds(e *Expr) *Expr {
-	typ := dialect.Type{Kind: dialect.Decimal, NaN: e.Type.NaN, Infinite: e.Type.Infinite}
+	untyped := e.Type.Kind == dialect.Dynamic // so it may hold anything
+	typ := dialect.Type{Kind: dialect.Decimal, NaN: e.Type.NaN || untyped, Infinite: e.Type.Infinite}
 	return New(dialect.OpSeconds, typ, "", e)
 }
 
 // Lower is the Exact form of text in lower case.
 func Lower(e *Expr) *Expr { return New(dialect.OpLower, e.Type, "", e) }
+
+// Widen makes the Exact form of a 32-bit float stand for its shortest decimal. Other types stay as they are.
+func Widen(e *Expr) *Expr {
+	if !isSingle(e.Type) {
+		return e
+	}
+	typ := e.Type
+	typ.Precision = 53
+	return New(dialect.OpWiden, typ, "", e)
+}
+
+func isSingle(t dialect.Type) bool { return t.Kind == dialect.Float && t.Precision == 24 }
+
+// TypeName is the engine's own name for the type of a column.
+func TypeName(column *Expr) *Expr { return New(dialect.OpTypeName, text, "", column) }
 
 // Partition is an Exact form as it stands in a window's PARTITION BY.
 func Partition(e *Expr) *Expr { return New(dialect.OpPartition, e.Type, "", e) }

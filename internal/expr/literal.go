@@ -54,19 +54,21 @@ func Literal(v expect.Value) (*Expr, error) {
 // A date stands for its last instant if dayEnd is set, and else for its first.
 func fit(column *Expr, v expect.Value, zone *time.Location, dayEnd bool) (below, above *Expr, err error) {
 	typ := dialect.Type{Kind: column.Type.Kind, Precision: column.Type.Precision, Scale: column.Type.Scale}
-	given := v
-	if v.Type() == expect.TypeText && typ.Kind != dialect.Text { // a quoted number or time
-		if v, err = expect.ParseValue(v.String()); err != nil {
-			v, _ = expect.TypeBoolean.Parse(given.String())
-		}
+	if typ.Kind == dialect.Text {
+		literal := textLiteral(column.Type.Subtype, v.String())
+		return literal, literal, nil
 	}
-	if v.Type() == expect.TypeBoolean && typ.Kind != dialect.Text {
+	given := v
+	v = unquoted(v)
+	if v.Type() == expect.TypeBoolean {
 		v = expect.ValueOf(map[string]int{"true": 1}[v.String()])
 	}
 	var low, high string
 	switch t, isTime := v.Time(zone); {
-	case typ.Kind == dialect.Text:
-		low, high = v.String(), v.String()
+	case IsDuration(column, v):
+		seconds, _ := v.Decimal()
+		literal := New(dialect.OpLiteral, dialect.Type{Kind: dialect.Decimal}, seconds.String())
+		return literal, literal, nil
 	case typ.Kind == dialect.Boolean && (v == expect.ValueOf(0) || v == expect.ValueOf(1)):
 		low = fmt.Sprint(v == expect.ValueOf(1))
 		high = low
@@ -79,10 +81,36 @@ func fit(column *Expr, v expect.Value, zone *time.Location, dayEnd bool) (below,
 	case typ.Kind.IsTime() && isTime:
 		low, high = fitTime(typ, v, t, dayEnd)
 	default:
-		return nil, nil, fmt.Errorf("%s cannot be compared with the %s %q; give a value of the column's type",
+		return nil, nil, WrongType(column, "%s cannot be compared with the %s %q; give a value of the column's type",
 			Describe(column), given.Type(), given)
 	}
 	return New(dialect.OpLiteral, typ, low), New(dialect.OpLiteral, typ, high), nil
+}
+
+// unquoted reads text as the number, time or boolean that it spells. Other text gives NULL.
+func unquoted(v expect.Value) expect.Value {
+	if v.Type() != expect.TypeText {
+		return v
+	}
+	parsed, err := expect.ParseValue(v.String())
+	if err != nil {
+		parsed, _ = expect.TypeBoolean.Parse(v.String())
+	}
+	return parsed
+}
+
+// IsDuration reports whether a column is compared with v in seconds. A plain 0 needs no unit.
+func IsDuration(column *Expr, v expect.Value) bool {
+	v = unquoted(v)
+	return HasSeconds(column.Type) && (v.Type() == expect.TypeDuration || v == expect.ValueOf(0))
+}
+
+// Against gives a column in the form in which it is compared with v.
+func Against(column *Expr, v expect.Value) *Expr {
+	if IsDuration(column, v) {
+		return Seconds(Exact(column))
+	}
+	return Exact(column)
 }
 
 // fitsSingle reports whether a 32-bit float has the range for d. Engines refuse to round one that is beyond it.
@@ -126,6 +154,10 @@ func fitTime(typ dialect.Type, v expect.Value, instant time.Time, dayEnd bool) (
 		}
 		return t.Format(layout)
 	}
+	if end, repeated := period.RepeatedUntil(instant); repeated && typ.Kind == dialect.Timestamp && v.Type() == expect.TypeInstant {
+		// A clock time that comes twice is read as the first, so all of that hour is before the bound.
+		return write(end.Add(-step)), write(end)
+	}
 	return write(t.Truncate(step)), write(t.Add(step - time.Nanosecond).Truncate(step))
 }
 
@@ -147,7 +179,7 @@ func CompareTo(column *Expr, op string, bound expect.Value, zone *time.Location)
 		}
 		literal = New(dialect.OpLiteral, literal.Type, limit.String())
 	}
-	return Compare(Exact(column), op, literal), nil
+	return Compare(Against(column, bound), op, literal), nil
 }
 
 // outOfRange reports whether a number has more digits than its type, which some engines refuse
@@ -167,21 +199,32 @@ func outOfRange(literal *Expr) (limit decimal.Decimal, beyond bool) {
 
 // In tests whether a column holds one of the values, none of which is NULL.
 func In(column *Expr, values []expect.Value, zone *time.Location) (*Expr, error) {
-	args := []*Expr{Exact(column)}
+	var plain, durations []*Expr
 	seen := make(map[string]bool, len(values))
 	for _, v := range values {
 		below, above, err := fit(column, v, zone, false)
 		if err != nil {
 			return nil, err
 		}
-		if _, beyond := outOfRange(below); !beyond && below.Text == above.Text && !seen[below.Text] {
-			args, seen[below.Text] = append(args, below), true
+		_, beyond := outOfRange(below)
+		switch {
+		case beyond || below.Text != above.Text || seen[below.key]:
+			continue
+		case IsDuration(column, v):
+			durations = append(durations, below)
+		default:
+			plain = append(plain, below)
 		}
+		seen[below.key] = true
 	}
-	if len(args) == 1 {
-		return Truth(false), nil
+	return Or(oneOf(Exact(column), plain), oneOf(Seconds(Exact(column)), durations)), nil
+}
+
+func oneOf(e *Expr, literals []*Expr) *Expr {
+	if len(literals) == 0 {
+		return Truth(false)
 	}
-	return New(dialect.OpIn, boolean, "", args...), nil
+	return New(dialect.OpIn, boolean, "", append([]*Expr{e}, literals...)...)
 }
 
 // Identity gives text that is equal for values that are, whichever engine or type they came from.

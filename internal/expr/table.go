@@ -1,12 +1,15 @@
 package expr
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/cause"
 	"github.com/assay/assay/internal/nearest"
 )
 
@@ -39,6 +42,9 @@ type Table struct {
 	Relation
 	Columns     []*Expr
 	TimesAsText bool // see dialect.Features
+
+	HidesColumns bool // the account may read only some columns, and Columns has just those
+	HidesRows    bool // row-level security applies
 
 	InMemory  bool          // its rows are Go values
 	OnePass   bool          // which can be read only once
@@ -77,7 +83,23 @@ func (t *Table) Column(name string) (*Expr, error) {
 	case len(folded) > 1:
 		return nil, fmt.Errorf("%q could be several columns of %s; %s", name, t.Name, nearest.Hint(name, Names(folded)))
 	}
-	return nil, fmt.Errorf("%s has no column %q; %s", t.Name, name, nearest.Hint(name, Names(t.Columns)))
+	hint := nearest.Hint(name, Names(t.Columns))
+	details := cause.Details{"table": t.Name, "column": name, "hint": hint}
+	if t.HidesColumns {
+		return nil, cause.Errorf(reason.Denied, details,
+			"%s has no column %q that this account may read; grant it, or check the name: %s", t.Name, name, hint)
+	}
+	missing := cause.New(reason.MissingColumn, details)
+	return nil, cause.Mark(missing, errors.New(missing.String()))
+}
+
+// NeedAllColumns refuses a rule that is about every column of a table, if some are hidden from the account.
+func (t *Table) NeedAllColumns() error {
+	if !t.HidesColumns {
+		return nil
+	}
+	return cause.Errorf(reason.Denied, cause.Details{"table": t.Name},
+		"this account may read only some columns of %s, and the rule needs all; grant them, or list the columns", t.Name)
 }
 
 // Select finds each of the named columns.
@@ -120,36 +142,22 @@ func (t *Table) Read(column *Expr, as dialect.Kind) *Expr {
 
 // Describe names a column and its type for a message.
 func Describe(column *Expr) string {
-	if column.Type.Kind == dialect.Other {
-		return fmt.Sprintf("the %s column %q", column.Type.Name, column.Text)
-	}
-	return fmt.Sprintf("the %s column %q", column.Type.Kind, column.Text)
+	return fmt.Sprintf("the %s column %q", typeName(column.Type), column.Text)
 }
 
-// Convert takes the Exact form of a boolean to an integer, or of a time to a finer kind. Numbers stay as they are.
-func Convert(to dialect.Kind, e *Expr) *Expr {
-	if e.Type.Kind == to || e.Type.Kind.IsNumber() {
-		return e
+func typeName(t dialect.Type) string {
+	if t.Kind == dialect.Other || (t.Subtype != "" && t.Name != "") {
+		return t.Name
 	}
-	typ := e.Type
-	typ.Kind = to
-	return New(dialect.OpConvert, typ, "", e)
+	return string(t.Kind)
 }
 
-// Align gives two columns, each of its own table, in forms that can be compared with each other.
-func Align(left *Table, a *Expr, right *Table, b *Expr) (x, y *Expr, err error) {
-	a, b = left.Read(a, b.Type.Kind), right.Read(b, a.Type.Kind)
-	x, y = Exact(a), Exact(b)
-	ka, kb := a.Type.Kind, b.Type.Kind
-	switch {
-	case ka == kb:
-		return x, y, nil
-	case (ka.IsNumber() || ka == dialect.Boolean) && (kb.IsNumber() || kb == dialect.Boolean):
-		return Convert(dialect.Integer, x), Convert(dialect.Integer, y), nil
-	case ka.IsTime() && kb.IsTime() && (ka == dialect.Instant || kb == dialect.Instant):
-		return Convert(dialect.Instant, x), Convert(dialect.Instant, y), nil
-	case ka.IsTime() && kb.IsTime():
-		return Convert(dialect.Timestamp, x), Convert(dialect.Timestamp, y), nil
-	}
-	return nil, nil, fmt.Errorf("%s cannot be compared with %s; cast one of them in a view or the suite's query", Describe(a), Describe(b))
+// About gives a column's name and type as the details of a cause.
+func About(column *Expr) cause.Details {
+	return cause.Details{"column": column.Text, "type": typeName(column.Type)}
+}
+
+// WrongType is the error of a column whose type does not suit a rule.
+func WrongType(column *Expr, format string, args ...any) error {
+	return cause.Errorf(reason.WrongType, About(column), format, args...)
 }

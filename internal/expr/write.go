@@ -104,7 +104,11 @@ func (w *Writer) write(e *Expr) (string, error) {
 		}
 		o.Args[i] = dialect.Operand{SQL: sql, Type: arg.Type}
 	}
-	return w.Render(o)
+	sql, err := w.Render(o)
+	if e.Op == dialect.OpWiden && errors.Is(err, errors.ErrUnsupported) {
+		return o.Args[0].SQL, nil
+	}
+	return sql, err
 }
 
 // shortcut writes e in a quicker form that gives the same answer, if the dialect has one.

@@ -120,3 +120,10 @@ func (r *Rule) Terms() []expect.Term { return append(r.Expect.Terms(), r.WarnIf.
 func (r *Rule) UsesHistory() bool {
 	return slices.ContainsFunc(r.Terms(), func(t expect.Term) bool { return t.Function != "" })
 }
+
+// CapsPasses reports whether the expectation wants few rows to meet the rule's test, as "negative" with
+// "pass_rate = 0" does. The rows that meet the test are then the offenders.
+func (r *Rule) CapsPasses() bool {
+	caps := r.Expect.Caps
+	return r.Info.Main() == "failed" && (caps("passed") || caps("pass_rate")) && !caps("failed") && !caps("fail_rate")
+}

@@ -33,10 +33,13 @@ func checkRange(s rules.Spec) error {
 	low, hasLow := literal(s.Min)
 	high, hasHigh := literal(s.Max)
 	if (hasLow && !isEnd(low)) || (hasHigh && !isEnd(high)) {
-		return fmt.Errorf("the ends of a range must be finite numbers, dates or times, not %s", rangeText(s.Args))
+		return fmt.Errorf("the ends of a range must be finite numbers, dates, times or durations, not %s", rangeText(s.Args))
 	}
 	if !hasLow || !hasHigh {
 		return nil
+	}
+	if isDuration(low) != isDuration(high) && low != zero && high != zero {
+		return fmt.Errorf("only one of min %s and max %s is a duration; give both a unit, or neither", low, high)
 	}
 	order := measure.Order(low, high)
 	if isTime(low) && low.Type() != high.Type() { // the zone, or a date's whole day, may still put them in order
@@ -55,7 +58,9 @@ func checkRange(s rules.Spec) error {
 	return nil
 }
 
-func isEnd(v expect.Value) bool { return v.Type() == expect.TypeNumber || isTime(v) }
+func isEnd(v expect.Value) bool { return v.Type() == expect.TypeNumber || isTime(v) || isDuration(v) }
+
+func isDuration(v expect.Value) bool { return v.Type() == expect.TypeDuration }
 
 func checkLength(s rules.Spec) error {
 	for _, end := range []expect.Value{s.Min, s.Max} {

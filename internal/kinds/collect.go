@@ -1,12 +1,13 @@
 package kinds
 
 import (
-	"fmt"
 	"math/big"
 	"slices"
 	"time"
 
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/cause"
 	"github.com/assay/assay/internal/expr"
 	"github.com/assay/assay/internal/measure"
 )
@@ -18,9 +19,9 @@ type Metrics = map[string]expect.Value
 type Measurement struct {
 	Key     []expect.Value
 	Metrics Metrics
-	Notes   []string
+	Notes   []expect.Cause
 	// Suspect says why an undefined metric is no mere lack of data, which a suite could allow.
-	Suspect string
+	Suspect reason.Code
 }
 
 // pools lists what takes groups together, for each of the results that the rule waits for.
@@ -76,7 +77,7 @@ func (l *Lowered) byGroup(results []measure.Result) ([]Measurement, error) {
 		}
 	}
 	if limit := l.rule.suite.Limits.Groups; len(keys) > limit {
-		return nil, fmt.Errorf("the rule passes the limit on groups of %d; group by fewer values, or raise the limit", limit)
+		return nil, measure.TooManyGroups(limit)
 	}
 	groups := make([]Measurement, len(keys))
 	for i, key := range keys {
@@ -105,7 +106,7 @@ func counts(values []expect.Value) ([]int64, error) {
 	for i, v := range values {
 		r := v.Rat()
 		if r == nil || !r.IsInt() || !r.Num().IsInt64() || r.Sign() < 0 {
-			return nil, fmt.Errorf("the driver returned %s for a count", v)
+			return nil, cause.Errorf(reason.QueryFailed, nil, "the driver returned %s for a count", v)
 		}
 		ns[i] = r.Num().Int64()
 	}

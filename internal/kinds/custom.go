@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/measure"
 )
 
@@ -17,7 +18,7 @@ func (l *lowering) custom(shape measure.Shape) (*Lowered, error) {
 	}
 	table := measure.Scope{Table: l.scope.Table}
 	lowered := &Lowered{Requests: []measure.Request{l.totals(), {Shape: shape, Scope: table, SQL: query, FirstRow: l.FirstRow}}}
-	if failedRows == "" && shape == measure.QueryCount {
+	if failedRows == "" && shape == measure.QueryCount && !l.CapsPasses() {
 		failedRows = query
 	}
 	if failedRows != "" {
@@ -41,7 +42,7 @@ func sqlRows(l *lowering) (*Lowered, error) {
 		}
 		rows, failed := n[0], n[1]
 		if rows == 0 && failed > 0 {
-			m.Suspect = "the query found offending rows, though there are none in the rule's scope"
+			m.Suspect = reason.RowsOutsideScope
 		}
 		passed := max(rows-failed, 0)
 		m.Metrics = Metrics{

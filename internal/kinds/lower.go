@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/cause"
 	"github.com/assay/assay/internal/diff"
 	"github.com/assay/assay/internal/expr"
 	"github.com/assay/assay/internal/measure"
@@ -26,7 +28,7 @@ type Lowered struct {
 	Requests []measure.Request
 	Job      Job
 	Failing  *measure.RowQuery // finds the failing rows, unless the Job does or the rule has none
-	Notes    []string          // on the rule as a whole
+	Notes    []expect.Cause    // on the rule as a whole
 
 	// metrics takes the numbers of one group, from each request in turn or from the Job.
 	metrics func(numbers []measure.Group) (Measurement, error)
@@ -63,15 +65,31 @@ type lowering struct {
 	side
 	sources Sources
 	sql     *fragments
+	notes   []expect.Cause
+}
+
+// note adds a note on the rule as a whole.
+func (l *lowering) note(code reason.Code, details cause.Details) {
+	l.notes = append(l.notes, cause.New(code, details))
+}
+
+// table describes a relation that the rule reads.
+func (l *lowering) table(r expr.Relation) (*expr.Table, error) {
+	table, err := l.sources.Table(r)
+	if err == nil && table.HidesRows && l.Info.Family != Schema {
+		l.note(reason.RowSecurity, cause.Details{"table": table.Name})
+	}
+	return table, err
 }
 
 // Lower finds the rule's columns and says what to measure.
 func (r *Rule) Lower(sources Sources) (*Lowered, error) {
-	table, err := sources.Table(r.suite.Relation)
+	l := &lowering{Rule: r, sources: sources}
+	table, err := l.table(r.suite.Relation)
 	if err != nil {
 		return nil, err
 	}
-	l := &lowering{Rule: r, sources: sources, side: side{scope: measure.Scope{Table: table}}}
+	l.scope.Table = table
 	if l.sql, err = r.fragments(table); err != nil {
 		return nil, err
 	}
@@ -79,6 +97,7 @@ func (r *Rule) Lower(sources Sources) (*Lowered, error) {
 		if l.scope, err = r.suite.Scope(table); err != nil {
 			return nil, err
 		}
+		l.notes = append(l.notes, r.suite.periodNotes(table)...)
 	}
 	if share, ok := r.Sample.Decimal(); ok {
 		l.scope.Sample = expr.Sample(share.String())
@@ -95,8 +114,9 @@ func (r *Rule) Lower(sources Sources) (*Lowered, error) {
 	}
 	lowered.rule = r
 	if other, ok, _ := r.OtherTable(); ok && other == r.suite.Relation && r.comparesLikeWithLike() {
-		lowered.Notes = append(lowered.Notes, "the table is compared with itself; is to.source missing?")
+		l.note(reason.SameTable, nil)
 	}
+	lowered.Notes = l.notes
 	for i := range lowered.Requests {
 		lowered.Requests[i].Rule = r.Name
 	}
@@ -137,7 +157,7 @@ func (l *lowering) other(groups []string) (s side, err error) {
 	if err != nil {
 		return s, err
 	}
-	if s.scope.Table, err = l.sources.Table(relation); err != nil {
+	if s.scope.Table, err = l.table(relation); err != nil {
 		return s, err
 	}
 	if s.filter, err = l.otherFilter(s.scope.Table); err != nil {

@@ -4,7 +4,6 @@ import (
 	"github.com/assay/assay/internal/diff"
 	"github.com/assay/assay/internal/expr"
 	"github.com/assay/assay/internal/measure"
-	"github.com/assay/assay/rules"
 )
 
 func references(l *lowering) (*Lowered, error) {
@@ -40,7 +39,8 @@ func referencesAcross(l *lowering, other side) (*Lowered, error) {
 	if err != nil {
 		return nil, err
 	}
-	job, err := diff.NewReferences(l.tables(other), paired(l.columns, other.columns), groups, l.Nulls == rules.NullsFail)
+	offends := func(judged, found bool) bool { return l.offenders(expr.Truth(judged), expr.Truth(found)).Is(true) }
+	job, err := diff.NewReferences(l.tables(other), paired(l.columns, other.columns), groups, offends)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,8 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/cause"
 	"github.com/assay/assay/internal/expr"
 	"github.com/assay/assay/internal/measure"
 	"github.com/assay/assay/rules"
@@ -40,13 +42,22 @@ func eachRow(test func(*lowering) (rowTest, error)) func(*lowering) (*Lowered, e
 				l.Kind, ErrNeverFails, l.columns[0].Type.Name)
 		}
 		lowered := single(l.totals(expr.CountIf(t.judged), expr.CountIf(passes)), l.rowMetrics)
-		fails := expr.NotTrue(passes)
-		if l.Nulls != rules.NullsFail {
-			fails = expr.And(t.judged, fails)
-		}
-		lowered.Failing = &measure.RowQuery{Scope: l.scope, Filter: l.filter, Where: fails}
+		lowered.Failing = &measure.RowQuery{Scope: l.scope, Filter: l.filter, Where: l.offenders(t.judged, passes)}
 		return lowered, nil
 	}
+}
+
+// offenders is the condition for the rows that count against the rule.
+func (r *Rule) offenders(judged, passes *expr.Expr) *expr.Expr {
+	switch {
+	case r.CapsPasses() && r.Nulls == rules.NullsPass && judged != nil:
+		return expr.Or(expr.Not(judged), passes)
+	case r.CapsPasses():
+		return passes
+	case r.Nulls == rules.NullsFail:
+		return expr.NotTrue(passes)
+	}
+	return expr.And(judged, expr.NotTrue(passes))
 }
 
 // rowMetrics takes the number of rows, of those that were judged, and of those that passed.
@@ -66,7 +77,7 @@ func tally(rows, judged, passed int64, nulls rules.Nulls) (m Measurement) {
 	case nulls == rules.NullsFail:
 		skipped = 0
 	case rows > 0 && skipped == rows:
-		m.Notes = append(m.Notes, "every row was skipped for a NULL, so nothing was checked")
+		m.Notes = append(m.Notes, cause.New(reason.AllSkipped, nil))
 	}
 	failed := rows - passed - skipped
 	m.Metrics = Metrics{
@@ -80,7 +91,8 @@ func tally(rows, judged, passed int64, nulls rules.Nulls) (m Measurement) {
 func (s *side) read(as dialect.Kind) *expr.Expr { return s.scope.Table.Read(s.columns[0], as) }
 
 func (r *Rule) wrongType(column *expr.Expr, needs string) error {
-	return fmt.Errorf("%s needs %s, not %s; choose another rule, or give the column another type, as by a cast in the suite's query", r.Kind, needs, expr.Describe(column))
+	const fix = "choose another rule, or give the column another type, as by a cast in the suite's query"
+	return expr.WrongType(column, "%s needs %s, not %s; %s", r.Kind, needs, expr.Describe(column), fix)
 }
 
 func notNull(l *lowering) (rowTest, error) { return rowTest{passes: expr.IsNotNull(l.columns[0])}, nil }
@@ -90,9 +102,12 @@ func isNull(l *lowering) (rowTest, error) { return rowTest{passes: expr.IsNull(l
 func notNaN(e *expr.Expr) *expr.Expr { return expr.Not(expr.IsNaN(e)) }
 
 func between(l *lowering) (rowTest, error) {
-	column := l.read(expr.KindOf(cmp.Or(l.Min, l.Max)))
-	if kind := column.Type.Kind; !kind.IsNumber() && !kind.IsTime() {
-		return rowTest{}, l.wrongType(column, "a number, date or time")
+	column, bound := l.columns[0], cmp.Or(l.Min, l.Max)
+	if !expr.IsDuration(column, l.Min) && !expr.IsDuration(column, l.Max) {
+		column = l.read(expr.KindOf(bound))
+	}
+	if t := column.Type; !t.Kind.IsNumber() && !t.Kind.IsTime() && !expr.HasSeconds(t) {
+		return rowTest{}, l.wrongType(column, "a number, date, time or duration")
 	}
 	var tests []*expr.Expr
 	for _, end := range []struct {
@@ -101,7 +116,7 @@ func between(l *lowering) (rowTest, error) {
 		exclusive bool
 	}{{l.Min, ">", l.MinExclusive}, {l.Max, "<", l.MaxExclusive}} {
 		if end.bound.IsNull() {
-			tests = append(tests, expr.IsFinite(expr.Exact(column)))
+			tests = append(tests, expr.IsFinite(expr.Against(column, bound)))
 			continue
 		}
 		if !end.exclusive {
@@ -122,10 +137,10 @@ func between(l *lowering) (rowTest, error) {
 func sign(op string) func(*lowering) (rowTest, error) {
 	return func(l *lowering) (rowTest, error) {
 		column := l.read(dialect.Decimal)
-		if !column.Type.Kind.IsNumber() {
+		if !column.Type.Kind.IsNumber() && !expr.HasSeconds(column.Type) {
 			return rowTest{}, l.wrongType(column, "a number")
 		}
-		x := expr.Exact(column)
+		x := expr.Against(column, zero)
 		return onValue(column, expr.Compare(x, op, expr.Int(0)), notNaN(x)), nil
 	}
 }
@@ -138,7 +153,8 @@ func withoutNull(values []expect.Value) (rest []expect.Value, hadNull bool) {
 // listed tests whether the rule's column holds one of its values other than NULL.
 func (l *lowering) listed() (column, test *expr.Expr, hasNull bool, err error) {
 	values, hasNull := withoutNull(l.Values)
-	if column = l.columns[0]; len(values) > 0 {
+	column = l.columns[0]
+	if len(values) > 0 && !expr.IsDuration(column, values[0]) {
 		kind := expr.KindOf(values[0])
 		if slices.ContainsFunc(values, func(v expect.Value) bool { return v.Type() == expect.TypeText }) {
 			kind = dialect.Text
@@ -185,11 +201,10 @@ func complete(l *lowering) (rowTest, error) {
 	var present []*expr.Expr
 	for _, column := range l.columns {
 		column = l.scope.Table.Read(column, dialect.Text)
-		kind := column.Type.Kind
-		applicable := slices.DeleteFunc(slices.Clone(missing), func(v expect.Value) bool {
-			of := expr.KindOf(v)
-			return kind != dialect.Text && kind != of && (!kind.IsNumber() || !of.IsNumber()) && (!kind.IsTime() || !of.IsTime())
-		})
+		applicable, err := l.missingIn(column, missing)
+		if err != nil {
+			return rowTest{}, err
+		}
 		listed, err := expr.In(column, applicable, l.suite.Zone())
 		if err != nil {
 			return rowTest{}, err
@@ -203,6 +218,26 @@ func complete(l *lowering) (rowTest, error) {
 	return rowTest{passes: expr.And(present...)}, nil
 }
 
+// missingIn gives those of the listed values that a column could hold.
+func (l *lowering) missingIn(column *expr.Expr, missing []expect.Value) ([]expect.Value, error) {
+	var applicable []expect.Value
+	for _, v := range missing {
+		kind, of := column.Type.Kind, expr.KindOf(v)
+		switch {
+		case kind == dialect.Text, kind == of, kind.IsNumber() && of.IsNumber(), kind.IsTime() && of.IsTime():
+			applicable = append(applicable, v)
+		case expr.IsDuration(column, v):
+			applicable = append(applicable, v)
+		case kind != dialect.Other || v == expect.ValueOf(""):
+		case of != dialect.Text && len(l.columns) == 1:
+			return nil, l.wrongType(column, "a column that can be compared with "+v.String())
+		default:
+			l.note(reason.OnlyNulls, expr.About(column))
+		}
+	}
+	return applicable, nil
+}
+
 func compare(l *lowering) (rowTest, error) {
 	table, column := l.scope.Table, l.columns[0]
 	other, err := table.Column(l.Other)
@@ -214,10 +249,14 @@ func compare(l *lowering) (rowTest, error) {
 		return rowTest{}, err
 	}
 	op := string(l.Op)
-	if op == "!=" {
+	switch {
+	case op == "!=":
 		op = "<>"
-	} else if x.Type.Kind == dialect.Other && op != "=" {
+	case op == "=":
+	case !expr.HasOrder(x.Type):
 		return rowTest{}, l.wrongType(column, "values that have an order")
+	case !expr.HasOrder(y.Type):
+		return rowTest{}, l.wrongType(other, "values that have an order")
 	}
 	return rowTest{expr.And(expr.IsNotNull(column), expr.IsNotNull(other)), expr.And(expr.Compare(x, op, y), notNaN(x), notNaN(y))}, nil
 }

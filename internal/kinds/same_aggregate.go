@@ -1,12 +1,13 @@
 package kinds
 
 import (
-	"fmt"
 	"math/big"
 	"time"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/cause"
 	"github.com/assay/assay/internal/exact"
 	"github.com/assay/assay/internal/measure"
 	"github.com/assay/assay/rules"
@@ -58,10 +59,11 @@ func difference(value, other expect.Value, zone *time.Location) (Measurement, er
 	case value.IsNull() && other.IsNull():
 		return m, nil
 	case value.IsNull() || other.IsNull():
-		m.Suspect = "only one of the two tables has values"
+		m.Suspect = reason.OneSideEmpty
 		return m, nil
-	case valueIsTime != otherIsTime:
-		return m, fmt.Errorf("the %s %s cannot be compared with the other table's %s %s", value.Type(), value, other.Type(), other)
+	case valueIsTime != otherIsTime, isDuration(value) != isDuration(other):
+		return m, cause.Errorf(reason.WrongType, nil,
+			"the %s %s cannot be compared with the other table's %s %s", value.Type(), value, other.Type(), other)
 	case valueIsTime:
 		if a.After(b) {
 			a, b = b, a
@@ -77,6 +79,9 @@ func difference(value, other expect.Value, zone *time.Location) (Measurement, er
 		return x[0].Sub(x[0], x[1]).Abs(x[0])
 	}, value, other)
 	m.Metrics["difference"] = gap
+	if isDuration(value) {
+		m.Metrics["difference"] = asDuration(gap)
+	}
 	m.Metrics["difference_rate"] = measure.Compute(func(x ...*big.Rat) *big.Rat {
 		if x[1].Sign() == 0 {
 			return big.NewRat(int64(x[0].Sign()), 1)

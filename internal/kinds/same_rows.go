@@ -1,6 +1,7 @@
 package kinds
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -9,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/cause"
 	"github.com/assay/assay/internal/diff"
 	"github.com/assay/assay/internal/expr"
 	"github.com/assay/assay/internal/measure"
@@ -106,19 +109,21 @@ func sameRows(l *lowering) (*Lowered, error) {
 	if err != nil {
 		return nil, err
 	}
-	var notes []string
 	names, compared := l.Columns, paired(l.columns, other.columns)
 	if len(compared) == 0 && (len(names) > 0 || len(key) == 0) {
+		if err := cmp.Or(l.scope.Table.NeedAllColumns(), other.scope.Table.NeedAllColumns()); err != nil {
+			return nil, err
+		}
 		var unshared []string
 		if names, unshared = l.sharedColumns(other, key); len(unshared) > 0 {
-			notes = append(notes, "not compared, since only one table has them: "+strings.Join(unshared, ", "))
+			l.note(reason.ColumnsUnpaired, cause.Details{"columns": strings.Join(unshared, ", ")})
 		}
 		if compared, err = l.pairedByName(other, names, nil); err != nil {
 			return nil, err
 		}
 	}
 	if len(key) > 0 && len(compared) == 0 {
-		notes = append(notes, "only the keys were compared")
+		l.note(reason.OnlyKeys, nil)
 	}
 	if len(key) == 0 {
 		if key, compared, names = compared, nil, nil; len(key) == 0 {
@@ -129,13 +134,13 @@ func sameRows(l *lowering) (*Lowered, error) {
 		return nil, err
 	}
 	if !l.Tolerance.IsNull() && !slices.ContainsFunc(compared, diff.Pair.TakesTolerance) {
-		notes = append(notes, "the tolerance has no effect, since no number is compared beside the key")
+		l.note(reason.ToleranceUnused, nil)
 	}
 	job, err := diff.NewSameRows(l.tables(other), key, groups, compared, l.suite.Checksums)
 	if err != nil {
 		return nil, err
 	}
-	return &Lowered{Job: job, Notes: notes, metrics: func(numbers []measure.Group) (Measurement, error) {
+	return &Lowered{Job: job, metrics: func(numbers []measure.Group) (Measurement, error) {
 		return sameRowsMetrics(numbers[0].Values, names)
 	}}, nil
 }
@@ -179,7 +184,7 @@ func sameRowsMetrics(values []expect.Value, columns []string) (m Measurement, er
 		m.Metrics["changed."+name] = number(n[diff.ChangedColumns+i])
 	}
 	if failed+passed == 0 {
-		m.Notes = append(m.Notes, "neither table has rows to compare")
+		m.Notes = append(m.Notes, cause.New(reason.BothEmpty, nil))
 	}
 	return m, nil
 }

@@ -2,11 +2,13 @@ package kinds
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/cause"
 	"github.com/assay/assay/internal/expr"
 	"github.com/assay/assay/internal/measure"
 	"github.com/assay/assay/rules"
@@ -16,22 +18,31 @@ func schema(l *lowering) (*Lowered, error) {
 	if l.scope.Table.AnyColumn != nil {
 		return nil, errors.New("maps have no schema until they are read; give dq.Slice at least one of them")
 	}
-	var faults []string
+	if err := l.scope.Table.NeedAllColumns(); l.Exact && err != nil {
+		return nil, err
+	}
+	var faults []expect.Cause
 	listed := map[*expr.Expr]bool{}
 	for _, name := range slices.Sorted(maps.Keys(l.Types)) {
 		column, err := l.scope.Table.Column(name)
-		switch listed[column] = true; {
+		listed[column] = true
+		switch {
+		case err != nil && cause.Of(err).Reason != reason.MissingColumn:
+			return nil, err
 		case err != nil:
-			faults = append(faults, err.Error())
-		case column.Type.Kind == dialect.Dynamic && l.Types[name] != rules.TypeAny:
-			faults = append(faults, fmt.Sprintf("the column %q has no declared type, and should be %s", column.Text, l.Types[name]))
+			faults = append(faults, cause.Of(err))
 		case !hasType(column.Type, l.Types[name]):
-			faults = append(faults, fmt.Sprintf("%s should be %s", expr.Describe(column), l.Types[name]))
+			details := expr.About(column)
+			details["expected"] = l.Types[name]
+			if column.Type.Kind == dialect.Dynamic {
+				delete(details, "type")
+			}
+			faults = append(faults, cause.New(reason.WrongType, details))
 		}
 	}
 	for _, column := range l.scope.Table.Columns {
 		if l.Exact && !listed[column] {
-			faults = append(faults, fmt.Sprintf("the column %q is extra", column.Text))
+			faults = append(faults, cause.New(reason.ExtraColumn, cause.Details{"column": column.Text}))
 		}
 	}
 	return &Lowered{metrics: func([]measure.Group) (Measurement, error) {

@@ -1,12 +1,10 @@
 package kinds
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"time"
 
-	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/expr"
 	"github.com/assay/assay/internal/measure"
@@ -91,46 +89,4 @@ func (s *Suite) Scope(t *expr.Table) (measure.Scope, error) {
 	}
 	s.scopes[t.Key()] = scope
 	return scope, nil
-}
-
-// During tests whether the suite's time column is from start up to, but not at, end.
-func (s *Suite) During(t *expr.Table, start, end time.Time) (*expr.Expr, error) {
-	from, err := s.compareTime(t, ">=", start)
-	if err != nil {
-		return nil, err
-	}
-	until, err := s.compareTime(t, "<", end)
-	return expr.And(from, until), err
-}
-
-// Edge is where a numbered stretch of time starts.
-type Edge struct {
-	From   time.Time
-	Number int
-}
-
-// Bucket gives the number of the stretch in which the time column lies, by a binary search.
-func (s *Suite) Bucket(t *expr.Table, edges []Edge) (*expr.Expr, error) {
-	if len(edges) == 1 {
-		return expr.Int(edges[0].Number), nil
-	}
-	half := len(edges) / 2
-	before, err := s.compareTime(t, "<", edges[half].From)
-	early, earlyErr := s.Bucket(t, edges[:half])
-	late, lateErr := s.Bucket(t, edges[half:])
-	if err := cmp.Or(err, earlyErr, lateErr); err != nil {
-		return nil, err
-	}
-	return expr.If(before, early, late), nil
-}
-
-func (s *Suite) compareTime(t *expr.Table, op string, at time.Time) (*expr.Expr, error) {
-	column, err := t.Column(s.TimeColumn)
-	if err != nil {
-		return nil, fmt.Errorf("time_column: %w", err)
-	}
-	if column = t.Read(column, dialect.Instant); !column.Type.Kind.IsTime() {
-		return nil, fmt.Errorf("time_column: %s is not a date or time; write the period as a where", expr.Describe(column))
-	}
-	return expr.CompareTo(column, op, expect.ValueOf(at), s.Zone())
 }

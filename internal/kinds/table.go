@@ -52,7 +52,7 @@ func rowKinds() []*Kind {
 			phrase: "none of {columns} is missing", lower: eachRow(complete),
 		},
 		&Kind{
-			Name: rules.KindBetween, Summary: "Passes a number, date or time in a range, ends included unless excluded.",
+			Name: rules.KindBetween, Summary: "Passes a number, date, time or duration in a range, ends included unless excluded.",
 			Args:   []string{"min", "max", "min_exclusive", "max_exclusive"},
 			phrase: "{columns} is {range}", check: checkRange, lower: eachRow(between),
 		},
@@ -157,11 +157,11 @@ func valueKinds() []*Kind {
 			Sampled: true, phrase: "the mean of {columns} over all rows", unit: numeric, lower: mean(rowsSlot),
 		},
 		&Kind{
-			Name: rules.KindMin, Summary: "The least number, date or time.",
+			Name: rules.KindMin, Summary: "The least number, date, time or duration.",
 			phrase: "the least {columns}", lower: extreme(dialect.OpMin),
 		},
 		&Kind{
-			Name: rules.KindMax, Summary: "The greatest number, date or time.",
+			Name: rules.KindMax, Summary: "The greatest number, date, time or duration.",
 			phrase: "the greatest {columns}", lower: extreme(dialect.OpMax),
 		},
 		&Kind{

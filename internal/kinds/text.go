@@ -1,7 +1,6 @@
 package kinds
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/assay/assay/dialect"
@@ -47,7 +46,7 @@ func (l *lowering) text() (*expr.Expr, error) {
 func (l *lowering) onlyText() (*expr.Expr, error) {
 	column := l.readText()
 	if column.Type.Kind != dialect.Text {
-		return nil, fmt.Errorf("%s %w on %s; it is for text, and not_null may be what you want", l.Kind, ErrNeverFails, expr.Describe(column))
+		return nil, expr.WrongType(column, "%s %w on %s; it is for text, and not_null may be what you want", l.Kind, ErrNeverFails, expr.Describe(column))
 	}
 	return column, nil
 }
@@ -163,7 +162,8 @@ func noWhitespace(l *lowering) (rowTest, error) {
 
 func dateFormat(l *lowering) (rowTest, error) {
 	if column := l.columns[0]; column.Type.Kind.IsTime() {
-		return onValue(column, notNaN(expr.Exact(column))), nil
+		known, err := l.inKnownYears(column)
+		return onValue(column, notNaN(expr.Exact(column)), known), err
 	}
 	layouts := l.Layouts
 	if len(layouts) == 0 {

@@ -44,6 +44,9 @@ func (l *lowering) repeats(valid *expr.Expr, nulls rules.Nulls) *Lowered {
 		})
 		return m, nil
 	})
+	if l.CapsPasses() { // The repeated rows are then not the offenders.
+		return lowered
+	}
 	lowered.Failing = &measure.RowQuery{
 		Scope: l.scope, Filter: l.filter, Where: expr.Truth(false), Valid: valid,
 		Repeat: append(mapped(l.columns, expr.Exact), l.groups...),

@@ -2,12 +2,13 @@ package kinds
 
 import (
 	"cmp"
-	"fmt"
 	"math/big"
 	"time"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/cause"
 	"github.com/assay/assay/internal/exact"
 	"github.com/assay/assay/internal/expr"
 	"github.com/assay/assay/internal/measure"
@@ -76,7 +77,7 @@ func (l *lowering) summed(value func(sum expect.Value, numbers []expect.Value) e
 	if err != nil {
 		return nil, err
 	}
-	return valued(l.totals(l.aggregate(dialect.OpSum, x)...), func(numbers []expect.Value) (expect.Value, error) {
+	return valued(l.totals(l.aggregate(dialect.OpSum, expr.Widen(x))...), func(numbers []expect.Value) (expect.Value, error) {
 		total := result(numbers)
 		if total.IsNull() && numbers[valuesSlot] != zero { // an overflow, or infinities that cancel
 			total = measure.NaN()
@@ -100,43 +101,12 @@ func stddev(l *lowering) (*Lowered, error) {
 	if err != nil {
 		return nil, err
 	}
-	return valued(l.totals(l.aggregate(dialect.OpStddev, x)...), func(numbers []expect.Value) (expect.Value, error) {
+	return valued(l.totals(l.aggregate(dialect.OpStddev, expr.Widen(x))...), func(numbers []expect.Value) (expect.Value, error) {
 		if numbers[valuesSlot] == number(1) && numbers[nanSlot] == zero {
 			return expect.Value{}, nil
 		}
 		return result(numbers), nil
 	}), nil
-}
-
-func extreme(op dialect.Op) func(*lowering) (*Lowered, error) {
-	return func(l *lowering) (*Lowered, error) {
-		asTime := l.read(dialect.Instant)
-		asNumber, err := l.number()
-		switch {
-		case err != nil && !asTime.Type.Kind.IsTime():
-			return nil, l.wrongType(asTime, "a number, date or time")
-		case err != nil:
-			return valued(l.totals(l.aggregate(op, expr.Exact(asTime))...), l.timeResult), nil
-		case !asTime.Type.Kind.IsTime():
-			return valued(l.totals(l.aggregate(op, asNumber)...), func(n []expect.Value) (expect.Value, error) { return result(n), nil }), nil
-		}
-		// The column has no declared type, so its values decide.
-		both := append(l.aggregate(op, asNumber), l.aggregate(op, expr.Exact(asTime))...)
-		return valued(l.totals(both...), func(numbers []expect.Value) (expect.Value, error) {
-			if times := numbers[resultSlot:]; numbers[nanSlot] != zero && times[nanSlot] == zero {
-				return l.timeResult(times)
-			}
-			return result(numbers), nil
-		}), nil
-	}
-}
-
-func (l *lowering) timeResult(numbers []expect.Value) (expect.Value, error) {
-	v := result(numbers)
-	if numbers[nanSlot] != zero || v.Type() == expect.TypeText {
-		return v, fmt.Errorf("%s holds values that are not dates or times in ISO 8601; find them with date_format", expr.Describe(l.columns[0]))
-	}
-	return inZone(v, l.suite.Zone()), nil
 }
 
 func extremeLength(op dialect.Op) func(*lowering) (*Lowered, error) {
@@ -188,7 +158,7 @@ func freshness(l *lowering) (*Lowered, error) {
 		age, err := l.timeResult(numbers)
 		if latest, ok := age.Time(l.suite.Zone()); ok {
 			if age = elapsed(latest, clock); latest.After(clock) {
-				m.Notes = []string{"the latest time, " + latest.Format(time.RFC3339) + ", is ahead of the clock"}
+				m.Notes = []expect.Cause{cause.New(reason.FutureTime, cause.Details{"latest": latest.Truncate(time.Second)})}
 			}
 		}
 		m.Metrics = Metrics{"rows": numbers[rowsSlot], "value": age}

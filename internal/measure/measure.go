@@ -10,11 +10,19 @@ import (
 	"strings"
 
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/cause"
 	"github.com/assay/assay/internal/expr"
 )
 
-// ErrUnavailable marks a failure of the source itself, for which no rule is to blame.
-var ErrUnavailable = errors.New("the source is unavailable")
+// ErrCutOff marks a stream of rows that a temporary error ended early. Reading it again may succeed.
+var ErrCutOff = errors.New("the rows were cut off")
+
+// TooManyGroups is the error of a rule that has more groups than the limit.
+func TooManyGroups(limit int) error {
+	return cause.Errorf(reason.LimitExceeded, cause.Details{"limit": limit},
+		"the rule passes the limit on groups of %d; group by fewer values, or raise the limit", limit)
+}
 
 // Scope is the rows of a suite.
 type Scope struct {
@@ -93,7 +101,7 @@ func (r Request) Find(match func(*expr.Expr) bool) *expr.Expr {
 // Result answers a Request. It has a Group for each that has rows, in no order.
 type Result struct {
 	Groups []Group
-	Notes  []string
+	Notes  []expect.Cause
 	Err    error
 }
 

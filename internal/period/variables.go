@@ -97,12 +97,25 @@ func (l Length) timeOf(start time.Time, r Reference) time.Time {
 		return start.Add(time.Duration(n) * time.Minute)
 	case "timestamp":
 		return start.Add(time.Duration(n) * time.Second)
-	case "start", "start_tz":
+	case "start":
+		return wallEdge(l.Add(start, n))
+	case "end":
+		return wallEdge(l.Add(start, n+1))
+	case "start_tz":
 		return l.Add(start, n)
-	case "end", "planTime", "end_tz":
+	case "planTime", "end_tz":
 		return l.Add(start, n+1)
 	}
 	return wall.AddDate(0, 0, n)
+}
+
+// wallEdge gives the edge of a period as a clock time. An hour that comes twice is left to its first
+// periods, so that no row is checked in two.
+func wallEdge(t time.Time) time.Time {
+	if wall, repeated := RepeatedUntil(t); repeated {
+		return wall
+	}
+	return t
 }
 
 // addMonths gives a day of the month n months after t, or that month's last if it is shorter.

@@ -73,7 +73,7 @@ func (p Planner) RowsSQL(q measure.RowQuery) (string, error) {
 	case err != nil || q.SQL != "":
 		return st.SQL, err
 	case st.Match != nil:
-		return "", errors.New(MatchNote + ", and no query alone finds the rows")
+		return "", errors.New(MatchNote.String() + ", and no query alone finds the rows")
 	}
 	columns := make([]string, len(st.Names))
 	for i, name := range st.Names {

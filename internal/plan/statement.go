@@ -1,10 +1,16 @@
 package plan
 
 import (
+	"cmp"
 	"maps"
 	"slices"
+	"strings"
+
+	"github.com/Masterminds/squirrel"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/expr"
 	"github.com/assay/assay/internal/measure"
 	"github.com/assay/assay/internal/pattern"
@@ -21,10 +27,12 @@ type Statement struct {
 	// Match is set when a pattern is matched in Go. The column after the group's key is then the text
 	// to match, and Slots are the columns to use if it matches, followed by those if it does not.
 	Match *pattern.Pattern
+
+	RefuseHiddenRows bool // as in dialect.Statement
 }
 
 // MatchNote explains a statement that has a Match.
-const MatchNote = "the engine cannot match this pattern as Go does, so its distinct values are matched in Go"
+var MatchNote = expect.Cause{Reason: reason.MatchedInGo}
 
 var integer = dialect.Type{Kind: dialect.Integer}
 
@@ -59,8 +67,19 @@ func (p Planner) Write(b Batch, dry bool) (Statement, error) {
 	return st, err
 }
 
-// Describe gives a query with the columns of a relation, and no rows.
-func Describe(r expr.Relation) string { return "SELECT * FROM " + r.From() + " LIMIT 0" }
+// Describe gives a query with no rows and the given columns of a relation, which are quoted, or else with all.
+func Describe(r expr.Relation, columns ...string) string {
+	return "SELECT " + cmp.Or(strings.Join(columns, ", "), "*") + " FROM " + r.From() + " LIMIT 0"
+}
+
+// OnNulls gives the statement that computes values from one row of NULLs, which has the columns of an empty query.
+func (p Planner) OnNulls(empty string, values []*expr.Expr) (Statement, error) {
+	query := squirrel.Select().From("(SELECT 1 AS assay_one) assay_row").LeftJoin("(" + empty + ") assay_empty ON 1=0")
+	s := &selection{w: p.Writer, query: query}
+	s.add(values...)
+	sql, err := s.finish("")
+	return Statement{SQL: sql, Purpose: dialect.PurposeDescribe, Types: s.types}, err
+}
 
 func asRelation(query string) expr.Relation {
 	return expr.Relation{SQL: "(" + query + ")", IsQuery: true}

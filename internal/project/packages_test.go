@@ -50,7 +50,7 @@ func list(t *testing.T, flags ...string) (packages []listed) {
 
 func whole(alternatives string) *regexp.Regexp { return regexp.MustCompile(`^(` + alternatives + `)$`) }
 
-const leaves = `internal/(exact|forecast|nearest|packed|pattern|period|sqltext)`
+const leaves = `internal/(exact|forecast|nearest|packed|pattern|period|phrase|sqltext)|expect/reason`
 
 // mayImport says, for the first pattern that a package matches, which of the module's it may import.
 var mayImport = [][2]string{
@@ -62,9 +62,9 @@ var mayImport = [][2]string{
 	{`dialect/\w+`, `dialect|dialect/internal/\w+|` + leaves},
 	{`history`, `expect|internal/points|` + leaves},
 	{`history/\w+`, `history|dialect|` + leaves},
-	{`internal/\w+`, `dialect|expect|history|rules|internal/\w+`},
-	{`dq`, `dialect|expect|history|rules|internal/\w+`},
-	{`dq/.+`, `dq(/.+)?|dialect(/sqlite)?|expect|history|rules|internal/\w+`},
+	{`internal/\w+`, `dialect|expect(/reason)?|history|rules|internal/\w+`},
+	{`dq`, `dialect|expect(/reason)?|history|rules|internal/\w+`},
+	{`dq/.+`, `dq(/.+)?|dialect(/sqlite)?|expect(/reason)?|history|rules|internal/\w+`},
 }
 
 func TestImportsPointOneWay(t *testing.T) {

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -8,13 +9,15 @@ import (
 	"time"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/cause"
 	"github.com/assay/assay/internal/plan"
 )
 
 // grace lets the server's own time limit strike first, since a driver's often costs the connection.
 const grace = 200 * time.Millisecond
 
-// setupError is a failure before the statement itself was sent.
+// setupError is a failure before the statement itself was sent, so none of its rules is to blame.
 type setupError struct{ error }
 
 func (e setupError) Unwrap() error { return e.error }
@@ -26,7 +29,7 @@ func (e staleError) Unwrap() error { return e.error }
 
 // attempt runs a statement once, leaving its connection as it found it.
 func (e *Engine) attempt(ctx context.Context, st plan.Statement, read func(*sql.Rows) error) error {
-	prepared := dialect.Statement{SQL: st.SQL, Purpose: st.Purpose, Timeout: e.TimeLimit}
+	prepared := dialect.Statement{SQL: st.SQL, Purpose: st.Purpose, Timeout: e.TimeLimit, RefuseHiddenRows: st.RefuseHiddenRows}
 	if deadline, ok := ctx.Deadline(); ok && (e.TimeLimit == 0 || time.Until(deadline) < e.TimeLimit) {
 		prepared.Timeout = max(time.Until(deadline), 0) + grace
 	}
@@ -37,30 +40,49 @@ func (e *Engine) attempt(ctx context.Context, st plan.Statement, read func(*sql.
 		return err
 	}
 	defer c.release(ctx)
+	if err := e.unusable(ctx); err != nil { // The statement before it may have lost the transaction.
+		return err
+	}
 	err = e.guarded(ctx, c, prepared, read)
-	if err != nil && e.dialect().Diagnose(err).Stale {
+	if err != nil && c.notRestored == nil && e.dialect().Diagnose(err).Stale {
 		err = e.guarded(ctx, c, prepared, read)
+	}
+	if c.notRestored != nil && c.inSavepoint {
+		// A deadlock on MySQL rolls back the whole transaction, and later statements would run outside it.
+		err = e.loseTransaction(cmp.Or(err, c.notRestored))
 	}
 	if err == nil {
 		return nil
 	}
 	if ctx.Err() != nil {
-		return context.Cause(ctx)
+		return cause.Ended(ctx)
 	}
-	if hint := e.dialect().Diagnose(err).Hint; hint != "" {
-		err = fmt.Errorf("%w; %s", err, hint)
+	if e.Lost() != nil {
+		return err
 	}
-	if !c.interrupted && !c.alive(ctx) {
+	return e.explain(ctx, c, err)
+}
+
+// explain adds to an error what the dialect and the state of the connection tell of it.
+func (e *Engine) explain(ctx context.Context, c *connection, err error) error {
+	diagnosis := e.dialect().Diagnose(err)
+	if diagnosis.Hint != "" {
+		err = fmt.Errorf("%w; %s", err, diagnosis.Hint)
+	}
+	switch {
+	case c.interrupted || c.alive(ctx):
+	case e.Handle.Tx != nil:
+		return e.loseTransaction(err)
+	default:
 		if _, unstarted := errors.AsType[setupError](err); unstarted {
 			err = staleError{err}
 		}
-		what := "the connection was lost"
-		if e.Handle.Tx != nil {
-			what = "the transaction can no longer be used"
-		}
-		return unrelatedError{fmt.Errorf("%s: %w", what, err), e.Handle.DB != nil}
+		return cause.Outage(fmt.Errorf("the connection was lost: %w", err))
 	}
-	return err
+	if diagnosis.Denied {
+		return cause.Default(reason.Denied, err)
+	}
+	return cause.Default(reason.QueryFailed, err)
 }
 
 func (e *Engine) guarded(parent context.Context, c *connection, st dialect.Statement, read func(*sql.Rows) error) (err error) {
@@ -72,15 +94,17 @@ func (e *Engine) guarded(parent context.Context, c *connection, st dialect.State
 	}
 	defer func() {
 		c.interrupted = ctx.Err() != nil
-		if leaveErr := c.leave(parent); err == nil && !c.interrupted && leaveErr != nil {
-			err = unrelatedError{error: fmt.Errorf("restoring the connection: %w", leaveErr)}
+		c.notRestored = c.leave(parent)
+		if err == nil && !c.interrupted && c.notRestored != nil {
+			err = cause.Outage(fmt.Errorf("restoring the connection: %w", c.notRestored))
 		}
 		if err != nil && e.TimeLimit > 0 && time.Since(started) >= e.TimeLimit {
-			err = fmt.Errorf("it passed the time limit of %s for a rule", e.TimeLimit)
+			err = cause.Errorf(reason.Timeout, cause.Details{"limit": e.TimeLimit},
+				"it passed the time limit of %s for a rule", e.TimeLimit)
 		}
 	}()
 	if err := c.enter(ctx, st.Setup); err != nil {
-		return unrelatedError{error: setupError{err}}
+		return setupError{err}
 	}
 	rows, err := c.QueryContext(ctx, st.SQL)
 	if err != nil {

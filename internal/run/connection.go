@@ -7,12 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"time"
 
 	"golang.org/x/sync/semaphore"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/internal/cause"
 )
 
 const (
@@ -51,9 +51,11 @@ type connection struct {
 	engine      *Engine
 	conn        *sql.Conn // nil in the host's transaction
 	undo        []func(context.Context) error
-	id          string // on the server, if it takes one to cancel a query
-	spoilt      bool   // it must not go back to the pool
+	identity    identity // if it takes one to cancel a query
+	spoilt      bool     // it must not go back to the pool
 	interrupted bool
+	inSavepoint bool  // of the host's transaction
+	notRestored error // why leave failed
 }
 
 type connectError struct{ error }
@@ -65,12 +67,15 @@ func (e *Engine) connect(ctx context.Context) (*connection, error) {
 	if h.DB != nil {
 		conn, err := h.DB.Conn(ctx)
 		if err != nil {
-			return nil, unrelatedError{connectError{fmt.Errorf("cannot connect: %w", err)}, true}
+			if ctx.Err() != nil {
+				return nil, cause.Ended(ctx)
+			}
+			return nil, cause.Outage(connectError{fmt.Errorf("cannot connect: %w", err)})
 		}
 		return &connection{querier: conn, engine: e, conn: conn}, nil
 	}
 	if err := h.Turn.Acquire(ctx, 1); err != nil {
-		return nil, context.Cause(ctx)
+		return nil, cause.Ended(ctx)
 	}
 	if h.Tx != nil {
 		return &connection{querier: h.Tx, engine: e}, nil
@@ -117,11 +122,9 @@ func (c *connection) enter(ctx context.Context, setup []string) error {
 		}
 	}
 	if f.ConnectionID != "" && c.engine.Handle.DB != nil {
-		var id int64
-		if err := c.QueryRowContext(ctx, f.ConnectionID).Scan(&id); err != nil {
+		if c.identity, err = identify(ctx, c, f.ConnectionID); err != nil {
 			return err
 		}
-		c.id = strconv.FormatInt(id, 10)
 	}
 	if undoable {
 		if err := c.exec(ctx, setup...); err != nil {
@@ -144,6 +147,7 @@ func (c *connection) begin(ctx context.Context) (bool, error) {
 		if err := c.exec(ctx, "SAVEPOINT "+savepoint); err != nil {
 			return false, err
 		}
+		c.inSavepoint = true
 		c.undoWith("ROLLBACK TO SAVEPOINT "+savepoint, "RELEASE SAVEPOINT "+savepoint)
 		return true, nil
 	case f.BeginReadOnly != "" && c.engine.Handle.DB != nil:
@@ -211,14 +215,15 @@ func (c *connection) release(ctx context.Context) {
 		h.Turn.Release(1)
 		return
 	}
-	kill := c.interrupted && c.id != ""
+	kill := c.interrupted && c.identity.number != ""
 	if c.spoilt || kill {
-		_ = c.conn.Raw(func(any) error { return driver.ErrBadConn }) // makes the pool discard it
+		discard(c.conn)
 	}
 	_ = c.conn.Close()
-	if statement, err := c.engine.Planner.Writer.Apply(dialect.OpCancel, c.id); kill && err == nil {
-		ctx, cancel := detached(ctx)
-		defer cancel()
-		_, _ = h.DB.ExecContext(ctx, statement) // it fails if the query has ended by itself
+	if kill {
+		c.engine.cancelQuery(ctx, c.identity)
 	}
 }
+
+// discard keeps a connection from going back to its pool.
+func discard(conn *sql.Conn) { _ = conn.Raw(func(any) error { return driver.ErrBadConn }) }

@@ -3,18 +3,18 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
 	"time"
 
 	"golang.org/x/sync/semaphore"
 
 	"github.com/assay/assay/dialect"
-	"github.com/assay/assay/internal/expr"
+	"github.com/assay/assay/internal/cause"
 	"github.com/assay/assay/internal/measure"
 	"github.com/assay/assay/internal/plan"
 )
@@ -33,23 +33,16 @@ type Engine struct {
 
 	mu       sync.Mutex
 	down     error // why no statement can run any more
+	lost     error // why the host's transaction is gone
 	hostInTx *bool // of a *sql.Conn, once known
 }
 
 func (e *Engine) dialect() dialect.Dialect { return e.Planner.Writer.Dialect }
 
-// unrelatedError is a failure that none of a statement's rules is to blame for.
-type unrelatedError struct {
-	error
-	mayPass bool
-}
-
-func (e unrelatedError) Unwrap() error { return e.error }
-
-func (unrelatedError) Is(target error) bool { return target == measure.ErrUnavailable }
-
+// isUnrelated reports whether none of a statement's rules is to blame for its failure.
 func isUnrelated(ctx context.Context, err error) bool {
-	return errors.Is(err, measure.ErrUnavailable) || ctx.Err() != nil
+	_, unstarted := errors.AsType[setupError](err)
+	return unstarted || errors.Is(err, cause.ErrUnavailable) || ctx.Err() != nil
 }
 
 // ErrEnough is returned by a reader that wants no more rows.
@@ -57,8 +50,17 @@ var ErrEnough = errors.New("no more rows are wanted")
 
 const firstRetryDelay = 250 * time.Millisecond
 
-// Query runs a statement and has read consume its rows. It is tried again after an error that may
-// pass, so read must start afresh each time, or be given once as true.
+// Pause waits before a retry, twice as long for each attempt that has failed already.
+func Pause(ctx context.Context, attempt int) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(firstRetryDelay << attempt):
+	}
+}
+
+// Query runs a statement and has read consume its rows. It is retried after a temporary error, so read
+// must start afresh each time. If read cannot, set once: the error then matches measure.ErrCutOff, and
+// the retry is left to the caller.
 func (e *Engine) Query(ctx context.Context, st plan.Statement, rules []string, once bool, read func(*sql.Rows) error) error {
 	staleLeft := 0
 	if e.Handle.DB != nil {
@@ -74,44 +76,46 @@ func (e *Engine) Query(ctx context.Context, st plan.Statement, rules []string, o
 			started = true
 			return read(rows)
 		})
-		if finish(err); err == nil {
+		finish(err)
+		if err == nil {
 			return nil
 		}
-		// Like database/sql, pass over a pooled connection that had died while idle.
+		// Like database/sql, skip a pooled connection that had died while idle.
 		if _, stale := errors.AsType[staleError](err); stale && e.Handle.DB != nil && staleLeft > 0 {
 			attempt, staleLeft = attempt-1, staleLeft-1
 			continue
 		}
-		unrelated, isUnrelated := errors.AsType[unrelatedError](err)
-		mayPass := unrelated.mayPass || e.dialect().Diagnose(err).Transient
-		if attempt >= e.Retries || !mayPass || (once && started) {
-			if isUnrelated {
+		outage := errors.Is(err, cause.ErrUnavailable)
+		temporary := (outage && e.Handle.DB != nil) || (!outage && e.dialect().Diagnose(err).Transient)
+		switch {
+		case attempt >= e.Retries || !temporary:
+			if outage {
 				e.checkAlive(ctx, err)
 			}
 			return err
+		case once && started:
+			return fmt.Errorf("%w: %w", measure.ErrCutOff, err)
 		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(firstRetryDelay << attempt):
-		}
+		Pause(ctx, attempt)
 	}
 }
 
 func (e *Engine) unusable(ctx context.Context) error {
 	if ctx.Err() != nil {
-		return context.Cause(ctx)
+		return cause.Ended(ctx)
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return e.down
+	return cmp.Or(e.lost, e.down)
 }
 
 // checkAlive gives up on the database unless its pool can still reach it, so that a dead one is not
 // tried again for each statement.
-func (e *Engine) checkAlive(parent context.Context, cause error) {
+func (e *Engine) checkAlive(parent context.Context, outage error) {
 	ctx, cancel := context.WithTimeout(parent, cleanupTime)
 	defer cancel()
-	if _, refused := errors.AsType[connectError](cause); !refused && e.Handle.DB != nil && e.Handle.DB.PingContext(ctx) == nil {
+	_, refused := errors.AsType[connectError](outage)
+	if !refused && e.Handle.DB != nil && e.Handle.DB.PingContext(ctx) == nil {
 		return
 	}
 	if parent.Err() != nil { // one statement was called off, which says nothing of the database
@@ -119,73 +123,22 @@ func (e *Engine) checkAlive(parent context.Context, cause error) {
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.down = cause
+	e.down = outage
 }
 
-// Describe finds the columns of a relation.
-func (e *Engine) Describe(ctx context.Context, r expr.Relation) (*expr.Table, error) {
-	columns, err := e.columns(ctx, plan.Describe(r))
-	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", r.Name, err)
-	}
-	table := &expr.Table{Relation: r, TimesAsText: e.Planner.Writer.Features.TimesAsText}
-	for _, c := range columns {
-		table.Columns = append(table.Columns, expr.Column(c.Name, e.dialect().TypeOf(c)))
-	}
-	return table, nil
+// loseTransaction records that the host's transaction is gone, and gives the error of that.
+func (e *Engine) loseTransaction(err error) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.lost = cause.Outage(fmt.Errorf("the transaction can no longer be used: %w", err))
+	return e.lost
 }
 
-// columns asks the engine itself for the columns of a query if the dialect can, and else the driver.
-func (e *Engine) columns(ctx context.Context, query string) ([]dialect.Column, error) {
-	ask := func(statement string, read func(*sql.Rows) ([]dialect.Column, error)) (columns []dialect.Column, err error) {
-		err = e.Query(ctx, plan.Statement{SQL: statement, Purpose: dialect.PurposeDescribe}, nil, false, func(rows *sql.Rows) (err error) {
-			columns, err = read(rows)
-			return err
-		})
-		return columns, err
-	}
-	describe, err := e.Planner.Writer.Apply(dialect.OpDescribe, query)
-	if err != nil {
-		return ask(query, driverColumns)
-	}
-	columns, err := ask(describe, describedColumns)
-	if err != nil || !e.Planner.Writer.Features.DescribeTwice {
-		return columns, err
-	}
-	reported, err := ask(query, driverColumns)
-	if err != nil {
-		return nil, err
-	}
-	if len(reported) != len(columns) {
-		return nil, errors.New("its columns changed while they were being read")
-	}
-	for i := range columns {
-		columns[i].DriverTypeName = reported[i].TypeName
-	}
-	return columns, nil
-}
-
-func driverColumns(rows *sql.Rows) ([]dialect.Column, error) {
-	types, err := rows.ColumnTypes()
-	columns := make([]dialect.Column, len(types))
-	for i, t := range types {
-		precision, scale, _ := t.DecimalSize()
-		columns[i] = dialect.Column{
-			Name: t.Name(), TypeName: strings.ToUpper(t.DatabaseTypeName()), Precision: int(precision), Scale: int(scale),
-		}
-	}
-	return columns, err
-}
-
-func describedColumns(rows *sql.Rows) (columns []dialect.Column, err error) {
-	err = Scan(rows, func(cells []any) error {
-		if len(cells) < 2 {
-			return errors.New("the description of a table needs a name and a type for each column")
-		}
-		columns = append(columns, dialect.Column{Name: asText(cells[0]), TypeName: strings.ToUpper(asText(cells[1]))})
-		return nil
-	})
-	return columns, err
+// Lost is why the host's transaction is gone, with all that was written in it, or nil if it is not.
+func (e *Engine) Lost() error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.lost
 }
 
 // Scan calls each with the cells of every row, which are valid until it returns.

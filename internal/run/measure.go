@@ -2,10 +2,11 @@ package run
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
 
+	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/cause"
 	"github.com/assay/assay/internal/expr"
 	"github.com/assay/assay/internal/measure"
 	"github.com/assay/assay/internal/plan"
@@ -34,7 +35,7 @@ func (e *Engine) eachBatch(ctx context.Context, requests []measure.Request, done
 	for _, b := range e.Planner.Pack(requests) {
 		s := &search{Engine: e, done: done}
 		if e.Slots.Acquire(ctx, 1) != nil {
-			s.finish(b, context.Cause(ctx))
+			s.finish(b, cause.Ended(ctx))
 			continue
 		}
 		running.Go(func() {
@@ -130,7 +131,7 @@ func (s *search) run(ctx context.Context, b plan.Batch) {
 // split narrows down a failure that only reading the rows brings out.
 func (s *search) split(ctx context.Context, b plan.Batch, err error) {
 	sameRows := !slices.ContainsFunc(b, func(item *plan.Item) bool { return expr.Key(item.Filter) != expr.Key(b[0].Filter) })
-	if len(b) == 1 || isUnrelated(ctx, err) || (sameRows && errors.Is(err, errTooManyGroups)) {
+	if len(b) == 1 || isUnrelated(ctx, err) || (sameRows && cause.Of(err).Reason == reason.LimitExceeded) {
 		s.finish(b, err)
 		return
 	}

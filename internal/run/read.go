@@ -14,11 +14,9 @@ import (
 	"github.com/assay/assay/internal/plan"
 )
 
-var errTooManyGroups = errors.New("the rule passes the limit on groups")
-
 func (e *Engine) checkGroups(n int) error {
 	if n > e.Planner.MaxGroups {
-		return fmt.Errorf("%w of %d; group by fewer values, or raise the limit", errTooManyGroups, e.Planner.MaxGroups)
+		return measure.TooManyGroups(e.Planner.MaxGroups)
 	}
 	return nil
 }
@@ -40,8 +38,8 @@ func (e *Engine) answer(ctx context.Context, b plan.Batch, dry bool) ([]measure.
 }
 
 // retryInGo writes a failed statement anew with its pattern matched in Go, if that could help.
-func (e *Engine) retryInGo(failed plan.Statement, cause error, write func(plan.Planner) (plan.Statement, error)) (plan.Statement, bool) {
-	if failed.Match != nil || !e.dialect().Diagnose(cause).MatchInGo {
+func (e *Engine) retryInGo(failed plan.Statement, failure error, write func(plan.Planner) (plan.Statement, error)) (plan.Statement, bool) {
+	if failed.Match != nil || !e.dialect().Diagnose(failure).MatchInGo {
 		return failed, false
 	}
 	planner := e.Planner
@@ -70,8 +68,9 @@ func (e *Engine) read(ctx context.Context, st plan.Statement, b plan.Batch, dry 
 	return results, err
 }
 
-// scanValues is Scan for cells of known types.
-func (e *Engine) scanValues(rows *sql.Rows, types []dialect.Type, each func([]expect.Value) error) error {
+// scanValues is Scan for the cells of a statement, whose types are known.
+func (e *Engine) scanValues(rows *sql.Rows, st plan.Statement, each func([]expect.Value) error) error {
+	types := st.Types
 	return Scan(rows, func(cells []any) error {
 		if len(cells) != len(types) {
 			return fmt.Errorf("the statement returned %d columns, not %d", len(cells), len(types))
@@ -94,7 +93,7 @@ func pick(values []expect.Value, slots []int) []expect.Value {
 
 func (e *Engine) readGroups(rows *sql.Rows, st plan.Statement, results []measure.Result) error {
 	n := 0
-	err := e.scanValues(rows, st.Types, func(values []expect.Value) error {
+	err := e.scanValues(rows, st, func(values []expect.Value) error {
 		key := slices.Clone(values[:st.Groups])
 		for i, slots := range st.Slots {
 			// The first value is the number of rows. A group without any is only there for another rule's sake.
@@ -119,9 +118,9 @@ func (e *Engine) matches(st plan.Statement, text expect.Value) (bool, error) {
 }
 
 func (e *Engine) readMatches(rows *sql.Rows, st plan.Statement, r measure.Request) (measure.Result, error) {
-	result := measure.Result{Notes: []string{plan.MatchNote}}
+	result := measure.Result{Notes: []expect.Cause{plan.MatchNote}}
 	places := map[string]int{}
-	err := e.scanValues(rows, st.Types, func(values []expect.Value) error {
+	err := e.scanValues(rows, st, func(values []expect.Value) error {
 		matched, err := e.matches(st, values[st.Groups])
 		if err != nil {
 			return err
@@ -156,7 +155,7 @@ func (e *Engine) readCustom(rows *sql.Rows, firstRow bool) (measure.Result, erro
 		return measure.Result{}, err
 	}
 	g, seen := measure.Group{Names: names, Values: make([]expect.Value, len(names))}, false
-	err = e.scanValues(rows, types, func(values []expect.Value) error {
+	err = e.scanValues(rows, plan.Statement{Types: types}, func(values []expect.Value) error {
 		switch {
 		case seen && firstRow:
 			return ErrEnough

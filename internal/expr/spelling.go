@@ -1,0 +1,34 @@
+package expr
+
+import (
+	"encoding/json"
+	"net/netip"
+	"regexp"
+	"strings"
+
+	"github.com/assay/assay/dialect"
+)
+
+var uuidDigits = regexp.MustCompile(`^([0-9a-f]{8})([0-9a-f]{4})([0-9a-f]{4})([0-9a-f]{4})([0-9a-f]{12})$`)
+
+// textLiteral gives a value as a literal that equals the same value in a text column, however it was spelt.
+// Text that is no value of the column's subtype stays plain text, which then equals nothing.
+func textLiteral(subtype dialect.Subtype, value string) *Expr {
+	typ := dialect.Type{Kind: dialect.Text, Subtype: subtype}
+	switch subtype {
+	case dialect.UUID:
+		digits := strings.NewReplacer("urn:uuid:", "", "-", "", "{", "", "}", "").Replace(strings.ToLower(value))
+		if parts := uuidDigits.FindStringSubmatch(digits); parts != nil {
+			return String(strings.Join(parts[1:], "-"))
+		}
+	case dialect.IPv6:
+		if address, err := netip.ParseAddr(value); err == nil {
+			return New(dialect.OpLiteral, typ, netip.AddrFrom16(address.As16()).String())
+		}
+	case dialect.JSON:
+		if json.Valid([]byte(value)) {
+			return New(dialect.OpLiteral, typ, value)
+		}
+	}
+	return String(value)
+}

@@ -1,0 +1,113 @@
+// Package phrase makes the text of a note, or of a lack of data, from its cause.
+package phrase
+
+import (
+	"cmp"
+	"os"
+	"strconv"
+
+	"github.com/assay/assay/expect/reason"
+)
+
+// notes has a template for each code. ${name} is a detail, and ${"name} is that detail in quotes.
+var notes = map[reason.Code]string{
+	reason.NoBaseline:   "there is no ${baseline} baseline for ${metric}",
+	reason.ZeroBaseline: "the ${baseline} baseline of ${metric} is 0",
+	reason.NoForecast:   "there is too little history for a forecast of ${metric}",
+	reason.NotFinite:    "${metric} is ${value}",
+
+	reason.NoDataAllowed: "passed without data, as allowed",
+	reason.NoRows:        "there are no rows in the rule's scope",
+	reason.Sampled:       "measured on a sample of ${sample} of the rows",
+	reason.AllSkipped:    "every row was skipped for a NULL, so nothing was checked",
+	reason.RowSecurity:   "row-level security applies to ${table}, so rows that this account cannot see were not checked",
+	reason.RepeatedClock: `the clocks were put back, so a time without a zone in ${"column} may stand for two moments; ` +
+		"it counts as the earlier one",
+	reason.FutureTime:  "the latest time, ${latest}, is ahead of the clock",
+	reason.MatchedInGo: "the engine cannot match this pattern as Go does, so its distinct values are matched in Go",
+	reason.OnlyNulls:   `the ${type} column ${"column} cannot be compared with the listed values, so only NULL is missing`,
+	reason.Advice:      "${text}",
+
+	reason.MissingColumn: `${table} has no column ${"column}; ${hint}`,
+	reason.WrongType:     `the ${type} column ${"column} should be ${expected}`,
+	reason.ExtraColumn:   `the column ${"column} is extra`,
+
+	reason.GroupGone:      "the group has gone, so it counts 0",
+	reason.GroupsUnjudged: "the baseline has ${groups} groups with no rows now, such as ${example}; only row_count judges those",
+	reason.GroupsNoted:    "some groups have notes of their own",
+
+	reason.SameTable:       "the table is compared with itself; is to.source missing?",
+	reason.BothEmpty:       "neither table has rows to compare",
+	reason.ColumnsUnpaired: "not compared, since only one table has them: ${columns}",
+	reason.OnlyKeys:        "only the keys were compared",
+	reason.ToleranceUnused: "the tolerance has no effect, since no number is compared beside the key",
+
+	reason.ComparedInGo:      "the rows were compared outside the database: ${why}",
+	reason.ComparedAsPrinted: `${"column} was compared as each source prints it`,
+	reason.NoChecksums:       "every row was read, without checksums: ${why}",
+	reason.ChecksumsDiffered: "the checksums of most ranges differ, so every row was read",
+	reason.ChecksumsAgreed:   "checksums showed ${rows} rows to be equal without reading them",
+}
+
+// Note gives the text of a note. detail gives the text of the named detail, or "" if there is none.
+func Note(code reason.Code, detail func(name string) string) string {
+	return fill(template(code, detail), detail)
+}
+
+// NoData says why a rule has no data.
+func NoData(code reason.Code, detail func(name string) string) string {
+	return fill(noData(code, detail), detail)
+}
+
+func fill(template string, detail func(string) string) string {
+	return os.Expand(template, func(name string) string {
+		if name[0] == '"' {
+			return strconv.Quote(detail(name[1:]))
+		}
+		return detail(name)
+	})
+}
+
+// template chooses the wording that suits the details.
+func template(code reason.Code, detail func(string) string) string {
+	const takenAsZero = ", so the change is taken as 0"
+	text := cmp.Or(notes[code], string(code))
+	switch option := detail("option"); {
+	case code == reason.ZeroBaseline && option == "fail":
+		return text + ", and the value is not"
+	case code == reason.ZeroBaseline, option == "zero":
+		return text + takenAsZero
+	case option == "fail":
+		return text + ", and one is required"
+	case code == reason.NoBaseline, code == reason.NoForecast:
+		return text + " yet"
+	case code == reason.NoDataAllowed:
+		return text + ": " + noData(reason.Code(detail("because")), detail)
+	case code == reason.GroupsUnjudged && detail("groups") == "1":
+		return "the baseline has 1 group with no rows now, such as ${example}; only row_count judges those"
+	case code == reason.WrongType && detail("type") == "":
+		return `the column ${"column} has no declared type, and should be ${expected}`
+	}
+	return text
+}
+
+func noData(code reason.Code, detail func(string) string) string {
+	switch code {
+	case reason.EmptyScope:
+		if detail("filtered") == "true" {
+			return "${table} has no rows in the suite's scope"
+		}
+		return "${table} has no rows"
+	case reason.EmptySample:
+		return "the sample drew no rows"
+	case reason.NoRows:
+		return "${undefined} is undefined: there are no rows in the rule's scope"
+	case reason.NoValue:
+		return "${undefined} is undefined: the query gave no row, or NULL"
+	case reason.OneSideEmpty:
+		return "only one of the two tables has values"
+	case reason.RowsOutsideScope:
+		return "the query found offending rows, though there are none in the rule's scope"
+	}
+	return "${undefined} is undefined: there are too few values"
+}
