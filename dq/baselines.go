@@ -1,6 +1,7 @@
 package dq
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -105,7 +106,7 @@ func (x *execution) readArchives(ctx context.Context, q history.PointQuery, chec
 			}
 		})
 		for _, a := range archives {
-			a.seal()
+			err = cmp.Or(err, a.seal())
 		}
 		return archives, err
 	})

@@ -75,7 +75,8 @@ func forecastEachGroup(b *testing.B, store history.Store) {
 		}
 		require.NoError(b, store.Save(b.Context(), run))
 	}
-	runner := dq.NewRunner(dq.Slice(visits(1, *forecastGroups)), dq.WithHistory(store), dq.At(newYear()))
+	runner := dq.NewRunner(dq.Slice(visits(1, *forecastGroups)), dq.WithHistory(store), dq.At(newYear()),
+		dq.WithDeliveryTimeout(time.Hour))
 	suite := visitsSuite(rules.RowCount().Named("n").GroupBy("Shop").Expect(expect.Forecast()).Weak())
 	for b.Loop() {
 		report, err := runner.Run(b.Context(), suite)

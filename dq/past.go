@@ -3,9 +3,11 @@ package dq
 import (
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"iter"
 	"maps"
+	"math"
 	"slices"
 	"sort"
 	"strings"
@@ -21,16 +23,16 @@ import (
 // archive is one rule's stored values. There may be millions, so each takes only a few bytes until
 // its group is judged.
 type archive struct {
-	runs    []archivedRun
-	places  map[int]int // in runs, by the order of the run in the history
-	types   packed.Labels[string]
+	values  []byte
+	origins packed.Labels[origin]
 	metrics map[string]*archivedMetric
 }
 
-type archivedRun struct {
+// origin is what an archived value has in common with the others of its run and type.
+type origin struct {
 	businessTime time.Time
-	order        int
-	values       []byte
+	order        int // of the run in the history
+	typ          string
 }
 
 type archivedMetric struct {
@@ -38,43 +40,49 @@ type archivedMetric struct {
 	latest map[int64]int              // the order of the last run that measured it, by business time
 }
 
-// archivedValue is a place in the values of a run.
-type archivedValue struct{ run, offset uint32 }
+// archivedValue is a place in the values of an archive.
+type archivedValue uint32
 
-func newArchive() *archive {
-	return &archive{places: map[int]int{}, metrics: map[string]*archivedMetric{}}
-}
+func newArchive() *archive { return &archive{metrics: map[string]*archivedMetric{}} }
+
+func (a *archive) full() bool { return uint64(len(a.values)) > math.MaxUint32 }
 
 func (a *archive) add(r history.Reading, order int) {
-	place, known := a.places[order]
-	if !known {
-		place = len(a.runs)
-		a.places[order] = place
-		a.runs = append(a.runs, archivedRun{businessTime: r.BusinessTime, order: order})
+	if a.full() {
+		return
 	}
 	m := a.metrics[r.Metric]
 	if m == nil {
 		m = &archivedMetric{groups: map[string][]archivedValue{}, latest: map[int64]int{}}
 		a.metrics[r.Metric] = m
 	}
-	run, at := &a.runs[place], r.BusinessTime.Unix()
+	at := r.BusinessTime.Unix()
 	m.latest[at] = max(m.latest[at], order)
-	m.groups[r.Group] = append(m.groups[r.Group], archivedValue{uint32(place), uint32(len(run.values))})
-	run.values = packed.Append(run.values, a.types.Number(r.Type), r.Value)
+	m.groups[r.Group] = append(m.groups[r.Group], archivedValue(len(a.values)))
+	a.values = packed.Append(a.values, a.origins.Number(origin{r.BusinessTime.UTC(), order, r.Type}), r.Value)
+}
+
+func (a *archive) originOf(v archivedValue) *origin {
+	entry, _ := packed.Next(a.values[v:])
+	return &a.origins.Values()[entry.Label]
 }
 
 // seal keeps each period's values from the latest run that measured them, and puts them in order.
-func (a *archive) seal() {
+func (a *archive) seal() error {
+	if a.full() {
+		return errors.New("the baselines of one rule exceed 4 GiB; use fewer groups, or a shorter baseline")
+	}
 	for _, m := range a.metrics {
 		for group, values := range m.groups {
 			values = slices.DeleteFunc(values, func(v archivedValue) bool {
-				run := &a.runs[v.run]
-				return m.latest[run.businessTime.Unix()] != run.order
+				o := a.originOf(v)
+				return m.latest[o.businessTime.Unix()] != o.order
 			})
-			slices.SortFunc(values, func(v, w archivedValue) int { return a.runs[v.run].order - a.runs[w.run].order })
-			m.groups[group] = values
+			slices.SortFunc(values, func(v, w archivedValue) int { return a.originOf(v).order - a.originOf(w).order })
+			m.groups[group] = slices.Clone(values) // without the room that append left
 		}
 	}
+	return nil
 }
 
 // past is the part of an archive that a rule reads in one period. The zero value is empty.
@@ -86,10 +94,10 @@ type past struct {
 // within gives those of a group's values that the lookback takes in, oldest first.
 func (p past) within(values []archivedValue) iter.Seq[archivedValue] {
 	return func(yield func(archivedValue) bool) {
-		timeOf := func(v archivedValue) time.Time { return p.archive.runs[v.run].businessTime }
+		timeOf := func(v archivedValue) time.Time { return p.archive.originOf(v).businessTime }
 		first := sort.Search(len(values), func(i int) bool { return !timeOf(values[i]).Before(p.lookback.from) })
 		for _, v := range values[first:] {
-			if !timeOf(v).Before(p.lookback.start) || (p.lookback.has(timeOf(v)) && !yield(v)) {
+			if t := timeOf(v); !t.Before(p.lookback.start) || (p.lookback.has(t) && !yield(v)) {
 				return
 			}
 		}
@@ -119,10 +127,10 @@ func (p past) of(group string, metrics kinds.Metrics) map[string][]expect.Point 
 func (p past) unpack(values []archivedValue) []expect.Point {
 	unpacked := make([]expect.Point, len(values))
 	for i, v := range values {
-		run := &p.archive.runs[v.run]
-		entry, _ := packed.Next(run.values[v.offset:])
-		point := history.Point{Value: entry.Value(), Type: p.archive.types.Values()[entry.Label]}
-		unpacked[i] = expect.Point{Time: run.businessTime, Value: points.Value(point, p.lookback.start.Location())}
+		entry, _ := packed.Next(p.archive.values[v:])
+		o := p.archive.originOf(v)
+		point := history.Point{Value: entry.Value(), Type: o.typ}
+		unpacked[i] = expect.Point{Time: o.businessTime, Value: points.Value(point, p.lookback.start.Location())}
 	}
 	return unpacked
 }

@@ -36,6 +36,7 @@ func (l *line) add(run Run, saved int) {
 		number := l.labels.Number(label{p.Rule, p.Group, p.Sample, p.Metric, p.Type})
 		kept.points = packed.Append(kept.points, number, p.Value)
 	}
+	kept.points = slices.Clone(kept.points) // without the room that append left
 	at, _ := slices.BinarySearchFunc(l.runs, kept, compareRuns)
 	l.runs = slices.Insert(l.runs, at, kept)
 }
