@@ -142,6 +142,7 @@ const (
 	// the parts of its name, as literals.
 	OpTables Op = "tables"
 	// OpPartitions lists the partitions of the table a, with operands as for OpTables. Each row starts with a name.
+	// If partitions are tables, a column tableSchema has the schema of each, or NULL if its name needs none.
 	OpPartitions Op = "partitions"
 	// OpReadable lists the columns of the table a that the account may read, in the table's order, with
 	// operands as for OpTables. Each row starts with a name. See Diagnosis.Denied.

@@ -22,6 +22,9 @@ import (
 func (r *Runner) Backfill(ctx context.Context, suite Suite, from, to When, options ...Option) iter.Seq2[*Report, error] {
 	return func(yield func(*Report, error) bool) {
 		for chunk, err := range periods(suite, r.settings(options), from, to, true) {
+			if err == nil {
+				err = continueHistory(ctx, chunk...)
+			}
 			if err == nil && chunk[0].resume {
 				chunk, err = unfinished(ctx, chunk)
 			}

@@ -37,6 +37,9 @@ func (r *Runner) Backtest(ctx context.Context, suite Suite, from, to When, optio
 	}
 	replay, judged := &Replay{Judged: map[string]int{}}, 0
 	for chunk, err := range periods(suite, s, from, to, false) {
+		if err == nil {
+			err = continueHistory(ctx, chunk...)
+		}
 		for err == nil && len(chunk) > 0 {
 			n := 1 // a series may be named after its period
 			for n < len(chunk) && chunk[n].key == chunk[0].key {

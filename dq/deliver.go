@@ -39,7 +39,9 @@ func NotifyAlways() Option { return option(func(s *settings) { s.notifyAlways = 
 func (x *execution) deliver(ctx context.Context, stores []func(context.Context) error) {
 	if x.history != nil {
 		record := x.record()
-		x.unsaved = x.outlasting(ctx, func(ctx context.Context) error { return x.history.Save(ctx, record) })
+		if x.unsaved == nil {
+			x.unsaved = x.outlasting(ctx, func(ctx context.Context) error { return x.history.Save(ctx, record) })
+		}
 		x.problem(ctx, "recording the run", x.unsaved)
 		if x.unsaved == nil {
 			x.problem(ctx, "recording the suite's time zone", x.outlasting(ctx, x.recordZone))

@@ -32,6 +32,7 @@ type execution struct {
 	tables   map[string]described
 	known    map[string]measure.Result // answers that a backfill already has, by request
 	backfill bool
+	named    bool  // the key has the name under which the history is kept
 	unsaved  error // why the run is not in the history
 	events   events
 	judged   func(*Report, error) // if set, told the verdict before it is recorded and sent

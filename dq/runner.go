@@ -45,6 +45,7 @@ func (x *execution) run(ctx context.Context) (report *Report, err error) {
 	if ctx.Err() != nil {
 		return nil, x.cutShort(ctx)
 	}
+	x.unsaved = continueHistory(ctx, x) // saving under the wrong name would start a second history
 	x.begin()
 	ctx = x.observe(ctx, Event{Kind: EventRunStarted})
 	defer func() { x.observe(ctx, Event{Kind: EventRunFinished, Report: report, Err: err}) }()

@@ -63,7 +63,9 @@ func (p postgres) Render(o dialect.Operation) (string, error) {
 		return "SELECT relname FROM pg_class WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT relispartition" +
 			" AND relnamespace = " + catalogID(o, "regnamespace"), nil
 	case dialect.OpPartitions:
-		return "SELECT relname FROM pg_inherits JOIN pg_class ON pg_class.oid = inhrelid WHERE relispartition" +
+		return `SELECT relname, CASE WHEN NOT pg_table_is_visible(inhrelid) THEN nspname END AS "tableSchema"` +
+			" FROM pg_inherits JOIN pg_class ON pg_class.oid = inhrelid" +
+			" JOIN pg_namespace ON pg_namespace.oid = relnamespace WHERE relispartition" +
 			" AND inhparent = " + catalogID(o, "regclass"), nil
 	case dialect.OpReadable:
 		return "SELECT attname FROM pg_attribute WHERE attnum > 0 AND NOT attisdropped" +

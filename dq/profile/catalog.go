@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/assay/assay/internal/expr"
 	"github.com/assay/assay/internal/inspect"
 	"github.com/assay/assay/internal/run"
+	"github.com/assay/assay/internal/sqltext"
 )
 
 // Tables lists the tables and views of a schema, or of the current one if it is empty, whose names
@@ -35,21 +35,15 @@ func Tables(ctx context.Context, source dq.Source, schema, pattern string) ([]st
 	slices.Sort(all)
 	var tables []string
 	for _, name := range all {
-		if matched, _ := path.Match(pattern, strings.ToLower(name)); !matched {
-			continue
+		if matched, _ := path.Match(pattern, strings.ToLower(name)); matched {
+			tables = append(tables, strings.TrimPrefix(schema+"."+sqltext.WritePart(name), "."))
 		}
-		if !plainName.MatchString(name) {
-			name = `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
-		}
-		tables = append(tables, strings.TrimPrefix(schema+"."+name, "."))
 	}
 	return tables, nil
 }
 
-var plainName = regexp.MustCompile(`^[a-z0-9_]+$`)
-
-// Partitions lists the names of a table's partitions, sorted. For an engine that has none to list,
-// the error matches [errors.ErrUnsupported].
+// Partitions lists the names of a table's partitions, sorted. Where they are tables, as in PostgreSQL,
+// each name can be a suite's Table. For an engine that has none to list, the error matches [errors.ErrUnsupported].
 func Partitions(ctx context.Context, source dq.Source, table string) ([]string, error) {
 	site, engine, err := openDatabase(source)
 	if err != nil {

@@ -5,6 +5,7 @@
 package profile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,7 +43,7 @@ type Column struct {
 	Nulls    int64
 	Distinct int64 // different values that are not NULL
 
-	Min, Max expect.Value // of numbers and times
+	Min, Max expect.Value // of finite numbers, times and durations; a time of day is the duration since midnight
 	Negative int64
 	NaN      int64 // and whatever else is not a value of the column's type, or is infinite
 
@@ -118,23 +119,34 @@ func (p *Profile) String() string {
 	lines := [][]string{{"COLUMN", "TYPE", "NULLS", "DISTINCT", "RANGE", "MOSTLY"}}
 	for _, c := range p.Columns {
 		distinct := strconv.FormatInt(c.Distinct, 10)
-		if c.Type.Kind == dialect.Other {
+		if c.Type.Kind == dialect.Other && c.Distinct == 0 {
 			distinct = ""
 		}
-		lines = append(lines, []string{c.Name, string(c.Type.Kind), strconv.FormatInt(c.Nulls, 10), distinct, c.span(), c.mostly()})
+		typ := cmp.Or(string(c.Type.Subtype), string(c.Type.Kind))
+		if c.Type.Kind == dialect.Integer { // a time.Duration is profiled as its nanoseconds
+			typ = string(c.Type.Kind)
+		}
+		lines = append(lines, []string{c.Name, typ, strconv.FormatInt(c.Nulls, 10), distinct, c.span(), c.mostly()})
 	}
 	return display.Line(p.Table) + ": " + display.Count(int(p.Rows), "row") + "\n" + display.Table(lines)
 }
 
 func (c Column) span() string {
+	var parts []string
 	switch {
 	case !c.Min.IsNull():
-		return c.Min.String() + " to " + c.Max.String()
+		parts = append(parts, c.Min.String()+" to "+c.Max.String())
 	case c.Type.Kind == dialect.Text && c.Distinct > 0:
-		return fmt.Sprintf("length %d to %d", c.MinLength, c.MaxLength)
+		parts = append(parts, fmt.Sprintf("length %d to %d", c.MinLength, c.MaxLength))
 	}
-	return ""
+	if c.NaN > 0 {
+		parts = append(parts, fmt.Sprintf("%d %s", c.NaN, notFinite))
+	}
+	return strings.Join(parts, "; ")
 }
+
+// notFinite describes the values that Column.NaN counts.
+const notFinite = "NaN, infinite or invalid"
 
 func (c Column) mostly() string {
 	if len(c.Formats) > 0 {

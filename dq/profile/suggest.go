@@ -78,7 +78,9 @@ func (a *adviser) advise() {
 	}
 	a.key()
 	switch {
-	case len(a.Elements) > 0:
+	case len(a.Elements) > 0, a.Type.Subtype == dialect.TimeOfDay:
+	case a.MaxLength > 0 && (a.NaN > 0 || (a.Type.Subtype != "" && a.Type.Subtype != dialect.Enum)):
+		// Rules on text would fail the values of other sorts, or repeat what the type enforces.
 	case a.MaxLength > 0:
 		a.text()
 	case a.Min.Rat() != nil:
@@ -144,7 +146,14 @@ func (a *adviser) number() {
 		return
 	}
 	if share(a.Negative+a.NaN, a.values) <= mostStrays {
-		a.add(rules.AtLeast(a.Name, 0), "AtLeast("+a.quoted+", 0)", a.Negative+a.NaN, "were below 0")
+		how := "were below 0"
+		if a.NaN > 0 {
+			how += ", " + notFinite
+		}
+		a.add(rules.AtLeast(a.Name, 0), "AtLeast("+a.quoted+", 0)", a.Negative+a.NaN, how)
+	}
+	if a.Type.Subtype == dialect.Duration {
+		return
 	}
 	greatest, _ := a.Max.Decimal()
 	grows := keyName.MatchString(a.Name) || (a.Type.Kind == dialect.Integer && (2*a.Distinct > a.values || timeName.MatchString(a.Name)))

@@ -144,7 +144,10 @@ func (s *survey) askFigures(c *subject) {
 	s.count(expr.CountIf(expr.IsNull(c.expr)), &c.Nulls)
 	kind, x := c.expr.Type.Kind, expr.Exact(c.expr)
 	if kind == dialect.Other {
-		return
+		if !expr.HasSeconds(c.expr.Type) || !s.canWrite(expr.Seconds(x)) {
+			return
+		}
+		kind, x = dialect.Decimal, expr.Seconds(x)
 	}
 	s.count(expr.CountDistinct(x), &c.Distinct)
 	switch {
@@ -157,10 +160,13 @@ func (s *survey) askFigures(c *subject) {
 		if !finite.Is(true) {
 			x = expr.If(finite, x)
 		}
-		s.total(expr.Aggregate(dialect.OpMin, x), func(v expect.Value) { c.Min = v })
-		s.total(expr.Aggregate(dialect.OpMax, x), func(v expect.Value) { c.Max = v })
+		s.total(expr.Aggregate(dialect.OpMin, x), func(v expect.Value) { c.Min = c.withUnit(v) })
+		s.total(expr.Aggregate(dialect.OpMax, x), func(v expect.Value) { c.Max = c.withUnit(v) })
 	case kind == dialect.Text:
 		text := expr.Text(c.expr)
+		if c.Type.Kind == dialect.Dynamic && s.scope.Table.InMemory {
+			s.count(expr.CountIf(expr.And(expr.IsNotNull(c.expr), expr.Not(expr.Holds(c.expr, dialect.Text)))), &c.NaN)
+		}
 		s.count(expr.Aggregate(dialect.OpMin, expr.Length(text)), &c.MinLength)
 		s.count(expr.Aggregate(dialect.OpMax, expr.Length(text)), &c.MaxLength)
 		s.count(expr.CountIf(expr.Compare(x, "=", expr.String(""))), &c.Empty)
@@ -173,11 +179,20 @@ func (s *survey) askFigures(c *subject) {
 	}
 }
 
+// withUnit makes a duration of a number that was measured in seconds.
+func (c *subject) withUnit(v expect.Value) expect.Value {
+	if c.Type.Kind == dialect.Other && !v.IsNull() {
+		v, _ = expect.TypeDuration.Parse(v.String())
+	}
+	return v
+}
+
 func (s *survey) askFrequencies(subjects []*subject) {
 	var together []*subject
 	combinations := int64(1)
 	for _, c := range subjects {
 		switch {
+		case c.Type.Kind == dialect.Other:
 		case c.Distinct > maxListed:
 			s.askRecurring(c)
 		case c.Distinct > 0:

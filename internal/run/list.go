@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/expr"
 	"github.com/assay/assay/internal/plan"
 	"github.com/assay/assay/internal/sqltext"
@@ -30,12 +31,26 @@ func (e *Engine) List(ctx context.Context, op dialect.Op, within string) (names 
 		names = nil
 		columns, _ := rows.Columns() // Scan gives its error
 		at := max(slices.Index(columns, "tableName"), 0)
+		schemaAt := slices.Index(columns, "tableSchema")
+		decode := func(cell any) expect.Value { return Decode(cell, dialect.Type{Kind: dialect.Text}, e.Zone) }
 		return Scan(rows, func(cells []any) error {
-			names = append(names, Decode(cells[at], dialect.Type{Kind: dialect.Text}, e.Zone).String())
+			name := decode(cells[at]).String()
+			if schemaAt >= 0 {
+				name = qualified(decode(cells[schemaAt]), name)
+			}
+			names = append(names, name)
 			return nil
 		})
 	})
 	return names, err
+}
+
+// qualified writes a table's name as a suite takes it. The schema may be NULL.
+func qualified(schema expect.Value, table string) string {
+	if schema.IsNull() {
+		return sqltext.WritePart(table)
+	}
+	return sqltext.WritePart(schema.String()) + "." + sqltext.WritePart(table)
 }
 
 // nameOperands gives a name quoted, and then each of its parts as a literal.

@@ -2,7 +2,9 @@ package sqltext
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
+	"unicode/utf8"
 )
 
 // NamePart is one of the parts of a table name that dots separate.
@@ -51,4 +53,30 @@ func cutPart(text string) (part, rest string, found bool) {
 		}
 	}
 	return text, "", false
+}
+
+// plainPart needs no quotes, since engines fold only the case of ASCII letters.
+var plainPart = regexp.MustCompile(`^([a-z0-9_]|[^\x00-\x7f\pZ\pC])+$`)
+
+// WritePart writes one part of a table's name so that [ParseName] reads it back in the same case.
+func WritePart(name string) string {
+	if plainPart.MatchString(name) {
+		return name
+	}
+	return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+}
+
+// OtherSpelling adds or removes the quotes around the last part of a table's name, if that part has
+// characters beyond ASCII and means the same either way.
+func OtherSpelling(name string) (other string, ok bool) {
+	dot := strings.LastIndexByte(name, '.') + 1
+	schema, last := name[:dot], name[dot:]
+	bare := strings.Trim(last, `"`)
+	switch {
+	case !plainPart.MatchString(bare) || utf8.RuneCountInString(bare) == len(bare):
+		return "", false
+	case last == bare:
+		return schema + `"` + bare + `"`, true
+	}
+	return schema + bare, last == `"`+bare+`"`
 }
