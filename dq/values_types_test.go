@@ -183,3 +183,18 @@ func TestAValueOfTheWrongSortFailsARuleOnText(t *testing.T) {
 		"dates":     {sliceOf[any]("20260105", 20260105, time.Now(), true), rules.DateFormat("v", "yyyyMMdd"), "failed=1"},
 	})
 }
+
+func TestOpaqueValuesThatPrintAlikeStayApartInRowsAndGroups(t *testing.T) {
+	type account struct {
+		Name   string
+		number int
+	}
+	source := sliceOf(account{"a", 1}, account{"a", 2})
+	other := dq.WithSource("other", sliceOf(account{"a", 1}, account{"a", 3}))
+	assert.Equal(t, "1 1 1 0", outcome(onValues(t, source, rules.SameRows(rules.Target{Source: "other", Table: "t"}), other)))
+
+	groups := onValues(t, source, rules.RowCount().GroupBy("v")).Groups
+	if assert.Len(t, groups, 2) {
+		assert.NotEqual(t, groups[0].Key, groups[1].Key)
+	}
+}

@@ -105,7 +105,7 @@ func (t Tables) column(p Pair, cut bool) (c column, err error) {
 	case err == nil && a.Kind == dialect.Boolean:
 		c.aligned = [2]*expr.Expr{expr.Convert(dialect.Integer, x), expr.Convert(dialect.Integer, y)}
 	case err == nil && (a.Kind != dialect.Other || a.Name == b.Name):
-		c.aligned = [2]*expr.Expr{x, y}
+		c.aligned = [2]*expr.Expr{unwidened(x), unwidened(y)}
 	case !isPrinted(a.Kind) || !isPrinted(b.Kind):
 		return c, err
 	}
@@ -124,6 +124,14 @@ func (t Tables) column(p Pair, cut bool) (c column, err error) {
 		c.tolerance, _ = p.Tolerance.Decimal()
 	}
 	return c, nil
+}
+
+// unwidened leaves the shortest decimal of a 32-bit float to Go, since not every engine can find it.
+func unwidened(e *expr.Expr) *expr.Expr {
+	if e.Op == dialect.OpWiden {
+		return e.Args[0]
+	}
+	return e
 }
 
 func hasClock(t dialect.Type) bool { return t.Kind == dialect.Timestamp || t.Kind == dialect.Instant }

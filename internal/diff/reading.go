@@ -19,10 +19,10 @@ const (
 
 func readingOf(a, b dialect.Type) reading {
 	either := func(s dialect.Subtype) bool { return a.Subtype == s || b.Subtype == s }
-	mayBeSeconds := func(t dialect.Type) bool { return hasSeconds(t) || isPrinted(t.Kind) }
+	mayBeSeconds := func(t dialect.Type) bool { return expr.HasSeconds(t) || isPrinted(t.Kind) }
 	switch {
 	case a.Kind == dialect.Integer && b.Kind == dialect.Integer:
-	case (hasSeconds(a) || hasSeconds(b)) && mayBeSeconds(a) && mayBeSeconds(b):
+	case (expr.HasSeconds(a) || expr.HasSeconds(b)) && mayBeSeconds(a) && mayBeSeconds(b):
 		return asSeconds
 	case !isPrinted(a.Kind) || !isPrinted(b.Kind):
 	case either(dialect.JSON):
@@ -46,7 +46,7 @@ func (f *field) readAs(r reading, side Side) {
 		// How an interval is printed depends on the session's settings, and its seconds do not.
 		seconds := expr.Seconds(f.value)
 		_, err := side.writer().SQL(seconds)
-		f.unordered = err != nil || !hasSeconds(f.typ)
+		f.unordered = err != nil || !expr.HasSeconds(f.typ)
 		if !f.unordered {
 			f.value = seconds
 		}
@@ -85,5 +85,3 @@ func (f *field) shown(v expect.Value) expect.Value {
 	length, _ := expect.TypeDuration.Parse(seconds.String()) // any number of seconds is one
 	return length
 }
-
-func hasSeconds(t dialect.Type) bool { return t.Subtype == dialect.TimeOfDay || t.Subtype == dialect.Duration }

@@ -37,14 +37,11 @@ func printOpaque(v reflect.Value) string {
 	return fmt.Sprint(v.Interface())
 }
 
-// printDistinctly is printOpaque, with a digest of the whole value if that leaves some of it out.
+// printDistinctly gives a value as JSON, with a digest of the whole value if that leaves some of it out.
 func printDistinctly(v reflect.Value) (string, error) {
 	var id identity
 	if err := id.addOpaque(v, 0); err != nil {
 		return "", err
-	}
-	if isBytes(v.Type()) {
-		return string(v.Bytes()), nil
 	}
 	encoded, err := json.Marshal(v.Interface())
 	if err == nil && !id.hidden {

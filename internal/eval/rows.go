@@ -11,7 +11,6 @@ import (
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/expr"
 	"github.com/assay/assay/internal/measure"
-	"github.com/assay/assay/internal/run"
 )
 
 // Rows streams the rows of a query. Of an iterator that Measure has read, it has only those that were kept.
@@ -174,9 +173,9 @@ func (e *Engine) ToCompare(kinds map[string]dialect.Kind) measure.Engine {
 func (p *pass) cell(v *value, column *expr.Expr, spare *value) (expect.Value, error) {
 	wanted, compared := p.comparedAs[column.Text]
 	switch {
-	case compared && v.kind == other:
+	case compared && v.kind == other && !isBytes(v.raw.Type()):
 		printed, err := printDistinctly(v.raw)
-		return run.Decode([]byte(printed), dialect.Type{Kind: dialect.Text}, p.Zone), err
+		return expect.ValueOf(printed), err
 	case v.kind == text && (wanted.IsNumber() || (v.origin == numeral && wanted != dialect.Text && isNumeral(v.s))):
 		if n := v.readAs(dialect.Decimal, p.Zone, spare); !n.isNaN() {
 			v = n

@@ -109,7 +109,12 @@ func (g *gatherer) findGroup() *group {
 	}
 	found = &group{counts: make([]int64, len(g.counted)), tallies: each(g.starts, func(start func() tally) tally { return start() })}
 	for i, part := range g.keyParts {
-		found.key = append(found.key, part.get().output(g.Groups[i].Type, g.Zone))
+		v := part.get()
+		shown := v.output(g.Groups[i].Type, g.Zone)
+		if v.kind == other { // or two groups could have one key
+			shown = expect.ValueOf(g.printed(v))
+		}
+		found.key = append(found.key, shown)
 	}
 	if g.byKey[string(key)], g.groups = found, append(g.groups, found); len(g.groups) > g.MaxGroups {
 		g.fail(measure.TooManyGroups(g.MaxGroups))
