@@ -1,0 +1,64 @@
+package params
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/sqltext"
+)
+
+// carries lists, for each variable that starts again in a larger unit, the variables that write that unit
+// and a layout that writes both.
+var carries = map[string]struct{ larger, layout string }{
+	"month":  {"year", "yyyyMM"},
+	"day":    {"year month", "yyyyMMdd"},
+	"hour":   {"DATE date bizdate day", "yyyyMMddHH"},
+	"minute": {"HOUR hour", "yyyyMMddHHmm"},
+}
+
+// withSlash finds what would be a variable with a layout, if a name could hold a slash.
+var withSlash = regexp.MustCompile(`[$#]\{([^{}:]+:[^{}/]*/[^{}]*)\}`)
+
+// Warnings gives advice about time variables in text that will not give what their author meant.
+func Warnings(text string) (messages []string) {
+	if !strings.Contains(text, "{") {
+		return nil
+	}
+	var plain []period.Reference
+	for _, name := range sqltext.References(text) {
+		if r, ok := period.ParseReference(name); ok && r.Layout == "" {
+			plain = append(plain, r)
+		}
+	}
+	unmoved := map[string]bool{}
+	for _, r := range plain {
+		unmoved[r.Name] = unmoved[r.Name] || r.Offset == 0
+	}
+	for _, r := range plain {
+		carry := carries[strings.ToLower(r.Name)]
+		larger := strings.Fields(carry.larger)
+		if i := slices.IndexFunc(larger, func(name string) bool { return unmoved[name] }); i >= 0 && r.Offset != 0 {
+			moved := fmt.Sprintf("%s%+d", r.Name, r.Offset)
+			messages = append(messages, fmt.Sprintf("${%s} does not move with ${%s}, so together they are wrong "+
+				"whenever the offset crosses into another %s; write one variable with a layout, such as ${%[2]s:%[4]s}",
+				larger[i], moved, unitOf(larger[i]), carry.layout))
+		}
+	}
+	for _, match := range withSlash.FindAllStringSubmatch(text, -1) {
+		if _, ok := period.ParseReference(match[1]); ok {
+			messages = append(messages, fmt.Sprintf("%.80s is not filled in, because a layout cannot hold a slash; "+
+				"write it between two variables, as in ${DATE:yyyy}/${DATE:MM}", match[0]))
+		}
+	}
+	return messages
+}
+
+func unitOf(variable string) string {
+	if name := strings.ToLower(variable); !strings.HasSuffix(name, "date") {
+		return name
+	}
+	return "day"
+}
