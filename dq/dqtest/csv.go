@@ -1,9 +1,7 @@
 package dqtest
 
 import (
-	"bytes"
 	"context"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
@@ -12,11 +10,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/assay/assay/dq/internal/delimited"
 	"github.com/assay/assay/internal/period"
 	"github.com/assay/assay/rules"
 )
@@ -24,7 +22,8 @@ import (
 const maxFileBytes = 32 << 20
 
 // CSV is a table from a file of up to 32 MiB whose first line names the columns. Commas separate the
-// cells, or else semicolons or tabs. An empty cell is NULL, and a row of nothing but those is left out.
+// cells, or else semicolons, tabs or bars (|). A quote inside an unquoted cell is an ordinary character.
+// An empty cell is NULL, and a row of nothing but those is left out.
 //
 // A column whose cells are all integers, numbers, true or false, or ISO 8601 dates or times has that
 // type. Any other is text, as is one with a leading zero. See [Table.Types] and [Table.Nulls].
@@ -82,63 +81,56 @@ func readCSV(path string, table Table) (*content, error) {
 	return c, nil
 }
 
-func readText(path string) ([]byte, error) {
+func readText(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, errors.Unwrap(err) // the caller names the path
+		return "", errors.Unwrap(err) // the caller names the path
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxFileBytes+1))
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxFileBytes+1))
 	switch {
 	case err != nil:
-		return nil, err
-	case len(text) > maxFileBytes:
-		return nil, fmt.Errorf("it passes the limit of %d MiB for a fixture", maxFileBytes>>20)
-	case !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0:
-		return nil, errors.New("it is not UTF-8 text; save it as CSV in UTF-8")
+		return "", err
+	case len(data) > maxFileBytes:
+		return "", fmt.Errorf("it exceeds the limit of %d MiB for a fixture", maxFileBytes>>20)
 	}
-	return text, nil
+	return delimited.Text(data)
 }
 
 func isBlank(cells []string) bool { return strings.TrimSpace(strings.Join(cells, "")) == "" }
 
 // split gives the header, and the records below it, which are as long.
-func split(text []byte) (header []string, records [][]string, err error) {
-	if !bytes.Contains(text, []byte("\n")) { // lines end as on the classic Mac
-		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
-	}
-	r := csv.NewReader(bytes.NewReader(text))
-	r.Comma, r.FieldsPerRecord = separator(text), -1
-	for {
-		record, err := r.Read()
-		switch {
-		case errors.Is(err, io.EOF) && header == nil:
-			return nil, nil, errors.New("it is empty; its first line must name the columns")
-		case errors.Is(err, io.EOF):
-			return header, records, nil
+func split(text string) (header []string, records [][]string, err error) {
+	between := separator(text)
+	for record, err := range delimited.Records(text, between) {
+		switch cells := record.Cells; {
 		case err != nil:
 			return nil, nil, err
-		case isBlank(record) && len(header) != 1:
+		case isBlank(cells) && len(header) != 1:
 		case header == nil:
-			header = record
-		case len(record) != len(header):
-			line, _ := r.FieldPos(0)
+			header = cells
+		case len(cells) != len(header):
 			return nil, nil, fmt.Errorf("line %d has %d cells and the first has %d; the first line must name the columns, "+
-				"each other must be a whole row, and a cell that holds %q needs quotes", line, len(record), len(header), r.Comma)
+				"each other must be a whole row, and a cell that holds %q needs quotes", record.Line, len(cells), len(header), between)
 		default:
-			records = append(records, record)
+			records = append(records, cells)
 		}
 	}
+	if header == nil {
+		return nil, nil, errors.New("it is empty; its first line must name the columns")
+	}
+	return header, records, nil
 }
 
-var quoted = regexp.MustCompile(`"[^"]*"`)
+// quoted finds a cell in quotes. A quote in the middle of a cell opens nothing.
+var quoted = regexp.MustCompile(`(^|[` + delimited.Separators + `])(?:"[^"]*")+`)
 
-// separator is the first of a comma, a semicolon and a tab that the header has outside quotes.
-func separator(text []byte) rune {
-	line, _, _ := bytes.Cut(bytes.TrimLeft(text, " \r\n"), []byte("\n"))
-	line = quoted.ReplaceAll(line, nil)
-	for _, r := range ",;\t" {
-		if bytes.ContainsRune(line, r) {
+// separator is the first of a comma, a semicolon, a tab and a bar that the header has outside quotes.
+func separator(text string) rune {
+	line, _, _ := strings.Cut(strings.TrimLeft(text, " \r\n"), "\n")
+	line = quoted.ReplaceAllString(line, "$1")
+	for _, r := range delimited.Separators {
+		if strings.ContainsRune(line, r) {
 			return r
 		}
 	}

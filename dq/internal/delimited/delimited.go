@@ -1,0 +1,94 @@
+// Package delimited reads CSV files as people and spreadsheets save them.
+package delimited
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Separators are those that a file may use, the likeliest first.
+const Separators = ",;\t|"
+
+// ErrNotText refuses a file that is binary, or in another encoding.
+var ErrNotText = errors.New("it is not UTF-8 text; save it as CSV in UTF-8")
+
+// Text gives a file in UTF-8, or in UTF-16 with a byte order mark, as UTF-8 whose lines end with \n.
+func Text(data []byte) (string, error) {
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
+		return "", ErrNotText
+	}
+	if !bytes.Contains(data, []byte("\n")) { // lines end as on the classic Mac
+		return strings.ReplaceAll(string(data), "\r", "\n"), nil
+	}
+	return string(data), nil
+}
+
+// Record is the cells of one row.
+type Record struct {
+	Cells []string
+	Line  int // on which it starts, from 1
+	Row   int // as a spreadsheet numbers it, with blank rows and without the line breaks inside cells
+}
+
+// Records yields the rows that are not empty lines, and ends at the first error. A quote inside a cell
+// that does not start with one is an ordinary character, as in 27" monitor.
+func Records(text string, separator rune) iter.Seq2[Record, error] {
+	return func(yield func(Record, error) bool) {
+		r := csv.NewReader(strings.NewReader(text))
+		r.Comma, r.FieldsPerRecord, r.LazyQuotes = separator, -1, true
+		for innerBreaks := 0; ; {
+			start := r.InputOffset()
+			cells, err := r.Read()
+			if errors.Is(err, io.EOF) {
+				return
+			} else if err != nil {
+				yield(Record{}, err)
+				return
+			}
+			line, _ := r.FieldPos(0)
+			if err := checkQuotes(text[start:r.InputOffset()], cells, separator); err != nil {
+				yield(Record{}, fmt.Errorf("line %d: %w", line, err))
+				return
+			}
+			if !yield(Record{Cells: cells, Line: line, Row: line - innerBreaks}, nil) {
+				return
+			}
+			for _, cell := range cells {
+				innerBreaks += strings.Count(cell, "\n")
+			}
+		}
+	}
+}
+
+// checkQuotes holds a record's cells against its text. The lazy reader forgives too much: a quote that
+// is never closed would swallow the rows after it.
+func checkQuotes(text string, cells []string, separator rune) error {
+	if !strings.Contains(text, `"`) {
+		return nil
+	}
+	text = strings.TrimLeft(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
+	for i, cell := range cells {
+		switch {
+		case strings.HasPrefix(text, `"`):
+			cell = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
+		case strings.HasPrefix(strings.TrimSpace(cell), `"`):
+			return fmt.Errorf("cell %d has a space before its opening quote; remove the space", i+1)
+		}
+		rest, matches := strings.CutPrefix(text, cell)
+		if !matches {
+			return fmt.Errorf("cell %d starts with a quote, so it must end with one, and each quote inside it must be doubled", i+1)
+		}
+		text = strings.TrimPrefix(rest, string(separator))
+	}
+	return nil
+}
