@@ -3,6 +3,7 @@ package odcs
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/assay/assay/dq"
@@ -13,12 +14,12 @@ const contractKeys = `apiVersion kind schema servers slaProperties tags team
 	id name version status tenant domain dataProduct description support price roles slaDefaultElement
 	authoritativeDefinitions customProperties contractCreatedTs $schema`
 
-var knownVersion = regexp.MustCompile(`^[vV]?3\.([01])(\.\d+)?$`)
+var knownVersion = regexp.MustCompile(`^[vV]?3\.([012])(\.\d+)?$`)
 
 // document is one contract of a file.
 type document struct {
 	element
-	isV30   bool
+	minor   int // of the version 3.x
 	objects []*object
 	index   index[*object]
 }
@@ -28,7 +29,7 @@ func (r *reader) readContract(root *field.Node) {
 	if !d.checkHeader(root) {
 		return
 	}
-	m := d.mapping(root, contractKeys)
+	m := d.mapping(root, d.keys(contractKeys, "context"))
 	d.omitServers(m["servers"])
 	for _, level := range items(m["slaProperties"]) {
 		d.omit(level.Mistakef("the service level %.80q is not checked", text(peek(level, "property"))))
@@ -59,6 +60,14 @@ func (r *reader) readContract(root *field.Node) {
 	}
 }
 
+// keys gives the keys that the contract's version has.
+func (d *document) keys(always, sinceV32 string) string {
+	if d.minor < 2 {
+		return always
+	}
+	return always + " " + sinceV32
+}
+
 func (d *document) checkHeader(root *field.Node) bool {
 	version, kind := peek(root, "apiVersion"), peek(root, "kind")
 	_, isContract := oneOf(kind, "DataContract")
@@ -71,9 +80,9 @@ func (d *document) checkHeader(root *field.Node) bool {
 	case version == nil:
 		d.refuse(root.Mistakef("the contract has no apiVersion; add one, such as v3.1.0"))
 	case known == nil:
-		d.refuse(version.Mistakef("the contract has the apiVersion %.80q, and this program reads v3.0 and v3.1", version.Text))
+		d.refuse(version.Mistakef("the contract has the apiVersion %.80q, and this program reads v3.0 to v3.2", version.Text))
 	default:
-		d.isV30 = known[1] == "0"
+		d.minor, _ = strconv.Atoi(known[1])
 	}
 	return !d.refused()
 }

@@ -32,6 +32,10 @@ type object struct {
 	properties []*property
 	index      index[*property]
 
+	writtenTable          string // without the quotes that keep its case, as rule IDs have it
+	qualifier             string // what stands before the table's last dot, in SQL
+	schemaName, tableName string // the last two parts, without quotes
+
 	suite dq.Suite
 	uses  map[string]int // of each rule ID
 }
@@ -57,17 +61,12 @@ func (d *document) declareObject(n *field.Node) {
 		return
 	}
 	o := &object{element: element{d.reader, name}, document: d, at: n, uses: map[string]int{}}
-	o.fields = o.mapping(n, objectKeys)
-	table := sqltext.Escape(cmp.Or(text(o.fields["physicalName"]), name))
-	parts, err := sqltext.ParseName(table, nil) // it holds no reference
-	if err != nil {
+	o.fields = o.mapping(n, d.keys(objectKeys, "synonyms deprecated context"))
+	o.suite = dq.Suite{Name: name, Description: text(o.fields["description"]), Tags: texts(o.fields["tags"])}
+	if err := o.nameTable(name); err != nil {
 		o.omit(n.Mistakef("it is left out: %v", err))
 		return
 	}
-	if len(parts) == 1 && d.schema != "" {
-		table = d.schema + "." + table
-	}
-	o.suite = dq.Suite{Name: name, Table: table, Description: text(o.fields["description"]), Tags: texts(o.fields["tags"])}
 	for _, n := range items(o.fields["properties"]) {
 		o.declareProperty(n)
 	}
@@ -79,9 +78,11 @@ func (o *object) declareProperty(n *field.Node) {
 	name := text(peek(n, "name"))
 	if name == "" {
 		o.omit(n.Mistakef("a property without a name is left out"))
+	} else if _, isMeasure := oneOf(peek(n, "semanticType"), "measure"); isMeasure && o.document.minor >= 2 {
+		o.omit(n.Mistakef("the measure %.80q is left out, since it is an aggregate and not a column", name))
 	} else if o.spend(len(o.path), n) {
 		p := &property{element: element{o.reader, o.path + "." + name}, object: o}
-		p.fields = p.mapping(n, propertyKeys)
+		p.fields = p.mapping(n, o.document.keys(propertyKeys, "enum map semanticType synonyms deprecated"))
 		p.column = cmp.Or(text(p.fields["physicalName"]), name)
 		o.properties = append(o.properties, p)
 		o.index.add(p.fields, p)
@@ -146,11 +147,14 @@ func (p *property) addConstraints() {
 	if p.flag(p.fields, "unique") {
 		p.add(p.fields["unique"], rules.Spec{Kind: rules.KindUnique})
 	}
+	if enum := p.fields["enum"]; enum != nil {
+		p.addEnum(enum)
+	}
 	p.addTypeOptions()
 	for _, n := range items(p.fields["relationships"]) {
 		p.object.addRelationship(p.element, p, n)
 	}
-	if nested := p.fields.first("properties", "items"); nested != nil && len(nested.Items)+len(nested.Entries) > 0 {
+	if nested := p.fields.first("properties", "items", "map"); nested != nil && len(nested.Items)+len(nested.Entries) > 0 {
 		p.omit(nested.Mistakef("what it holds is not checked, since rules reach columns and not their parts"))
 	}
 }
@@ -173,6 +177,11 @@ func (o *object) add(of element, at *field.Node, spec rules.Spec) {
 		}
 		of.omit(at.Mistakef("the %s rule is left out: %.500s", spec.Kind, strings.Join(reasons, "; ")))
 		return
+	}
+	if o.warn != nil {
+		for _, w := range alone.Warnings(dq.WithLimits(o.limits.Suite)) {
+			of.addWarning(at.Mistakef("%s", w.Message))
+		}
 	}
 	for id := spec.ID(); o.uses[spec.ID()] > 0; spec.Name = fmt.Sprintf("%s #%d", id, o.uses[id]) {
 		o.uses[id]++

@@ -1,4 +1,4 @@
-// Package odcs makes suites of a data contract in the Open Data Contract Standard, v3.0 or v3.1.
+// Package odcs makes suites of a data contract in the Open Data Contract Standard, v3.0 to v3.2.
 //
 // Each object of the contract's schema becomes a suite. Whatever the contract demands that no rule
 // checks is listed in [Contract.Omissions]; a program that must enforce all of it treats any as an
@@ -62,6 +62,11 @@ func WithLimits(l Limits) Option { return Option{func(r *reader) { r.limits = l 
 // WithSchema puts a database schema, written as in SQL, before each table's name that has none.
 func WithSchema(name string) Option { return Option{func(r *reader) { r.schema = name }} }
 
+// WithWarnings has reading call warn with advice about what is carried out, but perhaps not as its author
+// meant: that of [dq.Suite.Warnings], and a placeholder that stays text. Each comes with its place, in the
+// form of an [Omission], but is not among [Contract.Omissions]. It is called only if reading succeeds.
+func WithWarnings(warn func(Omission)) Option { return Option{func(r *reader) { r.warn = warn }} }
+
 // Read reads a contract in YAML or JSON. It never follows a reference to another file or address.
 //
 // If the file is no usable contract, nothing is returned, and the error gives each mistake's place and
@@ -71,7 +76,7 @@ func Read(from io.Reader, options ...Option) (Contract, error) {
 	if named, ok := from.(interface{ Name() string }); ok {
 		name = named.Name()
 	}
-	file, err := syntax.Parse(name, from, r.budget)
+	file, err := syntax.Parse(name, from, r.budget, r.screen)
 	if err != nil {
 		return Contract{}, err
 	}

@@ -18,12 +18,13 @@ import (
 )
 
 const (
+	vectorOptions    = `dimensions elementType normalized distanceMetric embeddingModel embeddingModelVersion`
 	uncheckedOptions = `timezone minItems maxItems uniqueItems minProperties maxProperties required`
 	optionKeys       = `minimum maximum exclusiveMinimum exclusiveMaximum minLength maxLength pattern format multipleOf defaultTimezone ` + uncheckedOptions
 )
 
 func (p *property) addTypeOptions() {
-	m := p.mapping(p.fields["logicalTypeOptions"], optionKeys)
+	m := p.mapping(p.fields["logicalTypeOptions"], p.object.document.keys(optionKeys, vectorOptions))
 	if at := m.first("minLength", "maxLength"); at != nil {
 		length := rules.Args{Min: p.bound(m, "minLength"), Max: p.bound(m, "maxLength")}
 		if !length.Min.IsNull() || !length.Max.IsNull() {
@@ -40,7 +41,7 @@ func (p *property) addTypeOptions() {
 	if step := p.bound(m, "multipleOf"); !step.IsNull() {
 		p.addMultiple(m["multipleOf"], step)
 	}
-	for _, key := range strings.Fields(uncheckedOptions) {
+	for _, key := range strings.Fields(uncheckedOptions + " dimensions elementType normalized") {
 		if m[key] != nil {
 			p.omit(m[key].Mistakef("the option %s is not checked", key))
 		}

@@ -2,7 +2,6 @@ package odcs
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/assay/assay/dq/internal/field"
@@ -67,21 +66,14 @@ func (q quality) rules() ([]rules.Spec, error) {
 	}
 }
 
-// The standard's text has used each of these, with and without the dollar.
-var (
-	objectPlaceholder   = regexp.MustCompile(`\$?\{(?:object|table)\}`)
-	propertyPlaceholder = regexp.MustCompile(`\$?\{(?:property|column)\}`)
-)
-
 func (q quality) sqlRule() (spec rules.Spec, err error) {
-	spec.Kind, spec.SQL = rules.KindSQLValue, text(q.fields["query"])
+	spec.Kind = rules.KindSQLValue
 	if q.own != nil {
 		spec.Columns = columnsOf(q.own)
-	} else if placeholder := propertyPlaceholder.FindString(spec.SQL); placeholder != "" {
-		return spec, q.fields["query"].Mistakef("its query has %s, but it is not a property's rule", placeholder)
 	}
-	spec.SQL = objectPlaceholder.ReplaceAllLiteralString(spec.SQL, "${table_name}")
-	spec.SQL = strings.TrimSpace(propertyPlaceholder.ReplaceAllLiteralString(spec.SQL, "${target_column}"))
+	if spec.SQL, err = q.query(); err != nil {
+		return spec, err
+	}
 	q.omitArguments(q.arguments())
 	spec.Expect, err = q.condition("value", readResult)
 	return spec, err

@@ -149,7 +149,7 @@ func TestRefusals(t *testing.T) {
 		limits     odcs.Limits
 	}{
 		{text: "kind: DataContract", want: "1:1: the contract has no apiVersion"},
-		{text: "apiVersion: v3.2.0", want: `1:13: the contract has the apiVersion "v3.2.0", and this program reads v3.0 and v3.1`},
+		{text: "apiVersion: v3.3.0", want: `1:13: the contract has the apiVersion "v3.3.0", and this program reads v3.0 to v3.2`},
 		{text: "apiVersion: v3.1.0\nkind: Contract", want: `2:7: found "Contract" where the kind DataContract`},
 		{text: "apiVersion: v2.2.2", want: `"v2.2.2"`},
 		{text: header + "schema: [\n", want: "4:1: "},

@@ -1,11 +1,13 @@
 package odcs
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/field"
@@ -19,12 +21,15 @@ const itemBytes = 1024
 type reader struct {
 	limits Limits
 	schema string
+	warn   func(Omission)
 	budget *syntax.Budget
 
-	contract Contract
-	named    map[string]bool // the objects so far
-	listed   map[Omission]bool
-	mistakes []error
+	contract      Contract
+	named         map[string]bool // the objects so far
+	listed        map[Omission]bool
+	mistakes      []error
+	warnings      []Omission
+	mayBeContract bool // the file has the word apiVersion somewhere
 }
 
 func newReader(options []Option) *reader {
@@ -43,7 +48,35 @@ func (r *reader) finish() (Contract, error) {
 		return Contract{}, errors.Join(r.mistakes...)
 	}
 	slices.SortStableFunc(r.contract.Omissions, func(a, b Omission) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
+	for _, warning := range r.warnings {
+		r.warn(warning)
+	}
 	return r.contract, nil
+}
+
+// screen is the [syntax.Screen] of contracts. One may hold anything under its keys, in any order, so its
+// start can show only that it is some other sort of file.
+func (r *reader) screen(root *field.Node, file []byte) []error {
+	r.mayBeContract = r.mayBeContract || bytes.Contains(bytes.Map(lowerLetter, file), []byte("apiversion"))
+	if root.Form == field.Map && r.mayBeContract {
+		return nil
+	}
+	return []error{notContract{root}}
+}
+
+// notContract is [ErrNotContract] with a place.
+type notContract struct{ at *field.Node }
+
+func (notContract) Error() string { return ErrNotContract.Error() }
+func (e notContract) Unwrap() []error {
+	return []error{ErrNotContract, e.at.Mistakef("%v", ErrNotContract)}
+}
+
+func lowerLetter(r rune) rune {
+	if !unicode.IsLetter(r) {
+		return -1
+	}
+	return unicode.ToLower(r)
 }
 
 // mistake is a reason to refuse the whole file.
@@ -97,6 +130,14 @@ func (e element) omit(err error) bool {
 		e.listed[o], e.contract.Omissions = true, append(e.contract.Omissions, o)
 	}
 	return true
+}
+
+// addWarning notes what a [field.Mistake] says, as advice.
+func (e element) addWarning(err error) {
+	w := placed(e.path, err)
+	if e.warn != nil && len(e.warnings) < syntax.MaxMistakes && !slices.Contains(e.warnings, w) {
+		e.warnings = append(e.warnings, w)
+	}
 }
 
 // omitAs lists a mistake after the words for what it cost.

@@ -15,8 +15,14 @@ const relationshipKeys = `to from type id description customProperties`
 func (o *object) addRelationship(of element, own *property, n *field.Node) {
 	from, to, err := o.sides(of.mapping(n, relationshipKeys), own, n)
 	if !of.omitAs("the relationship is not checked", err) {
-		target := rules.Target{Table: to[0].object.suite.Table, Columns: columnsOf(to...)}
-		from[0].object.add(of, n, rules.Spec{Kind: rules.KindReferences, Columns: columnsOf(from...), Args: rules.Args{To: target}})
+		other := to[0].object
+		target := rules.Target{Table: other.writtenTable, Columns: columnsOf(to...)}
+		spec := rules.Spec{Kind: rules.KindReferences, Columns: columnsOf(from...), Args: rules.Args{To: target}}
+		if other.suite.Table != other.writtenTable { // the quotes stay out of the ID, under which history is kept
+			spec.Name = spec.ID()
+			spec.To.Table = other.suite.Table
+		}
+		from[0].object.add(of, n, spec)
 	}
 }
 

@@ -38,7 +38,7 @@ func (p *property) columnType() rules.ColumnType {
 	if physical := p.fields["physicalType"]; physical != nil {
 		return sortOfType(text(physical))
 	}
-	if p.logicalType() == "date" && p.object.document.isV30 { // which has no other word for a timestamp
+	if p.logicalType() == "date" && p.object.document.minor == 0 { // which has no other word for a timestamp
 		return ""
 	}
 	return sortOfType(text(p.fields["logicalType"]))

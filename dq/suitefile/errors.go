@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -89,12 +90,11 @@ func (ms *mistakes) err() error {
 	if len(ms.found) == 0 {
 		return nil
 	}
-	e := &Error{}
-	for m := range ms.found {
-		e.Mistakes = append(e.Mistakes, m)
-	}
-	slices.SortFunc(e.Mistakes, func(a, b Mistake) int {
+	return &Error{Mistakes: ms.sorted()}
+}
+
+func (ms *mistakes) sorted() []Mistake {
+	return slices.SortedFunc(maps.Keys(ms.found), func(a, b Mistake) int {
 		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column, ms.found[a]-ms.found[b])
 	})
-	return e
 }

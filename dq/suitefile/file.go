@@ -54,6 +54,7 @@ type Option struct{ apply func(*settings) }
 type settings struct {
 	limits Limits
 	shared []File
+	warn   func(Mistake)
 }
 
 // WithLimits raises or lowers the limits.

@@ -88,7 +88,7 @@ func (r *reader) load(name string, from io.Reader) error {
 	if r.stopped {
 		return nil
 	}
-	file, err := syntax.Parse(name, from, r.budget)
+	file, err := syntax.Parse(name, from, r.budget, newScreen(r.limits))
 	if err != nil {
 		return err
 	}

@@ -60,6 +60,11 @@ func (r *reader) applyRule(settings []setting) (rule writtenRule) {
 func (r *reader) setRule(spec *rules.Spec, name string, n *field.Node) {
 	f, _ := field.Find(r.ruleFields, name)
 	r.add(f.Set(spec, n))
+	if f.Shape == field.Values && r.warn != nil {
+		for _, w := range field.JoinedValues(n) {
+			r.addWarning(w.At, w.Message)
+		}
+	}
 }
 
 func (r *reader) applyFormat(spec *rules.Spec, s setting, settings []setting) (size int, ok bool) {

@@ -149,6 +149,7 @@ func (r *reader) validate(suite dq.Suite, settings origin, ofRules []origin) {
 		}
 		r.add(at.Mistakef("%s", mistake.Message))
 	}
+	r.warnOfSuite(suite, settings, ofRules)
 }
 
 // blame finds the last setting without which a mistake goes away.

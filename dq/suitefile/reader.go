@@ -17,6 +17,7 @@ import (
 type reader struct {
 	settings
 	mistakes
+	warnings   mistakes
 	budget     *syntax.Budget
 	unreadable bool // a file could not be parsed, so definitions may be missing
 
@@ -47,6 +48,7 @@ type setting struct {
 func newReader(options []Option) *reader {
 	r := &reader{
 		settings: settingsOf(options), mistakes: mistakes{found: map[Mistake]int{}},
+		warnings:   mistakes{found: map[Mistake]int{}},
 		ruleFields: field.OfRule(), suiteFields: field.OfSuite(),
 	}
 	r.budget = syntax.NewBudget(r.limits.FileBytes, r.limits.ExpandedBytes, r.limits.Nesting)
@@ -198,6 +200,9 @@ func (r *reader) finish() (File, error) {
 	}
 	if err := r.err(); err != nil {
 		return File{}, err
+	}
+	for _, warning := range r.warnings.sorted() {
+		r.warn(warning)
 	}
 	return f, nil
 }

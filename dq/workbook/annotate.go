@@ -25,7 +25,8 @@ const mistakesSheet = "# Mistakes"
 const heldCellBytes = 128
 
 // Annotate writes a copy of the workbook that was read, with the reasons beside each row that has
-// mistakes, and a sheet that lists them all. The copy can be corrected and read as it is.
+// mistakes, and a sheet that lists them all. The copy can be corrected and read as it is. That of a CSV file
+// is an .xlsx workbook too.
 // It fails if the file could not be opened as a workbook, or reaches too far to copy within the limits.
 func (e *Error) Annotate(to io.Writer) (err error) {
 	if e.original == nil {
@@ -40,12 +41,19 @@ func (e *Error) Annotate(to io.Writer) (err error) {
 			err = fmt.Errorf("annotating the workbook: it is damaged: %v", cause)
 		}
 	}()
+	data := e.original
+	if !xlsx.IsContainer(data) {
+		if data, err = asXLSX(data); err != nil {
+			return fmt.Errorf("annotating the CSV file: %w", err)
+		}
+	}
 	limit := int64(e.limits.budget().ExpandedBytes)
-	f, err := excelize.OpenReader(bytes.NewReader(e.original), excelize.Options{UnzipSizeLimit: limit, UnzipXMLSizeLimit: limit})
+	f, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: limit, UnzipXMLSizeLimit: limit})
 	if err != nil {
 		return fmt.Errorf("annotating the workbook: %w", err)
 	}
 	c := &canvas{File: f}
+	c.dropMissingStyles()
 	c.check(c.DeleteSheet(mistakesSheet))
 	for _, name := range slices.Sorted(maps.Keys(sheets)) {
 		if !isOwn(name) {
@@ -66,7 +74,7 @@ func (e *Error) Annotate(to io.Writer) (err error) {
 // sheets reads every sheet again, and makes sure that excelize can hold them all.
 func (e *Error) sheets() (map[string]xlsx.Sheet, error) {
 	budget := e.limits.budget()
-	book, err := xlsx.Open(e.original, budget)
+	book, err := openBook(e.original, budget)
 	if err != nil {
 		return nil, err
 	}

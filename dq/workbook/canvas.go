@@ -14,7 +14,16 @@ import (
 // canvas is a workbook that is being filled. It keeps the first error.
 type canvas struct {
 	*excelize.File
-	err error
+	err      error
+	unstyled bool // the workbook has no styles to add to
+}
+
+// dropMissingStyles has a workbook that lacks its styles filled without any. They are optional in the
+// format, but excelize takes them for granted.
+func (c *canvas) dropMissingStyles() {
+	if s := c.Styles; s == nil || s.Fonts == nil || s.Fills == nil || s.Borders == nil || s.CellXfs == nil {
+		c.unstyled = true
+	}
 }
 
 func (c *canvas) check(err error) { c.err = cmp.Or(c.err, err) }
@@ -26,6 +35,9 @@ const font, fontSize = "Calibri", 11
 const textFormat = 49
 
 func (c *canvas) style(s excelize.Style) int {
+	if c.unstyled {
+		return 0
+	}
 	s.NumFmt = textFormat
 	id, err := c.NewStyle(&s)
 	c.check(err)
@@ -55,7 +67,9 @@ func (c *canvas) addSheet(name string, rows [][]string, prose bool) {
 		Font: &excelize.Font{Family: font, Size: fontSize, Bold: true, Color: "FFFFFF"},
 		Fill: excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"2F5575"}},
 	})
-	c.check(c.SetColStyle(name, "A:"+columnName(len(rows[0])), body))
+	if !c.unstyled {
+		c.check(c.SetColStyle(name, "A:"+columnName(len(rows[0])), body))
+	}
 	widths := make([]int, len(rows[0]))
 	for i, cells := range rows {
 		for j, text := range cells {

@@ -3,7 +3,6 @@ package workbook
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -70,13 +69,8 @@ func checkType(h *header, c xlsx.Cell) error {
 	return nil
 }
 
-var yearFirst = regexp.MustCompile(`^(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?( .*)?$`)
-
-// plainBound respells what a spreadsheet's users write in other ways: 2026/1/5, and 95% for a share.
+// plainBound respells a percent as its fraction, which is how a spreadsheet's users write a share.
 func plainBound(h *header, text string) string {
-	if m := yearFirst.FindStringSubmatch(text); m != nil {
-		return fmt.Sprintf("%s-%02s-%02s%s", m[1], m[2], m[3], m[4])
-	}
 	if percent, err := expect.TypePercent.Parse(width.Fold.String(text)); err == nil && h.shape == field.Bound && h.name != "sample" {
 		return expect.ValueOf(percent.Rat()).String()
 	}

@@ -71,12 +71,14 @@ type mistakes struct {
 	stopped bool // a limit was passed, so reading on is useless
 }
 
+func (ms *mistakes) isFull() bool { return len(ms.list) == syntax.MaxMistakes }
+
 func (ms *mistakes) addf(at place, format string, args ...any) {
 	m := placedMistake{at, fmt.Sprintf(format, args...)}
 	if ms.stopped || ms.seen[m] {
 		return
 	}
-	if ms.stopped = len(ms.list) == syntax.MaxMistakes; ms.stopped {
+	if ms.stopped = ms.isFull(); ms.stopped {
 		m.message = fmt.Sprintf("there are more than %d mistakes, so reading stopped here", syntax.MaxMistakes)
 	}
 	ms.list, ms.seen[m] = append(ms.list, m), true

@@ -100,7 +100,7 @@ func TestFilesThatAreNotWorkbooks(t *testing.T) {
 	requireMistakes(t, old, "!: old .xls format; save it as .xlsx")
 	requireMistakes(t, encrypted, "!: encrypted")
 	requireMistakes(t, nil, "!: not an .xlsx workbook")
-	requireMistakes(t, []byte("table,kind\nt,row_count\n"), "!: not an .xlsx workbook")
+	requireMistakes(t, []byte("id,amount\n1,2\n"), "!: not an .xlsx workbook")
 	requireMistakes(t, data[:len(data)/2], "!: is damaged")
 	requireMistakes(t, sound.bytes(), "!: has version 2")
 	cut := edited(t, data, "xl/worksheets/sheet1.xml", func(s string) string { return s[:strings.Index(s, `<row r="3"`)] })

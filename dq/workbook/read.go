@@ -15,8 +15,8 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// Read reads an .xlsx workbook. What is wrong with it is reported as an [*Error], and then nothing
-// is returned.
+// Read reads an .xlsx workbook, or one sheet that was saved as CSV. What is wrong with it is reported
+// as an [*Error], and then nothing is returned.
 func Read(from io.Reader, options ...Option) (File, error) {
 	r := newReader(settingsOf(options))
 	data, err := io.ReadAll(io.LimitReader(from, int64(min(r.budget.FileBytes, math.MaxInt-1))+1))
@@ -41,6 +41,9 @@ func Read(from io.Reader, options ...Option) (File, error) {
 	if len(r.list) > 0 {
 		return File{}, &Error{Mistakes: r.sorted(), original: data, limits: r.limits}
 	}
+	for _, warning := range r.warnings.sorted() {
+		r.warn(warning)
+	}
 	return f, nil
 }
 
@@ -60,8 +63,9 @@ type reader struct {
 	settings
 	mistakes
 	*vocabulary
-	budget *syntax.Budget
-	book   *xlsx.Book
+	budget   *syntax.Budget
+	book     *xlsx.Book
+	warnings mistakes
 
 	resembled map[string]*header // for each unknown header so far
 	drafts    []*draft           // in the order of their first rows
@@ -76,6 +80,7 @@ func newReader(s settings) *reader {
 	r := &reader{
 		settings: s, vocabulary: newVocabulary(), budget: s.limits.budget(),
 		mistakes: mistakes{seen: map[placedMistake]bool{}}, drafted: map[draftKey]*draft{}, resembled: map[string]*header{},
+		warnings: mistakes{seen: map[placedMistake]bool{}},
 	}
 	r.openLibraries()
 	return r
@@ -88,7 +93,7 @@ func (l Limits) budget() *syntax.Budget {
 func (r *reader) open(data []byte) (err error) {
 	if len(data) > r.budget.FileBytes {
 		return fmt.Errorf("the file passes the limit of %d bytes; split it, or raise the limit", r.budget.FileBytes)
-	} else if r.book, err = xlsx.Open(data, r.budget); err != nil {
+	} else if r.book, err = openBook(data, r.budget); err != nil {
 		return err
 	}
 	if written, _ := strconv.ParseFloat(r.book.Properties[versionProperty], 64); written > version {
@@ -198,6 +203,11 @@ func (r *reader) setRule(spec *rules.Spec, e entry) (size int, ok bool) {
 		return size, format != nil
 	case e.name != columnHeader && e.name != "to.columns":
 		size = len(e.cell.Text)
+	}
+	if e.shape == field.Values && r.warn != nil {
+		for _, w := range field.JoinedValues(n) {
+			r.addWarning(e.at, w.Message)
+		}
 	}
 	return size, !r.add(e.at, e.rule.Set(spec, n))
 }

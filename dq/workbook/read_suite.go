@@ -11,9 +11,6 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// defaultRules is the default of dq.Limits.Rules.
-const defaultRules = 10_000
-
 // draft is the rows of one suite.
 type draft struct {
 	settings record // the first entry under each header
@@ -61,7 +58,7 @@ func (r *reader) addToSuite(rec record) {
 		return
 	}
 	// Validation would refuse it too, but only after every rule was built.
-	if most := cmp.Or(max(r.limits.Suite.Rules, 0), defaultRules); len(d.rules) == most {
+	if most := field.MostRules(r.limits.Suite); len(d.rules) == most {
 		r.stop(rec.place(), fmt.Errorf("the suite passes the limit on rules of %d; split it, or raise the limit", most))
 	}
 	d.rules = append(d.rules, rec)
@@ -149,5 +146,6 @@ func (r *reader) buildSuite(d *draft) (dq.Suite, place) {
 			return s
 		})
 	}
+	r.warnOfSuite(suite, settings, origins)
 	return suite, settings.at
 }

@@ -57,6 +57,7 @@ type settings struct {
 	limits   Limits
 	language Language
 	shared   []File
+	warn     func(Mistake)
 }
 
 // WithLimits raises or lowers the limits.

@@ -23,7 +23,7 @@ schema:
 	require.True(t, found)
 	assert.Equal(t, "failed 1 of 5", result.Measured)
 
-	for rest, says := range map[string]string{"apiVersion: v3.1.0": "nothing would be checked", "apiVersion: v4.0.0": "reads v3.0 and v3.1"} {
+	for rest, says := range map[string]string{"apiVersion: v3.1.0": "nothing would be checked", "apiVersion: v4.0.0": "reads v3.0 to v3.2"} {
 		o = contract(rest)
 		assert.Equal(t, exitCouldNotRun, o.status)
 		assert.Contains(t, o.stderr, says)

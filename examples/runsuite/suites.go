@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/assay/assay/dq"
@@ -23,20 +24,31 @@ func readSuites(path string, stderr io.Writer) ([]dq.Suite, error) {
 
 // readByType has a case for each type of file.
 func readByType(path string, stderr io.Writer) ([]dq.Suite, error) {
+	warnings := suitefile.WithWarnings(printWarning[suitefile.Mistake](stderr))
 	switch info, err := os.Stat(path); {
 	case err != nil:
 		return nil, err
 	case info.IsDir():
-		file, err := suitefile.ReadFS(os.DirFS(path), ".")
+		file, err := suitefile.ReadFS(os.DirFS(path), ".", warnings)
 		return file.Suites, err
-	case strings.HasPrefix(strings.ToLower(filepath.Ext(path)), ".xls"): // an old .xls too, to be told what to do with it
-		file, err := workbook.ReadFile(path)
+	case isSheet(path):
+		file, err := workbook.ReadFile(path, workbook.WithWarnings(printWarning[workbook.Mistake](stderr)))
 		return file.Suites, err
 	default:
-		file, err := suitefile.ReadFile(path)
+		file, err := suitefile.ReadFile(path, warnings)
 		if err != nil && info.Mode().IsRegular() { // a pipe cannot be read again
 			return readContract(path, err, stderr)
 		}
 		return file.Suites, err
 	}
+}
+
+// isSheet takes in an old .xls too, so that its author is told what to do with it.
+func isSheet(path string) bool {
+	extension := strings.ToLower(filepath.Ext(path))
+	return strings.HasPrefix(extension, ".xls") || slices.Contains([]string{".csv", ".tsv"}, extension)
+}
+
+func printWarning[W fmt.Stringer](stderr io.Writer) func(W) {
+	return func(warning W) { _, _ = fmt.Fprintln(stderr, "warning:", warning) }
 }

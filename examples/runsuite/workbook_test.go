@@ -31,3 +31,15 @@ func TestAWorkbookServesAsTheFile(t *testing.T) {
 		assert.Contains(t, o.stderr, says)
 	}
 }
+
+func TestWarningsGoToStandardErrorAndRefuseNothing(t *testing.T) {
+	db := shop(t)
+	for name, c := range map[string]struct{ text, says string }{
+		"rules.csv":  {"table;column;kind;values\norders;code;not_in;退款/待付\n", `warning: CSV!D2: "退款/待付" is read as one value`},
+		"rules.yaml": {"suites: {table: orders, rules: {kind: not_null, column: id, warn_if: failed > 0}}", "1:61: warn_if can never"},
+	} {
+		o := runsuite(t, "-db", db, save(t, name, c.text))
+		assert.Equal(t, exitPassed, o.status, o.stderr)
+		assert.Contains(t, o.stderr, c.says)
+	}
+}

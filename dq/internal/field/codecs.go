@@ -147,6 +147,9 @@ func listOf[V any](shape Shape, item codec[V]) codec[[]V] {
 			if err != nil {
 				return nil, err
 			}
+			if shape == Values && one.Type == "" && joinedParts(one, len(list) == 1) != nil {
+				one.Form = Quoted // so that it reads back without a warning
+			}
 			n.Items = append(n.Items, one)
 		}
 		if shape == Fragments && len(list) == 1 {

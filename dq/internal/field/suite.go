@@ -1,6 +1,7 @@
 package field
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/assay/assay/dq"
@@ -39,3 +40,9 @@ func Validate(limits dq.Limits, suite dq.Suite) []dq.Mistake {
 	}
 	return nil
 }
+
+// MostRules gives the limit on the rules of a suite, or its default.
+func MostRules(l dq.Limits) int { return cmp.Or(max(l.Rules, 0), 10_000) }
+
+// MostValues gives the limit on the values of a list, or its default.
+func MostValues(l dq.Limits) int { return cmp.Or(max(l.ListValues, 0), 100_000) }

@@ -2,6 +2,7 @@ package field
 
 import (
 	"errors"
+	"fmt"
 	"math/big"
 	"reflect"
 	"regexp"
@@ -88,9 +89,19 @@ func valueCodec(shape Shape, parse func(*Node) (expect.Value, error)) codec[expe
 	return codec[expect.Value]{shape: shape, read: read, write: write}
 }
 
+var yearFirst = regexp.MustCompile(`^(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?( .*)?$`)
+
+// ISODate respells a date that starts with its year, such as 2026/1/5, and leaves other text as it is.
+func ISODate(text string) string {
+	if m := yearFirst.FindStringSubmatch(text); m != nil {
+		return fmt.Sprintf("%s-%02s-%02s%s", m[1], m[2], m[3], m[4])
+	}
+	return text
+}
+
 // parseBound reads a number, percent, duration or time, quoted or not.
 func parseBound(n *Node) (expect.Value, error) {
-	v, err := expect.ParseValue(strings.ReplaceAll(width.Fold.String(n.Text), "−", "-"))
+	v, err := expect.ParseValue(ISODate(strings.ReplaceAll(width.Fold.String(n.Text), "−", "-")))
 	if err != nil {
 		return v, n.Wanted("a number such as 1234.5, a percent, a duration, a time such as 2026-01-05 or a ${parameter}")
 	}

@@ -27,8 +27,9 @@ type File struct {
 	Stopped  bool          // a limit was passed, so reading on is useless
 }
 
-// Parse reads one file. Its error is only that of reading the bytes.
-func Parse(name string, from io.Reader, budget *Budget) (File, error) {
+// Parse reads one file. A large one is refused early if screen refuses its start. The error is only that
+// of reading the bytes.
+func Parse(name string, from io.Reader, budget *Budget, screen Screen) (File, error) {
 	data, err := io.ReadAll(io.LimitReader(from, int64(min(budget.FileBytes, math.MaxInt-1))+1))
 	if err != nil {
 		return File{}, err
@@ -45,17 +46,23 @@ func Parse(name string, from io.Reader, budget *Budget) (File, error) {
 	case !p.spend(len(data), start), !p.stop(budget.holdItems(data, start)):
 	case !utf8.Valid(data):
 		p.add(text.at(firstInvalid(data)).Mistakef("the file is not UTF-8 text; save it as UTF-8"))
-	case json.Valid(data):
-		p.Roots = p.parseJSON(text)
-	default:
-		p.Roots = p.parseYAML(text)
+	case p.screenHeads(text, screen):
+		p.Roots = p.parse(text)
 	}
 	return p.File, nil
 }
 
 type parser struct {
 	File
-	budget *Budget
+	budget      *Budget
+	skipsMerges bool // in the start of a file, since a later key may override what is merged
+}
+
+func (p *parser) parse(text *source) []*field.Node {
+	if json.Valid(text.data) {
+		return p.parseJSON(text)
+	}
+	return p.parseYAML(text)
 }
 
 // add notes a mistake, and reports whether there was one.

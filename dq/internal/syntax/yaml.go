@@ -73,6 +73,9 @@ func (t *yamlTree) convert(y *yaml.Node, depth int) *field.Node {
 	case y.Kind == yaml.MappingNode:
 		t.deepest++
 		n.Form, n.Entries = field.Map, t.entries(y, depth+1)
+		if t.skipsMerges && len(n.Entries) == 0 && len(y.Content) > 0 { // nothing is known of it, not that it is empty
+			n.Form = field.Null
+		}
 	default:
 		t.deepest++
 		n.Form = field.List
@@ -122,7 +125,7 @@ func (t *yamlTree) entries(y *yaml.Node, depth int) []field.Entry {
 			t.add(key.Mistakef("%v; if the value that holds it is meant as text, put it in quotes", key.Wanted("a key")))
 		} else if pair[0].Tag != "!!merge" {
 			own = append(own, field.Entry{Key: key, Value: value})
-		} else {
+		} else if !t.skipsMerges {
 			for _, from := range value.AsList() {
 				if merged = append(merged, from.Entries...); from.Form != field.Map {
 					t.add(from.Wanted("a mapping to merge"))

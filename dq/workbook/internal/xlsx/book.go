@@ -25,13 +25,23 @@ type Book struct {
 	shared     []string
 	formats    []format // by style
 	from1904   bool
+	lostStyles bool   // the workbook refers to styles that it lacks
+	loose      *Sheet // of a book that comes from no archive
 }
 
 var errNotXLSX = errors.New("the file is not an .xlsx workbook, or is damaged; open it in a spreadsheet program and save it as .xlsx")
 
+// compoundFile starts an .xls file, or an encrypted workbook.
+const compoundFile = "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+
+// IsContainer reports whether data is for [Open], as an archive or a compound file is, and not plain text.
+func IsContainer(data []byte) bool {
+	return bytes.HasPrefix(data, []byte(compoundFile)) || bytes.Contains(data, []byte("PK\x03\x04"))
+}
+
 // Open reads all of a workbook but its sheets. Its errors are written for the file's author.
 func Open(data []byte, budget *syntax.Budget) (*Book, error) {
-	if bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")) { // a compound file, which names its streams in UTF-16
+	if bytes.HasPrefix(data, []byte(compoundFile)) { // which names its streams in UTF-16
 		if bytes.Contains(data, []byte(strings.Join(strings.Split("EncryptedPackage", ""), "\x00"))) {
 			return nil, errors.New("the workbook is encrypted; save a copy without a password")
 		}
@@ -102,8 +112,10 @@ func (b *Book) readRoot() error {
 	if part := linked.byType["sharedStrings"]; err == nil && b.parts[part] != nil {
 		err = b.readShared(part)
 	}
-	if part := linked.byType["styles"]; err == nil && part != "" {
+	if part := linked.byType["styles"]; err == nil && b.parts[part] != nil {
 		err = b.readFormats(part)
+	} else {
+		b.lostStyles = part != ""
 	}
 	if part := root.byType["custom-properties"]; err == nil && b.parts[part] != nil {
 		err = b.walk(part, func(e *element) error {

@@ -57,6 +57,9 @@ const cellBytes = 48
 
 // Sheet reads the sheet at an index of Book.Sheets.
 func (b *Book) Sheet(index int) (Sheet, error) {
+	if b.loose != nil {
+		return *b.loose, nil
+	}
 	r := sheetReader{Book: b}
 	if err := b.walk(b.sheetParts[index], r.visit); err != nil {
 		return Sheet{}, err
@@ -90,14 +93,16 @@ type sheetReader struct {
 	rowNumber      int // of the last row element, among its siblings
 	lastRow, width int
 	extent         int64
-	value          []byte // of the cell being read
+	value, inline  []byte // of the cell being read: its stored value, and the text that stands in it
 	valued, calc   bool   // it has a value, a formula
 }
 
 func (r *sheetReader) visit(e *element) error {
 	switch {
-	case e.name == "v" && e.parent.name == "c", e.isRun() && (e.parent.name == "is" || e.parent.name == "r"):
+	case e.name == "v" && e.parent.name == "c":
 		r.value, r.valued = append(r.value, e.text...), true
+	case e.isRun() && (e.parent.name == "is" || e.parent.name == "r"):
+		r.inline, r.valued = append(r.inline, e.text...), true
 	case e.name == "f" && e.parent.name == "c":
 		r.calc = true
 	case e.name == "c" && e.parent.name == "row":
@@ -137,7 +142,7 @@ func (r *sheetReader) endCell(e *element) error {
 	r.extent += int64(max(c.Column-r.column, 1))
 	r.column, r.lastRow, r.width = c.Column, max(r.lastRow, c.Row), max(r.width, c.Column)
 	c.Text, c.Type = r.content(e)
-	r.value, r.valued, r.calc = r.value[:0], false, false
+	r.value, r.inline, r.valued, r.calc = r.value[:0], r.inline[:0], false, false
 	if c.Text == "" {
 		return nil
 	}
@@ -149,6 +154,9 @@ func (r *sheetReader) endCell(e *element) error {
 
 func (r *sheetReader) content(e *element) (string, Type) {
 	value, sort := string(r.value), e.attr("t")
+	if len(r.inline) > 0 && (sort == "inlineStr" || value == "") { // some programs write both, and the type says which counts
+		value = string(r.inline)
+	}
 	switch {
 	case r.calc && (!r.valued || (value == "" && sort != "str")):
 		return "the cell holds a formula that was never calculated; open the workbook and save it again, or type the value", Damaged
@@ -169,6 +177,8 @@ func (r *sheetReader) content(e *element) (string, Type) {
 	var f format
 	if style, _ := strconv.Atoi(e.attr("s")); style >= 0 && style < len(r.formats) {
 		f = r.formats[style]
+	} else if style > 0 && r.lostStyles {
+		return "the workbook has lost its styles, so this number could be a date or a percent; " + TypeAsText, Damaged
 	}
 	if sort == "d" {
 		return f.isoDate(value)

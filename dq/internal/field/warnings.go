@@ -1,0 +1,47 @@
+package field
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/assay/assay/internal/sqltext"
+)
+
+// Sets reports whether a key is where the named field is written.
+func Sets(key, field string) bool {
+	return key == field || strings.HasPrefix(field, key+".") || (key == "alert_if" && field == "expect")
+}
+
+var (
+	joints = regexp.MustCompile(`[/／\\｜、；\s\x{3000}]+`)
+	// wellKnown are values that hold a joint and are plainly one: N/A, a date, a time or an address.
+	wellKnown = regexp.MustCompile(`^(?i:#?n/a)$|^\d{1,4}[-/]\d\d?[-/]\d{1,4}\b|://`)
+)
+
+// JoinedValues gives a warning for each unquoted item of a list of values that looks like several.
+func JoinedValues(list *Node) (warnings []Mistake) {
+	items := list.AsList()
+	for _, item := range items {
+		if parts := joinedParts(item, len(items) == 1); parts != nil {
+			warnings = append(warnings, Mistake{At: item, Message: fmt.Sprintf(
+				"%.80q is read as one value; if it is the %d values %.80s, separate them with commas; "+
+					"to keep it as one, put it in double quotes", item.Text, len(parts), strings.Join(parts, ", "))})
+		}
+	}
+	return warnings
+}
+
+// joinedParts gives the values that an item could stand for, or nil. In a list that has commas, whose author
+// knows how to separate values, only Chinese words are doubted, since they are often joined with a slash.
+func joinedParts(item *Node, alone bool) []string {
+	isChinese := strings.ContainsFunc(item.Text, func(r rune) bool { return unicode.Is(unicode.Han, r) })
+	if item.Form != Plain || !(alone || isChinese) || wellKnown.MatchString(item.Text) || sqltext.HasReference(item.Text) {
+		return nil
+	}
+	if parts := strings.Fields(joints.ReplaceAllString(item.Text, " ")); len(parts) > 1 {
+		return parts
+	}
+	return nil
+}

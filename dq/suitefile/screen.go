@@ -1,0 +1,65 @@
+package suitefile
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/dq/internal/syntax"
+	"github.com/assay/assay/expect"
+)
+
+// newScreen gives the screen of suite files. It finds wrong keys, wrong values and too much of something,
+// but never what is missing, such as a definition, since that may come later.
+func newScreen(limits Limits) syntax.Screen {
+	scratch := sync.OnceValue(func() *reader { return newReader([]Option{WithLimits(limits)}) })
+	return func(root *field.Node, _ []byte) []error { return scratch().screen(root) }
+}
+
+func (r *reader) screen(root *field.Node) (fatal []error) {
+	r.documents, r.defaults = nil, nil // each document is judged alone
+	r.addDocument(root)
+	for _, d := range r.documents {
+		r.applySuite(&dq.Suite{}, d.defaults)
+		for _, suite := range d.suites {
+			r.screenSuite(suite)
+		}
+	}
+	for _, m := range r.sorted() {
+		fatal = append(fatal, (&field.Node{File: m.File, Line: m.Line, Column: m.Column}).Mistakef("%s", m.Message))
+	}
+	return fatal
+}
+
+func (r *reader) screenSuite(n *field.Node) {
+	if r.stopped || (n.Form == field.Blank && r.add(n.Wanted("a suite"))) {
+		return
+	}
+	own := r.settingsIn(n, "a suite", suiteKeys(r.suiteFields))
+	r.applySuite(&dq.Suite{}, own)
+	r.readTables(dq.Suite{}, own)
+	list, ok := find(own, "rules")
+	if !ok {
+		return
+	}
+	most := field.MostRules(r.limits.Suite)
+	if len(listIn(list.Value)) > most {
+		r.add(list.Key.Mistakef("the suite exceeds the limit on rules of %d; split it, or raise the limit", most))
+		return
+	}
+	for _, rule := range listIn(list.Value) {
+		r.screenRule(rule)
+	}
+}
+
+func (r *reader) screenRule(n *field.Node) {
+	usesDefinition := func(s setting) bool { return s.name == "template" || s.name == "element" || s.name == "format" }
+	rule := r.applyRule(slices.DeleteFunc(r.settingsIn(n, "a rule", r.ruleKeys[""]), usesDefinition))
+	most := field.MostValues(r.limits.Suite)
+	for key, list := range map[string][]expect.Value{"values": rule.spec.Values, "missing": rule.spec.Missing} {
+		if at, _ := find(rule.sound, key); len(list) > most {
+			r.add(at.Key.Mistakef("the list exceeds the limit of %d values; put them in a table and use references", most))
+		}
+	}
+}

@@ -1,0 +1,37 @@
+package suitefile
+
+import (
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/field"
+)
+
+// WithWarnings has reading call warn with each setting that is valid, but probably not what its author meant:
+// those of [dq.Suite.Warnings], and a value that looks like several. It is called only if reading succeeds,
+// in the order of the lines, and at most a thousand times.
+func WithWarnings(warn func(Mistake)) Option { return Option{func(s *settings) { s.warn = warn }} }
+
+func (r *reader) addWarning(at *field.Node, message string) {
+	if r.warn != nil && len(r.warnings.found) < maxMistakes {
+		r.warnings.add(at.Mistakef("%s", message))
+	}
+}
+
+// warnOfSuite places each warning of a suite at its key or, if the setting is a template's, at its rule.
+func (r *reader) warnOfSuite(suite dq.Suite, settings origin, ofRules []origin) {
+	if r.warn == nil || r.count > 0 {
+		return
+	}
+	for _, w := range suite.Warnings(dq.WithLimits(r.limits.Suite)) {
+		from := settings
+		if w.Index >= 0 {
+			from = ofRules[w.Index]
+		}
+		at := from.node
+		for _, s := range from.sound {
+			if field.Sets(s.name, w.Field) {
+				at = s.Key
+			}
+		}
+		r.addWarning(at, w.Message)
+	}
+}

@@ -1,0 +1,117 @@
+package workbook
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/assay/assay/dq/internal/delimited"
+	"github.com/assay/assay/dq/internal/syntax"
+	"github.com/assay/assay/dq/workbook/internal/xlsx"
+)
+
+// csvSheet is the name of the one sheet that a CSV file has.
+const csvSheet = "CSV"
+
+// openBook opens an .xlsx workbook, or a sheet that was saved as CSV.
+func openBook(data []byte, budget *syntax.Budget) (*xlsx.Book, error) {
+	if xlsx.IsContainer(data) {
+		return xlsx.Open(data, budget)
+	}
+	text, err := delimited.Text(data)
+	if err != nil {
+		return nil, fmt.Errorf("the file is not an .xlsx workbook, and %w, or save it as .xlsx", err)
+	}
+	separator, err := separatorOf(text)
+	if err != nil {
+		return nil, err
+	}
+	book := xlsx.NewBook(csvSheet, budget)
+	for record, err := range delimited.Records(text, separator) {
+		if err != nil {
+			return nil, err
+		}
+		for i, cell := range record.Cells {
+			if err := book.Add(csvCell(record.Row, i+1, cell)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return book, nil
+}
+
+// separatorOf finds the separator under which the text has its first row of headers. Titles may stand above
+// that row, and lists are full of commas, so counting would not do.
+func separatorOf(text string) (best rune, err error) {
+	const searched = 64 << 10
+	words, bestLine := newVocabulary(), 0
+	for _, separator := range delimited.Separators {
+		for record, err := range delimited.Records(text[:min(len(text), searched)], separator) {
+			if err != nil || (best != 0 && record.Line >= bestLine) {
+				break
+			}
+			var row xlsx.Row
+			for _, cell := range record.Cells {
+				row.Cells = append(row.Cells, xlsx.Cell{Text: cell})
+			}
+			if words.isHeaderRow(row) {
+				best, bestLine = separator, record.Line
+			}
+		}
+	}
+	if best == 0 {
+		return 0, errors.New("the file is not an .xlsx workbook, nor CSV with a row of headers such as table, column and kind; " +
+			"add the headers, or save it as .xlsx")
+	}
+	return best, nil
+}
+
+var (
+	rowNumber = regexp.MustCompile(`^\d{1,7}$`)
+	// A spreadsheet saves what a cell shows, which for these is no longer what was typed.
+	scientific = regexp.MustCompile(`^-?\d([.,]\d+)?E\+\d\d+$`)
+	errorValue = regexp.MustCompile(`^#(N/A|NAME\?|VALUE!|REF!|DIV/0!|NUM!|NULL!)$`)
+)
+
+func csvCell(row, column int, text string) xlsx.Cell {
+	c := xlsx.Cell{Row: row, Column: column, Text: text}
+	switch {
+	case rowNumber.MatchString(text):
+		c.Type = xlsx.Number
+	case scientific.MatchString(text):
+		c.Type, c.Text = xlsx.Damaged, fmt.Sprintf("the number was saved as %s, so digits may be lost; write it in full", text)
+	case errorValue.MatchString(text):
+		c.Type, c.Text = xlsx.Damaged, fmt.Sprintf("the cell shows the error %s; if that is a value, put it in double quotes", text)
+	}
+	return c
+}
+
+// asXLSX gives a workbook with the cells of a CSV file, each as text.
+func asXLSX(data []byte) ([]byte, error) {
+	text, err := delimited.Text(data)
+	if err != nil {
+		return nil, err
+	}
+	separator, err := separatorOf(text)
+	if err != nil {
+		return nil, err
+	}
+	c := &canvas{File: excelize.NewFile()}
+	c.check(c.SetSheetName(c.GetSheetName(0), csvSheet))
+	asText := c.style(excelize.Style{})
+	for record, err := range delimited.Records(text, separator) {
+		c.check(err)
+		for i, cell := range record.Cells {
+			if strings.TrimSpace(cell) != "" {
+				c.put(csvSheet, i+1, record.Row, cell, asText)
+			}
+		}
+	}
+	var out bytes.Buffer
+	err = c.finish(&out)
+	return out.Bytes(), err
+}
