@@ -102,6 +102,9 @@ func isBlank(cells []string) bool { return strings.TrimSpace(strings.Join(cells,
 // split gives the header, and the records below it, which are as long.
 func split(text string) (header []string, records [][]string, err error) {
 	between := separator(text)
+	if m := separatorLine.FindStringSubmatch(text); m != nil {
+		between, text = rune(m[1][0]), text[len("sep=,"):] // its line break stays, for the numbers of the lines
+	}
 	for record, err := range delimited.Records(text, between) {
 		switch cells := record.Cells; {
 		case err != nil:
@@ -121,6 +124,9 @@ func split(text string) (header []string, records [][]string, err error) {
 	}
 	return header, records, nil
 }
+
+// separatorLine is how a file tells Excel its separator.
+var separatorLine = regexp.MustCompile(`^sep=([` + delimited.Separators + `])\r?\n`)
 
 // quoted finds a cell in quotes. A quote in the middle of a cell opens nothing.
 var quoted = regexp.MustCompile(`(^|[` + delimited.Separators + `])(?:"[^"]*")+`)

@@ -31,9 +31,17 @@ func openBook(data []byte, budget *syntax.Budget) (*xlsx.Book, error) {
 		return nil, err
 	}
 	book := xlsx.NewBook(csvSheet, budget)
+	words, width := newVocabulary(), 0 // of the widest row of headers
 	for record, err := range delimited.Records(text, separator) {
-		if err != nil {
+		switch {
+		case err != nil:
 			return nil, err
+		case len(record.Cells) <= width:
+		case words.areHeaders(record.Cells):
+			width = len(record.Cells)
+		case width > 0 && !isOwn(record.Cells[0]): // part of a list may have slipped into the next column
+			return nil, fmt.Errorf("line %d has %d cells and the headers have %d; put a cell that holds %q in double quotes",
+				record.Line, len(record.Cells), width, separator)
 		}
 		for i, cell := range record.Cells {
 			if err := book.Add(csvCell(record.Row, i+1, cell)); err != nil {
@@ -54,11 +62,7 @@ func separatorOf(text string) (best rune, err error) {
 			if err != nil || (best != 0 && record.Line >= bestLine) {
 				break
 			}
-			var row xlsx.Row
-			for _, cell := range record.Cells {
-				row.Cells = append(row.Cells, xlsx.Cell{Text: cell})
-			}
-			if words.isHeaderRow(row) {
+			if words.areHeaders(record.Cells) {
 				best, bestLine = separator, record.Line
 			}
 		}
@@ -68,6 +72,14 @@ func separatorOf(text string) (best rune, err error) {
 			"add the headers, or save it as .xlsx")
 	}
 	return best, nil
+}
+
+func (v *vocabulary) areHeaders(cells []string) bool {
+	var row xlsx.Row
+	for _, cell := range cells[:min(len(cells), excelize.MaxColumns)] {
+		row.Cells = append(row.Cells, xlsx.Cell{Text: cell})
+	}
+	return v.isHeaderRow(row)
 }
 
 var (

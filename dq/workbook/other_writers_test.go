@@ -37,6 +37,7 @@ func TestTheMistakesOfACSVFile(t *testing.T) {
 	data := []byte("table,column,kind,values\nt,a,in,\"x\ny\"\n\nt,b,uniqe\nt,c,not_in,1.10101E+17\nt,d,not_in,#NAME?\n")
 	requireMistakes(t, data, `CSV!C4: did you mean "unique"`, "CSV!D5: digits may be lost", "CSV!D6: shows the error")
 	requireMistakes(t, []byte("table,column,kind\nt,\"a,not_null\nt,b,unique\n"), "!: line 2: cell 2 starts with a quote")
+	requireMistakes(t, []byte("table,column,kind,values,tags\nt,a,not_in,x,y,\n"), "!: line 2 has 6 cells")
 	requireMistakes(t, []byte("table,kind\n\xb6\xa9\xb5\xa5,row_count\n"), "!: save it as CSV in UTF-8")
 
 	var annotated bytes.Buffer
