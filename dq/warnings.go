@@ -28,7 +28,9 @@ func (s Suite) Warnings(options ...Option) (warnings []Warning) {
 		}
 	}
 	add(ofSuite, "", slices.Concat(
-		kinds.TextWarnings("table", s.Table), kinds.TextWarnings("query", s.Query), kinds.TextWarnings("where", s.Where),
+		kinds.TextWarnings("table", s.Table),
+		kinds.TextWarnings("query", s.Query),
+		kinds.TextWarnings("where", s.Where),
 	))
 	expanded, _ := s.expand(s.checker(defaults().with(options).limits))
 	for _, rule := range expanded {

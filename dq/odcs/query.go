@@ -79,8 +79,8 @@ func (q quality) fillString(sql string) string {
 		case "${field}":
 			return "{property}"
 		}
-		q.addWarning(q.fields["query"].Mistakef("%s is not filled in inside a string, where it could be an array or a JSON path; "+
-			"for the name, write $%[1]s", placeholder))
+		q.addWarning(q.fields["query"].Mistakef("%s is not filled in inside a string, "+
+			"where it could be an array or a JSON path; for the name, write $%[1]s", placeholder))
 		return placeholder
 	})
 }

@@ -59,7 +59,8 @@ func (r *reader) screenRule(n *field.Node) {
 	most := field.MostValues(r.limits.Suite)
 	for key, list := range map[string][]expect.Value{"values": rule.spec.Values, "missing": rule.spec.Missing} {
 		if at, _ := find(rule.sound, key); len(list) > most {
-			r.add(at.Key.Mistakef("the list exceeds the limit of %d values; put them in a table and use references", most))
+			r.add(at.Key.Mistakef("the list exceeds the limit of %d values; "+
+				"put them in a table and use references", most))
 		}
 	}
 }

@@ -40,7 +40,8 @@ func openBook(data []byte, budget *syntax.Budget) (*xlsx.Book, error) {
 		case words.areHeaders(record.Cells):
 			width = len(record.Cells)
 		case width > 0 && !isOwn(record.Cells[0]): // part of a list may have slipped into the next column
-			return nil, fmt.Errorf("line %d has %d cells and the headers have %d; put a cell that holds %q in double quotes",
+			return nil, fmt.Errorf("line %d has %d cells and the headers have %d; "+
+				"put a cell that holds %q in double quotes",
 				record.Line, len(record.Cells), width, separator)
 		}
 		for i, cell := range record.Cells {
@@ -68,8 +69,8 @@ func separatorOf(text string) (best rune, err error) {
 		}
 	}
 	if best == 0 {
-		return 0, errors.New("the file is not an .xlsx workbook, nor CSV with a row of headers such as table, column and kind; " +
-			"add the headers, or save it as .xlsx")
+		return 0, errors.New("the file is not an .xlsx workbook, nor CSV with a row of headers " +
+			"such as table, column and kind; add the headers, or save it as .xlsx")
 	}
 	return best, nil
 }
@@ -95,9 +96,11 @@ func csvCell(row, column int, text string) xlsx.Cell {
 	case rowNumber.MatchString(text):
 		c.Type = xlsx.Number
 	case scientific.MatchString(text):
-		c.Type, c.Text = xlsx.Damaged, fmt.Sprintf("the number was saved as %s, so digits may be lost; write it in full", text)
+		c.Type = xlsx.Damaged
+		c.Text = fmt.Sprintf("the number was saved as %s, so digits may be lost; write it in full", text)
 	case errorValue.MatchString(text):
-		c.Type, c.Text = xlsx.Damaged, fmt.Sprintf("the cell shows the error %s; if that is a value, put it in double quotes", text)
+		c.Type = xlsx.Damaged
+		c.Text = fmt.Sprintf("the cell shows the error %s; if that is a value, put it in double quotes", text)
 	}
 	return c
 }

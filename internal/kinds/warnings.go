@@ -104,8 +104,9 @@ func (k *Kind) unknownMetrics(description string) (messages []string) {
 		if match[1] == "default" || k.checkTerm(expect.Term{Metric: match[1]}) == nil {
 			continue
 		}
-		messages = append(messages, fmt.Sprintf("%.80s in the description is not filled in, because %s has no such metric; "+
-			"write $[default] or one of $[%s]. A column's values are shown only among the failing rows",
+		messages = append(messages, fmt.Sprintf("%.80s in the description is not filled in, "+
+			"because %s has no such metric; write $[default] or one of $[%s]. "+
+			"A column's values are shown only among the failing rows",
 			match[0], k.Name, strings.Join(k.Metrics, "], $[")))
 	}
 	return messages

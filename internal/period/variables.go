@@ -48,7 +48,9 @@ var (
 	layoutPart = regexp.MustCompile(`yyyy|yy|MM|dd|HH|mm|ss`)
 	// swappedCase finds minutes where a month belongs, and the reverse.
 	swappedCase = regexp.MustCompile(`[yd][-_.: ]*mm|mm[-_.: ]*[yd]|HH[-_.: ]*MM`)
-	goLayouts   = map[string]string{"yyyy": "2006", "yy": "06", "MM": "01", "dd": "02", "HH": "15", "mm": "04", "ss": "05"}
+	goLayouts   = map[string]string{
+		"yyyy": "2006", "yy": "06", "MM": "01", "dd": "02", "HH": "15", "mm": "04", "ss": "05",
+	}
 )
 
 // CheckLayout says what is wrong with the layout, if there is one.

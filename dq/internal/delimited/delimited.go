@@ -86,7 +86,8 @@ func checkQuotes(text string, cells []string, separator rune) error {
 		}
 		rest, matches := strings.CutPrefix(text, cell)
 		if !matches {
-			return fmt.Errorf("cell %d starts with a quote, so it must end with one, and each quote inside it must be doubled", i+1)
+			return fmt.Errorf("cell %d starts with a quote, so it must end with one; "+
+				"double each quote inside it", i+1)
 		}
 		text = strings.TrimPrefix(rest, string(separator))
 	}

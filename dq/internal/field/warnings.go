@@ -37,7 +37,10 @@ func JoinedValues(list *Node) (warnings []Mistake) {
 // knows how to separate values, only Chinese words are doubted, since they are often joined with a slash.
 func joinedParts(item *Node, alone bool) []string {
 	isChinese := strings.ContainsFunc(item.Text, func(r rune) bool { return unicode.Is(unicode.Han, r) })
-	if item.Form != Plain || !(alone || isChinese) || wellKnown.MatchString(item.Text) || sqltext.HasReference(item.Text) {
+	if item.Form != Plain || (!alone && !isChinese) {
+		return nil
+	}
+	if wellKnown.MatchString(item.Text) || sqltext.HasReference(item.Text) {
 		return nil
 	}
 	if parts := strings.Fields(joints.ReplaceAllString(item.Text, " ")); len(parts) > 1 {
