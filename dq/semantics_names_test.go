@@ -58,6 +58,9 @@ func TestATimeVariableTakesALayout(t *testing.T) {
 	report, err := runner.Run(t.Context(), suite, dq.On("2026-01-05"))
 	require.NoError(t, err)
 	assert.Equal(t, "sales_202512", report.Table)
+	for _, err := range runner.Backfill(t.Context(), suite, dq.On("2026-01-05"), dq.On("2026-01-06")) {
+		assert.NoError(t, err, "the suite depends on its period")
+	}
 
 	for name, says := range map[string]string{"month-1:yyyymm": "MM is the month", "DATE:YYYY": "a layout is made of"} {
 		suite.Table = "sales_${" + name + "}"

@@ -165,7 +165,8 @@ func TestARangeIsJudgedAgainstItsHistory(t *testing.T) {
 }
 
 func TestFormatsHoldEveryRunInOneDocument(t *testing.T) {
-	args := []string{"-db", shop(t), "-from", "2026-01-01", "-to", "2026-01-02", ordersWith(t, "{name: ids, kind: unique, column: id}"), "-format"}
+	file := save(t, "orders.yaml", "suites: {table: orders, time_column: day, rules: {name: ids, kind: unique, column: id}}")
+	args := []string{"-db", shop(t), "-from", "2026-01-01", "-to", "2026-01-02", file, "-format"}
 	printed := map[string]string{}
 	for _, format := range []string{"text", "markdown", "html", "junit"} {
 		got := runsuite(t, append(args, format)...)
