@@ -19,7 +19,8 @@ func continueHistory(ctx context.Context, periods ...*execution) error {
 	name := x.suite.Table
 	for _, candidate := range []string{name, other} {
 		q := history.RunQuery{Suite: candidate, Limit: 1, OmitResults: true}
-		runs, err := fetch(ctx, x.settings, func(ctx context.Context) ([]history.Run, error) { return x.history.Runs(ctx, q) })
+		latest := func(ctx context.Context) ([]history.Run, error) { return x.history.Runs(ctx, q) }
+		runs, err := fetch(ctx, x.settings, latest)
 		if err != nil {
 			return fmt.Errorf("looking for the history of %s: %w", candidate, err)
 		}

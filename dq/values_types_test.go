@@ -35,10 +35,10 @@ type valueCase struct {
 	want   string
 }
 
-func assertValueCases(t *testing.T, cases map[string]valueCase, options ...dq.Option) {
+func assertValueCases(t *testing.T, cases map[string]valueCase) {
 	t.Helper()
 	for name, c := range cases {
-		result := onValues(t, c.source, c.rule, options...)
+		result := onValues(t, c.source, c.rule)
 		if metric, want, ok := strings.Cut(c.want, "="); ok {
 			assert.Equal(t, want, result.Metrics[metric].String(), "%s: %s", name, result.Message)
 		} else if assert.Equal(t, dq.StatusError, result.Status, name) {

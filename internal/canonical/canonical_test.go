@@ -9,7 +9,7 @@ import (
 )
 
 func TestOnlyEqualDocumentsAreWrittenAlike(t *testing.T) {
-	assert.Equal(t, canonical.JSON(`{"a":[1,"é"],"b":100}`), canonical.JSON(` {"b": 0, "b": 1e2, "a": [1.0, "\u00e9"]}`))
+	assert.Equal(t, `{"a":[1,"é"],"b":100}`, canonical.JSON(` {"b": 0, "b": 1e2, "a": [1.0, "\u00e9"]}`))
 	for a, b := range map[string]string{
 		`9007199254740993`: `9007199254740992`, `"\ud800"`: `"\ud801"`, `[1,2]`: `[2,1]`, `1`: `"1"`, `{} x`: `{} y`,
 		`{"a":null}`: `{}`,

@@ -47,5 +47,6 @@ func (d *SameRows) comparesDocumentsAsText() bool {
 }
 
 func hasDifferences(g measure.Group) bool {
-	return slices.ContainsFunc(g.Values[OnlyHere:ChangedColumns], func(n expect.Value) bool { return n != expect.ValueOf(0) })
+	isSome := func(n expect.Value) bool { return n != expect.ValueOf(0) }
+	return slices.ContainsFunc(g.Values[OnlyHere:ChangedColumns], isSome)
 }
