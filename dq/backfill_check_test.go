@@ -13,8 +13,8 @@ import (
 )
 
 // firstOfBackfill gives what a backfill yields for its first period.
-func firstOfBackfill(t *testing.T, r *dq.Runner, suite dq.Suite, from, to string, options ...dq.Option) (*dq.Report, error) {
-	for report, err := range r.Backfill(t.Context(), suite, dq.On(from), dq.On(to), options...) {
+func firstOfBackfill(t *testing.T, r *dq.Runner, suite dq.Suite, from, to string) (*dq.Report, error) {
+	for report, err := range r.Backfill(t.Context(), suite, dq.On(from), dq.On(to)) {
 		return report, err
 	}
 	panic("the backfill gave nothing")
@@ -31,6 +31,7 @@ func ordersWith(change dq.Suite, list ...rules.Rule) dq.Suite {
 func TestABackfillNeedsSomethingThatDependsOnThePeriod(t *testing.T) {
 	var plain dq.Suite
 	today, ofToday := expect.Param("DATE"), rules.RowCount().Where("day = ${DATE}")
+	fixed, earlier := map[string]any{"DATE": "2026-01-05"}, rules.Target{Table: "orders", Where: "day < ${DATE}"}
 	disabled := ofToday.Spec()
 	disabled.Disabled = true
 	store := history.NewMemory()
@@ -42,7 +43,7 @@ func TestABackfillNeedsSomethingThatDependsOnThePeriod(t *testing.T) {
 		"a series":              ordersWith(dq.Suite{Series: "${DATE}"}),
 		"a description":         ordersWith(plain, rules.RowCount().Describe("on ${DATE}")),
 		"a comment":             ordersWith(dq.Suite{Where: "id > 0 /* ${DATE} */"}),
-		"a replaced variable":   ordersWith(dq.Suite{Where: "day = ${DATE}", Params: map[string]any{"DATE": "2026-01-05"}}),
+		"a replaced variable":   ordersWith(dq.Suite{Where: "day = ${DATE}", Params: fixed}),
 		"the hour of a day":     ordersWith(dq.Suite{Where: "id > ${HOUR}"}),
 		"a disabled rule":       ordersWith(plain, disabled),
 		"freshness":             ordersWith(plain, rules.Freshness("created_at")),
@@ -74,7 +75,7 @@ func TestABackfillNeedsSomethingThatDependsOnThePeriod(t *testing.T) {
 		"an expectation":   ordersWith(plain, rules.Max("day").Expect(expect.AtLeast(today))),
 		"a column's name":  ordersWith(plain, rules.NotNull("m${month}")),
 		"the other table":  ordersWith(plain, rules.References("id").To("orders_${date}", "id")),
-		"the other filter": ordersWith(plain, rules.References("id").ToTarget(rules.Target{Table: "orders", Where: "day < ${DATE}"})),
+		"the other filter": ordersWith(plain, rules.References("id").ToTarget(earlier)),
 	} {
 		report, err := firstOfBackfill(t, runner, suite, "2026-01-04", "2026-01-05")
 		assert.NotNil(t, report, "%s: %v", name, err)

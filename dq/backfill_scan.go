@@ -33,7 +33,8 @@ func shareScans(ctx context.Context, chunk []*execution) *sharedScans {
 		return shared
 	}
 	chunk[0].begin() // its report lists the statements that describe the tables
-	shared.scans = slices.DeleteFunc(gatherScans(ctx, chunk), func(s *sharedScan) bool { return len(s.periods) < len(chunk) })
+	askedBySome := func(s *sharedScan) bool { return len(s.periods) < len(chunk) }
+	shared.scans = slices.DeleteFunc(gatherScans(ctx, chunk), askedBySome)
 	return shared
 }
 

@@ -78,7 +78,8 @@ func (x *execution) readPast(ctx context.Context, checks []*check, ls lookbacks,
 	if together.size() == 0 {
 		return nil
 	}
-	q := history.PointQuery{From: together.from.UTC(), To: x.length.Previous(x.bound.Start).UTC(), Times: together.list()}
+	previous := x.length.Previous(x.bound.Start)
+	q := history.PointQuery{From: together.from.UTC(), To: previous.UTC(), Times: together.list()}
 	archives, err := x.readArchives(ctx, q, checks, incidents)
 	for _, c := range checks {
 		c.past = past{archives[c.Name], ls.of(x, c)}

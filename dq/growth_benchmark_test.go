@@ -32,6 +32,8 @@ type visit struct {
 
 func newYear() time.Time { return time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC) }
 
+func onDay(n int) dq.When { return dq.At(newYear().AddDate(0, 0, n)) }
+
 // visits has a row for each shop on each day, from 1 January 2026 on.
 func visits(days, shops int) []visit {
 	var rows []visit
@@ -140,7 +142,7 @@ func BenchmarkGrowthOfABackfillInMemory(b *testing.B) {
 	reportGrowth(b, 1000, func(days int) {
 		runner := dq.NewRunner(dq.Slice(visits(days, 1)), dq.WithHistory(history.NewMemory()))
 		suite := visitsSuite(rules.RowCount().Expect(reading("delta(value, previous) = 0")))
-		for _, err := range runner.Backfill(b.Context(), suite, dq.At(newYear()), dq.At(newYear().AddDate(0, 0, days-1))) {
+		for _, err := range runner.Backfill(b.Context(), suite, onDay(0), onDay(days-1)) {
 			require.NoError(b, err)
 		}
 	})
@@ -159,7 +161,7 @@ func backfillShops(t testing.TB, days, shops int, options ...dq.Option) (stateme
 	suite := dq.Suite{Table: "visits", TimeColumn: "day", Timezone: "UTC"}
 	suite.Rules = []rules.Rule{rules.RowCount().GroupBy("shop").Expect(expect.Equal(1))}
 	periods := 0
-	for report, err := range runner.Backfill(t.Context(), suite, dq.At(newYear()), dq.At(newYear().AddDate(0, 0, days-1))) {
+	for report, err := range runner.Backfill(t.Context(), suite, onDay(0), onDay(days-1)) {
 		require.NoError(t, err)
 		require.Len(t, report.Results[0].Groups, shops)
 		periods++

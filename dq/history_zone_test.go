@@ -62,7 +62,7 @@ func TestTheZoneIsNotedOnceAndServesMarksToo(t *testing.T) {
 	notes, err := b.store.Notes(t.Context(), history.NoteQuery{Topic: "zone"})
 	require.NoError(t, err)
 	require.Len(t, notes, 1)
-	assert.Equal(t, []string{`["sales","","1d"]`, "Asia/Shanghai"}, []string{notes[0].Key, notes[0].Body}, "the stored format")
+	assert.Equal(t, `["sales","","1d"] Asia/Shanghai`, notes[0].Key+" "+notes[0].Body, "the stored format")
 
 	mark := history.Mark{Key: key, BusinessTime: time.Date(2026, time.January, 25, 16, 0, 0, 0, time.UTC)}
 	require.NoError(t, history.MarkIncident(t.Context(), b.store, mark))
@@ -77,7 +77,8 @@ type withoutZones struct{ history.Store }
 func (withoutZones) AddNote(context.Context, history.Note) error { return nil }
 
 func TestADayRecordedWithoutItsZonePrintsAsThatDay(t *testing.T) {
-	for _, zone := range []string{"Asia/Shanghai", "Asia/Kathmandu", "Europe/Paris", "UTC", "America/New_York", "Pacific/Honolulu"} {
+	zones := []string{"Asia/Shanghai", "Asia/Kathmandu", "Europe/Paris", "UTC", "America/New_York", "Pacific/Honolulu"}
+	for _, zone := range zones {
 		store := withoutZones{history.NewMemory()}
 		_, key := failingOn(t, zone, "1d", "2026-01-26", dq.WithHistory(store))
 		for _, printed := range printedPeriods(t, store, key) {

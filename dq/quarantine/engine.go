@@ -45,7 +45,8 @@ func engineNamed(name string) (engine, error) {
 func (t *Table) transact(ctx context.Context, key string, work func(*sql.Tx) error) error {
 	const tries = 20
 	pause := &backoff.ExponentialBackOff{
-		InitialInterval: 5 * time.Millisecond, RandomizationFactor: 0.9, Multiplier: 2, MaxInterval: 200 * time.Millisecond,
+		InitialInterval: 5 * time.Millisecond, MaxInterval: 200 * time.Millisecond,
+		RandomizationFactor: 0.9, Multiplier: 2,
 	}
 	_, err := backoff.Retry(ctx, func() (struct{}, error) {
 		err := t.attempt(ctx, key, work)
@@ -76,7 +77,8 @@ func (t *Table) attempt(ctx context.Context, key string, work func(*sql.Tx) erro
 }
 
 // beginWith starts a transaction with statements that lock something until it ends.
-func beginWith(ctx context.Context, conn *sql.Conn, level sql.IsolationLevel, locks ...string) (*sql.Tx, func(), error) {
+func beginWith(ctx context.Context, conn *sql.Conn, level sql.IsolationLevel, locks ...string,
+) (*sql.Tx, func(), error) {
 	tx, err := conn.BeginTx(ctx, &sql.TxOptions{Isolation: level})
 	if err != nil {
 		return nil, func() {}, err

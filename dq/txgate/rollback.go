@@ -48,7 +48,8 @@ func (g *gate) rollBack(ctx context.Context, tx Tx, intact bool) error {
 	case clearErr != nil || err != nil:
 		return g.unconfirmed()
 	case slices.Contains(codes, rollbackIncomplete):
-		return fmt.Errorf("%w (warning %d): its rows stayed in %s", dq.ErrNotRolledBack, rollbackIncomplete, useTransactions)
+		return fmt.Errorf("%w (warning %d): its rows stayed in %s",
+			dq.ErrNotRolledBack, rollbackIncomplete, useTransactions)
 	}
 	return nil
 }
