@@ -132,7 +132,7 @@ func TestADatabaseThatGoesAwayCannotRun(t *testing.T) {
 	var cut func()
 	db.Host, cut = relay(t, db.Host)
 	var stderr strings.Builder
-	args := []string{"-db", db.String(), "-from", "2026-01-01", "-to", "2026-01-03", ordersWith(t, "{kind: row_count}")}
+	args := []string{"-db", db.String(), "-from", "2026-01-01", "-to", "2026-01-03", datedOrdersWith(t, "{kind: row_count}")}
 	assert.Equal(t, exitCouldNotRun, run(t.Context(), args, interrupting{cut}, &stderr))
 	assert.Contains(t, stderr.String(), "-db: the database cannot be reached")
 }

@@ -69,6 +69,11 @@ func ordersWith(t *testing.T, rules string) string {
 	return save(t, "orders.yaml", "suites: [{table: orders, rules: ["+rules+"]}]")
 }
 
+// datedOrdersWith is ordersWith for a backfill, in which something must depend on the period.
+func datedOrdersWith(t *testing.T, rules string) string {
+	return save(t, "orders.yaml", "suites: [{table: orders, where: '${year} > 2000', rules: ["+rules+"]}]")
+}
+
 func TestExitStatus(t *testing.T) {
 	db, fine := shop(t), ordersWith(t, "{kind: not_null, column: id}")
 	several := func(first string) string {
@@ -95,6 +100,7 @@ func TestExitStatus(t *testing.T) {
 		{2, 0, "is not a time", []string{"-at", "yesterday", fine}},
 		{2, 0, "the time is empty", []string{"-at", "", fine}},
 		{2, 0, "swap them", []string{"-from", "2026-01-02", "-to", "2026-01-01", fine}},
+		{2, 0, "depends on the period", []string{"-from", "2026-01-01", "-to", "2026-01-02", fine}},
 		{2, 0, "together", []string{"-from", "2026-01-02", fine}},
 		{2, 0, "either -at", []string{"-at", "2026-01-02", "-from", "2026-01-02", "-to", "2026-01-02", fine}},
 		{2, 0, "no trigger", []string{"-trigger", "cron", fine}},
@@ -242,7 +248,7 @@ func (i interrupting) Write(p []byte) (int, error) { i.cancel(); return len(p), 
 
 func TestAnInterruptedRangeDoesNotPass(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	args := []string{"-db", shop(t), "-from", "2026-01-01", "-to", "2026-01-03", ordersWith(t, "{kind: row_count}")}
+	args := []string{"-db", shop(t), "-from", "2026-01-01", "-to", "2026-01-03", datedOrdersWith(t, "{kind: row_count}")}
 	assert.Equal(t, exitCouldNotRun, run(ctx, args, interrupting{cancel}, new(strings.Builder)))
 }
 
