@@ -34,6 +34,10 @@ type Features struct {
 	TimesAsText    bool // times are stored as text, so a text column may be read as one
 	DescribeTwice  bool // [OpDescribe] and the driver each tell only part of a column's type
 
+	// CutsResults says that the server, or a proxy before it, can end a result early without an error.
+	// Each stream of rows then carries its own count, and is an error if fewer rows arrive.
+	CutsResults bool
+
 	// SortsOneColumn says that grouping is quicker when it carries nothing but its one key,
 	// even if that key must then be handed on.
 	SortsOneColumn bool

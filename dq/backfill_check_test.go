@@ -105,7 +105,8 @@ func TestABackfillOfGoValuesNeedsMoreThanADatedName(t *testing.T) {
 	require.NoError(t, err)
 }
 
-// One describes the table, one finds that all periods together exceed the limit on groups, and each half takes one.
+// One describes the table, one counts the times that cannot be read, one finds that all periods together
+// exceed the limit on groups, and each part takes one.
 func TestABackfillOfMoreGroupsThanTheLimitTakesAFewStatements(t *testing.T) {
 	assert.LessOrEqual(t, backfillShops(t, 1000, 2, dq.WithLimits(dq.Limits{Groups: 1000})), 6)
 }

@@ -57,6 +57,7 @@ func (h *harness) numbers(t *testing.T) {
 		{"a single's 0.1 is within the bound 0.1", rules.Between("float32", 0.1, 0.1), "passed=1 failed=4"},
 		{"a single's 0.1 is the listed 0.1", rules.In("float32", 0.1, 0.25), "passed=2 failed=3"},
 		{"singles are added up in doubles", rules.Sum("float32").Where("id IN (2, 3, 4)"), "value=16777217.25"},
+		{"a single is added as its shortest decimal", rules.Sum("float32").Where("id IN (1, 2)"), "value=0.35"},
 		{"a single comes back with every digit", rules.Max("float32").Where("id >= 4"), "value=1234.5677"},
 		{"neighbouring doubles differ", rules.In("vast", 0.3), "passed=1 failed=3"},
 		{"a bound may be very large or very small", rules.Between("vast", 1e-100, 1e100).ExcludeMin(), "passed=3 failed=1"},

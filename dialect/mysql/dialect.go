@@ -30,6 +30,7 @@ func (mysql) Features() dialect.Features {
 			BackslashEscapes: true, BackslashByMode: true, DoubleQuotedStrings: true, HashComments: true, SpaceAfterDashes: true,
 		},
 		Regexp:            dialect.Regexp{End: `\z`, CodePoint: `\x{%X}`},
+		CutsResults:       true,
 		MaxAggregates:     1000, // a temporary table, which groups need, has room for few more
 		MaxStatementBytes: 2 << 20,
 		ReadOnlyTx:        true,
@@ -48,8 +49,16 @@ func (m mysql) Prepare(s dialect.Statement) dialect.Statement {
 		milliseconds := min(s.Timeout.Milliseconds()+1, math.MaxInt32)
 		hints += " MAX_EXECUTION_TIME(" + strconv.FormatInt(milliseconds, 10) + ")"
 	}
-	if before, after, ok := sqltext.CutAfterSelect(s.SQL, sqltext.Syntax(m.Features().Syntax)); ok {
+	if s.Purpose == dialect.PurposeRows || s.Purpose == dialect.PurposeKeys {
+		// A sort fails on a row that does not fit in its buffer. The server allocates only what it uses.
+		hints += " SET_VAR(sort_buffer_size=64M)"
+	}
+	before, after, ok := sqltext.CutAfterSelect(s.SQL, sqltext.Syntax(m.Features().Syntax))
+	switch {
+	case ok:
 		s.SQL = before + " /*+ " + hints + " */" + after
+	case s.Purpose == dialect.PurposeCustom: // It has no SELECT outside parentheses, where a hint would count.
+		s.SQL = "SELECT /*+ " + hints + " */ * FROM (" + s.SQL + ") assay_query"
 	}
 	return s
 }

@@ -64,6 +64,8 @@ func exact(o dialect.Operation) string {
 		return text(o)
 	case t.Name == "MONEY":
 		return o.Format(asNumeric)
+	case t.Name == "OID": // It has no arithmetic, and would read the bound -1 as its greatest value.
+		return o.Format("CAST({0} AS bigint)")
 	case t.Name == "JSON":
 		return o.Format("CAST({0} AS jsonb)")
 	case t.Name == "_JSON":

@@ -9,15 +9,14 @@ import (
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/expr"
 	"github.com/assay/assay/internal/measure"
+	"github.com/assay/assay/internal/plan"
 	"github.com/assay/assay/internal/run"
 )
 
 // output adds a column that the driver will read as a value of its own kind.
 func (s *selection) output(e *expr.Expr, of field) {
-	if e.Type.Kind != dialect.Other { // which is in that form already
-		e = expr.Output(e)
-	}
-	if s.add(e); of.typ.Kind == dialect.Boolean {
+	s.add(expr.Output(e))
+	if of.typ.Kind == dialect.Boolean {
 		s.types[len(s.types)-1] = boolean
 	}
 }
@@ -113,7 +112,7 @@ func concat(texts ...*expr.Expr) *expr.Expr { return expr.New(dialect.OpConcat, 
 
 // rowsInDatabase reports true if the engine does not accept its statement, and has then emitted nothing.
 func (d *SameRows) rowsInDatabase(ctx context.Context, l *layout, emit func(measure.Row) error) (bool, error) {
-	e, err := l.listing().errand(d.tables.Sides[here], dialect.PurposeRows)
+	e, err := l.listing().count(plan.CountAll).errand(d.tables.Sides[here], dialect.PurposeRows)
 	if err != nil {
 		return false, err
 	}

@@ -25,11 +25,7 @@ func (d *SameRows) stack() (st stack) {
 	for s, side := range d.tables.Sides {
 		part := selectFrom(side, nil)
 		columns := mapped(d.all(), func(c column) *expr.Expr {
-			e := c.inSQL(s)
-			if e.Type.Kind == dialect.Other { // which may have no order, nor so a max
-				e = expr.Output(e)
-			}
-			return part.raw(part.sql(e), wider(c.inSQL(here).Type, c.inSQL(there).Type))
+			return part.raw(part.sql(c.inSQL(s)), wider(c.inSQL(here).Type, c.inSQL(there).Type))
 		})
 		n := len(d.key) + len(d.groups)
 		st = stack{parts: append(st.parts, part), key: columns[:n], values: columns[n:], side: part.add(expr.Int(s))}
@@ -95,13 +91,27 @@ func (d *SameRows) pairs(turns bool) pairs {
 	for s := range p.rows {
 		p.rows[s] = p.add(expr.CountIf(st.isOn(s)))
 		for _, v := range st.values {
+			if v.Type.Kind == dialect.Other { // It may have no max, so it is carried as it is shown.
+				v = expr.Output(v)
+			}
 			p.values[s] = append(p.values[s], p.add(expr.Aggregate(dialect.OpMax, expr.If(st.isOn(s), v))))
 		}
 	}
 	for i, c := range d.compared {
-		p.differs = append(p.differs, expr.NotTrue(c.agree(p.values[here][i], p.values[there][i])))
+		differs := expr.NotTrue(c.agree(p.values[here][i], p.values[there][i]))
+		if v := st.values[i]; v.Type.Kind == dialect.Other {
+			differs = p.varies(v)
+		}
+		p.differs = append(p.differs, differs)
 	}
 	return p
+}
+
+// varies is whether the rows of a pair differ in an opaque value, by the engine's own equality.
+func (p pairs) varies(v *expr.Expr) *expr.Expr {
+	distinct, nulls := p.add(expr.CountDistinct(v)), p.add(expr.CountIf(expr.IsNull(v)))
+	hasNull := expr.If(expr.Compare(nulls, ">", zero), one, zero)
+	return expr.Compare(expr.Arithmetic("+", distinct, hasNull), ">", one)
 }
 
 func (c column) agree(a, b *expr.Expr) *expr.Expr {

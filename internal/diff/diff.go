@@ -12,6 +12,7 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/cause"
 	"github.com/assay/assay/internal/expr"
 	"github.com/assay/assay/internal/measure"
 	"github.com/assay/assay/internal/plan"
@@ -83,14 +84,9 @@ func (t Tables) check(ctx context.Context, errands []errand) error {
 
 // values runs a statement and calls each with every row. It is tried again only if it had given none.
 func (t Tables) values(ctx context.Context, e errand, each func([]expect.Value) error) error {
-	return e.side.database().Query(ctx, e.Statement, []string{t.Rule}, true, func(rows *sql.Rows) error {
-		return run.Scan(rows, func(cells []any) error {
-			values := make([]expect.Value, len(cells))
-			for i, cell := range cells {
-				values[i] = run.Decode(cell, e.Types[i], t.Zone)
-			}
-			return each(values)
-		})
+	database := e.side.database()
+	return database.Query(ctx, e.Statement, []string{t.Rule}, true, func(rows *sql.Rows) error {
+		return database.ScanValues(rows, e.Statement, each)
 	})
 }
 
@@ -100,7 +96,7 @@ func (t Tables) inTurn(ctx context.Context, work func() measure.Result) measure.
 	for _, s := range t.Sides {
 		if db := s.database(); db != nil {
 			if db.Slots.Acquire(ctx, 1) != nil {
-				return measure.Result{Err: context.Cause(ctx)}
+				return measure.Result{Err: cause.Ended(ctx)}
 			}
 			defer db.Slots.Release(1)
 			break

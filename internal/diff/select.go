@@ -27,6 +27,7 @@ type selection struct {
 	types   []dialect.Type
 	groups  []string
 	order   []string
+	counted bool // as a plan.Statement can be
 	err     error
 }
 
@@ -83,6 +84,15 @@ func (s *selection) window(function string, partition []*expr.Expr, order ...*ex
 	return s.raw(function+" OVER ("+clauses+")", integer)
 }
 
+// count adds the number of rows as a last column, if the engine needs it to prove a result whole.
+func (s *selection) count(sql string) *selection {
+	if s.w.Features.CutsResults {
+		s.columns = append(s.columns, sql+" AS assay_count")
+		s.counted = true
+	}
+	return s
+}
+
 func ascending(e *expr.Expr) *expr.Expr { return expr.New(dialect.OpOrder, e.Type, "", e) }
 
 func clause(keyword string, items ...string) string {
@@ -98,7 +108,7 @@ func (s *selection) String() string {
 }
 
 func (s *selection) errand(side Side, purpose dialect.Purpose) (errand, error) {
-	return errand{side, plan.Statement{SQL: s.String(), Purpose: purpose, Types: s.types}}, s.err
+	return errand{side, plan.Statement{SQL: s.String(), Purpose: purpose, Types: s.types, Counted: s.counted}}, s.err
 }
 
 func mapped[T, U any](items []T, f func(T) U) []U {

@@ -15,6 +15,7 @@ import (
 	"github.com/assay/assay/internal/expr"
 	"github.com/assay/assay/internal/measure"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/plan"
 	"github.com/assay/assay/internal/run"
 )
 
@@ -89,7 +90,18 @@ func (s stream) errand() (errand, error) {
 		}
 		outer.order = append(outer.order, outer.sql(ascending(c)))
 	}
-	return outer.errand(s.side, dialect.PurposeRows)
+	return outer.count(s.total()).errand(s.side, dialect.PurposeRows)
+}
+
+// total is SQL for the number of records. A window would make the engine store every row before it sends
+// the first, so it is used only where they are stored anyway, to be grouped.
+func (s stream) total() string {
+	if s.counted {
+		return plan.CountAll
+	}
+	rows := selectFrom(s.side, s.where)
+	rows.add(expr.Count())
+	return "(" + rows.String() + ")"
 }
 
 func errands(streams [2]stream) (list []errand, err error) {
@@ -183,6 +195,10 @@ func (s stream) readDatabase(ctx context.Context, rule string, add func(record) 
 		}
 		targets = append(targets, &scanner{f, &r, isPrinted(f.typ.Kind) && f.reading == asGiven})
 	}
+	var arrivals run.Arrivals
+	if e.Counted {
+		targets = append(targets, &arrivals)
+	}
 	var stopped error
 	err = s.side.database().Query(ctx, e.Statement, []string{rule}, true, func(rows *sql.Rows) error {
 		for stopped == nil && rows.Next() {
@@ -195,7 +211,7 @@ func (s stream) readDatabase(ctx context.Context, rule string, add func(record) 
 		if stopped = cmp.Or(stopped, context.Cause(ctx)); stopped != nil { // through no fault of this source
 			return run.ErrEnough
 		}
-		return nil // Query looks at rows.Err, and tells a lost connection by it
+		return cmp.Or(rows.Err(), arrivals.Check())
 	})
 	return cmp.Or(err, stopped)
 }

@@ -73,7 +73,7 @@ func TestPostgresOwnTypes(t *testing.T) {
 			{rules.Min("ts"), "value=-Inf"},
 			{rules.Freshness("tz").Expect(expect.Below(time.Hour)), "value=+Inf"},
 			{rules.Between("r", 1e-60, 1e60), "passed=3"},
-			{rules.Sum("cash"), "needs a number"},
+			{rules.Sum("cash"), "value=5"},
 		}...))
 }
 

@@ -81,7 +81,7 @@ func (l *lowering) timeResult(numbers []expect.Value) (expect.Value, error) {
 	case numbers[nanSlot] != zero:
 		return v, cause.Errorf(reason.UnreadableValues, cause.Details{"column": column.Text, "rows": numbers[nanSlot]},
 			"%s holds values that are not dates or times in ISO 8601; find them with date_format", expr.Describe(column))
-	case v.Type() == expect.TypeText || v.Type() == expect.TypeInvalid:
+	case v.Type() == expect.TypeText:
 		return v, cause.Errorf(reason.UnreadableValues, cause.Details{"column": column.Text},
 			"%s holds a time outside the years 1 to 9999; find it with date_format", expr.Describe(column))
 	}

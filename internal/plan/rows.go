@@ -59,6 +59,8 @@ func (p Planner) WriteRows(q measure.RowQuery) (Statement, error) {
 	}
 	if q.Limit > 0 && match == nil {
 		s.limit(q.Limit)
+	} else {
+		st.Counted = s.count()
 	}
 	var err error
 	st.SQL, err = s.finish("")

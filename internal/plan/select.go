@@ -106,6 +106,17 @@ func (s *selection) outputGroups(exprs ...*expr.Expr) {
 
 func (s *selection) limit(n int) { s.query = s.query.Limit(uint64(max(n, 0))) }
 
+// CountAll is SQL for the number of rows in the result that it is a column of.
+const CountAll = "count(*) OVER ()"
+
+// count adds the last column of a Counted statement if the engine needs one, and reports whether it does.
+func (s *selection) count() bool {
+	if s.w.Features.CutsResults {
+		s.columns = append(s.columns, CountAll)
+	}
+	return s.w.Features.CutsResults
+}
+
 // over writes a window.
 func (s *selection) over(partition []*expr.Expr, order ...*expr.Expr) string {
 	var clauses []string

@@ -28,6 +28,8 @@ type Statement struct {
 	// to match, and Slots are the columns to use if it matches, followed by those if it does not.
 	Match *pattern.Pattern
 
+	// Counted says that after the columns of Types comes one more: how many rows the whole result has.
+	Counted          bool
 	RefuseHiddenRows bool // as in dialect.Statement
 }
 
@@ -60,6 +62,8 @@ func (p Planner) Write(b Batch, dry bool) (Statement, error) {
 		s.limit(0)
 	} else if st.Groups > 0 && st.Match == nil {
 		s.limit(p.MaxGroups + 1)
+	} else if st.Match != nil {
+		st.Counted = s.count()
 	}
 	var err error
 	st.SQL, err = s.finish("")

@@ -111,7 +111,8 @@ func (e *Engine) guarded(parent context.Context, c *connection, st dialect.State
 		return err
 	}
 	defer rows.Close()
-	if err = read(rows); err != nil && e.Handle.DB != nil && st.Purpose == dialect.PurposeRows {
+	err = read(rows)
+	if err != nil && rows.Err() == nil && e.Handle.DB != nil && st.Purpose == dialect.PurposeRows {
 		cancel() // or closing would fetch every row that is left
 	}
 	switch {

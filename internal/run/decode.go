@@ -85,7 +85,9 @@ func decodeTime(t time.Time, form period.Form, kind dialect.Kind, zone *time.Loc
 		return parse(expect.TypeDate, t.Format(period.DateLayout))
 	case kind == dialect.Timestamp:
 		return parse(expect.TypeTimestamp, t.Format(period.WallLayout))
-	case t.In(zone).Year() > 9999:
+	case t.UTC().Year() < 0 || t.UTC().Year() > 9999: // No value can hold it, so it is shown as text.
+		return expect.ValueOf(t.UTC().Format(time.RFC3339Nano))
+	case t.In(zone).Year() < 0 || t.In(zone).Year() > 9999:
 		return expect.ValueOf(t.UTC())
 	}
 	return expect.ValueOf(t.In(zone))

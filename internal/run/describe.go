@@ -120,7 +120,7 @@ func (e *Engine) nameTypes(ctx context.Context, query string, columns []dialect.
 		return err
 	}
 	return e.Query(ctx, st, nil, false, func(rows *sql.Rows) error {
-		return e.scanValues(rows, st, func(values []expect.Value) error {
+		return e.ScanValues(rows, st, func(values []expect.Value) error {
 			for i, name := range values {
 				if !name.IsNull() {
 					doubtful[i].TypeName = strings.ToUpper(name.String())

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -68,19 +69,26 @@ func (e *Engine) read(ctx context.Context, st plan.Statement, b plan.Batch, dry 
 	return results, err
 }
 
-// scanValues is Scan for the cells of a statement, whose types are known.
-func (e *Engine) scanValues(rows *sql.Rows, st plan.Statement, each func([]expect.Value) error) error {
-	types := st.Types
-	return Scan(rows, func(cells []any) error {
-		if len(cells) != len(types) {
-			return fmt.Errorf("the statement returned %d columns, not %d", len(cells), len(types))
+// ScanValues is Scan for the cells of a statement, whose types are known.
+func (e *Engine) ScanValues(rows *sql.Rows, st plan.Statement, each func([]expect.Value) error) error {
+	var arrivals Arrivals
+	err := Scan(rows, func(cells []any) error {
+		if last := len(cells) - 1; st.Counted {
+			if err := arrivals.Scan(cells[last]); err != nil {
+				return err
+			}
+			cells = cells[:last]
+		}
+		if len(cells) != len(st.Types) {
+			return fmt.Errorf("the statement returned %d columns, not %d", len(cells), len(st.Types))
 		}
 		values := make([]expect.Value, len(cells))
 		for i, cell := range cells {
-			values[i] = Decode(cell, types[i], e.Zone)
+			values[i] = Decode(cell, st.Types[i], e.Zone)
 		}
 		return each(values)
 	})
+	return cmp.Or(err, arrivals.Check())
 }
 
 func pick(values []expect.Value, slots []int) []expect.Value {
@@ -93,7 +101,7 @@ func pick(values []expect.Value, slots []int) []expect.Value {
 
 func (e *Engine) readGroups(rows *sql.Rows, st plan.Statement, results []measure.Result) error {
 	n := 0
-	err := e.scanValues(rows, st, func(values []expect.Value) error {
+	err := e.ScanValues(rows, st, func(values []expect.Value) error {
 		key := slices.Clone(values[:st.Groups])
 		for i, slots := range st.Slots {
 			// The first value is the number of rows. A group without any is only there for another rule's sake.
@@ -120,7 +128,7 @@ func (e *Engine) matches(st plan.Statement, text expect.Value) (bool, error) {
 func (e *Engine) readMatches(rows *sql.Rows, st plan.Statement, r measure.Request) (measure.Result, error) {
 	result := measure.Result{Notes: []expect.Cause{plan.MatchNote}}
 	places := map[string]int{}
-	err := e.scanValues(rows, st, func(values []expect.Value) error {
+	err := e.ScanValues(rows, st, func(values []expect.Value) error {
 		matched, err := e.matches(st, values[st.Groups])
 		if err != nil {
 			return err
@@ -155,7 +163,7 @@ func (e *Engine) readCustom(rows *sql.Rows, firstRow bool) (measure.Result, erro
 		return measure.Result{}, err
 	}
 	g, seen := measure.Group{Names: names, Values: make([]expect.Value, len(names))}, false
-	err = e.scanValues(rows, plan.Statement{Types: types}, func(values []expect.Value) error {
+	err = e.ScanValues(rows, plan.Statement{Types: types}, func(values []expect.Value) error {
 		switch {
 		case seen && firstRow:
 			return ErrEnough

@@ -50,7 +50,7 @@ func (e *Engine) readRows(rows *sql.Rows, st plan.Statement, q measure.RowQuery,
 		}
 	}
 	n := 0
-	return e.scanValues(rows, st, func(values []expect.Value) error {
+	return e.ScanValues(rows, st, func(values []expect.Value) error {
 		if wanted, err := e.wanted(st, values); !wanted {
 			return err
 		}
