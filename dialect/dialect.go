@@ -134,5 +134,6 @@ type Diagnosis struct {
 	Stale     bool   // the driver had cached an outdated statement, so trying again at once will do
 	MatchInGo bool   // the engine may have given up on a pattern, so a rule that has one is tried again in Go
 	Denied    bool   // the account lacks a privilege, perhaps only for some columns; see [OpReadable]
+	NoTable   bool   // no table has that name; needed only with Features.LowerCaseNames
 	Hint      string // how to put it right
 }

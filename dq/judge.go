@@ -63,6 +63,9 @@ func (x *execution) judge(c *check, empty bool) error {
 			return err
 		}
 	}
+	for _, w := range kinds.Warnings(*c.written) {
+		c.result.note(cause.New(reason.Advice, cause.Details{"text": w.Message}))
+	}
 	if !c.Sample.IsNull() {
 		c.result.note(cause.New(reason.Sampled, cause.Details{"sample": c.Sample}))
 	}

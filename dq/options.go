@@ -165,7 +165,7 @@ func WithPacks(n int) Option { return option(func(s *settings) { s.packs = n }) 
 // WithConcurrency sets how many statements may run at once, 10 by default. With 1 they run in turn.
 func WithConcurrency(n int) Option { return option(func(s *settings) { s.concurrency = n }) }
 
-// WithRetries tries a statement up to n more times, at most 5, after an error that may pass,
+// WithRetries tries a statement up to n more times, at most 5, after a temporary error,
 // such as a deadlock or a lost connection. A failed expectation is never tried again.
 func WithRetries(n int) Option { return option(func(s *settings) { s.retries = n }) }
 

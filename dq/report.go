@@ -96,7 +96,7 @@ type Group struct {
 type Verdict struct {
 	Status      Status
 	Reason      reason.Code             // why it has that status, for programs
-	Details     map[string]expect.Value // what Message is made from, beside the metrics; see package reason
+	Details     map[string]expect.Value // what Message is made from, beside the metrics
 	Message     string                  // why it has that status, for people
 	Measured    string                  // the tested metrics, in short and rounded
 	Notes       []string                // such as that there is no baseline yet

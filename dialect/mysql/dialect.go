@@ -3,7 +3,7 @@
 //
 // Rules give the same answers whatever a column's character set and collation, and whatever the
 // session's sql_mode and time_zone. A DATETIME is a time without a zone and a TIMESTAMP an instant.
-// A zero date is treated as a NaN is: it fails a range, and every aggregate over it.
+// A zero or impossible date is treated as a NaN is: it fails a range, and every aggregate over it.
 package mysql
 
 import (

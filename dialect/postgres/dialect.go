@@ -63,9 +63,9 @@ func (p postgres) Diagnose(err error) dialect.Diagnosis {
 		d.Stale = strings.Contains(err.Error(), "cached plan")
 	case "42501":
 		d.Denied = true
-	case "42P01": // no such table
-		d.Hint = "check the letter case too: a name in double quotes or from a data contract must match exactly, " +
-			"and any other is read in lower case"
+	case "42P01":
+		d.NoTable = true
+		d.Hint = "check the letter case too: a name in double quotes must match exactly, and any other is read in lower case"
 	case "25P02":
 		d.Hint = "an earlier statement of the host failed in this transaction"
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/assay/assay/internal/sqltext"
 )
 
-// nameTable finds the object's table, whose name the contract gives exactly.
+// nameTable finds the object's table, which is the one of exactly its name if there is one.
 func (o *object) nameTable(name string) error {
 	written := sqltext.Escape(cmp.Or(text(o.fields["physicalName"]), name))
 	parts, err := sqltext.ParseName(written, nil) // it holds no reference
@@ -46,6 +46,9 @@ func spell(parts []sqltext.NamePart, needsQuotes func(sqltext.NamePart) bool) st
 		spelt[i] = sqltext.Escape(part.Name)
 		if part.Quoted || needsQuotes(part) {
 			spelt[i] = `"` + strings.ReplaceAll(spelt[i], `"`, `""`) + `"`
+		}
+		if part.OrBare || needsQuotes(part) { // A contract may say Orders of a table that SQL stored as orders.
+			spelt[i] += "?"
 		}
 	}
 	return strings.Join(spelt, ".")

@@ -99,10 +99,10 @@ func TestTableNamesAreExactAndIDsStayAsTheyWere(t *testing.T) {
 	c := read(t, header+`schema:
 - {name: Orders, properties: [{name: id}]}
 - {name: lines, physicalName: Sales.lines, properties: [{name: id, relationships: [{to: Orders.id}]}]}`)
-	assert.Equal(t, []string{"Orders", `"Orders"`}, []string{c.Suites[0].Name, c.Suites[0].Table})
-	assert.Equal(t, []string{"lines", `"Sales".lines`}, []string{c.Suites[1].Name, c.Suites[1].Table})
+	assert.Equal(t, []string{"Orders", `"Orders"?`}, []string{c.Suites[0].Name, c.Suites[0].Table})
+	assert.Equal(t, []string{"lines", `"Sales"?.lines`}, []string{c.Suites[1].Name, c.Suites[1].Table})
 	reference := c.Suites[1].Rules[1].Spec()
-	assert.Equal(t, `"Orders"`, reference.To.Table)
+	assert.Equal(t, `"Orders"?`, reference.To.Table)
 	assert.Equal(t, "references(id, to=Orders[id])", reference.ID())
 }
 

@@ -19,6 +19,7 @@ type engine struct {
 	locks      map[access]string // taken on the row of assay_schema
 	insertNew  string            // a format for the rest of an INSERT, to leave out rows whose key exists
 	pointsJoin string            // leads from runs r to their points p; left to itself, MySQL may scan all points
+	everyRow   string            // ends a query that has no LIMIT, or sql_select_limit could cut it short in silence
 
 	types             *strings.Replacer // fills in a table's definition
 	inlineIndexes     bool              // indexes are part of CREATE TABLE
@@ -69,6 +70,7 @@ func engineNamed(name string) (engine, error) {
 			locks:          map[access]string{writing: "SELECT 1 FROM assay_schema LOCK IN SHARE MODE", sweeping: lockSchemaRow},
 			insertNew:      "INSERT IGNORE INTO %s",
 			pointsJoin:     "STRAIGHT_JOIN assay_points p FORCE INDEX (PRIMARY) ON p.run = r.seq",
+			everyRow:       " LIMIT 18446744073709551615",
 			types: strings.NewReplacer("{serial}", "BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY", "{bytes}", "LONGBLOB", "{digest}", "BINARY(32)",
 				"{table}", "ENGINE=InnoDB", "{clustered}", "ENGINE=InnoDB"),
 			inlineIndexes:     true,

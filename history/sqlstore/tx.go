@@ -66,6 +66,9 @@ func (t tx) scan(query string, args []any, into ...any) error {
 
 // each scans every row of a query into the same variables, and calls use after each.
 func (t tx) each(query string, args, into []any, use func()) error {
+	if !strings.Contains(query, " LIMIT ") {
+		query += t.engine.everyRow
+	}
 	query, args = t.bind(query, args)
 	rows, err := t.sql.QueryContext(t.ctx, query, args...)
 	if err != nil {

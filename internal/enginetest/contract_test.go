@@ -30,5 +30,7 @@ schema:
 
 	execAll(t, e.DB, `DROP TABLE "Orders"`)
 	_, err = runner.Run(t.Context(), contract.Suites[0])
+	require.NoError(t, err, "without a table of exactly that name, it is read as SQL reads it")
+	_, err = runner.Run(t.Context(), dq.Suite{Table: `"Orders"`, Rules: contract.Suites[0].Rules})
 	assert.ErrorContains(t, err, "check the letter case")
 }

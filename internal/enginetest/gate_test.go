@@ -73,7 +73,7 @@ func TestAGateRollsBackAndQuarantinesOnAPoolOfOne(t *testing.T) {
 				require.NoError(t, err, "a weak rule that the engine rejects does not spoil the transaction")
 				assert.Equal(t, 2, published)
 			} else {
-				require.ErrorContains(t, err, "ending the load")
+				require.ErrorContains(t, err, "the transaction can no longer be used")
 				assert.Equal(t, 1, published)
 			}
 		})

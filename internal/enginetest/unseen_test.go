@@ -13,6 +13,7 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/history/sqlstore"
 	"github.com/assay/assay/internal/enginetest"
 	"github.com/assay/assay/rules"
 )
@@ -204,5 +205,21 @@ func TestAStreamThatIsCutShortInSilenceIsAnError(t *testing.T) {
 			}
 			assert.ErrorContains(t, last, cut, rule)
 		}
+	})
+}
+
+func TestALimitOnTheServerCutsNoHistory(t *testing.T) {
+	onMySQLDatabases(t, func(t *testing.T, db enginetest.Database, of dialect.Dialect) {
+		store, err := sqlstore.New(reopened(t, db, "?sql_select_limit=1"), of)
+		require.NoError(t, err)
+		require.NoError(t, store.Migrate(t.Context()))
+		runner := dq.NewRunner(dq.Slice([]struct{ N int }{{1}}), dq.WithHistory(store))
+		steady := expect.Delta(expect.Previous(), expect.Equal(0))
+		suite := dq.Suite{Name: "s", Rules: []rules.Rule{rules.RowCount().Expect(steady), rules.Sum("N").Expect(steady)}}
+		_, err = runner.Run(t.Context(), suite, dq.On("2026-01-04"))
+		require.NoError(t, err)
+		report, err := runner.Run(t.Context(), suite, dq.On("2026-01-05"))
+		require.NoError(t, err)
+		assert.Equal(t, []reason.Code{reason.Met, reason.Met}, reasonsOf(report))
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -126,6 +127,33 @@ func TestTrinoOwnTypes(t *testing.T) {
 		measured{rules.AtLeast("skipped", time.Date(2026, 3, 8, 2, 30, 0, 1e6, time.UTC)), "1"},
 		measured{rules.Max("at"), "2026-01-04T15:00:00.123456789Z"},
 	)
+}
+
+func TestWarehouseSubtypesCompareByValue(t *testing.T) {
+	const id = "A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11"
+	clocks := []measured{
+		{rules.Max("early"), "9h30m0.5s"},
+		{rules.Compare("early", ">=", "late"), "1"},
+		{rules.Between("early", 9*time.Hour, 9*time.Hour+30*time.Minute), "1"},
+		{rules.In("late", "10:00"), "0"},
+	}
+	ids := []measured{{rules.NotIn("id", id), "1"}, {rules.Compare("id", "!=", "written"), "1"}}
+	t.Run("ClickHouse", func(t *testing.T) {
+		t.Parallel()
+		const query = "SELECT toTime64('09:30:00.5', 3) AS early, toTime64('10:00:00', 0) AS late, toUUID('" + id + "') AS id, '" +
+			id + "' AS written, toIPv6('9::a') AS ip"
+		assertMeasured(t, clickhouseEngine(t), dq.Suite{Query: query}, slices.Concat(clocks, ids, []measured{{rules.NotIn("ip", "0009:0::A"), "1"}})...)
+	})
+	t.Run("Trino", func(t *testing.T) {
+		t.Parallel()
+		const query = "SELECT TIME '09:30:00.5' AS early, INTERVAL '10' HOUR AS late, UUID '" + id + "' AS id, '" + id + "' AS written"
+		assertMeasured(t, trinoEngine(t), dq.Suite{Query: query}, slices.Concat(clocks, ids)...)
+	})
+	t.Run("Spark", func(t *testing.T) {
+		t.Parallel()
+		const query = "SELECT INTERVAL '9:30:00.5' HOUR TO SECOND AS early, INTERVAL '10' HOUR AS late"
+		assertMeasured(t, sparkEngine(t), dq.Suite{Query: query}, clocks...)
+	})
 }
 
 func TestHiveCountsRowsThatItsStatisticsMiss(t *testing.T) {

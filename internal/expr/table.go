@@ -22,6 +22,8 @@ type Relation struct {
 	Name    string // for messages
 	SQL     string // a quoted name, or a query in parentheses
 	IsQuery bool
+	// Otherwise, if set, is the quoted name to use if there is no table of the first.
+	Otherwise string
 }
 
 // From gives the relation as it stands after FROM.
@@ -34,7 +36,7 @@ func (r Relation) From() string {
 
 // Key is equal for equal relations.
 func (r Relation) Key() string {
-	return strconv.Itoa(len(r.Source)) + ":" + r.Source + digest([]byte(r.SQL)) + "\x00"
+	return strconv.Itoa(len(r.Source)) + ":" + r.Source + digest([]byte(r.SQL)) + r.Otherwise + "\x00"
 }
 
 // Table is a relation whose columns are known.

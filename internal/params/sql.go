@@ -101,21 +101,42 @@ func (s SQL) Table(name string, own sqltext.NamePart) (r expr.Relation, last sql
 	if err != nil {
 		return r, last, err
 	}
-	plain, quoted := make([]string, len(parts)), make([]string, len(parts))
+	plain := make([]string, len(parts))
 	for i, part := range parts {
-		plain[i], quoted[i] = part.Name, part.Name
-		if s.Writer == nil {
-			continue
-		}
-		part.Quoted = part.Quoted || (keepCase && strings.Contains(part.Name, own.Name))
-		if !part.Quoted && s.Writer.Features.LowerCaseNames {
-			quoted[i] = strings.Map(lowerASCII, part.Name)
-		}
-		if quoted[i], err = s.Writer.Name(quoted[i]); err != nil {
-			return r, last, err
+		plain[i] = part.Name
+	}
+	r = expr.Relation{Source: s.Source, Name: strings.Join(plain, "."), SQL: strings.Join(plain, ".")}
+	last = parts[len(parts)-1]
+	if s.Writer == nil {
+		return r, last, nil
+	}
+	for i, part := range parts {
+		if keepCase && !part.Quoted && strings.Contains(part.Name, own.Name) {
+			parts[i].Quoted, parts[i].OrBare = true, own.OrBare
 		}
 	}
-	return expr.Relation{Source: s.Source, Name: strings.Join(plain, "."), SQL: strings.Join(quoted, ".")}, parts[len(parts)-1], nil
+	if r.SQL, err = s.quoted(parts, false); err != nil {
+		return r, last, err
+	}
+	if bare, _ := s.quoted(parts, true); bare != r.SQL {
+		r.Otherwise = bare
+	}
+	return r, last, nil
+}
+
+// quoted writes a name as the engine would read it. orBare takes the second choice of the parts that have one.
+func (s SQL) quoted(parts []sqltext.NamePart, orBare bool) (string, error) {
+	quoted := make([]string, len(parts))
+	for i, part := range parts {
+		if isBare := !part.Quoted || (orBare && part.OrBare); isBare && s.Writer.Features.LowerCaseNames {
+			part.Name = strings.Map(lowerASCII, part.Name)
+		}
+		var err error
+		if quoted[i], err = s.Writer.Name(part.Name); err != nil {
+			return "", err
+		}
+	}
+	return strings.Join(quoted, "."), nil
 }
 
 func lowerASCII(r rune) rune {

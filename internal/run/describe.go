@@ -21,6 +21,10 @@ func (e *Engine) Describe(ctx context.Context, r expr.Relation) (*expr.Table, er
 	table := &expr.Table{Relation: r, TimesAsText: e.Planner.Writer.Features.TimesAsText}
 	query := plan.Describe(r)
 	columns, err := e.visibleColumns(ctx, table, query)
+	if err != nil && r.Otherwise != "" && e.dialect().Diagnose(err).NoTable {
+		r.SQL, r.Otherwise = r.Otherwise, ""
+		return e.Describe(ctx, r)
+	}
 	if isDenied(err) && !r.IsQuery {
 		if names := e.readable(ctx, r); len(names) > 0 {
 			table.HidesColumns = true

@@ -11,9 +11,11 @@ import (
 type NamePart struct {
 	Name   string
 	Quoted bool
+	OrBare bool // if nothing has the quoted name, it is read as if it had no quotes
 }
 
 // ParseName reads a table name as SQL does: dots separate, and "…", `…` or […] keep case.
+// A question mark after the quotes sets OrBare.
 // A parameter's value stays inside the part in which it stands.
 func ParseName(name string, lookup func(name string) (string, error)) ([]NamePart, error) {
 	var parts []NamePart
@@ -24,8 +26,10 @@ func ParseName(name string, lookup func(name string) (string, error)) ([]NamePar
 			if err != nil {
 				return nil, fmt.Errorf("table %q: %w", name, err)
 			}
-			part = NamePart{strings.ReplaceAll(t.text, t.close+t.close, t.close), true}
-			if rest, more = strings.CutPrefix(strings.TrimSpace(rest[size:]), "."); !more && rest != "" {
+			part = NamePart{Name: strings.ReplaceAll(t.text, t.close+t.close, t.close), Quoted: true}
+			rest, part.OrBare = strings.CutPrefix(rest[size:], "?")
+			rest, more = strings.CutPrefix(strings.TrimSpace(rest), ".")
+			if !more && rest != "" {
 				return nil, fmt.Errorf("table %q: a dot must follow a quoted part", name)
 			}
 		} else {
