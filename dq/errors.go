@@ -96,7 +96,7 @@ func (r *Report) blocked() error {
 	var reasons []string
 	var errs []error
 	for _, run := range alike(slices.DeleteFunc(r.WorstFirst(), func(r Result) bool { return !r.blocks() })) {
-		reasons = append(reasons, display.Line(subject(run)+": "+run[0].Message))
+		reasons = append(reasons, display.Line(subject(run)+": "+display.Message(run[0].Message)))
 		errs = append(errs, run[0].Err)
 	}
 	if len(reasons) > shown {

@@ -38,6 +38,21 @@ func Example() {
 	// true
 }
 
+func ExampleErrUnavailable() {
+	db := shop()
+	_ = db.Close() // Now the database cannot be reached.
+
+	suite := dq.Suite{Table: "orders", Rules: []rules.Rule{rules.NotNull("email").Weak()}}
+	_, err := dq.NewRunner(dq.SQL(db, sqlite.Dialect())).Run(context.Background(), suite)
+	switch {
+	case errors.Is(err, dq.ErrUnavailable):
+		fmt.Println("try again later")
+	case errors.Is(err, dq.ErrBlocked):
+		fmt.Println("stop the load")
+	}
+	// Output: try again later
+}
+
 func ExampleWithHistory() {
 	ctx, db := context.Background(), shop()
 	defer db.Close()

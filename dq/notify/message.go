@@ -115,7 +115,7 @@ func findingOf(r *dq.Report, result dq.Result, withRows bool) Finding {
 	}
 	if withRows {
 		for _, row := range result.FailingRows[:min(len(result.FailingRows), maxRows)] {
-			f.Rows = append(f.Rows, line(row.String()))
+			f.Rows = append(f.Rows, line(display.Row(row.Columns, row.Values)))
 		}
 	}
 	return f

@@ -95,10 +95,10 @@ func TestStatementsMustBeOfTheirKind(t *testing.T) {
 func TestTableNames(t *testing.T) {
 	lookup := func(string) (string, error) { return "a.b", nil }
 	for name, want := range map[string][]NamePart{
-		"sales.orders":           {{"sales", false}, {"orders", false}},
-		` "My.Schema" . t `:      {{"My.Schema", true}, {"t", false}},
-		"`a``b`.[c d].\"e\"\"\"": {{"a`b", true}, {"c d", true}, {`e"`, true}},
-		"t_${x}":                 {{"t_a.b", false}},
+		"sales.orders":           {{Name: "sales"}, {Name: "orders"}},
+		` "My.Schema" . t `:      {{Name: "My.Schema", Quoted: true}, {Name: "t"}},
+		"`a``b`.[c d].\"e\"\"\"": {{Name: "a`b", Quoted: true}, {Name: "c d", Quoted: true}, {Name: `e"`, Quoted: true}},
+		"t_${x}":                 {{Name: "t_a.b"}},
 	} {
 		got, err := ParseName(name, lookup)
 		assert.NoError(t, err, name)
