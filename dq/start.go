@@ -94,5 +94,8 @@ func (p *Pending) observe(e Event) {
 	defer p.mu.Unlock()
 	if p.err == nil {
 		p.err = fmt.Errorf("suite %q is %w, with other rules still running: %s", p.suite, ErrBlocked, display.Line(e.Rule+": "+e.Result.Message))
+		if e.Result.Err != nil {
+			p.err = causedBy{p.err, e.Result.Err}
+		}
 	}
 }

@@ -77,7 +77,9 @@ func (p postgres) Render(o dialect.Operation) (string, error) {
 		return o.Args[0].SQL, nil
 	case dialect.OpWithin:
 		if first.Kind == dialect.Float { // as the decimals that they print as
-			return o.Format("(abs(CAST(CAST({0} AS text) AS numeric) - CAST(CAST({1} AS text) AS numeric)) <= " + o.Text + ")"), nil
+			const gap = "abs(CAST(CAST({0} AS text) AS numeric) - CAST(CAST({1} AS text) AS numeric))"
+			const finite = "abs({0}) < 'Infinity' AND abs({1}) < 'Infinity'" // Before version 14 a numeric has to be.
+			return o.Format("CASE WHEN " + finite + " THEN " + gap + " <= " + o.Text + " ELSE FALSE END"), nil
 		}
 	case dialect.OpEncode:
 		return o.Format(encoding(first)), nil

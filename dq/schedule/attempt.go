@@ -76,9 +76,11 @@ func (s *Scheduler) finish(ctx context.Context, r *run, err error) {
 }
 
 func worthRetrying(err error) bool {
-	_, marked := errors.AsType[mayPass](err)
-	final := errors.Is(err, dq.ErrBlocked) || errors.Is(err, dq.ErrInvalid) || errors.Is(err, errPanic)
-	return marked || !final
+	if decided, ok := errors.AsType[retryDecision](err); ok {
+		return decided.retry
+	}
+	badData := errors.Is(err, dq.ErrBlocked) && !errors.Is(err, dq.ErrUnavailable)
+	return !badData && !errors.Is(err, dq.ErrInvalid) && !errors.Is(err, errPanic)
 }
 
 // end tells the host, and only then counts the run as settled, so that a crash

@@ -92,6 +92,7 @@ func TestOnlyWhatMayPassIsTriedAgain(t *testing.T) {
 	}{
 		"error":   {func() error { return errors.New("down") }, "succeeded 2"},
 		"blocked": {func() error { return fmt.Errorf("x: %w", dq.ErrBlocked) }, "failed 1"},
+		"outage":  {func() error { return errors.Join(dq.ErrBlocked, dq.ErrUnavailable) }, "succeeded 2"},
 		"invalid": {func() error { return dq.ErrInvalid }, "failed 1"},
 		"panic":   {func() error { panic("oh") }, "failed 1"},
 		"exit":    {func() error { runtime.Goexit(); return nil }, "failed 1"},

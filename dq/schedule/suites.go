@@ -66,10 +66,10 @@ func (w *suiteWork) run(ctx context.Context, run Run) error {
 	}
 	found.keep(w, all)
 	err = errors.Join(all.Errors...)
-	if len(unmeasured(all)) > 0 {
-		return mayPass{err}
+	if err == nil {
+		return nil
 	}
-	return err
+	return retryDecision{err, len(unmeasured(all)) > 0}
 }
 
 // attempt runs every suite or, after an earlier attempt, those that it could not measure.
@@ -117,7 +117,10 @@ func unmeasured(b *dq.Batch) (places []int) {
 	return places
 }
 
-// mayPass marks an error that is worth another attempt, although it may match dq.ErrBlocked.
-type mayPass struct{ error }
+// retryDecision is an error that says itself whether another attempt could succeed, whatever it matches.
+type retryDecision struct {
+	error
+	retry bool
+}
 
-func (e mayPass) Unwrap() error { return e.error }
+func (e retryDecision) Unwrap() error { return e.error }

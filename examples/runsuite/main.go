@@ -95,12 +95,12 @@ func (j *job) do(ctx context.Context) error {
 		case j.from != "":
 			for report, err := range runner.Backfill(ctx, suite, dq.On(j.from), dq.On(j.to)) {
 				out.report(report)
-				j.complain(j.statusOf(ctx, report, err), err)
+				j.complain(statusOf(ctx, report, err), err)
 			}
 		default:
 			report, err := runner.Run(ctx, suite)
 			out.report(report)
-			j.complain(j.statusOf(ctx, report, err), err)
+			j.complain(statusOf(ctx, report, err), err)
 		}
 		if ctx.Err() != nil {
 			break
@@ -110,20 +110,14 @@ func (j *job) do(ctx context.Context) error {
 }
 
 // statusOf tells a verdict on the data from a run that could not reach one.
-func (j *job) statusOf(ctx context.Context, report *dq.Report, err error) int {
+func statusOf(ctx context.Context, report *dq.Report, err error) int {
 	switch {
 	case err == nil:
 		return exitPassed
-	case report == nil || ctx.Err() != nil:
+	case report == nil || ctx.Err() != nil || errors.Is(err, dq.ErrUnavailable):
 		return exitCouldNotRun
 	case report.Backfill && len(report.Problems) > 0: // the period was not recorded, which ends the range
 		return exitCouldNotRun
-	}
-	for _, result := range report.Results {
-		if result.Status == dq.StatusError { // the rule's own fault, unless a database went away
-			j.complain(exitCouldNotRun, j.reach(ctx))
-			break
-		}
 	}
 	return exitBlocked
 }

@@ -37,6 +37,7 @@ const (
 	TooFewValues     Code = "too_few_values"     // A tested metric is undefined for so few values (undefined).
 	OneSideEmpty     Code = "one_side_empty"     // Only one of two compared tables has values.
 	RowsOutsideScope Code = "rows_outside_scope" // A query found offending rows, but the rule's scope is empty.
+	NoDataRecorded   Code = "no_data_recorded"   // In a backtest, the period's own run had no data.
 )
 
 // Why a rule could not be measured.
