@@ -132,7 +132,8 @@ func readingsOf(ctx context.Context, chunk []*execution) (map[string][]history.R
 // recallNoData has a rule lack data where its latest run did, which left no metrics to judge.
 func (x *execution) recallNoData(c *check, last recorded) {
 	if Status(last.Status) == StatusNoData && !c.AllowNoData && !x.suite.AllowNoData {
-		c.result.Verdict, c.result.Score = Verdict{Status: StatusNoData, Reason: reason.NoDataRecorded, Message: last.Message}, nil
+		c.result.Verdict = Verdict{Status: StatusNoData, Reason: reason.NoDataRecorded, Message: last.Message}
+		c.result.Score = nil
 	}
 }
 

@@ -57,7 +57,8 @@ func (v *Verdict) decide(status Status, why expect.Cause) {
 // verdict judges one group, whose history is kept under the given key.
 func (x *execution) verdict(c *check, m kinds.Measurement, group string, empty bool) (judgement, error) {
 	facts := expect.Facts{
-		Metrics: m.Metrics, BusinessTime: x.bound.Start, Period: x.key.Period, Past: c.past.of(group, m.Metrics), Options: c.Baseline,
+		Metrics: m.Metrics, BusinessTime: x.bound.Start, Period: x.key.Period,
+		Past: c.past.of(group, m.Metrics), Options: c.Baseline,
 	}
 	expected, err := c.Expect.Judge(facts)
 	if err != nil {

@@ -20,7 +20,8 @@ func (w Warning) String() string {
 }
 
 // Warnings gives advice about the suite, such as a warn_if that can never warn. A warning refuses nothing
-// and changes no verdict; a run repeats those of a rule among its notes. Rules that [Suite.Validate] refuses are left out. Of the options only [WithLimits] matters.
+// and changes no verdict; a run repeats those of a rule among its notes.
+// Rules that [Suite.Validate] refuses are left out. Of the options only [WithLimits] matters.
 func (s Suite) Warnings(options ...Option) (warnings []Warning) {
 	add := func(index int, rule string, found []kinds.Warning) {
 		for _, w := range distinct(found) {

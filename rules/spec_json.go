@@ -61,7 +61,9 @@ func (s *Spec) UnmarshalJSON(data []byte) error {
 // mapValues gives a copy of s with each value replaced by f's result. A place is such as "min" or "values.2".
 func (s Spec) mapValues(f func(place string, v expect.Value) expect.Value) Spec {
 	s = s.Spec()
-	single := map[string]*expect.Value{"weight": &s.Weight, "min": &s.Min, "max": &s.Max, "p": &s.P, "tolerance": &s.Tolerance}
+	single := map[string]*expect.Value{
+		"weight": &s.Weight, "min": &s.Min, "max": &s.Max, "p": &s.P, "tolerance": &s.Tolerance,
+	}
 	for name, v := range single {
 		*v = f(name, *v)
 	}

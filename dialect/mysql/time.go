@@ -63,7 +63,8 @@ func isRealTime(o dialect.Operation) string {
 		return o.Format("({0} <> " + epoch + ")")
 	}
 	const leapDay = "(year({0}) % 4 = 0 AND (year({0}) % 100 <> 0 OR year({0}) % 400 = 0))"
-	const lastDay = "CASE WHEN month({0}) = 2 THEN 28 + " + leapDay + " WHEN month({0}) IN (4, 6, 9, 11) THEN 30 ELSE 31 END"
+	const lastDay = "CASE WHEN month({0}) = 2 THEN 28 + " + leapDay +
+		" WHEN month({0}) IN (4, 6, 9, 11) THEN 30 ELSE 31 END"
 	return o.Format("(CAST({0} AS CHAR) NOT LIKE '%-00%' AND dayofmonth({0}) <= " + lastDay + ")")
 }
 

@@ -65,7 +65,8 @@ func (p postgres) Diagnose(err error) dialect.Diagnosis {
 		d.Denied = true
 	case "42P01":
 		d.NoTable = true
-		d.Hint = "check the letter case too: a name in double quotes must match exactly, and any other is read in lower case"
+		d.Hint = "check the letter case too: a name in double quotes must match exactly, " +
+			"and any other is read in lower case"
 	case "25P02":
 		d.Hint = "an earlier statement of the host failed in this transaction"
 	}

@@ -1,6 +1,8 @@
 package notify_test
 
 import (
+	"context"
+	"encoding/json"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -12,6 +14,7 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/notify"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/rules"
 )
@@ -178,4 +181,26 @@ func TestMistakesInRoutesAreListedTogether(t *testing.T) {
 	_, err = notify.NewRouter()
 	assert.Error(t, err)
 	assert.Error(t, new(notify.Router).Notify(t.Context(), blocked()))
+}
+
+func TestAFindingCarriesItsCause(t *testing.T) {
+	var findings []notify.Finding
+	channel, err := notify.Func(func(_ context.Context, m notify.Message, _ string) error {
+		findings = m.Findings
+		return nil
+	})
+	require.NoError(t, err)
+	suite := dq.Suite{Name: "orders", Rules: []rules.Rule{rules.Positive("price"), rules.Positive("amount")}}
+	_, runErr := dq.NewRunner(dq.Slice([]struct{ Amount int }{{-1}}), dq.WithNotifier(channel)).Run(t.Context(), suite)
+	require.Len(t, findings, 2)
+	assert.ErrorIs(t, runErr, findings[0].Err)
+
+	data, err := json.Marshal(findings)
+	require.NoError(t, err)
+	var sent []notify.Finding
+	require.NoError(t, json.Unmarshal(data, &sent))
+	assert.Equal(t, reason.MissingColumn, sent[0].Reason)
+	assert.Equal(t, expect.ValueOf("price"), sent[0].Details["column"])
+	assert.Equal(t, reason.NotMet, sent[1].Reason)
+	assert.Equal(t, expect.ValueOf(1), sent[1].Metrics["failed"])
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -93,6 +94,16 @@ func (db database) reach(ctx context.Context) error {
 		return fmt.Errorf("%s: the database cannot be reached: %w", db.flag, err)
 	}
 	return nil
+}
+
+func (ds *databases) reach(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
+	defer cancel()
+	var errs []error
+	for _, db := range ds.opened {
+		errs = append(errs, db.reach(ctx))
+	}
+	return errors.Join(errs...)
 }
 
 func (ds *databases) close() {

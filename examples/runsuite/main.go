@@ -95,12 +95,12 @@ func (j *job) do(ctx context.Context) error {
 		case j.from != "":
 			for report, err := range runner.Backfill(ctx, suite, dq.On(j.from), dq.On(j.to)) {
 				out.report(report)
-				j.complain(statusOf(ctx, report, err), err)
+				j.complain(j.statusOf(ctx, report, err), err)
 			}
 		default:
 			report, err := runner.Run(ctx, suite)
 			out.report(report)
-			j.complain(statusOf(ctx, report, err), err)
+			j.complain(j.statusOf(ctx, report, err), err)
 		}
 		if ctx.Err() != nil {
 			break
@@ -110,11 +110,14 @@ func (j *job) do(ctx context.Context) error {
 }
 
 // statusOf tells a verdict on the data from a run that could not reach one.
-func statusOf(ctx context.Context, report *dq.Report, err error) int {
+func (j *job) statusOf(ctx context.Context, report *dq.Report, err error) int {
 	switch {
 	case err == nil:
 		return exitPassed
-	case report == nil || ctx.Err() != nil || errors.Is(err, dq.ErrUnavailable):
+	case report == nil || ctx.Err() != nil:
+		return exitCouldNotRun
+	case errors.Is(err, dq.ErrUnavailable):
+		j.complain(exitCouldNotRun, j.reach(ctx)) // It names the flag of a database that is still down.
 		return exitCouldNotRun
 	case report.Backfill && len(report.Problems) > 0: // the period was not recorded, which ends the range
 		return exitCouldNotRun

@@ -82,7 +82,7 @@ const (
 	ToleranceUnused Code = "tolerance_unused" // No number is compared, so the tolerance has no effect.
 
 	ComparedInGo      Code = "compared_in_go"      // One database could not compare its two tables itself (why).
-	ComparedAsPrinted Code = "compared_as_printed" // Two sources have only the text of an opaque type in common (column).
+	ComparedAsPrinted Code = "compared_as_printed" // An opaque type was compared across sources by its text (column).
 	NoChecksums       Code = "no_checksums"        // Checksums could not be used (why).
 	ChecksumsDiffered Code = "checksums_differed"  // Most ranges differed, so every row was read.
 	ChecksumsAgreed   Code = "checksums_agreed"    // Some rows were found equal without reading them (rows).

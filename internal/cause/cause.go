@@ -77,5 +77,5 @@ func find(err error) (c expect.Cause, known bool) {
 	return New(reason.Invalid, nil), false
 }
 
-// Ended gives the error of a context that has ended. The host's own cause of that is kept, but does not hide the reason.
+// Ended gives the error of a context that has ended. It wraps the host's own cause of that.
 func Ended(ctx context.Context) error { return Mark(Of(ctx.Err()), context.Cause(ctx)) }

@@ -18,14 +18,16 @@ type References struct {
 	tables  Tables
 	key     []column
 	groups  []*expr.Expr
-	offends func(judged, found bool) bool
+	offends Offends
 }
 
 const referenceCounts = 3
 
-// NewReferences takes groups that are columns of the first table. offends picks the failing rows, by
-// whether a row's key has no NULL part and whether it was found.
-func NewReferences(t Tables, key []Pair, groups []*expr.Expr, offends func(judged, found bool) bool) (*References, error) {
+// Offends picks the failing rows, by whether a row's key has no NULL part and whether it was found.
+type Offends func(judged, found bool) bool
+
+// NewReferences takes groups that are columns of the first table.
+func NewReferences(t Tables, key []Pair, groups []*expr.Expr, offends Offends) (*References, error) {
 	columns, err := t.columns(key, false)
 	return &References{t, columns, groups, offends}, err
 }

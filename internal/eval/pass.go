@@ -163,5 +163,6 @@ func (a *allowance) take() bool {
 
 func (e *Engine) tooManyHeld() error {
 	return cause.Errorf(reason.LimitExceeded, cause.Details{"limit": e.MaxHeld},
-		"the rule passes the limit of %d keys or values held in memory; check fewer rows at a time, or raise Limits.HeldValues", e.MaxHeld)
+		"the rule passes the limit of %d keys or values held in memory; "+
+			"check fewer rows at a time, or raise Limits.HeldValues", e.MaxHeld)
 }

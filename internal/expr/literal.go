@@ -154,7 +154,8 @@ func fitTime(typ dialect.Type, v expect.Value, instant time.Time, dayEnd bool) (
 		}
 		return t.Format(layout)
 	}
-	if end, repeated := period.RepeatedUntil(instant); repeated && typ.Kind == dialect.Timestamp && v.Type() == expect.TypeInstant {
+	end, repeated := period.RepeatedUntil(instant)
+	if repeated && typ.Kind == dialect.Timestamp && v.Type() == expect.TypeInstant {
 		// A clock time that comes twice is read as the first, so all of that hour is before the bound.
 		return write(end.Add(-step)), write(end)
 	}

@@ -122,5 +122,6 @@ func (s *Suite) CheckPlaced(answer measure.Result) error {
 	}
 	return cause.Errorf(reason.UnreadableValues, cause.Details{"column": s.TimeColumn, "rows": n[1]},
 		"time_column: %q is not a date or time in ISO 8601 in %s, which no period would check; "+
-			"correct the values, or leave the rows out with the suite's where", s.TimeColumn, display.Count(int(n[1]), "row"))
+			"correct the values, or leave the rows out with the suite's where",
+		s.TimeColumn, display.Count(int(n[1]), "row"))
 }

@@ -46,7 +46,8 @@ func (l *lowering) text() (*expr.Expr, error) {
 func (l *lowering) onlyText() (*expr.Expr, error) {
 	column := l.readText()
 	if column.Type.Kind != dialect.Text {
-		return nil, expr.WrongType(column, "%s %w on %s; it is for text, and not_null may be what you want", l.Kind, ErrNeverFails, expr.Describe(column))
+		return nil, expr.WrongType(column, "%s %w on %s; it is for text, and not_null may be what you want",
+			l.Kind, ErrNeverFails, expr.Describe(column))
 	}
 	return column, nil
 }

@@ -77,7 +77,8 @@ func (l *lowering) summed(value func(sum expect.Value, numbers []expect.Value) e
 	if err != nil {
 		return nil, err
 	}
-	return valued(l.totals(l.aggregate(dialect.OpSum, expr.Widen(x))...), func(numbers []expect.Value) (expect.Value, error) {
+	request := l.totals(l.aggregate(dialect.OpSum, expr.Widen(x))...)
+	return valued(request, func(numbers []expect.Value) (expect.Value, error) {
 		total := result(numbers)
 		if total.IsNull() && numbers[valuesSlot] != zero { // an overflow, or infinities that cancel
 			total = measure.NaN()
@@ -101,7 +102,8 @@ func stddev(l *lowering) (*Lowered, error) {
 	if err != nil {
 		return nil, err
 	}
-	return valued(l.totals(l.aggregate(dialect.OpStddev, expr.Widen(x))...), func(numbers []expect.Value) (expect.Value, error) {
+	request := l.totals(l.aggregate(dialect.OpStddev, expr.Widen(x))...)
+	return valued(request, func(numbers []expect.Value) (expect.Value, error) {
 		if numbers[valuesSlot] == number(1) && numbers[nanSlot] == zero {
 			return expect.Value{}, nil
 		}
@@ -158,7 +160,8 @@ func freshness(l *lowering) (*Lowered, error) {
 		age, err := l.timeResult(numbers)
 		if latest, ok := age.Time(l.suite.Zone()); ok {
 			if age = elapsed(latest, clock); latest.After(clock) {
-				m.Notes = []expect.Cause{cause.New(reason.FutureTime, cause.Details{"latest": latest.Truncate(time.Second)})}
+				details := cause.Details{"latest": latest.Truncate(time.Second)}
+				m.Notes = []expect.Cause{cause.New(reason.FutureTime, details)}
 			}
 		}
 		m.Metrics = Metrics{"rows": numbers[rowsSlot], "value": age}

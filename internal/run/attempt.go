@@ -29,7 +29,9 @@ func (e staleError) Unwrap() error { return e.error }
 
 // attempt runs a statement once, leaving its connection as it found it.
 func (e *Engine) attempt(ctx context.Context, st plan.Statement, read func(*sql.Rows) error) error {
-	prepared := dialect.Statement{SQL: st.SQL, Purpose: st.Purpose, Timeout: e.TimeLimit, RefuseHiddenRows: st.RefuseHiddenRows}
+	prepared := dialect.Statement{
+		SQL: st.SQL, Purpose: st.Purpose, Timeout: e.TimeLimit, RefuseHiddenRows: st.RefuseHiddenRows,
+	}
 	if deadline, ok := ctx.Deadline(); ok && (e.TimeLimit == 0 || time.Until(deadline) < e.TimeLimit) {
 		prepared.Timeout = max(time.Until(deadline), 0) + grace
 	}

@@ -28,5 +28,6 @@ func (a *Arrivals) Check() error {
 		return nil
 	}
 	return cause.Errorf(reason.QueryFailed, cause.Details{"rows": a.announced, "arrived": a.arrived},
-		"only %d of %d rows arrived; remove the limit that the server or a proxy puts on results", a.arrived, a.announced)
+		"only %d of %d rows arrived; remove the limit that the server or a proxy puts on results",
+		a.arrived, a.announced)
 }
