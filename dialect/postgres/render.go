@@ -20,6 +20,14 @@ func (p postgres) Render(o dialect.Operation) (string, error) {
 		return literal, err
 	case dialect.OpExact:
 		return exact(o), nil
+	case dialect.OpIsNull:
+		if mayBeComposite(first) {
+			return o.Format("({0} IS NOT DISTINCT FROM NULL)"), nil
+		}
+	case dialect.OpIsNotNull:
+		if mayBeComposite(first) {
+			return o.Format("({0} IS DISTINCT FROM NULL)"), nil
+		}
 	case dialect.OpSeconds:
 		return seconds(o), nil
 	case dialect.OpWiden:

@@ -51,6 +51,9 @@ func (p postgres) TypeOf(c dialect.Column) dialect.Type {
 // isUnnamed reports whether the driver gave only the number of a type, as pgx does, or nothing.
 func isUnnamed(t dialect.Type) bool { return strings.Trim(t.Name, "0123456789") == "" }
 
+// mayBeComposite reports whether IS NULL and IS NOT NULL might test a value's fields, and not the value.
+func mayBeComposite(t dialect.Type) bool { return t.Kind == dialect.Other && t.Subtype == "" }
+
 // typeName asks the catalogue. The coalesce turns a domain into its base type. Users can give their
 // own types any name, so only the name of a base type stands alone.
 const typeName = "(SELECT CASE typtype WHEN 'e' THEN 'enum' WHEN 'b' THEN CAST(typname AS text)" +
