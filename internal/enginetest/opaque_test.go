@@ -3,6 +3,11 @@ package enginetest_test
 import (
 	"testing"
 
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/rules"
 )
 
@@ -23,4 +28,20 @@ func TestACompositeWithNullFieldsIsNotNull(t *testing.T) {
 		{rules.PrimaryKey("a"), "failed=1"},
 	})
 	everyRoute(t, pg, allByID, "failed=0")
+}
+
+func TestCompleteRefusesAValueThatItCannotLookFor(t *testing.T) {
+	t.Parallel()
+	pg := postgresEngine(t)
+	execAll(t, pg.DB, "CREATE TYPE level AS ENUM ('low')", "CREATE TABLE t (m money, z timetz, levels level[])",
+		"INSERT INTO t VALUES (0, '00:00+00', '{}')")
+	for column, value := range map[string]string{"m": "$0.00", "z": "00:00:00+00", "levels": "{}"} {
+		report, _ := dq.NewRunner(sourceOf(pg)).Run(t.Context(), dq.Suite{Table: "t", Rules: []rules.Rule{
+			rules.CompleteWithout([]any{nil, value}, column),
+			rules.CompleteWithout([]any{nil, "", "n/a", "-"}, column),
+		}})
+		require.Len(t, report.Results, 2)
+		assert.Equal(t, reason.WrongType, report.Results[0].Reason, column)
+		assert.Equal(t, dq.StatusPassed, report.Results[1].Status, column)
+	}
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/expect"
@@ -228,14 +230,25 @@ func (l *lowering) missingIn(column *expr.Expr, missing []expect.Value) ([]expec
 			applicable = append(applicable, v)
 		case expr.IsDuration(column, v):
 			applicable = append(applicable, v)
-		case kind != dialect.Other || v == expect.ValueOf(""):
-		case of != dialect.Text && len(l.columns) == 1:
+		case len(l.columns) == 1 && isMeantFor(kind, v):
 			return nil, l.wrongType(column, "a column that can be compared with "+v.String())
-		default:
+		case kind == dialect.Other && v != expect.ValueOf(""):
 			l.note(reason.OnlyNulls, expr.About(column))
 		}
 	}
 	return applicable, nil
+}
+
+// isMeantFor reports whether v seems to be a value of a column that cannot be searched for it, as {} is of an
+// array and $0.00 of money. A marker such as n/a is in lists that serve columns of every type.
+func isMeantFor(column dialect.Kind, v expect.Value) bool {
+	text := v.String()
+	hasDigit := strings.ContainsFunc(text, unicode.IsDigit)
+	if column == dialect.Other {
+		return v.Type() != expect.TypeText || hasDigit || slices.Contains([]string{"{}", "[]"}, text)
+	}
+	isCurrency := func(r rune) bool { return unicode.Is(unicode.Sc, r) }
+	return column == dialect.Decimal && hasDigit && strings.ContainsFunc(text, isCurrency)
 }
 
 func compare(l *lowering) (rowTest, error) {
