@@ -198,3 +198,17 @@ func TestOpaqueValuesThatPrintAlikeStayApartInRowsAndGroups(t *testing.T) {
 		assert.NotEqual(t, groups[0].Key, groups[1].Key)
 	}
 }
+
+// sqlArray is written as drivers write an array.
+type sqlArray []int
+
+func (a sqlArray) Value() (driver.Value, error) { return fmt.Sprintf("{%d}", a[0]), nil }
+
+func TestAValuerOfSeveralValuesHasNoOrder(t *testing.T) {
+	assertValueCases(t, map[string]valueCase{
+		"order":       {pairOf(sqlArray{9}, sqlArray{10}), vAtLeastW, "has no order"},
+		"beside text": {pairOf("{9}", sqlArray{10}), vAtLeastW, "has no order"},
+		"equality":    {pairOf(sqlArray{9}, sqlArray{9}), vEqualsW, "passed=1"},
+		"a list":      {sliceOf(sqlArray{9}), rules.NotIn("v", "{9}"), "failed=1"},
+	})
+}

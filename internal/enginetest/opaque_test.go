@@ -3,6 +3,7 @@ package enginetest_test
 import (
 	"testing"
 
+	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -44,4 +45,28 @@ func TestCompleteRefusesAValueThatItCannotLookFor(t *testing.T) {
 		assert.Equal(t, reason.WrongType, report.Results[0].Reason, column)
 		assert.Equal(t, dq.StatusPassed, report.Results[1].Status, column)
 	}
+}
+
+func TestOpaquePgtypesHaveNullsAndNoOrder(t *testing.T) {
+	t.Parallel()
+	type row struct {
+		ID   *int
+		Span pgtype.Range[pgtype.Int4]
+		Tags pgtype.Array[string]
+		P, Q pgtype.Point
+	}
+	at := func(x float64) pgtype.Point { return pgtype.Point{P: pgtype.Vec2{X: x}, Valid: true} }
+	source := dq.Slice([]row{
+		{ID: new(1), P: at(9), Q: at(10)},
+		{ID: new(2), Span: pgtype.Range[pgtype.Int4]{Valid: true}, Tags: pgtype.Array[string]{Valid: true}},
+	})
+	assertMetrics(t, source, []answer{
+		{rules.Complete("id", "span"), "failed=1"},
+		{rules.NotNull("span"), "failed=1"},
+		{rules.Count("tags"), "value=1"},
+		{rules.Compare("p", "=", "q"), "failed=1"},
+	})
+	ordered := dq.Suite{Name: "t", Rules: []rules.Rule{rules.Compare("p", ">=", "q")}}
+	_, err := dq.NewRunner(source).Run(t.Context(), ordered)
+	assert.ErrorContains(t, err, "has no order")
 }

@@ -41,6 +41,8 @@ func classifyKnown(t reflect.Type) (field, bool) {
 		// A wrapper's Value would turn a day or a clock time into an instant.
 		f, ok := classifyPgtype(t.Field(0).Type)
 		return f.behind(0), ok && f.typ.Kind.IsTime()
+	case isNullablePgtype(t) && !reflect.PointerTo(t).Implements(valuerType): // a Range or an Array
+		return classifyKind(t).behind(unlessInvalid), true
 	}
 	return classifyPgtype(t)
 }
@@ -52,6 +54,12 @@ func shapeOf(t reflect.Type) string {
 		fields = append(fields, f.Name+" "+f.Type.Kind().String())
 	}
 	return strings.Join(fields, ", ")
+}
+
+// isNullablePgtype reports whether t is a struct of pgx v5 that ends in Valid.
+func isNullablePgtype(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && strings.HasSuffix(t.PkgPath(), "/pgtype") &&
+		strings.HasSuffix(shapeOf(t), ", Valid bool")
 }
 
 // classifyPgtype recognises the types of pgx v5, which sqlc generates.

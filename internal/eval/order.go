@@ -78,6 +78,12 @@ func (c *comparer) compareTexts(v, w *value) (order int, ok bool) {
 		return strings.Compare(canonical.Lower(v.s), canonical.Lower(w.s)), true
 	}
 	switch {
+	case c.ordered && v.origin == compound:
+		c.fail(errUnordered(v.raw.Type()))
+		return 0, false
+	case c.ordered && w.origin == compound:
+		c.fail(errUnordered(w.raw.Type()))
+		return 0, false
 	case !v.mayBeNumeral() && !w.mayBeNumeral():
 		return strings.Compare(v.s, w.s), true
 	case !v.mayBeNumeral() || w.origin == numeral:

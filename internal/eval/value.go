@@ -68,6 +68,7 @@ const (
 	knownValuer        // raw is a driver.Valuer that was read by its fields
 	uuidText           // the text is a UUID in lower case
 	nanoseconds        // the integer is a time.Duration
+	compound           // the text is how a driver.Valuer writes several values, such as an array or a point
 	// Drivers are given decimals as text, so the text of any other driver.Valuer may be a number.
 	numeral      // its Go type holds a number
 	maybeNumeral // its Go type does not tell

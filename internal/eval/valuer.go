@@ -26,11 +26,14 @@ func valuerField(t reflect.Type) field {
 	case name == "Timestamp" && strings.Contains(t.PkgPath(), "/pgtype"):
 		ofTime = wall
 	}
+	isCompound := (t.Kind() == reflect.Slice && !isBytes(t)) || t.Kind() == reflect.Map || isNullablePgtype(t)
 	return plain(dialect.Type{Kind: dialect.Dynamic}, func(from reflect.Value, into *value) error {
 		if err := readValuer(from, into); err != nil {
 			return err
 		}
 		switch {
+		case into.kind == text && isCompound && !isNumeral(into.s):
+			into.origin, into.raw = compound, from
 		case into.kind == text:
 			into.origin, into.raw = ofText, from
 		case into.kind == instant && (ofTime != day || isMidnight(into.t)):
@@ -89,4 +92,9 @@ func isNumeral(s string) bool { return numeralText.MatchString(s) }
 func errAmbiguous(t reflect.Type) error {
 	return fmt.Errorf("the Value method of %s gives text that may be a number, and the answer depends on which it is; "+
 		"give the field a type that tells, such as decimal.Decimal or string", t)
+}
+
+// errUnordered is for a driver.Valuer whose text would put {9} after {10}.
+func errUnordered(t reflect.Type) error {
+	return fmt.Errorf("a %s holds several values, so it has no order; compare it with = or !=", t)
 }
