@@ -12,6 +12,7 @@ import (
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/period"
 	"github.com/assay/assay/internal/points"
+	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
 )
 
@@ -20,6 +21,8 @@ func storedDefinition(rule rules.Spec) string {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
+	// A contract's table was first stored without these quotes.
+	rule.To.Table = sqltext.WithoutOptionalQuotes(rule.To.Table)
 	type fields rules.Spec // Without "value_types", which would make an unchanged rule seem changed.
 	_ = encoder.Encode(fields(rule))
 	return strings.TrimSpace(text.String())

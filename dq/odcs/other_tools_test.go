@@ -9,7 +9,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/assay/assay/dialect/sqlite"
+	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/odcs"
+	"github.com/assay/assay/history"
 )
 
 func ExampleWithWarnings() {
@@ -109,4 +112,22 @@ func TestTableNamesAreExactAndIDsStayAsTheyWere(t *testing.T) {
 func TestALargeFileOfAnotherSortIsRefusedByItsStart(t *testing.T) {
 	_, err := odcs.Read(strings.NewReader("suites: [" + strings.Repeat("1,", 250_000) + "{ a syntax error"))
 	assert.ErrorIs(t, err, odcs.ErrNotContract)
+}
+
+func TestExactTableNamesAreNoChangeToARule(t *testing.T) {
+	db := open(t, `CREATE TABLE Orders (id INTEGER); CREATE TABLE lines (id INTEGER)`)
+	c := read(t, header+`schema:
+- {name: Orders, properties: [{name: id}]}
+- {name: lines, properties: [{name: id, relationships: [{to: Orders.id}]}]}`)
+	store := history.NewMemory()
+	report, _ := dq.NewRunner(dq.SQL(db, sqlite.Dialect()), dq.WithHistory(store)).Run(t.Context(), c.Suites[1])
+	require.NotNil(t, report)
+	reference, _ := report.Result("references(id, to=Orders[id])")
+	assert.Equal(t, "id is found in Orders", reference.Description)
+
+	changes, err := history.Changes(t.Context(), store, history.Key{Suite: "lines"})
+	require.NoError(t, err)
+	const storedByVersion1 = `{"kind":"references","name":"references(id, to=Orders[id])","columns":["id"],` +
+		`"to":{"table":"Orders","columns":["id"]}}`
+	assert.Equal(t, storedByVersion1, changes[0].After)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
 )
 
@@ -35,7 +36,8 @@ func (k *Kind) describe(s rules.Spec) string {
 		case "p":
 			parts[i] = s.P.String()
 		default: // the one argument that the kind has
-			parts[i] = cmp.Or(string(s.Format), s.Keyword, s.Pattern, s.To.Table, strings.Join(strings.Fields(s.SQL), " "))
+			table := sqltext.WithoutOptionalQuotes(s.To.Table)
+			parts[i] = cmp.Or(string(s.Format), s.Keyword, s.Pattern, table, strings.Join(strings.Fields(s.SQL), " "))
 		}
 	}
 	text := strings.Join(parts, "")

@@ -47,6 +47,19 @@ func ParseName(name string, lookup func(name string) (string, error)) ([]NamePar
 	return parts, nil
 }
 
+// optionalQuotes finds a part in double quotes, with the question mark that may make them optional.
+var optionalQuotes = regexp.MustCompile(`(?:"[^"]*")+\??`)
+
+// WithoutOptionalQuotes gives a table's name as people write it: Orders for "Orders"?.
+func WithoutOptionalQuotes(name string) string {
+	return optionalQuotes.ReplaceAllStringFunc(name, func(part string) string {
+		if quoted, isOptional := strings.CutSuffix(part, `"?`); isOptional {
+			return strings.ReplaceAll(quoted[1:], `""`, `"`)
+		}
+		return part
+	})
+}
+
 // cutPart cuts text at the first dot that is outside a reference.
 func cutPart(text string) (part, rest string, found bool) {
 	for i := 0; i < len(text); i++ {
