@@ -59,6 +59,8 @@ func checkType(h *header, c xlsx.Cell) error {
 	switch {
 	case c.Type == xlsx.Damaged:
 		return errors.New(c.Text)
+	case c.Type == xlsx.Clock && h.shape != field.Bound:
+		return errors.New(xlsx.TakenForATime)
 	case h.shape == field.Bound || h.shape == field.Tolerance || h.shape == field.Flag || strings.HasSuffix(h.name, "description"):
 		return nil
 	case c.Type == xlsx.Reshaped:

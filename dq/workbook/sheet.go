@@ -236,6 +236,8 @@ func (s *sheetReader) complete(e entry, rest []xlsx.Cell) xlsx.Cell {
 	for _, c := range append([]xlsx.Cell{e.cell}, rest...) {
 		if c.Type == xlsx.Damaged {
 			return c
+		} else if c.Type == xlsx.Clock && len(rest) > 0 {
+			return damaged("%s", xlsx.TakenForATime)
 		} else if len(c.Text) >= excelize.TotalCellChars && len(utf16.Encode([]rune(c.Text))) == excelize.TotalCellChars {
 			return damaged("the cell is full at %d characters, so its end was probably cut off; split it over columns headed %q, ending the parts with%s and so on",
 				excelize.TotalCellChars, e.name+continuedRemark, markOf(1, 2))

@@ -89,14 +89,19 @@ func valueCodec(shape Shape, parse func(*Node) (expect.Value, error)) codec[expe
 	return codec[expect.Value]{shape: shape, read: read, write: write}
 }
 
-var yearFirst = regexp.MustCompile(`^(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?( .*)?$`)
+var yearFirst = regexp.MustCompile(`^(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?(?: (\d\d?):(.*)|( .*))?$`)
 
-// ISODate respells a date that starts with its year, such as 2026/1/5, and leaves other text as it is.
+// ISODate respells a date that starts with its year, such as 2026/1/5 or 2026/1/5 9:30.
+// It leaves other text as it is.
 func ISODate(text string) string {
-	if m := yearFirst.FindStringSubmatch(text); m != nil {
-		return fmt.Sprintf("%s-%02s-%02s%s", m[1], m[2], m[3], m[4])
+	m := yearFirst.FindStringSubmatch(text)
+	switch {
+	case m == nil:
+		return text
+	case m[4] != "":
+		return fmt.Sprintf("%s-%02s-%02s %02s:%s", m[1], m[2], m[3], m[4], m[5])
 	}
-	return text
+	return fmt.Sprintf("%s-%02s-%02s%s", m[1], m[2], m[3], m[6])
 }
 
 // parseBound reads a number, percent, duration or time, quoted or not.

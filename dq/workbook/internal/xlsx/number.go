@@ -17,10 +17,15 @@ import (
 // TypeAsText is the fix for whatever a spreadsheet program changed as it was typed.
 const TypeAsText = "format the cell as Text and type it again"
 
+// TakenForATime is the mistake of a cell that became a time or part of a date, where neither belongs.
+const TakenForATime = "the spreadsheet took this for a time or part of a date, as it does with 1:30 or 1-2, " +
+	"and what was typed is lost; " + TypeAsText
+
 // format is how a cell shows its number, which is the only trace of what was typed.
 type format struct {
 	percent, grouped, reshaped bool
 	date, wholeDate, clock     bool
+	hours, elapsed             bool  // it shows hours and no date; those hours go on past 24
 	digits                     uint8 // that it is padded to with zeros
 }
 
@@ -39,8 +44,12 @@ func builtInCode(id string) string {
 		return "yyyy-mm-dd"
 	case 16, 17, 27, 28, 29, 36, 50, 51, 52, 53, 54, 57, 58: // from 27 on, as in Chinese: 1月2日 or 2026年1月
 		return "d-mmm"
-	case 18, 19, 20, 21, 32, 33, 34, 35, 45, 46, 47, 55, 56:
+	case 18, 19, 20, 21, 32, 33, 34, 35, 55, 56:
 		return "h:mm"
+	case 45, 47:
+		return "mm:ss"
+	case 46:
+		return "[h]:mm:ss"
 	case 22:
 		return "yyyy-mm-dd h:mm"
 	}
@@ -59,6 +68,8 @@ func formatOf(code string) format {
 		percent: strings.Contains(bare, "%"), grouped: strings.Contains(bare, ","), reshaped: exponent.MatchString(bare),
 		date: strings.ContainsAny(bare, "ymdhs"), clock: strings.ContainsAny(bare, "hs"),
 		wholeDate: strings.Contains(bare, "y") && strings.Contains(bare, "d"),
+		hours:     strings.Contains(bare, "h") && !strings.ContainsAny(bare, "yd"),
+		elapsed:   strings.Contains(bare, "[h"),
 	}
 	if strings.Trim(bare, "0") == "" {
 		f.digits = uint8(min(len(bare), math.MaxUint8))
@@ -69,6 +80,9 @@ func formatOf(code string) format {
 // keptDigits is how many digits of a number a spreadsheet keeps.
 const keptDigits = 15
 
+// mostElapsedDays is more than the 9999:59:59 that can be typed into a cell.
+const mostElapsedDays = 417
+
 func (f format) number(value string, from1904 bool) (string, Type) {
 	n, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
 	switch {
@@ -76,6 +90,8 @@ func (f format) number(value string, from1904 bool) (string, Type) {
 		return fmt.Sprintf("the cell should hold a number, but has %.40q; type it again", value), Damaged
 	case math.Abs(n) >= math.Pow10(keptDigits):
 		return fmt.Sprintf("a spreadsheet keeps only %d digits of a number, so the rest of %.40s is already lost; %s", keptDigits, value, TypeAsText), Damaged
+	case f.hours && n >= 0 && (n < 1 || (f.elapsed && n < mostElapsedDays)):
+		return time.Duration(n * float64(24*time.Hour)).Round(time.Millisecond).String(), Clock
 	case f.date:
 		at, err := excelize.ExcelDateToTime(n, from1904)
 		if err != nil || n < 1 || n >= 2_958_466 { // the year 10000
@@ -105,7 +121,7 @@ func (f format) isoDate(value string) (string, Type) {
 func (f format) time(at time.Time) (string, Type) {
 	switch {
 	case !f.wholeDate:
-		return "the spreadsheet took this for a time or part of a date, as it does with 1:30 or 1-2, and what was typed is lost; " + TypeAsText, Damaged
+		return TakenForATime, Damaged
 	case f.clock || !at.Equal(at.Truncate(24*time.Hour)):
 		return at.Format(period.WallLayout), Date
 	}

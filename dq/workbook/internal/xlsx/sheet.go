@@ -19,6 +19,7 @@ const (
 	Number        // a percent has its sign, and a code its leading zeros
 	Reshaped      // a number that is shown in another way: 1,200 or 1/2 or 1.2E+03
 	Date          // in ISO 8601, with its time if it shows or has one
+	Clock         // a time of day or elapsed time, as a duration
 	Boolean
 	Damaged // the cell's Text gives the cause and the fix
 )
