@@ -132,11 +132,13 @@ var separatorLine = regexp.MustCompile(`^sep=([` + delimited.Separators + `])\r?
 var quoted = regexp.MustCompile(`(^|[` + delimited.Separators + `])(?:"[^"]*")+`)
 
 // separator is the first of a comma, a semicolon, a tab and a bar that the header has outside quotes.
+// A bar that no row has is part of the only column's name.
 func separator(text string) rune {
-	line, _, _ := strings.Cut(strings.TrimLeft(text, " \r\n"), "\n")
+	line, rows, _ := strings.Cut(strings.TrimLeft(text, " \r\n"), "\n")
+	isOneColumn := strings.TrimSpace(rows) != "" && !strings.Contains(rows, "|")
 	line = quoted.ReplaceAllString(line, "$1")
 	for _, r := range delimited.Separators {
-		if strings.ContainsRune(line, r) {
+		if strings.ContainsRune(line, r) && (r != '|' || !isOneColumn) {
 			return r
 		}
 	}

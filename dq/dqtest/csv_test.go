@@ -10,6 +10,7 @@ func TestQuotesAndSeparatorsOfCSV(t *testing.T) {
 	for text, want := range map[string][][]string{
 		"id,item\n1,27\" monitor\n2,24\" monitor\n":    {{"id", "item"}, {"1", `27" monitor`}, {"2", `24" monitor`}},
 		"sep=;\r\na,b;c\r\n1;2":                        {{"a,b", "c"}, {"1", "2"}},
+		"a|b\nx\ny\n":                                  {{"a|b"}, {"x"}, {"y"}},
 		"id|name\n1|a\n":                               {{"id", "name"}, {"1", "a"}},
 		"\"a,b\"|c\r\n\r\n\"x\r\n\"\"y\"\"\"|\"\"\r\n": {{"a,b", "c"}, {"x\n\"y\"", ""}},
 		"width\";height\"\n1;2":                        {{`width"`, `height"`}, {"1", "2"}},
