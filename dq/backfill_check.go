@@ -21,7 +21,7 @@ var errSameInEveryPeriod = errors.New("nothing in it depends on the period, so a
 // It allows just the period that a run would check now, or a later one, for which today's data is right.
 func (x *execution) checkBackfill(last time.Time, expanded []expandedRule) error {
 	onlyCurrent := x.bound.Start.Equal(last) && !last.Before(x.length.Previous(x.now()))
-	if x.suite.TimeColumn != "" || onlyCurrent {
+	if (x.suite.TimeColumn != "" && x.usesFilter()) || onlyCurrent {
 		return nil
 	}
 	// A parameter may stand for a time variable, or replace one, so only the filled-in suite can tell.
@@ -38,6 +38,12 @@ func (x *execution) checkBackfill(last time.Time, expanded []expandedRule) error
 	return errSameInEveryPeriod
 }
 
+// usesFilter reports whether the suite's where and time column count. They do not if each rule reads the whole table.
+func (x *execution) usesFilter() bool {
+	active := x.active()
+	return len(active) == 0 || slices.ContainsFunc(active, func(c *check) bool { return c.Scope != rules.ScopeTable })
+}
+
 // questions is all that picks a period's rows or judges them, with the parameters filled in.
 type questions struct {
 	sql   []string
@@ -49,7 +55,9 @@ func (x *execution) questions() questions {
 	if x.sources[x.suite.Source].dialect != nil { // on Go values the table's name is only a label
 		q.sql = slices.Concat([]string{x.bound.Relation.SQL}, x.session)
 	}
-	q.sql = append(q.sql, x.filledIn(x.suite.Source, nil, x.suite.Where))
+	if x.usesFilter() {
+		q.sql = append(q.sql, x.filledIn(x.suite.Source, nil, x.suite.Where))
+	}
 	for _, c := range x.active() {
 		spec := c.Spec
 		spec.Description, spec.Weight = "", expect.Value{}

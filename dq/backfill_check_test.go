@@ -37,7 +37,10 @@ func TestABackfillNeedsSomethingThatDependsOnThePeriod(t *testing.T) {
 	store := history.NewMemory()
 	runner, _ := shopRunner(t, dq.WithHistory(store), stoppedClock("2026-02-01T00:00:00Z"))
 
+	wholeTable := []rules.Rule{rules.RowCount().WholeTable()}
 	for name, suite := range map[string]dq.Suite{
+		"an unused time column": {Table: "orders", TimeColumn: "day", Rules: wholeTable},
+		"an unused filter":      {Table: "orders", Where: "day = ${DATE}", Rules: wholeTable},
 		"plain":                 ordersWith(plain),
 		"a fixed filter":        ordersWith(dq.Suite{Where: "shop = ${shop}", Params: map[string]any{"shop": "north"}}),
 		"a series":              ordersWith(dq.Suite{Series: "${DATE}"}),
