@@ -34,8 +34,8 @@ func (tr trino) Render(o dialect.Operation) (string, error) {
 		return output(o), nil
 	case dialect.OpSeconds:
 		return seconds(o), nil
-	case dialect.OpWiden:
-		return o.Format("CAST(" + asText + " AS DOUBLE)"), nil
+	case dialect.OpWiden: // A cast to text would keep only six digits.
+		return o.Format("if(is_finite({0}), CAST(json_format(CAST({0} AS JSON)) AS DOUBLE), " + asDouble + ")"), nil
 	case dialect.OpConvert:
 		if o.Type.Kind == dialect.Instant && first.Kind == dialect.Date {
 			o = numeral.Wrapped(o, "CAST({0} AS TIMESTAMP)")
