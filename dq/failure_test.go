@@ -3,13 +3,13 @@ package dq_test
 import (
 	"context"
 	"errors"
-	"runtime"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.uber.org/goleak"
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/history"
@@ -138,7 +138,7 @@ func TestOneRunnerServesManyGoroutinesAndLeavesNone(t *testing.T) {
 	runner, _ := shopRunner(t, dq.WithHistory(store), dq.WithFailingRows(dq.RowOptions{Limit: 5}),
 		dq.WithNotifier(notifierFunc(func(context.Context, dq.Notification) error { return nil })))
 	suite := dailyOrders(rules.Unique("id"), rules.Matches("email", rules.Email), rules.AtMost("amount", 20).Where("id > ${n}"))
-	before := runtime.NumGoroutine()
+	before := goleak.IgnoreCurrent()
 	var running sync.WaitGroup
 	for n := range 24 {
 		running.Go(func() {
@@ -150,5 +150,5 @@ func TestOneRunnerServesManyGoroutinesAndLeavesNone(t *testing.T) {
 	runs, err := store.Runs(t.Context(), history.RunQuery{})
 	require.NoError(t, err)
 	assert.Len(t, runs, 24)
-	assert.Eventually(t, func() bool { return runtime.NumGoroutine() <= before+1 }, 10*time.Second, 10*time.Millisecond)
+	goleak.VerifyNone(t, before)
 }

@@ -5,6 +5,7 @@ go 1.26.0
 require (
 	github.com/assay/assay v0.0.0-00010101000000-000000000000
 	github.com/shopspring/decimal v1.6.0
+	go.uber.org/goleak v1.3.0
 )
 
 require (

@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.uber.org/goleak"
 
 	"github.com/assay/assay/dialect/postgres"
 	"github.com/assay/assay/dq"
@@ -29,13 +29,13 @@ const soakSuites = 400
 // soak is a platform whose data and history are both in a database that restarts after 150 runs.
 // Every tenth suite has bad data.
 type soak struct {
-	proxy      *outageProxy
-	pool       *sql.DB
-	store      history.Store
-	router     *notify.Router
-	runner     *dq.Runner
-	suites     []dq.Suite
-	goroutines int
+	proxy  *outageProxy
+	pool   *sql.DB
+	store  history.Store
+	router *notify.Router
+	runner *dq.Runner
+	suites []dq.Suite
+	before goleak.Option // ignores the goroutines that were there before the platform
 
 	mu      sync.Mutex
 	reports []*dq.Report            // of every attempt
@@ -48,7 +48,8 @@ func newSoak(t *testing.T, digest bool) *soak {
 		SELECT n AS id, n % 400 AS shop, CASE WHEN n % 10 > 0 THEN n END AS amount FROM generate_series(1, 4000) n`)
 	require.NoError(t, err)
 	s := &soak{proxy: newOutageProxy(t, db), alerted: map[[2]string]dq.Status{}}
-	s.goroutines, s.pool = runtime.NumGoroutine(), s.proxy.pool()
+	s.before = goleak.IgnoreCurrent()
+	s.pool = s.proxy.pool()
 	s.pool.SetMaxOpenConns(16)
 	s.pool.SetMaxIdleConns(16)
 	store, err := sqlstore.New(s.pool, postgres.Dialect())
@@ -170,10 +171,6 @@ func (s *soak) checkHistory(t *testing.T) {
 func (s *soak) checkLeaks(t *testing.T) {
 	assert.Zero(t, s.pool.Stats().InUse)
 	require.NoError(t, s.pool.Close())
-	for wait := time.Now().Add(20 * time.Second); time.Now().Before(wait) && (runtime.NumGoroutine() > s.goroutines || s.proxy.connections() > 0); {
-		time.Sleep(20 * time.Millisecond)
-	}
-	assert.Zero(t, s.proxy.connections())
-	stacks := make([]byte, 1<<20)
-	assert.LessOrEqual(t, runtime.NumGoroutine(), s.goroutines, "%s", stacks[:runtime.Stack(stacks, true)])
+	assert.Eventually(t, func() bool { return s.proxy.connections() == 0 }, 20*time.Second, 20*time.Millisecond)
+	goleak.VerifyNone(t, s.before)
 }
