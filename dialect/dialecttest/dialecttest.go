@@ -6,7 +6,7 @@
 //	}
 //
 // A failure states the contract that was broken, and shows the statement. A case that the engine
-// has no way to store is logged as skipped, by name.
+// has no way to store is logged as skipped, by name. Set Engine.LeftOut to pin those cases.
 package dialecttest
 
 import (
@@ -34,6 +34,18 @@ type Engine struct {
 	// Insert writes a statement that adds rows of SQL literals to a table whose columns have the
 	// given types. The default is INSERT INTO … VALUES.
 	Insert func(table string, types []string, rows [][]string) string
+
+	// LeftOut lists the cases that the engine is expected to leave out, by topic. A topic is the name of
+	// a subtest of [Run], and a case has the name that is logged for it. Run fails if it leaves out a case
+	// that is not listed, or does not leave out a listed one. An empty map therefore demands every case.
+	// If LeftOut is nil, the cases are only logged.
+	LeftOut map[string][]string
+}
+
+// topic is one subtest of the suite.
+type topic struct {
+	name string
+	run  func(*harness, *testing.T)
 }
 
 // Run runs the suite, as a subtest for each topic. Statements are few, for the sake of slow engines.
@@ -43,10 +55,7 @@ func Run(t *testing.T, e Engine) {
 		t.Fatal("dialecttest: the Engine needs a Dialect and a DB")
 	}
 	h := &harness{Engine: e, tables: map[string]loaded{}}
-	for _, topic := range []struct {
-		name string
-		run  func(*harness, *testing.T)
-	}{
+	topics := []topic{
 		{"RowRules", (*harness).rowRules},
 		{"Uniqueness", (*harness).uniqueness},
 		{"ValueRules", (*harness).valueRules},
@@ -69,7 +78,13 @@ func Run(t *testing.T, e Engine) {
 		{"Faults", (*harness).faults},
 		{"Merging", (*harness).merging},
 		{"Handles", (*harness).handles},
-	} {
-		t.Run(topic.name, func(t *testing.T) { topic.run(h, t) })
+	}
+	h.checkListedTopics(t, topics)
+	for _, topic := range topics {
+		t.Run(topic.name, func(t *testing.T) {
+			h.skipped = map[string]string{}
+			topic.run(h, t)
+			h.checkLeftOut(t, topic.name)
+		})
 	}
 }

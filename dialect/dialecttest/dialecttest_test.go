@@ -59,3 +59,32 @@ func TestACarelessDialectIsToldWhatItBroke(t *testing.T) {
 		assert.Contains(t, string(output), want)
 	}
 }
+
+// The suite must fail here too.
+func TestAWrongListOfLeftOutCasesFails(t *testing.T) {
+	const inChild = "DIALECTTEST_LEFT_OUT"
+	if os.Getenv(inChild) != "" {
+		db, err := sqlite.Open(":memory:")
+		require.NoError(t, err)
+		defer db.Close()
+		dialecttest.Run(t, dialecttest.Engine{
+			Dialect: sqlite.Dialect(), DB: db,
+			CanName: func(name string) bool { return name != "x?" && name != "2024" },
+			LeftOut: map[string][]string{
+				"Names":   {"the column x? is one name", "an alias never hides a column"},
+				"Numbers": {"a case of a topic that is not run"},
+				"Nouns":   {},
+			},
+		})
+		return
+	}
+	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run="+t.Name()+"/^Names$")
+	child.Env = append(os.Environ(), inChild+"=1")
+	output, err := child.CombinedOutput()
+	require.Error(t, err)
+	assert.Contains(t, string(output), `"the column 2024 is one name" was left out, but`)
+	assert.Contains(t, string(output), `"an alias never hides a column" was not left out`)
+	assert.Contains(t, string(output), `unknown topic "Nouns"`)
+	assert.NotContains(t, string(output), `"the column x? is one name" was`)
+	assert.NotContains(t, string(output), "a topic that is not run")
+}

@@ -88,7 +88,7 @@ func (h *harness) differences(t *testing.T) {
 		} {
 			suite, spec := h.on(t, c.on), c.rule.Spec()
 			if reason := h.lacking(suite, spec); reason != "" {
-				skip(t, "the failing rows of "+spec.ID(), reason)
+				h.skip(t, "the failing rows of "+spec.ID(), reason)
 				continue
 			}
 			suite.Rules = []rules.Rule{spec}

@@ -18,7 +18,8 @@ import (
 // harness is one run of the suite. Topics share its tables, each loaded when first needed.
 type harness struct {
 	Engine
-	tables map[string]loaded
+	tables  map[string]loaded
+	skipped map[string]string // why each case of the current topic was left out
 }
 
 // loaded is why each column that a table lacks was left out.
@@ -64,7 +65,7 @@ func (h *harness) verify(t *testing.T, suite dq.Suite, checks []check, options .
 	for _, c := range checks {
 		spec := c.rule.Spec()
 		if reason := h.lacking(suite, spec); reason != "" {
-			skip(t, c.contract, reason)
+			h.skip(t, c.contract, reason)
 			continue
 		}
 		spec.Name = fmt.Sprint("check ", len(kept))
@@ -83,11 +84,6 @@ func (h *harness) verify(t *testing.T, suite dq.Suite, checks []check, options .
 		}
 	}
 	return report
-}
-
-func skip(t *testing.T, contract, reason string) {
-	t.Helper()
-	t.Logf("skipped %q: %s", contract, reason)
 }
 
 // lacking says why a column that a rule names is not in its table, if one is not.

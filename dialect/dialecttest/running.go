@@ -58,7 +58,7 @@ func (h *harness) handles(t *testing.T) {
 	h.verify(t, suite, []check{{"rules run on a *sql.Conn", rules.NotNull("n"), "failed=1"}}, dq.WithSource("", dq.SQL(conn, h.Dialect)))
 
 	if !h.Dialect.Features().Savepoints {
-		skip(t, "rules run inside the host's transaction", "the dialect has no savepoints")
+		h.skip(t, "rules run inside the host's transaction", "the dialect has no savepoints")
 		return
 	}
 	tx, err := conn.BeginTx(t.Context(), nil)

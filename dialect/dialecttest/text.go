@@ -110,7 +110,7 @@ func (h *harness) names(t *testing.T) {
 
 	const name = "Odd table.1"
 	if !h.canName(name) {
-		skip(t, "a quoted table name is one name", "the engine cannot name a table so")
+		h.skip(t, "a quoted table name is one name", "the engine cannot name a table so")
 		return
 	}
 	suite := h.on(t, table{name, []Column{column("id", Integer, 1)}})

@@ -27,5 +27,20 @@ func TestConformance(t *testing.T) {
 		},
 		NaN:      "'NaN'",
 		Infinity: "9e999",
+		LeftOut: map[string][]string{
+			"Numbers": {
+				"a sum of wide decimals keeps every digit",
+				"wide decimals are compared exactly",
+				"a small decimal comes back as it is",
+				"a single's 0.1 is within the bound 0.1",
+				"a single's 0.1 is the listed 0.1",
+				"singles are added up in doubles",
+				"a single is added as its shortest decimal",
+				"a single equals the decimal that it prints as",
+				"a single is found as the decimal that it prints as",
+				"a single comes back with every digit",
+			},
+			"SameRows": {"singles differ as the decimals that they print as"},
+		},
 	})
 }

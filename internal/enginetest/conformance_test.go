@@ -39,7 +39,7 @@ func TestConformance(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			dialecttest.Run(t, engine(t))
+			conform(t, engine(t))
 		})
 	}
 }

@@ -24,7 +24,7 @@ func TestWarehouseConformance(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			dialecttest.Run(t, engine(t))
+			conform(t, engine(t))
 		})
 	}
 }
