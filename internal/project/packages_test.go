@@ -58,6 +58,7 @@ var mayImport = [][2]string{
 	{`expect|dialect`, leaves},
 	{`rules`, `expect|` + leaves},
 	{`dialect/dialecttest`, `dq|dialect|expect|history|rules`},
+	{`dialect/internal/golden`, `dq|dialect|expect|rules`},
 	{`dialect/internal/\w+`, `dialect|` + leaves},
 	{`dialect/\w+`, `dialect|dialect/internal/\w+|` + leaves},
 	{`history`, `expect|internal/points|` + leaves},

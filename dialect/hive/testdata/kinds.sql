@@ -1,0 +1,300 @@
+-- not_null(id)
+SELECT count(rand()) AS assay_0,
+  count(`id`) AS assay_1
+FROM `orders`;
+
+-- is_null(name)
+SELECT count(rand()) AS assay_0,
+  count(CASE WHEN (`name` IS NULL) THEN 1 END) AS assay_1
+FROM `orders`;
+
+-- not_empty(name)
+SELECT count(rand()) AS assay_0,
+  count(`name`) AS assay_1,
+  count(CASE WHEN ((`name` IS NOT NULL) AND (CAST(`name` AS STRING) <> '')) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- complete(id, name)
+SELECT count(rand()) AS assay_0,
+  count(CASE WHEN ((`id` IS NOT NULL) AND (`name` IS NOT NULL) AND (NOT (CAST(`name` AS STRING) IN ('')))) THEN 1 END) AS assay_1
+FROM `orders`;
+
+-- between(amount, min=0, max=99.5, max_exclusive)
+SELECT count(rand()) AS assay_0,
+  count(`amount`) AS assay_1,
+  count(CASE WHEN ((`amount` IS NOT NULL) AND ((`amount` >= 0BD) AND (`amount` < 99.5BD))) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- positive(id)
+SELECT count(rand()) AS assay_0,
+  count(`id`) AS assay_1,
+  count(CASE WHEN ((`id` IS NOT NULL) AND (`id` > 0)) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- negative(amount)
+SELECT count(rand()) AS assay_0,
+  count(`amount`) AS assay_1,
+  count(CASE WHEN ((`amount` IS NOT NULL) AND (`amount` < 0)) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- zero(ratio)
+SELECT count(rand()) AS assay_0,
+  count(`ratio`) AS assay_1,
+  count(CASE WHEN ((`ratio` IS NOT NULL) AND ((CAST(CASE WHEN abs(`ratio`) = 0 THEN 0D ELSE CAST(`ratio` AS DOUBLE) END AS DOUBLE) = CAST(0 AS DOUBLE)) AND (NOT (CAST(CASE WHEN abs(`ratio`) = 0 THEN 0D ELSE CAST(`ratio` AS DOUBLE) END AS STRING) = 'NaN')))) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- in(name, values=[a\b, it's, 订单])
+SELECT count(rand()) AS assay_0,
+  count(`name`) AS assay_1,
+  count(CASE WHEN ((`name` IS NOT NULL) AND (CAST(`name` AS STRING) IN ('it\047s', 'a\\b', '订单'))) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- not_in(id, values=[1, 2, NULL])
+SELECT count(rand()) AS assay_0,
+  count(CASE WHEN ((`id` IS NOT NULL) AND (NOT (`id` IN (1, 2)))) THEN 1 END) AS assay_1
+FROM `orders`;
+
+-- matches(name, pattern=^[a-z]+\d$)
+SELECT count(rand()) AS assay_0,
+  count(`name`) AS assay_1,
+  count(CASE WHEN ((`name` IS NOT NULL) AND (CAST(`name` AS STRING) RLIKE '^^[a-z]+[0-9]\\z\\z')) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- matches, of a fixed length
+SELECT count(rand()) AS assay_0,
+  count(`name`) AS assay_1,
+  count(CASE WHEN ((`name` IS NOT NULL) AND (CAST(`name` AS STRING) RLIKE '^^[A-Z][0-9]\\z\\z')) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- matches, in Go
+SELECT CAST(CAST(`name` AS STRING) AS STRING) AS assay_0,
+  count(rand()) AS assay_1,
+  count(`name`) AS assay_2,
+  count(CASE WHEN ((`name` IS NOT NULL) AND (1=1)) THEN 1 END) AS assay_3,
+  count(CASE WHEN ((`name` IS NOT NULL) AND (1=0)) THEN 1 END) AS assay_4
+FROM `orders`
+GROUP BY CAST(CAST(`name` AS STRING) AS STRING);
+
+-- not_matches(name, pattern=^test)
+SELECT count(rand()) AS assay_0,
+  count(`name`) AS assay_1,
+  count(CASE WHEN ((`name` IS NOT NULL) AND (NOT (CAST(`name` AS STRING) RLIKE '^^test\\z'))) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- contains(name, keyword=50%)
+SELECT count(rand()) AS assay_0,
+  count(`name`) AS assay_1,
+  count(CASE WHEN ((`name` IS NOT NULL) AND (instr(CAST(`name` AS STRING), '50%') > 0)) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- not_contains(name, keyword=_)
+SELECT count(rand()) AS assay_0,
+  count(`name`) AS assay_1,
+  count(CASE WHEN ((`name` IS NOT NULL) AND (NOT (instr(CAST(`name` AS STRING), '_') > 0))) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- length(name, min=1, max=20)
+SELECT count(rand()) AS assay_0,
+  count(`name`) AS assay_1,
+  count(CASE WHEN ((`name` IS NOT NULL) AND ((length(CAST(`name` AS STRING)) >= 1) AND (length(CAST(`name` AS STRING)) <= 20))) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- no_whitespace(name)
+SELECT count(rand()) AS assay_0,
+  count(`name`) AS assay_1,
+  count(CASE WHEN ((`name` IS NOT NULL) AND (NOT (CAST(`name` AS STRING) RLIKE '[\\x{9}-\\x{D} \\x{85}\\x{A0}\\x{1680}\\x{2000}-\\x{200A}\\x{2028}-\\x{2029}\\x{202F}\\x{205F}\\x{3000}]'))) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- date_format(name, layouts=[yyyyMMdd])
+SELECT count(rand()) AS assay_0,
+  count(`name`) AS assay_1,
+  count(CASE WHEN ((`name` IS NOT NULL) AND (CAST(`name` AS STRING) RLIKE '^(?:(?:[1-9][0-9]{3}|0(?:[1-9][0-9][0-9]|0(?:[1-9][0-9]|0[1-9])))(?:(?:0[1-9]|1[0-2])(?:0[1-9]|1[0-9]|2[0-8])|(?:0[13-9]|1[0-2])(?:29|30)|(?:0[1357-8]|1[02])31)|(?:[0-9][0-9](?:0[48]|[2468][048]|[13579][26])|(?:0[48]|[2468][048]|[13579][26])00)0229)\\z')) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- compare(amount, <= id)
+SELECT count(rand()) AS assay_0,
+  count(CASE WHEN ((`amount` IS NOT NULL) AND (`id` IS NOT NULL)) THEN 1 END) AS assay_1,
+  count(CASE WHEN (((`amount` IS NOT NULL) AND (`id` IS NOT NULL)) AND (`amount` <= `id`)) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- satisfies(sql=amount > id)
+SELECT count(rand()) AS assay_0,
+  count(CASE WHEN ((amount > id) IS NOT NULL) THEN 1 END) AS assay_1,
+  count(CASE WHEN (amount > id) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- references(id, to=archive[id])
+SELECT count(rand()) AS assay_0,
+  count(`id`) AS assay_1,
+  count(CASE WHEN ((`id` IS NOT NULL) AND (assay_lookup.assay_found = 1)) THEN 1 END) AS assay_2
+FROM `orders`
+LEFT JOIN (SELECT 1 AS assay_found,
+  `id` AS key_assay_0
+FROM `archive`
+GROUP BY `id`) assay_lookup ON (`id` = (assay_lookup.key_assay_0));
+
+-- unique(name)
+SELECT sum(`inner_assay_0`) AS assay_0,
+  sum(`inner_assay_1`) AS assay_1,
+  count(CASE WHEN (`inner_assay_1` > 0) THEN 1 END) AS assay_2,
+  count(CASE WHEN (`inner_assay_1` = 1) THEN 1 END) AS assay_3
+FROM (SELECT count(rand()) AS inner_assay_0,
+  count(`name`) AS inner_assay_1
+FROM `orders`
+GROUP BY CAST(`name` AS STRING)) assay_inner;
+
+-- primary_key(id, name)
+SELECT sum(`inner_assay_0`) AS assay_0,
+  sum(`inner_assay_1`) AS assay_1,
+  count(CASE WHEN (`inner_assay_1` > 0) THEN 1 END) AS assay_2,
+  count(CASE WHEN (`inner_assay_1` = 1) THEN 1 END) AS assay_3
+FROM (SELECT count(rand()) AS inner_assay_0,
+  count(CASE WHEN ((`id` IS NOT NULL) AND (`name` IS NOT NULL)) THEN 1 END) AS inner_assay_1
+FROM `orders`
+GROUP BY `id`, CAST(`name` AS STRING)) assay_inner;
+
+-- row_count
+SELECT count(rand()) AS assay_0
+FROM `orders`;
+
+-- count(name)
+SELECT count(rand()) AS assay_0,
+  count(`name`) AS assay_1
+FROM `orders`;
+
+-- distinct_count(name)
+SELECT sum(`inner_assay_0`) AS assay_0,
+  sum(`inner_assay_1`) AS assay_1,
+  count(CASE WHEN (`inner_assay_1` > 0) THEN 1 END) AS assay_2,
+  count(CASE WHEN (`inner_assay_1` = 1) THEN 1 END) AS assay_3
+FROM (SELECT count(rand()) AS inner_assay_0,
+  count(`name`) AS inner_assay_1
+FROM `orders`
+GROUP BY CAST(`name` AS STRING)) assay_inner;
+
+-- sum(id)
+SELECT count(rand()) AS assay_0,
+  count(`id`) AS assay_1,
+  count(CASE WHEN (1=0) THEN 1 END) AS assay_2,
+  sum(CAST(`id` AS DECIMAL(28, 0))) AS assay_3
+FROM `orders`;
+
+-- avg(amount)
+SELECT count(rand()) AS assay_0,
+  count(`amount`) AS assay_1,
+  count(CASE WHEN (1=0) THEN 1 END) AS assay_2,
+  sum(`amount`) AS assay_3
+FROM `orders`;
+
+-- avg_all_rows(ratio)
+SELECT count(rand()) AS assay_0,
+  count(`ratio`) AS assay_1,
+  count(CASE WHEN (CAST(CASE WHEN abs(`ratio`) = 0 THEN 0D ELSE CAST(`ratio` AS DOUBLE) END AS STRING) = 'NaN') THEN 1 END) AS assay_2,
+  sum(CASE WHEN abs(`ratio`) = 0 THEN 0D ELSE CAST(`ratio` AS DOUBLE) END) AS assay_3
+FROM `orders`;
+
+-- min(amount)
+SELECT count(rand()) AS assay_0,
+  count(`amount`) AS assay_1,
+  count(CASE WHEN (1=0) THEN 1 END) AS assay_2,
+  min(`amount`) AS assay_3
+FROM `orders`;
+
+-- max(ratio)
+SELECT count(rand()) AS assay_0,
+  count(`ratio`) AS assay_1,
+  count(CASE WHEN (CAST(CASE WHEN abs(`ratio`) = 0 THEN 0D ELSE CAST(`ratio` AS DOUBLE) END AS STRING) = 'NaN') THEN 1 END) AS assay_2,
+  max(CASE WHEN abs(`ratio`) = 0 THEN 0D ELSE CAST(`ratio` AS DOUBLE) END) AS assay_3
+FROM `orders`;
+
+-- stddev(amount)
+SELECT count(rand()) AS assay_0,
+  count(`amount`) AS assay_1,
+  count(CASE WHEN (1=0) THEN 1 END) AS assay_2,
+  stddev_samp(CAST(`amount` AS DOUBLE)) AS assay_3
+FROM `orders`;
+
+-- median(id)
+SELECT count(rand()) AS assay_0,
+  count(`inner_assay_0`) AS assay_1,
+  count(CASE WHEN (1=0) THEN 1 END) AS assay_2,
+  max(CASE WHEN ((((`inner_assay_1` + `inner_assay_2`) - `inner_assay_2` - 1) * 2) <= ((`inner_assay_2` - 1) * 1)) THEN `inner_assay_0` END) AS assay_3,
+  min(CASE WHEN ((((`inner_assay_1` + `inner_assay_2`) - `inner_assay_2` - 1) * 2) >= ((`inner_assay_2` - 1) * 1)) THEN `inner_assay_0` END) AS assay_4
+FROM (SELECT `id` AS inner_assay_0,
+  row_number() OVER (ORDER BY CASE WHEN (`id` IS NULL) THEN 1 ELSE 0 END, `id`) AS inner_assay_1,
+  count(`id`) OVER () AS inner_assay_2
+FROM `orders`) assay_inner;
+
+-- percentile(ratio, p=0.95)
+SELECT count(rand()) AS assay_0,
+  count(`inner_assay_0`) AS assay_1,
+  count(CASE WHEN (CAST(`inner_assay_0` AS STRING) = 'NaN') THEN 1 END) AS assay_2,
+  max(CASE WHEN ((((`inner_assay_1` + `inner_assay_2`) - `inner_assay_2` - 1) * 20) <= ((`inner_assay_2` - 1) * 19)) THEN `inner_assay_0` END) AS assay_3,
+  min(CASE WHEN ((((`inner_assay_1` + `inner_assay_2`) - `inner_assay_2` - 1) * 20) >= ((`inner_assay_2` - 1) * 19)) THEN `inner_assay_0` END) AS assay_4
+FROM (SELECT CASE WHEN abs(`ratio`) = 0 THEN 0D ELSE CAST(`ratio` AS DOUBLE) END AS inner_assay_0,
+  row_number() OVER (ORDER BY CASE WHEN (CASE WHEN abs(`ratio`) = 0 THEN 0D ELSE CAST(`ratio` AS DOUBLE) END IS NULL) THEN 1 ELSE 0 END, CASE WHEN abs(`ratio`) = 0 THEN 0D ELSE CAST(`ratio` AS DOUBLE) END) AS inner_assay_1,
+  count(CASE WHEN abs(`ratio`) = 0 THEN 0D ELSE CAST(`ratio` AS DOUBLE) END) OVER () AS inner_assay_2
+FROM `orders`) assay_inner;
+
+-- min_length(name)
+SELECT count(rand()) AS assay_0,
+  min(length(CAST(`name` AS STRING))) AS assay_1
+FROM `orders`;
+
+-- max_length(name)
+SELECT count(rand()) AS assay_0,
+  max(length(CAST(`name` AS STRING))) AS assay_1
+FROM `orders`;
+
+-- freshness(clock)
+SELECT count(rand()) AS assay_0,
+  count(`clock`) AS assay_1,
+  count(CASE WHEN (1=0) THEN 1 END) AS assay_2,
+  max(`clock`) AS assay_3
+FROM `orders`;
+
+-- schema(id=integer)
+--   The description of the table is enough.
+
+-- sql_rows(sql=SELECT id FROM @[tableName] WHERE ${partition} AND amount < 0)
+SELECT count(rand()) AS assay_0
+FROM `orders`;
+SELECT count(*) AS assay_0
+FROM (SELECT id
+FROM `orders`
+WHERE (1=1) AND amount < 0) assay_query;
+
+-- sql_value(sql=SELECT max(id) FROM @[tableName])
+SELECT count(rand()) AS assay_0
+FROM `orders`;
+SELECT max(id)
+FROM `orders`;
+
+-- same_aggregate(amount, aggregate=sum, to=archive)
+SELECT count(rand()) AS assay_0,
+  count(`amount`) AS assay_1,
+  count(CASE WHEN (1=0) THEN 1 END) AS assay_2,
+  sum(`amount`) AS assay_3
+FROM `orders`;
+SELECT count(rand()) AS assay_0,
+  count(`amount`) AS assay_1,
+  count(CASE WHEN (1=0) THEN 1 END) AS assay_2,
+  sum(`amount`) AS assay_3
+FROM `archive`;
+
+-- same_rows(key=[id], to=archive)
+SELECT sum(CASE WHEN (1=0) THEN 0 ELSE CASE WHEN (`assay1_1` < `assay1_2`) THEN `assay1_1` ELSE `assay1_2` END END) AS assay2_0,
+  sum((`assay1_1` - CASE WHEN (`assay1_1` < `assay1_2`) THEN `assay1_1` ELSE `assay1_2` END)) AS assay2_1,
+  sum((`assay1_2` - CASE WHEN (`assay1_1` < `assay1_2`) THEN `assay1_1` ELSE `assay1_2` END)) AS assay2_2,
+  count(CASE WHEN (1=0) THEN 1 END) AS assay2_3,
+  count(CASE WHEN (((`assay1_1` > 0) AND (`assay1_2` > 0)) AND ((`assay1_1` + `assay1_2`) > 2)) THEN 1 END) AS assay2_4
+FROM (SELECT `assay0_0` AS assay1_0,
+  count(CASE WHEN (`assay0_1` = 0) THEN 1 END) AS assay1_1,
+  count(CASE WHEN (`assay0_1` = 1) THEN 1 END) AS assay1_2
+FROM (SELECT `id` AS assay0_0,
+  0 AS assay0_1
+FROM `orders`
+UNION ALL SELECT `id` AS assay0_0,
+  1 AS assay0_1
+FROM `archive`) assay_level1
+GROUP BY `assay0_0`) assay_level2;

@@ -1,0 +1,301 @@
+-- not_null(id)
+SELECT count(*) AS assay_0,
+  count(`id`) AS assay_1
+FROM `orders`;
+
+-- is_null(name)
+SELECT count(*) AS assay_0,
+  count(CASE WHEN (`name` IS NULL) THEN 1 END) AS assay_1
+FROM `orders`;
+
+-- not_empty(name)
+SELECT count(*) AS assay_0,
+  count(`name`) AS assay_1,
+  count(CASE WHEN ((`name` IS NOT NULL) AND ((CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin) <> '')) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- complete(id, name)
+SELECT count(*) AS assay_0,
+  count(CASE WHEN ((`id` IS NOT NULL) AND (`name` IS NOT NULL) AND (NOT ((CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin) IN ('')))) THEN 1 END) AS assay_1
+FROM `orders`;
+
+-- between(amount, min=0, max=99.5, max_exclusive)
+SELECT count(*) AS assay_0,
+  count(`amount`) AS assay_1,
+  count(CASE WHEN ((`amount` IS NOT NULL) AND ((`amount` >= 0) AND (`amount` < 99.5))) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- positive(id)
+SELECT count(*) AS assay_0,
+  count(`id`) AS assay_1,
+  count(CASE WHEN ((`id` IS NOT NULL) AND (`id` > 0)) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- negative(amount)
+SELECT count(*) AS assay_0,
+  count(`amount`) AS assay_1,
+  count(CASE WHEN ((`amount` IS NOT NULL) AND (`amount` < 0)) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- zero(ratio)
+SELECT count(*) AS assay_0,
+  count(`ratio`) AS assay_1,
+  count(CASE WHEN ((`ratio` IS NOT NULL) AND (`ratio` = 0)) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- in(name, values=[a\b, it's, 订单])
+SELECT count(*) AS assay_0,
+  count(`name`) AS assay_1,
+  count(CASE WHEN ((`name` IS NOT NULL) AND ((CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin) IN ('it''s', _ascii X'615c62', _utf8mb4'订单'))) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- not_in(id, values=[1, 2, NULL])
+SELECT count(*) AS assay_0,
+  count(CASE WHEN ((`id` IS NOT NULL) AND (NOT (`id` IN (1, 2)))) THEN 1 END) AS assay_1
+FROM `orders`;
+
+-- matches(name, pattern=^[a-z]+\d$)
+SELECT count(*) AS assay_0,
+  count(`name`) AS assay_1,
+  count(CASE WHEN ((`name` IS NOT NULL) AND ((CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin) REGEXP _ascii X'5e5e5b612d7a5d2b5b302d395d5c7a5c7a')) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- matches, of a fixed length
+SELECT count(*) AS assay_0,
+  count(`name`) AS assay_1,
+  count(CASE WHEN ((`name` IS NOT NULL) AND ((CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin) REGEXP _ascii X'5e5e5b412d5a5d5b302d395d5c7a5c7a')) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- matches, in Go
+SELECT (CONVERT((CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin) USING utf8mb4) COLLATE utf8mb4_0900_bin) AS assay_0,
+  count(*) AS assay_1,
+  count(`name`) AS assay_2,
+  count(CASE WHEN ((`name` IS NOT NULL) AND (1=1)) THEN 1 END) AS assay_3,
+  count(CASE WHEN ((`name` IS NOT NULL) AND (1=0)) THEN 1 END) AS assay_4,
+  count(*) OVER () AS assay_5
+FROM `orders`
+GROUP BY (CONVERT((CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin) USING utf8mb4) COLLATE utf8mb4_0900_bin);
+
+-- not_matches(name, pattern=^test)
+SELECT count(*) AS assay_0,
+  count(`name`) AS assay_1,
+  count(CASE WHEN ((`name` IS NOT NULL) AND (NOT ((CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin) REGEXP _ascii X'5e5e746573745c7a'))) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- contains(name, keyword=50%)
+SELECT count(*) AS assay_0,
+  count(`name`) AS assay_1,
+  count(CASE WHEN ((`name` IS NOT NULL) AND (position('50%' IN (CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin)) > 0)) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- not_contains(name, keyword=_)
+SELECT count(*) AS assay_0,
+  count(`name`) AS assay_1,
+  count(CASE WHEN ((`name` IS NOT NULL) AND (NOT (position('_' IN (CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin)) > 0))) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- length(name, min=1, max=20)
+SELECT count(*) AS assay_0,
+  count(`name`) AS assay_1,
+  count(CASE WHEN ((`name` IS NOT NULL) AND ((char_length((CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin)) >= 1) AND (char_length((CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin)) <= 20))) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- no_whitespace(name)
+SELECT count(*) AS assay_0,
+  count(`name`) AS assay_1,
+  count(CASE WHEN ((`name` IS NOT NULL) AND (NOT ((CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin) REGEXP _ascii X'5b5c787b397d2d5c787b447d205c787b38357d5c787b41307d5c787b313638307d5c787b323030307d2d5c787b323030417d5c787b323032387d2d5c787b323032397d5c787b323032467d5c787b323035467d5c787b333030307d5d'))) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- date_format(name, layouts=[yyyyMMdd])
+SELECT count(*) AS assay_0,
+  count(`name`) AS assay_1,
+  count(CASE WHEN ((`name` IS NOT NULL) AND ((CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin) REGEXP _ascii X'5e283f3a283f3a5b312d395d5b302d395d7b337d7c30283f3a5b312d395d5b302d395d5b302d395d7c30283f3a5b312d395d5b302d395d7c305b312d395d292929283f3a283f3a305b312d395d7c315b302d325d29283f3a305b312d395d7c315b302d395d7c325b302d385d297c283f3a305b31332d395d7c315b302d325d29283f3a32397c3330297c283f3a305b313335372d385d7c315b30325d293331297c283f3a5b302d395d5b302d395d283f3a305b34385d7c5b323436385d5b3034385d7c5b31333537395d5b32365d297c283f3a305b34385d7c5b323436385d5b3034385d7c5b31333537395d5b32365d2930302930323239295c7a')) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- compare(amount, <= id)
+SELECT count(*) AS assay_0,
+  count(CASE WHEN ((`amount` IS NOT NULL) AND (`id` IS NOT NULL)) THEN 1 END) AS assay_1,
+  count(CASE WHEN (((`amount` IS NOT NULL) AND (`id` IS NOT NULL)) AND (`amount` <= `id`)) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- satisfies(sql=amount > id)
+SELECT count(*) AS assay_0,
+  count(CASE WHEN ((amount > id) IS NOT NULL) THEN 1 END) AS assay_1,
+  count(CASE WHEN (amount > id) THEN 1 END) AS assay_2
+FROM `orders`;
+
+-- references(id, to=archive[id])
+SELECT count(*) AS assay_0,
+  count(`id`) AS assay_1,
+  count(CASE WHEN ((`id` IS NOT NULL) AND (assay_lookup.assay_found = 1)) THEN 1 END) AS assay_2
+FROM `orders`
+LEFT JOIN (SELECT 1 AS assay_found,
+  `id` AS key_assay_0
+FROM `archive`
+GROUP BY `id`) assay_lookup ON (`id` = (assay_lookup.key_assay_0));
+
+-- unique(name)
+SELECT sum(`inner_assay_0`) AS assay_0,
+  sum(`inner_assay_1`) AS assay_1,
+  count(CASE WHEN (`inner_assay_1` > 0) THEN 1 END) AS assay_2,
+  count(CASE WHEN (`inner_assay_1` = 1) THEN 1 END) AS assay_3
+FROM (SELECT count(*) AS inner_assay_0,
+  count(`name`) AS inner_assay_1
+FROM `orders`
+GROUP BY (CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin)) assay_inner;
+
+-- primary_key(id, name)
+SELECT sum(`inner_assay_0`) AS assay_0,
+  sum(`inner_assay_1`) AS assay_1,
+  count(CASE WHEN (`inner_assay_1` > 0) THEN 1 END) AS assay_2,
+  count(CASE WHEN (`inner_assay_1` = 1) THEN 1 END) AS assay_3
+FROM (SELECT count(*) AS inner_assay_0,
+  count(CASE WHEN ((`id` IS NOT NULL) AND (`name` IS NOT NULL)) THEN 1 END) AS inner_assay_1
+FROM `orders`
+GROUP BY `id`, (CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin)) assay_inner;
+
+-- row_count
+SELECT count(*) AS assay_0
+FROM `orders`;
+
+-- count(name)
+SELECT count(*) AS assay_0,
+  count(`name`) AS assay_1
+FROM `orders`;
+
+-- distinct_count(name)
+SELECT sum(`inner_assay_0`) AS assay_0,
+  sum(`inner_assay_1`) AS assay_1,
+  count(CASE WHEN (`inner_assay_1` > 0) THEN 1 END) AS assay_2,
+  count(CASE WHEN (`inner_assay_1` = 1) THEN 1 END) AS assay_3
+FROM (SELECT count(*) AS inner_assay_0,
+  count(`name`) AS inner_assay_1
+FROM `orders`
+GROUP BY (CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin)) assay_inner;
+
+-- sum(id)
+SELECT count(*) AS assay_0,
+  count(`id`) AS assay_1,
+  count(CASE WHEN (1=0) THEN 1 END) AS assay_2,
+  sum(`id`) AS assay_3
+FROM `orders`;
+
+-- avg(amount)
+SELECT count(*) AS assay_0,
+  count(`amount`) AS assay_1,
+  count(CASE WHEN (1=0) THEN 1 END) AS assay_2,
+  sum(`amount`) AS assay_3
+FROM `orders`;
+
+-- avg_all_rows(ratio)
+SELECT count(*) AS assay_0,
+  count(`ratio`) AS assay_1,
+  count(CASE WHEN (1=0) THEN 1 END) AS assay_2,
+  CAST(sum(CAST(`ratio` AS DOUBLE)) AS DOUBLE) AS assay_3
+FROM `orders`;
+
+-- min(amount)
+SELECT count(*) AS assay_0,
+  count(`amount`) AS assay_1,
+  count(CASE WHEN (1=0) THEN 1 END) AS assay_2,
+  min(`amount`) AS assay_3
+FROM `orders`;
+
+-- max(ratio)
+SELECT count(*) AS assay_0,
+  count(`ratio`) AS assay_1,
+  count(CASE WHEN (1=0) THEN 1 END) AS assay_2,
+  CAST(max(`ratio`) AS DOUBLE) AS assay_3
+FROM `orders`;
+
+-- stddev(amount)
+SELECT count(*) AS assay_0,
+  count(`amount`) AS assay_1,
+  count(CASE WHEN (1=0) THEN 1 END) AS assay_2,
+  CAST(stddev_samp(CAST(`amount` AS DOUBLE)) AS DOUBLE) AS assay_3
+FROM `orders`;
+
+-- median(id)
+SELECT count(*) AS assay_0,
+  count(`inner_assay_0`) AS assay_1,
+  count(CASE WHEN (1=0) THEN 1 END) AS assay_2,
+  max(CASE WHEN ((((`inner_assay_1` + `inner_assay_2`) - `inner_assay_2` - 1) * 2) <= ((`inner_assay_2` - 1) * 1)) THEN `inner_assay_0` END) AS assay_3,
+  min(CASE WHEN ((((`inner_assay_1` + `inner_assay_2`) - `inner_assay_2` - 1) * 2) >= ((`inner_assay_2` - 1) * 1)) THEN `inner_assay_0` END) AS assay_4
+FROM (SELECT `id` AS inner_assay_0,
+  row_number() OVER (ORDER BY CASE WHEN (`id` IS NULL) THEN 1 ELSE 0 END, `id`) AS inner_assay_1,
+  count(`id`) OVER () AS inner_assay_2
+FROM `orders`) assay_inner;
+
+-- percentile(ratio, p=0.95)
+SELECT count(*) AS assay_0,
+  count(`inner_assay_0`) AS assay_1,
+  count(CASE WHEN (1=0) THEN 1 END) AS assay_2,
+  CAST(max(CASE WHEN ((((`inner_assay_1` + `inner_assay_2`) - `inner_assay_2` - 1) * 20) <= ((`inner_assay_2` - 1) * 19)) THEN `inner_assay_0` END) AS DOUBLE) AS assay_3,
+  CAST(min(CASE WHEN ((((`inner_assay_1` + `inner_assay_2`) - `inner_assay_2` - 1) * 20) >= ((`inner_assay_2` - 1) * 19)) THEN `inner_assay_0` END) AS DOUBLE) AS assay_4
+FROM (SELECT `ratio` AS inner_assay_0,
+  row_number() OVER (ORDER BY CASE WHEN (`ratio` IS NULL) THEN 1 ELSE 0 END, `ratio`) AS inner_assay_1,
+  count(`ratio`) OVER () AS inner_assay_2
+FROM `orders`) assay_inner;
+
+-- min_length(name)
+SELECT count(*) AS assay_0,
+  min(char_length((CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin))) AS assay_1
+FROM `orders`;
+
+-- max_length(name)
+SELECT count(*) AS assay_0,
+  max(char_length((CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin))) AS assay_1
+FROM `orders`;
+
+-- freshness(clock)
+SELECT count(*) AS assay_0,
+  count(`clock`) AS assay_1,
+  count(CASE WHEN (NOT (CAST(`clock` AS CHAR) NOT LIKE '%-00%' AND dayofmonth(`clock`) <= CASE WHEN month(`clock`) = 2 THEN 28 + (year(`clock`) % 4 = 0 AND (year(`clock`) % 100 <> 0 OR year(`clock`) % 400 = 0)) WHEN month(`clock`) IN (4, 6, 9, 11) THEN 30 ELSE 31 END)) THEN 1 END) AS assay_2,
+  CAST(max(`clock`) AS CHAR) AS assay_3
+FROM `orders`;
+
+-- schema(id=integer)
+--   The description of the table is enough.
+
+-- sql_rows(sql=SELECT id FROM @[tableName] WHERE ${partition} AND amount < 0)
+SELECT count(*) AS assay_0
+FROM `orders`;
+SELECT count(*) AS assay_0
+FROM (SELECT id
+FROM `orders`
+WHERE (1=1) AND amount < 0) assay_query;
+
+-- sql_value(sql=SELECT max(id) FROM @[tableName])
+SELECT count(*) AS assay_0
+FROM `orders`;
+SELECT max(id)
+FROM `orders`;
+
+-- same_aggregate(amount, aggregate=sum, to=archive)
+SELECT count(*) AS assay_0,
+  count(`amount`) AS assay_1,
+  count(CASE WHEN (1=0) THEN 1 END) AS assay_2,
+  sum(`amount`) AS assay_3
+FROM `orders`;
+SELECT count(*) AS assay_0,
+  count(`amount`) AS assay_1,
+  count(CASE WHEN (1=0) THEN 1 END) AS assay_2,
+  sum(`amount`) AS assay_3
+FROM `archive`;
+
+-- same_rows(key=[id], to=archive)
+SELECT sum(CASE WHEN (1=0) THEN 0 ELSE CASE WHEN (`assay1_1` < `assay1_2`) THEN `assay1_1` ELSE `assay1_2` END END) AS assay2_0,
+  sum((`assay1_1` - CASE WHEN (`assay1_1` < `assay1_2`) THEN `assay1_1` ELSE `assay1_2` END)) AS assay2_1,
+  sum((`assay1_2` - CASE WHEN (`assay1_1` < `assay1_2`) THEN `assay1_1` ELSE `assay1_2` END)) AS assay2_2,
+  count(CASE WHEN (1=0) THEN 1 END) AS assay2_3,
+  count(CASE WHEN (((`assay1_1` > 0) AND (`assay1_2` > 0)) AND ((`assay1_1` + `assay1_2`) > 2)) THEN 1 END) AS assay2_4
+FROM (SELECT `assay0_0` AS assay1_0,
+  count(CASE WHEN (`assay0_1` = 0) THEN 1 END) AS assay1_1,
+  count(CASE WHEN (`assay0_1` = 1) THEN 1 END) AS assay1_2
+FROM (SELECT `id` AS assay0_0,
+  0 AS assay0_1
+FROM `orders`
+UNION ALL SELECT `id` AS assay0_0,
+  1 AS assay0_1
+FROM `archive`) assay_level1
+GROUP BY `assay0_0`) assay_level2;

@@ -1,0 +1,300 @@
+-- not_null(id)
+SELECT count(*) AS assay_0,
+  count("id") AS assay_1
+FROM "orders";
+
+-- is_null(name)
+SELECT count(*) AS assay_0,
+  count(*) FILTER (WHERE ("name" IS NULL)) AS assay_1
+FROM "orders";
+
+-- not_empty(name)
+SELECT count(*) AS assay_0,
+  count("name") AS assay_1,
+  count(*) FILTER (WHERE (("name" IS NOT NULL) AND (("name" COLLATE "C") <> ''))) AS assay_2
+FROM "orders";
+
+-- complete(id, name)
+SELECT count(*) AS assay_0,
+  count(*) FILTER (WHERE (("id" IS NOT NULL) AND ("name" IS NOT NULL) AND (NOT (("name" COLLATE "C") IN (''))))) AS assay_1
+FROM "orders";
+
+-- between(amount, min=0, max=99.5, max_exclusive)
+SELECT count(*) AS assay_0,
+  count("amount") AS assay_1,
+  count(*) FILTER (WHERE (("amount" IS NOT NULL) AND (("amount" >= 0) AND ("amount" < 99.5)))) AS assay_2
+FROM "orders";
+
+-- positive(id)
+SELECT count(*) AS assay_0,
+  count("id") AS assay_1,
+  count(*) FILTER (WHERE (("id" IS NOT NULL) AND ("id" > 0))) AS assay_2
+FROM "orders";
+
+-- negative(amount)
+SELECT count(*) AS assay_0,
+  count("amount") AS assay_1,
+  count(*) FILTER (WHERE (("amount" IS NOT NULL) AND (("amount" < 0) AND (NOT ("amount" = 'NaN'))))) AS assay_2
+FROM "orders";
+
+-- zero(ratio)
+SELECT count(*) AS assay_0,
+  count("ratio") AS assay_1,
+  count(*) FILTER (WHERE (("ratio" IS NOT NULL) AND (("ratio" = 0) AND (NOT ("ratio" = 'NaN'))))) AS assay_2
+FROM "orders";
+
+-- in(name, values=[a\b, it's, 订单])
+SELECT count(*) AS assay_0,
+  count("name") AS assay_1,
+  count(*) FILTER (WHERE (("name" IS NOT NULL) AND (("name" COLLATE "C") IN ('it''s', E'a\\b', '订单')))) AS assay_2
+FROM "orders";
+
+-- not_in(id, values=[1, 2, NULL])
+SELECT count(*) AS assay_0,
+  count(*) FILTER (WHERE (("id" IS NOT NULL) AND (NOT ("id" IN (1, 2))))) AS assay_1
+FROM "orders";
+
+-- matches(name, pattern=^[a-z]+\d$)
+SELECT count(*) AS assay_0,
+  count("name") AS assay_1,
+  count(*) FILTER (WHERE (("name" IS NOT NULL) AND (("name" COLLATE "C") ~ '^^[a-z]+[0-9]$$'))) AS assay_2
+FROM "orders";
+
+-- matches, of a fixed length
+SELECT count(*) AS assay_0,
+  count("name") AS assay_1,
+  count(*) FILTER (WHERE (("name" IS NOT NULL) AND (octet_length(("name" COLLATE "C")) = 2 AND btrim(substr(textsend(("name" COLLATE "C")), 1, 1), 'ABCDEFGHIJKLMNOPQRSTUVWXYZ') = '' AND btrim(substr(textsend(("name" COLLATE "C")), 2, 1), '0123456789') = ''))) AS assay_2
+FROM "orders";
+
+-- matches, in Go
+SELECT (CAST(("name" COLLATE "C") AS text) COLLATE "C") AS assay_0,
+  count(*) AS assay_1,
+  count("name") AS assay_2,
+  count(*) FILTER (WHERE (("name" IS NOT NULL) AND (1=1))) AS assay_3,
+  count(*) FILTER (WHERE (("name" IS NOT NULL) AND (1=0))) AS assay_4
+FROM "orders"
+GROUP BY (CAST(("name" COLLATE "C") AS text) COLLATE "C");
+
+-- not_matches(name, pattern=^test)
+SELECT count(*) AS assay_0,
+  count("name") AS assay_1,
+  count(*) FILTER (WHERE (("name" IS NOT NULL) AND (NOT (octet_length(("name" COLLATE "C")) = 4 AND ("name" COLLATE "C") LIKE 'test')))) AS assay_2
+FROM "orders";
+
+-- contains(name, keyword=50%)
+SELECT count(*) AS assay_0,
+  count("name") AS assay_1,
+  count(*) FILTER (WHERE (("name" IS NOT NULL) AND (position('50%' IN ("name" COLLATE "C")) > 0))) AS assay_2
+FROM "orders";
+
+-- not_contains(name, keyword=_)
+SELECT count(*) AS assay_0,
+  count("name") AS assay_1,
+  count(*) FILTER (WHERE (("name" IS NOT NULL) AND (NOT (position('_' IN ("name" COLLATE "C")) > 0)))) AS assay_2
+FROM "orders";
+
+-- length(name, min=1, max=20)
+SELECT count(*) AS assay_0,
+  count("name") AS assay_1,
+  count(*) FILTER (WHERE (("name" IS NOT NULL) AND ((length(("name" COLLATE "C")) >= 1) AND ((octet_length(("name" COLLATE "C")) <= 20) OR (20 >= length(("name" COLLATE "C"))))))) AS assay_2
+FROM "orders";
+
+-- no_whitespace(name)
+SELECT count(*) AS assay_0,
+  count("name") AS assay_1,
+  count(*) FILTER (WHERE (("name" IS NOT NULL) AND (NOT (("name" COLLATE "C") ~ E'[\\U00000009-\\U0000000D \\U00000085\\U000000A0\\U00001680\\U00002000-\\U0000200A\\U00002028-\\U00002029\\U0000202F\\U0000205F\\U00003000]')))) AS assay_2
+FROM "orders";
+
+-- date_format(name, layouts=[yyyyMMdd])
+SELECT count(*) AS assay_0,
+  count("name") AS assay_1,
+  count(*) FILTER (WHERE (("name" IS NOT NULL) AND (("name" COLLATE "C") ~ '^(?:(?:[1-9][0-9]{3}|0(?:[1-9][0-9][0-9]|0(?:[1-9][0-9]|0[1-9])))(?:(?:0[1-9]|1[0-2])(?:0[1-9]|1[0-9]|2[0-8])|(?:0[13-9]|1[0-2])(?:29|30)|(?:0[1357-8]|1[02])31)|(?:[0-9][0-9](?:0[48]|[2468][048]|[13579][26])|(?:0[48]|[2468][048]|[13579][26])00)0229)$'))) AS assay_2
+FROM "orders";
+
+-- compare(amount, <= id)
+SELECT count(*) AS assay_0,
+  count(*) FILTER (WHERE (("amount" IS NOT NULL) AND ("id" IS NOT NULL))) AS assay_1,
+  count(*) FILTER (WHERE ((("amount" IS NOT NULL) AND ("id" IS NOT NULL)) AND (("amount" <= "id") AND (NOT ("amount" = 'NaN'))))) AS assay_2
+FROM "orders";
+
+-- satisfies(sql=amount > id)
+SELECT count(*) AS assay_0,
+  count(*) FILTER (WHERE ((amount > id) IS NOT NULL)) AS assay_1,
+  count(*) FILTER (WHERE (amount > id)) AS assay_2
+FROM "orders";
+
+-- references(id, to=archive[id])
+SELECT count(*) AS assay_0,
+  count("id") AS assay_1,
+  count(*) FILTER (WHERE (("id" IS NOT NULL) AND (assay_lookup.assay_found = 1))) AS assay_2
+FROM "orders"
+LEFT JOIN (SELECT 1 AS assay_found,
+  "id" AS key_assay_0
+FROM "archive"
+GROUP BY "id") assay_lookup ON ("id" = (assay_lookup.key_assay_0));
+
+-- unique(name)
+SELECT sum("inner_assay_0") AS assay_0,
+  sum(CASE WHEN ("inner_assay_1" IS NOT NULL) THEN "inner_assay_0" ELSE 0 END) AS assay_1,
+  count("inner_assay_1") AS assay_2,
+  count(*) FILTER (WHERE (("inner_assay_1" IS NOT NULL) AND ("inner_assay_0" = 1))) AS assay_3
+FROM (SELECT count(*) AS inner_assay_0,
+  ("name" COLLATE "C") AS inner_assay_1
+FROM "orders"
+GROUP BY ("name" COLLATE "C")) assay_inner;
+
+-- primary_key(id, name)
+SELECT sum("inner_assay_0") AS assay_0,
+  sum("inner_assay_1") AS assay_1,
+  count(*) FILTER (WHERE ("inner_assay_1" > 0)) AS assay_2,
+  count(*) FILTER (WHERE ("inner_assay_1" = 1)) AS assay_3
+FROM (SELECT count(*) AS inner_assay_0,
+  count(*) FILTER (WHERE (("id" IS NOT NULL) AND ("name" IS NOT NULL))) AS inner_assay_1
+FROM "orders"
+GROUP BY "id", ("name" COLLATE "C")) assay_inner;
+
+-- row_count
+SELECT count(*) AS assay_0
+FROM "orders";
+
+-- count(name)
+SELECT count(*) AS assay_0,
+  count("name") AS assay_1
+FROM "orders";
+
+-- distinct_count(name)
+SELECT sum("inner_assay_0") AS assay_0,
+  sum(CASE WHEN ("inner_assay_1" IS NOT NULL) THEN "inner_assay_0" ELSE 0 END) AS assay_1,
+  count("inner_assay_1") AS assay_2,
+  count(*) FILTER (WHERE (("inner_assay_1" IS NOT NULL) AND ("inner_assay_0" = 1))) AS assay_3
+FROM (SELECT count(*) AS inner_assay_0,
+  ("name" COLLATE "C") AS inner_assay_1
+FROM "orders"
+GROUP BY ("name" COLLATE "C")) assay_inner;
+
+-- sum(id)
+SELECT count(*) AS assay_0,
+  count("id") AS assay_1,
+  count(*) FILTER (WHERE (1=0)) AS assay_2,
+  sum("id") AS assay_3
+FROM "orders";
+
+-- avg(amount)
+SELECT count(*) AS assay_0,
+  count("amount") AS assay_1,
+  count(*) FILTER (WHERE ("amount" = 'NaN')) AS assay_2,
+  sum("amount") AS assay_3
+FROM "orders";
+
+-- avg_all_rows(ratio)
+SELECT count(*) AS assay_0,
+  count("ratio") AS assay_1,
+  count(*) FILTER (WHERE ("ratio" = 'NaN')) AS assay_2,
+  sum(CAST("ratio" AS double precision)) AS assay_3
+FROM "orders";
+
+-- min(amount)
+SELECT count(*) AS assay_0,
+  count("amount") AS assay_1,
+  count(*) FILTER (WHERE ("amount" = 'NaN')) AS assay_2,
+  min("amount") AS assay_3
+FROM "orders";
+
+-- max(ratio)
+SELECT count(*) AS assay_0,
+  count("ratio") AS assay_1,
+  count(*) FILTER (WHERE ("ratio" = 'NaN')) AS assay_2,
+  max("ratio") AS assay_3
+FROM "orders";
+
+-- stddev(amount)
+SELECT count(*) AS assay_0,
+  count("amount") AS assay_1,
+  count(*) FILTER (WHERE ("amount" = 'NaN')) AS assay_2,
+  stddev_samp("amount") AS assay_3
+FROM "orders";
+
+-- median(id)
+SELECT count(*) AS assay_0,
+  count("inner_assay_0") AS assay_1,
+  count(*) FILTER (WHERE (1=0)) AS assay_2,
+  max(CASE WHEN (((("inner_assay_1" + "inner_assay_2") - "inner_assay_2" - 1) * 2) <= (("inner_assay_2" - 1) * 1)) THEN "inner_assay_0" END) AS assay_3,
+  min(CASE WHEN (((("inner_assay_1" + "inner_assay_2") - "inner_assay_2" - 1) * 2) >= (("inner_assay_2" - 1) * 1)) THEN "inner_assay_0" END) AS assay_4
+FROM (SELECT "id" AS inner_assay_0,
+  row_number() OVER (ORDER BY CASE WHEN ("id" IS NULL) THEN 1 ELSE 0 END, "id") AS inner_assay_1,
+  count("id") OVER () AS inner_assay_2
+FROM "orders") assay_inner;
+
+-- percentile(ratio, p=0.95)
+SELECT count(*) AS assay_0,
+  count("inner_assay_0") AS assay_1,
+  count(*) FILTER (WHERE ("inner_assay_0" = 'NaN')) AS assay_2,
+  max(CASE WHEN (((("inner_assay_1" + "inner_assay_2") - "inner_assay_2" - 1) * 20) <= (("inner_assay_2" - 1) * 19)) THEN "inner_assay_0" END) AS assay_3,
+  min(CASE WHEN (((("inner_assay_1" + "inner_assay_2") - "inner_assay_2" - 1) * 20) >= (("inner_assay_2" - 1) * 19)) THEN "inner_assay_0" END) AS assay_4
+FROM (SELECT "ratio" AS inner_assay_0,
+  row_number() OVER (ORDER BY CASE WHEN ("ratio" IS NULL) THEN 1 ELSE 0 END, "ratio") AS inner_assay_1,
+  count("ratio") OVER () AS inner_assay_2
+FROM "orders") assay_inner;
+
+-- min_length(name)
+SELECT count(*) AS assay_0,
+  min(length(("name" COLLATE "C"))) AS assay_1
+FROM "orders";
+
+-- max_length(name)
+SELECT count(*) AS assay_0,
+  max(length(("name" COLLATE "C"))) AS assay_1
+FROM "orders";
+
+-- freshness(clock)
+SELECT count(*) AS assay_0,
+  count("clock") AS assay_1,
+  count(*) FILTER (WHERE (1=0)) AS assay_2,
+  max("clock") AS assay_3
+FROM "orders";
+
+-- schema(id=integer)
+--   The description of the table is enough.
+
+-- sql_rows(sql=SELECT id FROM @[tableName] WHERE ${partition} AND amount < 0)
+SELECT count(*) AS assay_0
+FROM "orders";
+SELECT count(*) AS assay_0
+FROM (SELECT id
+FROM "orders"
+WHERE (1=1) AND amount < 0) assay_query;
+
+-- sql_value(sql=SELECT max(id) FROM @[tableName])
+SELECT count(*) AS assay_0
+FROM "orders";
+SELECT max(id)
+FROM "orders";
+
+-- same_aggregate(amount, aggregate=sum, to=archive)
+SELECT count(*) AS assay_0,
+  count("amount") AS assay_1,
+  count(*) FILTER (WHERE ("amount" = 'NaN')) AS assay_2,
+  sum("amount") AS assay_3
+FROM "orders";
+SELECT count(*) AS assay_0,
+  count("amount") AS assay_1,
+  count(*) FILTER (WHERE ("amount" = 'NaN')) AS assay_2,
+  sum("amount") AS assay_3
+FROM "archive";
+
+-- same_rows(key=[id], to=archive)
+SELECT sum(CASE WHEN (1=0) THEN 0 ELSE CASE WHEN ("assay1_1" < "assay1_2") THEN "assay1_1" ELSE "assay1_2" END END) AS assay2_0,
+  sum(("assay1_1" - CASE WHEN ("assay1_1" < "assay1_2") THEN "assay1_1" ELSE "assay1_2" END)) AS assay2_1,
+  sum(("assay1_2" - CASE WHEN ("assay1_1" < "assay1_2") THEN "assay1_1" ELSE "assay1_2" END)) AS assay2_2,
+  count(*) FILTER (WHERE (1=0)) AS assay2_3,
+  count(*) FILTER (WHERE ((("assay1_1" > 0) AND ("assay1_2" > 0)) AND (("assay1_1" + "assay1_2") > 2))) AS assay2_4
+FROM (SELECT "assay0_0" AS assay1_0,
+  count(*) FILTER (WHERE ("assay0_1" = 0)) AS assay1_1,
+  count(*) FILTER (WHERE ("assay0_1" = 1)) AS assay1_2
+FROM (SELECT "id" AS assay0_0,
+  0 AS assay0_1
+FROM "orders"
+UNION ALL SELECT "id" AS assay0_0,
+  1 AS assay0_1
+FROM "archive") assay_level1
+GROUP BY "assay0_0") assay_level2;

@@ -1,0 +1,300 @@
+-- not_null(id)
+SELECT count(*) AS assay_0,
+  count(`id`) AS assay_1
+FROM `orders`;
+
+-- is_null(name)
+SELECT count(*) AS assay_0,
+  count(*) FILTER (WHERE (`name` IS NULL)) AS assay_1
+FROM `orders`;
+
+-- not_empty(name)
+SELECT count(*) AS assay_0,
+  count(`name`) AS assay_1,
+  count(*) FILTER (WHERE ((`name` IS NOT NULL) AND ((CAST(`name` AS TEXT) COLLATE BINARY) <> ''))) AS assay_2
+FROM `orders`;
+
+-- complete(id, name)
+SELECT count(*) AS assay_0,
+  count(*) FILTER (WHERE ((`id` IS NOT NULL) AND (`name` IS NOT NULL) AND (NOT ((CAST(`name` AS TEXT) COLLATE BINARY) IN (''))))) AS assay_1
+FROM `orders`;
+
+-- between(amount, min=0, max=99.5, max_exclusive)
+SELECT count(*) AS assay_0,
+  count(`amount`) AS assay_1,
+  count(*) FILTER (WHERE ((`amount` IS NOT NULL) AND ((`amount` >= 0) AND (`amount` < 99.5)))) AS assay_2
+FROM `orders`;
+
+-- positive(id)
+SELECT count(*) AS assay_0,
+  count(`id`) AS assay_1,
+  count(*) FILTER (WHERE ((`id` IS NOT NULL) AND ((`id` > 0) AND (NOT (`id` >= ''))))) AS assay_2
+FROM `orders`;
+
+-- negative(amount)
+SELECT count(*) AS assay_0,
+  count(`amount`) AS assay_1,
+  count(*) FILTER (WHERE ((`amount` IS NOT NULL) AND ((`amount` < 0) AND (NOT (`amount` >= ''))))) AS assay_2
+FROM `orders`;
+
+-- zero(ratio)
+SELECT count(*) AS assay_0,
+  count(`ratio`) AS assay_1,
+  count(*) FILTER (WHERE ((`ratio` IS NOT NULL) AND ((`ratio` = 0) AND (NOT (`ratio` >= ''))))) AS assay_2
+FROM `orders`;
+
+-- in(name, values=[a\b, it's, 订单])
+SELECT count(*) AS assay_0,
+  count(`name`) AS assay_1,
+  count(*) FILTER (WHERE ((`name` IS NOT NULL) AND ((CAST(`name` AS TEXT) COLLATE BINARY) IN ('it''s', 'a\b', '订单')))) AS assay_2
+FROM `orders`;
+
+-- not_in(id, values=[1, 2, NULL])
+SELECT count(*) AS assay_0,
+  count(*) FILTER (WHERE ((`id` IS NOT NULL) AND ((NOT (`id` IN (1, 2))) AND (NOT (`id` >= ''))))) AS assay_1
+FROM `orders`;
+
+-- matches(name, pattern=^[a-z]+\d$)
+SELECT count(*) AS assay_0,
+  count(`name`) AS assay_1,
+  count(*) FILTER (WHERE ((`name` IS NOT NULL) AND assay_match(CAST(`name` AS TEXT), '^^[a-z]+[0-9]\z\z'))) AS assay_2
+FROM `orders`;
+
+-- matches, of a fixed length
+SELECT count(*) AS assay_0,
+  count(`name`) AS assay_1,
+  count(*) FILTER (WHERE ((`name` IS NOT NULL) AND assay_match(CAST(`name` AS TEXT), '^^[A-Z][0-9]\z\z'))) AS assay_2
+FROM `orders`;
+
+-- matches, in Go
+SELECT (CAST(CAST(`name` AS TEXT) AS TEXT) COLLATE BINARY) AS assay_0,
+  count(*) AS assay_1,
+  count(`name`) AS assay_2,
+  count(*) FILTER (WHERE ((`name` IS NOT NULL) AND (1=1))) AS assay_3,
+  count(*) FILTER (WHERE ((`name` IS NOT NULL) AND (1=0))) AS assay_4
+FROM `orders`
+GROUP BY (CAST(CAST(`name` AS TEXT) AS TEXT) COLLATE BINARY);
+
+-- not_matches(name, pattern=^test)
+SELECT count(*) AS assay_0,
+  count(`name`) AS assay_1,
+  count(*) FILTER (WHERE ((`name` IS NOT NULL) AND (NOT assay_match(CAST(`name` AS TEXT), '^^test\z')))) AS assay_2
+FROM `orders`;
+
+-- contains(name, keyword=50%)
+SELECT count(*) AS assay_0,
+  count(`name`) AS assay_1,
+  count(*) FILTER (WHERE ((`name` IS NOT NULL) AND (instr(CAST(`name` AS TEXT), '50%') > 0))) AS assay_2
+FROM `orders`;
+
+-- not_contains(name, keyword=_)
+SELECT count(*) AS assay_0,
+  count(`name`) AS assay_1,
+  count(*) FILTER (WHERE ((`name` IS NOT NULL) AND (NOT (instr(CAST(`name` AS TEXT), '_') > 0)))) AS assay_2
+FROM `orders`;
+
+-- length(name, min=1, max=20)
+SELECT count(*) AS assay_0,
+  count(`name`) AS assay_1,
+  count(*) FILTER (WHERE ((`name` IS NOT NULL) AND ((iif(instr(CAST(`name` AS TEXT), char(0)), instr(CAST(`name` AS TEXT) || char(1114111, 0, 1114110), char(1114111, 0, 1114110)) - 1, length(CAST(`name` AS TEXT))) >= 1) AND (iif(instr(CAST(`name` AS TEXT), char(0)), instr(CAST(`name` AS TEXT) || char(1114111, 0, 1114110), char(1114111, 0, 1114110)) - 1, length(CAST(`name` AS TEXT))) <= 20)))) AS assay_2
+FROM `orders`;
+
+-- no_whitespace(name)
+SELECT count(*) AS assay_0,
+  count(`name`) AS assay_1,
+  count(*) FILTER (WHERE ((`name` IS NOT NULL) AND (NOT assay_match(CAST(`name` AS TEXT), '[\x{9}-\x{D} \x{85}\x{A0}\x{1680}\x{2000}-\x{200A}\x{2028}-\x{2029}\x{202F}\x{205F}\x{3000}]')))) AS assay_2
+FROM `orders`;
+
+-- date_format(name, layouts=[yyyyMMdd])
+SELECT count(*) AS assay_0,
+  count(`name`) AS assay_1,
+  count(*) FILTER (WHERE ((`name` IS NOT NULL) AND assay_match(CAST(`name` AS TEXT), '^(?:(?:[1-9][0-9]{3}|0(?:[1-9][0-9][0-9]|0(?:[1-9][0-9]|0[1-9])))(?:(?:0[1-9]|1[0-2])(?:0[1-9]|1[0-9]|2[0-8])|(?:0[13-9]|1[0-2])(?:29|30)|(?:0[1357-8]|1[02])31)|(?:[0-9][0-9](?:0[48]|[2468][048]|[13579][26])|(?:0[48]|[2468][048]|[13579][26])00)0229)\z'))) AS assay_2
+FROM `orders`;
+
+-- compare(amount, <= id)
+SELECT count(*) AS assay_0,
+  count(*) FILTER (WHERE ((`amount` IS NOT NULL) AND (`id` IS NOT NULL))) AS assay_1,
+  count(*) FILTER (WHERE (((`amount` IS NOT NULL) AND (`id` IS NOT NULL)) AND ((`amount` <= `id`) AND (NOT (`amount` >= '')) AND (NOT (`id` >= ''))))) AS assay_2
+FROM `orders`;
+
+-- satisfies(sql=amount > id)
+SELECT count(*) AS assay_0,
+  count(*) FILTER (WHERE ((amount > id) IS NOT NULL)) AS assay_1,
+  count(*) FILTER (WHERE (amount > id)) AS assay_2
+FROM `orders`;
+
+-- references(id, to=archive[id])
+SELECT count(*) AS assay_0,
+  count(`id`) AS assay_1,
+  count(*) FILTER (WHERE ((`id` IS NOT NULL) AND ((assay_lookup.assay_found = 1) AND (NOT (`id` >= ''))))) AS assay_2
+FROM `orders`
+LEFT JOIN (SELECT 1 AS assay_found,
+  `id` AS key_assay_0
+FROM `archive`
+GROUP BY `id`) assay_lookup ON (`id` = (assay_lookup.key_assay_0));
+
+-- unique(name)
+SELECT sum(`inner_assay_0`) AS assay_0,
+  sum(`inner_assay_1`) AS assay_1,
+  count(*) FILTER (WHERE (`inner_assay_1` > 0)) AS assay_2,
+  count(*) FILTER (WHERE (`inner_assay_1` = 1)) AS assay_3
+FROM (SELECT count(*) AS inner_assay_0,
+  count(`name`) AS inner_assay_1
+FROM `orders`
+GROUP BY (CAST(`name` AS TEXT) COLLATE BINARY)) assay_inner;
+
+-- primary_key(id, name)
+SELECT sum(`inner_assay_0`) AS assay_0,
+  sum(`inner_assay_1`) AS assay_1,
+  count(*) FILTER (WHERE (`inner_assay_1` > 0)) AS assay_2,
+  count(*) FILTER (WHERE (`inner_assay_1` = 1)) AS assay_3
+FROM (SELECT count(*) AS inner_assay_0,
+  count(*) FILTER (WHERE ((`id` IS NOT NULL) AND (`name` IS NOT NULL))) AS inner_assay_1
+FROM `orders`
+GROUP BY `id`, (CAST(`name` AS TEXT) COLLATE BINARY)) assay_inner;
+
+-- row_count
+SELECT count(*) AS assay_0
+FROM `orders`;
+
+-- count(name)
+SELECT count(*) AS assay_0,
+  count(`name`) AS assay_1
+FROM `orders`;
+
+-- distinct_count(name)
+SELECT sum(`inner_assay_0`) AS assay_0,
+  sum(`inner_assay_1`) AS assay_1,
+  count(*) FILTER (WHERE (`inner_assay_1` > 0)) AS assay_2,
+  count(*) FILTER (WHERE (`inner_assay_1` = 1)) AS assay_3
+FROM (SELECT count(*) AS inner_assay_0,
+  count(`name`) AS inner_assay_1
+FROM `orders`
+GROUP BY (CAST(`name` AS TEXT) COLLATE BINARY)) assay_inner;
+
+-- sum(id)
+SELECT count(*) AS assay_0,
+  count(`id`) AS assay_1,
+  count(*) FILTER (WHERE (`id` >= '')) AS assay_2,
+  assay_sum(sum(`id` >> 32), sum(`id` & 4294967295), total(`id` - CAST(`id` AS INTEGER))) AS assay_3
+FROM `orders`;
+
+-- avg(amount)
+SELECT count(*) AS assay_0,
+  count(`amount`) AS assay_1,
+  count(*) FILTER (WHERE (`amount` >= '')) AS assay_2,
+  assay_sum(sum(`amount` >> 32), sum(`amount` & 4294967295), total(`amount` - CAST(`amount` AS INTEGER))) AS assay_3
+FROM `orders`;
+
+-- avg_all_rows(ratio)
+SELECT count(*) AS assay_0,
+  count(`ratio`) AS assay_1,
+  count(*) FILTER (WHERE (`ratio` >= '')) AS assay_2,
+  sum(`ratio`) AS assay_3
+FROM `orders`;
+
+-- min(amount)
+SELECT count(*) AS assay_0,
+  count(`amount`) AS assay_1,
+  count(*) FILTER (WHERE (`amount` >= '')) AS assay_2,
+  min(`amount`) AS assay_3
+FROM `orders`;
+
+-- max(ratio)
+SELECT count(*) AS assay_0,
+  count(`ratio`) AS assay_1,
+  count(*) FILTER (WHERE (`ratio` >= '')) AS assay_2,
+  max(`ratio`) AS assay_3
+FROM `orders`;
+
+-- stddev(amount)
+SELECT count(*) AS assay_0,
+  count(`amount`) AS assay_1,
+  count(*) FILTER (WHERE (`amount` >= '')) AS assay_2,
+  assay_stddev(`amount`) AS assay_3
+FROM `orders`;
+
+-- median(id)
+SELECT count(*) AS assay_0,
+  count(`inner_assay_0`) AS assay_1,
+  count(*) FILTER (WHERE (`inner_assay_0` >= '')) AS assay_2,
+  max(CASE WHEN ((((`inner_assay_1` + `inner_assay_2`) - `inner_assay_2` - 1) * 2) <= ((`inner_assay_2` - 1) * 1)) THEN `inner_assay_0` END) AS assay_3,
+  min(CASE WHEN ((((`inner_assay_1` + `inner_assay_2`) - `inner_assay_2` - 1) * 2) >= ((`inner_assay_2` - 1) * 1)) THEN `inner_assay_0` END) AS assay_4
+FROM (SELECT `id` AS inner_assay_0,
+  row_number() OVER (ORDER BY CASE WHEN (`id` IS NULL) THEN 1 ELSE 0 END, `id`) AS inner_assay_1,
+  count(`id`) OVER () AS inner_assay_2
+FROM `orders`) assay_inner;
+
+-- percentile(ratio, p=0.95)
+SELECT count(*) AS assay_0,
+  count(`inner_assay_0`) AS assay_1,
+  count(*) FILTER (WHERE (`inner_assay_0` >= '')) AS assay_2,
+  max(CASE WHEN ((((`inner_assay_1` + `inner_assay_2`) - `inner_assay_2` - 1) * 20) <= ((`inner_assay_2` - 1) * 19)) THEN `inner_assay_0` END) AS assay_3,
+  min(CASE WHEN ((((`inner_assay_1` + `inner_assay_2`) - `inner_assay_2` - 1) * 20) >= ((`inner_assay_2` - 1) * 19)) THEN `inner_assay_0` END) AS assay_4
+FROM (SELECT `ratio` AS inner_assay_0,
+  row_number() OVER (ORDER BY CASE WHEN (`ratio` IS NULL) THEN 1 ELSE 0 END, `ratio`) AS inner_assay_1,
+  count(`ratio`) OVER () AS inner_assay_2
+FROM `orders`) assay_inner;
+
+-- min_length(name)
+SELECT count(*) AS assay_0,
+  min(iif(instr(CAST(`name` AS TEXT), char(0)), instr(CAST(`name` AS TEXT) || char(1114111, 0, 1114110), char(1114111, 0, 1114110)) - 1, length(CAST(`name` AS TEXT)))) AS assay_1
+FROM `orders`;
+
+-- max_length(name)
+SELECT count(*) AS assay_0,
+  max(iif(instr(CAST(`name` AS TEXT), char(0)), instr(CAST(`name` AS TEXT) || char(1114111, 0, 1114110), char(1114111, 0, 1114110)) - 1, length(CAST(`name` AS TEXT)))) AS assay_1
+FROM `orders`;
+
+-- freshness(clock)
+SELECT count(*) AS assay_0,
+  count(`clock`) AS assay_1,
+  count(*) FILTER (WHERE (assay_time(`clock`, 'UTC') >= '?')) AS assay_2,
+  ltrim(max(assay_time(`clock`, 'UTC')), '?') AS assay_3
+FROM `orders`;
+
+-- schema(id=integer)
+--   The description of the table is enough.
+
+-- sql_rows(sql=SELECT id FROM @[tableName] WHERE ${partition} AND amount < 0)
+SELECT count(*) AS assay_0
+FROM `orders`;
+SELECT count(*) AS assay_0
+FROM (SELECT id
+FROM `orders`
+WHERE (1=1) AND amount < 0) assay_query;
+
+-- sql_value(sql=SELECT max(id) FROM @[tableName])
+SELECT count(*) AS assay_0
+FROM `orders`;
+SELECT max(id)
+FROM `orders`;
+
+-- same_aggregate(amount, aggregate=sum, to=archive)
+SELECT count(*) AS assay_0,
+  count(`amount`) AS assay_1,
+  count(*) FILTER (WHERE (`amount` >= '')) AS assay_2,
+  assay_sum(sum(`amount` >> 32), sum(`amount` & 4294967295), total(`amount` - CAST(`amount` AS INTEGER))) AS assay_3
+FROM `orders`;
+SELECT count(*) AS assay_0,
+  count(`amount`) AS assay_1,
+  count(*) FILTER (WHERE (`amount` >= '')) AS assay_2,
+  assay_sum(sum(`amount` >> 32), sum(`amount` & 4294967295), total(`amount` - CAST(`amount` AS INTEGER))) AS assay_3
+FROM `archive`;
+
+-- same_rows(key=[id], to=archive)
+SELECT sum(CASE WHEN (1=0) THEN 0 ELSE CASE WHEN (`assay1_1` < `assay1_2`) THEN `assay1_1` ELSE `assay1_2` END END) AS assay2_0,
+  sum((`assay1_1` - CASE WHEN (`assay1_1` < `assay1_2`) THEN `assay1_1` ELSE `assay1_2` END)) AS assay2_1,
+  sum((`assay1_2` - CASE WHEN (`assay1_1` < `assay1_2`) THEN `assay1_1` ELSE `assay1_2` END)) AS assay2_2,
+  count(*) FILTER (WHERE (1=0)) AS assay2_3,
+  count(*) FILTER (WHERE (((`assay1_1` > 0) AND (`assay1_2` > 0)) AND ((`assay1_1` + `assay1_2`) > 2))) AS assay2_4
+FROM (SELECT `assay0_0` AS assay1_0,
+  count(*) FILTER (WHERE (`assay0_1` = 0)) AS assay1_1,
+  count(*) FILTER (WHERE (`assay0_1` = 1)) AS assay1_2
+FROM (SELECT `id` AS assay0_0,
+  0 AS assay0_1
+FROM `orders`
+UNION ALL SELECT `id` AS assay0_0,
+  1 AS assay0_1
+FROM `archive`) assay_level1
+GROUP BY `assay0_0`) assay_level2;

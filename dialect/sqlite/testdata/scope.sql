@@ -1,0 +1,98 @@
+-- rules that share a scan
+SELECT count(*) AS assay_0,
+  count(`id`) AS assay_1,
+  count(*) FILTER (WHERE (`id` >= '')) AS assay_2,
+  max(`id`) AS assay_3
+FROM `orders`;
+
+-- rules with different filters
+SELECT count(*) FILTER (WHERE (id > 1)) AS assay_0,
+  count(CASE WHEN (id > 1) THEN `name` END) AS assay_1,
+  count(*) FILTER (WHERE (id < 0)) AS assay_2,
+  count(CASE WHEN (id < 0) THEN `id` END) AS assay_3,
+  count(CASE WHEN (id < 0) THEN CASE WHEN (`id` >= '') THEN 1 END END) AS assay_4,
+  assay_sum(sum(CASE WHEN (id < 0) THEN `id` END >> 32), sum(CASE WHEN (id < 0) THEN `id` END & 4294967295), total(CASE WHEN (id < 0) THEN `id` END - CAST(CASE WHEN (id < 0) THEN `id` END AS INTEGER))) AS assay_5
+FROM `orders`
+WHERE ((id < 0) OR (id > 1));
+
+-- the suite's filter, parameters, and a rule on the whole table
+SELECT count(*) AS assay_0,
+  count(`id`) AS assay_1
+FROM `orders`
+WHERE ((id IN (1, 2) AND day = '2026-01-05') AND (name =  'it''s' ));
+SELECT count(*) AS assay_0
+FROM `orders`;
+
+-- groups
+SELECT (CAST(`name` AS TEXT) COLLATE BINARY) AS assay_0,
+  count(*) AS assay_1,
+  count(`id`) AS assay_2
+FROM `orders`
+GROUP BY (CAST(`name` AS TEXT) COLLATE BINARY) LIMIT 100001;
+SELECT `inner_assay_0` AS assay_0,
+  sum(`inner_assay_1`) AS assay_1,
+  sum(`inner_assay_2`) AS assay_2,
+  count(*) FILTER (WHERE (`inner_assay_2` > 0)) AS assay_3,
+  count(*) FILTER (WHERE (`inner_assay_2` = 1)) AS assay_4
+FROM (SELECT (CAST(`name` AS TEXT) COLLATE BINARY) AS inner_assay_0,
+  count(*) AS inner_assay_1,
+  count(`id`) AS inner_assay_2
+FROM `orders`
+GROUP BY (CAST(`name` AS TEXT) COLLATE BINARY), `id`) assay_inner
+GROUP BY `inner_assay_0` LIMIT 100001;
+SELECT `inner_assay_0` AS assay_0,
+  count(*) AS assay_1,
+  count(`inner_assay_1`) AS assay_2,
+  count(*) FILTER (WHERE (`inner_assay_1` >= '')) AS assay_3,
+  max(CASE WHEN ((((`inner_assay_2` + `inner_assay_3`) - `inner_assay_3` - 1) * 2) <= ((`inner_assay_3` - 1) * 1)) THEN `inner_assay_1` END) AS assay_4,
+  min(CASE WHEN ((((`inner_assay_2` + `inner_assay_3`) - `inner_assay_3` - 1) * 2) >= ((`inner_assay_3` - 1) * 1)) THEN `inner_assay_1` END) AS assay_5
+FROM (SELECT (CAST(`name` AS TEXT) COLLATE BINARY) AS inner_assay_0,
+  `id` AS inner_assay_1,
+  row_number() OVER (PARTITION BY (CAST(`name` AS TEXT) COLLATE BINARY) ORDER BY CASE WHEN (`id` IS NULL) THEN 1 ELSE 0 END, `id`) AS inner_assay_2,
+  count(`id`) OVER (PARTITION BY (CAST(`name` AS TEXT) COLLATE BINARY)) AS inner_assay_3
+FROM `orders`) assay_inner
+GROUP BY `inner_assay_0` LIMIT 100001;
+
+-- groups by several columns
+SELECT ltrim(assay_date(`day`), '?') AS assay_0,
+  CASE lower(`paid`) WHEN 'true' THEN 1 WHEN 'false' THEN 0 ELSE `paid` END AS assay_1,
+  count(*) AS assay_2
+FROM `orders`
+GROUP BY assay_date(`day`), ltrim(assay_date(`day`), '?'), CASE lower(`paid`) WHEN 'true' THEN 1 WHEN 'false' THEN 0 ELSE `paid` END LIMIT 100001;
+
+-- a sample, which a row count does not follow
+SELECT count(*) AS assay_0,
+  count(`id`) AS assay_1
+FROM `orders`
+WHERE ((random() & 1073741823) < 0.1 * 1073741824);
+
+-- a table in a schema
+SELECT count(*) AS assay_0 FROM `Sales`.`Order lines`;
+
+-- a query in place of a table
+SELECT count(*) AS assay_0
+FROM (SELECT * FROM orders WHERE paid) assay_query;
+
+-- the time column day, in Tokyo
+SELECT count(*) AS assay_0
+FROM `orders`
+WHERE ((assay_date(`day`) >= '2026-01-05') AND (assay_date(`day`) < '2026-01-06'));
+SELECT count(*) AS assay_0,
+  count(*) FILTER (WHERE (assay_date(`day`) >= '?')) AS assay_1
+FROM `orders`;
+
+-- the time column clock, in Tokyo
+SELECT count(*) AS assay_0
+FROM `orders`
+WHERE ((assay_time(`clock`, 'Asia/Tokyo') >= '2026-01-04 15:00:00+00:00') AND (assay_time(`clock`, 'Asia/Tokyo') < '2026-01-05 15:00:00+00:00'));
+SELECT count(*) AS assay_0,
+  count(*) FILTER (WHERE (assay_time(`clock`, 'Asia/Tokyo') >= '?')) AS assay_1
+FROM `orders`;
+
+-- the time column instant, in Tokyo
+SELECT count(*) AS assay_0
+FROM `orders`
+WHERE ((assay_time(`instant`, 'Asia/Tokyo') >= '2026-01-04 15:00:00+00:00') AND (assay_time(`instant`, 'Asia/Tokyo') < '2026-01-05 15:00:00+00:00'));
+SELECT count(*) AS assay_0,
+  count(*) FILTER (WHERE (assay_time(`instant`, 'Asia/Tokyo') >= '?')) AS assay_1
+FROM `orders`;
