@@ -122,6 +122,18 @@ func TestADateCannotPickAnHour(t *testing.T) {
 	_, err := runner.Run(t.Context(), suite, dq.On("2026-01-05 10:00"))
 	assert.ErrorContains(t, err, "has no time of day")
 	assert.ErrorIs(t, runner.Validate(t.Context(), suite), dq.ErrInvalid)
+
+	type row struct{ Day *string }
+	db := openWith(t, "CREATE TABLE t (day TEXT)", "INSERT INTO t VALUES ('2026-01-05'), (NULL)")
+	for _, source := range []dq.Source{
+		dq.SQL(db, sqlite.Dialect()), dq.Slice([]row{{new("2026-01-05")}, {}}), dq.Slice([]map[string]any{{"day": "2026-01-05"}}),
+	} {
+		_, err = dq.NewRunner(source).Run(t.Context(), suite, dq.On("2026-01-05 10:00"))
+		assert.ErrorContains(t, err, "has no time of day")
+	}
+	mixed := dq.Slice([]map[string]any{{"day": "2026-01-05"}, {"day": time.Date(2026, 1, 5, 10, 0, 0, 0, time.UTC)}})
+	_, err = dq.NewRunner(mixed).Run(t.Context(), suite, dq.On("2026-01-05 10:00"))
+	assert.NoError(t, err)
 }
 
 func TestWhenPassesAreCappedTheyAreTheOffenders(t *testing.T) {
@@ -150,7 +162,9 @@ func TestWhenPassesAreCappedTheyAreTheOffenders(t *testing.T) {
 func TestTimesOfDayAndDurationsHaveAnOrder(t *testing.T) {
 	type job struct{ Took, Limit time.Duration }
 	jobs := dq.Slice([]job{{9 * time.Minute, 10 * time.Minute}, {90 * time.Minute, time.Hour}})
-	shops := dq.SQL(openWith(t, "CREATE TABLE t (opens TIME)", "INSERT INTO t VALUES ('9:30'), ('10:00:00.5')"), sqlite.Dialect())
+	shops := dq.SQL(openWith(t, "CREATE TABLE t (opens TIME)", "INSERT INTO t VALUES ('9:30'), ('10:00:00.1'), ('10:00:00')"), sqlite.Dialect())
+	unreadable := "INSERT INTO t VALUES ('9:30 AM'), ('10:99'), ('10:00:5'), (12), (NULL), ('00:00')"
+	dirty := dq.SQL(openWith(t, "CREATE TABLE t (opens TIME)", unreadable), sqlite.Dialect())
 	for _, c := range []struct {
 		source       dq.Source
 		rule         rules.Rule
@@ -163,6 +177,9 @@ func TestTimesOfDayAndDurationsHaveAnOrder(t *testing.T) {
 		{jobs, rules.Min("took").Expect(expect.Above(1000)), "value", "540000000000"},
 		{shops, rules.AtMost("opens", expect.ValueOf("10:00")), "failed", "1"},
 		{shops, rules.In("opens", "09:30:00"), "passed", "1"},
+		{dirty, rules.AtLeast("opens", time.Duration(0)), "failed", "4"},
+		{shops, rules.In("opens", "10:00:00.1"), "passed", "1"},
+		{shops, rules.Max("opens"), "value", "10h0.1s"},
 		{shops, rules.Min("opens"), "value", "9h30m"},
 	} {
 		report, err := dq.NewRunner(c.source).Run(t.Context(), dq.Suite{Table: "t", Rules: []rules.Rule{c.rule}})

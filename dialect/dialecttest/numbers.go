@@ -6,6 +6,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
+	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/rules"
 )
@@ -31,7 +32,7 @@ func extremes() table {
 
 func (h *harness) numbers(t *testing.T) {
 	lenient := expect.AtLeast(-1000)
-	h.verify(t, h.on(t, extremes()), []check{
+	h.verify(t, h.on(t, extremes()), append(h.widenedSingles(t), []check{
 		{"a sum of integers is exact beyond 64 bits", rules.Sum("huge"), "value==27670116110564327425"},
 		{"a sum of integers is exact below -2^63", rules.Sum("tiny"), "value==-18446744073709551617"},
 		{"a mean of large integers is exact", rules.Avg("huge"), "value==27670116110564327425/4"},
@@ -58,9 +59,8 @@ func (h *harness) numbers(t *testing.T) {
 		{"a single's 0.1 is within the bound 0.1", rules.Between("float32", 0.1, 0.1), "passed=1 failed=4"},
 		{"a single's 0.1 is the listed 0.1", rules.In("float32", 0.1, 0.25), "passed=2 failed=3"},
 		{"singles are added up in doubles", rules.Sum("float32").Where("id IN (2, 3, 4)"), "value=16777217.25"},
-		{"a single is added as its shortest decimal", rules.Sum("float32").Where("id IN (1, 2)"), "value=0.35"},
-		{"a single equals the decimal that it prints as", rules.Compare("float32", "=", "spelt"), "passed=3 failed=2"},
-		{"a single is found as the decimal that it prints as", rules.References("spelt").To("extremes", "float32"), "passed=3 failed=2"},
+		{"a lower bound is not rounded to a single", rules.AtLeast("float32", 16777217), "passed=0 failed=5"},
+		{"an upper bound is not rounded to a single", rules.AtMost("float32", 0.099999999), "passed=0 failed=5"},
 		{"a single comes back with every digit", rules.Max("float32").Where("id >= 4"), "value=1234.5677"},
 		{"neighbouring doubles differ", rules.In("vast", 0.3), "passed=1 failed=3"},
 		{"a bound may be very large or very small", rules.Between("vast", 1e-100, 1e100).ExcludeMin(), "passed=3 failed=1"},
@@ -88,5 +88,22 @@ func (h *harness) numbers(t *testing.T) {
 		{"a sum with an infinity fails", rules.Sum("endless").Where("id <= 2").Expect(lenient), "failed value=+Inf"},
 		{"infinities that cancel are NaN", rules.Sum("endless").Expect(lenient), "failed value=NaN"},
 		{"an infinity makes stddev NaN", rules.Stddev("endless").Expect(lenient), "failed value=NaN"},
-	})
+	}...))
+}
+
+// widenedSingles has the cases that need dialect.OpWiden, which a dialect may do without.
+func (h *harness) widenedSingles(t *testing.T) []check {
+	checks := []check{
+		{"a single is added as its shortest decimal", rules.Sum("float32").Where("id IN (1, 2)"), "value=0.35"},
+		{"a single equals the decimal that it prints as", rules.Compare("float32", "=", "spelt"), "passed=3 failed=2"},
+		{"a single is found as the decimal that it prints as", rules.References("spelt").To("extremes", "float32"), "passed=3 failed=2"},
+	}
+	single := dialect.Operand{SQL: "x", Type: dialect.Type{Kind: dialect.Float, Precision: 24}}
+	if _, err := h.Dialect.Render(dialect.Operation{Op: dialect.OpWiden, Args: []dialect.Operand{single}}); err == nil {
+		return checks
+	}
+	for _, c := range checks {
+		h.skip(t, c.contract, "the dialect has no OpWiden")
+	}
+	return nil
 }

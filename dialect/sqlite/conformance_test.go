@@ -38,6 +38,8 @@ func TestConformance(t *testing.T) {
 				"a single is added as its shortest decimal",
 				"a single equals the decimal that it prints as",
 				"a single is found as the decimal that it prints as",
+				"a lower bound is not rounded to a single",
+				"an upper bound is not rounded to a single",
 				"a single comes back with every digit",
 			},
 			"SameRows": {"singles differ as the decimals that they print as"},

@@ -44,7 +44,6 @@ func register(d *modernc.Driver) error {
 		}),
 		scalar("assay_time", 2, f.instant),
 		scalar("assay_date", 1, date),
-		scalar("assay_seconds", 1, seconds),
 		scalar("assay_sum", 3, sum),
 		scalar("assay_truncate", 2, truncate),
 		scalar("assay_within", 3, within),
@@ -142,14 +141,6 @@ func (f *functions) instant(args []driver.Value) (driver.Value, error) {
 func date(args []driver.Value) (driver.Value, error) {
 	if t, _, ok := readTime(args[0]); ok {
 		return t.Format(period.DateLayout), nil
-	}
-	return notATime + asText(args[0]), nil
-}
-
-// seconds reads a time of day. Anything else becomes text, which is how a NaN is kept.
-func seconds(args []driver.Value) (driver.Value, error) {
-	if d, ok := period.ParseClock(asText(args[0])); ok {
-		return float64(d) / float64(time.Second), nil
 	}
 	return notATime + asText(args[0]), nil
 }

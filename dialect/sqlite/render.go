@@ -47,7 +47,7 @@ func (s sqlite) Render(o dialect.Operation) (string, error) {
 	case dialect.OpSample:
 		return "((random() & 1073741823) < " + o.Text + " * 1073741824)", nil
 	case dialect.OpSeconds:
-		return o.Format("assay_seconds({0})"), nil
+		return o.Format(seconds), nil
 	case dialect.OpCompare:
 		if first.Kind == dialect.Dynamic && o.Text != "=" && o.Text != "<>" {
 			// SQLite would put every number before every text, but the two have no order.
@@ -90,6 +90,16 @@ func (s sqlite) Render(o dialect.Operation) (string, error) {
 	}
 	return s.Standard.Render(o)
 }
+
+// seconds reads H:MM or H:MM:SS.fff with any driver. Anything else becomes text, which is how a NaN is kept.
+const seconds = "CASE WHEN {0} GLOB '[0-9]*:*' AND {0} NOT GLOB '*[^0-9:.]*'" +
+	" AND (" + afterHour + " GLOB '[0-5][0-9]'" +
+	" OR " + afterHour + " || '.' GLOB '[0-5][0-9]:[0-5][0-9].*')" +
+	" THEN round(CAST({0} AS INTEGER) * 3600 + CAST(" + afterHour + " AS INTEGER) * 60" +
+	" + CAST(substr(" + afterHour + ", 4) AS REAL), 9)" +
+	" ELSE '" + notATime + "' || {0} END"
+
+const afterHour = "substr({0}, instr({0}, ':') + 1)"
 
 func exact(o dialect.Operation) string {
 	switch o.Args[0].Type.Kind {

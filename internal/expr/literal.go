@@ -3,6 +3,7 @@ package expr
 import (
 	"fmt"
 	"math"
+	"strconv"
 	"strings"
 	"time"
 
@@ -173,14 +174,25 @@ func CompareTo(column *Expr, op string, bound expect.Value, zone *time.Location)
 	if fromBelow {
 		literal = below
 	}
-	if limit, beyond := outOfRange(literal); beyond {
-		// Nothing lies between the bound and the limit, so only the limit itself can change sides.
-		if op = op[:1]; (op == "<") == limit.IsPositive() {
+	if nearest, ok := standIn(literal); ok {
+		// Nothing lies between the bound and its stand-in, so only that itself can change sides.
+		op = op[:1]
+		if (op == "<") == nearest.LessThan(decimal.RequireFromString(literal.Text)) {
 			op += "="
 		}
-		literal = New(dialect.OpLiteral, literal.Type, limit.String())
+		literal = New(dialect.OpLiteral, literal.Type, nearest.String())
 	}
 	return Compare(Against(column, bound), op, literal), nil
+}
+
+// standIn gives the nearest number that a literal's type has, if it lacks the literal's own.
+func standIn(literal *Expr) (nearest decimal.Decimal, ok bool) {
+	if !isSingle(literal.Type) {
+		return outOfRange(literal)
+	}
+	single, _ := strconv.ParseFloat(literal.Text, 32) // fit has checked its range.
+	nearest = decimal.RequireFromString(strconv.FormatFloat(single, 'e', -1, 32))
+	return nearest, nearest.String() != literal.Text
 }
 
 // outOfRange reports whether a number has more digits than its type, which some engines refuse

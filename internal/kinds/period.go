@@ -53,17 +53,25 @@ func (s *Suite) timeColumn(t *expr.Table) (*expr.Expr, error) {
 		return nil, fmt.Errorf("time_column: %w", err)
 	}
 	column = t.Read(column, dialect.Instant)
-	length, _ := period.Parse(s.Period) // It has been validated.
 	switch kind := column.Type.Kind; {
 	case !kind.IsTime():
 		return nil, expr.WrongType(column,
 			"time_column: %s is not a date or time; write the period as a where", expr.Describe(column))
-	case kind == dialect.Date && length.Step() < period.Daily.Step():
-		return nil, expr.WrongType(column,
-			"time_column: %s has no time of day, so it cannot pick a period of %s; use a timestamp, or a period of 1d",
-			expr.Describe(column), length)
+	case kind == dialect.Date && s.isShorterThanADay():
+		return nil, s.noTimeOfDay()
 	}
 	return column, nil
+}
+
+func (s *Suite) isShorterThanADay() bool {
+	length, _ := period.Parse(s.Period) // It has been validated.
+	return length.Step() < period.Daily.Step()
+}
+
+func (s *Suite) noTimeOfDay() error {
+	return cause.Errorf(reason.WrongType, cause.Details{"column": s.TimeColumn, "type": dialect.Date},
+		"time_column: %q has no time of day, so it cannot pick a period of %s; use a timestamp, or a period of 1d",
+		s.TimeColumn, s.Period)
 }
 
 func (s *Suite) compareTime(t *expr.Table, op string, at time.Time) (*expr.Expr, error) {
@@ -108,20 +116,34 @@ func (s *Suite) Unplaced(t *expr.Table) (measure.Request, bool) {
 	column, _ := s.timeColumn(t) // Scope has found it.
 	scope.Period = nil
 	aggregates := []*expr.Expr{expr.Count(), expr.CountIf(expr.IsNaN(expr.Exact(column)))}
+	if s.isShorterThanADay() { // Only the values can tell whether they are all dates.
+		stored, _ := t.Column(s.TimeColumn)
+		text := expr.Text(stored)
+		isDate := expr.And(expr.Compare(expr.Length(text), "=", expr.Int(len(period.DateLayout))), expr.Contains(text, "-"))
+		aggregates = append(aggregates, expr.Count(stored), expr.CountIf(isDate))
+	}
 	return measure.Request{Shape: measure.Totals, Scope: scope, Aggregates: aggregates}, isParsed(t, column)
 }
 
-// CheckPlaced gives the error of an answer to Unplaced that found rows.
+// CheckPlaced gives the error of an answer to Unplaced that found such rows, or nothing but dates.
 func (s *Suite) CheckPlaced(answer measure.Result) error {
 	if answer.Err != nil || len(answer.Groups) == 0 {
 		return answer.Err
 	}
 	n, err := counts(answer.Groups[0].Values)
-	if err != nil || n[1] == 0 {
+	if err != nil {
 		return err
 	}
-	return cause.Errorf(reason.UnreadableValues, cause.Details{"column": s.TimeColumn, "rows": n[1]},
+	const unreadable, values, dates = 1, 2, 3
+	onlyDates := len(n) > dates && n[dates] > 0 && n[dates] == n[values]
+	switch {
+	case n[unreadable] == 0 && onlyDates && !period.Daily.Floor(s.Start).Equal(s.Start): // It could never have rows.
+		return s.noTimeOfDay()
+	case n[unreadable] == 0:
+		return nil
+	}
+	return cause.Errorf(reason.UnreadableValues, cause.Details{"column": s.TimeColumn, "rows": n[unreadable]},
 		"time_column: %q is not a date or time in ISO 8601 in %s, which no period would check; "+
 			"correct the values, or leave the rows out with the suite's where",
-		s.TimeColumn, display.Count(int(n[1]), "row"))
+		s.TimeColumn, display.Count(int(n[unreadable]), "row"))
 }

@@ -99,7 +99,7 @@ SELECT `assay0_0`, `assay0_1`, `assay0_2`, `assay0_3`
 FROM (SELECT `id` AS assay0_0,
   (CAST(`uuid` AS TEXT) COLLATE BINARY) AS assay0_1,
   (`json` COLLATE BINARY) AS assay0_2,
-  assay_seconds((`time_of_day` COLLATE BINARY)) AS assay0_3
+  CASE WHEN (`time_of_day` COLLATE BINARY) GLOB '[0-9]*:*' AND (`time_of_day` COLLATE BINARY) NOT GLOB '*[^0-9:.]*' AND (substr((`time_of_day` COLLATE BINARY), instr((`time_of_day` COLLATE BINARY), ':') + 1) GLOB '[0-5][0-9]' OR substr((`time_of_day` COLLATE BINARY), instr((`time_of_day` COLLATE BINARY), ':') + 1) || '.' GLOB '[0-5][0-9]:[0-5][0-9].*') THEN round(CAST((`time_of_day` COLLATE BINARY) AS INTEGER) * 3600 + CAST(substr((`time_of_day` COLLATE BINARY), instr((`time_of_day` COLLATE BINARY), ':') + 1) AS INTEGER) * 60 + CAST(substr(substr((`time_of_day` COLLATE BINARY), instr((`time_of_day` COLLATE BINARY), ':') + 1), 4) AS REAL), 9) ELSE '?' || (`time_of_day` COLLATE BINARY) END AS assay0_3
 FROM `orders`) assay_level1
 ORDER BY `assay0_0` NULLS LAST;
 --   On replica:
@@ -107,6 +107,6 @@ SELECT `assay0_0`, `assay0_1`, `assay0_2`, `assay0_3`
 FROM (SELECT `id` AS assay0_0,
   (CAST(`uuid` AS TEXT) COLLATE BINARY) AS assay0_1,
   (`json` COLLATE BINARY) AS assay0_2,
-  assay_seconds((`time_of_day` COLLATE BINARY)) AS assay0_3
+  CASE WHEN (`time_of_day` COLLATE BINARY) GLOB '[0-9]*:*' AND (`time_of_day` COLLATE BINARY) NOT GLOB '*[^0-9:.]*' AND (substr((`time_of_day` COLLATE BINARY), instr((`time_of_day` COLLATE BINARY), ':') + 1) GLOB '[0-5][0-9]' OR substr((`time_of_day` COLLATE BINARY), instr((`time_of_day` COLLATE BINARY), ':') + 1) || '.' GLOB '[0-5][0-9]:[0-5][0-9].*') THEN round(CAST((`time_of_day` COLLATE BINARY) AS INTEGER) * 3600 + CAST(substr((`time_of_day` COLLATE BINARY), instr((`time_of_day` COLLATE BINARY), ':') + 1) AS INTEGER) * 60 + CAST(substr(substr((`time_of_day` COLLATE BINARY), instr((`time_of_day` COLLATE BINARY), ':') + 1), 4) AS REAL), 9) ELSE '?' || (`time_of_day` COLLATE BINARY) END AS assay0_3
 FROM `orders`) assay_level1
 ORDER BY `assay0_0` NULLS LAST;

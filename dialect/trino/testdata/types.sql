@@ -92,7 +92,7 @@ FROM "orders";
 -- compare(single, = ratio)
 SELECT count(*) AS assay_0,
   count(CASE WHEN (("single" IS NOT NULL) AND ("ratio" IS NOT NULL)) THEN 1 END) AS assay_1,
-  count(CASE WHEN ((("single" IS NOT NULL) AND ("ratio" IS NOT NULL)) AND ((CAST(CAST("single" AS VARCHAR) AS DOUBLE) = "ratio") AND (NOT is_nan(CAST(CAST("single" AS VARCHAR) AS DOUBLE))) AND (NOT is_nan("ratio")))) THEN 1 END) AS assay_2
+  count(CASE WHEN ((("single" IS NOT NULL) AND ("ratio" IS NOT NULL)) AND ((if(is_finite("single"), CAST(json_format(CAST("single" AS JSON)) AS DOUBLE), CAST("single" AS DOUBLE)) = "ratio") AND (NOT is_nan(if(is_finite("single"), CAST(json_format(CAST("single" AS JSON)) AS DOUBLE), CAST("single" AS DOUBLE)))) AND (NOT is_nan("ratio")))) THEN 1 END) AS assay_2
 FROM "orders";
 
 -- compare(uuid, = name)
