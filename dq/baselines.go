@@ -34,7 +34,7 @@ func (x *execution) readBaselines(ctx context.Context) {
 	}
 	if err != nil {
 		for _, c := range all {
-			c.err = cause.Outage(fmt.Errorf("reading the history: %w", err))
+			c.err = fmt.Errorf("reading the history: %w", err)
 		}
 	}
 }
@@ -43,7 +43,7 @@ func (x *execution) usingHistory() []*check {
 	return slices.DeleteFunc(x.active(), func(c *check) bool { return !c.UsesHistory() })
 }
 
-// fetch reads from the history under the delivery timeout.
+// fetch reads from the history under the delivery timeout. A failure is an outage, unless ctx has ended.
 func fetch[T any](ctx context.Context, s settings, read func(context.Context) (T, error)) (result T, err error) {
 	results := make(chan T, 1)
 	err = s.bounded(ctx, func(ctx context.Context) error {
@@ -51,10 +51,13 @@ func fetch[T any](ctx context.Context, s settings, read func(context.Context) (T
 		results <- result
 		return err
 	})
-	if err != nil {
-		return result, err
+	switch {
+	case err == nil:
+		return <-results, nil
+	case ctx.Err() != nil:
+		return result, cause.Ended(ctx)
 	}
-	return <-results, nil
+	return result, cause.Outage(err)
 }
 
 // incidents gives the periods that are marked as incidents, by their Unix time.

@@ -175,7 +175,7 @@ func BenchmarkGrowthOfAGroupedBackfill(b *testing.B) {
 	for b.Loop() {
 		statements := backfillShops(b, 1000, 200)
 		b.ReportMetric(float64(statements), "statements")
-		require.LessOrEqual(b, statements, 5)
+		require.LessOrEqual(b, statements, 6) // On SQLite, one of them counts the times that cannot be read.
 	}
 }
 

@@ -110,4 +110,6 @@ func TestAHistoryThatCannotBeReadIsAnOutage(t *testing.T) {
 	_, err := runner.Run(t.Context(), dq.Suite{Table: "t", Rules: []rules.Rule{rule}})
 	assert.ErrorIs(t, err, dq.ErrUnavailable)
 	assert.ErrorIs(t, err, io.ErrUnexpectedEOF)
+	_, err = runner.Backtest(t.Context(), dq.Suite{Table: "t", Rules: []rules.Rule{rule}}, dq.On("2026-01-04"), dq.On("2026-01-05"))
+	assert.ErrorIs(t, err, dq.ErrUnavailable)
 }
