@@ -122,7 +122,7 @@ func TestASuiteIsNotQuarantinedInItsOwnTable(t *testing.T) {
 		case c.engine.name() == "PostgreSQL":
 			spellings[3] = `public."bad"`
 		case c.Driver == "mysql":
-			spellings = []string{"bad", "`bad`", c.Database.Name + ".bad"}
+			spellings = []string{"bad", "`bad`", c.Name + ".bad"}
 		}
 		_, err = c.runner.Run(c.Context(), amountsSuite("amounts", "positive"), c.sink(c.DB, "bad"))
 		require.ErrorIs(c, err, dq.ErrBlocked)
