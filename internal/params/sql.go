@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/internal/canonical"
 	"github.com/assay/assay/internal/expr"
 	"github.com/assay/assay/internal/sqltext"
 )
@@ -129,7 +130,7 @@ func (s SQL) quoted(parts []sqltext.NamePart, orBare bool) (string, error) {
 	quoted := make([]string, len(parts))
 	for i, part := range parts {
 		if isBare := !part.Quoted || (orBare && part.OrBare); isBare && s.Writer.Features.LowerCaseNames {
-			part.Name = strings.Map(lowerASCII, part.Name)
+			part.Name = canonical.Lower(part.Name)
 		}
 		var err error
 		if quoted[i], err = s.Writer.Name(part.Name); err != nil {
@@ -137,11 +138,4 @@ func (s SQL) quoted(parts []sqltext.NamePart, orBare bool) (string, error) {
 		}
 	}
 	return strings.Join(quoted, "."), nil
-}
-
-func lowerASCII(r rune) rune {
-	if 'A' <= r && r <= 'Z' {
-		return r + 'a' - 'A'
-	}
-	return r
 }

@@ -4,12 +4,12 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/canonical"
 	"github.com/assay/assay/internal/expr"
 	"github.com/assay/assay/internal/plan"
 	"github.com/assay/assay/internal/sqltext"
@@ -65,7 +65,7 @@ func nameOperands(w *expr.Writer, name string) ([]string, error) {
 	quoted, literals := make([]string, len(parts)), make([]string, len(parts))
 	for i, part := range parts {
 		if !part.Quoted && w.Features.LowerCaseNames {
-			part.Name = upperASCII.ReplaceAllStringFunc(part.Name, strings.ToLower)
+			part.Name = canonical.Lower(part.Name)
 		}
 		if quoted[i], err = w.Name(part.Name); err != nil {
 			return nil, err
@@ -76,5 +76,3 @@ func nameOperands(w *expr.Writer, name string) ([]string, error) {
 	}
 	return append([]string{strings.Join(quoted, ".")}, literals...), nil
 }
-
-var upperASCII = regexp.MustCompile(`[A-Z]+`)
