@@ -11,13 +11,16 @@ import (
 
 var uuidDigits = regexp.MustCompile(`^([0-9a-f]{8})([0-9a-f]{4})([0-9a-f]{4})([0-9a-f]{4})([0-9a-f]{12})$`)
 
+// uuidMarks removes what may stand around and between the digits of a UUID.
+var uuidMarks = strings.NewReplacer("urn:uuid:", "", "-", "", "{", "", "}", "")
+
 // textLiteral gives a value as a literal that equals the same value in a text column, however it was spelt.
 // Text that is no value of the column's subtype stays plain text, which then equals nothing.
 func textLiteral(subtype dialect.Subtype, value string) *Expr {
 	typ := dialect.Type{Kind: dialect.Text, Subtype: subtype}
 	switch subtype {
 	case dialect.UUID:
-		digits := strings.NewReplacer("urn:uuid:", "", "-", "", "{", "", "}", "").Replace(strings.ToLower(value))
+		digits := uuidMarks.Replace(strings.ToLower(value))
 		if parts := uuidDigits.FindStringSubmatch(digits); parts != nil {
 			return String(strings.Join(parts[1:], "-"))
 		}

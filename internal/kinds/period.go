@@ -114,6 +114,9 @@ func (s *Suite) Unplaced(t *expr.Table) (measure.Request, bool) {
 		return measure.Request{}, false
 	}
 	column, _ := s.timeColumn(t) // Scope has found it.
+	if !isParsed(t, column) {
+		return measure.Request{}, false
+	}
 	scope.Period = nil
 	aggregates := []*expr.Expr{expr.Count(), expr.CountIf(expr.IsNaN(expr.Exact(column)))}
 	if s.isShorterThanADay() { // Only the values can tell whether they are all dates.
@@ -122,7 +125,7 @@ func (s *Suite) Unplaced(t *expr.Table) (measure.Request, bool) {
 		isDate := expr.And(expr.Compare(expr.Length(text), "=", expr.Int(len(period.DateLayout))), expr.Contains(text, "-"))
 		aggregates = append(aggregates, expr.Count(stored), expr.CountIf(isDate))
 	}
-	return measure.Request{Shape: measure.Totals, Scope: scope, Aggregates: aggregates}, isParsed(t, column)
+	return measure.Request{Shape: measure.Totals, Scope: scope, Aggregates: aggregates}, true
 }
 
 // CheckPlaced gives the error of an answer to Unplaced that found such rows, or nothing but dates.

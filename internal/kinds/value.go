@@ -120,7 +120,7 @@ func extremeLength(op dialect.Op) func(*lowering) (*Lowered, error) {
 		if fits := l.holds(dialect.Text, dialect.Integer); fits != nil {
 			misfits := expr.CountIf(expr.And(expr.IsNotNull(l.columns[0]), expr.Not(fits)))
 			request := l.totals(expr.Count(l.columns[0]), misfits, expr.Aggregate(op, expr.Length(text)))
-			return valued(request, func(n []expect.Value) (expect.Value, error) { return result(n), nil }), nil
+			return valued(request, numberResult), nil
 		}
 		return valued(l.totals(expr.Aggregate(op, expr.Length(text))), slot(1)), nil
 	}

@@ -96,9 +96,10 @@ func heads(data []byte) iter.Seq[[]byte] {
 				closers = closers[:len(closers)-1]
 			case inFlow && c == ',', !inFlow && (c == '\n' || c == '\r') && previous != '\r':
 				items++
-				if items == due && !yield(closed(data[:i], closers)) {
-					return
-				} else if items == due {
+				if items == due {
+					if !yield(closed(data[:i], closers)) {
+						return
+					}
 					due *= headGrowth
 				}
 			case !inFlow && !startsValue && c != ':': // plain text, in which brackets and quotes are ordinary
