@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/params"
 	"github.com/assay/assay/expect"
-	"github.com/assay/assay/internal/expr"
-	"github.com/assay/assay/internal/params"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
 )

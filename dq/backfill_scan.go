@@ -7,9 +7,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/assay/assay/internal/expr"
-	"github.com/assay/assay/internal/kinds"
-	"github.com/assay/assay/internal/measure"
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/dq/internal/stage/kinds"
 )
 
 // sharedScan is one request as several periods make it.

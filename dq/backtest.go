@@ -8,11 +8,11 @@ import (
 	"sort"
 	"time"
 
+	"github.com/assay/assay/dq/internal/base/points"
+	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/history"
-	"github.com/assay/assay/internal/kinds"
-	"github.com/assay/assay/internal/points"
 )
 
 // Replay is what a suite's expectations would have made of its stored history.

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay/assay/dq/internal/base/cause"
+	"github.com/assay/assay/dq/internal/base/points"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/history"
-	"github.com/assay/assay/internal/cause"
-	"github.com/assay/assay/internal/points"
 )
 
 // readBaselines gives each rule its past in at most three queries: the incidents, the rules that

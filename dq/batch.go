@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/history"
-	"github.com/assay/assay/internal/display"
 	"github.com/assay/assay/internal/period"
 	"github.com/assay/assay/rules"
 )

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/assay/assay/internal/display"
-	"github.com/assay/assay/internal/measure"
-	"github.com/assay/assay/internal/plan"
+	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/dq/internal/stage/plan"
 )
 
 // Validate checks a suite without reading any rows: all that [Suite.Validate] does, its parameters,

@@ -1,6 +1,6 @@
 package dq
 
-import "github.com/assay/assay/internal/inspect"
+import "github.com/assay/assay/dq/internal/base/inspect"
 
 // door is how package profile reaches a source's engine.
 type door = inspect.Door

@@ -4,12 +4,12 @@ import (
 	"context"
 	"slices"
 
+	"github.com/assay/assay/dq/internal/base/cause"
+	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/dq/internal/base/points"
+	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
-	"github.com/assay/assay/internal/cause"
-	"github.com/assay/assay/internal/display"
-	"github.com/assay/assay/internal/kinds"
-	"github.com/assay/assay/internal/points"
 )
 
 // finish gives a rule its result. empty says that the suite's own scope has no rows.

@@ -3,7 +3,7 @@ package dq
 import (
 	"slices"
 
-	"github.com/assay/assay/internal/kinds"
+	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/rules"
 )
 

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/expect"
-	"github.com/assay/assay/internal/expr"
-	"github.com/assay/assay/internal/kinds"
-	"github.com/assay/assay/internal/measure"
 	"github.com/assay/assay/rules"
 )
 

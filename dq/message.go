@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
-	"github.com/assay/assay/internal/display"
-	"github.com/assay/assay/internal/kinds"
 	"github.com/assay/assay/internal/phrase"
 )
 

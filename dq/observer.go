@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/assay/assay/internal/plan"
+	"github.com/assay/assay/dq/internal/stage/plan"
 )
 
 // Observer follows runs, for a progress bar, traces or metrics. One run's events reach it one at a

@@ -13,11 +13,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/assay/assay/dq/internal/base/points"
+	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/history"
-	"github.com/assay/assay/internal/kinds"
 	"github.com/assay/assay/internal/packed"
-	"github.com/assay/assay/internal/points"
 )
 
 // archive is one rule's stored values. There may be millions, so each takes only a few bytes until

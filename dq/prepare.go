@@ -9,12 +9,12 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/dq/internal/base/params"
+	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/history"
-	"github.com/assay/assay/internal/expr"
-	"github.com/assay/assay/internal/kinds"
-	"github.com/assay/assay/internal/measure"
-	"github.com/assay/assay/internal/params"
 	"github.com/assay/assay/internal/period"
 	"github.com/assay/assay/rules"
 )

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/assay/assay/internal/display"
+	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/rules"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/shopspring/decimal"
 
+	"github.com/assay/assay/dq/internal/base/points"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/period"
-	"github.com/assay/assay/internal/points"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
 )

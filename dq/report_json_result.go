@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
-	"github.com/assay/assay/internal/cause"
 	"github.com/assay/assay/rules"
 )
 

@@ -16,9 +16,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
-	"github.com/assay/assay/internal/cause"
 	"github.com/assay/assay/rules"
 )
 

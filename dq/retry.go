@@ -8,9 +8,9 @@ import (
 	"maps"
 	"time"
 
-	"github.com/assay/assay/internal/expr"
-	"github.com/assay/assay/internal/measure"
-	"github.com/assay/assay/internal/run"
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/dq/internal/stage/run"
 )
 
 // A statement is retried where it runs. A stream of rows has been used in part by the time that it

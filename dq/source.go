@@ -10,12 +10,12 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/assay/assay/dialect"
-	"github.com/assay/assay/internal/expr"
-	"github.com/assay/assay/internal/measure"
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/dq/internal/stage/plan"
+	"github.com/assay/assay/dq/internal/stage/run"
 	"github.com/assay/assay/internal/nearest"
 	"github.com/assay/assay/internal/period"
-	"github.com/assay/assay/internal/plan"
-	"github.com/assay/assay/internal/run"
 )
 
 // Source is where data lives. Make one with [SQL], or of Go values with [Slice], [Seq], [Seq2] or [Stream].

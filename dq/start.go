@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/assay/assay/internal/display"
+	"github.com/assay/assay/dq/internal/base/display"
 )
 
 // ErrPending marks a wait that ended before the run had a verdict. The run goes on.

@@ -7,7 +7,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/assay/assay/internal/eval"
+	"github.com/assay/assay/dq/internal/stage/run/eval"
 	"github.com/assay/assay/rules"
 )
 

@@ -8,8 +8,8 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/expect"
-	"github.com/assay/assay/internal/kinds"
 	"github.com/assay/assay/internal/period"
 	"github.com/assay/assay/rules"
 )

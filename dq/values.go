@@ -8,10 +8,10 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/assay/assay/internal/eval"
-	"github.com/assay/assay/internal/expr"
-	"github.com/assay/assay/internal/kinds"
-	"github.com/assay/assay/internal/measure"
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/dq/internal/stage/kinds"
+	"github.com/assay/assay/dq/internal/stage/run/eval"
 )
 
 // Slice is Go values as a source: structs, pointers to structs, or maps with string keys. They are

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay/assay/dq/internal/base/cause"
+	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
-	"github.com/assay/assay/internal/cause"
-	"github.com/assay/assay/internal/kinds"
 )
 
 // judgement is a verdict with whether it rests on any data, without which it is not recorded.

@@ -3,7 +3,7 @@ package dq
 import (
 	"slices"
 
-	"github.com/assay/assay/internal/kinds"
+	"github.com/assay/assay/dq/internal/stage/kinds"
 )
 
 // Warning is advice about a setting that is valid, but probably not what its author meant.

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/assay/assay/dq/internal/delimited"
+	"github.com/assay/assay/dq/internal/formats/delimited"
 	"github.com/assay/assay/internal/period"
 	"github.com/assay/assay/rules"
 )

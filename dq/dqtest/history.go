@@ -15,9 +15,9 @@ import (
 	"github.com/shopspring/decimal"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/history"
-	"github.com/assay/assay/internal/kinds"
 	"github.com/assay/assay/internal/nearest"
 	"github.com/assay/assay/internal/period"
 	"github.com/assay/assay/internal/sqltext"

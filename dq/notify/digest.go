@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/internal/display"
+	"github.com/assay/assay/dq/internal/base/display"
 )
 
 // parcel is the unsent messages that share an ID: one, or for a digest one from each suite.

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
-	"github.com/assay/assay/internal/display"
 	"github.com/assay/assay/rules"
 )
 

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/internal/display"
+	"github.com/assay/assay/dq/internal/base/display"
 )
 
 const defaultTemplate = `{{.Title}}

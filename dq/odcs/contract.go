@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/dq/internal/formats/field"
 )
 
 const contractKeys = `apiVersion kind schema servers slaProperties tags team

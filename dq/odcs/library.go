@@ -1,7 +1,7 @@
 package odcs
 
 import (
-	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/rules"
 )

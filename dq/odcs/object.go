@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
 )

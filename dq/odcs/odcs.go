@@ -13,9 +13,9 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/field"
-	"github.com/assay/assay/dq/internal/syntax"
-	"github.com/assay/assay/internal/display"
+	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/dq/internal/formats/field"
+	"github.com/assay/assay/dq/internal/formats/syntax"
 )
 
 // ErrNotContract marks a file that is YAML or JSON, but of some other sort than a contract.

@@ -3,7 +3,7 @@ package odcs
 import (
 	"strings"
 
-	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/expect"
 )
 

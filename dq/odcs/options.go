@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/pattern"
 	"github.com/assay/assay/internal/period"

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
 )

@@ -10,8 +10,8 @@ import (
 	"unicode"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/field"
-	"github.com/assay/assay/dq/internal/syntax"
+	"github.com/assay/assay/dq/internal/formats/field"
+	"github.com/assay/assay/dq/internal/formats/syntax"
 )
 
 // itemBytes is what a rule or an omission is taken to cost, since an alias can make many of a few bytes.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/internal/expr"
-	"github.com/assay/assay/internal/inspect"
-	"github.com/assay/assay/internal/run"
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/inspect"
+	"github.com/assay/assay/dq/internal/stage/run"
 	"github.com/assay/assay/internal/sqltext"
 )
 

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/suitefile"
-	"github.com/assay/assay/internal/display"
 	"github.com/assay/assay/rules"
 )
 

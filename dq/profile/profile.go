@@ -14,9 +14,9 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/dq/internal/base/inspect"
 	"github.com/assay/assay/expect"
-	"github.com/assay/assay/internal/display"
-	"github.com/assay/assay/internal/inspect"
 	"github.com/assay/assay/rules"
 )
 

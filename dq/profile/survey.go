@@ -10,10 +10,10 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/inspect"
+	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
-	"github.com/assay/assay/internal/expr"
-	"github.com/assay/assay/internal/inspect"
-	"github.com/assay/assay/internal/measure"
 )
 
 const (

@@ -12,8 +12,8 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/internal/expr"
-	"github.com/assay/assay/internal/params"
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/params"
 	"github.com/assay/assay/internal/period"
 	"github.com/assay/assay/internal/sqltext"
 )

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/expect"
-	"github.com/assay/assay/internal/display"
 )
 
 // slot is one period of a chart.

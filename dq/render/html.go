@@ -15,8 +15,8 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/history"
-	"github.com/assay/assay/internal/display"
 )
 
 var (

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/internal/display"
+	"github.com/assay/assay/dq/internal/base/display"
 )
 
 const junitGroups = 50

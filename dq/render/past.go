@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/dq/internal/base/points"
 	"github.com/assay/assay/history"
-	"github.com/assay/assay/internal/display"
 	"github.com/assay/assay/internal/period"
-	"github.com/assay/assay/internal/points"
 )
 
 const (

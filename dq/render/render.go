@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/expect"
-	"github.com/assay/assay/internal/display"
 	"github.com/assay/assay/rules"
 )
 

@@ -10,8 +10,8 @@ import (
 	"unicode"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/expect"
-	"github.com/assay/assay/internal/display"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/assay/assay/internal/display"
+	"github.com/assay/assay/dq/internal/base/display"
 )
 
 // job is a [Job] in a scheduler, whose lock guards it.

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/field"
-	"github.com/assay/assay/dq/internal/syntax"
-	"github.com/assay/assay/internal/display"
+	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/dq/internal/formats/field"
+	"github.com/assay/assay/dq/internal/formats/syntax"
 )
 
 // Error lists everything that is wrong with the files that were read, up to a thousand mistakes.

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/field"
-	"github.com/assay/assay/internal/display"
+	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/dq/internal/formats/field"
 )
 
 // OnConflict says which side wins when a suite's settings or a rule differ between two sets.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/field"
-	"github.com/assay/assay/dq/internal/syntax"
+	"github.com/assay/assay/dq/internal/formats/field"
+	"github.com/assay/assay/dq/internal/formats/syntax"
 	"github.com/assay/assay/internal/pattern"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/field"
-	"github.com/assay/assay/internal/kinds"
+	"github.com/assay/assay/dq/internal/formats/field"
+	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/rules"
 )
 

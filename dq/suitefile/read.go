@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assay/assay/dq/internal/field"
-	"github.com/assay/assay/dq/internal/syntax"
+	"github.com/assay/assay/dq/internal/formats/field"
+	"github.com/assay/assay/dq/internal/formats/syntax"
 )
 
 // Read reads YAML or JSON. What is wrong with it is reported as an [*Error], and then nothing is

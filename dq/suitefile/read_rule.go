@@ -1,8 +1,8 @@
 package suitefile
 
 import (
-	"github.com/assay/assay/dq/internal/field"
-	"github.com/assay/assay/dq/internal/syntax"
+	"github.com/assay/assay/dq/internal/formats/field"
+	"github.com/assay/assay/dq/internal/formats/syntax"
 	"github.com/assay/assay/rules"
 )
 

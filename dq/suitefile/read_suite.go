@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/field"
-	"github.com/assay/assay/dq/internal/syntax"
+	"github.com/assay/assay/dq/internal/formats/field"
+	"github.com/assay/assay/dq/internal/formats/syntax"
 	"github.com/assay/assay/internal/period"
 	"github.com/assay/assay/rules"
 )

@@ -14,7 +14,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/dq/suitefile"
 )
 

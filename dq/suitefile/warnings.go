@@ -2,7 +2,7 @@ package suitefile
 
 import (
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/dq/internal/formats/field"
 )
 
 // WithWarnings has reading call warn with each setting that is valid, but probably not what its author meant:

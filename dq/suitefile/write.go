@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/pattern"
 	"github.com/assay/assay/rules"

@@ -12,8 +12,8 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/workbook/internal/xlsx"
-	"github.com/assay/assay/internal/display"
 )
 
 // annotation matches a cell that Annotate wrote, which reading passes over.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/workbook/internal/xlsx"
-	"github.com/assay/assay/internal/display"
 )
 
 // canvas is a workbook that is being filled. It keeps the first error.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/assay/assay/dq/internal/delimited"
-	"github.com/assay/assay/dq/internal/syntax"
+	"github.com/assay/assay/dq/internal/formats/delimited"
+	"github.com/assay/assay/dq/internal/formats/syntax"
 	"github.com/assay/assay/dq/workbook/internal/xlsx"
 )
 

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/syntax"
+	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/dq/internal/formats/syntax"
 	"github.com/assay/assay/dq/workbook/internal/xlsx"
-	"github.com/assay/assay/internal/display"
 )
 
 // Error lists everything that is wrong with a workbook, up to a thousand mistakes.

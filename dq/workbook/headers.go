@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/internal/nearest"
 	"github.com/assay/assay/rules"
 )

@@ -9,8 +9,8 @@ import (
 	"strconv"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/field"
-	"github.com/assay/assay/dq/internal/syntax"
+	"github.com/assay/assay/dq/internal/formats/field"
+	"github.com/assay/assay/dq/internal/formats/syntax"
 	"github.com/assay/assay/dq/workbook/internal/xlsx"
 	"github.com/assay/assay/rules"
 )

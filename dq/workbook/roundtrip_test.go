@@ -17,7 +17,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/dq/workbook"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/rules"

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/dq/internal/formats/field"
 )
 
 // WithWarnings has reading call warn with each cell that is valid, but probably not what its author meant:

@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/field"
+	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/internal/nearest"
 	"github.com/assay/assay/internal/pattern"
 	"github.com/assay/assay/rules"

@@ -28,7 +28,6 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/suitefile"
 	"github.com/assay/assay/internal/enginetest"
-	"github.com/assay/assay/internal/run"
 	"github.com/assay/assay/rules"
 )
 
@@ -121,13 +120,23 @@ func firstRow(ctx context.Context, db *sql.DB, setup, query string) (map[string]
 	defer rows.Close()
 	aliases, _ := rows.Columns()
 	row := map[string]string{}
-	err = run.Scan(rows, func(cells []any) error {
-		for i, cell := range cells {
-			row[aliases[i]] = run.Decode(cell, dialect.Type{Kind: dialect.Decimal}, time.UTC).String()
+	cells := make([]any, len(aliases))
+	for i := range cells {
+		cells[i] = new(any)
+	}
+	for rows.Next() {
+		if err := rows.Scan(cells...); err != nil {
+			return nil, err
 		}
-		return nil
-	})
-	return row, cmp.Or(err, rows.Err())
+		for i, alias := range aliases {
+			cell := *cells[i].(*any)
+			if text, ok := cell.([]byte); ok {
+				cell = string(text)
+			}
+			row[alias] = fmt.Sprint(cell)
+		}
+	}
+	return row, rows.Err()
 }
 
 // requireValues checks a report against the numbers of hand-written SQL, which come in the order of the rules.

@@ -50,22 +50,27 @@ func list(t *testing.T, flags ...string) (packages []listed) {
 
 func whole(alternatives string) *regexp.Regexp { return regexp.MustCompile(`^(` + alternatives + `)$`) }
 
-const leaves = `internal/(exact|forecast|nearest|packed|pattern|period|phrase|sqltext)|expect/reason`
+const (
+	leaves = `internal/\w+|expect/reason`
+	public = `dialect|expect|history|rules|` + leaves
+	base   = `dq/internal/base/\w+|` + public
+	stage  = `dq/internal/stage/`
+)
 
-// mayImport says, for the first pattern that a package matches, which of the module's it may import.
+// mayImport says, for the first pattern that a package matches, which of the module's packages it may import.
 var mayImport = [][2]string{
 	{leaves, leaves},
 	{`expect|dialect`, leaves},
-	{`rules`, `expect|` + leaves},
+	{`rules|history`, `expect|` + leaves},
 	{`dialect/dialecttest`, `dq|dialect|expect|history|rules`},
 	{`dialect/internal/golden`, `dq|dialect|expect|rules`},
 	{`dialect/internal/\w+`, `dialect|` + leaves},
 	{`dialect/\w+`, `dialect|dialect/internal/\w+|` + leaves},
-	{`history`, `expect|internal/points|` + leaves},
 	{`history/\w+`, `history|dialect|` + leaves},
-	{`internal/\w+`, `dialect|expect(/reason)?|history|rules|internal/\w+`},
-	{`dq`, `dialect|expect(/reason)?|history|rules|internal/\w+`},
-	{`dq/.+`, `dq(/.+)?|dialect(/sqlite)?|expect(/reason)?|history|rules|internal/\w+`},
+	{`dq/internal/base/\w+`, stage + `kinds|` + base},
+	{stage + `.+`, stage + `.+|` + base},
+	{`dq`, stage + `.+|` + base},
+	{`dq/.+`, `dq(/.+)?|dialect/sqlite|` + public},
 }
 
 func TestImportsPointOneWay(t *testing.T) {

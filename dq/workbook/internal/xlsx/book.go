@@ -11,7 +11,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/assay/assay/dq/internal/syntax"
+	"github.com/assay/assay/dq/internal/formats/syntax"
 )
 
 // Book is an open workbook.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/assay/assay/dq/internal/syntax"
+	"github.com/assay/assay/dq/internal/formats/syntax"
 )
 
 // NewBook gives a book of one sheet that comes from no archive, to be filled by [Book.Add].

@@ -1,0 +1,148 @@
+// Package measure is the contract between rules and whatever measures them: what is asked for,
+// with no SQL yet, and the numbers that come back.
+package measure
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"strconv"
+	"strings"
+
+	"github.com/assay/assay/dq/internal/base/cause"
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
+)
+
+// ErrCutOff marks a stream of rows that a temporary error ended early. Reading it again may succeed.
+var ErrCutOff = errors.New("the rows were cut off")
+
+// TooManyGroups is the error of a rule that has more groups than the limit.
+func TooManyGroups(limit int) error {
+	return cause.Errorf(reason.LimitExceeded, cause.Details{"limit": limit},
+		"the rule passes the limit on groups of %d; group by fewer values, or raise the limit", limit)
+}
+
+// Scope is the rows of a suite.
+type Scope struct {
+	Table  *expr.Table
+	Where  *expr.Expr
+	Period *expr.Expr // the bounds on the suite's time column, if it has one
+	Sample *expr.Expr
+}
+
+// Condition is what a row must meet to be in the scope.
+func (s Scope) Condition() *expr.Expr { return expr.And(s.Where, s.Period, s.Sample) }
+
+// Key is equal for equal scopes.
+func (s Scope) Key() string { return s.Table.Key() + expr.Key(s.Where, s.Period, s.Sample) }
+
+// Shape is how a request is answered, and what the Values of each Group then are.
+type Shape string
+
+// The shapes of requests.
+const (
+	// Totals gives each of the Aggregates. The first is always the number of rows.
+	Totals Shape = "totals"
+	// Frequencies groups by Keys, and gives the rows, the rows that meet Valid,
+	// the different keys among those, and the keys among those that occur once.
+	Frequencies Shape = "frequencies"
+	// Ranks sorts by its one Key, and gives the rows, the values, the NaNs,
+	// and the two values between which the Percentile lies.
+	Ranks Shape = "ranks"
+	// QueryCount gives the number of rows that SQL returns.
+	QueryCount Shape = "query_count"
+	// QueryRow gives the first row that SQL returns, with its Names.
+	QueryRow Shape = "query_row"
+)
+
+// Fraction is a number from 0 to 1, small enough to multiply by a count of rows in 64 bits.
+type Fraction struct{ Numerator, Denominator int }
+
+// Request is everything that one rule needs of one table. It is always answered by one statement,
+// so its numbers agree with each other even while the table is being written to.
+type Request struct {
+	Shape  Shape
+	Scope  Scope
+	Filter *expr.Expr // the rule's own
+	Groups []*expr.Expr
+
+	Aggregates []*expr.Expr
+	Keys       []*expr.Expr
+	Valid      *expr.Expr
+	Percentile Fraction
+	SQL        string
+	FirstRow   bool // several rows from a QueryRow are no error
+
+	Rule string // its ID
+	Pack int    // only requests of one pack may share a statement
+}
+
+// Key is equal for requests that have the same answer.
+func (r Request) Key() string {
+	return strings.Join([]string{
+		string(r.Shape), r.Scope.Key(), expr.Key(r.Filter, r.Valid), expr.Key(r.Groups...), expr.Key(r.Aggregates...),
+		expr.Key(r.Keys...), strconv.Itoa(r.Percentile.Numerator), strconv.Itoa(r.Percentile.Denominator),
+		strconv.FormatBool(r.FirstRow), r.SQL,
+	}, "|")
+}
+
+// Find gives the first node of the Aggregates that match accepts.
+func (r Request) Find(match func(*expr.Expr) bool) *expr.Expr {
+	for _, aggregate := range r.Aggregates {
+		if found := aggregate.Find(match); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// Result answers a Request. It has a Group for each that has rows, in no order.
+type Result struct {
+	Groups []Group
+	Notes  []expect.Cause
+	Err    error
+}
+
+// Group is the numbers of one group, or of the whole scope if the request has no Groups.
+type Group struct {
+	Key    []expect.Value
+	Values []expect.Value
+	Names  []string
+}
+
+// RowQuery asks for rows themselves.
+type RowQuery struct {
+	Scope  Scope
+	Filter *expr.Expr
+	Where  *expr.Expr   // which rows of the scope
+	Repeat []*expr.Expr // if set, also the rows that meet Valid and share these values with another
+	Valid  *expr.Expr
+	SQL    string // if set, a user's query in place of all the above
+
+	Columns   []string // all if empty
+	NoColumns bool     // only whether there are rows is of interest
+	Limit     int      // none if 0
+	Rule      string
+}
+
+// Row is one row with the names of its columns, which all rows of a query share.
+type Row struct {
+	Names  []string
+	Values []expect.Value
+	// Origins, if set, has for each value the other names by which a mask hides it.
+	Origins [][]string
+}
+
+// Engine measures one source for one run.
+type Engine interface {
+	// Describe finds the columns of a relation without reading its rows.
+	Describe(ctx context.Context, r expr.Relation) (*expr.Table, error)
+	// Measure calls done once for each request, perhaps from several goroutines at once.
+	Measure(ctx context.Context, requests []Request, done func(i int, r Result))
+	// Check is Measure without reading any rows: each Result has only its Err.
+	Check(ctx context.Context, requests []Request, done func(i int, r Result))
+	// Rows streams the rows of a query, ending at the first error.
+	Rows(ctx context.Context, q RowQuery) iter.Seq2[Row, error]
+}

@@ -1,0 +1,141 @@
+package params
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/internal/canonical"
+	"github.com/assay/assay/internal/sqltext"
+)
+
+// ErrNoSQL refuses SQL for a source that has no dialect.
+var ErrNoSQL = errors.New("this source is not a database, so it cannot run SQL; load the rows into embedded SQLite with sqlite.Open, or in a test with dqtest.Load")
+
+// SQL fills in parameters for one source.
+type SQL struct {
+	Set
+	Source   string
+	Writer   *expr.Writer // nil if the source is not a database
+	MaxBytes int
+	// Macro gives what a name stands for if that is more than a value, and otherwise nil.
+	Macro func(name string) func() (sqltext.Binding, error)
+}
+
+// Condition gives a user's filter, or nil if it is blank.
+func (s SQL) Condition(sql string) (*expr.Expr, error) {
+	if strings.TrimSpace(sql) == "" {
+		return nil, nil
+	}
+	filled, err := s.fill(sql, sqltext.Filler.Condition)
+	return expr.SQL(filled), err
+}
+
+// Query gives a user's query.
+func (s SQL) Query(sql string) (string, error) { return s.fill(sql, sqltext.Filler.Query) }
+
+// Setting gives a user's SET statement.
+func (s SQL) Setting(sql string) (string, error) {
+	filled, err := s.fill(sql, sqltext.Filler.Setting)
+	if err != nil {
+		return "", err
+	}
+	return s.Writer.Apply(dialect.OpSession, filled)
+}
+
+func (s SQL) fill(sql string, as func(sqltext.Filler, string) (string, error)) (string, error) {
+	switch {
+	case s.Writer == nil:
+		return "", ErrNoSQL
+	case len(sql) > s.MaxBytes:
+		return "", fmt.Errorf("it passes the limit of %d bytes for an SQL fragment", s.MaxBytes)
+	}
+	return as(sqltext.Filler{
+		Syntax:  sqltext.Syntax(s.Writer.Features.Syntax),
+		Lookup:  s.binding,
+		Literal: func(text string) (string, error) { return s.Writer.SQL(expr.String(text)) },
+		Concat:  func(parts []string) (string, error) { return s.Writer.Apply(dialect.OpConcat, parts...) },
+	}, sql)
+}
+
+func (s SQL) binding(name string) (sqltext.Binding, error) {
+	if s.Macro != nil {
+		if macro := s.Macro(name); macro != nil {
+			return macro()
+		}
+	}
+	p, err := s.Lookup(name)
+	if err != nil {
+		return sqltext.Binding{}, err
+	}
+	if len(p.Values) == 0 {
+		return sqltext.Binding{}, fmt.Errorf("the list ${%s} is empty", name)
+	}
+	literals := make([]string, len(p.Values))
+	for i, v := range p.Values {
+		if literals[i] = "NULL"; v.IsNull() {
+			continue
+		}
+		literal, err := expr.Literal(v)
+		if err == nil {
+			literals[i], err = s.Writer.SQL(literal)
+		}
+		if err != nil {
+			return sqltext.Binding{}, fmt.Errorf("${%s}: %w", name, err)
+		}
+	}
+	return sqltext.Binding{Text: p.Text, SQL: strings.Join(literals, ", "), List: p.List}, nil
+}
+
+// Table reads a table's name, and also gives its last part. In it ${table} stands for own, if that is set.
+func (s SQL) Table(name string, own sqltext.NamePart) (r expr.Relation, last sqltext.NamePart, err error) {
+	keepCase := false
+	parts, err := sqltext.ParseName(name, func(name string) (string, error) {
+		if name != "table" || own.Name == "" {
+			return s.TextOf(name)
+		}
+		keepCase = own.Quoted
+		return own.Name, nil
+	})
+	if err != nil {
+		return r, last, err
+	}
+	plain := make([]string, len(parts))
+	for i, part := range parts {
+		plain[i] = part.Name
+	}
+	r = expr.Relation{Source: s.Source, Name: strings.Join(plain, "."), SQL: strings.Join(plain, ".")}
+	last = parts[len(parts)-1]
+	if s.Writer == nil {
+		return r, last, nil
+	}
+	for i, part := range parts {
+		if keepCase && !part.Quoted && strings.Contains(part.Name, own.Name) {
+			parts[i].Quoted, parts[i].OrBare = true, own.OrBare
+		}
+	}
+	if r.SQL, err = s.quoted(parts, false); err != nil {
+		return r, last, err
+	}
+	if bare, _ := s.quoted(parts, true); bare != r.SQL {
+		r.Otherwise = bare
+	}
+	return r, last, nil
+}
+
+// quoted writes a name as the engine would read it. orBare takes the second choice of the parts that have one.
+func (s SQL) quoted(parts []sqltext.NamePart, orBare bool) (string, error) {
+	quoted := make([]string, len(parts))
+	for i, part := range parts {
+		if isBare := !part.Quoted || (orBare && part.OrBare); isBare && s.Writer.Features.LowerCaseNames {
+			part.Name = canonical.Lower(part.Name)
+		}
+		var err error
+		if quoted[i], err = s.Writer.Name(part.Name); err != nil {
+			return "", err
+		}
+	}
+	return strings.Join(quoted, "."), nil
+}

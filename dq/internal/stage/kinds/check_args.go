@@ -1,0 +1,181 @@
+package kinds
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"math/big"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/pattern"
+	"github.com/assay/assay/internal/sqltext"
+	"github.com/assay/assay/rules"
+)
+
+func isTime(v expect.Value) bool {
+	_, ok := v.Time(time.UTC)
+	return ok
+}
+
+func checkRange(s rules.Spec) error {
+	switch {
+	case s.Min.IsNull() && s.Max.IsNull():
+		return fmt.Errorf("%s needs a min, a max or both", s.Kind)
+	case (s.MinExclusive && s.Min.IsNull()) || (s.MaxExclusive && s.Max.IsNull()):
+		return errors.New("an end is excluded that the range does not have; give it, or drop the exclusion")
+	}
+	low, hasLow := literal(s.Min)
+	high, hasHigh := literal(s.Max)
+	if (hasLow && !isEnd(low)) || (hasHigh && !isEnd(high)) {
+		return fmt.Errorf("the ends of a range must be finite numbers, dates, times or durations, not %s", rangeText(s.Args))
+	}
+	if !hasLow || !hasHigh {
+		return nil
+	}
+	if isDuration(low) != isDuration(high) && low != zero && high != zero {
+		return fmt.Errorf("only one of min %s and max %s is a duration; give both a unit, or neither", low, high)
+	}
+	order := measure.Order(low, high)
+	if isTime(low) && low.Type() != high.Type() { // the zone, or a date's whole day, may still put them in order
+		a, _ := low.Time(time.UTC)
+		b, _ := high.Time(time.UTC)
+		order = a.Compare(b.Add(48 * time.Hour))
+	}
+	switch {
+	case isTime(low) != isTime(high):
+		return fmt.Errorf("min %s and max %s must both be numbers or both be times", low, high)
+	case order > 0:
+		return fmt.Errorf("min %s is above max %s; swap them", low, high)
+	case order == 0 && (s.MinExclusive || s.MaxExclusive):
+		return fmt.Errorf("the range holds nothing, since its one value %s is excluded", low)
+	}
+	return nil
+}
+
+func isEnd(v expect.Value) bool { return v.Type() == expect.TypeNumber || isTime(v) || isDuration(v) }
+
+func isDuration(v expect.Value) bool { return v.Type() == expect.TypeDuration }
+
+func checkLength(s rules.Spec) error {
+	for _, end := range []expect.Value{s.Min, s.Max} {
+		if v, known := literal(end); known && (!isNumberIn(v, 0, math.MaxInt32) || !v.Rat().IsInt()) {
+			return fmt.Errorf("a length must be a whole number from 0 to %d, not %s", math.MaxInt32, v)
+		}
+	}
+	return checkRange(s)
+}
+
+func checkShape(s rules.Spec) error {
+	if s.Pattern == "" && s.Format == "" {
+		return fmt.Errorf("%s needs a pattern or a format", s.Kind)
+	}
+	if _, names := pattern.FindFormat(string(s.Format)); names != nil && s.Pattern == "" {
+		return fmt.Errorf("there is no format %q; %s", s.Format, nearest.Hint(string(s.Format), names))
+	}
+	return nil
+}
+
+func checkPart(s rules.Spec) error {
+	if (s.Keyword == "") == (s.Pattern == "") {
+		return fmt.Errorf("%s needs either a keyword or a pattern", s.Kind)
+	}
+	return nil
+}
+
+func (c Checker) checkPattern(s rules.Spec) error {
+	if s.Pattern == "" || sqltext.HasReference(s.Pattern) {
+		return nil
+	}
+	whole := s.Kind == rules.KindMatches || s.Kind == rules.KindNotMatches
+	switch _, others := pattern.FindFormat(s.Pattern); {
+	case whole && others == nil:
+		return fmt.Errorf("%s is the name of a format; give it as one, or write (%[1]s) to match just that word", s.Pattern)
+	case strings.ContainsRune(s.Pattern, '\b'):
+		return errors.New(`the pattern holds a backspace, which is what \b becomes in double quotes; double the backslash, or write \x08`)
+	}
+	_, err := c.Patterns.compile(s.Pattern, whole)
+	return err
+}
+
+func checkLayouts(s rules.Spec) error {
+	for _, layout := range s.Layouts {
+		if known := pattern.DateLayouts(); !slices.Contains(known, layout) {
+			return fmt.Errorf("there is no layout %q; %s", layout, nearest.Hint(layout, known))
+		}
+	}
+	return nil
+}
+
+func checkOperator(s rules.Spec) error {
+	return nearest.OneOf("op", s.Op, "=", "!=", "<", "<=", ">", ">=")
+}
+
+func checkAsOf(s rules.Spec) error {
+	return nearest.OneOf("as_of", s.AsOf, rules.AsOfNow, rules.AsOfEnd)
+}
+
+const percentileSteps = 1e9
+
+func checkPercentile(s rules.Spec) error {
+	p, known := literal(s.P)
+	if !known {
+		return nil
+	}
+	r := p.Rat()
+	if r == nil || p.Type() == expect.TypeDuration || r.Sign() < 0 || r.Cmp(big.NewRat(1, 1)) > 0 {
+		return fmt.Errorf("p must be from 0 to 1, such as 0.95, not %s", p)
+	}
+	if !r.Mul(r, big.NewRat(percentileSteps, 1)).IsInt() {
+		return fmt.Errorf("p may have at most 9 decimals; round %s", p)
+	}
+	return nil
+}
+
+func checkSchema(s rules.Spec) error {
+	var errs []error
+	for _, name := range slices.Sorted(maps.Keys(s.Types)) {
+		if s.Types[name] == "" {
+			errs = append(errs, fmt.Errorf("the column %q needs a type, which may be any", name))
+		}
+		errs = append(errs, nearest.OneOf("the type of "+name, s.Types[name], rules.TypeText, rules.TypeInteger, rules.TypeNumber,
+			rules.TypeBoolean, rules.TypeDate, rules.TypeTimestamp, rules.TypeAny))
+	}
+	return errors.Join(errs...)
+}
+
+func checkTarget(s rules.Spec) error {
+	if s.To.Table == "" {
+		return errors.New("to needs a table")
+	}
+	if n := len(s.To.Columns); n > 0 && n != len(s.Columns) {
+		return mismatch("columns", len(s.Columns), "to.columns", n)
+	}
+	return nil
+}
+
+func checkReference(s rules.Spec) error {
+	if len(s.To.Key) > 0 {
+		return errors.New("references takes no to.key; name the other table's key in to.columns")
+	}
+	return checkTarget(s)
+}
+
+func checkAggregate(s rules.Spec) error {
+	switch {
+	case aggregateOf(s.Aggregate) == nil:
+		return fmt.Errorf("the aggregate cannot be %s; use row_count, count, distinct_count, sum, avg, min or max", s.Aggregate)
+	case s.Aggregate == rules.KindRowCount && len(s.Columns) > 0:
+		return errors.New("row_count takes no column; remove it")
+	case s.Aggregate != rules.KindRowCount && len(s.Columns) == 0:
+		return fmt.Errorf("%s needs a column", s.Aggregate)
+	case len(s.To.Key) > 0:
+		return errors.New("same_aggregate takes no to.key; its groups have the same names on both sides")
+	}
+	return checkTarget(s)
+}

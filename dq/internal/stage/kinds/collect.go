@@ -1,0 +1,133 @@
+package kinds
+
+import (
+	"math/big"
+	"slices"
+	"time"
+
+	"github.com/assay/assay/dq/internal/base/cause"
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
+)
+
+// Metrics are what a rule measured, by name. An undefined one is NULL.
+type Metrics = map[string]expect.Value
+
+// Measurement is the metrics of one group, or of all the rule's rows.
+type Measurement struct {
+	Key     []expect.Value
+	Metrics Metrics
+	Notes   []expect.Cause
+	// Suspect says why an undefined metric is no mere lack of data, which a suite could allow.
+	Suspect reason.Code
+}
+
+// pools lists what takes groups together, for each of the results that the rule waits for.
+func (l *Lowered) pools() []func(...measure.Group) measure.Group {
+	if l.Job != nil {
+		return []func(...measure.Group) measure.Group{l.Job.Pool}
+	}
+	return mapped(l.Requests, func(r measure.Request) func(...measure.Group) measure.Group { return r.Pool })
+}
+
+// measurement takes, for each result, the groups that are to count as one.
+func (l *Lowered) measurement(parts [][]measure.Group) (Measurement, error) {
+	numbers := make([]measure.Group, len(parts))
+	for i, pool := range l.pools() {
+		numbers[i] = pool(parts[i]...)
+	}
+	return l.metrics(numbers)
+}
+
+// Collect turns the answers to the Requests, or the Job's, into metrics: those of all rows, and
+// those of each group in the order of their keys.
+func (l *Lowered) Collect(results []measure.Result) (all Measurement, groups []Measurement, err error) {
+	notes := slices.Clone(l.Notes)
+	for _, r := range results {
+		if r.Err != nil {
+			return all, nil, r.Err
+		}
+		notes = append(notes, r.Notes...)
+	}
+	all, err = l.measurement(mapped(results, func(r measure.Result) []measure.Group { return r.Groups }))
+	all.Notes = append(all.Notes, notes...)
+	if err != nil || len(l.rule.GroupBy) == 0 {
+		return all, nil, err
+	}
+	groups, err = l.byGroup(results)
+	return all, groups, err
+}
+
+func (l *Lowered) byGroup(results []measure.Result) ([]Measurement, error) {
+	zone := l.rule.suite.Zone()
+	var keys [][]expect.Value
+	var parts [][][]measure.Group
+	places := map[string]int{}
+	for i, r := range results {
+		for _, g := range r.Groups {
+			identity := expr.Identity(zone, g.Key...)
+			at, known := places[identity]
+			if !known {
+				at, places[identity] = len(keys), len(keys)
+				keys, parts = append(keys, g.Key), append(parts, make([][]measure.Group, len(results)))
+			}
+			parts[at][i] = append(parts[at][i], g)
+		}
+	}
+	if limit := l.rule.suite.Limits.Groups; len(keys) > limit {
+		return nil, measure.TooManyGroups(limit)
+	}
+	groups := make([]Measurement, len(keys))
+	for i, key := range keys {
+		var err error
+		if groups[i], err = l.measurement(parts[i]); err != nil {
+			return nil, err
+		}
+		groups[i].Key = mapped(key, func(v expect.Value) expect.Value { return inZone(v, zone) })
+	}
+	slices.SortFunc(groups, func(a, b Measurement) int { return slices.CompareFunc(a.Key, b.Key, measure.Order) })
+	return groups, nil
+}
+
+// inZone reads a zone-less time in the suite's zone, so that it is the same on every engine.
+func inZone(v expect.Value, zone *time.Location) expect.Value {
+	if v.Type() != expect.TypeTimestamp {
+		return v
+	}
+	t, _ := v.Time(zone)
+	return expect.ValueOf(t)
+}
+
+// counts reads the numbers of a request that only counts.
+func counts(values []expect.Value) ([]int64, error) {
+	ns := make([]int64, len(values))
+	for i, v := range values {
+		r := v.Rat()
+		if r == nil || !r.IsInt() || !r.Num().IsInt64() || r.Sign() < 0 {
+			return nil, cause.Errorf(reason.QueryFailed, nil, "the driver returned %s for a count", v)
+		}
+		ns[i] = r.Num().Int64()
+	}
+	return ns, nil
+}
+
+func number(n int64) expect.Value { return expect.ValueOf(n) }
+
+// share is undefined for a whole of nothing.
+func share(part, whole int64) expect.Value {
+	if whole == 0 {
+		return expect.Value{}
+	}
+	return expect.ValueOf(big.NewRat(part, whole))
+}
+
+func quotient(a, b expect.Value) expect.Value {
+	return measure.Compute(func(x ...*big.Rat) *big.Rat {
+		if x[1].Sign() == 0 {
+			return nil
+		}
+		return x[0].Quo(x[0], x[1])
+	}, a, b)
+}

@@ -1,0 +1,194 @@
+package kinds
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/params"
+	"github.com/assay/assay/internal/sqltext"
+	"github.com/assay/assay/rules"
+)
+
+// fragments fills in the SQL that a rule's author wrote, for one table. Until that has been
+// described its Columns are nil, and the result serves only to find faults.
+type fragments struct {
+	params.SQL
+	rule  *Rule
+	table *expr.Table
+
+	inFilter bool // it is filling in the rule's own conditions
+}
+
+func (r *Rule) fragments(table *expr.Table) (*fragments, error) {
+	sql, err := r.suite.SQL(table.Source)
+	f := &fragments{SQL: sql, rule: r, table: table}
+	f.Set = r.params
+	f.Macro = f.macro
+	return f, err
+}
+
+func (f *fragments) macro(name string) func() (sqltext.Binding, error) {
+	r := f.rule
+	return map[string]func() (sqltext.Binding, error){
+		"table_name":           f.tableName,
+		"target_column":        func() (sqltext.Binding, error) { return f.names("a column", r.Columns) },
+		"group_columns":        func() (sqltext.Binding, error) { return f.names("group_by", f.groups()) },
+		"partition":            func() (sqltext.Binding, error) { return f.code(f.partition()) },
+		"where_expr":           func() (sqltext.Binding, error) { return f.code(f.filter()) },
+		"dqc_rule_id":          func() (sqltext.Binding, error) { return f.text(r.Name) },
+		"dqc_rule_description": func() (sqltext.Binding, error) { return f.text(r.Description) },
+	}[name]
+}
+
+func (f *fragments) tableName() (sqltext.Binding, error) {
+	b := sqltext.Binding{Text: f.table.Name, SQL: f.table.SQL, Code: true}
+	if f.table.IsQuery {
+		b.Alias = expr.QueryAlias
+	}
+	return b, nil
+}
+
+func (f *fragments) groups() []string {
+	if len(f.rule.GroupBy) > 0 {
+		return f.rule.GroupBy
+	}
+	return f.rule.suite.GroupBy
+}
+
+func (f *fragments) names(what string, names []string) (b sqltext.Binding, err error) {
+	if len(names) == 0 {
+		return b, fmt.Errorf("the SQL refers to %s, and none is given", what)
+	}
+	if f.table.Columns != nil {
+		columns, err := f.table.Select(names)
+		if err != nil {
+			return b, err
+		}
+		names = expr.Names(columns)
+	}
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		if quoted[i], err = f.Writer.Name(name); err != nil {
+			return b, err
+		}
+	}
+	return sqltext.Binding{Text: strings.Join(names, ", "), SQL: strings.Join(quoted, ", "), Code: true}, nil
+}
+
+func (f *fragments) text(text string) (sqltext.Binding, error) {
+	sql, err := f.Writer.SQL(expr.String(text))
+	return sqltext.Binding{Text: text, SQL: sql}, err
+}
+
+func (f *fragments) code(condition *expr.Expr, err error) (sqltext.Binding, error) {
+	if err != nil {
+		return sqltext.Binding{}, err
+	}
+	sql, err := f.Writer.SQL(cmp.Or(condition, expr.Truth(true)))
+	return sqltext.Binding{Text: sql, SQL: sql, Code: true}, err
+}
+
+func (f *fragments) partition() (*expr.Expr, error) {
+	if f.rule.Scope == rules.ScopeTable || f.table.Columns == nil {
+		return nil, nil
+	}
+	scope, err := f.rule.suite.Scope(f.table)
+	return scope.Condition(), err
+}
+
+// filter gives the rule's own conditions, joined.
+func (f *fragments) filter() (*expr.Expr, error) {
+	if f.inFilter {
+		return nil, errors.New("${where_expr} cannot stand in the filter that it stands for")
+	}
+	f.inFilter = true
+	defer func() { f.inFilter = false }()
+	conditions := make([]*expr.Expr, len(f.rule.Where))
+	for i, where := range f.rule.Where {
+		var err error
+		if conditions[i], err = f.Condition(where); err != nil {
+			return nil, fmt.Errorf("where: %w", err)
+		}
+	}
+	return expr.And(conditions...), nil
+}
+
+// OtherTable gives the rule's other table, if it has one.
+func (r *Rule) OtherTable() (relation expr.Relation, ok bool, err error) {
+	if r.To.Table == "" {
+		return relation, false, nil
+	}
+	sql, err := r.suite.SQL(cmp.Or(r.To.Source, r.suite.Source))
+	if err == nil {
+		sql.Set = r.params
+		relation, _, err = sql.Table(r.To.Table, r.suite.name)
+	}
+	if err != nil {
+		return relation, false, fmt.Errorf("to: %w", err)
+	}
+	return relation, true, nil
+}
+
+func isEveryRow(where string) bool { return strings.ReplaceAll(where, " ", "") == "1=1" }
+
+// otherFilter gives to.where for the other table.
+func (r *Rule) otherFilter(other *expr.Table) (*expr.Expr, error) {
+	if isEveryRow(r.To.Where) { // which even a source without SQL understands
+		return nil, nil
+	}
+	f, err := r.fragments(other)
+	if err != nil {
+		return nil, err
+	}
+	filter, err := f.Condition(r.To.Where)
+	if err != nil {
+		return nil, fmt.Errorf("to.where: %w", err)
+	}
+	return filter, nil
+}
+
+// CheckSQL finds the faults of the rule's SQL that show without asking the engine.
+func (r *Rule) CheckSQL() error {
+	f, err := r.fragments(&expr.Table{Relation: r.suite.Relation})
+	if err != nil {
+		return err
+	}
+	_, err = f.filter()
+	errs := []error{err}
+	if r.Info.Family == Custom {
+		_, _, err = f.queries()
+	} else if r.SQL != "" {
+		_, err = f.condition()
+	}
+	other, hasOther, otherErr := r.OtherTable()
+	if hasOther {
+		_, otherErr = r.otherFilter(&expr.Table{Relation: other})
+	}
+	return errors.Join(append(errs, err, otherErr)...)
+}
+
+func (f *fragments) condition() (*expr.Expr, error) {
+	condition, err := f.Condition(f.rule.SQL)
+	if err == nil && condition == nil {
+		err = errors.New("it holds no condition")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("sql: %w", err)
+	}
+	return condition, nil
+}
+
+func (f *fragments) queries() (main, failedRows string, err error) {
+	if main, err = f.Query(f.rule.SQL); err != nil {
+		return "", "", fmt.Errorf("sql: %w", err)
+	}
+	if f.rule.FailedRowsSQL != "" {
+		if failedRows, err = f.Query(f.rule.FailedRowsSQL); err != nil {
+			return "", "", fmt.Errorf("failed_rows_sql: %w", err)
+		}
+	}
+	return main, failedRows, nil
+}

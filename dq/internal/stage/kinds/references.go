@@ -1,0 +1,48 @@
+package kinds
+
+import (
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/dq/internal/stage/run/diff"
+)
+
+func references(l *lowering) (*Lowered, error) {
+	other, err := l.other(nil)
+	if err != nil {
+		return nil, err
+	}
+	if !canLookUp(l.scope.Table, other.scope.Table) {
+		return referencesAcross(l, other)
+	}
+	return eachRow(func(l *lowering) (rowTest, error) {
+		keys, lookup := make([]*expr.Expr, len(l.columns)), &expr.Lookup{Table: other.scope.Table, Where: other.filter}
+		for i, column := range l.columns {
+			here, there, err := expr.Align(l.scope.Table, column, other.scope.Table, other.columns[i])
+			if err != nil {
+				return rowTest{}, err
+			}
+			keys[i], lookup.Keys = here, append(lookup.Keys, there)
+		}
+		found := expr.And(expr.Found(keys, lookup), expr.And(mapped(keys, notNaN)...)) // on some engines a NaN equals another
+		return rowTest{expr.And(mapped(l.columns, expr.IsNotNull)...), found}, nil
+	})(l)
+}
+
+// canLookUp reports whether the engine of one table can itself find keys in another. Go values hold the
+// other's keys in memory, which for a database's is worth it only if they cannot be read a second time.
+func canLookUp(here, there *expr.Table) bool {
+	return here.Source == there.Source || (here.InMemory && (there.InMemory || here.OnePass))
+}
+
+func referencesAcross(l *lowering, other side) (*Lowered, error) {
+	groups, err := l.scope.Table.Select(l.GroupBy)
+	if err != nil {
+		return nil, err
+	}
+	offends := func(judged, found bool) bool { return l.offenders(expr.Truth(judged), expr.Truth(found)).Is(true) }
+	job, err := diff.NewReferences(l.tables(other), paired(l.columns, other.columns), groups, offends)
+	if err != nil {
+		return nil, err
+	}
+	return &Lowered{Job: job, metrics: func(numbers []measure.Group) (Measurement, error) { return l.rowMetrics(numbers[0].Values) }}, nil
+}

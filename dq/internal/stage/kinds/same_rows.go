@@ -1,0 +1,190 @@
+package kinds
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/dq/internal/base/cause"
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/dq/internal/stage/run/diff"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/rules"
+)
+
+func checkSameRows(s rules.Spec) error {
+	switch all := slices.Contains(s.Columns, allColumns); {
+	case all && len(s.Columns) > 1:
+		return errors.New(`"*" is every column that both tables have, so it must stand alone`)
+	case all && len(s.To.Columns) > 0 && !slices.Equal(s.To.Columns, s.Columns):
+		return errors.New(`"*" pairs columns by their names, so it takes no to.columns; list the columns`)
+	case len(s.To.Key) > 0 && len(s.To.Key) != len(s.Key):
+		return mismatch("key", len(s.Key), "to.key", len(s.To.Key))
+	case len(s.Key) == 0 && len(s.Tolerances) > 0:
+		return errors.New("with no key the whole row is the key, and a key has no tolerance; give a key")
+	}
+	errs := []error{checkTarget(s), checkTolerance("the tolerance", s.Tolerance)}
+	for _, name := range slices.Sorted(maps.Keys(s.Tolerances)) {
+		errs = append(errs, checkTolerance("the tolerance of "+name, s.Tolerances[name]))
+	}
+	return errors.Join(errs...)
+}
+
+func checkTolerance(what string, given expect.Value) error {
+	if v, known := literal(given); known && !isNumberIn(v, 0, math.MaxFloat64) {
+		return fmt.Errorf("%s must be a number that is not negative, not %s", what, v)
+	}
+	return nil
+}
+
+// tables gives the rule's two sides for a comparison of their rows.
+func (l *lowering) tables(other side) diff.Tables {
+	t := diff.Tables{Rule: l.Name, Zone: l.suite.Zone(), MaxGroups: l.suite.Limits.Groups}
+	for i, s := range []side{l.side, other} {
+		t.Sides[i] = diff.Side{Engine: l.sources.Engine(s.scope.Table.Source), Scope: s.scope, Filter: s.filter}
+	}
+	return t
+}
+
+func paired(here, there []*expr.Expr) []diff.Pair {
+	pairs := make([]diff.Pair, len(here))
+	for i := range pairs {
+		pairs[i].Columns = [2]*expr.Expr{here[i], there[i]}
+	}
+	return pairs
+}
+
+// pairedByName finds columns in both tables, under the same names unless the other's are given.
+func (l *lowering) pairedByName(other side, names, otherNames []string) ([]diff.Pair, error) {
+	if len(otherNames) == 0 {
+		otherNames = names
+	}
+	here, err := l.scope.Table.Select(names)
+	if err != nil {
+		return nil, err
+	}
+	there, err := other.scope.Table.Select(otherNames)
+	if err != nil {
+		return nil, err
+	}
+	return paired(here, there), nil
+}
+
+// sharedColumns names the columns that both tables have, and those that only one has, apart from the key.
+func (l *lowering) sharedColumns(other side, key []diff.Pair) (shared, unshared []string) {
+	var names [2][]string
+	for s, table := range []*expr.Table{l.scope.Table, other.scope.Table} {
+		names[s] = expr.Names(slices.DeleteFunc(slices.Clone(table.Columns), func(c *expr.Expr) bool {
+			return slices.ContainsFunc(key, func(p diff.Pair) bool { return p.Columns[s].Text == c.Text })
+		}))
+	}
+	for s := range names {
+		for _, name := range names[s] {
+			if !slices.ContainsFunc(names[1-s], func(n string) bool { return strings.EqualFold(n, name) }) {
+				unshared = append(unshared, name)
+			} else if s == 0 {
+				shared = append(shared, name)
+			}
+		}
+	}
+	return shared, unshared
+}
+
+func sameRows(l *lowering) (*Lowered, error) {
+	other, err := l.other(nil)
+	if err != nil {
+		return nil, err
+	}
+	key, err := l.pairedByName(other, l.Key, l.To.Key)
+	if err != nil {
+		return nil, err
+	}
+	groups, err := l.pairedByName(other, l.GroupBy, nil)
+	if err != nil {
+		return nil, err
+	}
+	names, compared := l.Columns, paired(l.columns, other.columns)
+	if len(compared) == 0 && (len(names) > 0 || len(key) == 0) {
+		if err := cmp.Or(l.scope.Table.NeedAllColumns(), other.scope.Table.NeedAllColumns()); err != nil {
+			return nil, err
+		}
+		var unshared []string
+		if names, unshared = l.sharedColumns(other, key); len(unshared) > 0 {
+			l.note(reason.ColumnsUnpaired, cause.Details{"columns": strings.Join(unshared, ", ")})
+		}
+		if compared, err = l.pairedByName(other, names, nil); err != nil {
+			return nil, err
+		}
+	}
+	if len(key) > 0 && len(compared) == 0 {
+		l.note(reason.OnlyKeys, nil)
+	}
+	if len(key) == 0 {
+		if key, compared, names = compared, nil, nil; len(key) == 0 {
+			return nil, errors.New("the tables have no column of the same name; pair them with columns and to.columns")
+		}
+	}
+	if err := l.tolerate(compared, key); err != nil {
+		return nil, err
+	}
+	if !l.Tolerance.IsNull() && !slices.ContainsFunc(compared, diff.Pair.TakesTolerance) {
+		l.note(reason.ToleranceUnused, nil)
+	}
+	job, err := diff.NewSameRows(l.tables(other), key, groups, compared, l.suite.Checksums)
+	if err != nil {
+		return nil, err
+	}
+	return &Lowered{Job: job, metrics: func(numbers []measure.Group) (Measurement, error) {
+		return sameRowsMetrics(numbers[0].Values, names)
+	}}, nil
+}
+
+// tolerate gives each compared column its tolerance.
+func (l *lowering) tolerate(compared, key []diff.Pair) error {
+	for i := range compared {
+		compared[i].Tolerance, _ = literal(l.Tolerance)
+	}
+	for _, name := range slices.Sorted(maps.Keys(l.Tolerances)) {
+		column, err := l.scope.Table.Column(name)
+		if err != nil {
+			return fmt.Errorf("tolerance: %w", err)
+		}
+		isIt := func(p diff.Pair) bool { return p.Columns[0].Text == column.Text }
+		switch i := slices.IndexFunc(compared, isIt); {
+		case slices.ContainsFunc(key, isIt):
+			return fmt.Errorf("%q is part of the key, which has no tolerance; remove it", name)
+		case i < 0:
+			return fmt.Errorf("%q has a tolerance but is not compared; add it to the columns", name)
+		case !compared[i].TakesTolerance():
+			return fmt.Errorf("a tolerance needs numbers on both sides, and %q does not have them; remove it", name)
+		default:
+			compared[i].Tolerance, _ = literal(l.Tolerances[name])
+		}
+	}
+	return nil
+}
+
+func sameRowsMetrics(values []expect.Value, columns []string) (m Measurement, err error) {
+	n, err := counts(values)
+	if err != nil {
+		return m, err
+	}
+	passed, failed := n[diff.Passed], n[diff.OnlyHere]+n[diff.OnlyThere]+n[diff.Changed]
+	m.Metrics = Metrics{
+		"only_here": number(n[diff.OnlyHere]), "only_there": number(n[diff.OnlyThere]), "changed": number(n[diff.Changed]),
+		"failed": number(failed), "passed": number(passed), "fail_rate": share(failed, failed+passed),
+	}
+	for i, name := range columns {
+		m.Metrics["changed."+name] = number(n[diff.ChangedColumns+i])
+	}
+	if failed+passed == 0 {
+		m.Notes = append(m.Notes, cause.New(reason.BothEmpty, nil))
+	}
+	return m, nil
+}

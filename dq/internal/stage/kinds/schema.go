@@ -1,0 +1,65 @@
+package kinds
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dq/internal/base/cause"
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/rules"
+)
+
+func schema(l *lowering) (*Lowered, error) {
+	if l.scope.Table.AnyColumn != nil {
+		return nil, errors.New("maps have no schema until they are read; give dq.Slice at least one of them")
+	}
+	if err := l.scope.Table.NeedAllColumns(); l.Exact && err != nil {
+		return nil, err
+	}
+	var faults []expect.Cause
+	listed := map[*expr.Expr]bool{}
+	for _, name := range slices.Sorted(maps.Keys(l.Types)) {
+		column, err := l.scope.Table.Column(name)
+		listed[column] = true
+		switch {
+		case err != nil && cause.Of(err).Reason != reason.MissingColumn:
+			return nil, err
+		case err != nil:
+			faults = append(faults, cause.Of(err))
+		case !hasType(column.Type, l.Types[name]):
+			details := expr.About(column)
+			details["expected"] = l.Types[name]
+			if column.Type.Kind == dialect.Dynamic {
+				delete(details, "type")
+			}
+			faults = append(faults, cause.New(reason.WrongType, details))
+		}
+	}
+	for _, column := range l.scope.Table.Columns {
+		if l.Exact && !listed[column] {
+			faults = append(faults, cause.New(reason.ExtraColumn, cause.Details{"column": column.Text}))
+		}
+	}
+	return &Lowered{metrics: func([]measure.Group) (Measurement, error) {
+		return Measurement{Metrics: Metrics{"failed": number(int64(len(faults)))}, Notes: faults}, nil
+	}}, nil
+}
+
+func hasType(t dialect.Type, wanted rules.ColumnType) bool {
+	switch wanted {
+	case rules.TypeAny:
+		return true
+	case rules.TypeNumber:
+		return t.Kind.IsNumber()
+	case rules.TypeBoolean:
+		return t.Kind == dialect.Boolean || t.Boolean
+	case rules.TypeTimestamp:
+		return t.Kind == dialect.Timestamp || t.Kind == dialect.Instant
+	}
+	return string(t.Kind) == string(wanted)
+}

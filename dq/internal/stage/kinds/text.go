@@ -1,0 +1,176 @@
+package kinds
+
+import (
+	"time"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/internal/pattern"
+)
+
+// Patterns compiles each pattern once. It is not safe for concurrent use.
+type Patterns struct {
+	timeout  time.Duration
+	compiled map[patternKey]*pattern.Pattern
+}
+
+type patternKey struct {
+	source string
+	whole  bool
+}
+
+// NewPatterns returns an empty set of patterns, each of whose matches may take up to timeout.
+func NewPatterns(timeout time.Duration) *Patterns {
+	return &Patterns{timeout, map[patternKey]*pattern.Pattern{}}
+}
+
+func (ps *Patterns) compile(source string, whole bool) (p *pattern.Pattern, err error) {
+	key := patternKey{source, whole}
+	if p = ps.compiled[key]; p == nil {
+		p, err = pattern.Compile(source, whole, ps.timeout)
+		ps.compiled[key] = p
+	}
+	return p, err
+}
+
+// text gives the rule's column as the operations on text take it. An integer is its digits.
+func (l *lowering) text() (*expr.Expr, error) {
+	column := l.readText()
+	if kind := column.Type.Kind; kind != dialect.Text && kind != dialect.Integer {
+		return nil, l.wrongType(column, "text or an integer")
+	}
+	return expr.Text(column), nil
+}
+
+// onlyText refuses a column on which the rule could never fail.
+func (l *lowering) onlyText() (*expr.Expr, error) {
+	column := l.readText()
+	if column.Type.Kind != dialect.Text {
+		return nil, expr.WrongType(column, "%s %w on %s; it is for text, and not_null may be what you want",
+			l.Kind, ErrNeverFails, expr.Describe(column))
+	}
+	return column, nil
+}
+
+func (l *lowering) match(source string, whole bool) (rowTest, error) {
+	text, err := l.text()
+	if err != nil {
+		return rowTest{}, err
+	}
+	p, err := l.suite.Patterns.compile(source, whole)
+	if err != nil {
+		return rowTest{}, err
+	}
+	return onValue(l.columns[0], expr.Match(text, p)), nil
+}
+
+func negated(test func(*lowering) (rowTest, error)) func(*lowering) (rowTest, error) {
+	return func(l *lowering) (rowTest, error) {
+		t, err := test(l)
+		if err != nil {
+			return t, err
+		}
+		return rowTest{t.judged, expr.Not(t.passes)}, nil
+	}
+}
+
+// onText makes a rule on the characters of text. In a column of a varying type, a value that is
+// neither text nor of one of the other kinds fails it.
+func onText(test func(*lowering) (rowTest, error), others ...dialect.Kind) func(*lowering) (*Lowered, error) {
+	return eachRow(func(l *lowering) (rowTest, error) {
+		t, err := test(l)
+		t.passes = expr.And(l.holds(append([]dialect.Kind{dialect.Text}, others...)...), t.passes)
+		return t, err
+	})
+}
+
+// onTextOrDigits is onText for the rules that read an integer as its digits.
+func onTextOrDigits(test func(*lowering) (rowTest, error)) func(*lowering) (*Lowered, error) {
+	return onText(test, dialect.Integer)
+}
+
+func notEmpty(l *lowering) (rowTest, error) {
+	column, err := l.onlyText()
+	if err != nil {
+		return rowTest{}, err
+	}
+	return onValue(column, expr.Compare(expr.Exact(column), "<>", expr.String(""))), nil
+}
+
+func matches(l *lowering) (rowTest, error) {
+	if l.Pattern != "" {
+		return l.match(l.Pattern, true)
+	}
+	format, _ := pattern.FindFormat(string(l.Format))
+	t, err := l.match(format.Pattern, true)
+	if err == nil && format.CheckWeights != nil { // only text of the right shape has digits to add up
+		checksOut := expr.If(t.passes, checksum(t.passes.Args[0], format.CheckWeights), expr.Int(0))
+		t.passes = expr.Compare(checksOut, "=", expr.Int(1))
+	}
+	return t, err
+}
+
+// checksum is the weighted sum of a text's digits modulo 11, a last character beyond 9 being 10.
+func checksum(text *expr.Expr, weights []int) *expr.Expr {
+	terms := make([]*expr.Expr, len(weights))
+	for i, weight := range weights {
+		code := expr.CodeAt(text, i+1)
+		digit := expr.Arithmetic("-", code, expr.Int('0'))
+		if i == len(weights)-1 {
+			digit = expr.If(expr.Compare(code, ">", expr.Int('9')), expr.Int(10), digit)
+		}
+		terms[i] = expr.Arithmetic("*", digit, expr.Int(weight))
+	}
+	return expr.Arithmetic("%", expr.Arithmetic("+", terms...), expr.Int(11))
+}
+
+func contains(l *lowering) (rowTest, error) {
+	if l.Pattern != "" {
+		return l.match(l.Pattern, false)
+	}
+	text, err := l.text()
+	if err != nil {
+		return rowTest{}, err
+	}
+	return onValue(l.columns[0], expr.Contains(text, l.Keyword)), nil
+}
+
+func length(l *lowering) (rowTest, error) {
+	text, err := l.text()
+	if err != nil {
+		return rowTest{}, err
+	}
+	var low, high *expr.Expr
+	n := expr.Length(text)
+	if r := l.Min.Rat(); r != nil {
+		low = expr.Compare(n, ">=", expr.Int(int(r.Num().Int64())))
+	}
+	if r := l.Max.Rat(); r != nil {
+		high = expr.Compare(n, "<=", expr.Int(int(r.Num().Int64())))
+	}
+	if l.Min == l.Max {
+		return onValue(l.columns[0], expr.Compare(n, "=", low.Args[1])), nil
+	}
+	return onValue(l.columns[0], low, high), nil
+}
+
+func noWhitespace(l *lowering) (rowTest, error) {
+	if _, err := l.onlyText(); err != nil {
+		return rowTest{}, err
+	}
+	return negated(func(l *lowering) (rowTest, error) { return l.match(pattern.WhiteSpace, false) })(l)
+}
+
+func dateFormat(l *lowering) (rowTest, error) {
+	if column := l.columns[0]; column.Type.Kind.IsTime() {
+		known, err := l.inKnownYears(column)
+		return onValue(column, notNaN(expr.Exact(column)), known), err
+	}
+	layouts := l.Layouts
+	if len(layouts) == 0 {
+		layouts = pattern.DateLayouts()
+	}
+	t, err := l.match(pattern.DatePattern(layouts), true)
+	t.passes = expr.Or(l.holds(dialect.Instant), t.passes)
+	return t, err
+}

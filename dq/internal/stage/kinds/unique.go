@@ -1,0 +1,58 @@
+package kinds
+
+import (
+	"maps"
+
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/rules"
+)
+
+// frequencies counts the keys that the columns make, among the valid rows.
+func (s *side) frequencies(valid *expr.Expr) measure.Request {
+	r := s.request(measure.Frequencies)
+	r.Keys, r.Valid = mapped(s.columns, expr.Exact), valid
+	return r
+}
+
+func unique(l *lowering) (*Lowered, error) {
+	return l.repeats(expr.Or(mapped(l.columns, expr.IsNotNull)...), l.Nulls), nil
+}
+
+func primaryKey(l *lowering) (*Lowered, error) {
+	return l.repeats(expr.And(mapped(l.columns, expr.IsNotNull)...), rules.NullsFail), nil
+}
+
+func (l *lowering) repeats(valid *expr.Expr, nulls rules.Nulls) *Lowered {
+	request := l.frequencies(valid)
+	lowered := single(request, func(values []expect.Value) (Measurement, error) {
+		n, err := counts(values)
+		if err != nil {
+			return Measurement{}, err
+		}
+		rows, distinct, once, surplus := n[0], n[2], n[3], n[1]-n[2]
+		if nulls == rules.NullsFail {
+			surplus = rows - distinct
+		}
+		m := tally(rows, n[1], once, nulls)
+		maps.Copy(m.Metrics, Metrics{
+			"distinct": number(distinct), "distinct_rate": share(distinct, rows),
+			"duplicated": number(distinct - once), "duplicated_rate": share(distinct-once, rows),
+			"surplus": number(surplus), "surplus_rate": share(surplus, rows),
+			"unique_share": share(once, distinct), "duplicated_share": share(distinct-once, distinct),
+		})
+		return m, nil
+	})
+	if l.CapsPasses() { // The repeated rows are then not the offenders.
+		return lowered
+	}
+	lowered.Failing = &measure.RowQuery{
+		Scope: l.scope, Filter: l.filter, Where: expr.Truth(false), Valid: valid,
+		Repeat: append(mapped(l.columns, expr.Exact), l.groups...),
+	}
+	if nulls == rules.NullsFail {
+		lowered.Failing.Where = expr.Not(valid)
+	}
+	return lowered
+}

@@ -1,0 +1,113 @@
+package kinds
+
+import (
+	"fmt"
+	"math/big"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/dq/internal/base/params"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/rules"
+)
+
+// Warning is advice about a setting that is valid, but probably not what its author meant.
+type Warning struct {
+	Field   string // the setting's key in a suite file
+	Message string
+}
+
+// Warnings gives the advice for a rule that Check accepts. It takes the rule as it was written, before Bind.
+func Warnings(s rules.Spec) []Warning {
+	k, err := Find(s.Kind)
+	if err != nil {
+		return nil
+	}
+	return slices.Concat(
+		warningsOf("expect", k.demandsFailures(s.Expect)...),
+		warningsOf("warn_if", k.uselessWarnIf(s)...),
+		warningsOf("description", k.unknownMetrics(s.Description)...),
+		TextWarnings("where", strings.Join(s.Where, " and ")),
+		TextWarnings("sql", s.SQL),
+		TextWarnings("failed_rows_sql", s.FailedRowsSQL),
+		TextWarnings("to.table", s.To.Table),
+		TextWarnings("to.where", s.To.Where),
+	)
+}
+
+// TextWarnings gives the advice for the time variables in a setting of a rule or a suite.
+func TextWarnings(field, text string) []Warning { return warningsOf(field, params.Warnings(text)...) }
+
+func warningsOf(field string, messages ...string) []Warning {
+	return mapped(messages, func(message string) Warning { return Warning{field, message} })
+}
+
+var plainNumber = regexp.MustCompile(`\d+(\.\d+)?`)
+
+// demandsFailures finds an expectation such as "> 95", which names no metric and which clean data does not meet.
+func (k *Kind) demandsFailures(c expect.Condition) []string {
+	terms := c.Terms()
+	isExplicit := func(t expect.Term) bool { return t.Metric != "" || t.Function != "" }
+	if k.Main() != "failed" || len(terms) == 0 || slices.ContainsFunc(terms, isExplicit) {
+		return nil
+	}
+	read := expect.Metric("failed", c)
+	if !isFalse(read, Metrics{"failed": number(0)}) {
+		return nil
+	}
+	message := fmt.Sprintf("the expectation names no metric, so it is read as %s, which fails when no row is bad", read)
+	if share, ok := asPassRate(c); ok && slices.Contains(k.Metrics, "pass_rate") {
+		message += fmt.Sprintf("; for a share of good rows, write %s", share)
+	}
+	return []string{message + fmt.Sprintf("; to keep this reading, write %s", read)}
+}
+
+// asPassRate reads the bounds of c as percents, or as fractions if they are below 1.
+func asPassRate(c expect.Condition) (expect.Condition, bool) {
+	one, hundred := big.NewRat(1, 1), big.NewRat(100, 1)
+	inRange := true
+	percents, err := expect.Parse(plainNumber.ReplaceAllStringFunc(c.String(), func(digits string) string {
+		n, _ := new(big.Rat).SetString(digits)
+		if n.Cmp(one) < 0 {
+			n.Mul(n, hundred)
+		}
+		inRange = inRange && n.Cmp(hundred) <= 0
+		return expect.ValueOf(n).String() + "%"
+	}))
+	return expect.Metric("pass_rate", percents), err == nil && inRange
+}
+
+func (k *Kind) uselessWarnIf(s rules.Spec) []string {
+	if s.WarnIf.IsZero() {
+		return nil
+	}
+	if s.Expect.IsZero() && k.Main() != "value" {
+		s.Expect = expect.Equal(0)
+	}
+	expected, warnIf := expect.Metric(k.Main(), s.Expect), expect.Metric(k.Main(), s.WarnIf)
+	switch {
+	case k.neverHolds(warnIf):
+		return []string{fmt.Sprintf("warn_if can never warn, because %s is never true; check its bounds", warnIf)}
+	case k.neverHolds(expect.And(expected, warnIf)):
+		return []string{fmt.Sprintf("warn_if can never warn: whenever %s, the rule fails its expectation %s; "+
+			"write an expect that allows more or, to warn and never block, write strength: weak", warnIf, expected)}
+	}
+	return nil
+}
+
+var quotedMetric = regexp.MustCompile(`\$\[([^\[\]{]+)\]`)
+
+// unknownMetrics finds each $[name] of a description that will be left as it is.
+func (k *Kind) unknownMetrics(description string) (messages []string) {
+	for _, match := range quotedMetric.FindAllStringSubmatch(description, -1) {
+		if match[1] == "default" || k.checkTerm(expect.Term{Metric: match[1]}) == nil {
+			continue
+		}
+		messages = append(messages, fmt.Sprintf("%.80s in the description is not filled in, "+
+			"because %s has no such metric; write $[default] or one of $[%s]. "+
+			"A column's values are shown only among the failing rows",
+			match[0], k.Name, strings.Join(k.Metrics, "], $[")))
+	}
+	return messages
+}

@@ -1,0 +1,234 @@
+package diff
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"math/big"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dq/internal/base/cause"
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
+)
+
+// A range whose checksums agree holds the same rows on both sides, and those would cancel whatever
+// else there is. So any way of dealing rows into ranges gives the same answer, and an engine that
+// writes a value in its own way only causes more to be read.
+const (
+	rowsInRange = 64
+	maxRanges   = 1 << 15 // half of them may be listed in a statement
+)
+
+// hash writes each value so that it is clear where it ends: text after its length, and anything
+// else before a semicolon, which alone is NULL. A row that cannot be written counts 1 on one side and
+// -1 on the other, so that its range differs.
+func (t Tables) hash(side int, columns []column) *expr.Expr {
+	encode := func(e *expr.Expr) *expr.Expr { return expr.New(dialect.OpEncode, text, "", e) }
+	end := expr.String(";")
+	parts := []*expr.Expr{end}
+	for _, c := range columns {
+		value := encode(c.inSQL(side))
+		if f := c.fields[side]; f.mayBeUnreal(t.Sides[side]) {
+			value = expr.If(expr.Not(expr.IsNaN(f.value)), value)
+		}
+		written := concat(value, end)
+		if isPrinted(c.inSQL(side).Type.Kind) {
+			written = concat(encode(expr.Length(value)), expr.String(":"), value)
+		}
+		parts = append(parts, expr.If(expr.IsNull(c.fields[side].source), end, written))
+	}
+	return expr.New(dialect.OpHash, integer, "", concat(parts...), expr.Int(1-2*side))
+}
+
+// fitsChecksums reports why equal checksums would not show that rows are equal.
+func (d *SameRows) fitsChecksums() error {
+	sides := d.tables.Sides
+	oneEngine := sides[here].writer().Features.Name == sides[there].writer().Features.Name
+	for _, c := range d.all() {
+		if c.aligned[here] == nil || (c.aligned[here].Type.Kind == dialect.Other && !oneEngine) {
+			return c.unfit()
+		}
+	}
+	for s, side := range sides {
+		if _, err := side.writer().SQL(d.tables.hash(s, d.all())); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *SameRows) hasIntegerKey() bool {
+	first := d.key[0].fields
+	return first[here].typ.Kind == dialect.Integer && first[there].typ.Kind == dialect.Integer
+}
+
+// survey gives the first side's number of rows, and the ends of its key if that starts with an integer.
+func (d *SameRows) survey() (errand, error) {
+	s := selectFrom(d.tables.Sides[here], nil)
+	if s.add(expr.Count()); d.hasIntegerKey() {
+		s.add(expr.Output(expr.Aggregate(dialect.OpMin, d.key[0].inSQL(here))))
+		s.add(expr.Output(expr.Aggregate(dialect.OpMax, d.key[0].inSQL(here))))
+	}
+	return s.errand(d.tables.Sides[here], dialect.PurposeTotals)
+}
+
+// ranging gives the number of the range that a row of one side is in.
+type ranging func(side int) *expr.Expr
+
+// rangings lists the ways to make about so many ranges. Those of an integer key keep neighbours
+// together, and differences tend to be neighbours. Those of the key's hash are even for any key.
+func (d *SameRows) rangings(ranges int64, ends []expect.Value) []ranging {
+	byHash := func(side int) *expr.Expr {
+		return expr.Arithmetic("%", d.tables.hash(side, d.key), expr.Int(int(ranges)))
+	}
+	if len(ends) == 0 || ends[0].Rat() == nil || ends[1].Rat() == nil {
+		return []ranging{byHash}
+	}
+	span := new(big.Rat).Sub(ends[1].Rat(), ends[0].Rat())
+	width := new(big.Int).Quo(span.Num(), big.NewInt(ranges))
+	if !span.IsInt() || width.Sign() == 0 || !width.IsInt64() {
+		return []ranging{byHash}
+	}
+	return []ranging{func(side int) *expr.Expr {
+		key := d.key[0].inSQL(side)
+		return expr.Arithmetic("-", key, expr.Arithmetic("%", key, integerLiteral(width.String())))
+	}, byHash}
+}
+
+func integerLiteral(digits string) *expr.Expr { return expr.New(dialect.OpLiteral, integer, digits) }
+
+// narrow finds the rows that must be read: all of them, or those of the ranges whose checksums differ.
+func (d *SameRows) narrow(ctx context.Context, p *progress) (remainder, error) {
+	if !d.checksums {
+		return d.everything(), nil
+	}
+	e, err := d.survey()
+	if err != nil {
+		return remainder{}, err
+	}
+	found := []expect.Value{{}}
+	if err := d.tables.values(ctx, e, func(values []expect.Value) error { found = values; return nil }); err != nil {
+		if d.tables.rejected(ctx, err, e) {
+			return d.everything(slower(reason.NoChecksums, whyRejected)), nil
+		}
+		return remainder{}, err
+	}
+	note := slower(reason.NoChecksums, whyRejected)
+	rows, _ := found[0].Decimal()
+	ranges := min(rows.IntPart()/rowsInRange+1, maxRanges)
+	for _, by := range d.rangings(ranges, found[1:]) {
+		sums := &checksums{SameRows: d, rest: d.everything()}
+		statements, err := errands(d.summing(by))
+		if err == nil {
+			err = d.tables.merge(ctx, d.summing(by), p, sums.compare)
+		}
+		if d.tables.rejected(ctx, err, statements...) { // as PostgreSQL rejects arithmetic on an oid
+			continue
+		}
+		if err != nil {
+			return remainder{}, err
+		}
+		note = cause.New(reason.ChecksumsDiffered, nil)
+		if sums.worthwhile() {
+			return sums.remainder(by), nil
+		}
+		if sums.ranges > ranges/4 { // or else the keys are bunched in a few, and the next way may do better
+			break
+		}
+	}
+	return d.everything(note), nil
+}
+
+// summing gives for each range and group its rows, and the sum of their hashes.
+func (d *SameRows) summing(by ranging) (streams [2]stream) {
+	for s, side := range d.tables.Sides {
+		streams[s] = stream{
+			side: side, fields: append([]field{{typ: integer, value: by(s)}}, fieldsOf(s, d.groups)...), keys: 1,
+			counted: true, summed: d.tables.hash(s, d.all()),
+		}
+	}
+	return streams
+}
+
+// checksums is what comparing the ranges has shown.
+type checksums struct {
+	*SameRows
+	rest            remainder
+	ranges          int64
+	differing       []*expr.Expr // their numbers, but for NULL
+	unnumbered      bool         // the rows whose range is NULL must be read
+	unlisted        bool         // some could not be put in that list
+	skipped, needed int64        // rows, of both sides
+}
+
+func (c *checksums) compare(a, b *feed) error {
+	for a.current != nil || b.current != nil {
+		least := a
+		if ahead(a, b) > 0 {
+			least = b
+		}
+		if err := c.compareRange(bytes.Clone(head(least.current, 1)), a, b); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *checksums) compareRange(number record, a, b *feed) error {
+	var sums [2][]record // one for each group
+	var rows int64
+	for s, f := range []*feed{a, b} {
+		for bytes.HasPrefix(f.current, number) {
+			sums[s], rows = append(sums[s], bytes.Clone(f.current)), rows+c.rowsOf(f.current)
+			if err := cmp.Or(checkGroups(len(sums[s]), c.tables.MaxGroups), f.advance()); err != nil {
+				return err
+			}
+		}
+	}
+	if c.ranges++; !bytes.Equal(bytes.Join(sums[here], nil), bytes.Join(sums[there], nil)) {
+		c.needed += rows
+		c.mark(number)
+		return nil
+	}
+	c.skipped += rows
+	for _, sum := range sums[here] {
+		counts, err := c.rest.tally.of(sum, 1)
+		if err != nil {
+			return err
+		}
+		counts[Passed] += c.rowsOf(sum)
+	}
+	return nil
+}
+
+func (c *checksums) rowsOf(sum record) int64 { return countOf(cells(sum)[1+len(c.groups)]) }
+
+func (c *checksums) mark(number record) {
+	switch n, ok := numberOf(number); {
+	case number[0] == tagNull:
+		c.unnumbered = true
+	case !ok || !n.IsInteger() || len(c.differing) == maxRanges/2:
+		c.unlisted = true
+	default:
+		c.differing = append(c.differing, integerLiteral(n.String()))
+	}
+}
+
+func (c *checksums) worthwhile() bool { return !c.unlisted && c.needed <= c.skipped }
+
+func (c *checksums) remainder(by ranging) remainder {
+	for s := range c.rest.where {
+		ways := []*expr.Expr{expr.Truth(false)}
+		if c.unnumbered {
+			ways = append(ways, expr.IsNull(by(s)))
+		}
+		if len(c.differing) > 0 {
+			ways = append(ways, expr.New(dialect.OpIn, boolean, "", append([]*expr.Expr{by(s)}, c.differing...)...))
+		}
+		c.rest.where[s] = expr.Or(ways...)
+	}
+	c.rest.notes = []expect.Cause{cause.New(reason.ChecksumsAgreed, cause.Details{"rows": c.skipped / 2})}
+	return c.rest
+}

@@ -1,0 +1,146 @@
+package diff
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/dq/internal/stage/plan"
+	"github.com/assay/assay/dq/internal/stage/run"
+	"github.com/assay/assay/expect"
+)
+
+// output adds a column that the driver will read as a value of its own kind.
+func (s *selection) output(e *expr.Expr, of field) {
+	s.add(expr.Output(e))
+	if of.typ.Kind == dialect.Boolean {
+		s.types[len(s.types)-1] = boolean
+	}
+}
+
+// counting gives each group's key, its numbers, and how many of its pairs stand for several rows.
+func (d *SameRows) counting(turns bool) (errand, error) {
+	p := d.pairs(turns)
+	s, groups := over(p.selection), p.key[len(d.key):]
+	for i, g := range groups {
+		s.output(g, d.groups[i].fields[here])
+	}
+	s.groupBy(groups)
+
+	a, b := p.rows[here], p.rows[there]
+	fewer := expr.If(expr.Compare(a, "<", b), a, b)
+	for _, n := range []*expr.Expr{expr.If(p.changed(), zero, fewer), expr.Arithmetic("-", a, fewer), expr.Arithmetic("-", b, fewer)} {
+		s.add(expr.Output(expr.SumOfCounts(n)))
+	}
+	s.add(expr.CountIf(p.changed()))
+	for _, differs := range p.differs {
+		s.add(expr.CountIf(expr.And(p.onBothSides(), differs)))
+	}
+	s.add(expr.CountIf(expr.And(p.onBothSides(), expr.Compare(expr.Arithmetic("+", a, b), ">", expr.Int(2)))))
+	return s.errand(d.tables.Sides[here], dialect.PurposeKeys)
+}
+
+// countInDatabase reports true if the engine does not accept its statement.
+func (d *SameRows) countInDatabase(ctx context.Context) (result measure.Result, rejected bool) {
+	result, repeated := d.count(ctx, false)
+	if repeated {
+		result, _ = d.count(ctx, true)
+	}
+	if result.Err == nil {
+		return result, false
+	}
+	e, err := d.counting(repeated)
+	return result, err == nil && d.tables.rejected(ctx, result.Err, e)
+}
+
+// count reports true if repeated keys kept it from an answer.
+func (d *SameRows) count(ctx context.Context, turns bool) (result measure.Result, repeated bool) {
+	e, err := d.counting(turns)
+	if err != nil {
+		return measure.Result{Err: err}, false
+	}
+	rows := 0
+	result.Err = d.tables.values(ctx, e, func(values []expect.Value) error {
+		g := measure.Group{Key: values[:len(d.groups)], Values: values[len(d.groups):][:d.width()]}
+		for i, c := range d.groups {
+			g.Key[i] = c.fields[here].shown(g.Key[i])
+		}
+		if rows++; !turns && len(d.compared) > 0 && values[len(values)-1] != expect.ValueOf(0) {
+			repeated = true
+			return run.ErrEnough
+		}
+		if !g.Values[Passed].IsNull() { // as the sum of no rows is
+			result.Groups = append(result.Groups, g)
+		}
+		return checkGroups(rows, d.tables.MaxGroups)
+	})
+	if result.Err == nil && rows == 0 && len(d.groups) == 0 {
+		result.Err = errors.New("the driver returned no row for an aggregate, which always has one")
+	}
+	return result, repeated
+}
+
+// listing selects the columns of a layout, for each difference.
+func (l *layout) listing() *selection {
+	p := l.pairs(true)
+	a, b := p.rows[here], p.rows[there]
+	s := over(p.selection).where(expr.Or(expr.Compare(a, "<>", b), p.changed()))
+	s.add(expr.If(expr.Compare(b, "=", zero), expr.String(kindOnlyHere),
+		expr.If(expr.Compare(a, "=", zero), expr.String(kindOnlyThere), expr.String(kindChanged))))
+
+	names := []*expr.Expr{expr.String(""), expr.String("")}
+	for i, differs := range p.differs {
+		names = append(names, expr.If(differs, expr.String(separator+l.compared[i].fields[here].name), expr.String("")))
+	}
+	list := "substr(" + s.sql(concat(names...)) + ", " + expr.Int(len(separator)+1).Text + ")"
+	s.raw("CASE WHEN "+s.sql(p.onBothSides())+" THEN "+list+" END", text)
+
+	for _, shown := range l.shown {
+		if shown.side == either {
+			s.output(p.key[shown.index], l.fields[here][shown.index])
+		} else {
+			s.output(p.values[shown.side][shown.index-len(p.key)], l.fields[shown.side][shown.index])
+		}
+	}
+	return s
+}
+
+func concat(texts ...*expr.Expr) *expr.Expr { return expr.New(dialect.OpConcat, text, "", texts...) }
+
+// rowsInDatabase reports true if the engine does not accept its statement, and has then emitted nothing.
+func (d *SameRows) rowsInDatabase(ctx context.Context, l *layout, emit func(measure.Row) error) (bool, error) {
+	e, err := l.listing().count(plan.CountAll).errand(d.tables.Sides[here], dialect.PurposeRows)
+	if err != nil {
+		return false, err
+	}
+	started := false
+	err = d.tables.values(ctx, e, func(values []expect.Value) error {
+		started = true
+		cells := values[len(values)-len(l.shown):]
+		for i, p := range l.shown {
+			cells[i] = l.fields[max(p.side, here)][p.index].shown(cells[i])
+		}
+		return emit(l.with(values))
+	})
+	return !started && d.tables.rejected(ctx, err, e), err
+}
+
+// RowsSQL gives one query for what Rows streams, if the database does the comparison.
+func (d *SameRows) RowsSQL(columns []string) (string, error) {
+	if !d.inDatabase {
+		return "", errNoQuery
+	}
+	l, err := d.layout(columns)
+	if err != nil {
+		return "", err
+	}
+	s := l.listing()
+	for i, name := range l.names {
+		unnamed := s.columns[i][:strings.LastIndex(s.columns[i], " AS ")]
+		s.columns[i] = unnamed + " AS " + s.sql(expr.Column(name, text))
+	}
+	return s.String(), s.err
+}

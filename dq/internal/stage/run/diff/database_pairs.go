@@ -1,0 +1,163 @@
+package diff
+
+import (
+	"slices"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dq/internal/base/expr"
+)
+
+// The rows of both tables are put in one list and grouped, rather than joined. That takes NULL as
+// equal to NULL, and needs no outer join, which engines lack or fill in their own ways.
+
+var zero, one = expr.Int(0), expr.Int(1)
+
+// stack is the rows of both tables.
+type stack struct {
+	parts  []*selection
+	key    []*expr.Expr // and then the groups
+	values []*expr.Expr
+	side   *expr.Expr
+	turn   *expr.Expr // if set, it pairs rows that have the same key
+}
+
+func (d *SameRows) stack() (st stack) {
+	for s, side := range d.tables.Sides {
+		part := selectFrom(side, nil)
+		columns := mapped(d.all(), func(c column) *expr.Expr {
+			return part.raw(part.sql(c.inSQL(s)), wider(c.inSQL(here).Type, c.inSQL(there).Type))
+		})
+		n := len(d.key) + len(d.groups)
+		st = stack{parts: append(st.parts, part), key: columns[:n], values: columns[n:], side: part.add(expr.Int(s))}
+	}
+	return st
+}
+
+// wider gives, of two types that are put in one column, the one that says more of how to read it.
+func wider(a, b dialect.Type) dialect.Type {
+	if (a.Kind == dialect.Integer && b.Kind == dialect.Decimal) || (a.Kind == b.Kind && b.Precision > a.Precision) {
+		return b
+	}
+	return a
+}
+
+func (st stack) isOn(side int) *expr.Expr { return expr.Compare(st.side, "=", expr.Int(side)) }
+
+// above starts a level that has the same columns.
+func (st stack) above() (*selection, stack) {
+	s := over(st.parts...)
+	return s, stack{parts: []*selection{s}, key: s.addAll(st.key), values: s.addAll(st.values), side: s.add(st.side)}
+}
+
+// inTurns gives the turn 0 to rows that cancel, and numbers the others of each key and side in order.
+func (st stack) inTurns() stack {
+	s, counted := st.above()
+	row := slices.Concat(st.key, st.values)
+	copies := s.window("count(*)", row)
+	copiesThere := s.window(s.sql(expr.SumOfCounts(st.side)), row)
+	nth := s.window("row_number()", append(slices.Clip(row), st.side), st.side)
+	equals := expr.If(counted.isOn(here), copiesThere, expr.Arithmetic("-", copies, copiesThere))
+
+	s, marked := counted.above()
+	left := s.add(expr.If(expr.Compare(nth, ">", equals), one, zero))
+
+	s, numbered := marked.above()
+	order := append(mapped(marked.values, ascending), marked.side)
+	turn := s.window("row_number()", slices.Concat(marked.key, []*expr.Expr{marked.side, left}), order...)
+	numbered.turn = expr.Arithmetic("*", turn, s.add(left))
+	return numbered
+}
+
+// pairs has a row for each key, or for each turn of a key.
+type pairs struct {
+	*selection
+	key     []*expr.Expr
+	rows    [2]*expr.Expr   // how many each side has
+	values  [2][]*expr.Expr // which mean something only if that is one, or the rows cancel
+	differs []*expr.Expr    // whether each compared column does
+}
+
+// pairs is much quicker without turns, which are needed only if a key is repeated.
+func (d *SameRows) pairs(turns bool) pairs {
+	st := d.stack()
+	if turns {
+		st = st.inTurns()
+	}
+	p := pairs{selection: over(st.parts...)}
+	p.key = p.addAll(st.key)
+	if p.groupBy(st.key); turns {
+		p.groups = append(p.groups, p.sql(st.turn))
+	}
+	for s := range p.rows {
+		p.rows[s] = p.add(expr.CountIf(st.isOn(s)))
+		for _, v := range st.values {
+			if v.Type.Kind == dialect.Other { // It may have no max, so it is carried as it is shown.
+				v = expr.Output(v)
+			}
+			p.values[s] = append(p.values[s], p.add(expr.Aggregate(dialect.OpMax, expr.If(st.isOn(s), v))))
+		}
+	}
+	for i, c := range d.compared {
+		differs := expr.NotTrue(c.agree(p.values[here][i], p.values[there][i]))
+		if v := st.values[i]; v.Type.Kind == dialect.Other {
+			differs = p.varies(v)
+		}
+		p.differs = append(p.differs, differs)
+	}
+	return p
+}
+
+// varies is whether the rows of a pair differ in an opaque value, by the engine's own equality.
+func (p pairs) varies(v *expr.Expr) *expr.Expr {
+	distinct, nulls := p.add(expr.CountDistinct(v)), p.add(expr.CountIf(expr.IsNull(v)))
+	hasNull := expr.If(expr.Compare(nulls, ">", zero), one, zero)
+	return expr.Compare(expr.Arithmetic("+", distinct, hasNull), ">", one)
+}
+
+func (c column) agree(a, b *expr.Expr) *expr.Expr {
+	ways := []*expr.Expr{expr.Compare(a, "=", b), expr.And(expr.IsNull(a), expr.IsNull(b))}
+	if a.Type.Kind == dialect.Float { // on some engines NaN is not equal to itself
+		ways = append(ways, expr.And(expr.Compare(a, "<>", a), expr.Compare(b, "<>", b)))
+	}
+	if !c.tolerance.IsZero() {
+		ways = append(ways, expr.New(dialect.OpWithin, boolean, c.tolerance.String(), a, b))
+	}
+	return expr.Or(ways...)
+}
+
+func (p pairs) onBothSides() *expr.Expr {
+	return expr.And(expr.Compare(p.rows[here], ">", zero), expr.Compare(p.rows[there], ">", zero))
+}
+
+func (p pairs) changed() *expr.Expr {
+	return expr.And(p.onBothSides(), expr.Or(append([]*expr.Expr{expr.Truth(false)}, p.differs...)...))
+}
+
+// fitsDatabase reports why one statement could not compare the rows exactly.
+func (d *SameRows) fitsDatabase() error {
+	for _, c := range d.all() {
+		if c.aligned[here] == nil || !shareAType(c.aligned[here].Type, c.aligned[there].Type) {
+			return c.unfit()
+		}
+	}
+	_, err := d.counting(true)
+	return err
+}
+
+// shareAType reports whether engines have a type that holds the values of both without rounding.
+func shareAType(a, b dialect.Type) bool {
+	const integerDigits, mostDigits = 20, 38
+	if a.Kind == dialect.Float || b.Kind == dialect.Float {
+		return a.Kind == b.Kind && a.Precision == b.Precision
+	}
+	if a.Kind == dialect.Integer && b.Kind == dialect.Integer && (a.Precision < integerDigits) != (b.Precision < integerDigits) {
+		return false // one may be unsigned
+	}
+	whole := func(t dialect.Type) int {
+		if t.Kind == dialect.Integer {
+			return max(t.Precision, integerDigits)
+		}
+		return t.Precision - t.Scale
+	}
+	return !a.Kind.IsNumber() || max(whole(a), whole(b))+max(a.Scale, b.Scale) <= max(mostDigits, a.Precision, b.Precision)
+}

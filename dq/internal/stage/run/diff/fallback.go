@@ -1,0 +1,52 @@
+package diff
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dq/internal/base/cause"
+	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
+)
+
+// Engines limit the columns of a statement and the depth of an expression, and lack operators for some
+// types. Only the engine knows all of that, so when it rejects a quicker way, the rows are streamed.
+
+// rejected reports whether the statements that failed with err fail even without reading a row.
+func (t Tables) rejected(ctx context.Context, err error, statements ...errand) bool {
+	return isRejection(ctx, err) && isRejection(ctx, t.check(ctx, statements))
+}
+
+func isRejection(ctx context.Context, err error) bool {
+	return err != nil && ctx.Err() == nil && !errors.Is(err, cause.ErrUnavailable)
+}
+
+// streamed gives the same comparison done by reading every row.
+func (d *SameRows) streamed(notes ...expect.Cause) *SameRows {
+	plain := *d
+	plain.inDatabase, plain.checksums = false, false
+	plain.notes = slices.Concat(d.notes, notes)
+	return &plain
+}
+
+// slower is the note that a quicker way was not taken.
+func slower(code reason.Code, why string) expect.Cause {
+	return cause.New(code, cause.Details{"why": why})
+}
+
+const whyRejected = "the engine does not accept the statement for these columns"
+
+// comparesDocumentsAsText reports whether a statement may take equal documents for different ones.
+func (d *SameRows) comparesDocumentsAsText() bool {
+	return slices.ContainsFunc(d.all(), func(c column) bool {
+		return c.fields[here].reading == asDocument && c.fields[here].typ.Kind == dialect.Other
+	})
+}
+
+func hasDifferences(g measure.Group) bool {
+	isSome := func(n expect.Value) bool { return n != expect.ValueOf(0) }
+	return slices.ContainsFunc(g.Values[OnlyHere:ChangedColumns], isSome)
+}

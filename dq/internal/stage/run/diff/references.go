@@ -1,0 +1,165 @@
+package diff
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"iter"
+	"slices"
+
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/dq/internal/stage/run"
+)
+
+// References looks for the keys of one source's table in another's. The numbers of a group are its
+// rows, those whose key has no NULL part, and those whose key was found.
+type References struct {
+	tables  Tables
+	key     []column
+	groups  []*expr.Expr
+	offends Offends
+}
+
+const referenceCounts = 3
+
+// Offends picks the failing rows, by whether a row's key has no NULL part and whether it was found.
+type Offends func(judged, found bool) bool
+
+// NewReferences takes groups that are columns of the first table.
+func NewReferences(t Tables, key []Pair, groups []*expr.Expr, offends Offends) (*References, error) {
+	columns, err := t.columns(key, false)
+	return &References{t, columns, groups, offends}, err
+}
+
+// streams gives the key and then the given columns, and each of the other side's keys.
+func (r *References) streams(columns []*expr.Expr, counted bool) (streams [2]stream) {
+	for s, side := range r.tables.Sides {
+		streams[s] = stream{side: side, fields: fieldsOf(s, r.key), keys: len(r.key), byKey: true, counted: counted || s == there}
+	}
+	for _, c := range columns {
+		streams[here].fields = append(streams[here].fields, newField(c, r.tables.Zone))
+	}
+	return streams
+}
+
+// walk calls visit with each record of the first side.
+func (r *References) walk(ctx context.Context, streams [2]stream, p *progress, visit func(row record, judged, found bool) error) error {
+	return r.tables.merge(ctx, streams, p, func(rows, keys *feed) error {
+		for rows.current != nil {
+			key := head(rows.current, len(r.key))
+			judged := !hasTag(key, tagNull)
+			for judged && keys.current != nil && bytes.Compare(keys.current, key) < 0 {
+				if err := keys.advance(); err != nil {
+					return err
+				}
+			}
+			found := judged && bytes.HasPrefix(keys.current, key) && !r.hasNaN(key)
+			if err := visit(rows.current, judged, found); err != nil {
+				return err
+			}
+			if err := rows.advance(); err != nil {
+				return err
+			}
+		}
+		for keys.current != nil { // a key out of order among these may be one that was missed
+			if err := keys.advance(); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Measure gives the numbers of each group.
+func (r *References) Measure(ctx context.Context, report func(rows int64)) measure.Result {
+	streams := r.streams(r.groups, true)
+	fields := streams[here].fields
+	t := r.tables.newTally(fields[len(r.key):], referenceCounts)
+	return r.tables.inTurn(ctx, func() measure.Result {
+		return t.result(r.walk(ctx, streams, &progress{report: report}, func(row record, judged, found bool) error {
+			counts, err := t.of(row, len(r.key))
+			n := countOf(row[len(head(row, len(fields))):])
+			for i, counted := range [referenceCounts]bool{true, judged, found} {
+				if counted {
+					counts[i] += n
+				}
+			}
+			return err
+		}), printedNotes(r.key)...)
+	})
+}
+
+// Pool takes groups together.
+func (*References) Pool(groups ...measure.Group) measure.Group { return pool(referenceCounts, groups) }
+
+// Rows streams the failing rows, with the given columns or all.
+func (r *References) Rows(ctx context.Context, names []string) iter.Seq2[measure.Row, error] {
+	return yielding(func(emit func(measure.Row) error) (err error) {
+		table := r.tables.Sides[here].Scope.Table
+		columns := table.Columns
+		if len(names) > 0 {
+			if columns, err = table.Select(names); err != nil {
+				return err
+			}
+		}
+		streams, shown := r.streams(columns, false), expr.Names(columns)
+		return r.walk(ctx, streams, new(progress), func(row record, judged, found bool) error {
+			if !r.offends(judged, found) {
+				return nil
+			}
+			return emit(measure.Row{Names: shown, Values: valuesOf(streams[here].fields, row)[len(r.key):]})
+		})
+	})
+}
+
+// Check finds what the engines reject, without reading rows.
+func (r *References) Check(ctx context.Context) error {
+	list, err := errands(r.streams(r.groups, true))
+	if err != nil {
+		return err
+	}
+	return r.tables.check(ctx, list)
+}
+
+// Explain gives the statements that Measure runs.
+func (r *References) Explain() ([]Statement, error) {
+	list, err := errands(r.streams(r.groups, true))
+	return explain(list), err
+}
+
+var errNoQuery = errors.New("the two tables are read apart and compared in Go, so no query alone finds the rows")
+
+// RowsSQL always fails, since the tables are in two sources.
+func (*References) RowsSQL([]string) (string, error) { return "", errNoQuery }
+
+// yielding makes an iterator of a function that emits rows until it is given an error.
+func yielding(produce func(emit func(measure.Row) error) error) iter.Seq2[measure.Row, error] {
+	return func(yield func(measure.Row, error) bool) {
+		stopped := false
+		err := produce(func(row measure.Row) error {
+			if stopped = !yield(row, nil); stopped {
+				return run.ErrEnough
+			}
+			return nil
+		})
+		if err != nil && !stopped {
+			yield(measure.Row{}, err)
+		}
+	}
+}
+
+// hasNaN reports whether a part of a key is not a value of its column's kind. Such a key is never found.
+func (r *References) hasNaN(key record) bool {
+	for i, cell := range cells(key) {
+		typ := r.key[i].fields[here].typ
+		if cell[0] == tagNaN || (cell[0] == tagText && typ.NaN && !isPrinted(typ.Kind)) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasTag(key record, tag byte) bool {
+	return slices.ContainsFunc(cells(key), func(cell record) bool { return cell[0] == tag })
+}

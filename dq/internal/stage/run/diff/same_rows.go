@@ -1,0 +1,166 @@
+package diff
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
+)
+
+// The places of the numbers of a group. The number changed in each compared column follows them.
+const (
+	Passed = iota
+	OnlyHere
+	OnlyThere
+	Changed
+	ChangedColumns
+)
+
+// SameRows compares two tables as multisets: equal rows cancel, those that are left pair up by key and
+// group in sorted order, and the rest are on one side only.
+type SameRows struct {
+	tables                Tables
+	key, groups, compared []column
+	checksums             bool
+	inDatabase            bool
+	notes                 []expect.Cause
+}
+
+// NewSameRows needs a key of at least one column. With checksums, ranges of rows that two databases
+// agree on are not read.
+func NewSameRows(t Tables, key, groups, compared []Pair, checksums bool) (*SameRows, error) {
+	all, err := t.columns(slices.Concat(key, groups, compared), true)
+	if err != nil {
+		return nil, err
+	}
+	paired := len(key) + len(groups)
+	d := &SameRows{tables: t, key: all[:len(key)], groups: all[len(key):paired], compared: all[paired:]}
+	a, b := t.Sides[here].database(), t.Sides[there].database()
+	switch {
+	case a == nil || b == nil:
+	case a == b:
+		err = d.fitsDatabase()
+		d.inDatabase = err == nil
+		err = d.note(err, reason.ComparedInGo)
+	case checksums:
+		err = d.fitsChecksums()
+		d.checksums = err == nil
+		err = d.note(err, reason.NoChecksums)
+	}
+	return d, err
+}
+
+// unfit says why a quicker way would not be exact.
+type unfit string
+
+func (u unfit) Error() string { return string(u) }
+
+func (unfit) Is(target error) bool { return target == errors.ErrUnsupported }
+
+func (c column) unfit() error {
+	return unfit(fmt.Sprintf("the two types of %q differ", c.fields[here].name))
+}
+
+// note turns what the engines cannot do into a note, and returns any other error.
+func (d *SameRows) note(err error, instead reason.Code) error {
+	if !errors.Is(err, errors.ErrUnsupported) {
+		return err
+	}
+	d.notes = append(d.notes, slower(instead, err.Error()))
+	return nil
+}
+
+func (d *SameRows) all() []column { return slices.Concat(d.key, d.groups, d.compared) }
+
+func (d *SameRows) width() int { return ChangedColumns + len(d.compared) }
+
+// Measure gives the numbers of each group.
+func (d *SameRows) Measure(ctx context.Context, report func(rows int64)) measure.Result {
+	return d.tables.inTurn(ctx, func() measure.Result {
+		if !d.inDatabase {
+			return d.countStreams(ctx, report)
+		}
+		result, rejected := d.countInDatabase(ctx)
+		switch {
+		case rejected:
+			return d.streamed(slower(reason.ComparedInGo, whyRejected)).countStreams(ctx, report)
+		case result.Err == nil && d.comparesDocumentsAsText() && slices.ContainsFunc(result.Groups, hasDifferences):
+			const why = "equal documents may differ in their text"
+			return d.streamed(slower(reason.ComparedInGo, why)).countStreams(ctx, report)
+		}
+		return result
+	})
+}
+
+func (d *SameRows) countStreams(ctx context.Context, report func(rows int64)) measure.Result {
+	p := &progress{report: report}
+	rest, err := d.narrow(ctx, p)
+	if err == nil {
+		err = d.walk(ctx, rest, p, func(difference) error { return nil })
+	}
+	return rest.tally.result(err, slices.Concat(d.notes, printedNotes(d.all()), rest.notes)...)
+}
+
+// Pool takes groups together.
+func (d *SameRows) Pool(groups ...measure.Group) measure.Group { return pool(d.width(), groups) }
+
+// Rows streams a row for each difference, with those of the given columns that take part, or all.
+func (d *SameRows) Rows(ctx context.Context, columns []string) iter.Seq2[measure.Row, error] {
+	return yielding(func(emit func(measure.Row) error) error {
+		l, err := d.layout(columns)
+		if err != nil {
+			return err
+		}
+		if d.inDatabase && !d.comparesDocumentsAsText() {
+			if rejected, err := d.rowsInDatabase(ctx, l, emit); !rejected {
+				return err
+			}
+		}
+		rest, err := d.narrow(ctx, new(progress))
+		if err != nil {
+			return err
+		}
+		return d.walk(ctx, rest, new(progress), func(found difference) error { return emit(l.row(found)) })
+	})
+}
+
+// opening gives the statements that Measure starts with.
+func (d *SameRows) opening() ([]errand, error) {
+	switch {
+	case d.inDatabase:
+		e, err := d.counting(false)
+		return []errand{e}, err
+	case d.checksums:
+		e, err := d.survey()
+		if err != nil {
+			return nil, err
+		}
+		rest, err := errands(d.streams(remainder{}))
+		return append([]errand{e}, rest...), err
+	}
+	return errands(d.streams(remainder{}))
+}
+
+// Check finds what the engines reject, without reading rows.
+func (d *SameRows) Check(ctx context.Context) error {
+	list, err := d.opening()
+	if err != nil {
+		return err
+	}
+	err = d.tables.check(ctx, list)
+	if (d.inDatabase || d.checksums) && isRejection(ctx, err) {
+		return d.streamed().Check(ctx)
+	}
+	return err
+}
+
+// Explain gives the statements of Measure that do not depend on what it finds.
+func (d *SameRows) Explain() ([]Statement, error) {
+	list, err := d.opening()
+	return explain(list), err
+}

@@ -1,0 +1,268 @@
+package diff
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/dq/internal/stage/plan"
+	"github.com/assay/assay/dq/internal/stage/run"
+	"github.com/assay/assay/dq/internal/stage/run/eval"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/period"
+)
+
+// stream asks for a side's rows as records in order. The engine sorts by as much of the key as it
+// can, which lets it use an index, and the rows that this leaves tied are sorted here.
+type stream struct {
+	side   Side
+	where  *expr.Expr
+	fields []field
+	keys   int  // how many of the fields are the key
+	byKey  bool // rows with one key may stay in any order
+	// If counted, a record stands for rows that are equal in the fields, and ends with their number
+	// and, in a database, any sum that is asked for.
+	counted bool
+	summed  *expr.Expr
+}
+
+// maxPresorted keeps a wide key within what engines can sort by. Few rows are still tied after so many fields.
+const maxPresorted = 32
+
+// presorted is how many fields the engine sorts by.
+func (s stream) presorted() int {
+	if s.side.database() == nil {
+		return 0
+	}
+	for i, f := range s.fields[:s.keys] {
+		typ := f.typ
+		if f.reading == asSeconds {
+			typ = f.value.Type
+		}
+		_, err := s.side.writer().SQL(ascending(expr.Column("key", typ)))
+		switch {
+		case f.unordered || errors.Is(err, errors.ErrUnsupported) || i == maxPresorted:
+			return i
+		case f.merges():
+			return i + 1
+		}
+	}
+	return s.keys
+}
+
+const zeroInstant = "0000-00-00 00:00:00"
+
+func (s stream) errand() (errand, error) {
+	inner := selectFrom(s.side, s.where)
+	columns := inner.addAll(mapped(s.fields, func(f field) *expr.Expr { return f.value }))
+	if s.counted {
+		totals := []*expr.Expr{expr.Count()}
+		if s.summed != nil {
+			totals = append(totals, expr.Aggregate(dialect.OpSum, inner.add(s.summed)))
+		}
+		inner = over(inner)
+		inner.groupBy(columns)
+		columns = inner.addAll(append(columns, totals...))
+	}
+	outer := over(inner)
+	for i, c := range columns {
+		output := c
+		if i >= len(s.fields) || !s.fields[i].isBinary() {
+			output = expr.Output(c)
+		}
+		if i < len(s.fields) && s.fields[i].mayBeUnreal(s.side) && c.Type.Kind == dialect.Instant {
+			output = expr.If(expr.IsNaN(c), expr.String(zeroInstant), output) // or it would be read as the start of 1970
+		}
+		if outer.add(output); outer.sql(output) == outer.sql(c) { // Hive sorts only by the names that it outputs
+			outer.columns[i] = outer.sql(c)
+		}
+	}
+	for i, c := range columns[:s.presorted()] {
+		if s.fields[i].mayBeUnreal(s.side) { // records have those after every real time
+			outer.order = append(outer.order, outer.sql(ascending(expr.IsNaN(c))))
+		}
+		outer.order = append(outer.order, outer.sql(ascending(c)))
+	}
+	return outer.count(s.total()).errand(s.side, dialect.PurposeRows)
+}
+
+// total is SQL for the number of records. A window would make the engine store every row before it sends
+// the first, so it is used only where they are stored anyway, to be grouped.
+func (s stream) total() string {
+	if s.counted {
+		return plan.CountAll
+	}
+	rows := selectFrom(s.side, s.where)
+	rows.add(expr.Count())
+	return "(" + rows.String() + ")"
+}
+
+func errands(streams [2]stream) (list []errand, err error) {
+	for _, s := range streams {
+		if s.side.database() != nil {
+			e, err := s.errand()
+			if err != nil {
+				return nil, err
+			}
+			list = append(list, e)
+		}
+	}
+	return list, nil
+}
+
+// ordering checks the order in which an engine gives its rows, and completes it.
+type ordering struct {
+	stream
+	sorted int // by so many fields
+	last   record
+	tied   sorter
+	emit   func(record) error
+}
+
+func (o *ordering) add(r record) error {
+	prefix := head(r, o.sorted)
+	switch bytes.Compare(prefix, o.last) {
+	case -1:
+		return fmt.Errorf("%s did not sort %s by the exact value of its key, so the rows cannot be paired",
+			o.side.writer().Features.Name, o.side.Scope.Table.Name)
+	case 1:
+		if err := o.tied.drain(o.emit); err != nil {
+			return err
+		}
+		o.last = append(o.last[:0], prefix...)
+	}
+	if len(prefix) == len(r) || (o.byKey && o.sorted == o.keys) {
+		return o.emit(r)
+	}
+	o.tied.add(r)
+	return o.tied.err
+}
+
+// read calls emit with each record, which is valid until it returns, and seen as each row arrives.
+func (s stream) read(ctx context.Context, rule string, seen func() error, emit func(record) error) error {
+	o := &ordering{stream: s, sorted: s.presorted(), emit: emit}
+	defer o.tied.close()
+	add := func(r record) error {
+		if err := seen(); err != nil {
+			return err
+		}
+		return o.add(r)
+	}
+	read := s.readDatabase
+	if s.side.database() == nil {
+		read = s.readValues
+	}
+	if err := read(ctx, rule, add); err != nil {
+		return err
+	}
+	return o.tied.drain(emit)
+}
+
+// scanner adds a column's cells to a record, without the copy that database/sql would make.
+type scanner struct {
+	field
+	into    *record
+	printed bool
+}
+
+func (s *scanner) Scan(cell any) error {
+	if text, ok := cell.(string); ok && s.printed { // as most cells are
+		*s.into = appendText(*s.into, text)
+	} else {
+		*s.into = s.append(*s.into, cell)
+	}
+	return nil
+}
+
+func (s stream) readDatabase(ctx context.Context, rule string, add func(record) error) error {
+	e, err := s.errand()
+	if err != nil {
+		return err
+	}
+	var r record
+	var targets []any
+	for i, typ := range e.Types {
+		f := field{typ: typ}
+		if i < len(s.fields) {
+			f = s.fields[i]
+		}
+		targets = append(targets, &scanner{f, &r, isPrinted(f.typ.Kind) && f.reading == asGiven})
+	}
+	var arrivals run.Arrivals
+	if e.Counted {
+		targets = append(targets, &arrivals)
+	}
+	var stopped error
+	err = s.side.database().Query(ctx, e.Statement, []string{rule}, true, func(rows *sql.Rows) error {
+		for stopped == nil && rows.Next() {
+			r = r[:0]
+			if err := rows.Scan(targets...); err != nil {
+				return err
+			}
+			stopped = add(r)
+		}
+		if stopped = cmp.Or(stopped, context.Cause(ctx)); stopped != nil { // through no fault of this source
+			return run.ErrEnough
+		}
+		return cmp.Or(rows.Err(), arrivals.Check())
+	})
+	return cmp.Or(err, stopped)
+}
+
+func (s stream) readValues(ctx context.Context, rule string, add func(record) error) error {
+	q := measure.RowQuery{Scope: s.side.Scope, Filter: s.side.Filter, Where: s.where, Rule: rule}
+	q.Columns = mapped(s.fields, func(f field) string { return f.name })
+	var r record
+	for row, err := range s.valuesEngine().Rows(ctx, q) {
+		if err != nil {
+			return err
+		}
+		r = r[:0]
+		for i, v := range row.Values {
+			r = s.fields[i].appendValue(r, s.fields[i].fromGo(v))
+		}
+		if s.counted {
+			r = new(field).appendValue(r, expect.ValueOf(1))
+		}
+		if err := add(r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// valuesEngine gives the engine of a side that is Go values, told how the fields are compared.
+func (s stream) valuesEngine() measure.Engine {
+	values, ok := s.side.Engine.(*eval.Engine)
+	if !ok {
+		return s.side.Engine
+	}
+	kinds := map[string]dialect.Kind{}
+	for _, f := range s.fields {
+		if f.paired {
+			kinds[f.name] = f.typ.Kind
+		}
+	}
+	return values.ToCompare(kinds)
+}
+
+// fromGo reads a Go value as the kind of the field.
+func (f *field) fromGo(v expect.Value) expect.Value {
+	switch {
+	case v.Type() == expect.TypeText && f.typ.Kind.IsTime(): // as JSON holds times
+		if t, err := period.ParseIn(v.String(), f.zone); err == nil {
+			return expect.ValueOf(t)
+		}
+	case v.Type() == expect.TypeNumber && f.reading == asSeconds && f.typ.Kind == dialect.Integer:
+		nanoseconds, _ := v.Decimal()
+		return expect.ValueOf(time.Duration(nanoseconds.IntPart()))
+	}
+	return v
+}

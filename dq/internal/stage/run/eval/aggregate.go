@@ -1,0 +1,143 @@
+package eval
+
+import (
+	"math"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/expect"
+)
+
+// counted gives the condition that the rows which e counts meet, if it is a plain count.
+func counted(e *expr.Expr) (condition *expr.Expr, ok bool) {
+	switch {
+	case len(e.Args) == 0:
+		return nil, true
+	case e.Op == dialect.OpCount:
+		return expr.IsNotNull(e.Args[0]), true
+	}
+	return e.Args[0], e.Op == dialect.OpCountIf
+}
+
+// aggregate gives what starts a tally of e, which is not a plain count.
+func (p *pass) aggregate(e *expr.Expr) func() tally {
+	x, output := p.scalar(e.Args[0]), p.outputOf(e)
+	switch e.Op {
+	case dialect.OpCountDistinct:
+		valid, key, room := p.condition(expr.IsNotNull(e.Args[0])), p.countedKeyOf(e.Args), &allowance{pass: p}
+		return func() tally { return &distinct{frequencies{valid: valid, key: key, keys: newKeySet(room)}} }
+	case dialect.OpSum:
+		return func() tally { return &sum{x: x, output: output} }
+	case dialect.OpStddev:
+		return func() tally { return &stddev{x: x, output: output} }
+	case dialect.OpMin:
+		return func() tally { return &extreme{x: x, output: output, better: -1} }
+	case dialect.OpMax:
+		return func() tally { return &extreme{x: x, output: output, better: 1} }
+	}
+	p.unsupported(e)
+	return nil
+}
+
+type distinct struct{ frequencies }
+
+func (d *distinct) values() []expect.Value { return counts(int64(len(d.keys.repeated))) }
+
+// sum is exact unless it meets a float.
+type sum struct {
+	x             scalar
+	output        func(*value) expect.Value
+	small         int64
+	large         decimal.Decimal
+	floats        float64
+	some, inexact bool
+}
+
+func (s *sum) add() {
+	switch v := s.x.get(); v.kind {
+	case null:
+		return
+	case float:
+		s.floats, s.inexact = s.floats+v.f, true
+	case fixed:
+		s.large = s.large.Add(v.d)
+	default:
+		if next := s.small + v.i; (next < s.small) == (v.i < 0) {
+			s.small = next
+		} else {
+			s.small, s.large = v.i, s.large.Add(decimal.NewFromInt(s.small))
+		}
+	}
+	s.some = true
+}
+
+func (s *sum) values() []expect.Value {
+	var total value
+	if s.some {
+		total.kind, total.d = fixed, s.large.Add(decimal.NewFromInt(s.small))
+	}
+	if s.inexact {
+		total.setFloat(total.float() + s.floats)
+	}
+	return []expect.Value{s.output(&total)}
+}
+
+// stddev works on distances from the first value, so that large values keep their digits.
+type stddev struct {
+	x                scalar
+	output           func(*value) expect.Value
+	first            number
+	n, mean, squares float64
+}
+
+func (s *stddev) add() {
+	v := s.x.get()
+	if v.kind == null {
+		return
+	}
+	if s.n++; s.n == 1 {
+		s.first = v.number
+	}
+	var distance float64
+	switch first := &s.first; {
+	case v.kind == float || first.kind == float:
+		distance = v.float() - first.float()
+	case v.kind == integer && first.kind == integer && (v.i < 0) == (first.i < 0):
+		distance = float64(v.i - first.i)
+	default:
+		distance = v.decimal().Sub(first.decimal()).InexactFloat64()
+	}
+	before := distance - s.mean
+	s.mean += before / s.n
+	s.squares += before * (distance - s.mean)
+}
+
+func (s *stddev) values() []expect.Value {
+	var result value
+	if s.n > 1 {
+		result.setFloat(math.Sqrt(s.squares / (s.n - 1)))
+	}
+	return []expect.Value{s.output(&result)}
+}
+
+// extreme passes over NaNs, which rules count beside it.
+type extreme struct {
+	x      scalar
+	output func(*value) expect.Value
+	better int
+	best   value
+}
+
+func (e *extreme) add() {
+	v := e.x.get()
+	if v.kind == null || v.isNaN() {
+		return
+	}
+	if order, _ := v.compare(&e.best); e.best.kind == null || order == e.better {
+		e.best = *v
+	}
+}
+
+func (e *extreme) values() []expect.Value { return []expect.Value{e.output(&e.best)} }

@@ -1,0 +1,89 @@
+package eval
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dq/internal/base/cause"
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/expect/reason"
+)
+
+// Engine is a measure.Engine for some Go values and one run.
+type Engine struct {
+	Data      *Data
+	Zone      *time.Location // if nil, which only Rows allows, each time keeps its own
+	MaxGroups int
+	MaxHeld   int // keys or values, for one request
+	// Other gives the engine of the source that a lookup reads.
+	Other func(source string) measure.Engine
+	// Elsewhere, if set, may describe a relation that is not these rows. For one that is, it gives neither result.
+	Elsewhere func(context.Context, expr.Relation) (*expr.Table, error)
+	// Watch, if set, is asked before Measure reads an iterator. Its error keeps the rows from being read.
+	Watch func() (Watch, error)
+
+	comparedAs map[string]dialect.Kind // see ToCompare
+	kept       map[string]*watched     // by rule
+	err        error
+}
+
+// Describe gives the columns, which for an iterator of maps are not known.
+func (e *Engine) Describe(ctx context.Context, r expr.Relation) (*expr.Table, error) {
+	if e.Elsewhere != nil {
+		if t, err := e.Elsewhere(ctx, r); t != nil || err != nil {
+			return t, err
+		}
+	}
+	return e.Data.describe(r), nil
+}
+
+// Err is why Measure could not read every row.
+func (e *Engine) Err() error { return e.err }
+
+// Check compiles the requests.
+func (e *Engine) Check(ctx context.Context, requests []measure.Request, done func(int, measure.Result)) {
+	p := e.newPass(ctx)
+	for i, r := range requests {
+		done(i, measure.Result{Err: p.request(r)().Err})
+	}
+}
+
+// Measure answers all the requests in one pass.
+func (e *Engine) Measure(ctx context.Context, requests []measure.Request, done func(int, measure.Result)) {
+	p := e.newPass(ctx)
+	answers, byKey := make([]func() measure.Result, len(requests)), map[string]func() measure.Result{}
+	for i, r := range requests {
+		key := r.Key()
+		if byKey[key] == nil {
+			byKey[key] = p.request(r)
+		}
+		answers[i] = byKey[key]
+	}
+	// The host's code runs here, on a goroutine that is not the host's, and may panic or exit it.
+	err := errors.New("the goroutine that read the rows was ended")
+	defer func() {
+		if value := recover(); value != nil {
+			err = fmt.Errorf("reading row %d panicked: %v", max(p.number, 1), value)
+		}
+		if err != nil && e.err == nil {
+			e.err = err
+		}
+		for i, answer := range answers {
+			if err != nil {
+				done(i, measure.Result{Err: cause.Default(reason.Unavailable, err)})
+			} else {
+				done(i, answer())
+			}
+		}
+	}()
+	after, refusal := p.watch()
+	if refusal != nil {
+		err = cause.Default(reason.Invalid, refusal)
+		return
+	}
+	err = p.run(after)
+}
