@@ -148,3 +148,15 @@ const (
 	// operands as for OpTables. Each row starts with a name. See Diagnosis.Denied.
 	OpReadable Op = "readable"
 )
+
+// Limits and savepoints. If a dialect does not support one of them, the spelling of [Standard] is used.
+const (
+	// OpLimit is the query a, changed to return at most Text rows. Text can be 0.
+	OpLimit Op = "limit"
+	// OpSavepoint is the statement that sets a savepoint named Text. The name needs no quotes.
+	OpSavepoint Op = "savepoint"
+	// OpRollbackTo is the statement that rolls back to the savepoint named Text.
+	OpRollbackTo Op = "rollback_to"
+	// OpRelease is the statement that releases the savepoint named Text.
+	OpRelease Op = "release"
+)

@@ -160,6 +160,14 @@ func (Standard) Render(o Operation) (string, error) {
 		}
 	case OpWithin:
 		return standardWithin(o)
+	case OpLimit:
+		return o.Args[0].SQL + " LIMIT " + o.Text, nil
+	case OpSavepoint:
+		return "SAVEPOINT " + o.Text, nil
+	case OpRollbackTo:
+		return "ROLLBACK TO SAVEPOINT " + o.Text, nil
+	case OpRelease:
+		return "RELEASE SAVEPOINT " + o.Text, nil
 	}
 	return "", fmt.Errorf("the operation %s: %w", o.Op, errors.ErrUnsupported)
 }
