@@ -98,7 +98,7 @@ func TestBacktestNeedsNoDataAndRecordsNothing(t *testing.T) {
 	b.backfill("2026-01-01", "2026-01-06")
 	b.check("2026-01-04", 210)
 	b.check("2026-01-02", 9999, dq.WithTrigger(dq.TriggerTrial))
-	require.NoError(t, history.MarkIncident(t.Context(), b.store, history.Mark{
+	require.NoError(t, history.ExcludePeriod(t.Context(), b.store, history.Mark{
 		Key: history.Key{Suite: "sales"}, BusinessTime: time.Date(2026, time.January, 5, 0, 0, 0, 0, time.UTC),
 	}))
 	b.exec("DROP TABLE sales")

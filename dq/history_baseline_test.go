@@ -163,11 +163,11 @@ func TestHistoryLeavesIncidentsOutOfBaselines(t *testing.T) {
 	assert.Equal(t, dq.StatusFailed, b.run("2026-01-04").Status)
 
 	mark := history.Mark{Key: history.Key{Suite: "sales"}, BusinessTime: outage.BusinessTime.Add(9 * time.Hour)}
-	require.NoError(t, history.MarkIncident(t.Context(), b.store, mark))
+	require.NoError(t, history.ExcludePeriod(t.Context(), b.store, mark))
 	b.run("2026-01-02") // a rerun does not lift the mark
 	assert.Equal(t, "105", baselineOf(t, b.run("2026-01-04").Verdict))
 
-	require.NoError(t, history.ClearIncident(t.Context(), b.store, mark))
+	require.NoError(t, history.IncludePeriod(t.Context(), b.store, mark))
 	assert.Equal(t, dq.StatusFailed, b.run("2026-01-04").Status)
 }
 
@@ -207,7 +207,7 @@ func TestHistoryLeavesIncidentsOutOfForecasts(t *testing.T) {
 	require.Equal(t, dq.StatusPassed, reports[42].Status, "a long outage is learnt as the new level")
 
 	for _, report := range reports[35:42] {
-		require.NoError(t, history.MarkIncident(t.Context(), b.store, history.Mark{Key: history.Key{Suite: "sales"}, BusinessTime: report.BusinessTime}))
+		require.NoError(t, history.ExcludePeriod(t.Context(), b.store, history.Mark{Key: history.Key{Suite: "sales"}, BusinessTime: report.BusinessTime}))
 	}
 	assert.Equal(t, dq.StatusFailed, b.run(salesDay(43)).Status)
 	assert.Equal(t, dq.StatusPassed, b.check(salesDay(43), 1010).Status)
@@ -245,11 +245,11 @@ func TestHistoryShowsWhatRunsRecorded(t *testing.T) {
 	assert.Equal(t, []string{"floor", "finance", reports[0].ID}, []string{changes[2].Rule, changes[2].Author, changes[2].RunID})
 	assert.Contains(t, changes[2].After, "@[column] > 10")
 
-	incidents, err := history.OpenIncidents(ctx, b.store, history.Selection{})
+	failing, err := history.FailingRules(ctx, b.store, history.Selection{})
 	require.NoError(t, err)
-	require.Len(t, incidents, 1)
-	assert.Equal(t, reports[1].Results[0].Message, incidents[0].Message)
-	assert.True(t, incidents[0].Since.Equal(reports[0].BusinessTime))
+	require.Len(t, failing, 1)
+	assert.Equal(t, reports[1].Results[0].Message, failing[0].Message)
+	assert.True(t, failing[0].Since.Equal(reports[0].BusinessTime))
 
 	scores, err := history.Scores(ctx, b.store, history.Selection{})
 	require.NoError(t, err)

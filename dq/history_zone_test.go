@@ -19,7 +19,7 @@ func printedPeriods(t *testing.T, store history.Store, key history.Key) (printed
 	ctx := t.Context()
 	runs, err := history.Runs(ctx, store, history.RunQuery{})
 	require.NoError(t, err)
-	incidents, err := history.OpenIncidents(ctx, store, history.Selection{})
+	failing, err := history.FailingRules(ctx, store, history.Selection{})
 	require.NoError(t, err)
 	failures, err := history.Failures(ctx, store, history.Selection{})
 	require.NoError(t, err)
@@ -28,7 +28,7 @@ func printedPeriods(t *testing.T, store history.Store, key history.Key) (printed
 	series, err := history.MetricSeries(ctx, store, history.PointQuery{Key: key})
 	require.NoError(t, err)
 	for _, at := range []time.Time{
-		runs[0].BusinessTime, incidents[0].Since, incidents[0].Run.BusinessTime,
+		runs[0].BusinessTime, failing[0].Since, failing[0].Run.BusinessTime,
 		failures[0].Run.BusinessTime, scores[0].BusinessTime, series[0].BusinessTime,
 	} {
 		printed = append(printed, at.Format("2006-01-02 15:04"))
@@ -65,7 +65,7 @@ func TestTheZoneIsNotedOnceAndServesMarksToo(t *testing.T) {
 	assert.Equal(t, `["sales","","1d"] Asia/Shanghai`, notes[0].Key+" "+notes[0].Body, "the stored format")
 
 	mark := history.Mark{Key: key, BusinessTime: time.Date(2026, time.January, 25, 16, 0, 0, 0, time.UTC)}
-	require.NoError(t, history.MarkIncident(t.Context(), b.store, mark))
+	require.NoError(t, history.ExcludePeriod(t.Context(), b.store, mark))
 	marks, err := history.Marks(t.Context(), b.store, key)
 	require.NoError(t, err)
 	assert.Equal(t, 26, marks[0].BusinessTime.Day())

@@ -94,14 +94,14 @@ func ExampleFailures() {
 	// orders 2026-01-03 emails failed
 }
 
-func ExampleOpenIncidents() {
+func ExampleFailingRules() {
 	ctx, store := context.Background(), fourDays()
-	incidents, err := history.OpenIncidents(ctx, store, history.Selection{Tag: "sales"})
+	failing, err := history.FailingRules(ctx, store, history.Selection{Tag: "sales"})
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, i := range incidents {
-		fmt.Println(i.Run.Suite, i.Rule, i.Status, "since", i.Since.Format(time.DateOnly))
+	for _, f := range failing {
+		fmt.Println(f.Run.Suite, f.Rule, f.Status, "since", f.Since.Format(time.DateOnly))
 	}
 	// Output: orders emails failed since 2026-01-03
 }
@@ -121,9 +121,9 @@ func ExampleChanges() {
 	// 2026-01-04 marketing emails {"expect":"fail_rate <= 1%"}
 }
 
-func ExampleMarkIncident() {
+func ExampleExcludePeriod() {
 	ctx, store := context.Background(), fourDays()
-	err := history.MarkIncident(ctx, store, history.Mark{
+	err := history.ExcludePeriod(ctx, store, history.Mark{
 		Key:          history.Key{Suite: "orders"},
 		BusinessTime: time.Date(2026, time.January, 3, 0, 0, 0, 0, time.UTC),
 		Reason:       "the shop was down until noon",

@@ -35,20 +35,20 @@ func Failures(ctx context.Context, store Store, s Selection) ([]Failure, error) 
 	return failures, nil
 }
 
-// Incident is a rule that is failing now.
-type Incident struct {
-	Failure           // the latest
-	Since   time.Time // the business time of the first period in the unbroken row of failures
-	Periods int       // how many in that row were checked
+// FailingRule is a rule that is failing in the latest period that its suite checked.
+type FailingRule struct {
+	Failure           // the latest failure
+	Since   time.Time // the business time of the first of the consecutive failures
+	Periods int       // the number of checked periods in which it has failed since then
 }
 
-// OpenIncidents lists the rules that are failing in the latest period that their suite checked,
-// ordered by key and rule. Trials are left out. A rolled-back load can open an incident but not
-// close one, since what passed in it was never published.
+// FailingRules lists the rules that are failing in the latest period that their suite checked,
+// ordered by key and rule. Trial runs are ignored. A failure in a rolled-back load counts. A pass in
+// such a load does not, because its rows were never published.
 //
-// To gives the incidents as of that period. From bounds how far back Since goes, and leaves out
-// suites that have not run since. Tag goes by a suite's latest run.
-func OpenIncidents(ctx context.Context, store Store, s Selection) ([]Incident, error) {
+// If s.To is set, the list is the one that applied in that period. s.From limits how far back Since
+// can go, and omits suites that have not run since then. s.Tag is matched against a suite's latest run.
+func FailingRules(ctx context.Context, store Store, s Selection) ([]FailingRule, error) {
 	q := s.query()
 	q.Tag = ""
 	outlined, err := outline(ctx, store, q)
@@ -63,28 +63,28 @@ func OpenIncidents(ctx context.Context, store Store, s Selection) ([]Incident, e
 	for _, r := range outlined {
 		lines[r.Key] = append(lines[r.Key], r)
 	}
-	var incidents []Incident
+	var rules []FailingRule
 	for _, key := range slices.SortedFunc(maps.Keys(lines), compareKeys) {
 		if s.Tag != "" && !slices.Contains(lines[key][0].Tags, s.Tag) {
 			continue
 		}
-		t := tracer{open: map[string]Incident{}}
+		t := tracer{failing: map[string]FailingRule{}}
 		if err := walk(ctx, store, key.query(), lines[key], t.stepBack); err != nil {
 			return nil, err
 		}
-		for _, rule := range slices.Sorted(maps.Keys(t.open)) {
-			incident := t.open[rule]
-			incident.Run, incident.Since = zones.run(incident.Run), zones.businessTime(key, incident.Since)
-			incidents = append(incidents, incident)
+		for _, rule := range slices.Sorted(maps.Keys(t.failing)) {
+			failing := t.failing[rule]
+			failing.Run, failing.Since = zones.run(failing.Run), zones.businessTime(key, failing.Since)
+			rules = append(rules, failing)
 		}
 	}
-	return incidents, nil
+	return rules, nil
 }
 
 // tracer follows the rules of a suite's latest period back to where each last passed.
 type tracer struct {
 	following map[string]bool
-	open      map[string]Incident
+	failing   map[string]FailingRule
 }
 
 // stepBack takes the runs of the next earlier period, and reports whether to go on.
@@ -111,13 +111,13 @@ func (t *tracer) stepBack(runs []Run) bool {
 	return len(following) > 0
 }
 
-// extend adds an earlier failure to its rule's incident, or opens one.
+// extend adds an earlier failure to its failing rule, which it creates if necessary.
 func (t *tracer) extend(f Failure) {
-	incident, known := t.open[f.Rule]
+	failing, known := t.failing[f.Rule]
 	if !known {
-		incident.Failure = f
+		failing.Failure = f
 	}
-	incident.Since = f.Run.BusinessTime
-	incident.Periods++
-	t.open[f.Rule] = incident
+	failing.Since = f.Run.BusinessTime
+	failing.Periods++
+	t.failing[f.Rule] = failing
 }

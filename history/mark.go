@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// Mark sets a period aside as an incident, which takes it out of every baseline and forecast.
+// Mark describes an excluded period, which is a period that no baseline or forecast uses.
 type Mark struct {
 	Key
 	BusinessTime time.Time // any instant of the period, such as a report's BusinessTime
@@ -23,23 +23,25 @@ type markBody struct {
 	Reason string `json:"reason,omitzero"`
 }
 
-func (k Key) incidentTopic() (string, error) {
+// markTopic returns the topic of the notes that hold the marks of k. Its text is part of the stored format.
+func (k Key) markTopic() (string, error) {
 	k, err := k.asRecorded()
 	parts, _ := json.Marshal([]string{k.Suite, k.Series, k.Period})
 	return "incident " + string(parts), err
 }
 
-// MarkIncident stores a mark. An empty Period is "1d".
-func MarkIncident(ctx context.Context, store Store, m Mark) error { return m.save(ctx, store, true) }
+// ExcludePeriod excludes a period from every baseline and forecast of m's Key, even if the period is
+// run again. The period itself is still checked. An empty Period means "1d".
+func ExcludePeriod(ctx context.Context, store Store, m Mark) error { return m.save(ctx, store, true) }
 
-// ClearIncident takes back the mark with m's Key and BusinessTime.
-func ClearIncident(ctx context.Context, store Store, m Mark) error { return m.save(ctx, store, false) }
+// IncludePeriod undoes the [ExcludePeriod] that had the same Key and BusinessTime as m.
+func IncludePeriod(ctx context.Context, store Store, m Mark) error { return m.save(ctx, store, false) }
 
 func (m Mark) save(ctx context.Context, store Store, marked bool) error {
 	if m.Suite == "" || m.BusinessTime.IsZero() {
-		return errors.New("an incident mark needs a suite and a business time")
+		return errors.New("a mark needs a suite and a business time to exclude or include a period")
 	}
-	topic, err := m.incidentTopic()
+	topic, err := m.markTopic()
 	if err != nil {
 		return err
 	}
@@ -52,9 +54,9 @@ func (m Mark) save(ctx context.Context, store Store, marked bool) error {
 	})
 }
 
-// Marks lists the periods that are marked as incidents, earliest first.
+// Marks lists the excluded periods, earliest first.
 func Marks(ctx context.Context, store Store, key Key) ([]Mark, error) {
-	topic, err := key.incidentTopic()
+	topic, err := key.markTopic()
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +72,7 @@ func Marks(ctx context.Context, store Store, key Key) ([]Mark, error) {
 			err = json.Unmarshal([]byte(n.Body), &body)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("reading the incident mark %q: %w", n.Key, err)
+			return nil, fmt.Errorf("reading the excluded period %q: %w", n.Key, err)
 		}
 		if body.Marked {
 			marks = append(marks, Mark{key, at, body.Reason, n.Author, n.Time})
@@ -80,7 +82,7 @@ func Marks(ctx context.Context, store Store, key Key) ([]Mark, error) {
 	if len(marks) == 0 {
 		return nil, nil
 	}
-	recorded, _ := key.asRecorded() // incidentTopic has checked it
+	recorded, _ := key.asRecorded() // markTopic has checked it
 	zones, err := readZones(ctx, store, recorded.query())
 	if err != nil {
 		return nil, err

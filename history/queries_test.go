@@ -55,16 +55,16 @@ func describe[T any](items []T, one func(T) string) string {
 	return strings.Join(texts, "; ")
 }
 
-func openIncidents(t *testing.T, store history.Store, s history.Selection) string {
+func failingRules(t *testing.T, store history.Store, s history.Selection) string {
 	t.Helper()
-	incidents, err := history.OpenIncidents(t.Context(), store, s)
+	failing, err := history.FailingRules(t.Context(), store, s)
 	require.NoError(t, err)
-	return describe(incidents, func(i history.Incident) string {
+	return describe(failing, func(i history.FailingRule) string {
 		return fmt.Sprint(i.Run.Series, i.Rule, " ", i.Status, " since ", i.Since.YearDay(), " for ", i.Periods)
 	})
 }
 
-func TestOpenIncidents(t *testing.T) {
+func TestFailingRules(t *testing.T) {
 	for name, c := range map[string]struct{ runs, want string }{
 		"every way of not passing":          {"1 a=failed b=no_data c=error d=warned e=passed", "a failed since 1 for 1; b no_data since 1 for 1; c error since 1 for 1"},
 		"back to the last pass":             {"1 a=failed, 2 a=passed, 3 a=failed, 5 a=error", "a error since 3 for 2"},
@@ -84,12 +84,12 @@ func TestOpenIncidents(t *testing.T) {
 		"a new rule has no failures before": {"1 b=passed, 2 a=failed b=passed", "a failed since 2 for 1"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			assert.Equal(t, c.want, openIncidents(t, stored(t, strings.Split(c.runs, ",")...), history.Selection{}))
+			assert.Equal(t, c.want, failingRules(t, stored(t, strings.Split(c.runs, ",")...), history.Selection{}))
 		})
 	}
 }
 
-func TestOpenIncidentsOfASelection(t *testing.T) {
+func TestFailingRulesOfASelection(t *testing.T) {
 	store := stored(t, "1 a=failed", "2 a=failed", "3 a=failed")
 	for i, tags := range [][]string{{"old"}, {"new"}} {
 		require.NoError(t, store.Save(t.Context(), history.Run{
@@ -97,11 +97,11 @@ func TestOpenIncidentsOfASelection(t *testing.T) {
 			Results: []history.Result{{Rule: "a", Status: "error"}},
 		}))
 	}
-	assert.Equal(t, "a failed since 1 for 3; eu/a error since 1 for 2", openIncidents(t, store, history.Selection{Suite: "orders"}))
-	assert.Equal(t, "a failed since 1 for 2", openIncidents(t, store, history.Selection{Series: new(""), To: day(2)}))
-	assert.Equal(t, "a failed since 3 for 1", openIncidents(t, store, history.Selection{From: day(3)}))
-	assert.Equal(t, "eu/a error since 1 for 2", openIncidents(t, store, history.Selection{Tag: "new"}))
-	assert.Empty(t, openIncidents(t, store, history.Selection{Tag: "old"}))
+	assert.Equal(t, "a failed since 1 for 3; eu/a error since 1 for 2", failingRules(t, store, history.Selection{Suite: "orders"}))
+	assert.Equal(t, "a failed since 1 for 2", failingRules(t, store, history.Selection{Series: new(""), To: day(2)}))
+	assert.Equal(t, "a failed since 3 for 1", failingRules(t, store, history.Selection{From: day(3)}))
+	assert.Equal(t, "eu/a error since 1 for 2", failingRules(t, store, history.Selection{Tag: "new"}))
+	assert.Empty(t, failingRules(t, store, history.Selection{Tag: "old"}))
 }
 
 // watched counts the results that are read, and fails from the given call on.
@@ -128,10 +128,10 @@ func TestLongHistoryIsReadInPages(t *testing.T) {
 	for n := 1; n <= 300; n++ {
 		lines = append(lines, slices.Repeat([]string{strconv.Itoa(n) + " a=failed"}, 3)...)
 	}
-	assert.Equal(t, "a failed since 1 for 300", openIncidents(t, stored(t, lines...), history.Selection{}))
+	assert.Equal(t, "a failed since 1 for 300", failingRules(t, stored(t, lines...), history.Selection{}))
 
 	store := &watched{Store: stored(t, append(lines, "301 a=passed")...)}
-	assert.Empty(t, openIncidents(t, store, history.Selection{}))
+	assert.Empty(t, failingRules(t, store, history.Selection{}))
 	assert.Less(t, store.results, 10, "a healthy suite's past need not be read")
 	failures, err := history.Failures(t.Context(), store, history.Selection{})
 	require.NoError(t, err)
@@ -141,11 +141,11 @@ func TestLongHistoryIsReadInPages(t *testing.T) {
 func TestAFailedReadIsNeverAnEmptyAnswer(t *testing.T) {
 	for failFrom := 1; failFrom <= 2; failFrom++ {
 		store := func() history.Store { return &watched{Store: stored(t, "1 a=failed"), failFrom: failFrom} }
-		_, incidents := history.OpenIncidents(t.Context(), store(), history.Selection{})
+		_, failing := history.FailingRules(t.Context(), store(), history.Selection{})
 		_, failures := history.Failures(t.Context(), store(), history.Selection{})
 		_, scores := history.Scores(t.Context(), store(), history.Selection{})
 		_, changes := history.Changes(t.Context(), store(), history.Key{Suite: "orders"})
-		assert.Equal(t, slices.Repeat([]error{errDown}, 4), []error{incidents, failures, scores, changes})
+		assert.Equal(t, slices.Repeat([]error{errDown}, 4), []error{failing, failures, scores, changes})
 	}
 }
 
@@ -190,10 +190,10 @@ func TestChangesFollowTheOrderInWhichRunsStarted(t *testing.T) {
 func TestMarksCanBeClearedAndOutliveRetention(t *testing.T) {
 	ctx, store, key := t.Context(), history.NewMemory(), history.Key{Suite: "orders", Period: "1d"}
 	for _, n := range []int{3, 1, 2} {
-		require.NoError(t, history.MarkIncident(ctx, store, history.Mark{Key: history.Key{Suite: "orders"}, BusinessTime: day(n), Time: day(4)}))
+		require.NoError(t, history.ExcludePeriod(ctx, store, history.Mark{Key: history.Key{Suite: "orders"}, BusinessTime: day(n), Time: day(4)}))
 	}
-	require.NoError(t, history.MarkIncident(ctx, store, history.Mark{Key: history.Key{Suite: "orders", Series: "eu"}, BusinessTime: day(9)}))
-	require.NoError(t, history.ClearIncident(ctx, store, history.Mark{Key: key, BusinessTime: day(2).In(time.FixedZone("", 3600)), Time: day(4)}))
+	require.NoError(t, history.ExcludePeriod(ctx, store, history.Mark{Key: history.Key{Suite: "orders", Series: "eu"}, BusinessTime: day(9)}))
+	require.NoError(t, history.IncludePeriod(ctx, store, history.Mark{Key: key, BusinessTime: day(2).In(time.FixedZone("", 3600)), Time: day(4)}))
 	require.NoError(t, store.Prune(ctx, day(20)))
 	marks, err := history.Marks(ctx, store, key)
 	require.NoError(t, err)
@@ -205,9 +205,9 @@ func TestAMarkThatCouldNeverApplyIsRefused(t *testing.T) {
 	for _, m := range []history.Mark{
 		{BusinessTime: day(1)}, {Key: history.Key{Suite: "orders"}}, {Key: history.Key{Suite: "orders", Period: "daily"}, BusinessTime: day(1)},
 	} {
-		assert.Error(t, history.MarkIncident(ctx, store, m))
+		assert.Error(t, history.ExcludePeriod(ctx, store, m))
 	}
-	require.NoError(t, history.MarkIncident(ctx, store, history.Mark{Key: history.Key{Suite: "orders", Period: "60m"}, BusinessTime: day(1)}))
+	require.NoError(t, history.ExcludePeriod(ctx, store, history.Mark{Key: history.Key{Suite: "orders", Period: "60m"}, BusinessTime: day(1)}))
 	marks, err := history.Marks(ctx, store, history.Key{Suite: "orders", Period: "1h"})
 	require.NoError(t, err)
 	assert.Len(t, marks, 1)

@@ -4,8 +4,8 @@
 // as long as the process, package sqlstore keeps history in a database, and package historytest
 // checks a store of the host's own.
 //
-// [Runs], [MetricSeries], [Scores], [Failures], [OpenIncidents] and [Changes] answer what a dashboard
-// asks, from any store, with times in each suite's own zone. [MarkIncident] takes a bad period out of
+// [Runs], [MetricSeries], [Scores], [Failures], [FailingRules] and [Changes] answer what a dashboard
+// asks, from any store, with times in each suite's own zone. [ExcludePeriod] takes a bad period out of
 // every baseline.
 package history
 

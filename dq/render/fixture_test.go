@@ -70,7 +70,7 @@ func runOrders(t *testing.T) ([]*dq.Report, history.Store) {
 		reports = append(reports, report)
 	}
 	incident := history.Mark{Key: history.Key{Suite: "orders"}, BusinessTime: reports[5].BusinessTime}
-	require.NoError(t, history.MarkIncident(t.Context(), store, incident))
+	require.NoError(t, history.ExcludePeriod(t.Context(), store, incident))
 	return reports, store
 }
 
