@@ -26,7 +26,14 @@ type Dialect interface {
 
 // Features describes an engine. The zero value of each field is the cautious choice.
 type Features struct {
-	Name   string // for messages, such as "PostgreSQL"
+	Name string // for messages, such as "PostgreSQL"
+
+	// Family is the group of engines that this one is compatible with. It decides whether the engine can
+	// hold history and quarantine tables, and which SQL is used for them. A dialect that embeds another
+	// inherits its family, and should clear it if the engine lacks that family's transactions or locks.
+	// The default is no family. Read it with [Features.EffectiveFamily].
+	Family Family
+
 	Syntax Syntax
 	Regexp Regexp
 

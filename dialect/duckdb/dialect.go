@@ -20,6 +20,7 @@ type duckdb struct{ dialect.Standard }
 func (duckdb) Features() dialect.Features {
 	return dialect.Features{
 		Name:              "DuckDB",
+		Family:            dialect.FamilyDuckDB,
 		Syntax:            dialect.Syntax{DollarQuotes: true, EscapeStrings: true, NestedComments: true},
 		Regexp:            dialect.Regexp{End: `\z`, CodePoint: `\x{%X}`, ASCIIWordBoundary: true},
 		MaxAggregates:     1000,

@@ -25,7 +25,8 @@ type mysql struct {
 
 func (mysql) Features() dialect.Features {
 	return dialect.Features{
-		Name: "MySQL",
+		Name:   "MySQL",
+		Family: dialect.FamilyMySQL,
 		Syntax: dialect.Syntax{
 			BackslashEscapes: true, BackslashByMode: true, DoubleQuotedStrings: true, HashComments: true, SpaceAfterDashes: true,
 		},

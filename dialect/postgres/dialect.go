@@ -17,7 +17,8 @@ type postgres struct{ dialect.Standard }
 
 func (postgres) Features() dialect.Features {
 	return dialect.Features{
-		Name: "PostgreSQL",
+		Name:   "PostgreSQL",
+		Family: dialect.FamilyPostgreSQL,
 		Syntax: dialect.Syntax{
 			BackslashByMode: true, DollarQuotes: true, EscapeStrings: true, NestedComments: true,
 		},

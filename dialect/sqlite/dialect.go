@@ -20,6 +20,7 @@ type sqlite struct{ dialect.Standard }
 func (sqlite) Features() dialect.Features {
 	return dialect.Features{
 		Name:              "SQLite",
+		Family:            dialect.FamilySQLite,
 		Syntax:            dialect.Syntax{BracketNames: true, UnknownNamesAreStrings: true},
 		Regexp:            dialect.Regexp{End: `\z`, CodePoint: `\x{%X}`, ASCIIWordBoundary: true},
 		TimesAsText:       true,

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
+
+	"github.com/assay/assay/dialect"
 )
 
 // engine is all that differs between the databases that can hold a [Table].
@@ -24,21 +26,21 @@ type engine struct {
 	optimistic bool
 }
 
-func engineNamed(name string) (engine, error) {
+func engineFor(features dialect.Features) (engine, error) {
 	standard := strings.NewReplacer("{text}", "TEXT", "{time}", "TIMESTAMP")
-	switch name {
-	case "SQLite":
+	switch features.EffectiveFamily() {
+	case dialect.FamilySQLite:
 		return engine{types: standard, begin: beginSQLite}, nil
-	case "PostgreSQL":
+	case dialect.FamilyPostgreSQL:
 		return engine{types: standard, begin: beginPostgres}, nil
-	case "DuckDB":
+	case dialect.FamilyDuckDB:
 		return engine{types: standard, begin: beginDuckDB, optimistic: true}, nil
-	case "MySQL", "MariaDB":
+	case dialect.FamilyMySQL:
 		types := strings.NewReplacer("{text}", "LONGTEXT CHARACTER SET utf8mb4", "{time}", "DATETIME")
 		return engine{types: types, begin: beginMySQL}, nil
 	}
 	return engine{}, fmt.Errorf("a quarantine table on %s: %w; keep it in another database, or in files",
-		name, errors.ErrUnsupported)
+		features.Name, errors.ErrUnsupported)
 }
 
 // transact runs work in a transaction under a key's lock, and starts again after a temporary error.

@@ -152,3 +152,42 @@ func TestATableOfTheFirstVersionStillServes(t *testing.T) {
 	assert.Empty(t, run(t, dq.NewRunner(dq.SQL(db, sqlite.Dialect())), paymentRules, dq.WithRowSink(sink), dq.On("2026-01-05")))
 	assert.Equal(t, []string{"04 positive(amount) 8", "05 not_null(note) 3", "05 positive(amount) 2"}, held())
 }
+
+// liteDB embeds the dialect of SQLite under another name, and records the limits that it writes.
+type liteDB struct {
+	dialect.Dialect
+	limits []string
+}
+
+func (d *liteDB) Features() dialect.Features {
+	f := d.Dialect.Features()
+	f.Name = "LiteDB"
+	return f
+}
+
+func (d *liteDB) Render(o dialect.Operation) (string, error) {
+	if o.Op == dialect.OpLimit {
+		d.limits = append(d.limits, o.Text)
+	}
+	return d.Dialect.Render(o)
+}
+
+func TestARenamedDialectCanHoldATable(t *testing.T) {
+	db, err := sqlite.Open(filepath.Join(t.TempDir(), "shop.db"))
+	require.NoError(t, err)
+	defer db.Close()
+	_, err = db.Exec("CREATE TABLE orders (id INTEGER); INSERT INTO orders VALUES (1), (NULL)")
+	require.NoError(t, err)
+
+	renamed := &liteDB{Dialect: sqlite.Dialect()}
+	table, err := quarantine.NewTable(t.Context(), db, renamed, "bad_rows", quarantine.Options{})
+	require.NoError(t, err)
+	assert.Contains(t, renamed.limits, "0")
+
+	suite := dq.Suite{Name: "orders", Table: "orders", Rules: []rules.Rule{rules.NotNull("id").Weak()}}
+	_, err = dq.NewRunner(dq.SQL(db, sqlite.Dialect()), dq.WithRowSink(table)).Run(t.Context(), suite)
+	require.NoError(t, err)
+	var row string
+	require.NoError(t, db.QueryRow("SELECT dqc_row FROM bad_rows").Scan(&row))
+	assert.JSONEq(t, `{"id": null}`, row)
+}

@@ -50,7 +50,7 @@ func NewTable(ctx context.Context, db *sql.DB, d dialect.Dialect, name string, o
 	if db == nil || d == nil {
 		return nil, errors.New("a quarantine table needs a database and its dialect")
 	}
-	e, err := engineNamed(d.Features().Name)
+	e, err := engineFor(d.Features())
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +74,7 @@ func NewTable(ctx context.Context, db *sql.DB, d dialect.Dialect, name string, o
 }
 
 func (t *Table) verify(ctx context.Context) error {
-	_, err := t.db.ExecContext(ctx, "SELECT "+columns+" FROM "+t.name+" LIMIT 0")
+	_, err := t.db.ExecContext(ctx, expr.Limit(t.dialect, "SELECT "+columns+" FROM "+t.name, 0))
 	return err
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/base/expr"
 )
 
 // The codes by which MySQL and MariaDB tell of a write to a table without transactions.
@@ -22,8 +23,7 @@ const useTransactions = "a table without transactions, such as one of MyISAM or 
 	"remove them yourself, and change the table to InnoDB"
 
 func warnsOfRowsThatStay(d dialect.Dialect) bool {
-	name := d.Features().Name
-	return name == "MySQL" || name == "MariaDB"
+	return d.Features().EffectiveFamily() == dialect.FamilyMySQL
 }
 
 // rollBack ends the transaction, and finds out whether that undid the load. Unless the transaction is
@@ -64,12 +64,12 @@ func (g *gate) unconfirmed() error {
 
 // wroteWithoutTransaction asks by a rollback that undoes nothing, since the connection may be gone after
 // the real one. MariaDB says the same of a temporary table here, so the real one has the last word.
-func (t Tx) wroteWithoutTransaction(ctx context.Context) bool {
+func (t Tx) wroteWithoutTransaction(ctx context.Context, savepoint expr.Savepoint) bool {
 	if t.clearWarnings(ctx) != nil {
 		return false
 	}
-	if _, err := t.ExecContext(ctx, "SAVEPOINT assay_gate"); err == nil {
-		_, _ = t.ExecContext(ctx, "ROLLBACK TO SAVEPOINT assay_gate") // the warnings tell how it went
+	if _, err := t.ExecContext(ctx, savepoint.Set); err == nil {
+		_, _ = t.ExecContext(ctx, savepoint.RollBack) // the warnings tell how it went
 	}
 	codes, _ := warningCodes(t.QueryContext(ctx, "SHOW WARNINGS"))
 	return slices.Contains(codes, rollbackIncomplete) || slices.Contains(codes, savepointUnsupported)

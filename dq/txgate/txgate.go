@@ -20,6 +20,7 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/base/expr"
 )
 
 // Tx is the transaction of a load. The gate ends it, so the load must not commit or roll it back.
@@ -74,13 +75,14 @@ func (g *gate) begin(ctx context.Context, db *sql.DB, d dialect.Dialect) (tx *sq
 		return nil, err
 	}
 	// The savepoint goes if the load's own SQL ends the transaction, as any DDL does on MySQL.
+	savepoint := expr.NewSavepoint(d, "assay_gate")
 	mark := func(statement string) (err error) {
 		if d.Features().Savepoints {
-			_, err = g.tx.ExecContext(ctx, statement+" assay_gate")
+			_, err = g.tx.ExecContext(ctx, statement)
 		}
 		return err
 	}
-	if err := mark("SAVEPOINT"); err != nil {
+	if err := mark(savepoint.Set); err != nil {
 		return nil, err
 	}
 	g.warns = warnsOfRowsThatStay(d)
@@ -92,10 +94,10 @@ func (g *gate) begin(ctx context.Context, db *sql.DB, d dialect.Dialect) (tx *sq
 		return nil, ctx.Err()
 	case err != nil && !errors.Is(err, sql.ErrTxDone):
 		return nil, fmt.Errorf("the load left the transaction unusable: %w", err)
-	case err != nil || mark("RELEASE SAVEPOINT") != nil:
+	case err != nil || mark(savepoint.Release) != nil:
 		return nil, cmp.Or(ctx.Err(), errors.New("the load ended the transaction itself, so its rows may be published unchecked; leave that to the gate"))
 	}
-	g.mayStay = g.warns && g.tx.wroteWithoutTransaction(ctx)
+	g.mayStay = g.warns && g.tx.wroteWithoutTransaction(ctx, savepoint)
 	return g.tx.Tx, nil
 }
 

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/Masterminds/squirrel"
+
+	"github.com/assay/assay/dialect"
 )
 
 // engine is all that differs between databases.
@@ -19,7 +21,7 @@ type engine struct {
 	locks      map[access]string // taken on the row of assay_schema
 	insertNew  string            // a format for the rest of an INSERT, to leave out rows whose key exists
 	pointsJoin string            // leads from runs r to their points p; left to itself, MySQL may scan all points
-	everyRow   string            // ends a query that has no LIMIT, or sql_select_limit could cut it short in silence
+	noLimit    string            // the limit for a query that needs every row; without it, sql_select_limit could drop rows
 
 	types             *strings.Replacer // fills in a table's definition
 	inlineIndexes     bool              // indexes are part of CREATE TABLE
@@ -30,9 +32,9 @@ type engine struct {
 
 const lockSchemaRow = "UPDATE assay_schema SET version = version"
 
-func engineNamed(name string) (engine, error) {
-	switch name {
-	case "SQLite":
+func engineFor(features dialect.Features) (engine, error) {
+	switch features.EffectiveFamily() {
+	case dialect.FamilySQLite:
 		return engine{
 			placeholders: squirrel.Question,
 			batchRows:    20,
@@ -45,7 +47,7 @@ func engineNamed(name string) (engine, error) {
 			countSchemaTables: "SELECT COUNT(*) FROM sqlite_master WHERE name = 'assay_schema'",
 			migrationLock:     "SELECT 1", // of two that write, one is refused and tries again
 		}, nil
-	case "PostgreSQL":
+	case dialect.FamilyPostgreSQL:
 		return engine{
 			placeholders:   squirrel.Dollar,
 			batchRows:      500,
@@ -60,7 +62,7 @@ func engineNamed(name string) (engine, error) {
 			countSchemaTables: "SELECT COUNT(*) FROM pg_catalog.pg_class WHERE relname = 'assay_schema' AND pg_table_is_visible(oid)",
 			migrationLock:     "SELECT 1 FROM pg_advisory_xact_lock(418548769145)", // "assay" in ASCII
 		}, nil
-	case "MySQL", "MariaDB":
+	case dialect.FamilyMySQL:
 		return engine{
 			placeholders:   squirrel.Question,
 			batchRows:      500,
@@ -70,7 +72,7 @@ func engineNamed(name string) (engine, error) {
 			locks:          map[access]string{writing: "SELECT 1 FROM assay_schema LOCK IN SHARE MODE", sweeping: lockSchemaRow},
 			insertNew:      "INSERT IGNORE INTO %s",
 			pointsJoin:     "STRAIGHT_JOIN assay_points p FORCE INDEX (PRIMARY) ON p.run = r.seq",
-			everyRow:       " LIMIT 18446744073709551615",
+			noLimit:        "18446744073709551615",
 			types: strings.NewReplacer("{serial}", "BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY", "{bytes}", "LONGBLOB", "{digest}", "BINARY(32)",
 				"{table}", "ENGINE=InnoDB", "{clustered}", "ENGINE=InnoDB"),
 			inlineIndexes:     true,
@@ -79,5 +81,5 @@ func engineNamed(name string) (engine, error) {
 			lockOutlivesTx:    true,
 		}, nil
 	}
-	return engine{}, fmt.Errorf("history cannot be kept in %s; use SQLite, PostgreSQL, MySQL or MariaDB", name)
+	return engine{}, fmt.Errorf("history cannot be kept in %s; use SQLite, PostgreSQL, MySQL or MariaDB", features.Name)
 }

@@ -44,7 +44,7 @@ func (s *Store) migrate(ctx context.Context) error {
 		return err
 	}
 	defer rollBack(begun)
-	if err := (tx{ctx, begun, &s.engine}).migrate(); err != nil {
+	if err := (tx{ctx, begun, &s.engine, s.dialect}).migrate(); err != nil {
 		return err
 	}
 	return begun.Commit()

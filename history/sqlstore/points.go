@@ -65,7 +65,7 @@ func (t tx) eachPoint(q history.PointQuery, visit func(storedPoint)) error {
 		f.during(slices.MinFunc(q.Times, time.Time.Compare), slices.MaxFunc(q.Times, time.Time.Compare))
 		f.and("r.business_time IN " + numbers(q.Times, time.Time.UnixMicro))
 	}
-	runs, seqs, err := t.selectRuns(f, "ORDER BY business_time, started, seq")
+	runs, seqs, err := t.selectRuns(f, "ORDER BY business_time, started, seq", allRows)
 	if err != nil || len(runs) == 0 {
 		return err
 	}

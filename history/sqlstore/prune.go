@@ -12,12 +12,12 @@ const pruneRuns = 50
 // it can be interrupted and called again. Definitions that no run uses any more go too.
 func (s *Store) Prune(ctx context.Context, before time.Time) error {
 	const oldRuns = "SELECT seq FROM assay_runs WHERE business_time < ? ORDER BY business_time"
-	err := s.deleteAll(ctx, oldRuns+limit(pruneRuns), before,
+	err := s.deleteAll(ctx, oldRuns, pruneRuns, before,
 		"assay_runs WHERE seq", "assay_tags WHERE run", "assay_results WHERE run", "assay_points WHERE run")
 	if err == nil {
 		const oldNotes = "SELECT seq FROM assay_notes n WHERE added < ? AND EXISTS (SELECT 1 FROM assay_notes later " +
 			"WHERE later.topic_digest = n.topic_digest AND later.key_digest = n.key_digest AND later.seq > n.seq)"
-		err = s.deleteAll(ctx, oldNotes+limit(10*listLength), before, "assay_notes WHERE seq")
+		err = s.deleteAll(ctx, oldNotes, 10*listLength, before, "assay_notes WHERE seq")
 	}
 	if err == nil {
 		err = s.sweepDefinitions(ctx)
@@ -26,10 +26,10 @@ func (s *Store) Prune(ctx context.Context, before time.Time) error {
 }
 
 // deleteAll deletes from each target the rows with the numbers that query selects, until it selects none.
-func (s *Store) deleteAll(ctx context.Context, query string, before time.Time, targets ...string) error {
+func (s *Store) deleteAll(ctx context.Context, query string, limit int, before time.Time, targets ...string) error {
 	for more := true; more; {
 		err := s.transact(ctx, writing, func(t tx) error {
-			seqs, err := column[int64](t, query, before)
+			seqs, err := column[int64](t, limit, query, before)
 			if more = len(seqs) > 0; err != nil || !more {
 				return err
 			}

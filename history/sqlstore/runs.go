@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/assay/assay/history"
 )
@@ -24,7 +23,7 @@ func (s *Store) Runs(ctx context.Context, q history.RunQuery) ([]history.Run, er
 	var runs []history.Run
 	err := s.transact(ctx, reading, func(t tx) (err error) {
 		var seqs []int64
-		if runs, seqs, err = t.selectRuns(runFilter(q), "ORDER BY business_time DESC, started DESC, seq DESC"+limit(q.Limit)); err != nil {
+		if runs, seqs, err = t.selectRuns(runFilter(q), "ORDER BY business_time DESC, started DESC, seq DESC", q.Limit); err != nil {
 			return err
 		}
 		bySeq := map[int64]*history.Run{}
@@ -45,13 +44,6 @@ func (s *Store) Runs(ctx context.Context, q history.RunQuery) ([]history.Run, er
 		return nil, failed("reading runs", err)
 	}
 	return runs, nil
-}
-
-func limit(n int) string {
-	if n <= 0 {
-		return ""
-	}
-	return " LIMIT " + strconv.Itoa(n)
 }
 
 func runFilter(q history.RunQuery) filter {
@@ -78,14 +70,14 @@ func runFilter(q history.RunQuery) filter {
 }
 
 // selectRuns reads rows of assay_runs, and the number under which each is stored.
-func (t tx) selectRuns(f filter, order string) (runs []history.Run, seqs []int64, err error) {
+func (t tx) selectRuns(f filter, order string, limit int) (runs []history.Run, seqs []int64, err error) {
 	var r history.Run
 	var seq, businessTime, started, finished int64
 	into := []any{
 		&seq, &r.ID, &r.Suite, &r.Series, &r.Period, &businessTime, &started, &finished,
 		&r.Trigger, &r.Backfill, &r.RolledBack, &r.Status, &r.Score, &r.Table, &r.Author,
 	}
-	err = t.each("SELECT seq, "+runColumns+" FROM assay_runs r"+f.where()+" "+order, f.args, into, func() {
+	err = t.eachUpTo(limit, "SELECT seq, "+runColumns+" FROM assay_runs r"+f.where()+" "+order, f.args, into, func() {
 		r.BusinessTime, r.Started, r.Finished = instant(businessTime), instant(started), instant(finished)
 		runs, seqs = append(runs, r), append(seqs, seq)
 	})

@@ -69,7 +69,7 @@ func (t tx) insertDefinitions(definitions map[string]string) error {
 	for some := range slices.Chunk(slices.Collect(maps.Keys(definitions)), listLength) {
 		var f filter
 		f.oneOf("digest", some)
-		known, err := column[string](t, "SELECT digest FROM assay_definitions"+f.where(), f.args...)
+		known, err := column[string](t, allRows, "SELECT digest FROM assay_definitions"+f.where(), f.args...)
 		if err != nil {
 			return err
 		}

@@ -33,7 +33,7 @@ func New(db *sql.DB, d dialect.Dialect) (*Store, error) {
 	if db == nil || d == nil {
 		return nil, errors.New("a history store needs a database and its dialect")
 	}
-	e, err := engineNamed(d.Features().Name)
+	e, err := engineFor(d.Features())
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func (s *Store) attempt(ctx context.Context, a access, work func(tx) error) erro
 		return err
 	}
 	defer rollBack(begun)
-	t := tx{ctx, begun, &s.engine}
+	t := tx{ctx, begun, &s.engine, s.dialect}
 	if err := t.enter(a); err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package sqlstore_test
 
 import (
 	"database/sql"
+	"errors"
 	"path/filepath"
 	"testing"
 
@@ -98,4 +99,46 @@ func TestAReadOnlyFileCanBeOpenedAndRead(t *testing.T) {
 	reader, _ := migrated(t, "file:"+path+"?mode=ro")
 	require.Len(t, must(reader.Runs(t.Context(), history.RunQuery{})), 1)
 	require.ErrorContains(t, reader.Save(t.Context(), fixtureRuns()[1]), "readonly")
+}
+
+// liteDB embeds the dialect of SQLite under another name, and records the limits that it writes.
+type liteDB struct {
+	dialect.Dialect
+	limits []string
+}
+
+func (d *liteDB) Features() dialect.Features {
+	f := d.Dialect.Features()
+	f.Name = "LiteDB"
+	return f
+}
+
+func (d *liteDB) Render(o dialect.Operation) (string, error) {
+	if o.Op == dialect.OpLimit {
+		d.limits = append(d.limits, o.Text)
+	}
+	return d.Dialect.Render(o)
+}
+
+// nameOnly has a known name but no family, and does not know how to write a limit.
+type nameOnly struct{ dialect.Dialect }
+
+func (nameOnly) Features() dialect.Features { return dialect.Features{Name: "SQLite"} }
+
+func (nameOnly) Render(dialect.Operation) (string, error) { return "", errors.ErrUnsupported }
+
+func TestADialectOfTheHostCanKeepHistory(t *testing.T) {
+	renamed := &liteDB{Dialect: sqlite.Dialect()}
+	for _, d := range []dialect.Dialect{renamed, nameOnly{sqlite.Dialect()}} {
+		_, db := open(t, newFile(t))
+		store, err := sqlstore.New(db, d)
+		require.NoError(t, err)
+		require.NoError(t, store.Migrate(t.Context()))
+		for _, run := range fixtureRuns() {
+			require.NoError(t, store.Save(t.Context(), run))
+		}
+		require.Len(t, must(store.Runs(t.Context(), history.RunQuery{})), len(fixtureRuns()))
+		require.Len(t, must(store.Runs(t.Context(), history.RunQuery{Limit: 2})), 2)
+	}
+	require.Equal(t, []string{"2"}, renamed.limits)
 }

@@ -8,13 +8,16 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/assay/assay/dialect"
 )
 
 // tx is a transaction that takes "?" for a parameter on every engine.
 type tx struct {
-	ctx    context.Context
-	sql    *sql.Tx
-	engine *engine
+	ctx     context.Context
+	sql     *sql.Tx
+	engine  *engine
+	dialect dialect.Dialect
 }
 
 // bind puts a statement and its arguments in the form in which they are sent.
@@ -64,12 +67,33 @@ func (t tx) scan(query string, args []any, into ...any) error {
 	return t.sql.QueryRowContext(t.ctx, query, args...).Scan(into...)
 }
 
+// allRows is the limit of a query that must return every row.
+const allRows = 0
+
+// limited changes a query to return at most limit rows, or every row if limit is not positive.
+func (t tx) limited(query string, limit int) string {
+	o := dialect.Operation{Op: dialect.OpLimit, Text: t.engine.noLimit, Args: []dialect.Operand{{SQL: query}}}
+	if limit > 0 {
+		o.Text = strconv.Itoa(limit)
+	}
+	if o.Text == "" {
+		return query
+	}
+	limited, err := t.dialect.Render(o)
+	if err != nil {
+		limited, _ = dialect.Standard{}.Render(o) // Standard supports limits.
+	}
+	return limited
+}
+
 // each scans every row of a query into the same variables, and calls use after each.
 func (t tx) each(query string, args, into []any, use func()) error {
-	if !strings.Contains(query, " LIMIT ") {
-		query += t.engine.everyRow
-	}
-	query, args = t.bind(query, args)
+	return t.eachUpTo(allRows, query, args, into, use)
+}
+
+// eachUpTo is like each, but reads at most limit rows.
+func (t tx) eachUpTo(limit int, query string, args, into []any, use func()) error {
+	query, args = t.bind(t.limited(query, limit), args)
 	rows, err := t.sql.QueryContext(t.ctx, query, args...)
 	if err != nil {
 		return err
@@ -84,11 +108,11 @@ func (t tx) each(query string, args, into []any, use func()) error {
 	return rows.Err()
 }
 
-// column reads a query of one column.
-func column[T any](t tx, query string, args ...any) ([]T, error) {
+// column reads at most limit rows of a query that has one column.
+func column[T any](t tx, limit int, query string, args ...any) ([]T, error) {
 	var value T
 	var values []T
-	err := t.each(query, args, []any{&value}, func() { values = append(values, value) })
+	err := t.eachUpTo(limit, query, args, []any{&value}, func() { values = append(values, value) })
 	return values, err
 }
 
