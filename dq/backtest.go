@@ -156,7 +156,7 @@ func (x *execution) recall(c *check, readings []history.Reading) bool {
 		}
 		if byGroup[r.Group] == nil {
 			byGroup[r.Group] = kinds.Metrics{}
-			for _, name := range c.Info.Metrics {
+			for _, name := range c.Info.MetricNames() {
 				byGroup[r.Group][name] = expect.Value{}
 			}
 		}

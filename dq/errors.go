@@ -32,6 +32,9 @@ type Mistake struct {
 	Index   int    // of the rule in [Suite.Rules], or -1 for the suite's own settings
 	Rule    string // the rule's ID, if it has one
 	Message string // the cause and the fix
+	// Field is the setting to correct, by its key in a suite file, such as min or to.table. It is empty if the
+	// mistake is not in one setting.
+	Field string
 }
 
 // String gives the message, after the rule that it is about.
@@ -68,15 +71,21 @@ type mistakes []Mistake
 
 // add notes each of the errors that err joins.
 func (ms *mistakes) add(index int, rule string, err error) {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // only a join at the top is several mistakes
-		for _, err := range joined.Unwrap() {
-			ms.add(index, rule, err)
-		}
-	} else if err != nil {
-		if m := (Mistake{index, rule, err.Error()}); len(*ms) == 0 || (*ms)[len(*ms)-1] != m {
+	for _, one := range cause.Split(err) {
+		m := Mistake{Index: index, Rule: rule, Message: one.Error(), Field: cause.FieldOf(one)}
+		if !ms.endsWith(m) {
 			*ms = append(*ms, m)
 		}
 	}
+}
+
+// endsWith reports whether the last mistake has the same text as m, as when two fields name one unknown parameter.
+func (ms mistakes) endsWith(m Mistake) bool {
+	if len(ms) == 0 {
+		return false
+	}
+	last := ms[len(ms)-1]
+	return last.Index == m.Index && last.Rule == m.Rule && last.Message == m.Message
 }
 
 func (s Suite) invalid(found mistakes) error {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/dq/internal/stage/plan"
@@ -62,11 +63,11 @@ func (x *execution) rejected(ctx context.Context) error {
 		case errors.Is(c.err, ErrUnavailable):
 			return x.unchecked(c.err)
 		case c.err != nil:
-			found = append(found, Mistake{c.index, c.Name, c.err.Error()})
+			found = append(found, Mistake{Index: c.index, Rule: c.Name, Message: c.err.Error(), Field: cause.FieldOf(c.err)})
 		}
 	}
 	if len(found) > 1 && len(found) == len(x.active()) && !slices.ContainsFunc(found, func(m Mistake) bool { return m.Message != found[0].Message }) {
-		found = mistakes{{Index: ofSuite, Message: found[0].Message}}
+		found = mistakes{{Index: ofSuite, Message: found[0].Message, Field: found[0].Field}}
 	}
 	return x.suite.invalid(found)
 }

@@ -34,7 +34,7 @@ func Kinds() []KindInfo {
 			Name: k.Name, Summary: k.Summary, Dimension: k.Dimension,
 			TakesColumns: takes, NeedsColumns: takes && !k.OptionalColumns, EachColumn: k.Columns == kinds.Each,
 			Args: slices.Clone(k.Args), Required: slices.Clone(k.Required), Options: k.Options(),
-			Metrics: slices.Clone(k.Metrics), Sampled: k.Sampled,
+			Metrics: k.MetricNames(), Sampled: k.Sampled,
 		})
 	}
 	return infos

@@ -3,7 +3,7 @@ package dq
 import (
 	"time"
 
-	"github.com/assay/assay/internal/pattern"
+	"github.com/assay/assay/dq/internal/base/limit"
 )
 
 // Limits bound what a suite may ask for. Past one, the answer is a quick error that names it.
@@ -19,25 +19,7 @@ type Limits struct {
 	HeldValues   int           // keys or values that one rule on Go values keeps in memory; 5,000,000
 }
 
-// WithLimits raises or lowers the limits.
-func WithLimits(l Limits) Option { return option(func(s *settings) { s.limits = l.orDefaults() }) }
-
-func (l Limits) orDefaults() Limits {
-	return Limits{
-		Rules:        positiveOr(l.Rules, 10_000),
-		ListValues:   positiveOr(l.ListValues, 100_000),
-		Groups:       min(positiveOr(l.Groups, 100_000), 1<<31-2), // one more is asked for in a LIMIT
-		PatternBytes: positiveOr(l.PatternBytes, 64<<10),
-		MatchTime:    positiveOr(l.MatchTime, pattern.DefaultTimeout),
-		SQLBytes:     positiveOr(l.SQLBytes, 1<<20),
-		BaselineDays: positiveOr(l.BaselineDays, 3660),
-		HeldValues:   positiveOr(l.HeldValues, 5_000_000),
-	}
-}
-
-func positiveOr[T int | time.Duration](n, otherwise T) T {
-	if n > 0 {
-		return n
-	}
-	return otherwise
+// WithLimits raises or lowers the limits. It applies wherever a suite is validated or run.
+func WithLimits(l Limits) Option {
+	return option(func(s *settings) { s.limits = limit.Limits(l).OrDefaults() })
 }

@@ -71,22 +71,11 @@ func (c *check) measured(v Verdict) string {
 
 // context gives the numbers that a reader needs beside a metric.
 func (c *check) context(name string, metrics kinds.Metrics) string {
-	show := func(name string) string { return display.Metric(name, metrics[name]) }
-	_, hasRows := metrics["rows"]
-	_, hasSides := metrics["only_here"]
-	switch {
-	case c.Info.Main() == "value" || metrics[name].IsNull():
+	if metrics[name].IsNull() {
 		return ""
-	case strings.HasPrefix(name, "difference") && c.Info.Family == kinds.Cross:
-		return " (" + show("value") + " here, " + show("other") + " there)"
-	case hasSides && strings.HasPrefix(name, "fail"):
-		return " (" + show("only_here") + " only here, " + show("only_there") + " only there, " + show("changed") + " changed)"
-	case hasRows && name == "failed":
-		return " of " + show("rows")
-	case hasRows && name == "fail_rate":
-		return " (" + show("failed") + " of " + show("rows") + ")"
 	}
-	return ""
+	metric, _ := c.Info.Metric(name)
+	return kinds.Fill(metric.Context, func(other string) string { return display.Metric(other, metrics[other]) })
 }
 
 // message says for people why a measured rule, or one of its groups, has its status.

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/assay/assay/dq/internal/base/limit"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/nearest"
 )
@@ -30,7 +31,7 @@ type settings struct {
 	sinks     []RowSink
 	logger    *slog.Logger
 	clock     func() time.Time
-	limits    Limits
+	limits    limit.Limits
 
 	when    When
 	trigger Trigger
@@ -57,7 +58,7 @@ const maxRetries = 5
 
 func defaults() settings {
 	return settings{
-		logger: slog.New(slog.DiscardHandler), clock: time.Now, limits: Limits{}.orDefaults(),
+		logger: slog.New(slog.DiscardHandler), clock: time.Now, limits: limit.Limits{}.OrDefaults(),
 		trigger: TriggerManual, concurrency: 10, deliveryTimeout: 2 * time.Minute,
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/assay/assay/dq/internal/base/cause"
+	"github.com/assay/assay/dq/internal/base/limit"
 	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/period"
@@ -70,9 +72,9 @@ type expandedRule struct {
 	index int
 }
 
-func (s Suite) checker(limits Limits) kinds.Checker {
+func (s Suite) checker(limits limit.Limits) kinds.Checker {
 	return kinds.Checker{
-		Limits: kinds.Limits(limits), Period: s.Period, Patterns: kinds.NewPatterns(limits.MatchTime),
+		Limits: limits, Period: s.Period, Patterns: kinds.NewPatterns(limits.MatchTime),
 		Filtered: strings.TrimSpace(s.Where) != "" || s.TimeColumn != "",
 	}
 }
@@ -114,20 +116,24 @@ func (s Suite) expand(checker kinds.Checker) (sound []expandedRule, found mistak
 func (s Suite) checkSettings(checker kinds.Checker) error {
 	_, err := period.Parse(s.Period)
 	errs := []error{
-		err, kinds.CheckNames("group_by", s.GroupBy), checker.CheckSQLSize(append([]string{s.Query, s.Where}, s.Session...)...),
+		cause.InField("period", err),
+		kinds.CheckNames("group_by", s.GroupBy),
+		cause.InField("query", checker.CheckSQLSize(s.Query)),
+		cause.InField("where", checker.CheckSQLSize(s.Where)),
+		cause.InField("session", checker.CheckSQLSize(s.Session...)),
 	}
 	switch {
-	case s.Table != "" && s.Query != "", s.name() == "" && s.Query == "": // on Go values a name is enough
-		errs = append(errs, errors.New("give either a table or a query"))
+	case s.Table != "" && s.Query != "", s.name() == "" && s.Query == "": // For Go values, a name is enough.
+		errs = append(errs, cause.Mistakef("query", "give either a table or a query"))
 	case s.name() == "":
-		errs = append(errs, errors.New("a suite on a query needs a name"))
+		errs = append(errs, cause.Mistakef("query", "a suite on a query needs a name"))
 	}
 	if len(s.Rules) == 0 {
-		errs = append(errs, errors.New("the suite has no rules, so it could never fail; add one"))
+		errs = append(errs, cause.Mistakef("rules", "the suite has no rules, so it could never fail; add one"))
 	}
 	if s.Timezone != "" {
 		_, err := period.LoadZone(s.Timezone)
-		errs = append(errs, err)
+		errs = append(errs, cause.InField("timezone", err))
 	}
 	if s.Sample.Type() != expect.TypeParam {
 		errs = append(errs, checkSample(s.Sample))
@@ -139,5 +145,6 @@ func checkSample(v expect.Value) error {
 	if v.IsNull() || (v.Type() == expect.TypePercent && v.Rat().Sign() > 0 && v.Rat().Cmp(big.NewRat(1, 1)) <= 0) {
 		return nil
 	}
-	return fmt.Errorf("the sample must be a percent above 0%% and up to 100%% (in Go, an expect.Percent), not %s", v)
+	return cause.Mistakef("sample",
+		"the sample must be a percent above 0%% and up to 100%% (in Go, an expect.Percent), not %s", v)
 }

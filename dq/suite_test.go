@@ -192,3 +192,19 @@ func TestEveryKindDescribesItself(t *testing.T) {
 		assert.Subset(t, k.Args, k.Required, k.Name)
 	}
 }
+
+func TestAMistakeNamesItsField(t *testing.T) {
+	for field, suite := range map[string]dq.Suite{
+		"max":        {Table: "t", Rules: []rules.Rule{rules.Between("n", 2, 1)}},
+		"warn_if":    {Table: "t", Rules: []rules.Rule{rules.NotNull("n").WarnIf(expect.Metric("nope", expect.Above(0)))}},
+		"group_by":   {Table: "t", Rules: []rules.Rule{rules.RowCount().GroupBy("g", "g")}},
+		"to.columns": {Table: "t", Rules: []rules.Rule{rules.References("a").To("u", "a", "b")}},
+		"pattern":    {Table: "t", Rules: []rules.Rule{rules.Spec{Kind: rules.KindZero, Columns: []string{"n"}, Args: rules.Args{Pattern: "a"}}}},
+		"period":     {Table: "t", Period: "often", Rules: []rules.Rule{rules.RowCount()}},
+	} {
+		invalid, ok := errors.AsType[*dq.InvalidError](suite.Validate())
+		require.True(t, ok, field)
+		require.Len(t, invalid.Mistakes, 1, field)
+		assert.Equal(t, field, invalid.Mistakes[0].Field)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"slices"
 	"strings"
 	"time"
 )
@@ -13,14 +14,7 @@ const maxNesting = 100
 var errTooDeep = fmt.Errorf("the expectation passes the limit of %d levels of nesting", maxNesting)
 
 // IsRate reports whether the named metric is a fraction of a whole, whose bounds are percents.
-func IsRate(metric string) bool {
-	switch strings.ToLower(metric) {
-	case "rate", "pass_rate", "fail_rate", "distinct_rate", "duplicated_rate", "surplus_rate",
-		"unique_share", "duplicated_share", "difference_rate":
-		return true
-	}
-	return false
-}
+func IsRate(metric string) bool { return slices.Contains(rates, strings.ToLower(metric)) }
 
 // Validate reports what is wrong with c whatever rule it is on, such as a range that is
 // upside down or a rate's bound without its percent sign.

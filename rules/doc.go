@@ -16,8 +16,6 @@ import (
 	"github.com/assay/assay/expect"
 )
 
-//go:generate go run ./internal/gen options_gen.go
-
 // joined appends without writing into a slice that another copy of the rule may share.
 func joined(list, more []string) []string { return cloned(slices.Concat(list, more)) }
 

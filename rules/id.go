@@ -4,10 +4,12 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/argument"
 )
 
 const maxIDRunes = 120
@@ -41,64 +43,98 @@ func (s Spec) ID() string {
 	return id
 }
 
-// identity lists what the rule measures. History is keyed by it, so its order and spelling are fixed.
+// identity lists what the rule measures. History is stored under it, so its order and spelling never change.
 func (s Spec) identity() []string {
-	args := quoteAll(s.Columns)
-	add := func(name, text string) {
-		if text != "" {
-			args = append(args, name+"="+text)
+	id := identity(quoteAll(s.Columns))
+	previous := ""
+	for a, field := range kindArguments.Given(&s.Args) {
+		// The parts of a nested argument are added together, at the first of them.
+		if a.Key() != previous && !id.addIrregular(a.Key(), &s.Args) {
+			id.addByType(a, field)
 		}
+		previous = a.Key()
 	}
-	value := func(name string, v expect.Value) {
-		if !v.IsNull() {
-			add(name, valueText(v))
+	id.addEach("", s.Params)
+	if s.Scope == ScopeTable {
+		id.add("scope", string(s.Scope))
+	}
+	if s.Nulls != NullsSkip {
+		id.add("nulls", string(s.Nulls))
+	}
+	return id
+}
+
+// identity is the parts of a derived ID that stand between its parentheses.
+type identity []string
+
+func (id *identity) add(name, text string) {
+	if text != "" {
+		*id = append(*id, name+"="+text)
+	}
+}
+
+func (id *identity) addEach(prefix string, values map[string]expect.Value) {
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		id.add(prefix+quote(name), valueText(values[name]))
+	}
+}
+
+// addByType adds an argument in the usual spelling of its type.
+func (id *identity) addByType(a argument.Argument[Args], field any) {
+	switch field := field.(type) {
+	case *bool:
+		*id = append(*id, a.Name)
+	case *expect.Value:
+		id.add(a.Name, valueText(*field))
+	case *[]expect.Value:
+		id.add(a.Name, set(*field, valueText))
+	case *[]string:
+		id.add(a.Name, list(quoteAll(*field)))
+	default:
+		text := reflect.ValueOf(field).Elem().String()
+		switch a.Holds {
+		case argument.SQL:
+			text = oneLine(text)
+		case argument.Column:
+			text = quote(text)
 		}
+		id.add(a.Name, text)
 	}
-	flag := func(name string, on bool) {
-		if on {
-			args = append(args, name)
+}
+
+// addIrregular adds an argument that has a spelling of its own, and reports whether it is one of those.
+func (id *identity) addIrregular(name string, a *Args) bool {
+	switch name {
+	case "op", "failed_rows_sql":
+	case "pattern":
+		if a.Format == "" { // A named format keeps its history when its pattern is corrected.
+			id.add(name, a.Pattern)
 		}
+	case "layouts":
+		id.add(name, set(a.Layouts, quote))
+	case "other":
+		*id = append(*id, string(a.Op)+" "+quote(a.Other))
+	case "as_of":
+		if a.AsOf == AsOfEnd {
+			id.add(name, string(a.AsOf))
+		}
+	case "types":
+		for _, column := range slices.Sorted(maps.Keys(a.Types)) {
+			id.add(quote(column), string(a.Types[column]))
+		}
+	case "tolerances":
+		tolerances := maps.Clone(a.Tolerances)
+		maps.DeleteFunc(tolerances, func(_ string, v expect.Value) bool { return v.IsNull() })
+		id.addEach("tolerance.", tolerances)
+	case "to":
+		id.add("source", a.To.Source)
+		id.add("to", a.To.Table+list(quoteAll(a.To.Columns)))
+		id.add("to.key", list(quoteAll(a.To.Key)))
+		id.add("to.where", oneLine(a.To.Where))
+	default:
+		return false
 	}
-	value("min", s.Min)
-	value("max", s.Max)
-	flag("min_exclusive", s.MinExclusive)
-	flag("max_exclusive", s.MaxExclusive)
-	add("values", set(s.Values, valueText))
-	add("missing", set(s.Missing, valueText))
-	add("format", string(s.Format))
-	if s.Format == "" { // a named format keeps its history when its pattern is mended
-		add("pattern", s.Pattern)
-	}
-	add("keyword", s.Keyword)
-	add("layouts", set(s.Layouts, quote))
-	if s.Other != "" {
-		args = append(args, string(s.Op)+" "+quote(s.Other))
-	}
-	value("p", s.P)
-	flag("as_of=end", s.AsOf == AsOfEnd)
-	for _, name := range slices.Sorted(maps.Keys(s.Types)) {
-		add(quote(name), string(s.Types[name]))
-	}
-	flag("exact", s.Exact)
-	add("sql", oneLine(s.SQL))
-	flag("inverse", s.Inverse)
-	flag("first_row", s.FirstRow)
-	add("aggregate", string(s.Aggregate))
-	add("key", list(quoteAll(s.Key)))
-	value("tolerance", s.Tolerance)
-	for _, name := range slices.Sorted(maps.Keys(s.Tolerances)) {
-		value("tolerance."+quote(name), s.Tolerances[name])
-	}
-	add("source", s.To.Source)
-	add("to", s.To.Table+list(quoteAll(s.To.Columns)))
-	add("to.key", list(quoteAll(s.To.Key)))
-	add("to.where", oneLine(s.To.Where))
-	for _, name := range slices.Sorted(maps.Keys(s.Params)) {
-		add(quote(name), valueText(s.Params[name]))
-	}
-	flag("scope=table", s.Scope == ScopeTable)
-	flag("nulls="+string(s.Nulls), s.Nulls != "" && s.Nulls != NullsSkip)
-	return args
+	return true
 }
 
 func oneLine(sql string) string { return strings.Join(strings.Fields(sql), " ") }

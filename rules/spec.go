@@ -1,26 +1,31 @@
 package rules
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/argument"
 )
 
-// Rule is anything that can say what it checks. Every builder in this package is one, and so is a [Spec].
+// Rule is anything that can say what it checks. Every builder in this package is a Rule, and so is a [Spec].
 type Rule interface{ Spec() Spec }
 
-// Spec is a rule as plain data. The JSON names are those of suite files. Each kind takes only some
-// of the arguments; dq.Kinds says which.
+// Spec is a rule as plain data. The JSON names of its fields are the keys of suite files.
+// Each kind takes only some of the arguments, and dq.Kinds lists them.
 type Spec struct {
-	Kind        Kind     `json:"kind,omitzero"`
-	Name        string   `json:"name,omitzero"`        // the rule's ID, in place of the derived one
-	Description string   `json:"description,omitzero"` // may hold $[default] or $[metric]
-	Columns     []string `json:"columns,omitempty"`    // one key, or a rule for each, by kind
+	Kind Kind `json:"kind,omitzero"`
+	// Name is the rule's ID. If it is empty, the ID is derived from what the rule measures.
+	Name string `json:"name,omitzero"`
+	// Description says what the rule is for. It may contain $[default] or $[metric].
+	Description string `json:"description,omitzero" holds:"text"`
+	// Columns are the columns to check. Depending on the kind, they form one key, or each gets its own rule.
+	Columns []string `json:"columns,omitempty" holds:"column"`
 
-	Where   []string `json:"where,omitempty"` // SQL conditions, all of which a row must meet
-	Scope   Scope    `json:"scope,omitzero"`
-	GroupBy []string `json:"group_by,omitempty"` // replaces the suite's
+	// Where lists SQL conditions. The rule checks only the rows that meet all of them.
+	Where []string `json:"where,omitempty" holds:"sql"`
+	Scope Scope    `json:"scope,omitzero"`
+	// GroupBy lists the columns that form groups. It replaces the suite's GroupBy.
+	GroupBy []string `json:"group_by,omitempty" holds:"column"`
 	Nulls   Nulls    `json:"nulls,omitzero"`
 
 	Expect      expect.Condition       `json:"expect,omitzero"`
@@ -28,7 +33,7 @@ type Spec struct {
 	Baseline    expect.BaselineOptions `json:"baseline,omitzero"`
 	Strength    Strength               `json:"strength,omitzero"`
 	Dimension   Dimension              `json:"dimension,omitzero"`
-	Weight      expect.Value           `json:"weight,omitzero"` // in the score; 1 if NULL
+	Weight      expect.Value           `json:"weight,omitzero"` // the weight in the score; NULL means 1
 	Tags        []string               `json:"tags,omitempty"`
 	Disabled    bool                   `json:"disabled,omitzero"`
 	AllowNoData bool                   `json:"allow_no_data,omitzero"`
@@ -41,55 +46,89 @@ type Spec struct {
 	Params   map[string]expect.Value `json:"params,omitempty"`
 }
 
-// Args are the arguments of a [Spec] that belong to some kinds only.
+// Derived IDs list the arguments in the order of the fields, so a new field goes last.
+// The first sentence of a field's comment is also its help text in suite files and workbooks.
+
+// Args are the arguments of a [Spec] that only some kinds take.
 type Args struct {
-	Min           expect.Value            `json:"min,omitzero"`
-	Max           expect.Value            `json:"max,omitzero"`
-	MinExclusive  bool                    `json:"min_exclusive,omitzero"`
-	MaxExclusive  bool                    `json:"max_exclusive,omitzero"`
-	Values        []expect.Value          `json:"values,omitempty"`
-	Missing       []expect.Value          `json:"missing,omitempty"`
-	Format        Format                  `json:"format,omitzero"` // with a Pattern, the name of a host's own format
-	Pattern       string                  `json:"pattern,omitzero"`
-	Keyword       string                  `json:"keyword,omitzero"`
-	Layouts       []string                `json:"layouts,omitempty"`
-	Op            Operator                `json:"op,omitzero"`
-	Other         string                  `json:"other,omitzero"`
-	P             expect.Value            `json:"p,omitzero"`
-	AsOf          AsOf                    `json:"as_of,omitzero"`
-	Types         map[string]ColumnType   `json:"types,omitempty"` // a file calls these a schema's columns
-	Exact         bool                    `json:"exact,omitzero"`
-	SQL           string                  `json:"sql,omitzero"`
-	FailedRowsSQL string                  `json:"failed_rows_sql,omitzero"`
-	Inverse       bool                    `json:"inverse,omitzero"`
-	FirstRow      bool                    `json:"first_row,omitzero"`
-	Aggregate     Kind                    `json:"aggregate,omitzero"`
-	Key           []string                `json:"key,omitempty"`
-	Tolerance     expect.Value            `json:"tolerance,omitzero"`
-	Tolerances    map[string]expect.Value `json:"tolerances,omitempty"` // by column; a file calls these tolerance too
-	To            Target                  `json:"to,omitzero"`
+	// Min is the lower end of the range.
+	Min expect.Value `json:"min,omitzero"`
+	// Max is the upper end of the range.
+	Max expect.Value `json:"max,omitzero"`
+	// MinExclusive excludes the lower end.
+	MinExclusive bool `json:"min_exclusive,omitzero"`
+	// MaxExclusive excludes the upper end.
+	MaxExclusive bool `json:"max_exclusive,omitzero"`
+	// Values are the listed values, which may include NULL.
+	Values []expect.Value `json:"values,omitempty"`
+	// Missing are the values that count as missing; by default, NULL and empty text.
+	Missing []expect.Value `json:"missing,omitempty"`
+	// Format is a named pattern. Together with a Pattern, it is the name of your own format.
+	Format Format `json:"format,omitzero"`
+	// Pattern is a regular expression in Go's syntax.
+	Pattern string `json:"pattern,omitzero"`
+	// Keyword is the text to look for, in which % and _ are ordinary characters.
+	Keyword string `json:"keyword,omitzero" holds:"text"`
+	// Layouts are the layouts that a date may have; by default, all of them.
+	Layouts []string `json:"layouts,omitempty"`
+	// Op is the operator that compares the column with the other column.
+	Op Operator `json:"op,omitzero"`
+	// Other is the column to compare with.
+	Other string `json:"other,omitzero" holds:"column"`
+	// P is the percentile to measure, from 0 to 1.
+	P expect.Value `json:"p,omitzero"`
+	// AsOf is the time at which freshness is measured: now, or the end of the period.
+	AsOf AsOf `json:"as_of,omitzero"`
+	// Types are the columns of a schema with their types. A suite file may also call them columns.
+	Types map[string]ColumnType `json:"types,omitempty"`
+	// Exact also fails each column that is not listed.
+	Exact bool `json:"exact,omitzero"`
+	// SQL is the condition or query.
+	SQL string `json:"sql,omitzero" holds:"sql"`
+	// FailedRowsSQL is a query for the rows to show when the rule does not pass.
+	FailedRowsSQL string `json:"failed_rows_sql,omitzero" holds:"sql"`
+	// Inverse makes the value the number of rows minus the query's result.
+	Inverse bool `json:"inverse,omitzero"`
+	// FirstRow takes the first row if the query returns several.
+	FirstRow bool `json:"first_row,omitzero"`
+	// Aggregate is the aggregate to compare.
+	Aggregate Kind `json:"aggregate,omitzero"`
+	// Key is the columns that pair the rows of two tables; by default, the whole row.
+	Key []string `json:"key,omitempty" holds:"column"`
+	// Tolerance is how much two numbers may differ.
+	Tolerance expect.Value `json:"tolerance,omitzero"`
+	// Tolerances are the tolerances of single columns. A suite file may also call them tolerance.
+	Tolerances map[string]expect.Value `json:"tolerances,omitempty"`
+	// To is the other table.
+	To Target `json:"to,omitzero"`
 }
 
-// Target is the other side of a rule across tables.
+// Target is the other table of a rule that reads two tables.
 type Target struct {
-	Source  string   `json:"source,omitzero"` // a name given to dq.WithSource; empty for the suite's own
-	Table   string   `json:"table,omitzero"`  // ${table} is the suite's own, without its schema
-	Key     []string `json:"key,omitempty"`   // by position; empty if the names are the same
-	Columns []string `json:"columns,omitempty"`
-	Where   string   `json:"where,omitzero"` // the only filter on that side
+	// Source is the other table's source; by default, the suite's. It is a name given to dq.WithSource.
+	Source string `json:"source,omitzero"`
+	// Table is the other table. In it, ${table} is the suite's own table without its schema.
+	Table string `json:"table,omitzero"`
+	// Key is the other table's names for the key, by position. Leave it empty if the names are the same.
+	Key []string `json:"key,omitempty" holds:"column"`
+	// Columns are the other table's names for the columns, by position. Leave it empty if the names are the same.
+	Columns []string `json:"columns,omitempty" holds:"column"`
+	// Where is the only filter on the other table.
+	Where string `json:"where,omitzero" holds:"sql"`
 }
 
-// Spec returns a copy of s that shares nothing with it but its Template and Element.
+var (
+	specArguments = argument.Of[Spec]()
+	kindArguments = argument.Of[Args]()
+)
+
+// Spec returns a copy of s. The copy shares only its Template and its Element with s.
 func (s Spec) Spec() Spec {
-	for _, list := range []*[]string{&s.Columns, &s.Where, &s.GroupBy, &s.Tags, &s.Layouts, &s.Key, &s.To.Key, &s.To.Columns} {
-		*list = cloned(*list)
-	}
-	s.Values, s.Missing = cloned(s.Values), cloned(s.Missing)
-	s.Types, s.Tolerances, s.Params = maps.Clone(s.Types), maps.Clone(s.Tolerances), maps.Clone(s.Params)
+	specArguments.Detach(&s)
 	return s
 }
 
-// cloned copies a list, an empty one becoming nil so that equal rules are deeply equal.
+// cloned copies a list. An empty list becomes nil, so that equal rules are deeply equal.
 func cloned[T any](list []T) []T {
 	if len(list) == 0 {
 		return nil

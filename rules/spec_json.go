@@ -61,20 +61,18 @@ func (s *Spec) UnmarshalJSON(data []byte) error {
 // mapValues gives a copy of s with each value replaced by f's result. A place is such as "min" or "values.2".
 func (s Spec) mapValues(f func(place string, v expect.Value) expect.Value) Spec {
 	s = s.Spec()
-	single := map[string]*expect.Value{
-		"weight": &s.Weight, "min": &s.Min, "max": &s.Max, "p": &s.P, "tolerance": &s.Tolerance,
-	}
-	for name, v := range single {
-		*v = f(name, *v)
-	}
-	for name, list := range map[string][]expect.Value{"values": s.Values, "missing": s.Missing} {
-		for i, v := range list {
-			list[i] = f(name+"."+strconv.Itoa(i), v)
-		}
-	}
-	for name, byKey := range map[string]map[string]expect.Value{"params": s.Params, "tolerances": s.Tolerances} {
-		for key, v := range byKey {
-			byKey[key] = f(name+"."+key, v)
+	for a, field := range specArguments.Given(&s) {
+		switch field := field.(type) {
+		case *expect.Value:
+			*field = f(a.Name, *field)
+		case *[]expect.Value:
+			for i, v := range *field {
+				(*field)[i] = f(a.Name+"."+strconv.Itoa(i), v)
+			}
+		case *map[string]expect.Value:
+			for key, v := range *field {
+				(*field)[key] = f(a.Name+"."+key, v)
+			}
 		}
 	}
 	return s

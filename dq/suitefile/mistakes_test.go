@@ -115,7 +115,7 @@ func TestEveryMistakeOfARuleIsReported(t *testing.T) {
 
 func TestMistakesNameTheirFile(t *testing.T) {
 	_, err := suitefile.ReadFile(version1, suitefile.WithLimits(suitefile.Limits{Suite: dq.Limits{ListValues: 7}}))
-	assert.ErrorContains(t, err, "testdata/version1.yaml:48:36: the list passes the limit of 7 values")
+	assert.ErrorContains(t, err, "testdata/version1.yaml:48:36: the list exceeds the limit of 7 values")
 }
 
 // doubling gives 40 lines, each of which uses the one before twice.

@@ -8,7 +8,6 @@ import (
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/dq/internal/formats/syntax"
 	"github.com/assay/assay/internal/period"
-	"github.com/assay/assay/rules"
 )
 
 // identity is what a suite's history is kept under.
@@ -121,51 +120,36 @@ type origin struct {
 	flawed bool      // something in it was not
 }
 
+// originOf returns where the rule at an index of dq.Suite.Rules came from, or the suite's settings for -1.
+func originOf(index int, settings origin, ofRules []origin) origin {
+	if index < 0 {
+		return settings
+	}
+	return ofRules[index]
+}
+
+// place returns the key that sets a field. Without one, it returns the whole rule or suite, and false.
+func (o origin) place(name string) (*field.Node, bool) {
+	if s, ok := field.Place(name, o.sound, func(s setting) string { return s.name }); ok {
+		return s.Key, true
+	}
+	return o.node, false
+}
+
 // validate reports the mistakes of a suite, each at the setting that causes it.
 func (r *reader) validate(suite dq.Suite, settings origin, ofRules []origin) {
-	seen := map[dq.Mistake]bool{} // a rule has the same mistake for each of its columns
+	seen := map[dq.Mistake]bool{}
 	for _, mistake := range field.Validate(r.limits.Suite, suite) {
-		if mistake.Rule = ""; r.stopped || seen[mistake] {
+		mistake.Rule = "" // A rule has the same mistake for each of its columns.
+		if r.stopped || seen[mistake] {
 			continue
 		}
 		seen[mistake] = true
-		from, rebuilt := settings, func(kept []setting) dq.Suite {
-			s := dq.Suite{Rules: []rules.Rule{rules.RowCount()}}
-			r.applySuite(&s, kept)
-			return s
+		from := originOf(mistake.Index, settings, ofRules)
+		// A mistake without a place is most likely caused by a setting that could not be read.
+		if at, placed := from.place(mistake.Field); placed || !from.flawed {
+			r.add(at.Mistakef("%s", mistake.Message))
 		}
-		if mistake.Index >= 0 {
-			from, rebuilt = ofRules[mistake.Index], func(kept []setting) dq.Suite {
-				s := suite
-				s.Rules = []rules.Rule{r.applyRule(kept).spec}
-				return s
-			}
-		}
-		at := r.blame(from.sound, mistake.Message, rebuilt)
-		if at == nil && from.flawed { // most likely it lacks what could not be read
-			continue
-		} else if at == nil {
-			at = from.node
-		}
-		r.add(at.Mistakef("%s", mistake.Message))
 	}
 	r.warnOfSuite(suite, settings, ofRules)
-}
-
-// blame finds the last setting without which a mistake goes away.
-func (r *reader) blame(settings []setting, message string, rebuilt func([]setting) dq.Suite) *field.Node {
-	shows := func(kept []setting) bool {
-		return slices.ContainsFunc(field.Validate(r.limits.Suite, rebuilt(kept)), func(m dq.Mistake) bool { return m.Message == message })
-	}
-	if !shows(settings) {
-		return nil
-	}
-	// Without these a rule has other mistakes, which hide this one.
-	basic := []string{"kind", "template", "element", "column", "columns"}
-	for i, s := range slices.Backward(settings) {
-		if !slices.Contains(basic, s.name) && !shows(slices.Concat(settings[:i], settings[i+1:])) {
-			return s.Key
-		}
-	}
-	return nil
 }

@@ -22,16 +22,7 @@ func (r *reader) warnOfSuite(suite dq.Suite, settings origin, ofRules []origin) 
 		return
 	}
 	for _, w := range suite.Warnings(dq.WithLimits(r.limits.Suite)) {
-		from := settings
-		if w.Index >= 0 {
-			from = ofRules[w.Index]
-		}
-		at := from.node
-		for _, s := range from.sound {
-			if field.Sets(s.name, w.Field) {
-				at = s.Key
-			}
-		}
+		at, _ := originOf(w.Index, settings, ofRules).place(w.Field)
 		r.addWarning(at, w.Message)
 	}
 }

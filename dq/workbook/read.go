@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/formats/field"
@@ -212,23 +213,27 @@ func (r *reader) setRule(spec *rules.Spec, e entry) (size int, ok bool) {
 	return size, !r.add(e.at, e.rule.Set(spec, n))
 }
 
-// report places a mistake at the last cell without which it goes away, or else at the row.
-func (r *reader) report(message string, from origin, rebuilt func([]entry) dq.Suite) {
-	shows := func(kept []entry) bool {
-		return r.spend(from.at, from.size, 1) &&
-			slices.ContainsFunc(field.Validate(r.limits.Suite, rebuilt(kept)), func(m dq.Mistake) bool { return m.Message == message })
+// originOf returns where the rule at an index of dq.Suite.Rules came from, or the suite's settings for -1.
+func originOf(index int, settings origin, ofRules []origin) origin {
+	if index < 0 {
+		return settings
 	}
-	// Without these there are other mistakes, which hide this one.
-	basic := []string{kindHeader, templateHeader, elementHeader, columnHeader, tableHeader, suiteHeader}
-	if shows(from.sound) {
-		for i, e := range slices.Backward(from.sound) {
-			if !slices.Contains(basic, e.name) && !shows(slices.Concat(from.sound[:i], from.sound[i+1:])) {
-				r.addf(e.at, "%s", message)
-				return
-			}
-		}
+	return ofRules[index]
+}
+
+// place returns the cell that sets a field. Without one, it returns the row, and false.
+func (o origin) place(name string) (place, bool) {
+	key := func(e entry) string { return strings.TrimPrefix(e.name, "suite.") }
+	if e, ok := field.Place(name, o.sound, key); ok {
+		return e.at, true
 	}
-	if !from.flawed { // or else it most likely lacks what could not be read
-		r.addf(from.at, "%s", message)
+	return o.at, false
+}
+
+// report adds a mistake at the cell that causes it, or else at the row.
+func (r *reader) report(mistake dq.Mistake, from origin) {
+	// A mistake without a place is most likely caused by a cell that could not be read.
+	if at, placed := from.place(mistake.Field); placed || !from.flawed {
+		r.addf(at, "%s", mistake.Message)
 	}
 }

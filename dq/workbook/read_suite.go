@@ -8,7 +8,6 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/internal/period"
-	"github.com/assay/assay/rules"
 )
 
 // draft is the rows of one suite.
@@ -126,25 +125,7 @@ func (r *reader) buildSuite(d *draft) (dq.Suite, place) {
 		}
 	}
 	for _, mistake := range field.Validate(r.limits.Suite, suite) {
-		if mistake.Index < 0 {
-			r.report(mistake.Message, settings, func(kept []entry) dq.Suite {
-				s, _ := r.readSettings(record{entries: kept})
-				s.Rules = []rules.Rule{rules.RowCount()}
-				return s
-			})
-			continue
-		}
-		from := origins[mistake.Index]
-		from.size += settings.size
-		r.report(mistake.Message, from, func(kept []entry) dq.Suite {
-			var spec rules.Spec
-			for _, e := range kept {
-				r.setRule(&spec, e)
-			}
-			s := suite
-			s.Rules = []rules.Rule{spec}
-			return s
-		})
+		r.report(mistake, originOf(mistake.Index, settings, origins))
 	}
 	r.warnOfSuite(suite, settings, origins)
 	return suite, settings.at

@@ -1,10 +1,7 @@
 package workbook
 
 import (
-	"strings"
-
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/formats/field"
 )
 
 // WithWarnings has reading call warn with each cell that is valid, but probably not what its author meant:
@@ -24,16 +21,7 @@ func (r *reader) warnOfSuite(suite dq.Suite, settings origin, ofRules []origin) 
 		return
 	}
 	for _, w := range suite.Warnings(dq.WithLimits(r.limits.Suite)) {
-		from := settings
-		if w.Index >= 0 {
-			from = ofRules[w.Index]
-		}
-		at := from.at
-		for _, e := range from.sound {
-			if field.Sets(strings.TrimPrefix(e.name, "suite."), w.Field) {
-				at = e.at
-			}
-		}
+		at, _ := originOf(w.Index, settings, ofRules).place(w.Field)
 		r.addWarning(at, w.Message)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -87,7 +88,7 @@ func facts(object types.Object) []string {
 		list = append(list, " type struct")
 		for i := range under.NumFields() {
 			if field := under.Field(i); field.Exported() {
-				list = append(list, strings.TrimSpace(fmt.Sprintf(".%s field %s %s", field.Name(), spell(field.Type()), under.Tag(i))))
+				list = append(list, strings.TrimSpace(fmt.Sprintf(".%s field %s %s", field.Name(), spell(field.Type()), jsonTag(under.Tag(i)))))
 			}
 		}
 	default:
@@ -126,4 +127,12 @@ func spell(typ types.Type) string {
 		parameters[last] = "..." + strings.TrimPrefix(parameters[last], "[]")
 	}
 	return strings.TrimSpace("func" + generics + "(" + strings.Join(parameters, ", ") + ") " + strings.Join(tuple(f.Results()), ", "))
+}
+
+// jsonTag returns the part of a field's tag that programs rely on.
+func jsonTag(tag string) string {
+	if value, ok := reflect.StructTag(tag).Lookup("json"); ok {
+		return fmt.Sprintf("json:%q", value)
+	}
+	return ""
 }

@@ -23,7 +23,8 @@ func (r Request) combiners() []dialect.Op {
 	}
 	ops := make([]dialect.Op, len(r.Aggregates))
 	for i, aggregate := range r.Aggregates {
-		if ops[i] = aggregate.Op; aggregate.IsCount() {
+		ops[i] = aggregate.Op
+		if aggregate.IsCount() {
 			ops[i] = count
 		}
 	}
@@ -49,9 +50,10 @@ func (r Request) Pool(groups ...Group) Group {
 	return Group{Values: pooled}
 }
 
+// combine returns NULL for an aggregate whose groups cannot be combined, such as a count of distinct values.
 func combine(op dialect.Op, a, b expect.Value) expect.Value {
 	switch {
-	case op == "" || op == dialect.OpStddev:
+	case op != dialect.OpCount && op != dialect.OpSum && op != dialect.OpMin && op != dialect.OpMax:
 		return expect.Value{}
 	case a.IsNull() || b.IsNull():
 		if a.IsNull() {

@@ -102,3 +102,27 @@ func fold(keyword string) string {
 		return unicode.ToLower(r)
 	}, keyword)
 }
+
+// otherKeys lists, for a field of a dq.Mistake or a dq.Warning, the other keys that can set it.
+var otherKeys = map[string][]string{
+	"columns": {"column"},
+	"types":   {"columns"},
+	"expect":  {"alert_if"},
+	"pattern": {"format", "keyword"},
+
+	"tolerance":  {"tolerances"},
+	"tolerances": {"tolerance"},
+}
+
+// Place returns the last of the settings that sets the named field, or a part or the parent of it.
+// It reports false if none does, as when the field is missing or comes from a template.
+func Place[S any](field string, settings []S, key func(S) string) (found S, ok bool) {
+	for _, s := range slices.Backward(settings) {
+		k := key(s)
+		isRelated := strings.HasPrefix(field, k+".") || strings.HasPrefix(k, field+".")
+		if k == field || isRelated || slices.Contains(otherKeys[field], k) {
+			return s, true
+		}
+	}
+	return found, false
+}

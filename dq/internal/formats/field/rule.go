@@ -7,6 +7,7 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/argument"
 	"github.com/assay/assay/rules"
 )
 
@@ -22,7 +23,7 @@ func OfRule() []Field[spec] {
 	return slices.Concat([]Field[spec]{
 		define("name", text(), func(s *spec) *string { return &s.Name }, "The rule's ID, in place of the derived one."),
 		define("kind", keyword("kind", kinds...), func(s *spec) *rules.Kind { return &s.Kind }, "What the rule measures."),
-	}, columns(), arguments(), tolerances(), target(), scope(), expectation(), baseline(), labels())
+	}, columns(), arguments(false), params(), tolerances(), arguments(true), scope(), expectation(), baseline(), labels())
 }
 
 // columns gives the three names under which a rule's columns, or a schema's, may stand.
@@ -91,32 +92,54 @@ func once(f Field[spec], complaint string) func(*spec, *Node) error {
 
 func unwritten(*spec) (*Node, error) { return nil, nil }
 
-func arguments() []Field[spec] {
-	aggregates := keyword("aggregate", rules.KindRowCount, rules.KindCount, rules.KindDistinctCount,
-		rules.KindSum, rules.KindAvg, rules.KindMin, rules.KindMax)
+// arguments describes the fields of rules.Args by their types. A nested one belongs to the other table.
+func arguments(nested bool) (fields []Field[spec]) {
+	for _, a := range argument.Of[rules.Args]() {
+		isWrittenElsewhere := a.Name == "types" || a.Name == "tolerance" || a.Name == "tolerances"
+		if !isWrittenElsewhere && nested == (a.Name != a.Key()) {
+			fields = append(fields, argumentField(a))
+		}
+	}
+	return fields
+}
+
+func argumentField(a argument.Argument[rules.Args]) Field[spec] {
+	switch a.Name {
+	case "missing":
+		return defineArgument(a, listOf(Values, literal()))
+	case "layouts":
+		return defineArgument(a, listOf(Names, layout()))
+	}
+	switch a.In(new(rules.Args)).(type) {
+	case *bool:
+		return defineArgument(a, flag())
+	case *expect.Value:
+		return defineArgument(a, bound())
+	case *[]expect.Value:
+		return defineArgument(a, listOf(Values, listed()))
+	case *[]string:
+		return defineArgument(a, listOf(Names, text()))
+	case *rules.Format:
+		return defineArgument(a, format())
+	case *rules.Operator:
+		return defineArgument(a, operator())
+	case *rules.AsOf:
+		return defineArgument(a, keyword(a.Name, rules.AsOfNow, rules.AsOfEnd))
+	case *rules.Kind:
+		return defineArgument(a, keyword(a.Name, rules.KindRowCount, rules.KindCount, rules.KindDistinctCount,
+			rules.KindSum, rules.KindAvg, rules.KindMin, rules.KindMax))
+	}
+	return defineArgument(a, text())
+}
+
+func defineArgument[V any](a argument.Argument[rules.Args], c codec[V]) Field[spec] {
+	return define(a.Name, c, func(s *spec) *V { return a.In(&s.Args).(*V) }, argumentDocs[a.Name])
+}
+
+func params() []Field[spec] {
 	return []Field[spec]{
-		define("min", bound(), func(s *spec) *expect.Value { return &s.Min }, "The lower end of the range."),
-		define("max", bound(), func(s *spec) *expect.Value { return &s.Max }, "The upper end of the range."),
-		define("min_exclusive", flag(), func(s *spec) *bool { return &s.MinExclusive }, "Leaves the lower end out."),
-		define("max_exclusive", flag(), func(s *spec) *bool { return &s.MaxExclusive }, "Leaves the upper end out."),
-		define("values", listOf(Values, listed()), func(s *spec) *[]expect.Value { return &s.Values }, "The listed values, which may include NULL."),
-		define("missing", listOf(Values, literal()), func(s *spec) *[]expect.Value { return &s.Missing }, "The values that mean missing; NULL and empty text by default."),
-		define("format", format(), func(s *spec) *rules.Format { return &s.Format }, "A named pattern."),
-		define("pattern", text(), func(s *spec) *string { return &s.Pattern }, "A regular expression in Go's syntax."),
-		define("keyword", text(), func(s *spec) *string { return &s.Keyword }, "Text to look for, in which % and _ are ordinary."),
-		define("layouts", listOf(Names, layout()), func(s *spec) *[]string { return &s.Layouts }, "The layouts that a date may have; all by default."),
-		define("op", operator(), func(s *spec) *rules.Operator { return &s.Op }, "The relation of the column to the other."),
-		define("other", text(), func(s *spec) *string { return &s.Other }, "The column to compare with."),
-		define("p", bound(), func(s *spec) *expect.Value { return &s.P }, "Which percentile, from 0 to 1."),
-		define("as_of", keyword("as_of", rules.AsOfNow, rules.AsOfEnd), func(s *spec) *rules.AsOf { return &s.AsOf }, "The clock: now, or the end of the period."),
-		define("exact", flag(), func(s *spec) *bool { return &s.Exact }, "Also fails each column that is not listed."),
-		define("sql", text(), func(s *spec) *string { return &s.SQL }, "The condition or query."),
-		define("failed_rows_sql", text(), func(s *spec) *string { return &s.FailedRowsSQL }, "A query for the rows to show when the rule does not pass."),
-		define("inverse", flag(), func(s *spec) *bool { return &s.Inverse }, "Makes the value be rows minus the query's result."),
-		define("first_row", flag(), func(s *spec) *bool { return &s.FirstRow }, "Takes the first of several rows."),
-		define("aggregate", aggregates, func(s *spec) *rules.Kind { return &s.Aggregate }, "What to compare."),
-		define("key", listOf(Names, text()), func(s *spec) *[]string { return &s.Key }, "The columns that pair rows up; the whole row by default."),
-		define("params", mapOf(Params, literal()), func(s *spec) *map[string]expect.Value { return &s.Params }, "Values for ${name} in this rule, or in its template or element."),
+		define("params", mapOf(Params, literal()), func(s *spec) *map[string]expect.Value { return &s.Params },
+			"Values for ${name} in this rule, or in its template or element."),
 	}
 }
 
@@ -155,17 +178,6 @@ func tolerances() []Field[spec] {
 	}
 	f.Set = once(f, "give tolerance or tolerances, not both")
 	return []Field[spec]{f, {Name: "tolerances", Shape: Tolerance, Doc: "Another name for tolerance.", Set: f.Set, Get: unwritten}}
-}
-
-func target() []Field[spec] {
-	names := listOf(Names, text())
-	return []Field[spec]{
-		define("to.source", text(), func(s *spec) *string { return &s.To.Source }, "The other table's source; the suite's by default."),
-		define("to.table", text(), func(s *spec) *string { return &s.To.Table }, "The other table."),
-		define("to.key", names, func(s *spec) *[]string { return &s.To.Key }, "Its names for the key, by position."),
-		define("to.columns", names, func(s *spec) *[]string { return &s.To.Columns }, "Its names for the columns, by position."),
-		define("to.where", text(), func(s *spec) *string { return &s.To.Where }, "The only filter on the other table."),
-	}
 }
 
 func scope() []Field[spec] {

@@ -1,10 +1,10 @@
 package field
 
 import (
-	"cmp"
 	"errors"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/base/limit"
 	"github.com/assay/assay/expect"
 )
 
@@ -42,7 +42,7 @@ func Validate(limits dq.Limits, suite dq.Suite) []dq.Mistake {
 }
 
 // MostRules gives the limit on the rules of a suite, or its default.
-func MostRules(l dq.Limits) int { return cmp.Or(max(l.Rules, 0), 10_000) }
+func MostRules(l dq.Limits) int { return limit.Limits(l).OrDefaults().Rules }
 
 // MostValues gives the limit on the values of a list, or its default.
-func MostValues(l dq.Limits) int { return cmp.Or(max(l.ListValues, 0), 100_000) }
+func MostValues(l dq.Limits) int { return limit.Limits(l).OrDefaults().ListValues }

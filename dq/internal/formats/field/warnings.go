@@ -9,11 +9,6 @@ import (
 	"github.com/assay/assay/internal/sqltext"
 )
 
-// Sets reports whether a key is where the named field is written.
-func Sets(key, field string) bool {
-	return key == field || strings.HasPrefix(field, key+".") || (key == "alert_if" && field == "expect")
-}
-
 var (
 	joints = regexp.MustCompile(`[/／\\｜、；\s\x{3000}]+`)
 	// wellKnown are values that hold a joint and are plainly one: N/A, a date, a time or an address.

@@ -3,13 +3,14 @@ package kinds
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 
+	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/params"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/argument"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
 )
@@ -54,47 +55,62 @@ func (s *Suite) Bind(spec rules.Spec) (*Rule, error) {
 }
 
 func (r *Rule) fill() (err error) {
-	if r.params, err = params.With(r.suite.Params, r.Params); err != nil {
-		return err
+	r.params, err = params.With(r.suite.Params, r.Params)
+	if err != nil {
+		return cause.InField("params", err)
 	}
 	var errs []error
-	text := func(text *string) {
-		*text, err = r.params.Text(*text)
-		errs = append(errs, err)
-	}
-	for _, one := range []*string{&r.Description, &r.Keyword, &r.Other} {
-		text(one)
-	}
-	for _, list := range []*[]string{&r.Columns, &r.GroupBy, &r.Key, &r.To.Key, &r.To.Columns} {
-		*list = slices.Clone(*list)
-		for i := range *list {
-			text(&(*list)[i])
+	for a, field := range specArguments.Given(&r.Spec) {
+		if err := r.fillArgument(a.Holds, field); err != nil {
+			errs = append(errs, cause.InField(a.Name, err))
 		}
 	}
-	for _, bound := range []*expect.Value{&r.Min, &r.Max, &r.P, &r.Tolerance, &r.Weight} {
-		*bound, err = r.params.Bound(*bound)
-		errs = append(errs, err)
-	}
-	r.Tolerances = maps.Clone(r.Tolerances)
-	for _, column := range slices.Sorted(maps.Keys(r.Tolerances)) {
-		r.Tolerances[column], err = r.params.Bound(r.Tolerances[column])
-		errs = append(errs, err)
-	}
-	for _, list := range []*[]expect.Value{&r.Values, &r.Missing} {
-		given := len(*list)
-		if *list, err = r.params.Values(*list); err == nil && given > 0 && len(*list) == 0 {
-			err = errors.New("the list is empty once its parameters are filled in")
-		}
-		errs = append(errs, err)
-	}
-	for _, condition := range []*expect.Condition{&r.Expect, &r.WarnIf} {
-		*condition, err = r.params.Condition(*condition)
-		errs = append(errs, err)
-	}
-	if err := errors.Join(append(errs, r.fillPattern())...); err != nil {
+	errs = append(errs, r.fillPattern())
+	if err := errors.Join(errs...); err != nil {
 		return err
 	}
 	return r.suite.Check(r.Spec)
+}
+
+// fillArgument fills in one field, by its type. It replaces lists and maps, which the rule shares with its author.
+func (r *Rule) fillArgument(holds argument.Content, field any) (err error) {
+	isText := holds == argument.Column || holds == argument.Text
+	var errs []error
+	switch field := field.(type) {
+	case *string:
+		if isText {
+			*field, err = r.params.Text(*field)
+		}
+	case *[]string:
+		if isText {
+			*field = mapped(*field, func(text string) string {
+				filled, err := r.params.Text(text)
+				errs = append(errs, err)
+				return filled
+			})
+		}
+	case *expect.Value:
+		*field, err = r.params.Bound(*field)
+	case *[]expect.Value:
+		*field, err = r.params.Values(*field)
+		if err == nil && len(*field) == 0 {
+			err = errors.New("the list is empty once its parameters are filled in")
+		}
+	case *map[string]expect.Value:
+		if field == &r.Params { // These are what the other fields are filled in with.
+			return nil
+		}
+		filled := maps.Clone(*field)
+		for _, key := range slices.Sorted(maps.Keys(filled)) {
+			bound, err := r.params.Bound(filled[key])
+			filled[key] = bound
+			errs = append(errs, err)
+		}
+		*field = filled
+	case *expect.Condition:
+		*field, err = r.params.Condition(*field)
+	}
+	return cmp.Or(err, errors.Join(errs...))
 }
 
 // fillPattern takes a parameter that is the whole pattern as one, and any other as plain text.
@@ -107,10 +123,7 @@ func (r *Rule) fillPattern() (err error) {
 		}
 		return text, err
 	})
-	if err != nil {
-		return fmt.Errorf("pattern: %w", err)
-	}
-	return nil
+	return cause.Under("pattern", err)
 }
 
 // Terms lists the tests of the rule's expectation and its warning.

@@ -3,133 +3,191 @@ package kinds
 import (
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
+	"github.com/assay/assay/dq/internal/base/cause"
+	"github.com/assay/assay/dq/internal/base/limit"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/argument"
 	"github.com/assay/assay/internal/nearest"
 	"github.com/assay/assay/rules"
 )
 
-// Checker finds what is wrong with rules on their face.
+// Checker finds the mistakes in rules that show without a database.
 type Checker struct {
-	Limits   Limits
-	Period   string // the suite's
+	Limits   limit.Limits
+	Period   string // the suite's period
 	Filtered bool   // the suite has a filter or a time column
 	Patterns *Patterns
 }
 
-// Check reports every fault of an expanded rule. It passes over what a parameter has yet to fill in.
+// Check reports every mistake in an expanded rule, each with its field. It skips a value that a parameter
+// has not filled in yet.
 func (c Checker) Check(s rules.Spec) error {
 	k, err := Find(s.Kind)
 	if err != nil {
 		return err
 	}
-	shape := errors.Join(k.checkColumns(s), k.checkArgs(s.Args), c.checkSizes(s))
-	if shape == nil && k.check != nil {
-		shape = k.check(s)
-	}
-	if shape == nil {
-		shape = c.checkPattern(s)
-	}
-	if shape == nil && k.Family == Cross && c.Filtered && s.Scope != rules.ScopeTable && strings.TrimSpace(s.To.Where) == "" {
-		shape = errors.New("the suite's filter does not apply to the other table; give to.where, as 1=1 for all of it")
-	}
-	return errors.Join(shape, k.checkOptions(s), c.checkCondition(k, s.Expect), c.checkCondition(k, s.WarnIf))
+	return errors.Join(
+		c.checkMeasurement(k, &s),
+		k.checkOptions(s),
+		cause.InField("expect", c.checkCondition(k, s.Expect)),
+		cause.InField("warn_if", c.checkCondition(k, s.WarnIf)),
+	)
 }
 
-func (k *Kind) checkColumns(s rules.Spec) error {
+// checkMeasurement checks the columns and arguments. Each step relies on the steps before it.
+func (c Checker) checkMeasurement(k *Kind, s *rules.Spec) error {
+	if err := errors.Join(k.checkColumns(s), k.checkArgs(&s.Args), c.checkContents(s)); err != nil {
+		return err
+	}
+	if k.check != nil {
+		if err := k.check(*s); err != nil {
+			return err
+		}
+	}
+	if err := c.checkPattern(*s); err != nil {
+		return cause.InField("pattern", err)
+	}
+	if k.Family == Cross && c.Filtered && s.Scope != rules.ScopeTable && strings.TrimSpace(s.To.Where) == "" {
+		return cause.Mistakef("to.where",
+			"the suite's filter does not apply to the other table; give to.where, as 1=1 for all of it")
+	}
+	return nil
+}
+
+func (k *Kind) checkColumns(s *rules.Spec) error {
 	switch {
 	case k.Columns == NoColumns && len(s.Columns) > 0:
-		return fmt.Errorf("%s takes no column; remove it", k.Name)
+		return cause.Mistakef("columns", "%s takes no column; remove it", k.Name)
 	case k.Columns != NoColumns && !k.OptionalColumns && len(s.Columns) == 0:
-		return fmt.Errorf("%s needs a column", k.Name)
+		return cause.Mistakef("columns", "%s needs a column", k.Name)
 	}
-	return errors.Join(CheckNames("columns", s.Columns), CheckNames("group_by", s.GroupBy), CheckNames("key", s.Key))
+	return nil
 }
 
-// CheckNames refuses a list of columns with an empty or repeated name.
-func CheckNames(what string, names []string) error {
+// checkArgs refuses an argument that the kind does not take, and asks for one that it needs.
+func (k *Kind) checkArgs(args *rules.Args) error {
+	var errs []error
+	var given []string
+	for a := range kindArguments.Given(args) {
+		name := a.Key()
+		if slices.Contains(given, name) || (name == "sql" && strings.TrimSpace(args.SQL) == "") {
+			continue
+		}
+		given = append(given, name)
+		switch {
+		case slices.Contains(k.Args, name):
+		case len(k.Args) == 0:
+			errs = append(errs, cause.Mistakef(a.Name, "%s takes no %s; remove it", k.Name, name))
+		default:
+			errs = append(errs, cause.Mistakef(a.Name, "%s takes no %s, only %s", k.Name, name, strings.Join(k.Args, ", ")))
+		}
+	}
+	for _, name := range k.Required {
+		if !slices.Contains(given, name) {
+			errs = append(errs, cause.Mistakef(name, "%s needs %s", k.Name, name))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// checkContents checks each argument by what it holds, whatever the kind.
+func (c Checker) checkContents(s *rules.Spec) error {
+	var errs []error
+	for a, field := range specArguments.Given(s) {
+		var err error
+		switch field := field.(type) {
+		case *[]expect.Value:
+			err = c.checkList(*field)
+		case *expect.Value:
+			if a.Name != "weight" { // checkOptions has a better message for it.
+				err = checkValue(*field)
+			}
+		}
+		switch {
+		case a.Holds == argument.SQL:
+			err = c.CheckSQLSize(argument.Texts(field)...)
+		case a.Holds == argument.Column && a.Key() != "to": // Two columns may refer to the same one there.
+			err = CheckNames(a.Name, argument.Texts(field))
+		case a.Name == "pattern" && len(s.Pattern) > c.Limits.PatternBytes:
+			err = fmt.Errorf("the pattern exceeds the limit of %d bytes", c.Limits.PatternBytes)
+		}
+		if err != nil {
+			errs = append(errs, cause.InField(a.Name, err))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (c Checker) checkList(values []expect.Value) error {
+	if most := c.Limits.ListValues; len(values) > most {
+		return fmt.Errorf("the list exceeds the limit of %d values; put them in a table and use references", most)
+	}
+	for _, v := range values {
+		if err := checkValue(v); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkValue(v expect.Value) error {
+	if v.Type() == expect.TypeInvalid {
+		return errors.New(v.String())
+	}
+	return nil
+}
+
+// CheckNames refuses a field's list of columns if a name is empty or repeated.
+func CheckNames(field string, names []string) error {
 	seen := make(map[string]bool, len(names))
 	for _, name := range names {
-		if name == "" {
-			return fmt.Errorf("%s holds an empty name", what)
-		} else if seen[name] {
-			return fmt.Errorf("%s names %q twice", what, name)
+		switch {
+		case name == "":
+			return cause.Mistakef(field, "%s holds an empty name", field)
+		case seen[name]:
+			return cause.Mistakef(field, "%s names %q twice", field, name)
 		}
 		seen[name] = true
 	}
 	return nil
 }
 
-// argNames are the JSON names of the fields of rules.Args.
-var argNames = mapped(reflect.VisibleFields(reflect.TypeFor[rules.Args]()), func(field reflect.StructField) string {
-	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-	return name
-})
-
-func (k *Kind) checkArgs(args rules.Args) error {
-	var errs []error
-	fields := reflect.ValueOf(args)
-	for i, name := range argNames {
-		v := fields.Field(i)
-		blank := isUnset(v) || (name == "sql" && strings.TrimSpace(v.String()) == "")
-		switch {
-		case blank && slices.Contains(k.Required, name):
-			errs = append(errs, fmt.Errorf("%s needs %s", k.Name, name))
-		case blank || slices.Contains(k.Args, name):
-		case len(k.Args) == 0:
-			errs = append(errs, fmt.Errorf("%s takes no %s; remove it", k.Name, name))
-		default:
-			errs = append(errs, fmt.Errorf("%s takes no %s, only %s", k.Name, name, strings.Join(k.Args, ", ")))
-		}
-	}
-	for _, values := range [][]expect.Value{args.Values, args.Missing, {args.Min, args.Max, args.P, args.Tolerance}} {
-		if i := slices.IndexFunc(values, func(v expect.Value) bool { return v.Type() == expect.TypeInvalid }); i >= 0 {
-			errs = append(errs, errors.New(values[i].String()))
-		}
-	}
-	return errors.Join(errs...)
-}
-
-func (c Checker) checkSizes(s rules.Spec) error {
-	switch {
-	case max(len(s.Values), len(s.Missing)) > c.Limits.ListValues:
-		return fmt.Errorf("the list passes the limit of %d values; put them in a table and use references", c.Limits.ListValues)
-	case len(s.Pattern) > c.Limits.PatternBytes:
-		return fmt.Errorf("the pattern passes the limit of %d bytes", c.Limits.PatternBytes)
-	}
-	return c.CheckSQLSize(slices.Concat(s.Where, []string{s.SQL, s.FailedRowsSQL, s.To.Where})...)
-}
-
-// CheckSQLSize refuses a fragment past the limit.
+// CheckSQLSize refuses a fragment of SQL that exceeds the limit.
 func (c Checker) CheckSQLSize(fragments ...string) error {
 	if slices.ContainsFunc(fragments, func(sql string) bool { return len(sql) > c.Limits.SQLBytes }) {
-		return fmt.Errorf("the SQL passes the limit of %d bytes for a fragment", c.Limits.SQLBytes)
+		return fmt.Errorf("the SQL exceeds the limit of %d bytes for a fragment", c.Limits.SQLBytes)
 	}
 	return nil
 }
 
+// oneOf refuses a keyword that is set, and is not one of the choices.
+func oneOf[S ~string](field string, keyword S, choices ...S) error {
+	return cause.InField(field, nearest.OneOf(field, keyword, choices...))
+}
+
 func (k *Kind) checkOptions(s rules.Spec) error {
 	errs := []error{
-		nearest.OneOf("scope", s.Scope, rules.ScopeSuite, rules.ScopeTable),
-		nearest.OneOf("nulls", s.Nulls, rules.NullsSkip, rules.NullsPass, rules.NullsFail),
-		nearest.OneOf("strength", s.Strength, rules.Strong, rules.Weak),
-		nearest.OneOf("dimension", s.Dimension,
+		oneOf("scope", s.Scope, rules.ScopeSuite, rules.ScopeTable),
+		oneOf("nulls", s.Nulls, rules.NullsSkip, rules.NullsPass, rules.NullsFail),
+		oneOf("strength", s.Strength, rules.Strong, rules.Weak),
+		oneOf("dimension", s.Dimension,
 			rules.Completeness, rules.Uniqueness, rules.Validity, rules.Accuracy, rules.Consistency, rules.Timeliness),
-		s.Baseline.Validate(),
+		cause.InField("baseline", s.Baseline.Validate()),
 	}
-	for _, option := range []struct {
-		name string
-		set  bool
-	}{{"where", len(s.Where) > 0}, {"scope", s.Scope != ""}, {"group_by", len(s.GroupBy) > 0}, {"nulls", s.Nulls != ""}} {
-		if option.set && !k.takes(option.name) {
-			errs = append(errs, fmt.Errorf("%s takes no %s; remove it", k.Name, option.name))
+	refuseIf := func(isSet bool, option string) {
+		if isSet && !k.takes(option) {
+			errs = append(errs, cause.Mistakef(option, "%s takes no %s; remove it", k.Name, option))
 		}
 	}
+	refuseIf(len(s.Where) > 0, "where")
+	refuseIf(s.Scope != "", "scope")
+	refuseIf(len(s.GroupBy) > 0, "group_by")
+	refuseIf(s.Nulls != "", "nulls")
 	if w, known := literal(s.Weight); known && !isNumberIn(w, 0, 1e9) {
-		errs = append(errs, fmt.Errorf("the weight must be a number from 0 to 1000000000, not %s", s.Weight))
+		errs = append(errs, cause.Mistakef("weight", "the weight must be a number from 0 to 1000000000, not %s", s.Weight))
 	}
 	return errors.Join(errs...)
 }
@@ -154,5 +212,5 @@ func isNumberIn(v expect.Value, low, high float64) bool {
 }
 
 func mismatch(here string, n int, there string, m int) error {
-	return fmt.Errorf("%s has %d names and %s has %d; they are paired by position", here, n, there, m)
+	return cause.Mistakef(there, "%s has %d names and %s has %d; they are paired by position", here, n, there, m)
 }

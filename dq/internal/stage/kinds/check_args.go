@@ -1,6 +1,7 @@
 package kinds
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/nearest"
@@ -23,23 +25,31 @@ func isTime(v expect.Value) bool {
 	return ok
 }
 
+var errNoSuchEnd = errors.New("an end is excluded that the range does not have; give it, or drop the exclusion")
+
 func checkRange(s rules.Spec) error {
 	switch {
 	case s.Min.IsNull() && s.Max.IsNull():
-		return fmt.Errorf("%s needs a min, a max or both", s.Kind)
-	case (s.MinExclusive && s.Min.IsNull()) || (s.MaxExclusive && s.Max.IsNull()):
-		return errors.New("an end is excluded that the range does not have; give it, or drop the exclusion")
+		return cause.Mistakef("min", "%s needs a min, a max or both", s.Kind)
+	case s.MinExclusive && s.Min.IsNull():
+		return cause.InField("min_exclusive", errNoSuchEnd)
+	case s.MaxExclusive && s.Max.IsNull():
+		return cause.InField("max_exclusive", errNoSuchEnd)
 	}
 	low, hasLow := literal(s.Min)
 	high, hasHigh := literal(s.Max)
-	if (hasLow && !isEnd(low)) || (hasHigh && !isEnd(high)) {
-		return fmt.Errorf("the ends of a range must be finite numbers, dates, times or durations, not %s", rangeText(s.Args))
+	const notAnEnd = "the ends of a range must be finite numbers, dates, times or durations, not %s"
+	if hasLow && !isEnd(low) {
+		return cause.Mistakef("min", notAnEnd, rangeText(s.Args))
+	}
+	if hasHigh && !isEnd(high) {
+		return cause.Mistakef("max", notAnEnd, rangeText(s.Args))
 	}
 	if !hasLow || !hasHigh {
 		return nil
 	}
 	if isDuration(low) != isDuration(high) && low != zero && high != zero {
-		return fmt.Errorf("only one of min %s and max %s is a duration; give both a unit, or neither", low, high)
+		return cause.Mistakef("max", "only one of min %s and max %s is a duration; give both a unit, or neither", low, high)
 	}
 	order := measure.Order(low, high)
 	if isTime(low) && low.Type() != high.Type() { // the zone, or a date's whole day, may still put them in order
@@ -49,11 +59,11 @@ func checkRange(s rules.Spec) error {
 	}
 	switch {
 	case isTime(low) != isTime(high):
-		return fmt.Errorf("min %s and max %s must both be numbers or both be times", low, high)
+		return cause.Mistakef("max", "min %s and max %s must both be numbers or both be times", low, high)
 	case order > 0:
-		return fmt.Errorf("min %s is above max %s; swap them", low, high)
+		return cause.Mistakef("max", "min %s is above max %s; swap them", low, high)
 	case order == 0 && (s.MinExclusive || s.MaxExclusive):
-		return fmt.Errorf("the range holds nothing, since its one value %s is excluded", low)
+		return cause.Mistakef("max", "the range holds nothing, since its one value %s is excluded", low)
 	}
 	return nil
 }
@@ -63,27 +73,28 @@ func isEnd(v expect.Value) bool { return v.Type() == expect.TypeNumber || isTime
 func isDuration(v expect.Value) bool { return v.Type() == expect.TypeDuration }
 
 func checkLength(s rules.Spec) error {
-	for _, end := range []expect.Value{s.Min, s.Max} {
+	check := func(field string, end expect.Value) error {
 		if v, known := literal(end); known && (!isNumberIn(v, 0, math.MaxInt32) || !v.Rat().IsInt()) {
-			return fmt.Errorf("a length must be a whole number from 0 to %d, not %s", math.MaxInt32, v)
+			return cause.Mistakef(field, "a length must be a whole number from 0 to %d, not %s", math.MaxInt32, v)
 		}
+		return nil
 	}
-	return checkRange(s)
+	return cmp.Or(check("min", s.Min), check("max", s.Max), checkRange(s))
 }
 
 func checkShape(s rules.Spec) error {
 	if s.Pattern == "" && s.Format == "" {
-		return fmt.Errorf("%s needs a pattern or a format", s.Kind)
+		return cause.Mistakef("pattern", "%s needs a pattern or a format", s.Kind)
 	}
 	if _, names := pattern.FindFormat(string(s.Format)); names != nil && s.Pattern == "" {
-		return fmt.Errorf("there is no format %q; %s", s.Format, nearest.Hint(string(s.Format), names))
+		return cause.Mistakef("format", "there is no format %q; %s", s.Format, nearest.Hint(string(s.Format), names))
 	}
 	return nil
 }
 
 func checkPart(s rules.Spec) error {
 	if (s.Keyword == "") == (s.Pattern == "") {
-		return fmt.Errorf("%s needs either a keyword or a pattern", s.Kind)
+		return cause.Mistakef("pattern", "%s needs either a keyword or a pattern", s.Kind)
 	}
 	return nil
 }
@@ -106,18 +117,18 @@ func (c Checker) checkPattern(s rules.Spec) error {
 func checkLayouts(s rules.Spec) error {
 	for _, layout := range s.Layouts {
 		if known := pattern.DateLayouts(); !slices.Contains(known, layout) {
-			return fmt.Errorf("there is no layout %q; %s", layout, nearest.Hint(layout, known))
+			return cause.Mistakef("layouts", "there is no layout %q; %s", layout, nearest.Hint(layout, known))
 		}
 	}
 	return nil
 }
 
 func checkOperator(s rules.Spec) error {
-	return nearest.OneOf("op", s.Op, "=", "!=", "<", "<=", ">", ">=")
+	return oneOf("op", s.Op, "=", "!=", "<", "<=", ">", ">=")
 }
 
 func checkAsOf(s rules.Spec) error {
-	return nearest.OneOf("as_of", s.AsOf, rules.AsOfNow, rules.AsOfEnd)
+	return oneOf("as_of", s.AsOf, rules.AsOfNow, rules.AsOfEnd)
 }
 
 const percentileSteps = 1e9
@@ -129,10 +140,10 @@ func checkPercentile(s rules.Spec) error {
 	}
 	r := p.Rat()
 	if r == nil || p.Type() == expect.TypeDuration || r.Sign() < 0 || r.Cmp(big.NewRat(1, 1)) > 0 {
-		return fmt.Errorf("p must be from 0 to 1, such as 0.95, not %s", p)
+		return cause.Mistakef("p", "p must be from 0 to 1, such as 0.95, not %s", p)
 	}
 	if !r.Mul(r, big.NewRat(percentileSteps, 1)).IsInt() {
-		return fmt.Errorf("p may have at most 9 decimals; round %s", p)
+		return cause.Mistakef("p", "p may have at most 9 decimals; round %s", p)
 	}
 	return nil
 }
@@ -146,12 +157,12 @@ func checkSchema(s rules.Spec) error {
 		errs = append(errs, nearest.OneOf("the type of "+name, s.Types[name], rules.TypeText, rules.TypeInteger, rules.TypeNumber,
 			rules.TypeBoolean, rules.TypeDate, rules.TypeTimestamp, rules.TypeAny))
 	}
-	return errors.Join(errs...)
+	return cause.InField("types", errors.Join(errs...))
 }
 
 func checkTarget(s rules.Spec) error {
 	if s.To.Table == "" {
-		return errors.New("to needs a table")
+		return cause.Mistakef("to", "to needs a table")
 	}
 	if n := len(s.To.Columns); n > 0 && n != len(s.Columns) {
 		return mismatch("columns", len(s.Columns), "to.columns", n)
@@ -161,7 +172,7 @@ func checkTarget(s rules.Spec) error {
 
 func checkReference(s rules.Spec) error {
 	if len(s.To.Key) > 0 {
-		return errors.New("references takes no to.key; name the other table's key in to.columns")
+		return cause.Mistakef("to.key", "references takes no to.key; name the other table's key in to.columns")
 	}
 	return checkTarget(s)
 }
@@ -169,13 +180,13 @@ func checkReference(s rules.Spec) error {
 func checkAggregate(s rules.Spec) error {
 	switch {
 	case aggregateOf(s.Aggregate) == nil:
-		return fmt.Errorf("the aggregate cannot be %s; use row_count, count, distinct_count, sum, avg, min or max", s.Aggregate)
+		return cause.Mistakef("aggregate", "the aggregate cannot be %s; use row_count, count, distinct_count, sum, avg, min or max", s.Aggregate)
 	case s.Aggregate == rules.KindRowCount && len(s.Columns) > 0:
-		return errors.New("row_count takes no column; remove it")
+		return cause.Mistakef("columns", "row_count takes no column; remove it")
 	case s.Aggregate != rules.KindRowCount && len(s.Columns) == 0:
-		return fmt.Errorf("%s needs a column", s.Aggregate)
+		return cause.Mistakef("columns", "%s needs a column", s.Aggregate)
 	case len(s.To.Key) > 0:
-		return errors.New("same_aggregate takes no to.key; its groups have the same names on both sides")
+		return cause.Mistakef("to.key", "same_aggregate takes no to.key; its groups have the same names on both sides")
 	}
 	return checkTarget(s)
 }

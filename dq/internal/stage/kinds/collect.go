@@ -53,6 +53,9 @@ func (l *Lowered) Collect(results []measure.Result) (all Measurement, groups []M
 	}
 	all, err = l.measurement(mapped(results, func(r measure.Result) []measure.Group { return r.Groups }))
 	all.Notes = append(all.Notes, notes...)
+	if len(results) > 0 && len(results[0].Groups) > 1 {
+		l.rule.Info.dropOnlyPerGroup(all.Metrics)
+	}
 	if err != nil || len(l.rule.GroupBy) == 0 {
 		return all, nil, err
 	}

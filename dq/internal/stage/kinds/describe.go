@@ -3,9 +3,12 @@ package kinds
 import (
 	"cmp"
 	"fmt"
+	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/argument"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
 )
@@ -16,31 +19,25 @@ func (k *Kind) describe(s rules.Spec) string {
 	if len(s.Columns) > 1 && !strings.HasPrefix(k.phrase, "none of") {
 		columns = "(" + columns + ")"
 	}
-	aggregate := string(s.Aggregate)
-	if columns != "" {
-		aggregate += "(" + columns + ")"
-	}
-	parts := strings.Split(strings.ReplaceAll(k.phrase, "}", "{"), "{")
-	for i := 1; i < len(parts); i += 2 {
-		switch parts[i] {
+	text := Fill(k.phrase, func(name string) string {
+		switch name {
 		case "columns":
-			parts[i] = columns
+			return columns
 		case "range":
-			parts[i] = rangeText(s.Args)
-		case "values":
-			parts[i] = listText(s.Values)
+			return rangeText(s.Args)
 		case "aggregate":
-			parts[i] = aggregate
-		case "relation":
-			parts[i] = string(s.Op) + " " + s.Other
-		case "p":
-			parts[i] = s.P.String()
-		default: // the one argument that the kind has
-			table := sqltext.WithoutOptionalQuotes(s.To.Table)
-			parts[i] = cmp.Or(string(s.Format), s.Keyword, s.Pattern, table, strings.Join(strings.Fields(s.SQL), " "))
+			if columns != "" {
+				return string(s.Aggregate) + "(" + columns + ")"
+			}
+		case "shape":
+			return cmp.Or(string(s.Format), s.Keyword, s.Pattern)
+		case "to":
+			return sqltext.WithoutOptionalQuotes(s.To.Table)
+		case "sql":
+			return strings.Join(strings.Fields(s.SQL), " ")
 		}
-	}
-	text := strings.Join(parts, "")
+		return argumentText(&s.Args, name)
+	})
 	if len(s.Where) > 0 {
 		text += ", where " + strings.Join(strings.Fields(strings.Join(s.Where, " and ")), " ")
 	}
@@ -48,6 +45,15 @@ func (k *Kind) describe(s rules.Spec) string {
 		text += ", for each " + strings.Join(s.GroupBy, ", ")
 	}
 	return text
+}
+
+func argumentText(args *rules.Args, name string) string {
+	i := slices.IndexFunc(kindArguments, func(a argument.Argument[rules.Args]) bool { return a.Name == name })
+	field := kindArguments[i].In(args)
+	if values, ok := field.(*[]expect.Value); ok {
+		return listText(*values)
+	}
+	return fmt.Sprint(reflect.ValueOf(field).Elem())
 }
 
 func rangeText(a rules.Args) string {

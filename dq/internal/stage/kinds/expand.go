@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 
+	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/rules"
 )
 
@@ -91,7 +91,7 @@ func (e *expansion) addElement(s rules.Spec, depth int) error {
 	case s.Element.Name == "" || len(s.Element.Rules) == 0:
 		return errors.New("the element needs a name and at least one rule")
 	case len(s.Columns) == 0:
-		return errors.New("an element needs a column to be bound to")
+		return cause.Mistakef("columns", "an element needs a column to be bound to")
 	}
 	first := len(e.specs)
 	for _, column := range s.Columns {
@@ -122,24 +122,6 @@ func overlay(inner, use rules.Spec) rules.Spec {
 	if use.Format != "" || use.Pattern != "" { // the two are one setting
 		inner.Format, inner.Pattern = "", ""
 	}
-	fillZeros(reflect.ValueOf(&use).Elem(), reflect.ValueOf(inner))
+	specArguments.Default(&use, &inner)
 	return use
-}
-
-func fillZeros(dst, src reflect.Value) {
-	for i := range dst.NumField() {
-		switch field := dst.Field(i); {
-		case field.Kind() == reflect.Struct && field.Field(0).CanSet():
-			fillZeros(field, src.Field(i))
-		case isUnset(field):
-			field.Set(src.Field(i))
-		}
-	}
-}
-
-func isUnset(v reflect.Value) bool {
-	if v.Kind() == reflect.Slice || v.Kind() == reflect.Map {
-		return v.Len() == 0
-	}
-	return v.IsZero()
 }

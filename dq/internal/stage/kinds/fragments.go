@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/params"
 	"github.com/assay/assay/internal/sqltext"
@@ -110,7 +111,7 @@ func (f *fragments) filter() (*expr.Expr, error) {
 	for i, where := range f.rule.Where {
 		var err error
 		if conditions[i], err = f.Condition(where); err != nil {
-			return nil, fmt.Errorf("where: %w", err)
+			return nil, cause.Under("where", err)
 		}
 	}
 	return expr.And(conditions...), nil
@@ -127,7 +128,7 @@ func (r *Rule) OtherTable() (relation expr.Relation, ok bool, err error) {
 		relation, _, err = sql.Table(r.To.Table, r.suite.name)
 	}
 	if err != nil {
-		return relation, false, fmt.Errorf("to: %w", err)
+		return relation, false, cause.Under("to", err)
 	}
 	return relation, true, nil
 }
@@ -145,7 +146,7 @@ func (r *Rule) otherFilter(other *expr.Table) (*expr.Expr, error) {
 	}
 	filter, err := f.Condition(r.To.Where)
 	if err != nil {
-		return nil, fmt.Errorf("to.where: %w", err)
+		return nil, cause.Under("to.where", err)
 	}
 	return filter, nil
 }
@@ -176,18 +177,18 @@ func (f *fragments) condition() (*expr.Expr, error) {
 		err = errors.New("it holds no condition")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("sql: %w", err)
+		return nil, cause.Under("sql", err)
 	}
 	return condition, nil
 }
 
 func (f *fragments) queries() (main, failedRows string, err error) {
 	if main, err = f.Query(f.rule.SQL); err != nil {
-		return "", "", fmt.Errorf("sql: %w", err)
+		return "", "", cause.Under("sql", err)
 	}
 	if f.rule.FailedRowsSQL != "" {
 		if failedRows, err = f.Query(f.rule.FailedRowsSQL); err != nil {
-			return "", "", fmt.Errorf("failed_rows_sql: %w", err)
+			return "", "", cause.Under("failed_rows_sql", err)
 		}
 	}
 	return main, failedRows, nil

@@ -13,6 +13,7 @@ import (
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/limit"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/dq/internal/base/params"
 	"github.com/assay/assay/dq/internal/stage/kinds"
@@ -40,7 +41,7 @@ func newSuite(t *testing.T) *kinds.Suite {
 	set, err := params.With(params.New(start, period.Daily), map[string]any{"dot": "a.b", "nine": 9, "none": []int{}})
 	require.NoError(t, err)
 	writer := expr.NewWriter(dialect.Standard{}, "UTC")
-	limits := kinds.Limits{ListValues: 3, Groups: 2, PatternBytes: 100, SQLBytes: 100}
+	limits := limit.Limits{ListValues: 3, Groups: 2, PatternBytes: 100, SQLBytes: 100}
 	s := &kinds.Suite{
 		Checker: kinds.Checker{Limits: limits, Patterns: kinds.NewPatterns(time.Second)},
 		Params:  set, Start: start, Writer: func(string) (*expr.Writer, error) { return writer, nil },

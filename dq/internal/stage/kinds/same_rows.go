@@ -21,13 +21,13 @@ import (
 func checkSameRows(s rules.Spec) error {
 	switch all := slices.Contains(s.Columns, allColumns); {
 	case all && len(s.Columns) > 1:
-		return errors.New(`"*" is every column that both tables have, so it must stand alone`)
+		return cause.Mistakef("columns", `"*" is every column that both tables have, so it must stand alone`)
 	case all && len(s.To.Columns) > 0 && !slices.Equal(s.To.Columns, s.Columns):
-		return errors.New(`"*" pairs columns by their names, so it takes no to.columns; list the columns`)
+		return cause.Mistakef("to.columns", `"*" pairs columns by their names, so it takes no to.columns; list the columns`)
 	case len(s.To.Key) > 0 && len(s.To.Key) != len(s.Key):
 		return mismatch("key", len(s.Key), "to.key", len(s.To.Key))
 	case len(s.Key) == 0 && len(s.Tolerances) > 0:
-		return errors.New("with no key the whole row is the key, and a key has no tolerance; give a key")
+		return cause.Mistakef("tolerance", "with no key the whole row is the key, and a key has no tolerance; give a key")
 	}
 	errs := []error{checkTarget(s), checkTolerance("the tolerance", s.Tolerance)}
 	for _, name := range slices.Sorted(maps.Keys(s.Tolerances)) {
@@ -38,7 +38,7 @@ func checkSameRows(s rules.Spec) error {
 
 func checkTolerance(what string, given expect.Value) error {
 	if v, known := literal(given); known && !isNumberIn(v, 0, math.MaxFloat64) {
-		return fmt.Errorf("%s must be a number that is not negative, not %s", what, v)
+		return cause.Mistakef("tolerance", "%s must be a number that is not negative, not %s", what, v)
 	}
 	return nil
 }

@@ -1,10 +1,9 @@
 package kinds
 
 import (
-	"errors"
-	"fmt"
 	"time"
 
+	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/dq/internal/base/params"
@@ -49,18 +48,18 @@ func (s *Suite) Locate(name, table, query string) error {
 	}
 	if table == "" && query == "" {
 		if s.Relation = (expr.Relation{Source: s.Source, Name: name, SQL: name}); sql.Writer != nil {
-			return errors.New("give either a table or a query")
+			return cause.Mistakef("table", "give either a table or a query")
 		}
 	} else if query != "" {
 		if query, err = sql.Query(query); err != nil {
-			return fmt.Errorf("query: %w", err)
+			return cause.Under("query", err)
 		}
 		s.Relation = expr.Relation{Source: s.Source, Name: "the suite's query", SQL: "(" + query + ")", IsQuery: true}
 	} else if s.Relation, s.name, err = sql.Table(table, sqltext.NamePart{}); err != nil {
-		return fmt.Errorf("table: %w", err)
+		return cause.Under("table", err)
 	}
 	if _, err := sql.Condition(s.Where); err != nil {
-		return fmt.Errorf("where: %w", err)
+		return cause.Under("where", err)
 	}
 	return nil
 }

@@ -1,8 +1,8 @@
 package kinds
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/rules"
@@ -11,21 +11,39 @@ import (
 var table = slices.Concat(rowKinds(), uniquenessKinds(), valueKinds(), otherKinds())
 
 var (
-	rowMetrics    = strings.Fields("failed passed skipped rows pass_rate fail_rate")
-	uniqueMetrics = slices.Concat(rowMetrics, strings.Fields(
-		"distinct distinct_rate duplicated duplicated_rate surplus surplus_rate unique_share duplicated_share"))
+	rowsMetric     = Metric{Name: "rows", Unit: Count, Secondary: true}
+	failedMetric   = Metric{Name: "failed", Unit: Count, Context: " of {rows}"}
+	passedMetric   = Metric{Name: "passed", Unit: Count}
+	passRateMetric = Metric{Name: "pass_rate", Unit: Rate}
+	failRateMetric = Metric{Name: "fail_rate", Unit: Rate, Context: " ({failed} of {rows})"}
+
+	rowMetrics = []Metric{
+		failedMetric, passedMetric, {Name: "skipped", Unit: Count}, rowsMetric, passRateMetric, failRateMetric,
+	}
+	uniqueMetrics = slices.Concat(rowMetrics,
+		counters("distinct"), rates("distinct_rate"),
+		counters("duplicated"), rates("duplicated_rate"),
+		counters("surplus"), rates("surplus_rate", "unique_share", "duplicated_share"))
 )
+
+// valueIn lists the metrics of a kind that measures one value in the given unit.
+func valueIn(unit Unit) []Metric { return []Metric{{Name: "value", Unit: unit}, rowsMetric} }
+
+// statistic lists the metrics of a kind whose value cannot be combined across groups.
+func statistic() []Metric {
+	return []Metric{{Name: "value", Unit: Number, OnlyPerGroup: true}, rowsMetric}
+}
 
 // family fills in what the kinds of one family share.
 func family(shared Kind, kinds ...*Kind) []*Kind {
 	for _, k := range kinds {
-		k.Family, k.Metrics = shared.Family, shared.Metrics
+		k.Family = shared.Family
+		k.Builder = shared.Builder
 		k.Args = slices.Concat(k.Required, k.Args)
-		if k.Columns == "" {
-			k.Columns = shared.Columns
-		}
-		if k.Dimension == "" {
-			k.Dimension = shared.Dimension
+		k.Columns = cmp.Or(k.Columns, shared.Columns)
+		k.Dimension = cmp.Or(k.Dimension, shared.Dimension)
+		if k.Metrics == nil {
+			k.Metrics = shared.Metrics
 		}
 	}
 	return kinds
@@ -33,7 +51,7 @@ func family(shared Kind, kinds ...*Kind) []*Kind {
 
 func rowKinds() []*Kind {
 	shape, part, values := []string{"pattern", "format"}, []string{"keyword", "pattern"}, []string{"values"}
-	kinds := family(Kind{Family: Row, Metrics: rowMetrics, Columns: Each, Dimension: rules.Validity},
+	kinds := family(Kind{Family: Row, Builder: "RowRule", Metrics: rowMetrics, Columns: Each, Dimension: rules.Validity},
 		&Kind{
 			Name: rules.KindNotNull, Summary: "Fails the rows where the column is NULL.", Dimension: rules.Completeness,
 			phrase: "{columns} is not NULL", lower: eachRow(notNull),
@@ -98,7 +116,7 @@ func rowKinds() []*Kind {
 		&Kind{
 			Name: rules.KindCompare, Summary: "Passes the rows where the column stands in a relation to another.",
 			Required: []string{"op", "other"}, Dimension: rules.Consistency,
-			phrase: "{columns} {relation}", check: checkOperator, lower: eachRow(compare),
+			phrase: "{columns} {op} {other}", check: checkOperator, lower: eachRow(compare),
 		},
 		&Kind{
 			Name: rules.KindSatisfies, Summary: "Passes the rows where an SQL condition is true.",
@@ -118,7 +136,10 @@ func rowKinds() []*Kind {
 }
 
 func uniquenessKinds() []*Kind {
-	return family(Kind{Family: Uniqueness, Metrics: uniqueMetrics, Columns: Together, Dimension: rules.Uniqueness},
+	shared := Kind{
+		Family: Uniqueness, Builder: "UniqueRule", Metrics: uniqueMetrics, Columns: Together, Dimension: rules.Uniqueness,
+	}
+	return family(shared,
 		&Kind{
 			Name: rules.KindUnique, Summary: "Fails the rows whose key is repeated.",
 			phrase: "{columns} is unique", lower: unique,
@@ -131,96 +152,112 @@ func uniquenessKinds() []*Kind {
 }
 
 func valueKinds() []*Kind {
-	return family(Kind{Family: Value, Metrics: []string{"value", "rows"}, Columns: Each, Dimension: rules.Accuracy},
+	return family(Kind{Family: Value, Builder: "ValueRule", Columns: Each, Dimension: rules.Accuracy},
 		&Kind{
 			Name: rules.KindRowCount, Summary: "The number of rows.", Columns: NoColumns, Dimension: rules.Completeness,
-			Sampled: true, CountsRows: true, phrase: "the number of rows", unit: counted, lower: rowCount,
+			Sampled: true, CountsRows: true, phrase: "the number of rows", Metrics: valueIn(Count), lower: rowCount,
 		},
 		&Kind{
 			Name: rules.KindCount, Summary: "The number of values that are not NULL.", Dimension: rules.Completeness,
-			Sampled: true, phrase: "the number of values in {columns}", unit: counted, lower: count,
+			Sampled: true, phrase: "the number of values in {columns}", Metrics: valueIn(Count), lower: count,
 		},
 		&Kind{
 			Name: rules.KindDistinctCount, Summary: "The number of different values that are not NULL.", Dimension: rules.Uniqueness,
-			phrase: "the number of different values in {columns}", unit: counted, lower: distinctCount,
+			phrase: "the number of different values in {columns}", Metrics: valueIn(Count), lower: distinctCount,
 		},
 		&Kind{
 			Name: rules.KindSum, Summary: "The sum, exact for integers and decimals.",
-			Sampled: true, phrase: "the sum of {columns}", unit: numeric, lower: sum,
+			Sampled: true, phrase: "the sum of {columns}", Metrics: valueIn(Number), lower: sum,
 		},
 		&Kind{
 			Name: rules.KindAvg, Summary: "The mean of the values that are not NULL.",
-			Sampled: true, phrase: "the mean of {columns}", unit: numeric, lower: mean(valuesSlot),
+			Sampled: true, phrase: "the mean of {columns}", Metrics: valueIn(Number), lower: mean(valuesSlot),
 		},
 		&Kind{
 			Name: rules.KindAvgAllRows, Summary: "The sum over the number of rows.",
-			Sampled: true, phrase: "the mean of {columns} over all rows", unit: numeric, lower: mean(rowsSlot),
+			Sampled: true, phrase: "the mean of {columns} over all rows", Metrics: valueIn(Number), lower: mean(rowsSlot),
 		},
 		&Kind{
 			Name: rules.KindMin, Summary: "The least number, date, time or duration.",
-			phrase: "the least {columns}", lower: extreme(dialect.OpMin),
+			phrase: "the least {columns}", Metrics: valueIn(OfColumn), lower: extreme(dialect.OpMin),
 		},
 		&Kind{
 			Name: rules.KindMax, Summary: "The greatest number, date, time or duration.",
-			phrase: "the greatest {columns}", lower: extreme(dialect.OpMax),
+			phrase: "the greatest {columns}", Metrics: valueIn(OfColumn), lower: extreme(dialect.OpMax),
 		},
 		&Kind{
 			Name: rules.KindStddev, Summary: "The sample standard deviation.",
-			Sampled: true, phrase: "the standard deviation of {columns}", unit: numeric, lower: stddev,
+			Sampled: true, phrase: "the standard deviation of {columns}", Metrics: statistic(), lower: stddev,
 		},
 		&Kind{
 			Name: rules.KindMedian, Summary: "The exact median.",
-			Sampled: true, phrase: "the median of {columns}", unit: numeric, lower: percentile,
+			Sampled: true, phrase: "the median of {columns}", Metrics: statistic(), lower: percentile,
 		},
 		&Kind{
 			Name: rules.KindPercentile, Summary: "An exact percentile, linearly interpolated, with p from 0 to 1.", Required: []string{"p"},
-			Sampled: true, phrase: "the {p} percentile of {columns}", unit: numeric, check: checkPercentile, lower: percentile,
+			Sampled: true, phrase: "the {p} percentile of {columns}", Metrics: statistic(), check: checkPercentile, lower: percentile,
 		},
 		&Kind{
 			Name: rules.KindMinLength, Summary: "The length of the shortest text.", Dimension: rules.Validity,
-			phrase: "the least length of {columns}", unit: counted, lower: extremeLength(dialect.OpMin),
+			phrase: "the least length of {columns}", Metrics: valueIn(Count), lower: extremeLength(dialect.OpMin),
 		},
 		&Kind{
 			Name: rules.KindMaxLength, Summary: "The length of the longest text.", Dimension: rules.Validity,
-			phrase: "the greatest length of {columns}", unit: counted, lower: extremeLength(dialect.OpMax),
+			phrase: "the greatest length of {columns}", Metrics: valueIn(Count), lower: extremeLength(dialect.OpMax),
 		},
 		&Kind{
 			Name: rules.KindFreshness, Summary: "The clock minus the column's latest time.", Args: []string{"as_of"}, Dimension: rules.Timeliness,
-			phrase: "the age of the latest {columns}", unit: timed, check: checkAsOf, lower: freshness,
+			phrase: "the age of the latest {columns}", Metrics: valueIn(Duration), check: checkAsOf, lower: freshness,
 		},
 	)
 }
 
 func otherKinds() []*Kind {
+	const (
+		bothValues  = " ({value} here, {other} there)"
+		differences = " ({only_here} only here, {only_there} only there, {changed} changed)"
+	)
 	return []*Kind{
 		{
-			Name: rules.KindSchema, Family: Schema, Summary: "Counts the columns that are missing, of another type or, if exact, extra.",
+			Name: rules.KindSchema, Family: Schema, Builder: "SchemaRule", Summary: "Counts the columns that are missing, of another type or, if exact, extra.",
 			Columns: NoColumns, Args: []string{"types", "exact"}, Required: []string{"types"},
-			Metrics: []string{"failed"}, Dimension: rules.Consistency,
+			Metrics: counters("failed"), Dimension: rules.Consistency,
 			phrase: "the table has the expected columns", check: checkSchema, lower: schema,
 		},
 		{
-			Name: rules.KindSQLRows, Family: Custom, Summary: "Counts the offending rows that a query returns.",
+			Name: rules.KindSQLRows, Family: Custom, Builder: "SQLRowsRule", Summary: "Counts the offending rows that a query returns.",
 			Columns: Each, OptionalColumns: true, Args: []string{"sql", "failed_rows_sql"}, Required: []string{"sql"},
-			Metrics: strings.Fields("failed passed rows pass_rate fail_rate"), Dimension: rules.Accuracy,
+			Metrics: []Metric{failedMetric, passedMetric, rowsMetric, passRateMetric, failRateMetric}, Dimension: rules.Accuracy,
 			phrase: "a query finds no offending rows", lower: sqlRows,
 		},
 		{
-			Name: rules.KindSQLValue, Family: Custom, Summary: "Judges the one row that a query returns; each column is a metric.",
+			Name: rules.KindSQLValue, Family: Custom, Builder: "SQLValueRule", Summary: "Judges the one row that a query returns; each column is a metric.",
 			Columns: Each, OptionalColumns: true, Args: []string{"sql", "failed_rows_sql", "inverse", "first_row"}, Required: []string{"sql"},
-			Metrics: strings.Fields("value rows rate"), OwnMetrics: true, Dimension: rules.Accuracy,
+			Metrics:    []Metric{{Name: "value"}, {Name: "rows", Secondary: true}, {Name: "rate", Unit: Rate}},
+			OwnMetrics: true, Dimension: rules.Accuracy,
 			phrase: "the result of a query", lower: sqlValue,
 		},
 		{
-			Name: rules.KindSameAggregate, Family: Cross, Summary: "Compares an aggregate with the same of another table.",
+			Name: rules.KindSameAggregate, Family: Cross, Builder: "SameAggregateRule", Summary: "Compares an aggregate with the same of another table.",
 			Columns: Each, OptionalColumns: true, Args: []string{"aggregate", "to"}, Required: []string{"aggregate", "to"},
-			Metrics: strings.Fields("difference value other difference_rate"), Dimension: rules.Consistency,
-			phrase: "{aggregate} agrees with {to}", check: checkAggregate, lower: sameAggregate,
+			Metrics: []Metric{
+				{Name: "difference", Context: bothValues},
+				{Name: "value", Secondary: true},
+				{Name: "other", Secondary: true},
+				{Name: "difference_rate", Unit: Rate, Context: bothValues},
+			},
+			Dimension: rules.Consistency,
+			phrase:    "{aggregate} agrees with {to}", check: checkAggregate, lower: sameAggregate,
 		},
 		{
-			Name: rules.KindSameRows, Family: Cross, Summary: "Compares the rows with those of another table, paired by key.",
+			Name: rules.KindSameRows, Family: Cross, Builder: "SameRowsRule", Summary: "Compares the rows with those of another table, paired by key.",
 			Columns: Together, OptionalColumns: true, Args: []string{"to", "key", "tolerance", "tolerances"}, Required: []string{"to"},
-			Metrics: strings.Fields("failed passed only_here only_there changed fail_rate"), OwnMetrics: true, Dimension: rules.Consistency,
+			Metrics: slices.Concat(
+				[]Metric{{Name: "failed", Unit: Count, Context: differences}, {Name: "passed", Unit: Count, Secondary: true}},
+				counters("only_here", "only_there", "changed"),
+				[]Metric{{Name: "fail_rate", Unit: Rate, Context: differences}},
+			),
+			OwnMetrics: true, Dimension: rules.Consistency,
 			phrase: "the rows agree with {to}", check: checkSameRows, lower: sameRows,
 		},
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/assay/assay/dq/internal/base/params"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/argument"
 	"github.com/assay/assay/rules"
 )
 
@@ -24,16 +25,17 @@ func Warnings(s rules.Spec) []Warning {
 	if err != nil {
 		return nil
 	}
-	return slices.Concat(
+	warnings := slices.Concat(
 		warningsOf("expect", k.demandsFailures(s.Expect)...),
 		warningsOf("warn_if", k.uselessWarnIf(s)...),
 		warningsOf("description", k.unknownMetrics(s.Description)...),
-		TextWarnings("where", strings.Join(s.Where, " and ")),
-		TextWarnings("sql", s.SQL),
-		TextWarnings("failed_rows_sql", s.FailedRowsSQL),
-		TextWarnings("to.table", s.To.Table),
-		TextWarnings("to.where", s.To.Where),
 	)
+	for a, field := range specArguments.Given(&s) {
+		if a.Holds == argument.SQL || a.Name == "to.table" {
+			warnings = append(warnings, TextWarnings(a.Name, strings.Join(argument.Texts(field), " and "))...)
+		}
+	}
+	return warnings
 }
 
 // TextWarnings gives the advice for the time variables in a setting of a rule or a suite.
@@ -57,7 +59,7 @@ func (k *Kind) demandsFailures(c expect.Condition) []string {
 		return nil
 	}
 	message := fmt.Sprintf("the expectation names no metric, so it is read as %s, which fails when no row is bad", read)
-	if share, ok := asPassRate(c); ok && slices.Contains(k.Metrics, "pass_rate") {
+	if share, ok := asPassRate(c); ok && k.hasMetric("pass_rate") {
 		message += fmt.Sprintf("; for a share of good rows, write %s", share)
 	}
 	return []string{message + fmt.Sprintf("; to keep this reading, write %s", read)}
@@ -107,7 +109,7 @@ func (k *Kind) unknownMetrics(description string) (messages []string) {
 		messages = append(messages, fmt.Sprintf("%.80s in the description is not filled in, "+
 			"because %s has no such metric; write $[default] or one of $[%s]. "+
 			"A column's values are shown only among the failing rows",
-			match[0], k.Name, strings.Join(k.Metrics, "], $[")))
+			match[0], k.Name, strings.Join(k.MetricNames(), "], $[")))
 	}
 	return messages
 }

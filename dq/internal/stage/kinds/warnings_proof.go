@@ -59,8 +59,8 @@ func withComplements(rates []*big.Rat) []*big.Rat {
 // valuesToTry gives a value of the metric at each bound, and in each stretch that the bounds mark off.
 func (k *Kind) valuesToTry(metric string, bounds []*big.Rat, isDuration bool) (values []expect.Value) {
 	zero, one := new(big.Rat), big.NewRat(1, 1)
-	isCount := k.unitOf(metric) == counted
-	isShare := k.JudgesRows() && expect.IsRate(metric)
+	isCount := k.unitOf(metric) == Count
+	isShare := k.JudgesRows() && k.unitOf(metric) == Rate
 	bounds = append([]*big.Rat{zero, one}, bounds...)
 	slices.SortFunc(bounds, (*big.Rat).Cmp)
 	var points []*big.Rat

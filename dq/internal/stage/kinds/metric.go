@@ -1,0 +1,103 @@
+package kinds
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/expect"
+)
+
+// Metric describes one of the numbers that a kind measures.
+type Metric struct {
+	Name string
+	Unit Unit
+	// OnlyPerGroup says that the metric has no value for several groups together. Any other metric of several
+	// groups is worked out from their combined counts, sums, minimums and maximums.
+	OnlyPerGroup bool
+	// Context is shown after the metric's value in messages. In it, {name} is the value of another metric.
+	Context string
+	// Secondary metrics have no method of their own on the kind's builder.
+	Secondary bool
+}
+
+// Unit says what a metric measures, and so which bounds suit it. Its text is used in messages.
+type Unit string
+
+// The units.
+const (
+	OfColumn Unit = "" // the unit of the column or the query, which only the data can tell
+	Count    Unit = "a plain number"
+	Number   Unit = "a number"
+	Duration Unit = "a duration, such as 2h"
+	Rate     Unit = "a percent" // a fraction of a whole
+)
+
+func counters(names ...string) []Metric { return metricsOf(Count, names) }
+
+func rates(names ...string) []Metric { return metricsOf(Rate, names) }
+
+func metricsOf(unit Unit, names []string) []Metric {
+	return mapped(names, func(name string) Metric { return Metric{Name: name, Unit: unit} })
+}
+
+// Main is the metric that an expectation tests unless it names another.
+func (k *Kind) Main() string { return k.Metrics[0].Name }
+
+// MetricNames lists the names of the kind's metrics.
+func (k *Kind) MetricNames() []string {
+	return mapped(k.Metrics, func(m Metric) string { return m.Name })
+}
+
+// Metric finds a metric of the table by its name. A metric that is named after a user's column is not there.
+func (k *Kind) Metric(name string) (Metric, bool) {
+	if i := slices.IndexFunc(k.Metrics, func(m Metric) bool { return m.Name == name }); i >= 0 {
+		return k.Metrics[i], true
+	}
+	return Metric{}, false
+}
+
+func (k *Kind) hasMetric(name string) bool {
+	_, ok := k.Metric(name)
+	return ok
+}
+
+func (k *Kind) unitOf(name string) Unit {
+	if m, ok := k.Metric(name); ok {
+		return m.Unit
+	}
+	if k.Family == Custom {
+		return OfColumn
+	}
+	return Count
+}
+
+// accepts reports whether a bound suits the unit. Package expect checks the bounds of rates.
+func (u Unit) accepts(bound expect.Value) bool {
+	switch typ := bound.Type(); {
+	case u == OfColumn || u == Rate || typ == expect.TypeParam || bound == zero:
+		return true
+	case u == Duration || typ == expect.TypeDuration:
+		return u == Duration && typ == expect.TypeDuration
+	case typ == expect.TypePercent:
+		return u == Number
+	}
+	return !isTime(bound)
+}
+
+// Fill replaces each {name} in a template of the table.
+func Fill(template string, text func(name string) string) string {
+	parts := strings.Split(strings.ReplaceAll(template, "}", "{"), "{")
+	for i := 1; i < len(parts); i += 2 {
+		parts[i] = text(parts[i])
+	}
+	return strings.Join(parts, "")
+}
+
+// dropOnlyPerGroup makes each metric undefined that has no value for several groups together. A NaN stays.
+func (k *Kind) dropOnlyPerGroup(combined Metrics) {
+	for _, m := range k.Metrics {
+		if m.OnlyPerGroup && combined[m.Name].Rat() != nil {
+			combined[m.Name] = expect.Value{}
+		}
+	}
+}

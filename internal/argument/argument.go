@@ -1,0 +1,121 @@
+// Package argument reads the description of a rule's arguments from the struct that holds them.
+//
+// An argument is described once, as a field of rules.Spec or rules.Args. Its JSON name is its name in files
+// and messages. Its Go type and its "holds" tag say how it is copied, checked, filled in and read from a file.
+package argument
+
+import (
+	"iter"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// Content says what the text in an argument means. It is the value of the field's "holds" tag.
+type Content string
+
+// The contents. An argument without a tag is used as it is written.
+const (
+	Column Content = "column" // names of columns, in which parameters are filled in
+	Text   Content = "text"   // plain text, in which parameters are filled in
+	SQL    Content = "sql"    // SQL, which has a size limit and is filled in for each source
+)
+
+// Argument describes one field of a T.
+type Argument[T any] struct {
+	Name  string // a dot joins a nested name to its parent, as in to.table
+	Holds Content
+	index []int
+}
+
+// Key is the name of the argument, or of its parent if it is nested.
+func (a Argument[T]) Key() string {
+	key, _, _ := strings.Cut(a.Name, ".")
+	return key
+}
+
+// In returns a pointer to the argument's field in t.
+func (a Argument[T]) In(t *T) any { return a.value(t).Addr().Interface() }
+
+func (a Argument[T]) value(t *T) reflect.Value {
+	return reflect.ValueOf(t).Elem().FieldByIndex(a.index)
+}
+
+// List holds the arguments of a T, in the order of its fields.
+type List[T any] []Argument[T]
+
+// Of describes the fields of a struct, including those of embedded and nested structs.
+func Of[T any]() List[T] { return describe[T](reflect.TypeFor[T](), "", nil) }
+
+func describe[T any](typ reflect.Type, prefix string, parent []int) (list List[T]) {
+	for field := range typ.Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		index := slices.Concat(parent, field.Index)
+		switch {
+		case field.Anonymous:
+			list = append(list, describe[T](field.Type, prefix, index)...)
+		case field.Type.Kind() == reflect.Struct && field.Type.Field(0).IsExported():
+			list = append(list, describe[T](field.Type, prefix+name+".", index)...)
+		default:
+			list = append(list, Argument[T]{Name: prefix + name, Holds: Content(field.Tag.Get("holds")), index: index})
+		}
+	}
+	return list
+}
+
+// Given yields each argument that is set in t, with a pointer to its field. An empty list or map is not set.
+func (l List[T]) Given(t *T) iter.Seq2[Argument[T], any] {
+	return func(yield func(Argument[T], any) bool) {
+		for _, a := range l {
+			if v := a.value(t); !isUnset(v) && !yield(a, v.Addr().Interface()) {
+				return
+			}
+		}
+	}
+}
+
+// Detach replaces each list and map in t with a copy. An empty list becomes nil, so that equal rules are
+// deeply equal.
+func (l List[T]) Detach(t *T) {
+	for _, a := range l {
+		switch v := a.value(t); {
+		case v.Kind() == reflect.Slice && v.Len() == 0:
+			v.SetZero()
+		case v.Kind() == reflect.Slice:
+			v.Set(reflect.AppendSlice(reflect.Zero(v.Type()), v))
+		case v.Kind() == reflect.Map && !v.IsNil():
+			copied := reflect.MakeMapWithSize(v.Type(), v.Len())
+			for key, item := range v.Seq2() {
+				copied.SetMapIndex(key, item)
+			}
+			v.Set(copied)
+		}
+	}
+}
+
+// Default gives each argument that is not set in t the value that it has in defaults.
+func (l List[T]) Default(t, defaults *T) {
+	for _, a := range l {
+		if v := a.value(t); isUnset(v) {
+			v.Set(a.value(defaults))
+		}
+	}
+}
+
+func isUnset(v reflect.Value) bool {
+	if v.Kind() == reflect.Slice || v.Kind() == reflect.Map {
+		return v.Len() == 0
+	}
+	return v.IsZero()
+}
+
+// Texts returns the text in a field that is a string or a list of strings, and nil for any other field.
+func Texts(field any) []string {
+	switch field := field.(type) {
+	case *string:
+		return []string{*field}
+	case *[]string:
+		return *field
+	}
+	return nil
+}
