@@ -6,18 +6,19 @@ import (
 	"github.com/assay/assay/expect"
 )
 
-// Reference is a foreign key that is not yet a rule: it needs its To.
+// Reference is a foreign key without a target table. Call [Reference.To] to make it a rule.
 type Reference struct{ columns []string }
 
-// References passes the rows whose key exists in another table, and skips those with a NULL part.
+// References checks that the key formed by the columns exists in another table. A row is skipped if any part of its
+// key is NULL.
 func References(columns ...string) Reference { return Reference{cloned(columns)} }
 
-// To names the table that must hold the key, and its columns if their names differ.
+// To returns a rule that looks up the key in table. Give that table's columns only if their names differ.
 func (r Reference) To(table string, columns ...string) RowRule {
 	return r.ToTarget(Target{Table: table, Columns: columns})
 }
 
-// ToTarget is [Reference.To] for a table that is filtered, or in another source.
+// ToTarget is like [Reference.To], but the other table can have a filter or be in another source.
 func (r Reference) ToTarget(to Target) RowRule {
 	return row(KindReferences, Args{To: to}, r.columns...)
 }
@@ -26,15 +27,19 @@ func (r Reference) ToTarget(to Target) RowRule {
 // and difference_rate, and by default it expects difference = 0.
 type SameAggregateRule struct{ spec Spec }
 
-// SameAggregate compares a [RowCount], [Count], [DistinctCount], [Sum], [Avg], [Min] or [Max] with
-// the same of another table. Only to.Where filters that side, so in a filtered suite it must be
-// given, as "1=1" if nothing else. If of has an expectation, it is kept beside difference = 0.
+// SameAggregate compares a [RowCount], [Count], [DistinctCount], [Sum], [Avg], [Min] or [Max] with the same
+// aggregate of another table. If the rule of has an expectation, both it and difference = 0 must be true.
+//
+// The suite's filter does not apply to the other table; only to.Where does. If the suite has a filter, to.Where is
+// required. Use "1=1" to read the whole of the other table.
 func SameAggregate(of ValueRule, to Target) SameAggregateRule {
 	s := of.spec
-	if !s.Expect.IsZero() { // or it would take the place of the comparison
+	if !s.Expect.IsZero() { // Otherwise that expectation would replace the default comparison.
 		s = s.expecting("difference", expect.Equal(0))
 	}
-	s.Kind, s.Aggregate, s.To = KindSameAggregate, s.Kind, to
+	s.Aggregate = s.Kind
+	s.Kind = KindSameAggregate
+	s.To = to
 	return SameAggregateRule{s.Spec()}
 }
 
@@ -43,19 +48,20 @@ func SameAggregate(of ValueRule, to Target) SameAggregateRule {
 // failed = 0.
 type SameRowsRule struct{ spec Spec }
 
-// SameRows pairs rows by key. With no key, the whole row is the key. Only to.Where filters the
-// other side, as for [SameAggregate].
+// SameRows compares the table with another table, and pairs their rows by key. If no key is given, the whole row is
+// the key. As with [SameAggregate], only to.Where filters the other table.
 func SameRows(to Target, key ...string) SameRowsRule {
 	return SameRowsRule{newSpec(KindSameRows, Args{To: to, Key: key})}
 }
 
-// Columns names what is compared beside the key; "*" is all that both tables have.
+// Columns adds columns to compare, in addition to the key. "*" means all columns that both tables have.
 func (r SameRowsRule) Columns(columns ...string) SameRowsRule {
 	r.spec.Columns = joined(r.spec.Columns, columns)
 	return r
 }
 
-// Tolerance lets numbers differ by up to amount, in the given columns or else in all but the key.
+// Tolerance allows numbers in the given columns to differ by up to amount. If no columns are given, it applies to
+// all columns except the key. By default, numbers must be equal.
 func (r SameRowsRule) Tolerance(amount float64, columns ...string) SameRowsRule {
 	if len(columns) == 0 {
 		r.spec.Tolerance = expect.ValueOf(amount)
@@ -66,7 +72,7 @@ func (r SameRowsRule) Tolerance(amount float64, columns ...string) SameRowsRule 
 	return r
 }
 
-// with gives a copy of m with one more entry.
+// with returns a copy of m in which name is set to v.
 func with(m map[string]expect.Value, name string, v expect.Value) map[string]expect.Value {
 	copied := make(map[string]expect.Value, len(m)+1)
 	maps.Copy(copied, m)

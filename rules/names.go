@@ -1,6 +1,6 @@
 package rules
 
-// Kind names what a rule measures, as suite files and reports do.
+// Kind identifies what a rule measures. Suite files and reports use the same names.
 type Kind string
 
 // The kinds of rules. Each has a builder of the same name.
@@ -57,10 +57,10 @@ type Strength string
 // The strengths. The default is Strong.
 const (
 	Strong Strength = "strong"
-	Weak   Strength = "weak" // only warns
+	Weak   Strength = "weak" // only gives a warning
 )
 
-// Dimension is the side of quality that a rule's score counts towards. Each kind has a default.
+// Dimension is the aspect of data quality that a rule is scored under. Each kind has a default dimension.
 type Dimension string
 
 // The dimensions.
@@ -79,10 +79,10 @@ type Scope string
 // The scopes. The default is ScopeSuite.
 const (
 	ScopeSuite Scope = "suite"
-	ScopeTable Scope = "table" // the whole table
+	ScopeTable Scope = "table" // ignores the suite's filter
 )
 
-// Nulls says what becomes of the rows that a rule would skip for a NULL.
+// Nulls says how to count a row that cannot be checked because of a NULL.
 type Nulls string
 
 // The ways to count NULLs. The default is NullsSkip.
@@ -92,19 +92,19 @@ const (
 	NullsFail Nulls = "fail"
 )
 
-// Operator is the relation that [Compare] tests: "=", "!=", "<", "<=", ">" or ">=".
+// Operator is the comparison that [Compare] makes: "=", "!=", "<", "<=", ">" or ">=".
 type Operator string
 
-// AsOf is the clock that [Freshness] reads.
+// AsOf is the time at which [Freshness] is measured.
 type AsOf string
 
-// The clocks. The default is AsOfNow, but for a backfill.
+// The times at which freshness can be measured. The default is AsOfNow, except in a backfill.
 const (
 	AsOfNow AsOf = "now"
 	AsOfEnd AsOf = "end" // the end of the period being checked
 )
 
-// ColumnType is a type that [Schema] can ask for.
+// ColumnType is a type that [Schema] can require.
 type ColumnType string
 
 // The column types.
@@ -114,6 +114,6 @@ const (
 	TypeNumber    ColumnType = "number" // an integer, decimal or float
 	TypeBoolean   ColumnType = "boolean"
 	TypeDate      ColumnType = "date"
-	TypeTimestamp ColumnType = "timestamp" // with or without a zone
+	TypeTimestamp ColumnType = "timestamp" // with or without a time zone
 	TypeAny       ColumnType = "any"
 )

@@ -41,7 +41,7 @@ func TestARuleNamesOnlyTheTypesThatJSONHides(t *testing.T) {
 	assert.ErrorContains(t, json.Unmarshal([]byte(`{"min":"soon","value_types":{"min":"date"}}`), new(rules.Spec)), "min:")
 }
 
-// A value that the JSON form overlooks would lose its type in silence.
+// A value that MarshalJSON misses would silently lose its type.
 func TestEveryValueOfARuleKeepsItsType(t *testing.T) {
 	var spec rules.Spec
 	hour := expect.ValueOf(time.Hour)

@@ -18,12 +18,13 @@ const (
 	UUID         Format = "uuid"
 	CNMobile     Format = "cn_mobile"      // a mobile number in mainland China
 	CNLandline   Format = "cn_landline"    // a landline with its area code
-	CNID         Format = "cn_id"          // the shape of a resident identity number
-	CNIDStrict   Format = "cn_id_strict"   // CNID with a real birth date and a right check character
+	CNID         Format = "cn_id"          // a resident identity number, checked only for its form
+	CNIDStrict   Format = "cn_id_strict"   // CNID with a valid birth date and a correct check character
 	CNPostalCode Format = "cn_postal_code" // six digits
 )
 
-// Match tries the format on a whole string.
+// Match reports whether the whole text matches the format.
+// It returns an error if f is not a built-in format.
 func (f Format) Match(text string) (bool, error) {
 	format, names := pattern.FindFormat(string(f))
 	if names != nil {
@@ -33,10 +34,11 @@ func (f Format) Match(text string) (bool, error) {
 	return matched && format.ChecksOut(text), err
 }
 
-// CustomFormat is a host's own named pattern.
+// CustomFormat is a named pattern that your program defines.
 type CustomFormat struct{ Name, Pattern string }
 
-// Match tries the format on a whole string.
+// Match reports whether the whole text matches the format.
+// It returns an error if the pattern is invalid or if matching times out.
 func (f CustomFormat) Match(text string) (bool, error) {
 	p, err := pattern.Compile(f.Pattern, true, pattern.DefaultTimeout)
 	if err != nil {
@@ -45,8 +47,8 @@ func (f CustomFormat) Match(text string) (bool, error) {
 	return p.Match(text)
 }
 
-// Shape is a regular expression or a format. Expressions have Go's syntax and meaning on every
-// engine, and may also use \uXXXX, lookaround and backreferences.
+// Shape is a regular expression or a format. A regular expression has Go's syntax and meaning on every engine. It
+// can also use \uXXXX, lookaround and backreferences.
 type Shape interface{ string | Format | CustomFormat }
 
 func shapeArgs(shape any) (args Args) {
@@ -61,47 +63,48 @@ func shapeArgs(shape any) (args Args) {
 	return args
 }
 
-// Matches passes the values that match as a whole. Integers match as their digits.
+// Matches checks that the whole value matches a regular expression or format. An integer is matched as its digits.
 func Matches[S Shape](column string, shape S) RowRule {
 	return row(KindMatches, shapeArgs(shape), column)
 }
 
-// NotMatches fails the values that match as a whole.
+// NotMatches is the opposite of [Matches]: a row fails if its whole value matches.
 func NotMatches[S Shape](column string, shape S) RowRule {
 	return row(KindNotMatches, shapeArgs(shape), column)
 }
 
-// Contains passes the values that hold the keyword, in which % and _ are ordinary characters.
+// Contains checks that a value contains the keyword. In the keyword, % and _ are ordinary characters.
 func Contains(column, keyword string) RowRule {
 	return row(KindContains, Args{Keyword: keyword}, column)
 }
 
-// NotContains fails the values that hold the keyword.
+// NotContains checks that a value does not contain the keyword.
 func NotContains(column, keyword string) RowRule {
 	return row(KindNotContains, Args{Keyword: keyword}, column)
 }
 
-// ContainsMatch passes the values of which some part matches a regular expression.
+// ContainsMatch checks that some part of a value matches a regular expression.
 func ContainsMatch(column, pattern string) RowRule {
 	return row(KindContains, Args{Pattern: pattern}, column)
 }
 
-// NotContainsMatch fails the values of which some part matches a regular expression.
+// NotContainsMatch checks that no part of a value matches a regular expression.
 func NotContainsMatch(column, pattern string) RowRule {
 	return row(KindNotContains, Args{Pattern: pattern}, column)
 }
 
-// Length passes text of low to high Unicode characters, both included.
-// The zero [expect.Value] leaves an end open.
+// Length checks that text has from low to high Unicode characters, inclusive. To omit a bound, give the zero
+// [expect.Value].
 func Length[L, H int | expect.Value](column string, low L, high H) RowRule {
 	return row(KindLength, Args{Min: expect.ValueOf(low), Max: expect.ValueOf(high)}, column)
 }
 
-// NoWhitespace fails text with any Unicode white space. Several columns make a rule for each.
+// NoWhitespace checks that text contains no Unicode white space. With several columns, it creates one rule for
+// each.
 func NoWhitespace(columns ...string) RowRule { return row(KindNoWhitespace, Args{}, columns...) }
 
-// DateFormat passes text that is a real date in one of the layouts: yyyy-MM-dd, yyyy/MM/dd,
-// yyyy.MM.dd or yyyyMMdd, each alone or followed by " HH:mm:ss". With none given, all eight pass.
+// DateFormat checks that text is a valid date in one of the given layouts. A layout is yyyy-MM-dd, yyyy/MM/dd,
+// yyyy.MM.dd or yyyyMMdd, optionally followed by " HH:mm:ss". If no layouts are given, all eight are accepted.
 func DateFormat(column string, layouts ...string) RowRule {
 	return row(KindDateFormat, Args{Layouts: layouts}, column)
 }
