@@ -12,9 +12,11 @@ import (
 	"github.com/assay/assay/internal/sqltext"
 )
 
-// Bundle gives the chosen suites with just the definitions that they use, to be written as one file
-// and taken elsewhere. A suite holds the names of its sources and never a connection. One that seems
-// to hold a secret in its settings is refused; let each run give that as a parameter.
+// Bundle returns the selected suites with only the definitions that they use. You can write the result as one
+// self-contained file and use it in another program.
+//
+// A suite contains the names of its sources, never a connection. If a suite's settings seem to contain a secret,
+// Bundle returns an error that matches [dq.ErrInvalid]. Supply the secret as a parameter of each run instead.
 func (f File) Bundle(choice dq.Selection) (File, error) {
 	suites, err := dq.Select(f.Suites, choice)
 	if err != nil {
@@ -24,14 +26,21 @@ func (f File) Bundle(choice dq.Selection) (File, error) {
 	_, err = w.file(File{Suites: suites})
 	errs := []error{err}
 	for i, s := range suites {
-		if suites[i] = clone(s); secretIn(s) != "" {
-			errs = append(errs, fmt.Errorf("suite %q seems to hold a secret in %s; let each run give it as a parameter", nameOf(s), secretIn(s)))
+		suites[i] = clone(s)
+		if setting := secretIn(s); setting != "" {
+			errs = append(errs, fmt.Errorf("suite %q seems to hold a secret in %s; "+
+				"supply it as a parameter of each run instead", nameOf(s), setting))
 		}
 	}
 	if err := errors.Join(errs...); err != nil {
 		return File{}, fmt.Errorf("the bundle is %w: %w", dq.ErrInvalid, err)
 	}
-	return File{Suites: suites, Formats: w.formats.defined(), Templates: w.templates.defined(), Elements: w.elements.defined()}, nil
+	return File{
+		Suites:    suites,
+		Formats:   w.formats.defined(),
+		Templates: w.templates.defined(),
+		Elements:  w.elements.defined(),
+	}, nil
 }
 
 const secretWord = `(?i)(password|passwd|secret|credentials?|(access|api|auth|session|private|secret)[_.]?(key|token))`
@@ -42,23 +51,25 @@ var (
 	urlPassword   = regexp.MustCompile(`://[^/:@\s]*:([^/@\s]+)@`)
 )
 
-// secretIn names the setting of a suite that looks like a secret, if any does.
+// secretIn describes the setting of a suite that seems to contain a secret. It returns "" if there is none.
 func secretIn(s dq.Suite) string {
 	literal := func(pattern *regexp.Regexp, text string) bool {
 		m := pattern.FindStringSubmatch(text)
 		return m != nil && !sqltext.HasReference(m[len(m)-1])
 	}
+	isSecretStatement := func(set string) bool { return literal(secretSetting, set) || literal(urlPassword, set) }
 	switch {
 	case literal(urlPassword, s.Source):
 		return "its source"
 	case literal(urlPassword, s.Query):
 		return "its query"
-	case slices.ContainsFunc(s.Session, func(set string) bool { return literal(secretSetting, set) || literal(urlPassword, set) }):
+	case slices.ContainsFunc(s.Session, isSecretStatement):
 		return "its session"
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Params)) {
 		v := expect.ValueOf(s.Params[name])
-		if v.Type() == expect.TypeText && v.String() != "" && (secretName.MatchString(name) || literal(urlPassword, v.String())) {
+		hasText := v.Type() == expect.TypeText && v.String() != ""
+		if hasText && (secretName.MatchString(name) || literal(urlPassword, v.String())) {
 			return "the parameter " + name
 		}
 	}

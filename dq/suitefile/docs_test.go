@@ -17,7 +17,7 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// asFile completes an example that shows only suites, rules, or some keys of one. It gives nothing
+// asFile completes an example that shows only suites, rules, or some keys of one. It returns nothing
 // for a data contract.
 func asFile(t *testing.T, example string) string {
 	var parsed any
@@ -84,7 +84,7 @@ func TestTheRuleReferenceNamesEveryKind(t *testing.T) {
 	page := rulesPage(t)
 	for _, k := range dq.Kinds() {
 		names := []string{string(k.Name)}
-		if !strings.HasPrefix(names[0], "same_") && k.Name != rules.KindSchema { // which have a page, or keys, of their own
+		if !strings.HasPrefix(names[0], "same_") && k.Name != rules.KindSchema { // These have their own page or their own keys.
 			names = slices.Concat(names, k.Args, k.Options, k.Metrics)
 		}
 		for _, name := range names {

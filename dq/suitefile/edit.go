@@ -9,15 +9,17 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// CopyTo gives a suite's rules and settings for another table. The copy goes by the name of that
-// table, so it starts a history of its own.
+// CopyTo returns a copy of a suite that checks another table. It clears Name and Query, so the copy is named after
+// that table and starts its own history.
 func CopyTo(suite dq.Suite, table string) dq.Suite {
 	suite = clone(suite)
-	suite.Name, suite.Table, suite.Query = "", table, ""
+	suite.Name = ""
+	suite.Table = table
+	suite.Query = ""
 	return suite
 }
 
-// Reassign gives copies of the suites with another owner.
+// Reassign returns copies of the suites with their Owner set to owner.
 func Reassign(suites []dq.Suite, owner string) []dq.Suite {
 	copies := make([]dq.Suite, len(suites))
 	for i, suite := range suites {
@@ -27,10 +29,13 @@ func Reassign(suites []dq.Suite, owner string) []dq.Suite {
 	return copies
 }
 
-// clone gives a suite whose lists and parameters can be changed without changing those of s.
+// clone returns a suite whose lists and parameters can be changed without changing those of s.
 func clone(s dq.Suite) dq.Suite {
-	s.Tags, s.GroupBy, s.Session = slices.Clone(s.Tags), slices.Clone(s.GroupBy), slices.Clone(s.Session)
-	s.Params, s.Rules = maps.Clone(s.Params), slices.Clone(s.Rules)
+	s.Tags = slices.Clone(s.Tags)
+	s.GroupBy = slices.Clone(s.GroupBy)
+	s.Session = slices.Clone(s.Session)
+	s.Params = maps.Clone(s.Params)
+	s.Rules = slices.Clone(s.Rules)
 	return s
 }
 

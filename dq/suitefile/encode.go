@@ -17,10 +17,10 @@ import (
 	"github.com/assay/assay/expect"
 )
 
-// checkText refuses bytes that neither YAML nor JSON can hold.
+// checkText returns an error for text that is not UTF-8, which neither YAML nor JSON can represent.
 func checkText(n *field.Node) (err error) {
 	if !utf8.ValidString(n.Text) {
-		return fmt.Errorf("the text %.80q is %w, since it is not UTF-8", n.Text, dq.ErrInvalid)
+		return fmt.Errorf("the text %.80q is %w, because it is not UTF-8", n.Text, dq.ErrInvalid)
 	}
 	for _, child := range children(n) {
 		if err := checkText(child); err != nil {
@@ -30,7 +30,7 @@ func checkText(n *field.Node) (err error) {
 	return nil
 }
 
-// children lists the items of a list, or the keys and values of a mapping in turn.
+// children returns the items of a list, or the alternating keys and values of a mapping.
 func children(n *field.Node) []*field.Node {
 	all := n.Items
 	for _, e := range n.Entries {
@@ -60,7 +60,7 @@ func appendJSON(out *bytes.Buffer, text *json.Encoder, n *field.Node) {
 	case n.Type != "":
 		appendJSON(out, text, field.WithType(n.Type, n.Text))
 	case n.IsText():
-		_ = text.Encode(n.Text) // a string into a buffer cannot fail
+		_ = text.Encode(n.Text) // Encoding a string into a buffer cannot fail.
 	default:
 		brackets, separators := "[]", ",,"
 		if n.Form == field.Map {
@@ -85,10 +85,10 @@ func encodeYAML(root *field.Node) ([]byte, error) {
 	return yaml.Dump(y, yaml.WithIndent(2), yaml.WithCompactSeqIndent(false), yaml.WithLineWidth(-1))
 }
 
-// lineWidth is about how wide a list or a rule may be to stand on one line.
+// lineWidth is the approximate maximum width of a list or a rule that is written on one line.
 const lineWidth = 100
 
-// toYAML also tells how wide the node is on one line.
+// toYAML converts a node. It also returns the width of the node when it is written on one line.
 func toYAML(n *field.Node, depth int) (y *yaml.Node, width int) {
 	switch {
 	case n.Form == field.Null:
@@ -104,32 +104,37 @@ func toYAML(n *field.Node, depth int) (y *yaml.Node, width int) {
 		}
 		return y, len(n.Text)
 	}
-	if y = (&yaml.Node{Kind: yaml.SequenceNode}); n.Form == field.Map {
+	y = &yaml.Node{Kind: yaml.SequenceNode}
+	if n.Form == field.Map {
 		y.Kind = yaml.MappingNode
 	}
 	for _, child := range children(n) {
 		converted, w := toYAML(child, depth+1)
-		y.Content, width = append(y.Content, converted), width+w+len(", ")
+		y.Content = append(y.Content, converted)
+		width += w + len(", ")
 	}
-	holdsRules := slices.ContainsFunc(n.Items, func(item *field.Node) bool { return item.Form == field.Map && depth <= 3 })
+	isMap := func(item *field.Node) bool { return item.Form == field.Map }
+	holdsRules := depth <= 3 && slices.ContainsFunc(n.Items, isMap)
 	if holdsRules {
 		return y, lineWidth
-	} else if depth > 1 && width < lineWidth {
+	}
+	if depth > 1 && width < lineWidth {
 		y.Style = yaml.FlowStyle
 	}
 	return y, width
 }
 
-// Lines that a literal block keeps as they are: the first starts, and each ends, with no white space.
-var tidyLines = regexp.MustCompile(`^\S(.*\S)?(\n+.*\S)*\n?$`)
+// literalBlockText matches text that a literal block preserves: the first line does not start with white space, and
+// no line ends with it.
+var literalBlockText = regexp.MustCompile(`^\S(.*\S)?(\n+.*\S)*\n?$`)
 
-// What readers of YAML 1.1 take for a boolean, a number in base 60 or an instruction.
+// specialInOldYAML matches text that YAML 1.1 parsers read as a boolean, a base-60 number or a special key.
 var specialInOldYAML = regexp.MustCompile(`^(?i:yes|no|on|off|<<|=|[+-]?\d[\d_]*(:\d\d?)+(\.\d*)?)$`)
 
 func textStyle(n *field.Node) yaml.Style {
 	special := strings.ContainsFunc(n.Text, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) })
 	switch multiline := strings.Contains(n.Text, "\n"); {
-	case multiline && !special && tidyLines.MatchString(n.Text):
+	case multiline && !special && literalBlockText.MatchString(n.Text):
 		return yaml.LiteralStyle
 	case multiline || special:
 		return yaml.DoubleQuotedStyle

@@ -14,25 +14,25 @@ import (
 	"github.com/assay/assay/dq/internal/formats/syntax"
 )
 
-// Error lists everything that is wrong with the files that were read, up to a thousand mistakes.
-// It matches [dq.ErrInvalid].
+// Error lists the mistakes in the files that were read. Reading stops after 1,000 mistakes. An Error matches
+// [dq.ErrInvalid].
 type Error struct {
-	Mistakes []Mistake // in the order of their files and lines
+	Mistakes []Mistake // sorted by file and line
 }
 
-// Mistake is one thing that is wrong with a file.
+// Mistake is one problem in a file, with its position.
 type Mistake struct {
 	File         string // empty for a reader without a name
-	Line, Column int    // from 1
+	Line, Column int    // both start at 1
 	Message      string // the cause and the fix
 }
 
-// String gives the mistake as a compiler would: file:line:column: message.
+// String formats the mistake like a compiler error: file:line:column: message.
 func (m Mistake) String() string {
 	return display.Line(strings.TrimPrefix(fmt.Sprintf("%s:%d:%d: %s", m.File, m.Line, m.Column, m.Message), ":"))
 }
 
-// Error gives each mistake on a line of its own.
+// Error returns each mistake on a separate line.
 func (e *Error) Error() string {
 	lines := make([]string, len(e.Mistakes))
 	for i, m := range e.Mistakes {
@@ -41,32 +41,33 @@ func (e *Error) Error() string {
 	return strings.Join(lines, "\n")
 }
 
-// Unwrap gives [dq.ErrInvalid].
+// Unwrap returns [dq.ErrInvalid].
 func (e *Error) Unwrap() error { return dq.ErrInvalid }
 
 const maxMistakes = syntax.MaxMistakes
 
-// mistakes gathers what is wrong. An alias or a default can show one mistake many times.
+// mistakes collects mistakes without duplicates. An alias or a default can cause the same mistake many times.
 type mistakes struct {
-	found   map[Mistake]int // to the order in which they were found
-	count   int             // repeats included
-	stopped bool            // a limit was passed, so reading on is useless
+	found   map[Mistake]int // the order in which each was found
+	count   int             // includes duplicates
+	stopped bool            // a limit was exceeded, so reading must stop
 }
 
-// add notes each [field.Mistake] that err joins, and reports whether there was any.
+// add records each [field.Mistake] that is joined in err. It reports whether err is not nil.
 func (ms *mistakes) add(err error) bool {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // only a join at the top is several mistakes
+	//nolint:errorlint // Only a join at the top level is several mistakes.
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		for _, err := range joined.Unwrap() {
 			ms.add(err)
 		}
 	} else if err != nil {
 		ms.count++
-		ms.note(err)
+		ms.record(err)
 	}
 	return err != nil
 }
 
-func (ms *mistakes) note(err error) {
+func (ms *mistakes) record(err error) {
 	m := Mistake{Message: err.Error()}
 	if placed, ok := errors.AsType[*field.Mistake](err); ok {
 		m.File, m.Line, m.Column = placed.At.File, placed.At.Line, placed.At.Column
@@ -75,12 +76,13 @@ func (ms *mistakes) note(err error) {
 		return
 	}
 	if len(ms.found) == maxMistakes {
-		m.Message, ms.stopped = fmt.Sprintf("there are more than %d mistakes, so reading stopped here", maxMistakes), true
+		m.Message = fmt.Sprintf("there are more than %d mistakes, so reading stopped here", maxMistakes)
+		ms.stopped = true
 	}
 	ms.found[m] = len(ms.found)
 }
 
-// stop notes a last mistake.
+// stop records a final mistake and stops reading.
 func (ms *mistakes) stop(err error) {
 	ms.add(err)
 	ms.stopped = true

@@ -8,8 +8,25 @@
 //	      - {kind: row_count, expect: value > 0}
 //	      - {kind: unique, column: order_no}
 //
-// Whatever Go can build, a file can say. A suite that was read is valid, as by [dq.Suite.Validate],
-// and each of its rules is a [rules.Spec]. The format is described in docs/files.md.
+// A suite file can express every suite that Go code can build. docs/files.md describes the format.
+//
+// # Reading
+//
+// [Read], [ReadFile] and [ReadFS] return a [File]. Every suite in it is valid, as checked by [dq.Suite.Validate],
+// and each of its rules is a [rules.Spec]. If the input has mistakes, they return an [*Error] that lists each one
+// with its line and column. [WithWarnings] also reports settings that are valid but probably unintended.
+//
+// A file can contain SQL, which is not sandboxed. Review a file as you review code.
+//
+// # Definitions
+//
+// A definition is a named format, template or element that rules refer to by its name. Files that are read together
+// share their definitions, and [WithDefinitions] supplies more from your program.
+//
+// # Writing and merging
+//
+// [File.WriteYAML] and [File.WriteJSON] write suites together with the definitions that they use. [File.Bundle]
+// selects the suites to write, and [Import] merges one set of suites into another.
 package suitefile
 
 import (
@@ -24,28 +41,33 @@ import (
 // version is the newest version of the format. Every earlier one stays readable.
 const version = 1
 
-// File is what one or more suite files hold. Each suite is complete in itself: defaults are filled
-// in, and its rules carry the definitions that they use.
+// File is the content of one or more suite files. Each suite is self-contained: defaults are already applied, and
+// its rules include the definitions that they use.
 type File struct {
 	Suites []dq.Suite
 
-	// The definitions, used or not, in the order of their names. To be written, those that the
-	// suites use need not be listed.
+	// Formats, Templates and Elements are the definitions. Reading returns all of them, used or not, sorted by
+	// name. For writing, you do not need to list the definitions that the suites use.
 	Formats   []rules.CustomFormat
 	Templates []rules.Template
 	Elements  []rules.Element
 }
 
-// nameOf gives the name by which reports and history know a suite.
+// nameOf returns the name that identifies a suite in reports and in the history.
 func nameOf(s dq.Suite) string { return cmp.Or(s.Name, s.Table) }
 
-// Limits bound what is read. Past one, the answer is a quick error that names it.
-// A field that is not above zero has its default.
+// Limits restricts the size of the input. If the input exceeds a limit, reading stops with an error that names the
+// limit. A field that is zero or negative uses its default.
 type Limits struct {
-	FileBytes     int       // of one file; 32 MiB
-	ExpandedBytes int       // of all that is read together, with aliases, tables and templates written out; 256 MiB
-	Nesting       int       // levels of lists and mappings; 100
-	Suite         dq.Limits // under which each suite is validated
+	// FileBytes is the maximum size of one file. The default is 32 MiB.
+	FileBytes int
+	// ExpandedBytes is the maximum total size of the files that are read together, after aliases, tables and
+	// templates are expanded. The default is 256 MiB.
+	ExpandedBytes int
+	// Nesting is the maximum depth of lists and mappings, and of definitions that use each other. The default is 100.
+	Nesting int
+	// Suite holds the limits that each suite is validated with.
+	Suite dq.Limits
 }
 
 // Option changes how files are read.
@@ -57,11 +79,11 @@ type settings struct {
 	warn   func(Mistake)
 }
 
-// WithLimits raises or lowers the limits.
+// WithLimits sets the limits on the input. See [Limits] for the defaults.
 func WithLimits(l Limits) Option { return Option{func(s *settings) { s.limits = l }} }
 
-// WithDefinitions lets files use the formats, templates and elements of f, which may have been read
-// earlier or built in Go. A file's own definition of a name comes first.
+// WithDefinitions lets files use the formats, templates and elements of f, which you can read from another file or
+// build in Go. If a file defines the same name, the file's definition is used.
 func WithDefinitions(f File) Option {
 	return Option{func(s *settings) { s.shared = append(s.shared, f) }}
 }

@@ -12,13 +12,13 @@ import (
 	"github.com/assay/assay/dq/internal/formats/field"
 )
 
-// OnConflict says which side wins when a suite's settings or a rule differ between two sets.
+// OnConflict says which version [Import] keeps when a rule or a suite's settings differ between the two sets.
 type OnConflict string
 
-// The ways to settle a conflict.
+// The ways to resolve a conflict.
 const (
-	Overwrite OnConflict = "overwrite" // the incoming one
-	Skip      OnConflict = "skip"      // the existing one
+	Overwrite OnConflict = "overwrite" // use the incoming version
+	Skip      OnConflict = "skip"      // keep the existing version
 )
 
 // Action is what an import does with a suite or a rule.
@@ -26,22 +26,22 @@ type Action string
 
 // The actions.
 const (
-	Added     Action = "added"
-	Changed   Action = "changed"
+	Added     Action = "added"     // only the incoming set has it
+	Changed   Action = "changed"   // it differs, and the incoming one is used
 	Skipped   Action = "skipped"   // it differs, and the existing one is kept
 	Unchanged Action = "unchanged" // both are the same
 	Kept      Action = "kept"      // only the existing suite has the rule, and it stays
 )
 
-// Change is one line of an import's preview.
+// Change describes what [Import] does with one suite or rule.
 type Change struct {
 	Suite  string
-	Rule   string // the ID; empty for the suite's own settings
+	Rule   string // the rule's ID; empty for the suite's own settings
 	Action Action
-	Fields []string // that differ, by their names in suite files
+	Fields []string // the fields that differ, named as in suite files
 }
 
-// String gives the change on one line, such as "changed orders: unique(id) (strength)".
+// String returns the change on one line, such as "changed orders: unique(id) (strength)".
 func (c Change) String() string {
 	text := string(c.Action) + " " + c.Suite
 	if c.Rule != "" {
@@ -53,27 +53,29 @@ func (c Change) String() string {
 	return display.Line(text)
 }
 
-// Import gives the existing suites with the incoming ones merged in, by suite name and rule ID, and
-// a change for each incoming suite and rule. Nothing is ever removed: a rule that an incoming suite
-// lacks is listed as [Kept]. Neither argument is altered, so the changes are a preview until the
-// caller keeps the result.
+// Import merges the incoming suites into the existing ones, and returns the result with a [Change] for each
+// incoming suite and rule. It matches suites by name and rules by ID. It never removes anything: a rule that is
+// missing from an incoming suite is listed as [Kept]. Import does not modify its arguments, so you can show the
+// changes as a preview before you use the result.
 //
-// If any suite that comes in, or that it meets or makes, is invalid, there is no result and the error
-// matches [dq.ErrInvalid]. Of the options only [dq.WithLimits] matters.
+// If an incoming suite, the existing suite that it matches, or the merged suite is invalid, Import returns only an
+// error that matches [dq.ErrInvalid]. All options except [dq.WithLimits] are ignored.
 func Import(existing, incoming []dq.Suite, on OnConflict, options ...dq.Option) ([]dq.Suite, []Change, error) {
 	if on != Overwrite && on != Skip {
-		return nil, nil, fmt.Errorf("the import is %w: on a conflict it must overwrite or skip, not %q", dq.ErrInvalid, on)
+		return nil, nil, fmt.Errorf("the import is %w: on a conflict it must overwrite or skip, not %q",
+			dq.ErrInvalid, on)
 	}
 	m := merger{on: on, options: options, ruleFields: field.OfRule(), suiteFields: field.OfSuite()}
-	places, err := match(existing, incoming)
-	merged, errs := slices.Clone(existing), []error{err}
+	indexes, err := match(existing, incoming)
+	errs := []error{err}
+	merged := slices.Clone(existing)
 	for i, suite := range incoming {
 		if err := suite.Validate(options...); err != nil {
 			errs = append(errs, err)
-		} else if places[i] < 0 {
+		} else if indexes[i] < 0 {
 			merged = append(merged, m.addSuite(suite))
 		} else {
-			merged[places[i]], err = m.mergeSuite(existing[places[i]], suite)
+			merged[indexes[i]], err = m.mergeSuite(existing[indexes[i]], suite)
 			errs = append(errs, err)
 		}
 	}
@@ -83,14 +85,17 @@ func Import(existing, incoming []dq.Suite, on OnConflict, options ...dq.Option) 
 	return merged, m.changes, nil
 }
 
-// match gives the place among the existing suites of each incoming one, or -1. Suites that share
-// a name are told apart by series and period, as their histories are.
-func match(existing, incoming []dq.Suite) (places []int, err error) {
+// match returns, for each incoming suite, the index of the matching existing suite, or -1. Suites with the same
+// name are distinguished by series and period, as their histories are.
+func match(existing, incoming []dq.Suite) (indexes []int, err error) {
 	shared := map[string]bool{}
 	for _, set := range [][]dq.Suite{existing, incoming} {
 		seen := map[string]bool{}
 		for _, s := range set {
-			shared[nameOf(s)], seen[nameOf(s)] = shared[nameOf(s)] || seen[nameOf(s)], true
+			if seen[nameOf(s)] {
+				shared[nameOf(s)] = true
+			}
+			seen[nameOf(s)] = true
 		}
 	}
 	key := func(s dq.Suite) identity {
@@ -99,21 +104,29 @@ func match(existing, incoming []dq.Suite) (places []int, err error) {
 		}
 		return identity{name: nameOf(s)}
 	}
-	have, come := map[identity][]int{}, map[identity]bool{}
+	existingAt := map[identity][]int{}
 	for i, s := range existing {
-		have[key(s)] = append(have[key(s)], i)
+		existingAt[key(s)] = append(existingAt[key(s)], i)
 	}
 	var errs []error
+	seenIncoming := map[identity]bool{}
 	for _, s := range incoming {
-		if come[key(s)] || len(have[key(s)]) > 1 {
-			errs = append(errs, &dq.InvalidError{Suite: nameOf(s), Mistakes: []dq.Mistake{{Index: -1, Message: "two suites of one set have this name; rename one"}}})
+		matches := existingAt[key(s)]
+		if seenIncoming[key(s)] || len(matches) > 1 {
+			mistake := dq.Mistake{Index: -1, Message: "two suites of one set have this name; rename one"}
+			errs = append(errs, &dq.InvalidError{Suite: nameOf(s), Mistakes: []dq.Mistake{mistake}})
 		}
-		come[key(s)], places = true, append(places, append(have[key(s)], -1)[0])
+		seenIncoming[key(s)] = true
+		index := -1
+		if len(matches) > 0 {
+			index = matches[0]
+		}
+		indexes = append(indexes, index)
 	}
-	return places, errors.Join(errs...)
+	return indexes, errors.Join(errs...)
 }
 
-// differing names the fields in which a and b differ.
+// differing returns the names of the fields in which a and b differ.
 func differing[T any](fields []field.Field[T], a, b T) (names []string) {
 	for _, f := range fields {
 		x, xErr := f.Get(&a)

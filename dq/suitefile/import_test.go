@@ -133,7 +133,8 @@ suites:
 
 func TestABundleHoldsNoSecret(t *testing.T) {
 	bundle := func(s dq.Suite) error {
-		s.Name, s.Rules = "s", specs(rules.NotNull("password"))
+		s.Name = "s"
+		s.Rules = specs(rules.NotNull("password"))
 		_, err := suitefile.File{Suites: []dq.Suite{s}}.Bundle(dq.Selection{})
 		return err
 	}

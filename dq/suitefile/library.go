@@ -14,28 +14,31 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// library holds the definitions of one sort: formats, templates or elements.
+// library holds the definitions of one category: formats, templates or elements.
 type library[T any] struct {
 	*reader
-	sort    string // such as "template"
-	bodyKey string // beside name, in a definition that stands where it is used
-	read    func(name string, body *field.Node) (value T, size int, ok bool)
+	category string // such as "template"
+	bodyKey  string // the key that holds the body of an inline definition
+	read     readFunc[T]
 
-	declared map[string][]field.Entry  // by the files; several must agree
-	given    map[string]T              // by the host, or built in
-	known    map[string]*definition[T] // those that are declared, once reading them has begun
-	names    []string                  // of all, once they are needed for a hint
+	declared map[string][]field.Entry  // from the files; definitions of one name must be equal
+	given    map[string]T              // built in, or from WithDefinitions
+	known    map[string]*definition[T] // the declared definitions that are being read or have been read
+	names    []string                  // all names, listed when they are first needed for a hint
 }
 
 type definition[T any] struct {
 	value    T
-	size     int // when written out
+	size     int // in bytes, when expanded
 	ok, done bool
 }
 
-func newLibrary[T any](r *reader, sort, bodyKey string, read func(string, *field.Node) (T, int, bool)) library[T] {
+// readFunc reads the body of a definition. It returns the definition, its expanded size, and whether it is valid.
+type readFunc[T any] func(name string, body *field.Node) (value T, size int, ok bool)
+
+func newLibrary[T any](r *reader, category, bodyKey string, read readFunc[T]) library[T] {
 	return library[T]{
-		reader: r, sort: sort, bodyKey: bodyKey, read: read,
+		reader: r, category: category, bodyKey: bodyKey, read: read,
 		declared: map[string][]field.Entry{}, given: map[string]T{}, known: map[string]*definition[T]{},
 	}
 }
@@ -62,7 +65,7 @@ func (r *reader) openLibraries() {
 
 func (l *library[T]) declare(n *field.Node) {
 	if n.Form != field.Map && !n.IsAbsent() {
-		l.add(n.Wanted("a mapping from each name to its " + l.sort))
+		l.add(n.Wanted("a mapping from each name to its " + l.category))
 	}
 	for _, e := range n.Entries {
 		l.declared[e.Key.Text] = append(l.declared[e.Key.Text], e)
@@ -76,7 +79,8 @@ func (l *library[T]) all() (values []T) {
 		d := l.define(name, first)
 		for _, again := range l.declared[name][1:] {
 			if value, _, ok := l.read(name, again.Value); ok && d.ok && !reflect.DeepEqual(value, d.value) {
-				l.add(again.Key.Mistakef("the %s %q is defined in another way at %s; rename one", l.sort, name, syntax.Place(first, again.Key)))
+				l.add(again.Key.Mistakef("the %s %q is defined in another way at %s; rename one",
+					l.category, name, syntax.Place(first, again.Key)))
 			}
 		}
 		values = append(values, d.value)
@@ -84,30 +88,33 @@ func (l *library[T]) all() (values []T) {
 	return values
 }
 
-// define reads a declared definition, once.
+// define returns a declared definition, and reads it on first use.
 func (l *library[T]) define(name string, use *field.Node) *definition[T] {
 	d := l.known[name]
 	if d == nil {
 		d = &definition[T]{}
 		l.known[name] = d
-		if l.defining++; l.within(l.defining, use) {
+		l.defining++
+		if l.within(l.defining, use) {
 			d.value, d.size, d.ok = l.read(name, l.declared[name][0].Value)
 		}
-		l.defining, d.done = l.defining-1, true
+		l.defining--
+		d.done = true
 	} else if !d.done {
-		l.add(use.Mistakef("the %s %q uses itself", l.sort, name))
+		l.add(use.Mistakef("the %s %q uses itself", l.category, name))
 	}
 	return d
 }
 
-// use gives the definition that n names or spells out, or nil if it is absent or cannot be had.
+// use returns the definition that n names or contains inline. It returns nil if n is absent, or if the definition
+// is unknown or invalid.
 func (l *library[T]) use(n *field.Node) (value *T, size int, ok bool) {
 	var d definition[T]
 	switch {
 	case n.IsAbsent():
 		return nil, 0, true
 	case n.Form == field.Map:
-		d = l.inPlace(n)
+		d = l.inline(n)
 	default:
 		name, found := l.choose(n)
 		if l.declared[name] != nil && found {
@@ -129,29 +136,31 @@ func (l *library[T]) choose(n *field.Node) (string, bool) {
 	if l.names == nil {
 		l.names = append(slices.Sorted(maps.Keys(l.declared)), slices.Sorted(maps.Keys(l.given))...)
 	}
-	if !l.spendEach(syntax.NodeBytes, len(l.names), n) { // each is compared with it
+	if !l.spendEach(syntax.NodeBytes, len(l.names), n) { // Choose compares n with every name.
 		return "", false
 	}
-	name, err := field.Choose(n, l.sort, l.names)
-	if !l.unreadable { // or else it may stand in the file that could not be read
+	name, err := field.Choose(n, l.category, l.names)
+	if !l.unreadable { // Otherwise the definition may be in the file that could not be parsed.
 		l.add(err)
 	}
 	return name, err == nil
 }
 
-// inPlace reads a definition that stands where it is used, as one must whose name another has.
-func (l *library[T]) inPlace(n *field.Node) (d definition[T]) {
-	settings := l.settingsIn(n, "a "+l.sort, []string{"name", l.bodyKey})
+// inline reads a definition that is written where it is used. That form is needed when two definitions have the
+// same name.
+func (l *library[T]) inline(n *field.Node) (d definition[T]) {
+	settings := l.settingsIn(n, "a "+l.category, []string{"name", l.bodyKey})
 	name, named := find(settings, "name")
 	body, hasBody := find(settings, l.bodyKey)
 	switch {
 	case !named || !name.Value.IsText():
-		l.add(n.Mistakef("the %s needs a name", l.sort))
+		l.add(n.Mistakef("the %s needs a name", l.category))
 	case hasBody:
 		d.value, d.size, d.ok = l.read(name.Value.Text, body.Value)
 	default:
-		if d.value, d.ok = l.given[name.Value.Text]; !d.ok {
-			l.add(n.Mistakef("the %s needs its %s", l.sort, l.bodyKey))
+		d.value, d.ok = l.given[name.Value.Text]
+		if !d.ok {
+			l.add(n.Mistakef("the %s needs its %s", l.category, l.bodyKey))
 		}
 	}
 	return d
@@ -160,12 +169,14 @@ func (l *library[T]) inPlace(n *field.Node) (d definition[T]) {
 func (r *reader) readFormat(name string, body *field.Node) (rules.CustomFormat, int, bool) {
 	format := rules.CustomFormat{Name: name, Pattern: body.Text}
 	if !body.IsText() || strings.TrimSpace(name) == "" || body.Text == "" {
-		return format, 0, !r.add(body.Wanted("the pattern of a named format, in 'single quotes',"))
+		r.add(body.Wanted("the pattern of a named format, in 'single quotes',"))
+		return format, 0, false
 	}
 	if sqltext.HasReference(body.Text) {
 		return format, len(body.Text), true
 	}
-	mistakes := field.Validate(r.limits.Suite, dq.Suite{Table: "any", Rules: []rules.Rule{rules.Matches("any", format)}})
+	trial := dq.Suite{Table: "any", Rules: []rules.Rule{rules.Matches("any", format)}}
+	mistakes := field.Validate(r.limits.Suite, trial)
 	for _, mistake := range mistakes {
 		r.add(body.Mistakef("%s", mistake.Message))
 	}
@@ -174,30 +185,35 @@ func (r *reader) readFormat(name string, body *field.Node) (rules.CustomFormat, 
 
 func (r *reader) readTemplate(name string, body *field.Node) (rules.Template, int, bool) {
 	rule := r.readPart(body)
-	return rules.Template{Name: name, Rule: rule.spec}, rule.size, !rule.flawed
+	return rules.Template{Name: name, Rule: rule.spec}, rule.size, !rule.incomplete
 }
 
 func (r *reader) readElement(name string, body *field.Node) (element rules.Element, size int, ok bool) {
-	element.Name, ok = name, true
+	element.Name = name
+	ok = true
 	for _, item := range listIn(body) {
 		rule := r.readPart(item)
 		element.Rules = append(element.Rules, rule.spec)
-		size, ok = size+rule.size, ok && !rule.flawed
+		size += rule.size
+		ok = ok && !rule.incomplete
 	}
 	if len(element.Rules) == 0 {
-		ok = !r.add(body.Wanted("the element's rules"))
+		r.add(body.Wanted("the element's rules"))
+		ok = false
 	}
 	return element, size, ok
 }
 
-// readPart reads a rule of a template or element, which its user may have to complete.
+// readPart reads a rule of a template or element. The rule may be incomplete until the definition is applied.
 func (r *reader) readPart(n *field.Node) writtenRule {
 	rule := r.readRule(n)
-	if s := rule.spec; !rule.flawed && s.Kind == "" && s.Template == nil && s.Element == nil {
-		rule.flawed = r.add(n.Mistakef("the rule needs a kind, a template or an element"))
+	if s := rule.spec; !rule.incomplete && s.Kind == "" && s.Template == nil && s.Element == nil {
+		r.add(n.Mistakef("the rule needs a kind, a template or an element"))
+		rule.incomplete = true
 	}
-	if rule.size += sizeOf(n); !r.spend(rule.size, n) {
-		return writtenRule{origin: origin{flawed: true}}
+	rule.size += sizeOf(n)
+	if !r.spend(rule.size, n) {
+		return writtenRule{origin: origin{incomplete: true}}
 	}
 	return rule
 }

@@ -21,7 +21,7 @@ type merger struct {
 	changes     []Change
 }
 
-// partsOf gives the plain rules that a valid rule stands for, each with its ID as its Name.
+// partsOf returns the plain rules that a valid rule expands to, each with its ID as its Name.
 func partsOf(rule rules.Rule) []rules.Spec {
 	parts, _ := kinds.Expand(rule.Spec(), math.MaxInt)
 	for i := range parts {
@@ -40,8 +40,9 @@ func (m *merger) addSuite(suite dq.Suite) dq.Suite {
 	return clone(suite)
 }
 
-// meet notes something that both sets have, and reports whether the incoming one replaces the other.
-func (m *merger) meet(suite, rule string, differ []string) bool {
+// resolve records the change for a suite or rule that both sets have. It reports whether the incoming version
+// replaces the existing one.
+func (m *merger) resolve(suite, rule string, differ []string) bool {
 	action := Unchanged
 	if len(differ) > 0 {
 		action = map[OnConflict]Action{Overwrite: Changed, Skip: Skipped}[m.on]
@@ -54,9 +55,10 @@ func (m *merger) mergeSuite(old, incoming dq.Suite) (dq.Suite, error) {
 	if err := old.Validate(m.options...); err != nil {
 		return old, fmt.Errorf("the existing %w", err)
 	}
-	merged, sameName := clone(old), incoming
-	sameName.Name = old.Name // which may be spelt out on one side only
-	if m.meet(nameOf(old), "", differing(m.suiteFields, old, sameName)) {
+	merged := clone(old)
+	sameName := incoming
+	sameName.Name = old.Name // One suite may state the name that the other has by default.
+	if m.resolve(nameOf(old), "", differing(m.suiteFields, old, sameName)) {
 		merged = clone(incoming)
 	}
 	merged.Rules = m.mergeRules(nameOf(old), old.Rules, incoming.Rules)
@@ -66,29 +68,37 @@ func (m *merger) mergeSuite(old, incoming dq.Suite) (dq.Suite, error) {
 	return merged, nil
 }
 
-// mergeRules works by the IDs of the plain rules, however either side has gathered them. An incoming
-// rule takes the place of one that it replaces, or else goes last.
+// mergeRules matches rules by the IDs of their plain rules, so it does not matter how each side groups them. An
+// incoming rule takes the position of a rule that it replaces. If it replaces none, it goes last.
 func (m *merger) mergeRules(suite string, old, incoming []rules.Rule) (merged []rules.Rule) {
 	type placed struct {
 		rules.Spec
 		index int
 	}
-	have, met := map[string]placed{}, map[string]bool{}
+	have := map[string]placed{}
 	var oldIDs []string
 	for i, rule := range old {
 		for _, part := range partsOf(rule) {
-			have[part.Name], oldIDs = placed{part, i}, append(oldIDs, part.Name)
+			have[part.Name] = placed{part, i}
+			oldIDs = append(oldIDs, part.Name)
 		}
 	}
-	after, replaced := make([][]rules.Rule, len(old)), map[string]bool{}
+	after := make([][]rules.Rule, len(old))
+	incomingIDs := map[string]bool{}
+	replaced := map[string]bool{}
 	var last []rules.Rule
 	for _, rule := range incoming {
-		parts, place := partsOf(rule), -1
+		parts := partsOf(rule)
+		place := -1
 		for _, part := range parts {
-			met[part.Name] = true
-			if was, known := have[part.Name]; !known {
+			incomingIDs[part.Name] = true
+			was, known := have[part.Name]
+			if !known {
 				m.changes = append(m.changes, Change{Suite: suite, Rule: part.Name, Action: Added})
-			} else if m.meet(suite, part.Name, differing(m.ruleFields, was.Spec, part)) && place < 0 {
+				continue
+			}
+			replaces := m.resolve(suite, part.Name, differing(m.ruleFields, was.Spec, part))
+			if replaces && place < 0 {
 				place = was.index
 			}
 		}
@@ -102,21 +112,22 @@ func (m *merger) mergeRules(suite string, old, incoming []rules.Rule) (merged []
 		}
 	}
 	for _, id := range oldIDs {
-		if !met[id] {
+		if !incomingIDs[id] {
 			m.changes = append(m.changes, Change{Suite: suite, Rule: id, Action: Kept})
 		}
 	}
 	for i, rule := range old {
-		merged = append(append(merged, without(rule, func(id string) bool { return replaced[id] })...), after[i]...)
+		merged = append(merged, without(rule, func(id string) bool { return replaced[id] })...)
+		merged = append(merged, after[i]...)
 	}
 	return append(merged, last...)
 }
 
-// without gives what is left of a rule when some of its parts go: the rule on fewer columns if that
-// is the same, and else each part as a plain rule.
-func without(rule rules.Rule, goes func(id string) bool) (left []rules.Rule) {
+// without returns what remains of a rule after some of its parts are removed. It returns the same rule with fewer
+// columns if that is equivalent, and otherwise each remaining part as a plain rule.
+func without(rule rules.Rule, isRemoved func(id string) bool) (left []rules.Rule) {
 	parts := partsOf(rule)
-	kept := slices.DeleteFunc(slices.Clone(parts), func(part rules.Spec) bool { return goes(part.Name) })
+	kept := slices.DeleteFunc(slices.Clone(parts), func(part rules.Spec) bool { return isRemoved(part.Name) })
 	if len(kept) == len(parts) {
 		return []rules.Rule{rule}
 	}
@@ -133,7 +144,8 @@ func without(rule rules.Rule, goes func(id string) bool) (left []rules.Rule) {
 	}
 	for _, part := range kept {
 		id := part.Name
-		if part.Name = ""; part.ID() != id {
+		part.Name = ""
+		if part.ID() != id {
 			part.Name = id
 		}
 		left = append(left, part)

@@ -118,7 +118,7 @@ func TestMistakesNameTheirFile(t *testing.T) {
 	assert.ErrorContains(t, err, "testdata/version1.yaml:48:36: the list exceeds the limit of 7 values")
 }
 
-// doubling gives 40 lines, each of which uses the one before twice.
+// doubling returns 40 lines, each of which uses the one before twice.
 func doubling(first, next string) string {
 	for i := 1; i < 40; i++ {
 		first += "\n" + fmt.Sprintf(next, i, i-1)
@@ -126,7 +126,7 @@ func doubling(first, next string) string {
 	return first
 }
 
-// numbered gives a list of n different names.
+// numbered returns a list of n different names.
 func numbered(n int) string {
 	names := make([]string, n)
 	for i := range names {

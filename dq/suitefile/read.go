@@ -14,10 +14,11 @@ import (
 	"github.com/assay/assay/dq/internal/formats/syntax"
 )
 
-// Read reads YAML or JSON. What is wrong with it is reported as an [*Error], and then nothing is
-// returned.
+// Read reads a suite file in YAML or JSON. If the file has mistakes, Read returns an empty File and an [*Error]
+// that lists them.
 func Read(r io.Reader, options ...Option) (File, error) {
-	reader, name := newReader(options), ""
+	reader := newReader(options)
+	name := ""
 	if named, ok := r.(interface{ Name() string }); ok {
 		name = named.Name()
 	}
@@ -27,7 +28,7 @@ func Read(r io.Reader, options ...Option) (File, error) {
 	return reader.finish()
 }
 
-// ReadFile is [Read] for the file at a path.
+// ReadFile is like [Read], but reads the file at path.
 func ReadFile(path string, options ...Option) (File, error) {
 	f, err := os.Open(path)
 	if err != nil {
@@ -37,9 +38,9 @@ func ReadFile(path string, options ...Option) (File, error) {
 	return Read(f, options...)
 }
 
-// ReadFS reads together the files that match a pattern of [fs.Glob], so that each can use the
-// definitions of the others. A directory stands for the .yaml, .yml and .json files below it, hidden
-// ones aside. Finding no file is an error.
+// ReadFS reads all files that match pattern, which has the syntax of [fs.Glob]. Each file can use the definitions
+// of the others. If the pattern matches a directory, ReadFS reads the .yaml, .yml and .json files in it and in its
+// subdirectories, except hidden ones. It returns an error if it finds no file.
 func ReadFS(fsys fs.FS, pattern string, options ...Option) (File, error) {
 	names, err := findFiles(fsys, pattern)
 	if err != nil {
@@ -52,7 +53,8 @@ func ReadFS(fsys fs.FS, pattern string, options ...Option) (File, error) {
 			return File{}, err
 		}
 		err = reader.load(name, f)
-		if _ = f.Close(); err != nil {
+		_ = f.Close()
+		if err != nil {
 			return File{}, err
 		}
 	}
@@ -71,7 +73,7 @@ func findFiles(fsys fs.FS, pattern string) (names []string, err error) {
 			case hidden && entry.IsDir():
 				return fs.SkipDir
 			case hidden || entry.IsDir():
-			case name == matches[i] || slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name))):
+			case name == matches[i] || hasSuiteExtension(name):
 				names = append(names, name)
 			}
 			return nil
@@ -83,7 +85,11 @@ func findFiles(fsys fs.FS, pattern string) (names []string, err error) {
 	return names, err
 }
 
-// load parses one file into documents. Its error is only that of reading the bytes.
+func hasSuiteExtension(name string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name)))
+}
+
+// load parses one file into documents. It returns only I/O errors; mistakes in the file are recorded in r.
 func (r *reader) load(name string, from io.Reader) error {
 	if r.stopped {
 		return nil
@@ -92,10 +98,13 @@ func (r *reader) load(name string, from io.Reader) error {
 	if err != nil {
 		return err
 	}
-	if !r.add(errors.Join(file.Mistakes...)) && len(file.Roots) == 0 {
-		r.add((&field.Node{File: name, Line: 1, Column: 1}).Mistakef("the file is empty; it needs a version and suites"))
+	hasMistakes := r.add(errors.Join(file.Mistakes...))
+	if !hasMistakes && len(file.Roots) == 0 {
+		start := &field.Node{File: name, Line: 1, Column: 1}
+		r.add(start.Mistakef("the file is empty; it needs a version and suites"))
 	}
-	r.stopped, r.unreadable = r.stopped || file.Stopped, r.unreadable || len(file.Roots) == 0
+	r.stopped = r.stopped || file.Stopped
+	r.unreadable = r.unreadable || len(file.Roots) == 0
 	for _, root := range file.Roots {
 		r.addDocument(root)
 	}

@@ -6,20 +6,21 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// writtenRule is a rule as a file has it.
+// writtenRule is a rule that was read from a file, with its origin.
 type writtenRule struct {
 	spec rules.Spec
 	origin
-	size int // of what its definitions and columns add to the file's own text
+	size int // the bytes that expanding its definitions and columns adds to the file's text
 }
 
 func (r *reader) readRule(n *field.Node) writtenRule {
 	before := r.count
 	rule := r.applyRule(r.settingsIn(n, "a rule", r.ruleKeys[""]))
-	rule.node, rule.flawed = n, rule.flawed || r.count > before
+	rule.node = n
+	rule.incomplete = rule.incomplete || r.count > before
 	if each := len(rule.spec.Columns); each > 1 {
 		one := rule.size + syntax.NodeBytes
-		for _, s := range rule.sound {
+		for _, s := range rule.accepted {
 			if s.name != "column" && s.name != "columns" && s.name != "to" {
 				one += sizeOf(s.Value)
 			}
@@ -32,7 +33,8 @@ func (r *reader) readRule(n *field.Node) writtenRule {
 func (r *reader) applyRule(settings []setting) (rule writtenRule) {
 	spec := &rule.spec
 	for _, s := range settings {
-		before, size, ok := r.count, 0, true
+		before := r.count
+		size, ok := 0, true
 		switch {
 		case s.name == "template":
 			spec.Template, size, ok = r.templates.use(s.Value)
@@ -48,10 +50,11 @@ func (r *reader) applyRule(settings []setting) (rule writtenRule) {
 		default:
 			r.setRule(spec, s.name, s.Value)
 		}
-		if rule.size += size; ok && r.count == before {
-			rule.sound = append(rule.sound, s)
+		rule.size += size
+		if ok && r.count == before {
+			rule.accepted = append(rule.accepted, s)
 		} else {
-			rule.flawed = true
+			rule.incomplete = true
 		}
 	}
 	return rule

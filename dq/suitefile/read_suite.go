@@ -10,7 +10,7 @@ import (
 	"github.com/assay/assay/internal/period"
 )
 
-// identity is what a suite's history is kept under.
+// identity is the key under which a suite's history is stored.
 type identity struct{ name, series, period string }
 
 func identify(s dq.Suite) identity {
@@ -22,14 +22,15 @@ func suiteKeys(fields []field.Field[dq.Suite]) []string {
 	return append(keysOf(fields)[""], "tables", "rules")
 }
 
-// defaultKeys are the keys of a suite that several can share.
+// defaultKeys returns the keys of a suite that are allowed under defaults.
 func defaultKeys(fields []field.Field[dq.Suite]) []string {
-	return slices.DeleteFunc(keysOf(fields)[""], func(key string) bool { return key == "name" || key == "table" || key == "query" })
+	identifiesSuite := func(key string) bool { return key == "name" || key == "table" || key == "query" }
+	return slices.DeleteFunc(keysOf(fields)[""], identifiesSuite)
 }
 
 // shareDefaults applies the defaults of a file without suites to every file.
 func (r *reader) shareDefaults(defaults []setting) {
-	r.applySuite(&dq.Suite{}, defaults) // for their mistakes, should no suite use them
+	r.applySuite(&dq.Suite{}, defaults) // This reports their mistakes even if no suite uses them.
 	for _, s := range defaults {
 		if first, repeated := find(r.defaults, s.name); repeated {
 			r.add(syntax.GivenTwice(s.Key, first.Key))
@@ -39,23 +40,25 @@ func (r *reader) shareDefaults(defaults []setting) {
 	}
 }
 
-// applySuite sets a suite's fields in order. Later settings replace earlier ones, but params add up.
-func (r *reader) applySuite(suite *dq.Suite, settings []setting) (sound []setting) {
+// applySuite sets a suite's fields in order, and returns the settings that had no mistake. Later settings replace
+// earlier ones, except that params are merged.
+func (r *reader) applySuite(suite *dq.Suite, settings []setting) (accepted []setting) {
 	for _, s := range settings {
 		f, isField := field.Find(r.suiteFields, s.name)
 		earlier := suite.Params
 		if !isField || r.add(f.Set(suite, s.Value)) {
 			continue
 		}
-		if sound = append(sound, s); s.name == "params" && earlier != nil {
+		accepted = append(accepted, s)
+		if s.name == "params" && earlier != nil {
 			maps.Copy(earlier, suite.Params)
 			suite.Params = earlier
 		}
 	}
-	return sound
+	return accepted
 }
 
-// readSuite gives the suite that n stands for, or one for each of its tables.
+// readSuite returns the suite that n describes, or one suite for each of its tables.
 func (r *reader) readSuite(n *field.Node, defaults []setting) []dq.Suite {
 	before := r.count
 	own := r.settingsIn(n, "a suite", suiteKeys(r.suiteFields))
@@ -65,9 +68,9 @@ func (r *reader) readSuite(n *field.Node, defaults []setting) []dq.Suite {
 		r.spend(sizeOf(s.Value), n)
 	}
 	var suite dq.Suite
-	settings := origin{node: n, sound: r.applySuite(&suite, slices.Concat(r.defaults, defaults, own))}
+	settings := origin{node: n, accepted: r.applySuite(&suite, slices.Concat(r.defaults, defaults, own))}
 	tables, tablesNode := r.readTables(suite, own)
-	settings.flawed = r.count > before
+	settings.incomplete = r.count > before
 
 	var origins []origin
 	if list, ok := find(own, "rules"); ok {
@@ -76,7 +79,9 @@ func (r *reader) readSuite(n *field.Node, defaults []setting) []dq.Suite {
 			if !r.spend(rule.size, item) {
 				return nil
 			}
-			suite.Rules, origins, size = append(suite.Rules, rule.spec), append(origins, rule.origin), size+rule.size
+			suite.Rules = append(suite.Rules, rule.spec)
+			origins = append(origins, rule.origin)
+			size += rule.size
 		}
 	}
 	if len(tables) == 0 {
@@ -88,7 +93,8 @@ func (r *reader) readSuite(n *field.Node, defaults []setting) []dq.Suite {
 	}
 	suites := make([]dq.Suite, len(tables))
 	for i, table := range tables {
-		if suites[i] = CopyTo(suite, table); suite.Name != "" {
+		suites[i] = CopyTo(suite, table)
+		if suite.Name != "" {
 			suites[i].Name = suite.Name + "(" + table + ")"
 		}
 	}
@@ -102,22 +108,22 @@ func (r *reader) readTables(suite dq.Suite, own []setting) ([]string, *field.Nod
 		return nil, nil
 	}
 	var list dq.Suite
-	names, _ := field.Find(r.suiteFields, "tags") // any list of names reads the same
+	names, _ := field.Find(r.suiteFields, "tags") // The tags field can read any list of names.
 	switch {
 	case r.add(names.Set(&list, s.Value)):
 	case len(list.Tags) > 0 && (suite.Table != "" || suite.Query != ""):
 		r.add(s.Key.Mistakef("give only one of table, tables and query"))
 	case slices.Contains(list.Tags, ""):
-		r.add(s.Value.Mistakef("tables holds an empty name"))
+		r.add(s.Value.Mistakef("tables contains an empty name"))
 	}
 	return list.Tags, s.Value
 }
 
 // origin is where a rule, or a suite's own settings, came from.
 type origin struct {
-	node   *field.Node
-	sound  []setting // those that were read without a mistake
-	flawed bool      // something in it was not
+	node       *field.Node
+	accepted   []setting // the settings that were read without a mistake
+	incomplete bool      // some part could not be read
 }
 
 // originOf returns where the rule at an index of dq.Suite.Rules came from, or the suite's settings for -1.
@@ -130,7 +136,7 @@ func originOf(index int, settings origin, ofRules []origin) origin {
 
 // place returns the key that sets a field. Without one, it returns the whole rule or suite, and false.
 func (o origin) place(name string) (*field.Node, bool) {
-	if s, ok := field.Place(name, o.sound, func(s setting) string { return s.name }); ok {
+	if s, ok := field.Place(name, o.accepted, func(s setting) string { return s.name }); ok {
 		return s.Key, true
 	}
 	return o.node, false
@@ -147,9 +153,9 @@ func (r *reader) validate(suite dq.Suite, settings origin, ofRules []origin) {
 		seen[mistake] = true
 		from := originOf(mistake.Index, settings, ofRules)
 		// A mistake without a place is most likely caused by a setting that could not be read.
-		if at, placed := from.place(mistake.Field); placed || !from.flawed {
+		if at, placed := from.place(mistake.Field); placed || !from.incomplete {
 			r.add(at.Mistakef("%s", mistake.Message))
 		}
 	}
-	r.warnOfSuite(suite, settings, ofRules)
+	r.addSuiteWarnings(suite, settings, ofRules)
 }

@@ -26,7 +26,7 @@ func read(t *testing.T, text string) suitefile.File {
 	return file
 }
 
-// withRules gives a file in which the first rule starts at line 4, column 5.
+// withRules returns a file in which the first rule starts at line 4, column 5.
 func withRules(lines ...string) string {
 	return "suites:\n- table: t\n  rules:\n  - " + strings.Join(lines, "\n  - ") + "\n"
 }
@@ -139,7 +139,7 @@ func TestMistakesAcrossFiles(t *testing.T) {
 		"d.yaml": "defaults: {owner: y}",
 	}), "*.yaml")
 	assert.EqualError(t, err, `b.yaml:1:11: the format "f" is defined in another way at a.yaml:1; rename one
-b.yaml:3:3: the suite at a.yaml:3 is also named "t", so they would share a history; give one a name of its own
+b.yaml:3:3: the suite at a.yaml:3 is also named "t", so they would share a history; rename one
 d.yaml:1:12: "owner" is given twice, first at c.yaml:1; keep one`)
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 // reader is the state of one call that reads files. It first parses them all, so that a definition
-// may stand anywhere, and then builds the suites.
+// can appear anywhere, and then builds the suites.
 type reader struct {
 	settings
 	mistakes
@@ -23,14 +23,14 @@ type reader struct {
 
 	ruleFields  []field.Field[rules.Spec]
 	suiteFields []field.Field[dq.Suite]
-	ruleKeys    map[string][]string // by their parent, which is "" for a rule's own
+	ruleKeys    map[string][]string // by parent key, which is "" for the top-level keys of a rule
 
 	documents []document
-	defaults  []setting // of the files that have no suites
+	defaults  []setting // from the files that have no suites
 	formats   library[rules.CustomFormat]
 	templates library[rules.Template]
 	elements  library[rules.Element]
-	defining  int // how many definitions are being read, one inside another
+	defining  int // the nesting depth of the definitions that are being read
 }
 
 type document struct {
@@ -41,7 +41,7 @@ type document struct {
 
 // setting is an entry of a mapping whose key is a keyword.
 type setting struct {
-	name string // the keyword in its own spelling
+	name string // the keyword in its standard spelling
 	field.Entry
 }
 
@@ -58,7 +58,7 @@ func newReader(options []Option) *reader {
 	return r
 }
 
-// keysOf lists the keys of fields under that of their parent.
+// keysOf returns the keys of fields, grouped by parent key. Top-level keys have the parent "".
 func keysOf[T any](fields []field.Field[T]) map[string][]string {
 	keys := map[string][]string{}
 	for _, f := range fields {
@@ -84,7 +84,7 @@ func sizeOf(n *field.Node) int {
 	return size
 }
 
-// spend counts bytes against the limit on expansion, and reports whether reading may go on.
+// spend counts bytes against Limits.ExpandedBytes, and reports whether reading may continue.
 func (r *reader) spend(size int, at *field.Node) bool { return r.spendEach(size, 1, at) }
 
 func (r *reader) spendEach(size, times int, at *field.Node) bool {
@@ -94,7 +94,7 @@ func (r *reader) spendEach(size, times int, at *field.Node) bool {
 	return !r.stopped
 }
 
-// within holds a depth to the limit on nesting, and reports whether reading may go on.
+// within checks depth against Limits.Nesting, and reports whether reading may continue.
 func (r *reader) within(depth int, at *field.Node) bool {
 	if err := r.budget.Within(depth, at); err != nil {
 		r.stop(err)
@@ -102,7 +102,7 @@ func (r *reader) within(depth int, at *field.Node) bool {
 	return !r.stopped
 }
 
-// settingsIn gives the entries of a mapping whose keys are among keys, and refuses the others.
+// settingsIn returns the entries of a mapping whose keys are in keys. It records a mistake for each other entry.
 func (r *reader) settingsIn(n *field.Node, what string, keys []string) (found []setting) {
 	if n.Form != field.Map && !n.IsAbsent() {
 		r.add(n.Wanted("the keys of " + what + ", such as " + keys[0] + ": ...,"))
@@ -114,7 +114,8 @@ func (r *reader) settingsIn(n *field.Node, what string, keys []string) (found []
 		name, err := field.Choose(e.Key, "key", keys)
 		switch earlier, repeated := find(found, name); {
 		case err != nil && e.Value.Form == field.Blank:
-			r.add(e.Key.Mistakef("%v (inside { }, a value with a comma needs quotes, and a colon needs a space after it)", err))
+			const hint = "inside { }, a value with a comma needs quotes, and a colon needs a space after it"
+			r.add(e.Key.Mistakef("%v (%s)", err, hint))
 		case r.add(err):
 		case repeated:
 			r.add(syntax.GivenTwice(e.Key, earlier.Key))
@@ -132,16 +133,17 @@ func find(settings []setting, name string) (setting, bool) {
 	return setting{}, false
 }
 
-// addDocument notes what a document holds, for finish to read.
+// addDocument records the parts of a document, which finish reads later.
 func (r *reader) addDocument(root *field.Node) {
-	for _, e := range root.Entries { // first, since a newer version may have other keys
+	for _, e := range root.Entries { // Check the version first, because a newer version may have other keys.
 		if strings.EqualFold(e.Key.Text, "version") && r.add(checkVersion(e.Value)) {
 			r.unreadable = true
 			return
 		}
 	}
 	d := document{root: root}
-	for _, s := range r.settingsIn(root, "a suite file", strings.Fields("suites version defaults formats templates elements $schema")) {
+	keys := strings.Fields("suites version defaults formats templates elements $schema")
+	for _, s := range r.settingsIn(root, "a suite file", keys) {
 		switch s.name {
 		case "formats":
 			r.formats.declare(s.Value)
@@ -155,12 +157,13 @@ func (r *reader) addDocument(root *field.Node) {
 			d.suites = listIn(s.Value)
 		}
 	}
-	if r.documents = append(r.documents, d); len(d.suites) == 0 {
+	r.documents = append(r.documents, d)
+	if len(d.suites) == 0 {
 		r.shareDefaults(d.defaults)
 	}
 }
 
-// listIn gives the items of a list that may be absent, or a single item.
+// listIn returns the items of a list. An absent node has no items, and a single value is a list of one.
 func listIn(n *field.Node) []*field.Node {
 	if n.IsAbsent() {
 		return nil
@@ -172,7 +175,8 @@ func checkVersion(n *field.Node) error {
 	v, _ := expect.TypeNumber.Parse(n.Text)
 	switch number, _ := strconv.ParseFloat(v.String(), 64); {
 	case number > version:
-		return n.Mistakef("the file has version %s, and this program reads up to version %d; upgrade it", n.Text, version)
+		return n.Mistakef("the file has version %s, and this program reads up to version %d; upgrade the program",
+			n.Text, version)
 	case number != version:
 		return n.Wanted("the version " + strconv.Itoa(version))
 	}
@@ -189,9 +193,11 @@ func (r *reader) finish() (File, error) {
 			}
 			for _, s := range r.readSuite(n, d.defaults) {
 				if first := taken[identify(s)]; first != nil && nameOf(s) != "" {
-					r.add(n.Mistakef("the suite at %s is also named %q, so they would share a history; give one a name of its own", syntax.Place(first, n), nameOf(s)))
+					r.add(n.Mistakef("the suite at %s is also named %q, so they would share a history; "+
+						"rename one", syntax.Place(first, n), nameOf(s)))
 				}
-				taken[identify(s)], f.Suites = n, append(f.Suites, s)
+				taken[identify(s)] = n
+				f.Suites = append(f.Suites, s)
 			}
 		}
 	}

@@ -21,7 +21,7 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// specs gives rules as a file gives them back.
+// specs returns rules in the form in which they are read from a file.
 func specs(list ...rules.Rule) []rules.Rule {
 	for i, rule := range list {
 		list[i] = rule.Spec()
@@ -42,7 +42,7 @@ func assertRoundTrip(t require.TestingT, file suitefile.File) {
 	}
 }
 
-// anyText favours what YAML, or a value's own syntax, would take for something else.
+// anyText prefers text that YAML, or the syntax of values, could misread.
 func anyText() *rapid.Generator[string] {
 	pieces := append(strings.Fields(`null ~ true No on 010 1.50 1e3 0x1F 1_000 .inf 12:30 2026-01-05 5% 2h ${a} #{b} $${c} $ # { } [ ] , ， : - ? * & ! | > ' " \ % @ << --- ... = 名 😀 a`),
 		" ", "\n", "\t", "\r", "\x00", "\x7f", "\u0085", "\u00a0", "\u2028", "\ufeff", ": ", " #", "2026-01-05 08:00:00")
@@ -88,7 +88,11 @@ func anyRule(t *rapid.T, depth int) rules.Spec {
 	}
 	spec := choices[rapid.IntRange(0, len(choices)-1).Draw(t, "kind")].Spec()
 	if rapid.Bool().Draw(t, "labelled") {
-		spec.Name, spec.Description, spec.Tags, spec.Strength, spec.Weight = text(), text(), []string{text()}, rules.Weak, expect.ValueOf(0)
+		spec.Name = text()
+		spec.Description = text()
+		spec.Tags = []string{text()}
+		spec.Strength = rules.Weak
+		spec.Weight = expect.ValueOf(0)
 	}
 	return spec
 }
@@ -148,7 +152,7 @@ func TestWhatCannotBeWrittenWritesNothing(t *testing.T) {
 	}
 }
 
-// FuzzRead checks that any bytes give either placed mistakes, or valid suites that survive writing.
+// FuzzRead checks that any bytes produce either mistakes with positions, or valid suites that can be written and read back.
 func FuzzRead(f *testing.F) {
 	fixture, err := os.ReadFile(version1)
 	require.NoError(f, err)

@@ -61,7 +61,7 @@ func schemaOf[T any](f field.Field[T]) object {
 }
 
 func described(o object, doc string) object {
-	if o["$ref"] != nil { // beside which draft 7 ignores other keys
+	if o["$ref"] != nil { // Draft 7 ignores other keys next to $ref.
 		o = object{"allOf": []object{o}}
 	}
 	return with(o, "description", doc)
@@ -74,9 +74,10 @@ func propertiesOf[T any](fields []field.Field[T]) object {
 		parent, name, nested := strings.Cut(f.Name, ".")
 		if !nested {
 			name = parent
-		} else if into = (object{}); properties[parent] == nil {
-			properties[parent] = closed(into)
 		} else {
+			if properties[parent] == nil {
+				properties[parent] = closed(object{})
+			}
 			into = properties[parent].(object)["properties"].(object)
 		}
 		into[name] = described(schemaOf(f), f.Doc)

@@ -10,15 +10,16 @@ import (
 	"github.com/assay/assay/expect"
 )
 
-// newScreen gives the screen of suite files. It finds wrong keys, wrong values and too much of something,
-// but never what is missing, such as a definition, since that may come later.
+// newScreen returns the early check that runs on the start of a large suite file. It finds wrong keys, wrong values
+// and exceeded limits. It never reports that something is missing, such as a definition, because that may come
+// later in the file.
 func newScreen(limits Limits) syntax.Screen {
 	scratch := sync.OnceValue(func() *reader { return newReader([]Option{WithLimits(limits)}) })
 	return func(root *field.Node, _ []byte) []error { return scratch().screen(root) }
 }
 
 func (r *reader) screen(root *field.Node) (fatal []error) {
-	r.documents, r.defaults = nil, nil // each document is judged alone
+	r.documents, r.defaults = nil, nil // Each document is checked separately.
 	r.addDocument(root)
 	for _, d := range r.documents {
 		r.applySuite(&dq.Suite{}, d.defaults)
@@ -33,7 +34,11 @@ func (r *reader) screen(root *field.Node) (fatal []error) {
 }
 
 func (r *reader) screenSuite(n *field.Node) {
-	if r.stopped || (n.Form == field.Blank && r.add(n.Wanted("a suite"))) {
+	if r.stopped {
+		return
+	}
+	if n.Form == field.Blank {
+		r.add(n.Wanted("a suite"))
 		return
 	}
 	own := r.settingsIn(n, "a suite", suiteKeys(r.suiteFields))
@@ -58,7 +63,7 @@ func (r *reader) screenRule(n *field.Node) {
 	rule := r.applyRule(slices.DeleteFunc(r.settingsIn(n, "a rule", r.ruleKeys[""]), usesDefinition))
 	most := field.MostValues(r.limits.Suite)
 	for key, list := range map[string][]expect.Value{"values": rule.spec.Values, "missing": rule.spec.Missing} {
-		if at, _ := find(rule.sound, key); len(list) > most {
+		if at, _ := find(rule.accepted, key); len(list) > most {
 			r.add(at.Key.Mistakef("the list exceeds the limit of %d values; "+
 				"put them in a table and use references", most))
 		}

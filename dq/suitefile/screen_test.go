@@ -10,12 +10,14 @@ import (
 	"github.com/assay/assay/dq/suitefile"
 )
 
-// hopeless is a file of very many items, and what is wrong with it.
-type hopeless struct{ name, before, item, after, says string }
+// hugeInvalid is a file with very many items, and the mistake that it should report.
+type hugeInvalid struct{ name, before, item, after, says string }
 
-func (h hopeless) text(items int) string { return h.before + strings.Repeat(h.item, items) + h.after }
+func (h hugeInvalid) text(items int) string {
+	return h.before + strings.Repeat(h.item, items) + h.after
+}
 
-var hopelessFiles = []hopeless{
+var hugeInvalidFiles = []hugeInvalid{
 	{"repeated keys", "", "a:\n", "", `"a" is given twice`},
 	{"dashes", "", "-\n", "", "found a list where the keys of a suite file"},
 	{"blank suites", "suites:\n", "-\n", "", "found nothing where a suite should be"},
@@ -25,17 +27,17 @@ var hopelessFiles = []hopeless{
 }
 
 func TestAHopelessFileIsRefusedByItsStart(t *testing.T) {
-	for _, h := range hopelessFiles {
-		// Had the whole file been parsed, this syntax error would hide every other mistake.
+	for _, h := range hugeInvalidFiles {
+		// If the whole file were parsed, this syntax error would hide every other mistake.
 		_, err := suitefile.Read(strings.NewReader(h.text(230_000) + "\n]{"))
 		assert.ErrorContains(t, err, h.says, h.name)
 	}
 }
 
 func TestALargeFileIsNotRefusedForWhatItsStartLacks(t *testing.T) {
-	const items = 110_100 // which reach beyond the first cut
+	const items = 110_100 // enough to extend past the first part that is screened
 	padding := "\n#" + strings.Repeat(" ", 1<<20)
-	for _, h := range []hopeless{
+	for _, h := range []hugeInvalid{
 		{name: "a long parameter, and later definitions", item: "1,",
 			before: "suites: [{rules: [{template: later}], params: {ids: [",
 			after:  "1]}, table: t}]\ntemplates: {later: {kind: row_count}}"},
@@ -59,7 +61,7 @@ func TestALargeFileIsNotRefusedForWhatItsStartLacks(t *testing.T) {
 }
 
 func BenchmarkRefusal(b *testing.B) {
-	for _, h := range hopelessFiles {
+	for _, h := range hugeInvalidFiles {
 		text := h.text(4_000_000)
 		b.Run(h.name, func(b *testing.B) {
 			b.ReportAllocs()

@@ -5,9 +5,11 @@ import (
 	"github.com/assay/assay/dq/internal/formats/field"
 )
 
-// WithWarnings has reading call warn with each setting that is valid, but probably not what its author meant:
-// those of [dq.Suite.Warnings], and a value that looks like several. It is called only if reading succeeds,
-// in the order of the lines, and at most a thousand times.
+// WithWarnings makes reading call warn for each setting that is valid but probably unintended. These are the
+// warnings of [dq.Suite.Warnings], and any single value that looks like several values.
+//
+// The function is called only if reading succeeds, in line order, and at most 1,000 times. By default, warnings are
+// not reported.
 func WithWarnings(warn func(Mistake)) Option { return Option{func(s *settings) { s.warn = warn }} }
 
 func (r *reader) addWarning(at *field.Node, message string) {
@@ -16,8 +18,8 @@ func (r *reader) addWarning(at *field.Node, message string) {
 	}
 }
 
-// warnOfSuite places each warning of a suite at its key or, if the setting is a template's, at its rule.
-func (r *reader) warnOfSuite(suite dq.Suite, settings origin, ofRules []origin) {
+// addSuiteWarnings records each warning of a suite at its key, or at its rule if the setting comes from a template.
+func (r *reader) addSuiteWarnings(suite dq.Suite, settings origin, ofRules []origin) {
 	if r.warn == nil || r.count > 0 {
 		return
 	}

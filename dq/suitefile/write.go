@@ -17,12 +17,15 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// WriteYAML writes the suites, the definitions that they use and any others that f lists, as one file
-// that needs no other. Valid suites read back equal, each rule as its [rules.Spec]. If something cannot
-// be written, such as a nil rule, nothing is, and the error matches [dq.ErrInvalid].
+// WriteYAML writes f as one self-contained YAML file. The file contains the suites, the definitions that they use,
+// and any other definitions that f lists. Reading the file returns equal suites if they are valid, with each rule
+// as a [rules.Spec].
+//
+// If any part cannot be written, such as a nil rule, WriteYAML writes nothing and returns an error that matches
+// [dq.ErrInvalid].
 func (f File) WriteYAML(w io.Writer) error { return f.write(w, encodeYAML) }
 
-// WriteJSON is [File.WriteYAML] in JSON.
+// WriteJSON is like [File.WriteYAML], but writes JSON.
 func (f File) WriteJSON(w io.Writer) error { return f.write(w, encodeJSON) }
 
 func (f File) write(w io.Writer, encode func(*field.Node) ([]byte, error)) error {
@@ -37,35 +40,40 @@ func (f File) write(w io.Writer, encode func(*field.Node) ([]byte, error)) error
 	return err
 }
 
-// writer turns suites into nodes, and gathers the definitions that they use.
+// writer converts suites to nodes, and collects the definitions that they use.
 type writer struct {
 	ruleFields  []field.Field[rules.Spec]
 	suiteFields []field.Field[dq.Suite]
-	formats     shelf[rules.CustomFormat]
-	templates   shelf[rules.Template]
-	elements    shelf[rules.Element]
-	depth       int // of definitions inside definitions
+	formats     registry[rules.CustomFormat]
+	templates   registry[rules.Template]
+	elements    registry[rules.Element]
+	depth       int // the nesting depth of the definitions that are being written
 }
 
 func newWriter() *writer {
 	return &writer{
-		ruleFields: field.OfRule(), suiteFields: field.OfSuite(),
-		formats: shelf[rules.CustomFormat]{}, templates: shelf[rules.Template]{}, elements: shelf[rules.Element]{},
+		ruleFields:  field.OfRule(),
+		suiteFields: field.OfSuite(),
+		formats:     registry[rules.CustomFormat]{},
+		templates:   registry[rules.Template]{},
+		elements:    registry[rules.Element]{},
 	}
 }
 
-// shelf holds the definitions that go by their names.
-type shelf[T any] map[string]*shelved[T]
+// registry holds the definitions that rules refer to by name.
+type registry[T any] map[string]*registered[T]
 
-type shelved[T any] struct {
+type registered[T any] struct {
 	value T
 	body  *field.Node // nil for a built-in format
 	done  bool
 }
 
-// refer gives what stands for a definition where it is used: its name or, if another has that name,
-// all of it.
-func (s shelf[T]) refer(name string, value T, bodyKey string, write func(T) (*field.Node, error)) (*field.Node, error) {
+// refer returns the node that a rule uses to refer to a definition. This is its name or, if a different definition
+// already has that name, the whole definition inline.
+func (s registry[T]) refer(
+	name string, value T, bodyKey string, write func(T) (*field.Node, error),
+) (*field.Node, error) {
 	first := s[name]
 	switch same := first != nil && reflect.DeepEqual(first.value, value); {
 	case same && !first.done:
@@ -73,22 +81,23 @@ func (s shelf[T]) refer(name string, value T, bodyKey string, write func(T) (*fi
 	case same:
 		return field.Word(name), nil
 	case first == nil:
-		s[name] = &shelved[T]{value: value}
+		s[name] = &registered[T]{value: value}
 	}
 	body, err := write(value)
 	if first == nil {
-		s[name].body, s[name].done = body, true
+		s[name].body = body
+		s[name].done = true
 		return field.Word(name), err
 	}
-	inPlace := mapping().Add("name", field.Word(name))
+	inline := mapping().Add("name", field.Word(name))
 	if body != nil {
-		inPlace.Add(bodyKey, body)
+		inline.Add(bodyKey, body)
 	}
-	return inPlace, err
+	return inline, err
 }
 
-// defined lists, by name, the definitions that are not built in.
-func (s shelf[T]) defined() (values []T) {
+// defined returns the definitions that are not built in, sorted by name.
+func (s registry[T]) defined() (values []T) {
 	for _, name := range slices.Sorted(maps.Keys(s)) {
 		if s[name].body != nil {
 			values = append(values, s[name].value)
@@ -97,7 +106,7 @@ func (s shelf[T]) defined() (values []T) {
 	return values
 }
 
-func (s shelf[T]) addTo(root *field.Node, key string) {
+func (s registry[T]) addTo(root *field.Node, key string) {
 	n := mapping()
 	for _, name := range slices.Sorted(maps.Keys(s)) {
 		if body := s[name].body; body != nil {
@@ -112,15 +121,21 @@ func (s shelf[T]) addTo(root *field.Node, key string) {
 func mapping() *field.Node { return &field.Node{Form: field.Map} }
 
 func (w *writer) file(f File) (*field.Node, error) {
-	errs := slices.Concat(define(f.Formats, w.format), define(f.Templates, w.template), define(f.Elements, w.element))
+	errs := slices.Concat(
+		register(f.Formats, w.format),
+		register(f.Templates, w.template),
+		register(f.Elements, w.element),
+	)
 	suites := &field.Node{Form: field.List}
 	for _, s := range f.Suites {
 		n, err := w.suite(s)
-		if suites.Items = append(suites.Items, n); err != nil {
+		suites.Items = append(suites.Items, n)
+		if err != nil {
 			errs = append(errs, fmt.Errorf("suite %q: %w", nameOf(s), err))
 		}
 	}
-	root := mapping().Add("version", &field.Node{Form: field.Plain, Text: strconv.Itoa(version), Type: expect.TypeNumber})
+	versionNode := &field.Node{Form: field.Plain, Text: strconv.Itoa(version), Type: expect.TypeNumber}
+	root := mapping().Add("version", versionNode)
 	w.formats.addTo(root, "formats")
 	w.templates.addTo(root, "templates")
 	w.elements.addTo(root, "elements")
@@ -130,8 +145,8 @@ func (w *writer) file(f File) (*field.Node, error) {
 	return root, errors.Join(errs...)
 }
 
-// define shelves the definitions that a file lists.
-func define[T any](list []T, refer func(T) (*field.Node, error)) (errs []error) {
+// register adds the definitions that a File lists to their registry.
+func register[T any](list []T, refer func(T) (*field.Node, error)) (errs []error) {
 	for _, value := range list {
 		use, err := refer(value)
 		if err == nil && use.Form == field.Map {
@@ -143,7 +158,8 @@ func define[T any](list []T, refer func(T) (*field.Node, error)) (errs []error) 
 }
 
 func (w *writer) suite(s dq.Suite) (*field.Node, error) {
-	n, list := mapping(), &field.Node{Form: field.List}
+	n := mapping()
+	list := &field.Node{Form: field.List}
 	if err := addFields(n, w.suiteFields, &s); err != nil {
 		return nil, err
 	}
@@ -165,7 +181,8 @@ func addFields[T any](n *field.Node, fields []field.Field[T], from *T) error {
 		value, err := f.Get(from)
 		if err != nil {
 			return fmt.Errorf("%s: %w", f.Name, err)
-		} else if value == nil {
+		}
+		if value == nil {
 			continue
 		}
 		parent, name, nested := strings.Cut(f.Name, ".")
@@ -183,29 +200,33 @@ func addFields[T any](n *field.Node, fields []field.Field[T], from *T) error {
 
 func (w *writer) rule(s rules.Spec) (*field.Node, error) {
 	const maxDepth = 100
-	if w.depth++; w.depth > maxDepth+1 {
-		return nil, fmt.Errorf("templates and elements pass the limit of %d levels of nesting", maxDepth)
+	w.depth++
+	if w.depth > maxDepth+1 {
+		return nil, fmt.Errorf("templates and elements exceed the limit of %d levels of nesting", maxDepth)
 	}
 	defer func() { w.depth-- }()
 	n := mapping()
 	if s.Template != nil {
 		use, err := w.template(*s.Template)
-		if n.Add("template", use); err != nil {
+		if err != nil {
 			return nil, err
 		}
+		n.Add("template", use)
 	}
 	if s.Element != nil {
 		use, err := w.element(*s.Element)
-		if n.Add("element", use); err != nil {
+		if err != nil {
 			return nil, err
 		}
+		n.Add("element", use)
 	}
 	format := rules.CustomFormat{Name: string(s.Format), Pattern: s.Pattern}
 	if s.Format != "" {
 		s.Pattern = ""
 	}
 	err := addFields(n, w.ruleFields, &s)
-	if i := slices.IndexFunc(n.Entries, func(e field.Entry) bool { return e.Key.Text == "format" }); i >= 0 && err == nil {
+	i := slices.IndexFunc(n.Entries, func(e field.Entry) bool { return e.Key.Text == "format" })
+	if i >= 0 && err == nil {
 		n.Entries[i].Value, err = w.format(format)
 	}
 	return n, err
@@ -224,7 +245,9 @@ func (w *writer) format(f rules.CustomFormat) (*field.Node, error) {
 }
 
 func (w *writer) template(t rules.Template) (*field.Node, error) {
-	return w.templates.refer(t.Name, t, "rule", func(t rules.Template) (*field.Node, error) { return w.rule(t.Rule) })
+	return w.templates.refer(t.Name, t, "rule", func(t rules.Template) (*field.Node, error) {
+		return w.rule(t.Rule)
+	})
 }
 
 func (w *writer) element(e rules.Element) (*field.Node, error) {

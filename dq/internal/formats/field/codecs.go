@@ -15,7 +15,7 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// TextOf gives a single value as it was typed, and "" for none.
+// TextOf returns a single value as it was typed, or "" if n is absent.
 func TextOf(n *Node) (string, error) {
 	switch {
 	case n.IsAbsent():
@@ -58,21 +58,25 @@ func operator() codec[rules.Operator] {
 	return c
 }
 
-// format keeps a name that is not built in as it was typed, since it may be a host's own.
+// format returns the codec of format names. A name that is not built in is kept as typed, because it may be a
+// custom format.
 func format() codec[rules.Format] {
 	_, builtIn := pattern.FindFormat("")
-	return codec[rules.Format]{shape: Text, choices: builtIn, write: writeText[rules.Format], read: func(n *Node) (rules.Format, error) {
+	read := func(n *Node) (rules.Format, error) {
 		name, err := Choose(n, "format", builtIn)
 		if err != nil {
 			name, err = TextOf(n)
 		}
 		return rules.Format(name), err
-	}}
+	}
+	return codec[rules.Format]{shape: Text, choices: builtIn, read: read, write: writeText[rules.Format]}
 }
 
 func layout() codec[string] {
-	c, known := text(), pattern.DateLayouts()
-	c.choices, c.read = known, func(n *Node) (string, error) {
+	known := pattern.DateLayouts()
+	c := text()
+	c.choices = known
+	c.read = func(n *Node) (string, error) {
 		if i := slices.IndexFunc(known, func(l string) bool { return strings.EqualFold(l, n.Text) }); i >= 0 {
 			return known[i], nil
 		}
@@ -103,7 +107,8 @@ func condition() codec[expect.Condition] {
 		read: func(n *Node) (expect.Condition, error) {
 			if n.Form == Null {
 				return expect.Condition{}, nil
-			} else if !n.IsText() || strings.TrimSpace(n.Text) == "" { // a blank one would leave a rule that cannot fail
+			}
+			if !n.IsText() || strings.TrimSpace(n.Text) == "" { // With a blank condition, the rule could never fail.
 				return expect.Condition{}, n.Wanted("a condition such as value > 0")
 			}
 			c, err := expect.Parse(n.Text)
@@ -116,14 +121,15 @@ func condition() codec[expect.Condition] {
 	}
 }
 
-// listOf gives the codec of a list of items.
+// listOf returns the codec of a list of items.
 func listOf[V any](shape Shape, item codec[V]) codec[[]V] {
 	read := func(n *Node) ([]V, error) {
 		switch {
 		case n.Form == Null && shape != Values:
 			return nil, nil
 		case n.Form == Plain && shape != Fragments && strings.ContainsAny(n.Text, ",，"):
-			return nil, n.Mistakef("%.80q could be one value or several; write a list in [ ], or put the one value in quotes", n.Text)
+			return nil, n.Mistakef("%.80q could be one value or several; "+
+				"write a list in [ ], or put the one value in quotes", n.Text)
 		}
 		var list []V
 		var errs []error
@@ -160,12 +166,13 @@ func listOf[V any](shape Shape, item codec[V]) codec[[]V] {
 	return codec[[]V]{shape, item.choices, read, write}
 }
 
-// mapOf gives the codec of a map from names to items.
+// mapOf returns the codec of a map from names to items.
 func mapOf[V any](shape Shape, item codec[V]) codec[map[string]V] {
 	read := func(n *Node) (map[string]V, error) {
 		if n.Form != Map && !n.IsAbsent() {
 			return nil, n.Wanted("a mapping such as {name: value}")
-		} else if len(n.Entries) == 0 {
+		}
+		if len(n.Entries) == 0 {
 			return nil, nil
 		}
 		m := make(map[string]V, len(n.Entries))
@@ -173,9 +180,11 @@ func mapOf[V any](shape Shape, item codec[V]) codec[map[string]V] {
 		for _, e := range n.Entries {
 			v, err := item.read(e.Value)
 			if e.Value.Form == Blank {
-				err = e.Key.Mistakef("%.80q has no value; write it as name: value, and put text with a comma in quotes", e.Key.Text)
+				err = e.Key.Mistakef("%.80q has no value; "+
+					"write it as name: value, and put text with a comma in quotes", e.Key.Text)
 			}
-			m[e.Key.Text], errs = v, append(errs, err)
+			m[e.Key.Text] = v
+			errs = append(errs, err)
 		}
 		return m, errors.Join(errs...)
 	}

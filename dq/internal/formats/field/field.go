@@ -1,5 +1,7 @@
-// Package field turns each named field of a rule or a suite into and out of text, for every format
-// that people write rules in.
+// Package field converts each named field of a rule or a suite to and from text. All readers and writers of files
+// share it, so a field means the same in every file format.
+//
+// A reader parses its own syntax into a [Node], and a [Field] stores the node in the rule or suite.
 package field
 
 import (
@@ -11,7 +13,7 @@ import (
 	"github.com/assay/assay/internal/nearest"
 )
 
-// Shape is what a field holds.
+// Shape is the type of content that a field holds.
 type Shape string
 
 // The shapes. A single value is accepted wherever a list is.
@@ -20,25 +22,25 @@ const (
 	Flag      Shape = "flag"
 	Bound     Shape = "bound"     // a number, percent, duration, time or parameter
 	Names     Shape = "names"     // a list of text
-	Fragments Shape = "fragments" // a list of SQL, in which a comma is ordinary
+	Fragments Shape = "fragments" // a list of SQL fragments; a comma does not separate them
 	Values    Shape = "values"    // a list of values of any type, or NULL
 	Columns   Shape = "columns"   // Names, or Types
 	Types     Shape = "types"     // a map from column to type
-	Tolerance Shape = "tolerance" // a Bound, or a map from column to one, in which * is every other column
+	Tolerance Shape = "tolerance" // a Bound, or a map from column to Bound, in which * means all other columns
 	Params    Shape = "params"    // a map from name to a value or, in a suite, a list of them
 )
 
 // Field is one named field of a T, which is a rules.Spec or a dq.Suite.
 type Field[T any] struct {
-	Name    string // as in suite files; a dot joins a nested key to its parent, as in to.table
-	Doc     string
+	Name    string // the key in suite files; a dot joins a nested key to its parent, as in to.table
+	Doc     string // the help text
 	Shape   Shape
-	Choices []string // of a keyword
+	Choices []string // the allowed values, if the field holds a keyword
 
-	// Set reads a node into the field. Its error is a [Mistake], or a join of them.
+	// Set stores a node in the field. Its error is a [Mistake], or several joined by errors.Join.
 	Set func(*T, *Node) error
-	// Get gives the node that Set reads back. It is nil if the field is unset, or if another of the
-	// field's names writes it.
+	// Get returns a node that Set reads as the same value. It returns nil if the field is unset, or if the
+	// value is written under another name of the field.
 	Get func(*T) (*Node, error)
 }
 
@@ -67,7 +69,7 @@ func define[T, V any](name string, c codec[V], at func(*T) *V, doc string) Field
 	}
 }
 
-// Find gives the field with exactly that name.
+// Find returns the field with exactly that name.
 func Find[T any](fields []Field[T], name string) (Field[T], bool) {
 	if i := slices.IndexFunc(fields, func(f Field[T]) bool { return f.Name == name }); i >= 0 {
 		return fields[i], true
@@ -75,7 +77,8 @@ func Find[T any](fields []Field[T], name string) (Field[T], bool) {
 	return Field[T]{}, false
 }
 
-// Choose gives the one keyword that n spells, in any letter case and with any joint between its words.
+// Choose returns the keyword that n matches. It ignores letter case, and any spaces, hyphens and underscores. It
+// returns an error if no keyword or several keywords match.
 func Choose(n *Node, what string, keywords []string) (string, error) {
 	if !n.IsText() {
 		return "", n.Wanted("a " + what)
@@ -91,7 +94,7 @@ func Choose(n *Node, what string, keywords []string) (string, error) {
 	return "", n.Mistakef("there is no %s %.80q; %s", what, n.Text, nearest.Hint(n.Text, keywords))
 }
 
-// Spells reports whether n is the keyword, as [Choose] reads it.
+// Spells reports whether n matches the keyword, by the same rules as [Choose].
 func (n *Node) Spells(keyword string) bool { return n.IsText() && fold(n.Text) == fold(keyword) }
 
 func fold(keyword string) string {

@@ -13,20 +13,20 @@ type Form int
 const (
 	Blank  Form = iota // nothing at all
 	Null               // the word for NULL
-	Plain              // text that may stand for a number, boolean or time
+	Plain              // text that may represent a number, boolean or time
 	Quoted             // text that stays text, unless its field needs a number or time
 	List
 	Map
 )
 
-// Node is what a file or a cell holds, apart from its syntax. Nodes may be shared, so never change one.
+// Node is the content of a file or a cell, independent of its syntax. Nodes may be shared, so never modify one.
 type Node struct {
 	Form    Form
 	Text    string
-	Items   []*Node // of a List
-	Entries []Entry // of a Map, in order
+	Items   []*Node // the items of a List
+	Entries []Entry // the entries of a Map, in order
 
-	// Type is set on the Plain nodes of [Field.Get] that must not be quoted.
+	// Type is set on a Plain node from [Field.Get] if the node must be written without quotes.
 	Type expect.Type
 
 	File         string
@@ -36,7 +36,7 @@ type Node struct {
 // Entry is a key of a Map and its value.
 type Entry struct{ Key, Value *Node }
 
-// Word gives a Plain node.
+// Word returns a Plain node.
 func Word(text string) *Node { return &Node{Form: Plain, Text: text} }
 
 // Add appends an entry to a Map that is being built.
@@ -51,7 +51,7 @@ func (n *Node) IsAbsent() bool { return n.Form == Blank || n.Form == Null }
 // IsText reports whether n is one value, and not NULL.
 func (n *Node) IsText() bool { return n.Form == Plain || n.Form == Quoted }
 
-// AsList gives the items of a List. Anything else but a Blank is a list of one.
+// AsList returns the items of a List. A Blank has no items, and any other node is a list of one item.
 func (n *Node) AsList() []*Node {
 	if n.Form == List || n.Form == Blank {
 		return n.Items
@@ -59,7 +59,7 @@ func (n *Node) AsList() []*Node {
 	return []*Node{n}
 }
 
-// Mistake is what is wrong with a node.
+// Mistake is an error at a node.
 type Mistake struct {
 	At      *Node
 	Message string
@@ -67,12 +67,12 @@ type Mistake struct {
 
 func (m *Mistake) Error() string { return m.Message }
 
-// Mistakef gives a [Mistake] at n.
+// Mistakef returns a [Mistake] at n.
 func (n *Node) Mistakef(format string, args ...any) error {
 	return &Mistake{n, fmt.Sprintf(format, args...)}
 }
 
-// Wanted gives the [Mistake] of n standing where something else should.
+// Wanted returns a [Mistake] that says what was found at n and what was expected there.
 func (n *Node) Wanted(what string) error {
 	found := [...]string{Blank: "nothing", Null: "null", List: "a list", Map: "a mapping"}[n.Form]
 	if n.IsText() {

@@ -13,20 +13,24 @@ import (
 
 type spec = rules.Spec
 
-// OfRule lists the fields of a rule, in the order in which they are written. Its template and
-// element are not among them, and format is only a name: those need definitions from elsewhere.
+// OfRule returns the fields of a rule, in the order in which they are written. It omits template and element, and
+// its format field holds only a name, because those three need definitions from elsewhere.
 func OfRule() []Field[spec] {
 	var kinds []rules.Kind
 	for _, k := range dq.Kinds() {
 		kinds = append(kinds, k.Name)
 	}
-	return slices.Concat([]Field[spec]{
-		define("name", text(), func(s *spec) *string { return &s.Name }, "The rule's ID, in place of the derived one."),
-		define("kind", keyword("kind", kinds...), func(s *spec) *rules.Kind { return &s.Kind }, "What the rule measures."),
-	}, columns(), arguments(false), params(), tolerances(), arguments(true), scope(), expectation(), baseline(), labels())
+	identity := []Field[spec]{
+		define("name", text(), func(s *spec) *string { return &s.Name },
+			"The rule's ID; by default, it is derived from what the rule measures."),
+		define("kind", keyword("kind", kinds...), func(s *spec) *rules.Kind { return &s.Kind },
+			"What the rule measures."),
+	}
+	return slices.Concat(identity, columns(), arguments(false), params(), tolerances(), arguments(true),
+		scope(), expectation(), baseline(), labels())
 }
 
-// columns gives the three names under which a rule's columns, or a schema's, may stand.
+// columns returns the three fields that can hold the columns of a rule or a schema.
 func columns() []Field[spec] {
 	list := define("columns", listOf(Names, text()), func(s *spec) *[]string { return &s.Columns }, "")
 	types := define("types", mapOf(Types, keyword("column type", rules.TypeText, rules.TypeInteger, rules.TypeNumber,
@@ -38,7 +42,7 @@ func columns() []Field[spec] {
 		{
 			Name: "column", Shape: Text, Doc: "The column to check.",
 			Set: func(s *spec, n *Node) error {
-				if n.IsText() { // one name, whatever it holds
+				if n.IsText() { // This is one name, even if it contains a comma.
 					n = &Node{Form: List, Items: []*Node{n}, File: n.File, Line: n.Line, Column: n.Column}
 				}
 				return setList(s, n)
@@ -51,7 +55,9 @@ func columns() []Field[spec] {
 			},
 		},
 		{
-			Name: "columns", Shape: Columns, Doc: "One key, or a rule for each column, by kind. For a schema, each column and its type.",
+			Name: "columns", Shape: Columns,
+			Doc: "The columns to check. Depending on the kind, they form one key, or each gets its own rule. " +
+				"For a schema, each column and its type.",
 			Set: func(s *spec, n *Node) error {
 				if n.Form == Map {
 					return setTypes(s, n)
@@ -77,8 +83,9 @@ func columns() []Field[spec] {
 	}
 }
 
-// once gives a Set for a field that has several names, of which only one may be used.
-func once(f Field[spec], complaint string) func(*spec, *Node) error {
+// once returns a Set function for a field that has several names. It fails with message if the field is already
+// set.
+func once(f Field[spec], message string) func(*spec, *Node) error {
 	return func(s *spec, n *Node) error {
 		switch earlier, _ := f.Get(s); {
 		case earlier == nil:
@@ -86,13 +93,14 @@ func once(f Field[spec], complaint string) func(*spec, *Node) error {
 		case n.IsAbsent():
 			return nil
 		}
-		return n.Mistakef("%s", complaint)
+		return n.Mistakef("%s", message)
 	}
 }
 
 func unwritten(*spec) (*Node, error) { return nil, nil }
 
-// arguments describes the fields of rules.Args by their types. A nested one belongs to the other table.
+// arguments returns the fields of rules.Args, with a codec chosen by each one's type. The nested fields are those
+// of the other table, such as to.table.
 func arguments(nested bool) (fields []Field[spec]) {
 	for _, a := range argument.Of[rules.Args]() {
 		isWrittenElsewhere := a.Name == "types" || a.Name == "tolerance" || a.Name == "tolerances"
@@ -143,11 +151,14 @@ func params() []Field[spec] {
 	}
 }
 
-// tolerances gives the field that holds both Spec.Tolerance and Spec.Tolerances, under either name.
+// tolerances returns the field that holds both Spec.Tolerance and Spec.Tolerances, under either name.
 func tolerances() []Field[spec] {
 	const others = "*"
 	one, each := bound(), mapOf(Tolerance, bound())
-	f := Field[spec]{Name: "tolerance", Shape: Tolerance, Doc: "How far numbers may differ: one amount, or one for each column, with * for the others."}
+	f := Field[spec]{
+		Name: "tolerance", Shape: Tolerance,
+		Doc: "How much numbers may differ: one amount, or one for each column, with * for all other columns.",
+	}
 	f.Set = func(s *spec, n *Node) (err error) {
 		if n.Form != Map {
 			s.Tolerance, err = one.read(n)
@@ -155,7 +166,8 @@ func tolerances() []Field[spec] {
 		}
 		s.Tolerances, err = each.read(n)
 		s.Tolerance = s.Tolerances[others]
-		if delete(s.Tolerances, others); len(s.Tolerances) == 0 {
+		delete(s.Tolerances, others)
+		if len(s.Tolerances) == 0 {
 			s.Tolerances = nil
 		}
 		return err
@@ -163,9 +175,10 @@ func tolerances() []Field[spec] {
 	f.Get = func(s *spec) (*Node, error) {
 		all := map[string]expect.Value{}
 		if _, taken := s.Tolerances[others]; taken {
-			return nil, errors.New("* is not a column; set Tolerance for them all")
+			return nil, errors.New("* is not a column; to cover all columns, set Tolerance")
 		}
-		if maps.Copy(all, s.Tolerances); !s.Tolerance.IsNull() {
+		maps.Copy(all, s.Tolerances)
+		if !s.Tolerance.IsNull() {
 			if n, err := one.write(s.Tolerance); err != nil || (len(all) == 0 && n.IsText()) {
 				return n, err
 			}
@@ -177,15 +190,24 @@ func tolerances() []Field[spec] {
 		return each.write(all)
 	}
 	f.Set = once(f, "give tolerance or tolerances, not both")
-	return []Field[spec]{f, {Name: "tolerances", Shape: Tolerance, Doc: "Another name for tolerance.", Set: f.Set, Get: unwritten}}
+	alias := Field[spec]{
+		Name: "tolerances", Shape: Tolerance, Doc: "Another name for tolerance.", Set: f.Set, Get: unwritten,
+	}
+	return []Field[spec]{f, alias}
 }
 
 func scope() []Field[spec] {
+	nulls := keyword("nulls setting", rules.NullsSkip, rules.NullsPass, rules.NullsFail)
 	return []Field[spec]{
-		define("where", listOf(Fragments, text()), func(s *spec) *[]string { return &s.Where }, "An SQL condition that picks the rule's rows."),
-		define("scope", keyword("scope", rules.ScopeSuite, rules.ScopeTable), func(s *spec) *rules.Scope { return &s.Scope }, "With table, the suite's filter is dropped."),
-		define("group_by", listOf(Names, text()), func(s *spec) *[]string { return &s.GroupBy }, "Judges each group by itself."),
-		define("nulls", keyword("nulls setting", rules.NullsSkip, rules.NullsPass, rules.NullsFail), func(s *spec) *rules.Nulls { return &s.Nulls }, "What becomes of the rows that would be skipped."),
+		define("where", listOf(Fragments, text()), func(s *spec) *[]string { return &s.Where },
+			"An SQL condition that selects the rows that the rule checks."),
+		define("scope", keyword("scope", rules.ScopeSuite, rules.ScopeTable),
+			func(s *spec) *rules.Scope { return &s.Scope },
+			"Set it to table to ignore the suite's filter."),
+		define("group_by", listOf(Names, text()), func(s *spec) *[]string { return &s.GroupBy },
+			"The columns to group by. Each group is checked separately."),
+		define("nulls", nulls, func(s *spec) *rules.Nulls { return &s.Nulls },
+			"How to count a row that cannot be checked because of a NULL; by default, it is skipped."),
 	}
 }
 
@@ -200,38 +222,56 @@ func expectation() []Field[spec] {
 		}
 		return expect.Not(c), nil
 	}
-	holds := define("expect", condition(), expected, "What the metrics must meet, such as fail_rate <= 0.5%.")
-	alert := define("alert_if", negated, expected, "What the metrics must not meet, in place of expect.")
-	holds.Set, alert.Set, alert.Get = once(holds, both), once(alert, both), unwritten
+	holds := define("expect", condition(), expected,
+		"The condition that the metrics must meet, such as fail_rate <= 0.5%.")
+	alert := define("alert_if", negated, expected,
+		"A condition that the metrics must not meet. Use it instead of expect.")
+	holds.Set = once(holds, both)
+	alert.Set = once(alert, both)
+	alert.Get = unwritten
 	return []Field[spec]{
 		holds, alert,
-		define("warn_if", condition(), func(s *spec) *expect.Condition { return &s.WarnIf }, "Makes a rule that would pass warn."),
+		define("warn_if", condition(), func(s *spec) *expect.Condition { return &s.WarnIf },
+			"If this condition is true, a rule that would pass gives a warning instead."),
 	}
 }
 
 func baseline() []Field[spec] {
+	missing := keyword("choice for a missing baseline", expect.MissingUnknown, expect.MissingZero, expect.MissingFail)
+	sensitivity := keyword("sensitivity", expect.SensitivityLow, expect.SensitivityMedium, expect.SensitivityHigh)
 	return []Field[spec]{
 		define("baseline.runs", keyword("choice of runs", expect.RunsAll, expect.RunsPassed),
 			func(s *spec) *expect.Runs { return &s.Baseline.Runs }, "Which runs may supply a baseline."),
-		define("baseline.missing", keyword("choice for a missing baseline", expect.MissingUnknown, expect.MissingZero, expect.MissingFail),
-			func(s *spec) *expect.Missing { return &s.Baseline.Missing }, "What a test does without a baseline."),
+		define("baseline.missing", missing,
+			func(s *spec) *expect.Missing { return &s.Baseline.Missing }, "What happens when there is no baseline."),
 		define("baseline.zero", keyword("choice for a baseline of zero", expect.ZeroUnchanged, expect.ZeroFail),
-			func(s *spec) *expect.Zero { return &s.Baseline.Zero }, "What a change does when its baseline is 0."),
-		define("baseline.signed", flag(), func(s *spec) *bool { return &s.Baseline.Signed }, "Divides a change by the baseline, not by its size."),
-		define("baseline.sensitivity", keyword("sensitivity", expect.SensitivityLow, expect.SensitivityMedium, expect.SensitivityHigh),
-			func(s *spec) *expect.Sensitivity { return &s.Baseline.Sensitivity }, "The higher, the narrower a forecast's band."),
+			func(s *spec) *expect.Zero { return &s.Baseline.Zero }, "How a change is checked when its baseline is 0."),
+		define("baseline.signed", flag(), func(s *spec) *bool { return &s.Baseline.Signed },
+			"Divides a change by the baseline, not by its absolute value."),
+		define("baseline.sensitivity", sensitivity,
+			func(s *spec) *expect.Sensitivity { return &s.Baseline.Sensitivity },
+			"A higher sensitivity makes the range that a forecast accepts narrower."),
 	}
 }
 
 func labels() []Field[spec] {
-	dimensions := keyword("dimension", rules.Completeness, rules.Uniqueness, rules.Validity, rules.Accuracy, rules.Consistency, rules.Timeliness)
+	dimensions := keyword("dimension", rules.Completeness, rules.Uniqueness, rules.Validity,
+		rules.Accuracy, rules.Consistency, rules.Timeliness)
 	return []Field[spec]{
-		define("strength", keyword("strength", rules.Strong, rules.Weak), func(s *spec) *rules.Strength { return &s.Strength }, "A strong rule blocks the run; a weak one warns."),
-		define("dimension", dimensions, func(s *spec) *rules.Dimension { return &s.Dimension }, "The side of quality that the score counts towards."),
-		define("weight", bound(), func(s *spec) *expect.Value { return &s.Weight }, "The rule's weight in the score; 1 by default."),
-		define("tags", listOf(Names, text()), func(s *spec) *[]string { return &s.Tags }, "Labels for reports and for routing alerts."),
-		define("disabled", flag(), func(s *spec) *bool { return &s.Disabled }, "Keeps the rule in the report without running it."),
-		define("allow_no_data", flag(), func(s *spec) *bool { return &s.AllowNoData }, "Lets the rule pass when there is nothing to measure."),
-		define("description", text(), func(s *spec) *string { return &s.Description }, "What the rule is for; may hold $[default] or $[metric]."),
+		define("strength", keyword("strength", rules.Strong, rules.Weak),
+			func(s *spec) *rules.Strength { return &s.Strength },
+			"A strong rule (the default) blocks the run if it does not pass. A weak rule only gives a warning."),
+		define("dimension", dimensions, func(s *spec) *rules.Dimension { return &s.Dimension },
+			"The aspect of data quality that the rule is scored under."),
+		define("weight", bound(), func(s *spec) *expect.Value { return &s.Weight },
+			"The rule's weight in the score; 1 by default."),
+		define("tags", listOf(Names, text()), func(s *spec) *[]string { return &s.Tags },
+			"Labels for reports and for routing alerts."),
+		define("disabled", flag(), func(s *spec) *bool { return &s.Disabled },
+			"Keeps the rule in the report without running it."),
+		define("allow_no_data", flag(), func(s *spec) *bool { return &s.AllowNoData },
+			"Lets the rule pass when there is nothing to measure."),
+		define("description", text(), func(s *spec) *string { return &s.Description },
+			"What the rule is for. It may contain $[default] or $[metric]."),
 	}
 }

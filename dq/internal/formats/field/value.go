@@ -20,7 +20,7 @@ func ValueTypes() []string {
 	return strings.Fields("text number float percent duration date timestamp instant boolean")
 }
 
-// WithType writes a value so that no syntax can make it another.
+// WithType returns a node that states the type of a value, so that it is read as that type in every format.
 func WithType(t expect.Type, text string) *Node { return (&Node{Form: Map}).Add(string(t), Word(text)) }
 
 var quotient = regexp.MustCompile(`^-?[1-9]\d{0,999}/[1-9]\d{0,999}$`)
@@ -47,12 +47,12 @@ func readWithType(n *Node) (expect.Value, error) {
 
 func typed(v expect.Value) *Node { return &Node{Form: Plain, Text: v.String(), Type: v.Type()} }
 
-// valueCodec gives the codec of values whose text is read by parse. It writes each in the simplest
-// form that reads back the same.
+// valueCodec returns a codec for values whose text is read by parse. The codec writes each value in the simplest
+// form that reads back as the same value.
 func valueCodec(shape Shape, parse func(*Node) (expect.Value, error)) codec[expect.Value] {
 	read := func(n *Node) (expect.Value, error) {
 		switch {
-		case n.Form == Blank && shape == Bound: // more likely forgotten than meant to be no bound
+		case n.Form == Blank && shape == Bound: // A blank is more likely an oversight than "no bound".
 			return expect.Value{}, n.Wanted("a value")
 		case n.IsAbsent():
 			return expect.Value{}, nil
@@ -91,8 +91,8 @@ func valueCodec(shape Shape, parse func(*Node) (expect.Value, error)) codec[expe
 
 var yearFirst = regexp.MustCompile(`^(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?(?: (\d\d?):(.*)|( .*))?$`)
 
-// ISODate respells a date that starts with its year, such as 2026/1/5 or 2026/1/5 9:30.
-// It leaves other text as it is.
+// ISODate rewrites a date that starts with its year, such as 2026/1/5 or 2026/1/5 9:30, in ISO 8601 form. It
+// returns other text unchanged.
 func ISODate(text string) string {
 	m := yearFirst.FindStringSubmatch(text)
 	switch {
@@ -108,14 +108,15 @@ func ISODate(text string) string {
 func parseBound(n *Node) (expect.Value, error) {
 	v, err := expect.ParseValue(ISODate(strings.ReplaceAll(width.Fold.String(n.Text), "−", "-")))
 	if err != nil {
-		return v, n.Wanted("a number such as 1234.5, a percent, a duration, a time such as 2026-01-05 or a ${parameter}")
+		return v, n.Wanted("a number such as 1234.5, a percent, a duration, " +
+			"a time such as 2026-01-05 or a ${parameter}")
 	}
 	return v, nil
 }
 
 func bound() codec[expect.Value] { return valueCodec(Bound, parseBound) }
 
-// percent reads a bare number as so many percent.
+// percent returns a codec that reads a plain number as a percentage, so 10 means 10%.
 func percent() codec[expect.Value] {
 	return valueCodec(Bound, func(n *Node) (expect.Value, error) {
 		v, err := parseBound(n)
@@ -126,37 +127,41 @@ func percent() codec[expect.Value] {
 	})
 }
 
-// scalar reads plain text as a number, boolean or time if that loses nothing that matters, as
-// lossless tells. Everything else is text.
+// scalar returns a codec that reads plain text as a number, boolean or time if lossless reports that nothing
+// important is lost. It reads everything else as text.
 func scalar(lossless func(typed string, v expect.Value) bool) codec[expect.Value] {
-	types := []expect.Type{expect.TypeNumber, expect.TypeBoolean, expect.TypeDate, expect.TypeTimestamp, expect.TypeInstant}
+	types := []expect.Type{
+		expect.TypeNumber, expect.TypeBoolean, expect.TypeDate, expect.TypeTimestamp, expect.TypeInstant,
+	}
 	return valueCodec(Values, func(n *Node) (expect.Value, error) {
 		for i := 0; n.Form == Plain && i < len(types); i++ {
 			if v, err := types[i].Parse(n.Text); err == nil && lossless(n.Text, v) {
 				return v, nil
 			}
 		}
-		unescaped, err := sqltext.Expand(n.Text, nil) // it holds no reference
+		unescaped, err := sqltext.Expand(n.Text, nil) // The text contains no parameter reference.
 		return expect.ValueOf(unescaped), err
 	})
 }
 
-// listed is a value that a column is compared with. Text is read by the column's type, so 1.50
-// and 010 can stay as they were typed, and suit a text column as well as a numeric one.
+// listed returns the codec of values that a column is compared with. Text is later converted to the column's type,
+// so 1.50 and 010 can stay as typed, and work for both text and numeric columns.
 func listed() codec[expect.Value] {
 	return scalar(func(typed string, v expect.Value) bool { return typed == v.String() })
 }
 
-var code = regexp.MustCompile(`^(\+|-?0\d)`)
+var numericCode = regexp.MustCompile(`^(\+|-?0\d)`)
 
-// literal is a value whose own type counts. 1.50 is a number, while 010 and +8610 are codes.
+// literal returns the codec of values whose own type matters. 1.50 is a number, but 010 and +8610 are codes, so
+// they stay text.
 func literal() codec[expect.Value] {
 	return scalar(func(typed string, v expect.Value) bool {
-		return v.Type() != expect.TypeNumber || !code.MatchString(typed)
+		return v.Type() != expect.TypeNumber || !numericCode.MatchString(typed)
 	})
 }
 
-// param is a suite's parameter: a value or a list of them, in Go's own types where they hold it.
+// param returns the codec of a suite's parameter, which is a value or a list of values. It uses Go's built-in types
+// where they can represent the value exactly.
 func param() codec[any] {
 	one := literal()
 	list := listOf(Values, one)
@@ -174,7 +179,8 @@ func param() codec[any] {
 	}
 	write := func(x any) (*Node, error) {
 		v, slice := expect.ValueOf(x), reflect.ValueOf(x)
-		if v.Type() != expect.TypeInvalid || slice.Kind() != reflect.Slice || slice.Type().Elem().Kind() == reflect.Uint8 {
+		isList := slice.Kind() == reflect.Slice && slice.Type().Elem().Kind() != reflect.Uint8
+		if v.Type() != expect.TypeInvalid || !isList {
 			return one.write(v)
 		}
 		values := make([]expect.Value, slice.Len())

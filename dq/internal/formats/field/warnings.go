@@ -10,12 +10,12 @@ import (
 )
 
 var (
-	joints = regexp.MustCompile(`[/／\\｜、；\s\x{3000}]+`)
-	// wellKnown are values that hold a joint and are plainly one: N/A, a date, a time or an address.
+	separators = regexp.MustCompile(`[/／\\｜、；\s\x{3000}]+`)
+	// wellKnown matches values that contain a separator but are clearly one value: N/A, a date, a time or a URL.
 	wellKnown = regexp.MustCompile(`^(?i:#?n/a)$|^\d{1,4}[-/]\d\d?[-/]\d{1,4}\b|://`)
 )
 
-// JoinedValues gives a warning for each unquoted item of a list of values that looks like several.
+// JoinedValues returns a warning for each unquoted item of a list of values that looks like several values.
 func JoinedValues(list *Node) (warnings []Mistake) {
 	items := list.AsList()
 	for _, item := range items {
@@ -28,8 +28,9 @@ func JoinedValues(list *Node) (warnings []Mistake) {
 	return warnings
 }
 
-// joinedParts gives the values that an item could stand for, or nil. In a list that has commas, whose author
-// knows how to separate values, only Chinese words are doubted, since they are often joined with a slash.
+// joinedParts returns the separate values that an item may have been meant as, or nil. If the list has several
+// items, its author knows how to separate values. Then only Chinese words are suspected, because they are often
+// joined with a slash.
 func joinedParts(item *Node, alone bool) []string {
 	isChinese := strings.ContainsFunc(item.Text, func(r rune) bool { return unicode.Is(unicode.Han, r) })
 	if item.Form != Plain || (!alone && !isChinese) {
@@ -38,7 +39,7 @@ func joinedParts(item *Node, alone bool) []string {
 	if wellKnown.MatchString(item.Text) || sqltext.HasReference(item.Text) {
 		return nil
 	}
-	if parts := strings.Fields(joints.ReplaceAllString(item.Text, " ")); len(parts) > 1 {
+	if parts := strings.Fields(separators.ReplaceAllString(item.Text, " ")); len(parts) > 1 {
 		return parts
 	}
 	return nil
