@@ -16,18 +16,20 @@ import (
 	"github.com/assay/assay/dq/workbook/internal/xlsx"
 )
 
-// annotation matches a cell that Annotate wrote, which reading passes over.
+// annotation matches a cell that Annotate wrote. Reading skips such cells.
 var annotation = regexp.MustCompile(`^⚠ [A-Z]{1,3}\d+: `)
 
 const mistakesSheet = "# Mistakes"
 
-// heldCellBytes is about what excelize spends on a cell, even an empty one.
-const heldCellBytes = 128
+// cellMemoryBytes is the approximate memory that excelize uses for a cell, even an empty one.
+const cellMemoryBytes = 128
 
-// Annotate writes a copy of the workbook that was read, with the reasons beside each row that has
-// mistakes, and a sheet that lists them all. The copy can be corrected and read as it is. That of a CSV file
-// is an .xlsx workbook too.
-// It fails if the file could not be opened as a workbook, or reaches too far to copy within the limits.
+// Annotate writes a copy of the workbook that was read, with a message next to each row that has mistakes, and a
+// sheet that lists all of them. The copy can be corrected and read again without removing the messages. The copy of
+// a CSV file is also an .xlsx workbook.
+//
+// Annotate returns an error if the file could not be opened as a workbook, or if its sheets, including their empty
+// cells, are too large to copy within the limits.
 func (e *Error) Annotate(to io.Writer) (err error) {
 	if e.original == nil {
 		return errors.New("the file could not be opened as a workbook, so there is nothing to annotate")
@@ -36,24 +38,26 @@ func (e *Error) Annotate(to io.Writer) (err error) {
 	if err != nil {
 		return fmt.Errorf("annotating the workbook: %w", err)
 	}
-	defer func() { // excelize trusts the parts of a file to agree
+	defer func() { // excelize can panic if the parts of a file are inconsistent.
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("annotating the workbook: it is damaged: %v", cause)
 		}
 	}()
 	data := e.original
 	if !xlsx.IsContainer(data) {
-		if data, err = asXLSX(data); err != nil {
+		data, err = asXLSX(data)
+		if err != nil {
 			return fmt.Errorf("annotating the CSV file: %w", err)
 		}
 	}
 	limit := int64(e.limits.budget().ExpandedBytes)
-	f, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: limit, UnzipXMLSizeLimit: limit})
+	options := excelize.Options{UnzipSizeLimit: limit, UnzipXMLSizeLimit: limit}
+	f, err := excelize.OpenReader(bytes.NewReader(data), options)
 	if err != nil {
 		return fmt.Errorf("annotating the workbook: %w", err)
 	}
 	c := &canvas{File: f}
-	c.dropMissingStyles()
+	c.detectMissingStyles()
 	c.check(c.DeleteSheet(mistakesSheet))
 	for _, name := range slices.Sorted(maps.Keys(sheets)) {
 		if !isOwn(name) {
@@ -71,27 +75,32 @@ func (e *Error) Annotate(to io.Writer) (err error) {
 	return c.finish(to)
 }
 
-// sheets reads every sheet again, and makes sure that excelize can hold them all.
+// sheets reads every sheet again, and checks that excelize can load them all within the limit.
 func (e *Error) sheets() (map[string]xlsx.Sheet, error) {
 	budget := e.limits.budget()
 	book, err := openBook(e.original, budget)
 	if err != nil {
 		return nil, err
 	}
-	sheets, room := map[string]xlsx.Sheet{}, int64(budget.ExpandedBytes/heldCellBytes)
+	sheets := map[string]xlsx.Sheet{}
+	cellsLeft := int64(budget.ExpandedBytes / cellMemoryBytes)
 	for i, name := range book.Sheets {
-		if sheets[name], err = book.Sheet(i); err != nil {
+		sheet, err := book.Sheet(i)
+		if err != nil {
 			return nil, err
 		}
-		if room -= sheets[name].Extent + int64(len(e.Mistakes)*sheets[name].Width); room < 0 {
-			return nil, fmt.Errorf("with its empty cells, the sheet %q passes the limit of %d bytes; delete what stands far from the rules", name, budget.ExpandedBytes)
+		sheets[name] = sheet
+		cellsLeft -= sheet.Extent + int64(len(e.Mistakes)*sheet.Width)
+		if cellsLeft < 0 {
+			return nil, fmt.Errorf("with its empty cells, the sheet %q exceeds the limit of %d bytes; "+
+				"delete the cells that are far from the rules", name, budget.ExpandedBytes)
 		}
 	}
 	return sheets, nil
 }
 
 func (e *Error) annotateSheet(c *canvas, name string, sheet xlsx.Sheet) {
-	free := 1 // the first column after all that is the author's
+	free := 1 // the first column to the right of the author's cells
 	for _, row := range sheet.Rows {
 		for _, cell := range row.Cells {
 			if annotation.MatchString(cell.Text) {
@@ -111,7 +120,10 @@ func (e *Error) annotateSheet(c *canvas, name string, sheet xlsx.Sheet) {
 		return
 	}
 	const width = 90
-	red := c.style(excelize.Style{Font: &excelize.Font{Family: font, Size: fontSize, Color: "C00000"}, Alignment: &excelize.Alignment{Vertical: "top", WrapText: true}})
+	red := c.style(excelize.Style{
+		Font:      &excelize.Font{Family: font, Size: fontSize, Color: "C00000"},
+		Alignment: &excelize.Alignment{Vertical: "top", WrapText: true},
+	})
 	for _, row := range slices.Sorted(maps.Keys(reasons)) {
 		for i, reason := range reasons[row] {
 			reasons[row][i] = shortened(reason)
@@ -123,7 +135,7 @@ func (e *Error) annotateSheet(c *canvas, name string, sheet xlsx.Sheet) {
 	c.check(c.SetColWidth(name, columnName(free), columnName(free), width))
 }
 
-// shortened keeps a message that quotes a long cell readable.
+// shortened cuts the middle out of a long message, so that a message that quotes a long cell stays readable.
 func shortened(message string) string {
 	const most = 600
 	if runes := []rune(display.Line(message)); len(runes) > most {

@@ -21,7 +21,8 @@ func TestTheBlankWorkbook(t *testing.T) {
 		require.NoError(t, workbook.WriteBlank(&data, workbook.WithLanguage(language)))
 		requireMistakes(t, data.Bytes(), "!: has no rules")
 
-		b, kinds := open(t, data.Bytes()), dq.Kinds()
+		b := open(t, data.Bytes())
+		kinds := dq.Kinds()
 		dropDowns, err := b.GetDataValidations(words.rules)
 		require.NoError(t, err)
 		offers := map[string]string{}

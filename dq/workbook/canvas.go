@@ -11,16 +11,16 @@ import (
 	"github.com/assay/assay/dq/workbook/internal/xlsx"
 )
 
-// canvas is a workbook that is being filled. It keeps the first error.
+// canvas is a workbook that is being written. It records the first error, which finish returns.
 type canvas struct {
 	*excelize.File
 	err      error
 	unstyled bool // the workbook has no styles to add to
 }
 
-// dropMissingStyles has a workbook that lacks its styles filled without any. They are optional in the
-// format, but excelize takes them for granted.
-func (c *canvas) dropMissingStyles() {
+// detectMissingStyles turns off styling if the workbook has no styles. Styles are optional in the file format, but
+// excelize assumes that they exist.
+func (c *canvas) detectMissingStyles() {
 	if s := c.Styles; s == nil || s.Fonts == nil || s.Fills == nil || s.Borders == nil || s.CellXfs == nil {
 		c.unstyled = true
 	}
@@ -30,8 +30,8 @@ func (c *canvas) check(err error) { c.err = cmp.Or(c.err, err) }
 
 const font, fontSize = "Calibri", 11
 
-// textFormat is the number format Text. Under it a spreadsheet leaves alone whatever is typed or
-// edited, so that neither 1-2 becomes a date nor =x a formula.
+// textFormat is the number format Text. In this format, a spreadsheet does not convert what is typed, so 1-2 does
+// not become a date and =x does not become a formula.
 const textFormat = 49
 
 func (c *canvas) style(s excelize.Style) int {
@@ -44,10 +44,11 @@ func (c *canvas) style(s excelize.Style) int {
 	return id
 }
 
-// put writes a cell as text. It takes its column's style unless one is given.
+// put writes a cell as text. If style is 0, the cell has the style of its column.
 func (c *canvas) put(sheet string, column, row int, text string, style int) {
 	name := xlsx.Cell{Row: row, Column: column}.Name()
-	if c.check(c.SetCellStr(sheet, name, text)); style != 0 {
+	c.check(c.SetCellStr(sheet, name, text))
+	if style != 0 {
 		c.check(c.SetCellStyle(sheet, name, name, style))
 	}
 }
@@ -57,12 +58,12 @@ func columnName(number int) string {
 	return name
 }
 
-// addSheet writes rows under a header that stays in view. Text that is prose is wrapped.
-func (c *canvas) addSheet(name string, rows [][]string, prose bool) {
+// addSheet writes rows under a frozen header row. If wrap is true, long text is wrapped.
+func (c *canvas) addSheet(name string, rows [][]string, wrap bool) {
 	const narrowest, widest = 12, 60
 	_, err := c.NewSheet(name)
 	c.check(err)
-	body := c.style(excelize.Style{Alignment: &excelize.Alignment{Vertical: "top", WrapText: prose}})
+	body := c.style(excelize.Style{Alignment: &excelize.Alignment{Vertical: "top", WrapText: wrap}})
 	head := c.style(excelize.Style{
 		Font: &excelize.Font{Family: font, Size: fontSize, Bold: true, Color: "FFFFFF"},
 		Fill: excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"2F5575"}},
@@ -73,12 +74,14 @@ func (c *canvas) addSheet(name string, rows [][]string, prose bool) {
 	widths := make([]int, len(rows[0]))
 	for i, cells := range rows {
 		for j, text := range cells {
-			if prose {
+			if wrap {
 				c.makeRoom(name, i+1, linesOf(text, widest))
 			}
 			if text == "" {
 				continue
-			} else if widths[j] = max(widths[j], display.Width(text[:min(len(text), 3*widest)])); i == 0 {
+			}
+			widths[j] = max(widths[j], display.Width(text[:min(len(text), 3*widest)]))
+			if i == 0 {
 				c.put(name, j+1, 1, text, head)
 			} else {
 				c.put(name, j+1, i+1, text, 0)
@@ -92,7 +95,7 @@ func (c *canvas) addSheet(name string, rows [][]string, prose bool) {
 	c.check(c.SetPanes(name, &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}))
 }
 
-// linesOf is about how many lines text takes when it is wrapped in a column.
+// linesOf estimates how many lines text needs when it is wrapped in a column of the given width.
 func linesOf(text string, width int) (lines int) {
 	for line := range strings.Lines(text) {
 		lines += display.Width(line)/width + 1
@@ -100,7 +103,7 @@ func linesOf(text string, width int) (lines int) {
 	return lines
 }
 
-// makeRoom makes a row high enough for wrapped text, which not every program does by itself.
+// makeRoom makes a row tall enough for wrapped text, because not every program does that automatically.
 func (c *canvas) makeRoom(sheet string, row, lines int) {
 	const lineHeight = 15
 	if height, _ := c.GetRowHeight(sheet, row); lines > 1 && height < float64(lines*lineHeight) {
@@ -110,9 +113,10 @@ func (c *canvas) makeRoom(sheet string, row, lines int) {
 
 func (c *canvas) finish(to io.Writer) error {
 	if c.err == nil {
-		// Buffered, so that nothing is written unless all is.
+		// Use a buffer, so that nothing is written if encoding fails.
 		data, err := c.WriteToBuffer()
-		if c.check(err); err == nil {
+		c.check(err)
+		if err == nil {
 			_, err = data.WriteTo(to)
 			c.check(err)
 		}

@@ -13,7 +13,7 @@ import (
 	"github.com/assay/assay/expect"
 )
 
-// readCell gives what a cell under a header stands for.
+// readCell parses a cell according to its header. levels is the limit on nesting.
 func (v *vocabulary) readCell(h *header, c xlsx.Cell, levels int) (*field.Node, error) {
 	if err := checkType(h, c); err != nil {
 		return nil, err
@@ -35,7 +35,8 @@ func (v *vocabulary) readCell(h *header, c xlsx.Cell, levels int) (*field.Node, 
 	case field.Bound, field.Tolerance:
 		if isExact {
 			break
-		} else if looksLikePairs(h, text) {
+		}
+		if looksLikePairs(h, text) {
 			return parsePairs(text, levels)
 		}
 		text = plainBound(h, text)
@@ -54,32 +55,37 @@ func looksLikePairs(h *header, text string) bool {
 	return strings.HasPrefix(text, "{") || (h.shape == field.Tolerance && strings.ContainsAny(text, colons))
 }
 
-// checkType refuses a cell that the spreadsheet changed, if what was typed matters and cannot be told.
+// checkType returns an error if the spreadsheet converted a cell, and the original text matters but is lost.
 func checkType(h *header, c xlsx.Cell) error {
+	acceptsConverted := h.shape == field.Bound || h.shape == field.Tolerance || h.shape == field.Flag ||
+		strings.HasSuffix(h.name, "description")
 	switch {
 	case c.Type == xlsx.Damaged:
 		return errors.New(c.Text)
 	case c.Type == xlsx.Clock && h.shape != field.Bound:
 		return errors.New(xlsx.TakenForATime)
-	case h.shape == field.Bound || h.shape == field.Tolerance || h.shape == field.Flag || strings.HasSuffix(h.name, "description"):
+	case acceptsConverted:
 		return nil
 	case c.Type == xlsx.Reshaped:
-		return fmt.Errorf("the spreadsheet took this for the one number %s, as it does with 100,200 or 1/2 or 1E5; %s", c.Text, xlsx.TypeAsText)
+		return fmt.Errorf("the spreadsheet converted this to the one number %s, "+
+			"as it does with 100,200 or 1/2 or 1E5; %s", c.Text, xlsx.TypeAsText)
 	case h.shape != field.Values && (c.Type == xlsx.Date || c.Type == xlsx.Boolean):
-		return fmt.Errorf("the spreadsheet turned this into %s, and how it was typed is lost; %s", c.Text, xlsx.TypeAsText)
+		return fmt.Errorf("the spreadsheet turned this into %s, and how it was typed is lost; %s",
+			c.Text, xlsx.TypeAsText)
 	}
 	return nil
 }
 
-// plainBound respells a percent as its fraction, which is how a spreadsheet's users write a share.
+// plainBound rewrites a percentage as a fraction, because spreadsheet users write a fraction as a percentage.
 func plainBound(h *header, text string) string {
-	if percent, err := expect.TypePercent.Parse(width.Fold.String(text)); err == nil && h.shape == field.Bound && h.name != "sample" {
+	percent, err := expect.TypePercent.Parse(width.Fold.String(text))
+	if err == nil && h.shape == field.Bound && h.name != "sample" {
 		return expect.ValueOf(percent.Rat()).String()
 	}
 	return text
 }
 
-// writeCell gives the text that readCell reads as n.
+// writeCell returns the text that readCell reads as n.
 func (l Language) writeCell(h *header, n *field.Node) string {
 	switch h.shape {
 	case field.Flag:
@@ -101,7 +107,8 @@ func (l Language) writeCell(h *header, n *field.Node) string {
 	case field.Bound, field.Tolerance:
 		if n.Form == field.Map {
 			return writeMember(n)
-		} else if looksLikePairs(h, n.Text) || plainBound(h, n.Text) != n.Text {
+		}
+		if looksLikePairs(h, n.Text) || plainBound(h, n.Text) != n.Text {
 			return exactly(n.Text)
 		}
 	}

@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// translation is a word in Chinese. Its names are stored in workbooks, so one may be added but never
-// taken away. A word without a translation is written in English.
+// translation is a word in Chinese. Its names are stored in workbooks, so you can add a name but must never remove
+// one. A word without a translation is written in English.
 type translation struct {
 	names string // the first is the one that is written
 	doc   string
@@ -14,7 +14,7 @@ type translation struct {
 
 func (t translation) spellings() []string { return strings.Fields(t.names) }
 
-// pick gives the text in the language, or else in English.
+// pick returns the text for language l, or the English text if there is no translation.
 func (l Language) pick(english, chinese string) string {
 	if l == Chinese {
 		return cmp.Or(chinese, english)
@@ -29,7 +29,7 @@ func (l Language) word(english string, in map[string]translation) string {
 
 func (l Language) header(h *header) string { return l.word(h.name, chineseHeaders) }
 
-// choice gives a keyword as it is written under a header.
+// choice returns a keyword as it is written under a header.
 func (l Language) choice(h *header, keyword string) string {
 	switch h.name {
 	case kindHeader, "aggregate":

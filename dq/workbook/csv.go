@@ -31,7 +31,8 @@ func openBook(data []byte, budget *syntax.Budget) (*xlsx.Book, error) {
 		return nil, err
 	}
 	book := xlsx.NewBook(csvSheet, budget)
-	words, width := newVocabulary(), 0 // of the widest row of headers
+	words := newVocabulary()
+	width := 0 // the number of cells in the widest header row
 	for record, err := range delimited.Records(text, separator) {
 		switch {
 		case err != nil:
@@ -39,7 +40,7 @@ func openBook(data []byte, budget *syntax.Budget) (*xlsx.Book, error) {
 		case len(record.Cells) <= width:
 		case words.areHeaders(record.Cells):
 			width = len(record.Cells)
-		case width > 0 && !isOwn(record.Cells[0]): // part of a list may have slipped into the next column
+		case width > 0 && !isOwn(record.Cells[0]): // An unquoted list may have spilled into the next column.
 			return nil, fmt.Errorf("line %d has %d cells and the headers have %d; "+
 				"put a cell that holds %q in double quotes",
 				record.Line, len(record.Cells), width, separator)
@@ -53,11 +54,12 @@ func openBook(data []byte, budget *syntax.Budget) (*xlsx.Book, error) {
 	return book, nil
 }
 
-// separatorOf finds the separator under which the text has its first row of headers. Titles may stand above
-// that row, and lists are full of commas, so counting would not do.
+// separatorOf returns the separator that produces the earliest header row. Counting characters would not work,
+// because there may be titles above that row, and lists contain many commas.
 func separatorOf(text string) (best rune, err error) {
 	const searched = 64 << 10
-	words, bestLine := newVocabulary(), 0
+	words := newVocabulary()
+	bestLine := 0
 	for _, separator := range delimited.Separators {
 		for record, err := range delimited.Records(text[:min(len(text), searched)], separator) {
 			if err != nil || (best != 0 && record.Line >= bestLine) {
@@ -69,7 +71,7 @@ func separatorOf(text string) (best rune, err error) {
 		}
 	}
 	if best == 0 {
-		return 0, errors.New("the file is not an .xlsx workbook, nor CSV with a row of headers " +
+		return 0, errors.New("the file is not an .xlsx workbook or a CSV file with a row of headers " +
 			"such as table, column and kind; add the headers, or save it as .xlsx")
 	}
 	return best, nil
@@ -85,7 +87,7 @@ func (v *vocabulary) areHeaders(cells []string) bool {
 
 var (
 	rowNumber = regexp.MustCompile(`^\d{1,7}$`)
-	// A spreadsheet saves what a cell shows, which for these is no longer what was typed.
+	// A spreadsheet saves the text that a cell displays. If it matches one of these, it is not what was typed.
 	scientific = regexp.MustCompile(`^-?\d([.,]\d+)?E\+\d\d+$`)
 	errorValue = regexp.MustCompile(`^#(N/A|NAME\?|VALUE!|REF!|DIV/0!|NUM!|NULL!)$`)
 )
@@ -105,7 +107,7 @@ func csvCell(row, column int, text string) xlsx.Cell {
 	return c
 }
 
-// asXLSX gives a workbook with the cells of a CSV file, each as text.
+// asXLSX returns a workbook with the cells of a CSV file, each as text.
 func asXLSX(data []byte) ([]byte, error) {
 	text, err := delimited.Text(data)
 	if err != nil {

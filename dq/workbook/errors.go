@@ -12,23 +12,23 @@ import (
 	"github.com/assay/assay/dq/workbook/internal/xlsx"
 )
 
-// Error lists everything that is wrong with a workbook, up to a thousand mistakes.
-// It matches [dq.ErrInvalid].
+// Error lists the mistakes in a workbook. Reading stops after 1,000 mistakes. An Error matches [dq.ErrInvalid]. Use
+// [Error.Annotate] to show the mistakes in a copy of the workbook.
 type Error struct {
-	Mistakes []Mistake // in the order of their sheets and cells
+	Mistakes []Mistake // sorted by sheet and cell
 
-	original []byte // for Annotate; nil if it could not be opened
+	original []byte // the file, for Annotate; nil if it could not be opened
 	limits   Limits
 }
 
-// Mistake is one thing that is wrong with a workbook.
+// Mistake is one problem in a workbook, with its position.
 type Mistake struct {
-	Sheet   string // empty for a mistake of the whole file
-	Cell    string // such as C7; empty for a mistake of a whole sheet
+	Sheet   string // empty for a mistake about the whole file
+	Cell    string // such as C7; empty for a mistake about a whole sheet
 	Message string // the cause and the fix
 }
 
-// String gives the message after its place, as in Rules!C7: message.
+// String returns the position and the message, as in Rules!C7: message.
 func (m Mistake) String() string {
 	if m.Sheet == "" {
 		return display.Line(m.Message)
@@ -36,7 +36,7 @@ func (m Mistake) String() string {
 	return display.Line(strings.TrimSuffix(m.Sheet+"!"+m.Cell, "!") + ": " + m.Message)
 }
 
-// Error gives each mistake on a line of its own.
+// Error returns each mistake on a separate line.
 func (e *Error) Error() string {
 	var text strings.Builder
 	for _, m := range e.Mistakes {
@@ -45,13 +45,13 @@ func (e *Error) Error() string {
 	return strings.TrimSuffix(text.String(), "\n")
 }
 
-// Unwrap gives [dq.ErrInvalid].
+// Unwrap returns [dq.ErrInvalid].
 func (e *Error) Unwrap() error { return dq.ErrInvalid }
 
-// place is a cell, a sheet if its row is 0, or the whole file if it is zero.
+// place identifies a cell. If row is 0, it identifies a sheet. The zero place means the whole file.
 type place struct {
 	sheet       string
-	order       int // of the sheet
+	order       int // the position of the sheet in the workbook
 	row, column int
 }
 
@@ -64,11 +64,11 @@ type placedMistake struct {
 	message string
 }
 
-// mistakes gathers what is wrong. A merged cell can show one mistake many times.
+// mistakes collects mistakes without duplicates. A merged cell can cause the same mistake many times.
 type mistakes struct {
 	list    []placedMistake
 	seen    map[placedMistake]bool
-	stopped bool // a limit was passed, so reading on is useless
+	stopped bool // a limit was exceeded, so reading must stop
 }
 
 func (ms *mistakes) isFull() bool { return len(ms.list) == syntax.MaxMistakes }
@@ -78,15 +78,18 @@ func (ms *mistakes) addf(at place, format string, args ...any) {
 	if ms.stopped || ms.seen[m] {
 		return
 	}
-	if ms.stopped = ms.isFull(); ms.stopped {
+	if ms.isFull() {
+		ms.stopped = true
 		m.message = fmt.Sprintf("there are more than %d mistakes, so reading stopped here", syntax.MaxMistakes)
 	}
-	ms.list, ms.seen[m] = append(ms.list, m), true
+	ms.list = append(ms.list, m)
+	ms.seen[m] = true
 }
 
-// add notes each error that err joins, and reports whether there was any.
+// add records each error that is joined in err. It reports whether err is not nil.
 func (ms *mistakes) add(at place, err error) bool {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // only a join at the top is several mistakes
+	//nolint:errorlint // Only a join at the top level is several mistakes.
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		for _, one := range joined.Unwrap() {
 			ms.add(at, one)
 		}
@@ -96,14 +99,18 @@ func (ms *mistakes) add(at place, err error) bool {
 	return err != nil
 }
 
-// stop notes a last mistake, if there is one, and reports whether reading may go on.
+// stop records err and stops reading, unless err is nil. It reports whether reading may continue.
 func (ms *mistakes) stop(at place, err error) bool {
-	ms.stopped = ms.add(at, err) || ms.stopped
+	if ms.add(at, err) {
+		ms.stopped = true
+	}
 	return !ms.stopped
 }
 
 func (ms *mistakes) sorted() []Mistake {
-	slices.SortStableFunc(ms.list, func(a, b placedMistake) int { return cmp.Or(a.order-b.order, a.row-b.row, a.column-b.column) })
+	slices.SortStableFunc(ms.list, func(a, b placedMistake) int {
+		return cmp.Or(a.order-b.order, a.row-b.row, a.column-b.column)
+	})
 	sorted := make([]Mistake, len(ms.list))
 	for i, m := range ms.list {
 		sorted[i] = Mistake{m.sheet, m.cell(), m.message}

@@ -31,7 +31,7 @@ type book struct {
 	t testing.TB
 }
 
-// sheetOf gives a workbook with one sheet, Sheet1, from lines whose cells are separated by ¦.
+// sheetOf returns a workbook with one sheet, Sheet1, from lines whose cells are separated by ¦.
 func sheetOf(t testing.TB, lines ...string) book {
 	return book{excelize.NewFile(), t}.sheet("Sheet1", lines...)
 }

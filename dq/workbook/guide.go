@@ -6,22 +6,24 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/dq/workbook/internal/xlsx"
 	"github.com/assay/assay/rules"
 )
 
-// exampleTable marks the rows of the sheet of examples as not to be read.
+// exampleTable is the table name in the rows of the Examples sheet. Reading skips those rows.
 const exampleTable = "your_table"
 
-// samples are the cells that examples are made of.
+// samples are the default cells of the examples.
 var samples = row{
 	columnHeader: "amount", "expect": "value > 0", "min": "0", "max": "10000", "values": "new, paid, shipped",
 	patternHeader: `ORD-\d{10}`, "keyword": "@", "op": "<=", "other": "credit_limit", "p": "0.95", "aggregate": "sum",
-	"to.table": "other_table", "types": "id: integer, email: text", "sql": "select * from @[tableName] where amount < 0",
+	"to.table": "other_table", "types": "id: integer, email: text",
+	"sql": "select * from @[tableName] where amount < 0",
 }
 
-// showcases improve on the samples for some kinds.
-var showcases = map[rules.Kind]row{
+// kindSamples replace or add to the samples for some kinds.
+var kindSamples = map[rules.Kind]row{
 	rules.KindNotNull:     {columnHeader: "id, customer_id"},
 	rules.KindIsNull:      {columnHeader: "deleted_at"},
 	rules.KindNotEmpty:    {columnHeader: "email", "strength": "weak"},
@@ -29,7 +31,6 @@ var showcases = map[rules.Kind]row{
 	rules.KindBetween:     {"max": "10000", "where": "status <> 'refunded'"},
 	rules.KindIn:          {columnHeader: "status"},
 	rules.KindNotIn:       {columnHeader: "status", "values": "test, hive_empty, hive_none"},
-	rules.KindMatches:     {columnHeader: "email", formatHeader: "email", "expect": "fail_rate <= 0.5%", "strength": "weak"},
 	rules.KindNotMatches:  {columnHeader: "order_no", patternHeader: `TEST-\d+`},
 	rules.KindContains:    {columnHeader: "email"},
 	rules.KindNotContains: {columnHeader: "city"},
@@ -45,14 +46,18 @@ var showcases = map[rules.Kind]row{
 	rules.KindMinLength:   {columnHeader: "order_no", "expect": "value >= 8"},
 	rules.KindMaxLength:   {columnHeader: "order_no", "expect": "value <= 14"},
 	rules.KindFreshness:   {columnHeader: "created_at", "expect": "value < 2h"},
-	rules.KindSQLValue:    {"sql": "select count(*) from @[tableName] where status = 'new'", "expect": "value < 100"},
 	rules.KindSameRows:    {columnHeader: "amount, status", "key": "id"},
 
 	rules.KindNoWhitespace:  {columnHeader: "order_no"},
 	rules.KindSameAggregate: {columnHeader: "amount"},
+
+	rules.KindMatches: {
+		columnHeader: "email", formatHeader: "email", "expect": "fail_rate <= 0.5%", "strength": "weak",
+	},
+	rules.KindSQLValue: {"sql": "select count(*) from @[tableName] where status = 'new'", "expect": "value < 100"},
 }
 
-// examples gives a valid rule of each kind.
+// examples returns a valid rule of each kind.
 func (w *writer) examples() (rows []row, err error) {
 	for _, k := range dq.Kinds() {
 		spec, err := w.example(k)
@@ -69,32 +74,35 @@ func (w *writer) examples() (rows []row, err error) {
 	return rows, nil
 }
 
-// example gives a kind what it needs, and then its other arguments until the rule is valid.
+// example builds a rule of one kind. It sets the required arguments, and then others until the rule is valid.
 func (w *writer) example(k dq.KindInfo) (spec rules.Spec, err error) {
 	spec.Kind = k.Name
 	set := func(name, text string) {
-		if h := w.named[name]; text != "" && err == nil {
-			n, cause := w.readCell(h, xlsx.Cell{Text: text}, 1)
-			if err = cause; err == nil {
-				err = h.rule.Set(&spec, n)
-			}
+		if text == "" || err != nil {
+			return
+		}
+		h := w.named[name]
+		var n *field.Node
+		n, err = w.readCell(h, xlsx.Cell{Text: text}, 1)
+		if err == nil {
+			err = h.rule.Set(&spec, n)
 		}
 	}
 	sample := func(name string) {
 		if name == "to" {
 			name = "to.table"
 		}
-		if showcases[k.Name][name] == "" {
+		if kindSamples[k.Name][name] == "" {
 			set(name, samples[name])
 		}
 	}
-	for name, text := range showcases[k.Name] {
+	for name, text := range kindSamples[k.Name] {
 		set(name, text)
 	}
 	if k.NeedsColumns {
 		sample(columnHeader)
 	}
-	if k.Metrics[0] == "value" { // without one, such a rule only records
+	if k.Metrics[0] == "value" { // Without an expectation, such a rule only records its value.
 		sample("expect")
 	}
 	for i, name := range k.Args {
@@ -105,11 +113,12 @@ func (w *writer) example(k dq.KindInfo) (spec rules.Spec, err error) {
 	return spec, err
 }
 
-// kindsGuide explains each kind. Its first column is what the drop-down list of kinds offers.
+// kindsGuide explains each kind. The drop-down list of kinds takes its choices from the first column.
 func (w *writer) kindsGuide() [][]string {
 	l := w.language
 	rows := [][]string{strings.Split(l.pick(
-		"Name of the kind|What it does|Columns it checks|It needs|It may take|Metrics, the main one first|Counts towards|In Chinese",
+		"Name of the kind|What it does|Columns it checks|It needs|It may take|"+
+			"Metrics, the main one first|Counts towards|In Chinese",
 		"类型名称|作用|检查哪些字段|必填的列|可选的列|指标（第一个为主指标）|计入的维度|英文名"), "|")}
 	for _, k := range dq.Kinds() {
 		columns := l.pick("none", "无")
@@ -132,31 +141,62 @@ func (w *writer) kindsGuide() [][]string {
 		}
 		name := string(k.Name)
 		rows = append(rows, []string{
-			l.word(name, chineseKinds), l.pick(k.Summary, chineseKinds[name].doc), columns, strings.Join(needs, ", "), strings.Join(takes, ", "),
-			strings.Join(k.Metrics, ", "), l.word(string(k.Dimension), chineseKeywords), l.pick(Chinese.word(name, chineseKinds), name),
+			l.word(name, chineseKinds),
+			l.pick(k.Summary, chineseKinds[name].doc),
+			columns,
+			strings.Join(needs, ", "),
+			strings.Join(takes, ", "),
+			strings.Join(k.Metrics, ", "),
+			l.word(string(k.Dimension), chineseKeywords),
+			l.pick(Chinese.word(name, chineseKinds), name),
 		})
 	}
 	return rows
 }
 
-// advice opens the guide: a topic and its text, in English and then in Chinese.
+// advice is the start of the guide. Each item is a topic and its text, in English and then in Chinese.
 var advice = [][4]string{
-	{"One rule a row", "Fill in the sheet Rules. Rows without a suite form one suite for each table. Settings for a whole suite go on the sheet Suites.",
-		"一行一条规则", "在“规则”表中填写。不填规则集的行按表名归为一个规则集。整个规则集的设置填在“规则集”表中。"},
-	{"Lists", `Separate values with commas. Put a value that holds a comma in "double quotes". hive_none is NULL and hive_empty is empty text.`,
-		"列表", `用逗号分隔。含逗号的值放在"双引号"中。hive_none 表示 NULL，hive_empty 表示空字符串。`},
-	{"Expectations", "For example: fail_rate <= 0.5%; value between 10 and 20; value < 2h; change(value, 7d) within 20%; forecast(value). " +
-		"Without one, no row may fail, and a value is only recorded.",
-		"期望的写法", "例如：fail_rate <= 0.5%；value between 10 and 20；value < 2h；change(value, 7d) within 20%；forecast(value)。不填时不允许有不通过的行，指标值则只记录。"},
-	{"Your own notes", "Add any columns you like. A sheet, a header or a row's only cell that starts with # is never read.",
-		"自己的备注", "可以随意加列。以 # 开头的工作表、列标题或独占一行的单元格不会被读取。"},
-	{"Pasting", "The cells are formatted as Text, so that long numbers and codes stay as typed. Paste values only.",
-		"粘贴", "单元格已设为文本格式，长数字和编码不会被改写。请只粘贴值。"},
+	{
+		"One rule in each row",
+		"Fill in the Rules sheet. Rows without a suite form one suite for each table. " +
+			"Put the settings for a whole suite on the Suites sheet.",
+		"一行一条规则",
+		"在“规则”表中填写。不填规则集的行按表名归为一个规则集。整个规则集的设置填在“规则集”表中。",
+	},
+	{
+		"Lists",
+		`Separate values with commas. If a value contains a comma, put it in "double quotes". ` +
+			"hive_none is NULL and hive_empty is empty text.",
+		"列表",
+		`用逗号分隔。含逗号的值放在"双引号"中。hive_none 表示 NULL，hive_empty 表示空字符串。`,
+	},
+	{
+		"Expectations",
+		"For example: fail_rate <= 0.5%; value between 10 and 20; value < 2h; change(value, 7d) within 20%; " +
+			"forecast(value). Without an expectation, no row may fail, and a value is only recorded.",
+		"期望的写法",
+		"例如：fail_rate <= 0.5%；value between 10 and 20；value < 2h；change(value, 7d) within 20%；" +
+			"forecast(value)。不填时不允许有不通过的行，指标值则只记录。",
+	},
+	{
+		"Your own notes",
+		"You can add your own columns. A sheet or column is ignored if its name starts with #. " +
+			"A row is ignored if its only cell starts with #.",
+		"自己的备注",
+		"可以随意加列。以 # 开头的工作表、列标题或独占一行的单元格不会被读取。",
+	},
+	{
+		"Pasting",
+		"The cells are formatted as Text, so that long numbers and codes stay as typed. Paste values only.",
+		"粘贴",
+		"单元格已设为文本格式，长数字和编码不会被改写。请只粘贴值。",
+	},
 }
 
 func (w *writer) columnsGuide() [][]string {
 	l := w.language
-	rows := [][]string{strings.Split(l.pick("Topic or header|What to write|Choices|In Chinese", "主题或列标题|如何填写|可选值|英文名"), "|")}
+	titles := l.pick("Topic or header|What to write|Choices|In Chinese", "主题或列标题|如何填写|可选值|英文名")
+	rows := [][]string{strings.Split(titles, "|")}
 	for _, a := range advice {
 		rows = append(rows, []string{l.pick(a[0], a[2]), l.pick(a[1], a[3])})
 	}
@@ -166,7 +206,12 @@ func (w *writer) columnsGuide() [][]string {
 		for i := 0; i < len(h.choices) && h.name != kindHeader; i++ {
 			choices = append(choices, l.choice(h, h.choices[i]))
 		}
-		rows = append(rows, []string{l.header(h), l.pick(h.doc, chineseHeaders[h.name].doc), strings.Join(choices, ", "), l.pick(Chinese.header(h), h.name)})
+		rows = append(rows, []string{
+			l.header(h),
+			l.pick(h.doc, chineseHeaders[h.name].doc),
+			strings.Join(choices, ", "),
+			l.pick(Chinese.header(h), h.name),
+		})
 	}
 	return rows
 }

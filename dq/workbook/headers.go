@@ -15,7 +15,7 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// The headers that the code names. The others are the names of fields.
+// The headers that the code refers to. All other headers are the names of fields.
 const (
 	suiteHeader    = "suite"
 	suiteKeyHeader = "suite.key"
@@ -27,7 +27,7 @@ const (
 	formatHeader   = "format"
 	patternHeader  = "pattern"
 	definesPrefix  = "defines." // before template, element or format
-	trueNameHeader = "defines.name"
+	realNameHeader = "defines.name"
 )
 
 // role is what a column's cells are about.
@@ -47,31 +47,37 @@ type header struct {
 	shape     field.Shape
 	choices   []string
 
-	rule  field.Field[rules.Spec] // at most one of the two has its functions
+	rule  field.Field[rules.Spec] // at most one of rule and suite is set
 	suite field.Field[dq.Suite]
 }
 
-// vocabulary is the words that a workbook is understood in.
+// vocabulary holds the headers and keywords that a workbook can use.
 type vocabulary struct {
-	headers   []*header          // in the order in which they are written
-	named     map[string]*header // by name
-	spelt     map[string]*header // by each spelling, folded
-	spellings []string           // the keys of spelt, in order
-	keywords  map[string]string  // by their Chinese, folded
-	kinds     map[string]bool    // each spelling, folded
+	headers    []*header          // in the order in which they are written
+	named      map[string]*header // by name
+	bySpelling map[string]*header // by each spelling, folded
+	spellings  []string           // the keys of bySpelling, in order
+	keywords   map[string]string  // by Chinese name, folded
+	kinds      map[string]bool    // each spelling of a kind, folded
 }
 
 // commonHeaders come first, and are written even if no rule uses them.
 const commonHeaders = "suite table column kind expect strength min max values format pattern where name description"
 
 func newVocabulary() *vocabulary {
-	v := &vocabulary{named: map[string]*header{}, spelt: map[string]*header{}, keywords: map[string]string{}, kinds: map[string]bool{}}
+	v := &vocabulary{
+		named:      map[string]*header{},
+		bySpelling: map[string]*header{},
+		keywords:   map[string]string{},
+		kinds:      map[string]bool{},
+	}
 	v.addRuleHeaders()
 	for _, f := range field.OfSuite() {
 		h := &header{name: f.Name, doc: f.Doc, role: ofSuite, shape: f.Shape, choices: f.Choices, suite: f}
 		switch {
 		case f.Name == "name":
-			h.name, h.role = suiteHeader, namesSuite
+			h.name = suiteHeader
+			h.role = namesSuite
 		case f.Name == tableHeader:
 			h.role = namesSuite
 		case v.named[f.Name] != nil:
@@ -79,21 +85,29 @@ func newVocabulary() *vocabulary {
 		}
 		v.define(h, "suite."+f.Name)
 	}
-	v.define(&header{name: suiteKeyHeader, role: namesSuite, doc: "Any text that tells apart suites of one name, which differ in series or period."})
-	for _, sort := range []string{templateHeader, elementHeader, formatHeader} {
-		v.define(&header{name: definesPrefix + sort, role: ofDefinition, doc: "The name of the " + sort + " that the row defines."})
+	v.define(&header{
+		name: suiteKeyHeader, role: namesSuite,
+		doc: "Any text that distinguishes suites that have the same name but a different series or period.",
+	})
+	for _, category := range []string{templateHeader, elementHeader, formatHeader} {
+		doc := "The name of the " + category + " that the row defines."
+		v.define(&header{name: definesPrefix + category, role: ofDefinition, doc: doc})
 	}
-	v.define(&header{name: trueNameHeader, role: ofDefinition, doc: "The definition's true name, if another has the same."})
+	v.define(&header{
+		name: realNameHeader, role: ofDefinition,
+		doc: "The real name of the definition, if another definition has the same name.",
+	})
 
 	common := strings.Fields(commonHeaders)
-	rank := func(h *header) uint { return uint(slices.Index(common, h.name)) } // the others last
+	rank := func(h *header) uint { return uint(slices.Index(common, h.name)) } // -1 wraps around, so others sort last
 	slices.SortStableFunc(v.headers, func(a, b *header) int { return cmp.Compare(rank(a), rank(b)) })
 	for _, k := range dq.Kinds() {
 		v.kinds[fold(string(k.Name))] = true
 	}
 	for kind, t := range chineseKinds {
 		for _, name := range t.spellings() {
-			v.keywords[fold(name)], v.kinds[fold(name)] = kind, true
+			v.keywords[fold(name)] = kind
+			v.kinds[fold(name)] = true
 		}
 	}
 	for keyword, t := range chineseKeywords {
@@ -114,7 +128,9 @@ func (v *vocabulary) addRuleHeaders() {
 		case one.Name, "tolerances": // other names for a field
 			continue
 		case several.Name:
-			h.name, h.shape, h.doc = columnHeader, field.Names, "The columns to check: one key, or a rule for each, by kind."
+			h.name = columnHeader
+			h.shape = field.Names
+			h.doc = "The columns to check. Depending on the kind, they form one key, or each gets its own rule."
 			h.rule.Get = func(s *rules.Spec) (*field.Node, error) {
 				if len(s.Columns) > 1 {
 					return several.Get(s)
@@ -122,36 +138,49 @@ func (v *vocabulary) addRuleHeaders() {
 				return one.Get(s)
 			}
 		case "types":
-			h.doc, h.choices = "A schema's columns, as in id: integer, email: text.", nil
+			h.doc = "A schema's columns, as in id: integer, email: text."
+			h.choices = nil
 			h.rule.Get = func(s *rules.Spec) (*field.Node, error) {
 				return several.Get(&rules.Spec{Args: rules.Args{Types: s.Types}})
 			}
 		}
 		v.define(h)
 	}
-	v.define(&header{name: templateHeader, doc: "The template to apply, in place of a kind."})
-	v.define(&header{name: elementHeader, doc: "The data element to bind to the columns, in place of a kind."})
+	v.define(&header{name: templateHeader, doc: "The template to apply, instead of a kind."})
+	v.define(&header{name: elementHeader, doc: "The data element to apply to the columns, instead of a kind."})
 }
 
 // synonyms are other English names that can mean only one thing.
 var synonyms = map[string]string{
-	tableHeader: "table_name", columnHeader: "columns column_name column_names field field_name", kindHeader: "rule_kind rule_type check_type",
-	"name": "rule_name rule_id", "expect": "expectation", "min": "minimum", "max": "maximum", patternHeader: "regex",
-	"where": "filter", "tolerance": "tolerances", "params": "parameters", "values": "allowed_values",
+	tableHeader:   "table_name",
+	columnHeader:  "columns column_name column_names field field_name",
+	kindHeader:    "rule_kind rule_type check_type",
+	patternHeader: "regex",
+	"name":        "rule_name rule_id",
+	"expect":      "expectation",
+	"min":         "minimum",
+	"max":         "maximum",
+	"where":       "filter",
+	"tolerance":   "tolerances",
+	"params":      "parameters",
+	"values":      "allowed_values",
 }
 
 func (v *vocabulary) define(h *header, others ...string) {
 	h.shape = cmp.Or(h.shape, field.Text)
-	v.headers, v.named[h.name] = append(v.headers, h), h
-	for _, name := range slices.Concat([]string{h.name}, others, strings.Fields(synonyms[h.name]), chineseHeaders[h.name].spellings()) {
-		v.spelt[fold(name)], v.spellings = h, append(v.spellings, fold(name))
+	v.headers = append(v.headers, h)
+	v.named[h.name] = h
+	english := slices.Concat([]string{h.name}, others, strings.Fields(synonyms[h.name]))
+	for _, name := range slices.Concat(english, chineseHeaders[h.name].spellings()) {
+		v.bySpelling[fold(name)] = h
+		v.spellings = append(v.spellings, fold(name))
 	}
 }
 
-// longestWord is more bytes than any header or keyword has, however it is spaced.
+// longestWord is an upper bound on the bytes in a header or keyword, including any spaces.
 const longestWord = 120
 
-// fold drops what does not change a word: case, width, spaces and punctuation.
+// fold normalizes a word, so that case, character width, spaces and punctuation do not matter.
 func fold(word string) string {
 	if len(word) > longestWord {
 		return ""
@@ -164,7 +193,8 @@ func fold(word string) string {
 	}, width.Fold.String(word))
 }
 
-// isOwn reports whether a name marks a sheet, a column or a note as the author's own.
+// isOwn reports whether a name starts with #, which marks a sheet, column or note as the author's own. Reading
+// ignores those.
 func isOwn(name string) bool {
 	name = trim(name)
 	return strings.HasPrefix(name, "#") || strings.HasPrefix(name, "＃")
@@ -172,20 +202,22 @@ func isOwn(name string) bool {
 
 var remark = regexp.MustCompile(`^([^(（\n]+)[(（\n]([^()（）]*)[)）]?[\s*:：]*$`)
 
-// find gives the header that text spells, or nil. A remark after it may be a translation, say
-// whether it is required, or mark the column as one that a long cell continues in.
+// find returns the header that text names, or nil. The name may be followed by a remark. A remark can be a
+// translation, say whether the column is required, or mark the column as the continuation of a long cell.
 func (v *vocabulary) find(text string) (h *header, continues bool) {
-	if len(text) > longestWord || isOwn(text) || strings.ContainsAny(text, `",{`) { // those are the marks of a value
+	if len(text) > longestWord || isOwn(text) || strings.ContainsAny(text, `",{`) { // Only a value has these.
 		return nil, false
-	} else if h = v.spelt[fold(text)]; h != nil || !strings.ContainsAny(text, "(（\n") {
+	}
+	h = v.bySpelling[fold(text)]
+	if h != nil || !strings.ContainsAny(text, "(（\n") {
 		return h, false
 	}
 	if m := remark.FindStringSubmatch(trim(text)); m != nil {
-		h = v.spelt[fold(m[1])]
-		switch said := fold(m[2]); {
-		case said == fold(continuedRemark):
+		h = v.bySpelling[fold(m[1])]
+		switch note := fold(m[2]); {
+		case note == fold(continuedRemark):
 			return h, h != nil
-		case v.spelt[said] == h || slices.Contains(strings.Fields("required optional 必填 选填 可选"), said):
+		case v.bySpelling[note] == h || slices.Contains(strings.Fields("required optional 必填 选填 可选"), note):
 			return h, false
 		}
 	}
@@ -193,19 +225,27 @@ func (v *vocabulary) find(text string) (h *header, continues bool) {
 }
 
 var (
-	// filler is what people put around a header's name: Max value, WHERE clause, where 2.
-	filler = regexp.MustCompile(`rules?|checks?|column|clause|condition|expression|expr|values?|names?|list|level|sql|text|limit|bound|regexp?|` +
-		`\d+|规则|校验|检查|条件|表达式|列表|名称|级别|语句`)
-	// lookalikes are headers that would change a rule, but that could mean several things or the opposite.
+	// filler matches words that people add to a header's name, as in "Max value", "WHERE clause" or "where 2".
+	filler = regexp.MustCompile(`rules?|checks?|column|clause|condition|expression|expr|values?|names?|list|level|` +
+		`sql|text|limit|bound|regexp?|\d+|规则|校验|检查|条件|表达式|列表|名称|级别|语句`)
+	// lookalikes lists, for a header, words that suggest it but are not accepted, because they are ambiguous or
+	// mean the opposite. Ignoring such a column would change a rule.
 	lookalikes = map[string]string{
-		kindHeader: "type rule check 类型 规则 校验 检查", "strength": "severity level blocking strong weak critical 级别 严重程度 阻塞 是否阻塞",
-		"expect": "threshold expected condition 阈值 期望值 条件", "disabled": "enabled enable active skip 启用 是否启用 生效 是否生效",
-		"where": "过滤 筛选", "warn_if": "warn warning 预警", "alert_if": "alert 告警",
-		"min": "from lower low", "max": "to upper high", "suite.where": "partition 分区", "values": "enum allowed 取值 值域",
+		kindHeader:    "type rule check 类型 规则 校验 检查",
+		"strength":    "severity level blocking strong weak critical 级别 严重程度 阻塞 是否阻塞",
+		"expect":      "threshold expected condition 阈值 期望值 条件",
+		"disabled":    "enabled enable active skip 启用 是否启用 生效 是否生效",
+		"where":       "过滤 筛选",
+		"warn_if":     "warn warning 预警",
+		"alert_if":    "alert 告警",
+		"min":         "from lower low",
+		"max":         "to upper high",
+		"suite.where": "partition 分区",
+		"values":      "enum allowed 取值 值域",
 	}
 )
 
-// resembles gives the header that an unknown one was probably meant to be, or nil.
+// resembles returns the header that an unknown one was probably meant to be, or nil.
 func (v *vocabulary) resembles(text string) *header {
 	text = text[:min(len(text), longestWord)]
 	word := fold(text)
@@ -214,26 +254,29 @@ func (v *vocabulary) resembles(text string) *header {
 	}
 	before, _, _ := strings.Cut(width.Fold.String(text), "(")
 	cores := []string{word, fold(before), filler.ReplaceAllString(word, "")}
+	isCore := func(w string) bool { return slices.Contains(cores, w) }
 	for _, h := range v.headers {
-		if slices.ContainsFunc(strings.Fields(lookalikes[h.name]), func(w string) bool { return slices.Contains(cores, w) }) {
+		if slices.ContainsFunc(strings.Fields(lookalikes[h.name]), isCore) {
 			return h
 		}
 	}
 	for _, core := range cores {
-		if h := v.spelt[core]; h != nil {
+		if h := v.bySpelling[core]; h != nil {
 			return h
 		}
 	}
-	slips := slices.DeleteFunc(slices.Clone(v.spellings), func(known string) bool { return !isSlip(word, known) })
-	if len(slips) > 0 {
-		return v.spelt[slices.MaxFunc(slips, func(a, b string) int { return sharedEnds(word, a) - sharedEnds(word, b) })]
+	similar := slices.DeleteFunc(slices.Clone(v.spellings), func(known string) bool { return !isTypo(word, known) })
+	if len(similar) > 0 {
+		bySimilarity := func(a, b string) int { return sharedEnds(word, a) - sharedEnds(word, b) }
+		return v.bySpelling[slices.MaxFunc(similar, bySimilarity)]
 	}
-	return v.heldIn(text)
+	return v.containedIn(text)
 }
 
 // sharedEnds counts the bytes that two words have in common at their starts and at their ends.
 func sharedEnds(a, b string) int {
-	start, end, shorter := 0, 0, min(len(a), len(b))
+	shorter := min(len(a), len(b))
+	start, end := 0, 0
 	for start < shorter && a[start] == b[start] {
 		start++
 	}
@@ -245,41 +288,47 @@ func sharedEnds(a, b string) int {
 
 var headerWord = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\p{Lu}+|\p{Lo}+`)
 
-// distinctive is the bytes from which a spelling is no accident inside a longer word: six letters, or two in Chinese.
-const distinctive = 6
+// distinctiveBytes is the length from which a spelling is unlikely to appear inside a longer word by accident: six
+// letters, or two Chinese characters.
+const distinctiveBytes = 6
 
-// heldIn gives a header whose word stands among others in text, as in "max amount", or nil.
-func (v *vocabulary) heldIn(text string) *header {
+// containedIn returns a header whose name appears among other words in text, as in "max amount", or nil.
+func (v *vocabulary) containedIn(text string) *header {
 	for _, word := range headerWord.FindAllString(text, -1) {
-		if h := v.spelt[fold(word)]; h != nil {
+		if h := v.bySpelling[fold(word)]; h != nil {
 			return h
 		}
 	}
 	whole := fold(text)
-	holds := func(known string) bool { return len(known) >= distinctive && strings.Contains(whole, known) }
-	if i := slices.IndexFunc(v.spellings, holds); i >= 0 {
-		return v.spelt[v.spellings[i]]
+	contains := func(known string) bool { return len(known) >= distinctiveBytes && strings.Contains(whole, known) }
+	if i := slices.IndexFunc(v.spellings, contains); i >= 0 {
+		return v.bySpelling[v.spellings[i]]
 	}
 	for _, h := range v.headers {
-		if h.name != kindHeader && slices.ContainsFunc(strings.Fields(lookalikes[h.name]), holds) { // a lost kind is noticed anyway
+		// A rule without a kind is reported anyway.
+		if h.name != kindHeader && slices.ContainsFunc(strings.Fields(lookalikes[h.name]), contains) {
 			return h
 		}
 	}
 	return nil
 }
 
-// isSlip reports whether word is known, mistyped or with a word of filler beside it.
-func isSlip(word, known string) bool {
+// isTypo reports whether word is the known spelling with a typing mistake or an added filler word.
+func isTypo(word, known string) bool {
 	a, b := []rune(word), []rune(known)
 	for _, rest := range []string{strings.TrimPrefix(word, known), strings.TrimSuffix(word, known)} {
 		if rest != word && filler.FindString(rest) == rest {
 			return true
 		}
 	}
-	if nearest.Near(word, known) && (a[0] == b[0] || string(a[1:]) == string(b[1:]) || string(a[1:]) == known || word == string(b[1:])) {
-		return true
+	if nearest.Near(word, known) {
+		sameFirst := a[0] == b[0]
+		onlyFirstDiffers := string(a[1:]) == string(b[1:]) || string(a[1:]) == known || word == string(b[1:])
+		if sameFirst || onlyFirstDiffers {
+			return true
+		}
 	}
 	slices.Sort(a)
 	slices.Sort(b)
-	return slices.Equal(a, b) // its letters are swapped
+	return slices.Equal(a, b) // the same letters in a different order
 }

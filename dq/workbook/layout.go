@@ -32,7 +32,8 @@ func (n sheetName) is(name string) bool { return name == n.english || name == n.
 
 func isGuide(name string) bool { return kindsSheet.is(name) || guideSheet.is(name) }
 
-// save lays the rows out. A blank workbook has every column, and any other those that it uses.
+// save writes the rows to their sheets. A blank workbook has every column. Any other workbook has the common
+// columns and those that its rows use.
 func (w *writer) save(to io.Writer, blank bool) error {
 	c := &canvas{File: excelize.NewFile()}
 	c.check(c.SetSheetName(c.GetSheetName(0), rulesSheet.in(w.language)))
@@ -54,12 +55,13 @@ func (w *writer) save(to io.Writer, blank bool) error {
 	w.addTable(c, rulesSheet, first(commonHeaders, ofRule), w.rules)
 	w.addTable(c, suitesSheet, first("suite table suite.where period timezone owner", ofSuite), w.suites)
 	if blank || len(w.definitions) > 0 {
-		w.addTable(c, definitionsSheet, first("defines.template defines.element defines.format kind pattern", ofRule), w.definitions)
+		headers := first("defines.template defines.element defines.format kind pattern", ofRule)
+		w.addTable(c, definitionsSheet, headers, w.definitions)
 	}
 	if blank {
 		examples, err := w.examples()
 		c.check(err)
-		// In the same columns as the rules, so that a row can be copied over.
+		// Use the same columns as the Rules sheet, so that a row can be copied there.
 		w.addTable(c, examplesSheet, first(commonHeaders, ofRule), examples)
 	}
 	c.addSheet(kindsSheet.in(w.language), w.kindsGuide(), true)
@@ -67,14 +69,14 @@ func (w *writer) save(to io.Writer, blank bool) error {
 	return c.finish(to)
 }
 
-// roomyHeaders get wide columns even when they are empty.
-const roomyHeaders = "table column kind expect values where description sql suite.where query"
+// wideHeaders get wide columns even when they are empty.
+const wideHeaders = "table column kind expect values where description sql suite.where query"
 
 // addTable writes rows under the given headers, and any others that they use.
 func (w *writer) addTable(c *canvas, sheet sheetName, headers []*header, rows []row) {
-	widths := map[string]int{} // in columns
+	widths := map[string]int{} // how many columns each header needs
 	for _, cells := range rows {
-		w.tellFromHeaders(cells)
+		w.escapeHeaderWords(cells)
 		for name, text := range cells {
 			widths[name] = max(widths[name], len(split(text)))
 		}
@@ -84,9 +86,11 @@ func (w *writer) addTable(c *canvas, sheet sheetName, headers []*header, rows []
 			headers = append(headers, h)
 		}
 	}
-	table, starts := make([][]string, 1, len(rows)+1), map[string]int{}
+	table := make([][]string, 1, len(rows)+1)
+	starts := map[string]int{}
 	for _, h := range headers {
-		starts[h.name], table[0] = len(table[0]), append(table[0], w.language.header(h))
+		starts[h.name] = len(table[0])
+		table[0] = append(table[0], w.language.header(h))
 		for range widths[h.name] - 1 {
 			table[0] = append(table[0], w.language.header(h)+continuedRemark)
 		}
@@ -100,15 +104,17 @@ func (w *writer) addTable(c *canvas, sheet sheetName, headers []*header, rows []
 	}
 	c.addSheet(sheet.in(w.language), table, false)
 	for _, h := range headers {
-		if name := columnName(starts[h.name] + 1); widths[h.name] == 0 && slices.Contains(strings.Fields(roomyHeaders), h.name) {
+		if widths[h.name] == 0 && slices.Contains(strings.Fields(wideHeaders), h.name) {
+			name := columnName(starts[h.name] + 1)
 			c.check(c.SetColWidth(sheet.in(w.language), name, name, 24))
 		}
 		w.addDropDown(c, sheet.in(w.language), starts[h.name]+1, h)
 	}
 }
 
-// tellFromHeaders respells a row that would be taken for headers, as the suite "table" of the owner "owner" would.
-func (w *writer) tellFromHeaders(cells row) {
+// escapeHeaderWords escapes the cells of a row that would be read as a header row. An example is a suite named
+// "table" whose owner is "owner".
+func (w *writer) escapeHeaderWords(cells row) {
 	var written xlsx.Row
 	for _, text := range cells {
 		written.Cells = append(written.Cells, xlsx.Cell{Text: text})
@@ -119,11 +125,15 @@ func (w *writer) tellFromHeaders(cells row) {
 	for name, text := range cells {
 		if h, _ := w.find(text); h == nil {
 			continue
-		} else if shape := w.named[name].shape; shape == field.Params || shape == field.Types {
+		}
+		shape := w.named[name].shape
+		parts := fragmentBreaks.Split(text, 2)
+		switch {
+		case shape == field.Params || shape == field.Types:
 			cells[name] = "{" + text + "}"
-		} else if parts := fragmentBreaks.Split(text, 2); shape == field.Fragments && len(parts) == 2 {
+		case shape == field.Fragments && len(parts) == 2:
 			cells[name] = exactly(parts[0]) + fragmentBreak + parts[1]
-		} else {
+		default:
 			cells[name] = exactly(text)
 		}
 	}
@@ -133,16 +143,17 @@ func (w *writer) addDropDown(c *canvas, sheet string, column int, h *header) {
 	list := excelize.NewDataValidation(true)
 	list.SetSqref(fmt.Sprintf("%s2:%[1]s%d", columnName(column), excelize.TotalRows))
 	switch {
-	case h.name == kindHeader: // too many to be listed in place
+	case h.name == kindHeader: // There are too many kinds for an inline list.
 		list.SetSqrefDropList(fmt.Sprintf("'%s'!$A$2:$A$%d", kindsSheet.in(w.language), len(dq.Kinds())+1))
 	case h.shape == field.Flag:
-		c.check(list.SetDropList([]string{w.language.word("yes", chineseKeywords), w.language.word("no", chineseKeywords)}))
+		yes, no := w.language.word("yes", chineseKeywords), w.language.word("no", chineseKeywords)
+		c.check(list.SetDropList([]string{yes, no}))
 	case h.choices != nil:
 		var choices []string
 		for _, choice := range h.choices {
 			choices = append(choices, w.language.choice(h, choice))
 		}
-		if choices[0] == "=" { // a list that starts with it is a formula
+		if choices[0] == "=" { // A list that starts with = is read as a formula.
 			choices = append(choices[1:], choices[0])
 		}
 		c.check(list.SetDropList(choices))

@@ -61,7 +61,7 @@ func TestFarCellsAndHugeMergesCostLittle(t *testing.T) {
 		assert.Less(t, allocated(func() { assert.Equal(t, read(t, data), read(t, spread)) }), 10e6)
 
 		wrong := refused(t, edited(t, spread, "xl/sharedStrings.xml", strings.NewReplacer("row_count", "rows").Replace))
-		assert.Less(t, allocated(func() { assert.ErrorContains(t, wrong.Annotate(io.Discard), "passes the limit") }), 10e6)
+		assert.Less(t, allocated(func() { assert.ErrorContains(t, wrong.Annotate(io.Discard), "exceeds the limit") }), 10e6)
 	}
 	assert.ErrorContains(t, refused(t, replaced(t, data, `<row r="2"`, `<row r="2000000000"`)), "damaged")
 }
@@ -77,8 +77,8 @@ func bomb(t testing.TB) []byte {
 }
 
 // understated has a sheet that unpacks to far more than it declares.
-func understated(t testing.TB, sound []byte) []byte {
-	padded := replaced(t, sound, "</sheetData>", strings.Repeat(" ", 20<<20)+"</sheetData>")
+func understated(t testing.TB, valid []byte) []byte {
+	padded := replaced(t, valid, "</sheetData>", strings.Repeat(" ", 20<<20)+"</sheetData>")
 	archive, err := zip.NewReader(bytes.NewReader(padded), int64(len(padded)))
 	require.NoError(t, err)
 	var data bytes.Buffer
@@ -92,8 +92,8 @@ func understated(t testing.TB, sound []byte) []byte {
 }
 
 func TestPastTheLimits(t *testing.T) {
-	sound := sheetOf(t, "table¦kind¦description", "t¦row_count¦"+strings.Repeat("x", 30_000)).bytes()
-	repeated := replaced(t, sound, "</sheetData>", strings.Repeat(`<row><c t="s"><v>5</v></c></row>`, 20_000)+"</sheetData>")
+	valid := sheetOf(t, "table¦kind¦description", "t¦row_count¦"+strings.Repeat("x", 30_000)).bytes()
+	repeated := replaced(t, valid, "</sheetData>", strings.Repeat(`<row><c t="s"><v>5</v></c></row>`, 20_000)+"</sheetData>")
 	doubling := []string{"defines.element¦element¦kind", "e0¦¦not_null"}
 	chain := []string{"defines.template¦template¦kind", "t999¦¦not_null"}
 	for i := 1; i <= 200; i++ {
@@ -105,16 +105,16 @@ func TestPastTheLimits(t *testing.T) {
 		want string
 	}{
 		"declared":    {bomb(t), "limit of 268435456 bytes"},
-		"understated": {understated(t, sound), "damaged"},
+		"understated": {understated(t, valid), "damaged"},
 		"shared text": {repeated, "limit of 268435456 bytes"},
-		"deep XML":    {replaced(t, sound, "</sheetData>", strings.Repeat("<a>", 1e6)), "levels of nesting"},
+		"deep XML":    {replaced(t, valid, "</sheetData>", strings.Repeat("<a>", 1e6)), "levels of nesting"},
 		"doubling":    {sheetOf(t, doubling[:60]...).bytes(), "limit of 268435456 bytes"},
 		"chain":       {sheetOf(t, chain...).bytes(), "limit of 100 levels"},
 		"mistakes":    {sheetOf(t, strings.Split("table¦kind"+strings.Repeat("\nt¦what", 1100), "\n")...).bytes(), "more than 1000 mistakes"},
 	} {
 		assert.Less(t, allocated(func() { assert.ErrorContains(t, refused(t, c.data), c.want, name) }), 100e6, name)
 	}
-	assert.ErrorContains(t, refused(t, sound, workbook.WithLimits(workbook.Limits{FileBytes: 100})), "limit of 100 bytes")
+	assert.ErrorContains(t, refused(t, valid, workbook.WithLimits(workbook.Limits{FileBytes: 100})), "limit of 100 bytes")
 }
 
 func BenchmarkRead(b *testing.B) {

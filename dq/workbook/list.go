@@ -10,7 +10,7 @@ import (
 	"github.com/assay/assay/dq/internal/formats/field"
 )
 
-// The words for what cannot be seen in a list.
+// The words that represent NULL and empty text in a list.
 const (
 	nullWord  = "hive_none"
 	emptyWord = "hive_empty"
@@ -27,13 +27,15 @@ const (
 // floor: 0, shops: [1, 2].
 type listParser struct {
 	rest   string
-	levels int // of nesting that are left
+	levels int // how many more levels of nesting are allowed
 }
 
 var (
 	bracketed = regexp.MustCompile(`^\[([^\[\]]*[,，、"'“‘][^\[\]]*)\]$|^[(（]([^()（）]*[,，、"'“‘][^()（）]*)[)）]$`)
 	// thousands finds 1,000 anywhere, and 1,500 in a list that has a space after its other commas.
-	thousands         = regexp.MustCompile(`(^|[,，\s])[-+]?[1-9]\d{0,2}(,\d{3})*,0\d\d\b|[,，]\s+[-+]?[1-9]\d{0,2}(,\d{3})+\b|^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?[,，]\s`)
+	thousands = regexp.MustCompile(`(^|[,，\s])[-+]?[1-9]\d{0,2}(,\d{3})*,0\d\d\b|` +
+		`[,，]\s+[-+]?[1-9]\d{0,2}(,\d{3})+\b|` +
+		`^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?[,，]\s`)
 	digitsAroundComma = regexp.MustCompile(`,\d{3}`)
 	quotedRun         = regexp.MustCompile(exactPrefix + `"(\\.|[^"\\])*"|"[^"]*"|'[^']*'|“[^”]*”`)
 )
@@ -44,7 +46,8 @@ func parseList(text string, levels int) (*field.Node, error) {
 	}
 	if digitsAroundComma.MatchString(text) {
 		if found := thousands.FindString(quotedRun.ReplaceAllString(text, `""`)); found != "" {
-			return nil, fmt.Errorf("%.40q could be one number or several; put a space after each comma between values, and no comma inside a number",
+			return nil, fmt.Errorf("%.40q could be one number or several; "+
+				"put a space after each comma between values, and no comma inside a number",
 				strings.Trim(found, commas+" \n"))
 		}
 	}
@@ -58,12 +61,12 @@ func parsePairs(text string, levels int) (*field.Node, error) {
 	}
 	n, err := p.collection(field.Map, "}")
 	if err == nil && trim(p.rest) != "" {
-		err = fmt.Errorf("%.40q stands after the closing }; remove it", p.rest)
+		err = fmt.Errorf("%.40q comes after the closing }; remove it", p.rest)
 	}
 	return n, err
 }
 
-// take passes over the next character if it is one of chars.
+// take consumes the next character if it is one of chars, and reports whether it did.
 func (p *listParser) take(chars string) bool {
 	r, size := utf8.DecodeRuneInString(p.rest)
 	if size == 0 || !strings.ContainsRune(chars, r) {
@@ -73,25 +76,30 @@ func (p *listParser) take(chars string) bool {
 	return true
 }
 
-// skipSpace reports whether it passed the end of a line.
+// skipSpace consumes white space, and reports whether it included a line break.
 func (p *listParser) skipSpace() bool {
 	before := p.rest
 	p.rest = strings.TrimLeftFunc(p.rest, isSpace)
 	return strings.Contains(before[:len(before)-len(p.rest)], "\n")
 }
 
-// collection reads items or pairs up to a closing bracket or, if there is none, the cell's end.
+// collection reads items or pairs up to the bracket closer, or to the end of the cell if closer is empty.
 func (p *listParser) collection(form field.Form, closer string) (*field.Node, error) {
-	if p.levels--; p.levels < 0 {
-		return nil, errors.New("the cell passes the limit on levels of nesting")
+	p.levels--
+	if p.levels < 0 {
+		return nil, errors.New("the cell exceeds the limit on levels of nesting")
 	}
 	defer func() { p.levels++ }()
-	n, names := &field.Node{Form: form}, map[string]bool{}
-	byComma, byLine, separated := false, false, true
-	for p.skipSpace(); !p.take(closer) && (p.rest != "" || closer != ""); p.skipSpace() {
+	n := &field.Node{Form: form}
+	names := map[string]bool{}
+	var byComma, byLine bool // which separators the list has used
+	separated := true
+	p.skipSpace()
+	for !p.take(closer) && (p.rest != "" || closer != "") {
 		switch {
 		case p.rest == "":
-			return nil, fmt.Errorf("a closing %s is missing; if the bracket is part of a value, put the value in double quotes", closer)
+			return nil, fmt.Errorf("a closing %s is missing; "+
+				"if the bracket is part of a value, put the value in double quotes", closer)
 		case !separated:
 			return nil, fmt.Errorf("a comma is missing before %.40q; inside quotes, write a quote twice", p.rest)
 		case byComma && byLine && form == field.List:
@@ -100,13 +108,18 @@ func (p *listParser) collection(form field.Form, closer string) (*field.Node, er
 		if err := p.member(n, names, closer); err != nil {
 			return nil, err
 		}
-		newLine, comma := p.skipSpace(), p.take(commas)
-		separated, byComma, byLine = newLine || comma, byComma || comma, byLine || (newLine && !comma && trim(p.rest) != closer)
+		newLine := p.skipSpace()
+		comma := p.take(commas)
+		separated = newLine || comma
+		byComma = byComma || comma
+		byLine = byLine || (newLine && !comma && trim(p.rest) != closer)
+		p.skipSpace()
 	}
 	return n, nil
 }
 
-var errMixedSeparators = errors.New("both commas and line breaks separate the values, so a comma could be part of one; use only one of the two")
+var errMixedSeparators = errors.New("both commas and line breaks separate the values, " +
+	"so a comma could be part of one; use only one of the two")
 
 func (p *listParser) member(n *field.Node, names map[string]bool, closer string) error {
 	if n.Form == field.List {
@@ -115,16 +128,20 @@ func (p *listParser) member(n *field.Node, names map[string]bool, closer string)
 		return err
 	}
 	key, err := p.word(colons + closer)
-	if p.skipSpace(); err != nil {
+	p.skipSpace()
+	if err != nil {
 		return err
-	} else if !p.take(colons) {
+	}
+	if !p.take(colons) {
 		return fmt.Errorf("%.40q has no value; write name: value, and put text with a comma in double quotes", key.Text)
-	} else if names[key.Text] {
+	}
+	if names[key.Text] {
 		return fmt.Errorf("%.40q is given twice; keep one", key.Text)
 	}
 	p.rest = strings.TrimLeftFunc(p.rest, func(r rune) bool { return r != '\n' && isSpace(r) })
 	value, err := p.value(closer)
-	names[key.Text], n.Entries = true, append(n.Entries, field.Entry{Key: key, Value: value})
+	names[key.Text] = true
+	n.Entries = append(n.Entries, field.Entry{Key: key, Value: value})
 	return err
 }
 
@@ -145,11 +162,14 @@ func (p *listParser) value(closer string) (*field.Node, error) {
 	case strings.EqualFold(n.Text, emptyWord):
 		return &field.Node{Form: field.Quoted}, nil
 	case strings.EqualFold(n.Text, "null"):
-		return nil, fmt.Errorf(`%s could be NULL or text; write %s for NULL, or "%[1]s" in double quotes`, n.Text, nullWord)
+		return nil, fmt.Errorf(`%s could be NULL or text; `+
+			`write %s for NULL, or "%[1]s" in double quotes`, n.Text, nullWord)
 	case strings.ContainsAny(n.Text, ";；|\t"):
-		return nil, fmt.Errorf("%.40q could be one value or several; separate values with commas, or put the one value in double quotes", n.Text)
+		return nil, fmt.Errorf("%.40q could be one value or several; "+
+			"separate values with commas, or put the one value in double quotes", n.Text)
 	case strings.ContainsRune(closers, last) && strings.Count(n.Text, string(last)) == 1:
-		return nil, fmt.Errorf("%.40q ends with a quote that was never opened, as a spreadsheet drops a cell's first '; use double quotes", n.Text)
+		return nil, fmt.Errorf("%.40q ends with a quote that was never opened "+
+			"(a spreadsheet removes a ' at the start of a cell); use double quotes", n.Text)
 	}
 	return n, nil
 }
@@ -167,12 +187,14 @@ func (p *listParser) word(stops string) (*field.Node, error) {
 			return p.quoted(string([]rune(closers)[i]))
 		}
 	}
-	start, stops := p.rest, stops+commas+"\n"
+	start := p.rest
+	stops += commas + "\n"
 	for p.rest != "" {
 		r, size := utf8.DecodeRuneInString(p.rest)
 		if strings.ContainsRune(stops, r) {
 			break
-		} else if r == '$' || r == '#' {
+		}
+		if r == '$' || r == '#' {
 			size = max(size, len(leadingParam.FindString(p.rest)))
 		}
 		p.rest = p.rest[size:]
@@ -191,17 +213,19 @@ func (p *listParser) quoted(closer string) (*field.Node, error) {
 			return nil, fmt.Errorf("the quote before %.40q is never closed", p.rest)
 		}
 		text.WriteString(before)
-		if p.rest = after; !p.take(closer) {
+		p.rest = after
+		if !p.take(closer) {
 			return &field.Node{Form: field.Quoted, Text: text.String()}, nil
 		}
 		text.WriteString(closer)
 	}
 }
 
-// needsQuotes finds what a listParser could take for something else.
-var needsQuotes = regexp.MustCompile(`(?i)[` + commas + colons + openers + closers + `;；|\n\[\]{}()（）]|^(null|` + nullWord + `|` + emptyWord + `)$`)
+// needsQuotes matches text that a listParser could misread unless it is quoted.
+var needsQuotes = regexp.MustCompile(`(?i)[` + commas + colons + openers + closers + `;；|\n\[\]{}()（）]|` +
+	`^(null|` + nullWord + `|` + emptyWord + `)$`)
 
-// writeMembers gives the items or pairs of n, without brackets.
+// writeMembers returns the items or pairs of n, without brackets.
 func writeMembers(n *field.Node) string {
 	var members []string
 	for _, item := range n.Items {
@@ -231,7 +255,7 @@ func writeWord(n *field.Node) string {
 	switch {
 	case n.Type != "":
 		return n.Text
-	case !survives(n.Text) || annotation.MatchString(n.Text):
+	case !isPreserved(n.Text) || annotation.MatchString(n.Text):
 		return exactly(n.Text)
 	case n.Form == field.Quoted || n.Text == "" || n.Text != trim(n.Text) || needsQuotes.MatchString(n.Text):
 		return `"` + strings.ReplaceAll(n.Text, `"`, `""`) + `"`

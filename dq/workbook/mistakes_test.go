@@ -52,27 +52,27 @@ func TestNearlyKnownHeadersAreNotIgnored(t *testing.T) {
 }
 
 func TestWhatLooksLikeRulesIsNotIgnored(t *testing.T) {
-	sound := func() book { return sheetOf(t, "table¦column¦kind¦Notes¦More", "t¦a¦not_null") }
+	valid := func() book { return sheetOf(t, "table¦column¦kind¦Notes¦More", "t¦a¦not_null") }
 	for name, lines := range map[string][]string{
 		"no headers":      {"t¦b¦unique"},
 		"unknown headers": {"对象¦项目¦要求", "t¦b¦唯一"},
 		"no kind":         {"table¦column¦min¦max", "t¦b¦0¦9"},
-		"misspelt kind":   {"table¦column¦knid", "t¦b¦unique"},
+		"misspelled kind": {"table¦column¦knid", "t¦b¦unique"},
 		"pasted text":     {"t,b,unique"},
 	} {
-		e := refused(t, sound().sheet("Extra", lines...).bytes())
+		e := refused(t, valid().sheet("Extra", lines...).bytes())
 		require.Len(t, e.Mistakes, 1, name)
 		assert.Equal(t, "Extra", e.Mistakes[0].Sheet)
 		assert.Contains(t, e.Mistakes[0].Message, "looks like rules")
 	}
 	requireMistakes(t, sheetOf(t, "t¦b¦unique", "table¦column¦kind", "t¦a¦not_null").bytes(), "A1: above the headers")
-	requireMistakes(t, sound().set("D3", "b").set("E3", "unique").bytes(), "D3: its kind does not stand under")
+	requireMistakes(t, valid().set("D3", "b").set("E3", "unique").bytes(), "D3: its kind is not under")
 	requireMistakes(t, sheetOf(t, "table¦column¦kind").bytes(), "!: has no rules")
 
-	requireMistakes(t, sound().sheet("Extra", "table¦owner¦要求", "t¦Ann¦unique").bytes(), "Extra!A2: its kind does not stand under")
+	requireMistakes(t, valid().sheet("Extra", "table¦owner¦要求", "t¦Ann¦unique").bytes(), "Extra!A2: its kind is not under")
 	requireMistakes(t, sheetOf(t, "table¦column¦kind", "t¦a¦not_null", "source¦template¦uniqe").bytes(), "C3: no kind")
 
-	requireMistakes(t, sound().sheet("Suites", "table¦owner¦where", "t¦Ann¦a > 0").bytes(), "Suites!A2: under the header suite.where")
+	requireMistakes(t, valid().sheet("Suites", "table¦owner¦where", "t¦Ann¦a > 0").bytes(), "Suites!A2: under the header suite.where")
 
 	covered := replaced(t, sheetOf(t, "table¦kind", "t¦row_count", "u¦row_count").bytes(), "</sheetData>",
 		`</sheetData><mergeCells><mergeCell ref="A2:A3"/></mergeCells>`)
@@ -84,25 +84,25 @@ func TestMistakesInDefinitions(t *testing.T) {
 		"defines.template¦defines.format¦kind¦template¦pattern¦table",
 		"a¦¦¦b", "b¦¦¦a", "c¦¦not_null", "c¦¦unique", "¦f¦¦¦(", "¦g", "d¦h¦¦¦x", "e¦¦not_null¦¦¦t",
 	).bytes(), "D3: uses itself", "C5: also defined at Sheet1!C4", "E6: missing closing )", "B7: needs a pattern",
-		"A8: names one template", "A8: has no kind", "F9: belongs to no suite")
+		"A8: must name exactly one template", "A8: has no kind", "F9: belongs to no suite")
 	requireMistakes(t, sheetOf(t, "table¦suite key¦kind", "t¦1¦row_count", "t¦2¦row_count").bytes(), "A3: share a history")
 }
 
 func TestFilesThatAreNotWorkbooks(t *testing.T) {
-	sound := sheetOf(t, "table¦kind", "t¦row_count", "u¦row_count")
-	data := sound.bytes()
+	valid := sheetOf(t, "table¦kind", "t¦row_count", "u¦row_count")
+	data := valid.bytes()
 	old, err := os.ReadFile("testdata/old.xls")
 	require.NoError(t, err)
 	encrypted, err := excelize.Encrypt(data, &excelize.Options{Password: "secret"})
 	require.NoError(t, err)
-	require.NoError(t, sound.SetCustomProps(excelize.CustomProperty{Name: "assay.workbook.version", Value: "2"}))
+	require.NoError(t, valid.SetCustomProps(excelize.CustomProperty{Name: "assay.workbook.version", Value: "2"}))
 
 	requireMistakes(t, old, "!: old .xls format; save it as .xlsx")
 	requireMistakes(t, encrypted, "!: encrypted")
 	requireMistakes(t, nil, "!: not an .xlsx workbook")
 	requireMistakes(t, []byte("id,amount\n1,2\n"), "!: not an .xlsx workbook")
 	requireMistakes(t, data[:len(data)/2], "!: is damaged")
-	requireMistakes(t, sound.bytes(), "!: has version 2")
+	requireMistakes(t, valid.bytes(), "!: has version 2")
 	cut := edited(t, data, "xl/worksheets/sheet1.xml", func(s string) string { return s[:strings.Index(s, `<row r="3"`)] })
 	assert.ErrorContains(t, refused(t, cut), "Sheet1: the workbook is damaged")
 	assert.ErrorContains(t, refused(t, old).Annotate(&bytes.Buffer{}), "nothing to annotate")
@@ -136,7 +136,8 @@ func TestAnnotatingAnOddFileDoesNotPanic(t *testing.T) {
 	assert.NotPanics(t, func() { _ = invalid.Annotate(&bytes.Buffer{}) })
 }
 
-// FuzzCell checks that any text under any header gives either placed mistakes, or suites that survive writing.
+// FuzzCell checks that any text under any header produces either mistakes with positions,
+// or suites that can be written and read back.
 func FuzzCell(f *testing.F) {
 	f.Add("in", "values", `a, "b""", {date: 2026-01-05}, exact"\t", hive_none`)
 	f.Add("not_null", "suite.params", "{a: [1, ${b}], c = 2}")

@@ -16,8 +16,8 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// Read reads an .xlsx workbook, or one sheet that was saved as CSV. What is wrong with it is reported
-// as an [*Error], and then nothing is returned.
+// Read reads an .xlsx workbook, or one sheet that was saved as CSV. If the file has mistakes, Read returns an empty
+// File and an [*Error] that lists them.
 func Read(from io.Reader, options ...Option) (File, error) {
 	r := newReader(settingsOf(options))
 	data, err := io.ReadAll(io.LimitReader(from, int64(min(r.budget.FileBytes, math.MaxInt-1))+1))
@@ -37,7 +37,8 @@ func Read(from io.Reader, options ...Option) (File, error) {
 	f := File{Formats: r.formats.all(), Templates: r.templates.all(), Elements: r.elements.all()}
 	f.Suites = r.buildSuites()
 	if len(r.list)+len(f.Suites)+len(f.Formats)+len(f.Templates)+len(f.Elements) == 0 {
-		r.addf(place{}, "the workbook has no rules; they stand one a row, under headers such as %s, %s and %s", tableHeader, columnHeader, kindHeader)
+		r.addf(place{}, "the workbook has no rules; write one rule in each row, under headers such as %s, %s and %s",
+			tableHeader, columnHeader, kindHeader)
 	}
 	if len(r.list) > 0 {
 		return File{}, &Error{Mistakes: r.sorted(), original: data, limits: r.limits}
@@ -48,7 +49,7 @@ func Read(from io.Reader, options ...Option) (File, error) {
 	return f, nil
 }
 
-// ReadFile is [Read] for the file at a path.
+// ReadFile is like [Read], but reads the file at path.
 func ReadFile(path string, options ...Option) (File, error) {
 	f, err := os.Open(path)
 	if err != nil {
@@ -58,8 +59,8 @@ func ReadFile(path string, options ...Option) (File, error) {
 	return Read(f, options...)
 }
 
-// reader is the state of one Read. It first sorts the rows of every sheet by what they belong to, so
-// that a definition or a suite's settings may stand anywhere, and then builds the suites.
+// reader is the state of one call to Read. It first groups the rows of all sheets by their suite or definition, and
+// then builds the suites. A definition or a suite's settings can therefore appear anywhere.
 type reader struct {
 	settings
 	mistakes
@@ -68,20 +69,24 @@ type reader struct {
 	book     *xlsx.Book
 	warnings mistakes
 
-	resembled map[string]*header // for each unknown header so far
+	resembled map[string]*header // caches the result of resembles for each unknown header
 	drafts    []*draft           // in the order of their first rows
 	drafted   map[draftKey]*draft
 	formats   library[rules.CustomFormat]
 	templates library[rules.Template]
 	elements  library[rules.Element]
-	defining  int // how many definitions are being read, one inside another
+	defining  int // the nesting depth of the definitions that are being read
 }
 
 func newReader(s settings) *reader {
 	r := &reader{
-		settings: s, vocabulary: newVocabulary(), budget: s.limits.budget(),
-		mistakes: mistakes{seen: map[placedMistake]bool{}}, drafted: map[draftKey]*draft{}, resembled: map[string]*header{},
-		warnings: mistakes{seen: map[placedMistake]bool{}},
+		settings:   s,
+		vocabulary: newVocabulary(),
+		budget:     s.limits.budget(),
+		mistakes:   mistakes{seen: map[placedMistake]bool{}},
+		warnings:   mistakes{seen: map[placedMistake]bool{}},
+		drafted:    map[draftKey]*draft{},
+		resembled:  map[string]*header{},
 	}
 	r.openLibraries()
 	return r
@@ -93,17 +98,20 @@ func (l Limits) budget() *syntax.Budget {
 
 func (r *reader) open(data []byte) (err error) {
 	if len(data) > r.budget.FileBytes {
-		return fmt.Errorf("the file passes the limit of %d bytes; split it, or raise the limit", r.budget.FileBytes)
-	} else if r.book, err = openBook(data, r.budget); err != nil {
+		return fmt.Errorf("the file exceeds the limit of %d bytes; split it, or raise the limit", r.budget.FileBytes)
+	}
+	r.book, err = openBook(data, r.budget)
+	if err != nil {
 		return err
 	}
 	if written, _ := strconv.ParseFloat(r.book.Properties[versionProperty], 64); written > version {
-		return fmt.Errorf("the workbook has version %v, and this program reads up to version %d; upgrade it", written, version)
+		return fmt.Errorf("the workbook has version %v, and this program reads up to version %d; upgrade the program",
+			written, version)
 	}
 	return nil
 }
 
-// spend counts bytes against the limit on expansion, and reports whether reading may go on.
+// spend counts bytes against Limits.ExpandedBytes, and reports whether reading may continue.
 func (r *reader) spend(at place, size, times int) bool { return r.stop(at, r.book.Spend(size, times)) }
 
 func (r *reader) addRecord(rec record) {
@@ -114,7 +122,7 @@ func (r *reader) addRecord(rec record) {
 	}
 }
 
-// node reads an entry's cell, and gives nil if it has a mistake.
+// node parses an entry's cell. If the cell has a mistake, node records it and returns nil.
 func (r *reader) node(e entry) *field.Node {
 	n, err := r.readCell(e.header, e.cell, r.budget.Nesting)
 	if r.add(e.at, err) {
@@ -123,12 +131,14 @@ func (r *reader) node(e entry) *field.Node {
 	return n
 }
 
-// text reads the entry under a header whose shape is text, if there is one.
+// text returns the text under the named header, or "" if the row has none. It reports false if the cell has a
+// mistake.
 func (r *reader) text(rec record, name string) (text string, ok bool) {
 	e, found := rec.find(name)
 	if !found {
 		return "", true
-	} else if n := r.node(e); n != nil {
+	}
+	if n := r.node(e); n != nil {
 		return n.Text, true
 	}
 	return "", false
@@ -136,47 +146,50 @@ func (r *reader) text(rec record, name string) (text string, ok bool) {
 
 // origin is where a rule, or a suite's own settings, came from.
 type origin struct {
-	at     place
-	sound  []entry // those that were read without a mistake
-	flawed bool    // something else was not
-	size   int     // in bytes, with its definitions written out for each of its columns
+	at         place
+	accepted   []entry // the entries that were read without a mistake
+	incomplete bool    // some part could not be read
 }
 
-// ruleBytes is about what a rule costs beside its text.
+// ruleBytes is the approximate memory that a rule uses in addition to its text.
 const ruleBytes = 1024
 
-func (r *reader) readRule(rec record) (spec rules.Spec, from origin) {
-	from = origin{at: rec.place(), flawed: rec.flawed}
+// readRule reads the rule in a row. Its size is in bytes, with its definitions expanded for each of its columns.
+func (r *reader) readRule(rec record) (spec rules.Spec, from origin, size int) {
+	from = origin{at: rec.place(), incomplete: rec.incomplete}
 	kind, _ := rec.find(kindHeader)
 	for _, e := range rec.entries {
 		if e.role != ofRule {
 			continue
 		}
 		if e.name == columnHeader && r.isSchema(kind) {
-			e.header = r.named["types"] // as a suite file has it
+			e.header = r.named["types"] // As in a suite file, a schema's columns have types.
 		}
-		if size, ok := r.setRule(&spec, e); ok {
-			from.sound, from.size = append(from.sound, e), from.size+size
+		if added, ok := r.setRule(&spec, e); ok {
+			from.accepted = append(from.accepted, e)
+			size += added
 		} else {
-			from.flawed = true
+			from.incomplete = true
 		}
 	}
 	format, hasFormat := rec.find(formatHeader)
 	if _, both := rec.find(patternHeader); both && hasFormat {
 		r.addf(format.at, "give a format or a pattern, not both")
-		from.flawed = true
+		from.incomplete = true
 	}
-	if !from.flawed && spec.Kind == "" && spec.Template == nil && spec.Element == nil {
+	if !from.incomplete && spec.Kind == "" && spec.Template == nil && spec.Element == nil {
 		advice := "if the row is a note, keep it in one cell that starts with #"
-		if i := slices.IndexFunc(from.sound, func(e entry) bool { return r.named["suite."+e.name] != nil }); i >= 0 {
-			advice = fmt.Sprintf("if %s is meant for the whole suite, put it under the header suite.%[1]s", from.sound[i].name)
+		isAlsoSuiteField := func(e entry) bool { return r.named["suite."+e.name] != nil }
+		if i := slices.IndexFunc(from.accepted, isAlsoSuiteField); i >= 0 {
+			name := from.accepted[i].name
+			advice = fmt.Sprintf("if %s is meant for the whole suite, put it under the header suite.%[1]s", name)
 		}
 		r.addf(from.at, "the row has no kind, template or element; add one or, %s", advice)
-		from.flawed = true
+		from.incomplete = true
 	}
 	each := max(len(spec.Columns), 1)
-	from.size = min(from.size+ruleBytes, r.budget.ExpandedBytes/each+1) * each
-	return spec, from
+	size = min(size+ruleBytes, r.budget.ExpandedBytes/each+1) * each
+	return spec, from, size
 }
 
 func (r *reader) isSchema(kind entry) bool {
@@ -184,7 +197,7 @@ func (r *reader) isSchema(kind entry) bool {
 	return word == string(rules.KindSchema) || r.keywords[word] == string(rules.KindSchema)
 }
 
-// setRule also gives how many bytes the entry adds to the rule for each of its columns.
+// setRule stores an entry in spec. It returns how many bytes the entry adds to the rule for each of its columns.
 func (r *reader) setRule(spec *rules.Spec, e entry) (size int, ok bool) {
 	n := r.node(e)
 	switch {
@@ -224,7 +237,7 @@ func originOf(index int, settings origin, ofRules []origin) origin {
 // place returns the cell that sets a field. Without one, it returns the row, and false.
 func (o origin) place(name string) (place, bool) {
 	key := func(e entry) string { return strings.TrimPrefix(e.name, "suite.") }
-	if e, ok := field.Place(name, o.sound, key); ok {
+	if e, ok := field.Place(name, o.accepted, key); ok {
 		return e.at, true
 	}
 	return o.at, false
@@ -233,7 +246,7 @@ func (o origin) place(name string) (place, bool) {
 // report adds a mistake at the cell that causes it, or else at the row.
 func (r *reader) report(mistake dq.Mistake, from origin) {
 	// A mistake without a place is most likely caused by a cell that could not be read.
-	if at, placed := from.place(mistake.Field); placed || !from.flawed {
+	if at, placed := from.place(mistake.Field); placed || !from.incomplete {
 		r.addf(at, "%s", mistake.Message)
 	}
 }

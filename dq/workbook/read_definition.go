@@ -13,29 +13,29 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// library holds the definitions of one sort, by the labels that rules use for them.
-// A label is the definition's name, unless two have the same.
+// library holds the definitions of one category, by the labels that rules use for them.
+// A label is the definition's name, unless two definitions have the same name.
 type library[T any] struct {
 	*reader
-	sort    string // such as "template"
-	read    func(name string, rows []record) (value T, size int, ok bool)
-	byLabel map[string]*definition[T]
-	labels  []string // of all, once they are needed for a hint
+	category string // such as "template"
+	read     func(name string, rows []record) (value T, size int, ok bool)
+	byLabel  map[string]*definition[T]
+	labels   []string // all labels, listed when they are first needed for a hint
 }
 
 type definition[T any] struct {
-	rows            []record // none if it is built in, or the host's
+	rows            []record // nil if it is built in or comes from WithDefinitions
 	value           T
-	size            int // when written out
+	size            int // in bytes, when expanded
 	begun, done, ok bool
 	renamed         bool // its label is not its name
 }
 
-func newLibrary[T any](r *reader, sort string, read func(string, []record) (T, int, bool)) library[T] {
-	return library[T]{reader: r, sort: sort, read: read, byLabel: map[string]*definition[T]{}}
+func newLibrary[T any](r *reader, category string, read func(string, []record) (T, int, bool)) library[T] {
+	return library[T]{reader: r, category: category, read: read, byLabel: map[string]*definition[T]{}}
 }
 
-func (l *library[T]) give(name string, value T) {
+func (l *library[T]) predefine(name string, value T) {
 	l.byLabel[name] = &definition[T]{value: value, begun: true, done: true, ok: true}
 }
 
@@ -44,17 +44,17 @@ func (r *reader) openLibraries() {
 	r.templates = newLibrary(r, templateHeader, r.readTemplate)
 	r.elements = newLibrary(r, elementHeader, r.readElement)
 	for _, f := range pattern.Formats() {
-		r.formats.give(f.Name, rules.CustomFormat{Name: f.Name})
+		r.formats.predefine(f.Name, rules.CustomFormat{Name: f.Name})
 	}
 	for _, f := range r.shared {
 		for _, format := range f.Formats {
-			r.formats.give(format.Name, format)
+			r.formats.predefine(format.Name, format)
 		}
 		for _, t := range f.Templates {
-			r.templates.give(t.Name, t)
+			r.templates.predefine(t.Name, t)
 		}
 		for _, e := range f.Elements {
-			r.elements.give(e.Name, e)
+			r.elements.predefine(e.Name, e)
 		}
 	}
 }
@@ -62,21 +62,22 @@ func (r *reader) openLibraries() {
 func (r *reader) addDefinition(rec record) {
 	count := r.formats.declare(rec) + r.templates.declare(rec) + r.elements.declare(rec)
 	if count != 1 {
-		r.addf(rec.entries[0].at, "a row that defines something names one template, one element or one format")
+		r.addf(rec.entries[0].at, "a definition row must name exactly one template, element or format")
 	}
 	for _, e := range rec.entries {
 		if e.role == namesSuite || e.role == ofSuite {
-			r.addf(e.at, "a definition belongs to no suite, so it takes no %s; to use it, add a row that names it", e.name)
+			r.addf(e.at, "a definition belongs to no suite, so it takes no %s; "+
+				"to use it, add a row that names it", e.name)
 		}
 	}
 }
 
-// declare gives 1 if the row is of this library, and otherwise 0.
+// declare adds the row to the library and returns 1 if the row defines this category. Otherwise it returns 0.
 func (l *library[T]) declare(rec record) int {
-	if _, ok := rec.find(definesPrefix + l.sort); !ok {
+	if _, ok := rec.find(definesPrefix + l.category); !ok {
 		return 0
 	}
-	if label, ok := l.text(rec, definesPrefix+l.sort); ok {
+	if label, ok := l.text(rec, definesPrefix+l.category); ok {
 		if d := l.byLabel[label]; d == nil || d.rows == nil {
 			l.byLabel[label] = &definition[T]{}
 		}
@@ -85,49 +86,58 @@ func (l *library[T]) declare(rec record) int {
 	return 1
 }
 
-// all reads every definition that the workbook has, and lists those that go by their own names.
+// all reads every definition in the workbook, and returns those whose label is their name.
 func (l *library[T]) all() (values []T) {
 	for _, label := range slices.Sorted(maps.Keys(l.byLabel)) {
-		if d := l.byLabel[label]; d.rows != nil && l.define(label, d.rows[0].place()) && !d.renamed {
+		d := l.byLabel[label]
+		if d.rows == nil {
+			continue
+		}
+		valid := l.define(label, d.rows[0].place())
+		if valid && !d.renamed {
 			values = append(values, d.value)
 		}
 	}
 	return values
 }
 
-// define reads a definition, once, and reports whether it is sound.
+// define reads a definition on first use, and reports whether it is valid.
 func (l *library[T]) define(label string, use place) bool {
 	d := l.byLabel[label]
 	switch {
 	case d.begun && !d.done:
-		l.addf(use, "the %s %.80q uses itself", l.sort, label)
+		l.addf(use, "the %s %.80q uses itself", l.category, label)
 	case d.begun || l.stopped:
 	case l.defining == l.budget.Nesting:
-		l.stop(use, fmt.Errorf("templates and elements pass the limit of %d levels of nesting", l.budget.Nesting))
+		l.stop(use, fmt.Errorf("templates and elements exceed the limit of %d levels of nesting", l.budget.Nesting))
 	default:
 		name := label
-		if _, d.renamed = d.rows[0].find(trueNameHeader); d.renamed {
-			name, _ = l.text(d.rows[0], trueNameHeader)
+		_, d.renamed = d.rows[0].find(realNameHeader)
+		if d.renamed {
+			name, _ = l.text(d.rows[0], realNameHeader)
 		}
-		d.begun, l.defining = true, l.defining+1
+		d.begun = true
+		l.defining++
 		d.value, d.size, d.ok = l.read(name, d.rows)
-		d.done, l.defining = true, l.defining-1
+		l.defining--
+		d.done = true
 	}
 	return d.ok
 }
 
-// use gives the definition that n names and its size, or nil if it cannot be had.
+// use returns the definition that n names and its size, or nil if it is unknown or invalid.
 func (l *library[T]) use(n *field.Node, at place) (*T, int) {
 	label := n.Text
 	if l.byLabel[label] == nil {
 		if l.labels == nil {
 			l.labels = slices.Sorted(maps.Keys(l.byLabel))
 		}
-		if !l.spend(at, syntax.NodeBytes, len(l.labels)) { // each is compared with it
+		if !l.spend(at, syntax.NodeBytes, len(l.labels)) { // Choose compares n with every label.
 			return nil, 0
 		}
 		var err error
-		if label, err = field.Choose(n, l.sort, l.labels); l.add(at, err) {
+		label, err = field.Choose(n, l.category, l.labels)
+		if l.add(at, err) {
 			return nil, 0
 		}
 	}
@@ -138,16 +148,16 @@ func (l *library[T]) use(n *field.Node, at place) (*T, int) {
 	return &value, l.byLabel[label].size
 }
 
-// only refuses a second row for a definition that has one.
-func (r *reader) only(sort, name string, rows []record) record {
+// firstRow returns the row of a definition that can have only one, and records a mistake for each extra row.
+func (r *reader) firstRow(category, name string, rows []record) record {
 	for _, again := range rows[1:] {
-		r.addf(again.place(), "the %s %.80q is also defined at %s; keep one", sort, name, rows[0].place())
+		r.addf(again.place(), "the %s %.80q is also defined at %s; keep one", category, name, rows[0].place())
 	}
 	return rows[0]
 }
 
 func (r *reader) readFormat(name string, rows []record) (format rules.CustomFormat, size int, ok bool) {
-	rec := r.only(formatHeader, name, rows)
+	rec := r.firstRow(formatHeader, name, rows)
 	for _, e := range rec.entries {
 		if e.role == ofRule && e.name != patternHeader {
 			r.addf(e.at, "a format takes only a pattern, and no %s", e.name)
@@ -156,13 +166,14 @@ func (r *reader) readFormat(name string, rows []record) (format rules.CustomForm
 	format.Name = name
 	format.Pattern, ok = r.text(rec, patternHeader)
 	source, hasPattern := rec.find(patternHeader)
-	_, renamed := rec.find(trueNameHeader)
+	_, renamed := rec.find(realNameHeader)
 	switch _, others := pattern.FindFormat(name); {
-	case !hasPattern && (others != nil || !renamed): // a built-in one has a row only if another took its name
+	case !hasPattern && (others != nil || !renamed): // A built-in format has a row only if it was renamed.
 		r.addf(rec.place(), "the format %.80q needs a pattern", name)
 		return format, 0, false
 	case ok && hasPattern && !sqltext.HasReference(format.Pattern):
-		for _, mistake := range field.Validate(r.limits.Suite, dq.Suite{Table: "any", Rules: []rules.Rule{rules.Matches("any", format)}}) {
+		trial := dq.Suite{Table: "any", Rules: []rules.Rule{rules.Matches("any", format)}}
+		for _, mistake := range field.Validate(r.limits.Suite, trial) {
 			r.addf(source.at, "%s", mistake.Message)
 			ok = false
 		}
@@ -171,18 +182,22 @@ func (r *reader) readFormat(name string, rows []record) (format rules.CustomForm
 }
 
 func (r *reader) readTemplate(name string, rows []record) (rules.Template, int, bool) {
-	spec, from := r.readRule(r.only(templateHeader, name, rows))
-	return rules.Template{Name: name, Rule: spec}, from.size, r.spend(from.at, from.size, 1) && !from.flawed
+	spec, from, size := r.readRule(r.firstRow(templateHeader, name, rows))
+	withinLimit := r.spend(from.at, size, 1)
+	return rules.Template{Name: name, Rule: spec}, size, withinLimit && !from.incomplete
 }
 
 func (r *reader) readElement(name string, rows []record) (element rules.Element, size int, ok bool) {
-	element.Name, ok = name, true
+	element.Name = name
+	ok = true
 	for _, rec := range rows {
-		spec, from := r.readRule(rec)
-		if !r.spend(from.at, from.size, 1) {
+		spec, from, ruleSize := r.readRule(rec)
+		if !r.spend(from.at, ruleSize, 1) {
 			return element, 0, false
 		}
-		element.Rules, size, ok = append(element.Rules, spec), size+from.size, ok && !from.flawed
+		element.Rules = append(element.Rules, spec)
+		size += ruleSize
+		ok = ok && !from.incomplete
 	}
 	return element, size, ok
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/assay/assay/internal/period"
 )
 
-// draft is the rows of one suite.
+// draft holds the rows of one suite before the suite is built.
 type draft struct {
 	settings record // the first entry under each header
 	rules    []record
@@ -18,7 +18,7 @@ type draft struct {
 
 type draftKey struct{ name, key string }
 
-// identity is what a suite's history is kept under.
+// identity is the key under which a suite's history is stored.
 type identity struct{ name, series, period string }
 
 func nameOf(s dq.Suite) string { return cmp.Or(s.Name, s.Table) }
@@ -33,37 +33,42 @@ func (r *reader) addToSuite(rec record) {
 	table, tableOK := r.text(rec, tableHeader)
 	key, keyOK := r.text(rec, suiteKeyHeader)
 	id := draftKey{caseless(cmp.Or(name, table)), key}
-	if id.name == "" && nameOK && tableOK && !rec.flawed {
-		r.addf(rec.entries[0].at, "the row has no table and no suite; fill one in, or merge its cell with the one above")
+	if id.name == "" && nameOK && tableOK && !rec.incomplete {
+		r.addf(rec.entries[0].at, "the row has no table and no suite; "+
+			"fill one in, or merge its cell with the one above")
 	}
 	d := r.drafted[id]
 	if d == nil {
 		d = &draft{}
-		r.drafted[id], r.drafts = d, append(r.drafts, d)
+		r.drafted[id] = d
+		r.drafts = append(r.drafts, d)
 		r.spend(rec.place(), ruleBytes, 1)
 	}
-	d.settings.flawed = d.settings.flawed || rec.flawed || id.name == "" || !nameOK || !tableOK || !keyOK
+	d.settings.incomplete = d.settings.incomplete || rec.incomplete || id.name == "" || !nameOK || !tableOK || !keyOK
 	for _, e := range rec.entries {
 		if e.role == ofRule {
 			continue
-		} else if first, given := d.settings.find(e.name); !given {
+		}
+		if first, given := d.settings.find(e.name); !given {
 			d.settings.entries = append(d.settings.entries, e)
 		} else if !agree(first, e) && id.name != "" && nameOK && tableOK {
-			r.addf(e.at, "%s is a setting of the whole suite %.80q, which has %.80q at %s; make them agree, or name another suite",
+			r.addf(e.at, "%s is a setting of the whole suite %.80q, which has %.80q at %s; "+
+				"use the same value, or name another suite",
 				e.name, cmp.Or(name, table), trim(first.cell.Text), first.at)
 		}
 	}
 	if !rec.has(ofRule) {
 		return
 	}
-	// Validation would refuse it too, but only after every rule was built.
+	// Validation would report this too, but only after building every rule.
 	if most := field.MostRules(r.limits.Suite); len(d.rules) == most {
-		r.stop(rec.place(), fmt.Errorf("the suite passes the limit on rules of %d; split it, or raise the limit", most))
+		err := fmt.Errorf("the suite exceeds the limit on rules of %d; split it, or raise the limit", most)
+		r.stop(rec.place(), err)
 	}
 	d.rules = append(d.rules, rec)
 }
 
-// caseless gives the name by which rows find their suite. As in SQL, only quotes make case count.
+// caseless returns the key that matches rows to their suite. As in SQL, case matters only in a quoted name.
 func caseless(name string) string {
 	if strings.ContainsAny(name, "\"`[") {
 		return name
@@ -85,22 +90,25 @@ func (r *reader) buildSuites() (suites []dq.Suite) {
 		}
 		suite, at := r.buildSuite(d)
 		if first, repeated := taken[identify(suite)]; repeated && nameOf(suite) != "" {
-			r.addf(at, "the suite at %s is also named %.80q, so they would share a history; give one a name of its own", first, nameOf(suite))
+			r.addf(at, "the suite at %s is also named %.80q, so they would share a history; rename one",
+				first, nameOf(suite))
 		}
-		taken[identify(suite)], suites = at, append(suites, suite)
+		taken[identify(suite)] = at
+		suites = append(suites, suite)
 	}
 	return suites
 }
 
 func (r *reader) readSettings(rec record) (suite dq.Suite, from origin) {
-	from.flawed = rec.flawed
+	from.incomplete = rec.incomplete
 	for _, e := range rec.entries {
 		if e.name == suiteKeyHeader {
 			continue
-		} else if n := r.node(e); n == nil || r.add(e.at, e.suite.Set(&suite, n)) {
-			from.flawed = true
+		}
+		if n := r.node(e); n == nil || r.add(e.at, e.suite.Set(&suite, n)) {
+			from.incomplete = true
 		} else {
-			from.sound, from.size = append(from.sound, e), from.size+len(e.cell.Text)
+			from.accepted = append(from.accepted, e)
 		}
 	}
 	return suite, from
@@ -113,20 +121,23 @@ func (r *reader) buildSuite(d *draft) (dq.Suite, place) {
 	} else {
 		settings.at = d.rules[0].place()
 	}
-	if len(d.rules) == 0 && !settings.flawed {
-		r.addf(settings.at, "no rule belongs to %.80q; add one, correct the name or, if this is a note, start it with #", nameOf(suite))
-		settings.flawed = true
+	if len(d.rules) == 0 && !settings.incomplete {
+		r.addf(settings.at, "no rule belongs to %.80q; "+
+			"add one, correct the name or, if this is a note, start it with #", nameOf(suite))
+		settings.incomplete = true
 	}
 	origins := make([]origin, len(d.rules))
 	for i, rec := range d.rules {
-		spec, from := r.readRule(rec)
-		if suite.Rules, origins[i] = append(suite.Rules, spec), from; !r.spend(from.at, from.size, 1) {
+		spec, from, size := r.readRule(rec)
+		suite.Rules = append(suite.Rules, spec)
+		origins[i] = from
+		if !r.spend(from.at, size, 1) {
 			return suite, settings.at
 		}
 	}
 	for _, mistake := range field.Validate(r.limits.Suite, suite) {
 		r.report(mistake, originOf(mistake.Index, settings, origins))
 	}
-	r.warnOfSuite(suite, settings, origins)
+	r.addSuiteWarnings(suite, settings, origins)
 	return suite, settings.at
 }

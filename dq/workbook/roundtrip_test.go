@@ -25,32 +25,32 @@ import (
 
 var inChinese = workbook.WithLanguage(workbook.Chinese)
 
-// awkward is what a spreadsheet, the file's XML or a cell's own syntax could take for something else.
+// awkward lists text that a spreadsheet, the file's XML or the syntax of cells could misread.
 var awkward = append(strings.Fields(`hive_none HIVE_EMPTY null TRUE 010 1.50 1e3 1,000 12:30 1-2 2026-01-05 2026/1/5 5% ${a} #{b} $${c}
 	= =1+1 + - @ # { } [ ] ( ) , ， 、 ; | : ： ' " “ ” ‘ \ < & _x000D_ _x005F_ _xA_ exact" exact"a" * 名 是 弱 😀 a
 	kind table owner template min your_table 123456789012345678`),
 	" ", "\n", "\t", "\r", "\r\n", "\x00", "\x7f", "\xff", "\u0085", "\u00a0", "\u3000", "\u2028", "\ufeff", "\ufffe", "\n---\n", "---", "⚠ A1: ",
 	" (part 1 of 1)", "2026-01-05 08:00:00")
 
-// drawer makes suites out of awkward parts.
-type drawer struct{ *rapid.T }
+// generator makes suites out of awkward parts.
+type generator struct{ *rapid.T }
 
-func oneOf[T any](d drawer, choices ...T) T {
+func oneOf[T any](d generator, choices ...T) T {
 	return choices[rapid.IntRange(0, len(choices)-1).Draw(d.T, "choice")]
 }
 
-func (d drawer) text() string {
+func (d generator) text() string {
 	if oneOf(d, false, false, false, true) {
 		return rapid.StringN(1, 8, -1).Draw(d.T, "text")
 	}
 	return strings.Join(rapid.SliceOfN(rapid.SampledFrom(awkward), 1, 3).Draw(d.T, "pieces"), "")
 }
 
-func (d drawer) number() expect.Value {
+func (d generator) number() expect.Value {
 	return expect.ValueOf(decimal.New(rapid.Int64().Draw(d.T, "digits"), rapid.Int32Range(-25, 25).Draw(d.T, "exponent")))
 }
 
-func (d drawer) value() expect.Value {
+func (d generator) value() expect.Value {
 	at := time.Unix(rapid.Int64Range(0, 4e9).Draw(d.T, "second"), 500).In(time.FixedZone("", -7*3600))
 	wall, _ := expect.TypeTimestamp.Parse(at.Format(time.DateTime))
 	param, _ := expect.TypeParam.Parse(d.text() + "${a:b}")
@@ -61,7 +61,7 @@ func (d drawer) value() expect.Value {
 		expect.ValueOf(math.Inf(-1)), expect.ValueOf(at), wall, expect.Date(at.Date()), expect.Percent(12), expect.ValueOf(time.Hour))
 }
 
-func (d drawer) rule(depth int) rules.Spec {
+func (d generator) rule(depth int) rules.Spec {
 	values := []expect.Value{d.value(), d.value(), d.value()}[:oneOf(d, 1, 2, 3)]
 	name := oneOf(d, "email", "a", "A", "a (2)", "kind") // so that definitions clash
 	to := rules.Target{Source: d.text(), Table: d.text(), Where: "a" + d.text()}
@@ -81,13 +81,17 @@ func (d drawer) rule(depth int) rules.Spec {
 			rules.NewElement(name, rules.NotIn("", values...), rules.NotNull().Describe(d.text())).On("a", d.text())).Spec()
 	}
 	if oneOf(d, true, false) {
-		spec.Name, spec.Description, spec.Tags, spec.Strength, spec.Weight = d.text(), d.text(), []string{d.text(), ""}, rules.Weak, expect.ValueOf(0)
+		spec.Name = d.text()
+		spec.Description = d.text()
+		spec.Tags = []string{d.text(), ""}
+		spec.Strength = rules.Weak
+		spec.Weight = expect.ValueOf(0)
 	}
 	return spec
 }
 
 func anySuite(t *rapid.T) dq.Suite {
-	d := drawer{t}
+	d := generator{t}
 	suite := oneOf(d, dq.Suite{Table: d.text()}, dq.Suite{Name: d.text(), Owner: d.text()}, dq.Suite{
 		Name: d.text(), Description: d.text(), Tags: []string{d.text()}, Source: d.text(), Query: d.text(), Where: d.text(),
 		TimeColumn: d.text(), Period: "5m", Series: d.text(), GroupBy: []string{d.text()}, Session: []string{d.text(), "", d.text()},
@@ -164,14 +168,18 @@ func TestEveryKindAndFieldComesBack(t *testing.T) {
 
 func unused[T any](fields []field.Field[T], among []T) (names []string) {
 	for _, f := range fields {
-		if !slices.ContainsFunc(among, func(v T) bool { n, _ := f.Get(&v); return n != nil }) {
+		setsField := func(v T) bool {
+			n, _ := f.Get(&v)
+			return n != nil
+		}
+		if !slices.ContainsFunc(among, setsField) {
 			names = append(names, f.Name)
 		}
 	}
 	return names
 }
 
-// longFile has cells of every shape that pass what one cell holds.
+// longFile has cells of every shape whose text is too long for one cell.
 func longFile() workbook.File {
 	values := make([]string, 20_000)
 	for i := range values {
@@ -253,10 +261,10 @@ func TestNamesThatDifferInCaseStayApart(t *testing.T) {
 func TestWhatCannotBeWrittenWritesNothing(t *testing.T) {
 	loop := &rules.Template{Name: "loop"}
 	loop.Rule.Template = loop
-	sound := dq.Suite{Table: "t", Rules: []rules.Rule{rules.RowCount()}}
+	valid := dq.Suite{Table: "t", Rules: []rules.Rule{rules.RowCount()}}
 	for want, f := range map[string]workbook.File{
 		"the rule is nil":           {Suites: []dq.Suite{{Table: "t", Rules: []rules.Rule{nil}}}},
-		"would share a history":     {Suites: []dq.Suite{sound, sound}},
+		"would share a history":     {Suites: []dq.Suite{valid, valid}},
 		"uses itself":               {Templates: []rules.Template{*loop}},
 		"has no kind":               {Templates: []rules.Template{{Name: "a"}}},
 		"has no rules":              {Elements: []rules.Element{{Name: "a"}}},

@@ -20,8 +20,8 @@ type entry struct {
 
 // record is a row's entries, from left to right.
 type record struct {
-	entries []entry
-	flawed  bool // a cell of the row could not be placed under a header
+	entries    []entry
+	incomplete bool // a cell of the row could not be placed under a header
 }
 
 func (r record) find(name string) (entry, bool) {
@@ -35,7 +35,7 @@ func (r record) has(wanted role) bool {
 	return slices.ContainsFunc(r.entries, func(e entry) bool { return e.role == wanted })
 }
 
-// place gives the cell that stands for the whole row.
+// place returns the cell at which a mistake about the whole row is reported.
 func (r record) place() place {
 	for _, name := range []string{kindHeader, templateHeader, elementHeader} {
 		if e, ok := r.find(name); ok {
@@ -48,32 +48,32 @@ func (r record) place() place {
 // column is a cell of a header row.
 type column struct {
 	*header        // nil for a column of the author's own
-	marked    bool // as the author's own
+	marked    bool // its header starts with #
 	continues bool
 	at        place
-	complaint string // that is due if the column holds anything
+	problem   string // the mistake to report if the column has any content
 }
 
 // sheetReader finds the records among a sheet's titles, headers and notes.
 type sheetReader struct {
 	*reader
 	sheet       place
-	columns     map[int]column // of the last header row
-	first, kind int            // the numbers of two of them
+	columns     map[int]column // from the most recent header row
+	first, kind int            // the numbers of the first column and of the kind column
 }
 
 const ownAdvice = "if it is your own, start its name with #"
 
 func (r *reader) readSheet(sheet place, rows []xlsx.Row) {
 	s := sheetReader{reader: r, sheet: sheet}
-	var stray []xlsx.Row // that look like rules, but have no header above them
+	var stray []xlsx.Row // rows that look like rules, but have no header above them
 	for _, row := range rows {
 		row.Cells = slices.DeleteFunc(row.Cells, func(c xlsx.Cell) bool { return annotation.MatchString(c.Text) })
 		switch {
 		case r.stopped:
 			return
 		case len(row.Cells) == 0 || (len(row.Cells) == 1 && isOwn(row.Cells[0].Text)):
-		case s.isHeaderRow(row) && (s.columns == nil || s.startsAnew(row)):
+		case s.isHeaderRow(row) && (s.columns == nil || s.startsNewTable(row)):
 			s.readHeaders(row)
 		case s.columns != nil:
 			s.readRow(row)
@@ -84,11 +84,13 @@ func (r *reader) readSheet(sheet place, rows []xlsx.Row) {
 	if s.columns != nil {
 		for _, row := range stray {
 			if s.holdsRule(row) {
-				r.addf(s.at(row, row.Cells[0]), "the row looks like a rule, but stands above the headers; move it below them or, if it is a title, keep it in one cell that starts with #")
+				r.addf(s.at(row, row.Cells[0]), "the row looks like a rule, but is above the headers; "+
+					"move it below them or, if it is a title, keep it in one cell that starts with #")
 			}
 		}
 	} else if len(stray) > 0 && !isGuide(sheet.sheet) {
-		r.addf(s.at(stray[0], stray[0].Cells[0]), "the sheet looks like rules, but no row of it has the header %q beside others such as %q; "+
+		r.addf(s.at(stray[0], stray[0].Cells[0]), "the sheet looks like rules, "+
+			"but none of its rows has the header %q together with others such as %q; "+
 			"add or correct the headers or, if the sheet is your own, start its name with #", kindHeader, tableHeader)
 	}
 }
@@ -99,7 +101,7 @@ func (s *sheetReader) at(row xlsx.Row, c xlsx.Cell) place {
 	return at
 }
 
-// headersIn gives the different headers that a row's cells spell.
+// headersIn returns the different headers that a row's cells name.
 func (v *vocabulary) headersIn(row xlsx.Row) (found []*header) {
 	for _, c := range row.Cells {
 		if h, _ := v.find(c.Text); h != nil && !slices.Contains(found, h) {
@@ -109,7 +111,7 @@ func (v *vocabulary) headersIn(row xlsx.Row) (found []*header) {
 	return found
 }
 
-// isHeaderRow reports whether a row heads rules, definitions or the settings of suites.
+// isHeaderRow reports whether a row is the header row for rules, definitions or the settings of suites.
 func (v *vocabulary) isHeaderRow(row xlsx.Row) bool {
 	found := v.headersIn(row)
 	has := func(wanted role) bool {
@@ -121,13 +123,14 @@ func (v *vocabulary) isHeaderRow(row xlsx.Row) bool {
 		}))
 }
 
-// startsAnew tells a further row of headers from a rule on, say, a column called "kind".
-func (s *sheetReader) startsAnew(row xlsx.Row) bool {
-	return slices.ContainsFunc(s.headersIn(row), func(h *header) bool { return h.role == namesSuite || h.role == ofDefinition }) &&
-		!slices.ContainsFunc(row.Cells, func(c xlsx.Cell) bool { return c.Column == s.kind && s.kinds[fold(c.Text)] })
+// startsNewTable distinguishes another header row from a rule that uses header words, such as a column "kind".
+func (s *sheetReader) startsNewTable(row xlsx.Row) bool {
+	namesSuiteOrDefinition := func(h *header) bool { return h.role == namesSuite || h.role == ofDefinition }
+	isKind := func(c xlsx.Cell) bool { return c.Column == s.kind && s.kinds[fold(c.Text)] }
+	return slices.ContainsFunc(s.headersIn(row), namesSuiteOrDefinition) && !slices.ContainsFunc(row.Cells, isKind)
 }
 
-// holdsRule reports whether a row has a kind beside other words, in cells of their own or pasted into one.
+// holdsRule reports whether a row has a kind and other words, either in separate cells or pasted into one cell.
 func (v *vocabulary) holdsRule(row xlsx.Row) bool {
 	var words []string
 	for _, c := range row.Cells {
@@ -141,16 +144,19 @@ func (v *vocabulary) holdsRule(row xlsx.Row) bool {
 	return len(words) > 1 && slices.ContainsFunc(words, func(word string) bool { return v.kinds[fold(word)] })
 }
 
-// looksLikeRules also takes in headers without a kind, unless a plain list of tables or columns would have them.
+// looksLikeRules reports whether a row holds a rule, or is a header row for rules that lacks the kind header.
+// Headers that a plain list of tables or columns could also have do not count.
 func (v *vocabulary) looksLikeRules(row xlsx.Row) bool {
+	const ruleHeaders = "expect alert_if warn_if strength min max values pattern where sql suite.where"
+	isRuleHeader := func(h *header) bool { return slices.Contains(strings.Fields(ruleHeaders), h.name) }
 	found := v.headersIn(row)
-	return v.holdsRule(row) || (len(found) > 1 && slices.ContainsFunc(found, func(h *header) bool {
-		return slices.Contains(strings.Fields("expect alert_if warn_if strength min max values pattern where sql suite.where"), h.name)
-	}))
+	return v.holdsRule(row) || (len(found) > 1 && slices.ContainsFunc(found, isRuleHeader))
 }
 
 func (s *sheetReader) readHeaders(row xlsx.Row) {
-	s.columns, s.first, s.kind = map[int]column{}, row.Cells[0].Column, 0
+	s.columns = map[int]column{}
+	s.first = row.Cells[0].Column
+	s.kind = 0
 	taken := map[*header]place{}
 	for _, c := range row.Cells {
 		col := column{at: s.at(row, c), marked: isOwn(c.Text)}
@@ -158,19 +164,21 @@ func (s *sheetReader) readHeaders(row xlsx.Row) {
 		switch first, repeated := taken[col.header]; {
 		case col.header == nil:
 			near, known := s.resembled[c.Text]
-			if !known && s.spend(col.at, longestWord, len(s.spellings)) { // it is compared with each
+			if !known && s.spend(col.at, longestWord, len(s.spellings)) { // It is compared with every spelling.
 				near = s.resembles(c.Text)
 				s.resembled[c.Text] = near
 			}
 			if near != nil {
-				col.complaint = fmt.Sprintf("the header %.60q is not known, but is like %q (%s); correct it or, %s",
+				col.problem = fmt.Sprintf("the header %.60q is not known, but is like %q (%s); correct it or, %s",
 					trim(c.Text), near.name, Chinese.header(near), ownAdvice)
 			}
 		case col.continues:
 		case repeated:
-			col.header, col.complaint = nil, fmt.Sprintf("%s is also the header at %s; keep one or, %s", col.name, first.cell(), ownAdvice)
+			col.problem = fmt.Sprintf("%s is also the header at %s; keep one or, %s", col.name, first.cell(), ownAdvice)
+			col.header = nil
 		default:
-			if taken[col.header] = col.at; col.name == kindHeader {
+			taken[col.header] = col.at
+			if col.name == kindHeader {
 				s.kind = c.Column
 			}
 		}
@@ -189,10 +197,11 @@ func (s *sheetReader) readRow(row xlsx.Row) {
 		switch col, headed := s.columns[c.Column]; {
 		case !headed && c.Column < s.first && c.Type == xlsx.Number: // the row's number
 		case !headed:
-			s.addf(s.at(row, c), "the cell has no header, so it would be lost; move it, or give the column a header, which may be your own")
-		case col.complaint != "":
-			s.addf(col.at, "%s", col.complaint)
-			rec.flawed = true
+			s.addf(s.at(row, c), "the cell has no header, so it would be lost; "+
+				"move it, or give the column a header, which can be any name of your own")
+		case col.problem != "":
+			s.addf(col.at, "%s", col.problem)
+			rec.incomplete = true
 		case col.continues:
 			if continuing == nil {
 				continuing = map[*header][]xlsx.Cell{}
@@ -213,22 +222,25 @@ func (s *sheetReader) readRow(row xlsx.Row) {
 		s.addf(s.at(row, left[0]), "the cell continues %s, whose first part is missing", h.name)
 	}
 	switch {
-	case strayKind && len(row.Cells) > 1 && !rec.has(ofRule) && !rec.flawed:
-		s.addf(s.at(row, row.Cells[0]), "the row looks like a rule, but its kind does not stand under the header %q; move it, or correct the header", kindHeader)
+	case strayKind && len(row.Cells) > 1 && !rec.has(ofRule) && !rec.incomplete:
+		s.addf(s.at(row, row.Cells[0]), "the row looks like a rule, but its kind is not under the header %q; "+
+			"move it, or correct the header", kindHeader)
 	case own && !s.isExample(rec):
 		s.addRecord(rec)
 	}
 }
 
-// complete joins a cell with those that continue it, and marks it as damaged if it is not whole.
+// complete joins a cell with those that continue it, and marks it as damaged if any part is missing or invalid.
 func (s *sheetReader) complete(e entry, rest []xlsx.Cell) xlsx.Cell {
 	damaged := func(format string, args ...any) xlsx.Cell {
 		return xlsx.Cell{Type: xlsx.Damaged, Text: fmt.Sprintf(format, args...)}
 	}
 	for number := e.cell.Column + 1; number <= e.cell.Through; number++ {
 		if other := s.columns[number].header; other != nil {
-			return damaged("the cell is merged across %s and %s, so it could belong to either; unmerge it", e.name, other.name)
-		} else if !s.spend(e.at, 1, 1) {
+			return damaged("the cell is merged across %s and %s, so it could belong to either; unmerge it",
+				e.name, other.name)
+		}
+		if !s.spend(e.at, 1, 1) {
 			break
 		}
 	}
@@ -236,22 +248,26 @@ func (s *sheetReader) complete(e entry, rest []xlsx.Cell) xlsx.Cell {
 	for _, c := range append([]xlsx.Cell{e.cell}, rest...) {
 		if c.Type == xlsx.Damaged {
 			return c
-		} else if c.Type == xlsx.Clock && len(rest) > 0 {
+		}
+		if c.Type == xlsx.Clock && len(rest) > 0 {
 			return damaged("%s", xlsx.TakenForATime)
-		} else if len(c.Text) >= excelize.TotalCellChars && len(utf16.Encode([]rune(c.Text))) == excelize.TotalCellChars {
-			return damaged("the cell is full at %d characters, so its end was probably cut off; split it over columns headed %q, ending the parts with%s and so on",
+		}
+		if len(c.Text) >= excelize.TotalCellChars && len(utf16.Encode([]rune(c.Text))) == excelize.TotalCellChars {
+			return damaged("the cell is full at %d characters, so its end was probably cut off; "+
+				"split it across columns with the header %q, and end the parts with%s and so on",
 				excelize.TotalCellChars, e.name+continuedRemark, markOf(1, 2))
 		}
 		texts = append(texts, c.Text)
 	}
 	whole, err := join(texts)
-	if e.cell.Text = whole; err != nil {
+	if err != nil {
 		return damaged("%v", err)
 	}
+	e.cell.Text = whole
 	return e.cell
 }
 
-// isExample tells the guide's own rows from any that were added among them.
+// isExample reports whether a row is one of the generated examples, and not a rule that was added to their sheet.
 func (s *sheetReader) isExample(rec record) bool {
 	table, _ := rec.find(tableHeader)
 	return table.cell.Text == exampleTable && examplesSheet.is(s.sheet.sheet)

@@ -11,10 +11,10 @@ import (
 )
 
 const (
-	// exactPrefix starts text that is spelt with Go's escapes, since a cell would not keep it as it is.
+	// exactPrefix starts text that is written with Go's escapes, because a cell would not preserve it otherwise.
 	exactPrefix = "exact"
 
-	// A cell that is too long goes on in further columns, whose headers end with this.
+	// continuedRemark ends the header of each extra column that holds the rest of a long cell.
 	continuedRemark = " (continued)"
 
 	fragmentBreak = "\n---\n"
@@ -22,9 +22,10 @@ const (
 
 var (
 	fragmentBreaks = regexp.MustCompile(`\n[ \t]*---[ \t]*\n`)
-	// partMark ends each part of a long cell, so that a missing one shows.
+	// partMark ends each part of a long cell, so that a missing part is detected.
 	partMark = regexp.MustCompile(` \(part (\d{1,5}) of (\d{1,5})\)$`)
-	// fileEscape is how the file itself spells odd characters. Programs disagree on how to escape that.
+	// fileEscape matches the .xlsx escape for special characters. Programs disagree on how to escape the escape
+	// itself.
 	fileEscape = regexp.MustCompile(`(?i)_(x[0-9a-f]{1,4})`)
 )
 
@@ -58,15 +59,15 @@ func exactly(text string) string {
 	return exactPrefix + fileEscape.ReplaceAllString(strconv.QuoteToGraphic(text), `\x5f$1`)
 }
 
-// survives reports whether spreadsheet programs keep every character of text.
-func survives(text string) bool {
+// isPreserved reports whether spreadsheet programs keep every character of text.
+func isPreserved(text string) bool {
 	return utf8.ValidString(text) && !fileEscape.MatchString(text) &&
 		!strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) })
 }
 
-// writeText gives what readText reads as text.
+// writeText returns the cell content that readText reads back as text.
 func writeText(text string) string {
-	if back, _ := readText(text); back != text || text == "" || !survives(text) ||
+	if back, _ := readText(text); back != text || text == "" || !isPreserved(text) ||
 		partMark.MatchString(text) || annotation.MatchString(text) {
 		return exactly(text)
 	}
@@ -75,15 +76,17 @@ func writeText(text string) string {
 
 // split cuts text into parts that each fit in a cell.
 func split(text string) (parts []string) {
-	const most = 32_000 // bytes, each of which is at most one of a cell's 32,767 characters
+	const most = 32_000 // in bytes; a cell holds 32,767 characters, and each is at least one byte
 	for len(text) > most {
 		end := most
 		for !utf8.RuneStart(text[end]) {
 			end--
 		}
-		parts, text = append(parts, text[:end]), text[end:]
+		parts = append(parts, text[:end])
+		text = text[end:]
 	}
-	if parts = append(parts, text); len(parts) > 1 {
+	parts = append(parts, text)
+	if len(parts) > 1 {
 		for i := range parts {
 			parts[i] += markOf(i+1, len(parts))
 		}
@@ -102,7 +105,8 @@ func join(parts []string) (string, error) {
 	for i, part := range parts {
 		text, ok := strings.CutSuffix(strings.TrimRightFunc(part, isSpace), markOf(i+1, len(parts)))
 		if !ok {
-			return "", errors.New("the cell is continued in other columns, but one of its parts is missing or out of order; " +
+			return "", errors.New("the cell is continued in other columns, " +
+				"but one of its parts is missing or out of order; " +
 				"they must end with (part 1 of 2), (part 2 of 2) and so on")
 		}
 		whole.WriteString(text)

@@ -4,9 +4,11 @@ import (
 	"github.com/assay/assay/dq"
 )
 
-// WithWarnings has reading call warn with each cell that is valid, but probably not what its author meant:
-// those of [dq.Suite.Warnings], and a value that looks like several. It is called only if reading succeeds,
-// in the order of the cells, and at most a thousand times.
+// WithWarnings makes reading call warn for each cell that is valid but probably unintended. These are the warnings
+// of [dq.Suite.Warnings], and any single value that looks like several values.
+//
+// The function is called only if reading succeeds, in cell order, and at most 1,000 times. By default, warnings are
+// not reported. Writing ignores this option.
 func WithWarnings(warn func(Mistake)) Option { return Option{func(s *settings) { s.warn = warn }} }
 
 func (r *reader) addWarning(at place, message string) {
@@ -15,8 +17,8 @@ func (r *reader) addWarning(at place, message string) {
 	}
 }
 
-// warnOfSuite places each warning of a suite at its cell or, if the setting is a template's, at its row.
-func (r *reader) warnOfSuite(suite dq.Suite, settings origin, ofRules []origin) {
+// addSuiteWarnings records each warning of a suite at its cell, or at its row if the setting comes from a template.
+func (r *reader) addSuiteWarnings(suite dq.Suite, settings origin, ofRules []origin) {
 	if r.warn == nil || len(r.list) > 0 {
 		return
 	}

@@ -1,12 +1,31 @@
-// Package workbook reads and writes suites as Excel workbooks, one rule a row.
+// Package workbook reads and writes suites as Excel workbooks, with one rule in each row.
 //
 //	table         column    kind       expect     strength
 //	sales.orders            row_count  value > 0
 //	sales.orders  order_no  unique                weak
 //
-// Whatever a suite file can say, a workbook can. A suite that was read is valid, as by
-// [dq.Suite.Validate], and each of its rules is a [rules.Spec]. The layout is described in
-// docs/workbooks.md.
+// A workbook can express everything that a suite file can. docs/workbooks.md describes the layout.
+//
+// # Reading
+//
+// [Read] and [ReadFile] read an .xlsx workbook, or one sheet that was saved as CSV. They recognize columns by their
+// headers, in English or Chinese, and ignore any sheet or column whose name starts with #. Every suite that they
+// return is valid, as checked by [dq.Suite.Validate], and each of its rules is a [rules.Spec].
+//
+// If the workbook has mistakes, they return an [*Error] that lists each one with its cell. [Error.Annotate] writes a
+// copy of the workbook that shows them to its author. [WithWarnings] also reports cells that are valid but probably
+// unintended.
+//
+// A workbook can contain SQL, which is not sandboxed. Review a workbook as you review code.
+//
+// # Definitions
+//
+// A definition is a named format, template or element that rules refer to by its name. A workbook can have its own
+// definitions, and [WithDefinitions] supplies more from your program.
+//
+// # Writing
+//
+// [WriteBlank] writes an empty workbook to fill in, and [File.Write] writes existing suites.
 package workbook
 
 import (
@@ -21,27 +40,32 @@ const (
 	versionProperty = "assay.workbook.version"
 )
 
-// File is what a workbook holds. It converts to and from the File of package suitefile.
+// File is the content of a workbook. It has the same fields as suitefile.File, so either converts to the other.
 type File struct {
 	Suites []dq.Suite
 
-	// The definitions, used or not, in the order of their names. To be written, those that the
-	// suites use need not be listed.
+	// Formats, Templates and Elements are the definitions. Reading returns all of them, used or not, sorted by
+	// name. For writing, you do not need to list the definitions that the suites use.
 	Formats   []rules.CustomFormat
 	Templates []rules.Template
 	Elements  []rules.Element
 }
 
-// Limits bound what is read. Past one, the answer is a quick error that names it.
-// A field that is not above zero has its default.
+// Limits restricts the size of the input. If the input exceeds a limit, reading stops with an error that names the
+// limit. A field that is zero or negative uses its default.
 type Limits struct {
-	FileBytes     int       // 32 MiB
-	ExpandedBytes int       // unpacked, with shared text, merged cells and templates written out; 256 MiB
-	Nesting       int       // levels of lists in a cell, or of definitions; 100
-	Suite         dq.Limits // under which each suite is validated, when it is read or written
+	// FileBytes is the maximum size of the file. The default is 32 MiB.
+	FileBytes int
+	// ExpandedBytes is the maximum size after the file is unpacked, and shared text, merged cells and templates are
+	// expanded. The default is 256 MiB.
+	ExpandedBytes int
+	// Nesting is the maximum depth of lists in a cell, and of definitions that use each other. The default is 100.
+	Nesting int
+	// Suite holds the limits that each suite is validated with, when it is read or written.
+	Suite dq.Limits
 }
 
-// Language is the one that a workbook is written in. Reading understands them all.
+// Language is the language that a workbook is written in. Reading accepts all languages.
 type Language string
 
 // The languages. The default is English.
@@ -60,14 +84,16 @@ type settings struct {
 	warn     func(Mistake)
 }
 
-// WithLimits raises or lowers the limits.
+// WithLimits sets the limits for reading. Limits.Nesting and Limits.Suite also apply to writing. See [Limits] for
+// the defaults.
 func WithLimits(l Limits) Option { return Option{func(s *settings) { s.limits = l }} }
 
-// WithLanguage writes headers, kinds, strengths and the guide in a language.
+// WithLanguage sets the language in which headers, kinds, strengths and the guide are written. The default is
+// English, and an unknown language is an error. Reading ignores this option.
 func WithLanguage(l Language) Option { return Option{func(s *settings) { s.language = l }} }
 
-// WithDefinitions lets a workbook that is read use the formats, templates and elements of f.
-// The workbook's own definition of a name comes first.
+// WithDefinitions lets a workbook use the formats, templates and elements of f. If the workbook defines the same
+// name, the workbook's definition is used. Writing ignores this option.
 func WithDefinitions(f File) Option {
 	return Option{func(s *settings) { s.shared = append(s.shared, f) }}
 }

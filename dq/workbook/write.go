@@ -14,9 +14,11 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// Write writes the suites, the definitions that they use and any others that f lists, as an .xlsx
-// workbook with drop-down lists and a guide. The suites read back equal, each rule as its
-// [rules.Spec]. If one is not valid, nothing is written, and the error matches [dq.ErrInvalid].
+// Write writes f as an .xlsx workbook with drop-down lists and a guide. The workbook contains the suites, the
+// definitions that they use, and any other definitions that f lists. Reading it returns equal suites, with each
+// rule as a [rules.Spec].
+//
+// If a suite is invalid, Write writes nothing and returns an error that matches [dq.ErrInvalid].
 func (f File) Write(to io.Writer, options ...Option) error {
 	w, err := newWriter(settingsOf(options))
 	if err == nil {
@@ -28,8 +30,8 @@ func (f File) Write(to io.Writer, options ...Option) error {
 	return w.save(to, false)
 }
 
-// WriteBlank writes a workbook to be filled in: every column, drop-down lists, an example of each
-// kind of rule, and a guide to the kinds and the columns.
+// WriteBlank writes an empty workbook to fill in. It has every column, drop-down lists, an example of each kind of
+// rule, and a guide to the kinds and the columns.
 func WriteBlank(to io.Writer, options ...Option) error {
 	w, err := newWriter(settingsOf(options))
 	if err != nil {
@@ -41,46 +43,53 @@ func WriteBlank(to io.Writer, options ...Option) error {
 // row is the text of a row's cells, by the names of their headers.
 type row map[string]string
 
-// writer turns suites into rows, and gathers the definitions that they use.
+// writer converts suites to rows, and collects the definitions that they use.
 type writer struct {
 	settings
 	*vocabulary
 	rules, suites, definitions []row
 
-	shelves map[shelfKey][]*shelved
-	labels  map[shelfKey]bool // that are taken
-	depth   int               // of definitions inside definitions
+	registry map[definitionKey][]*registered
+	labels   map[definitionKey]bool // the labels that are in use
+	depth    int                    // the nesting depth of the definitions that are being written
 }
 
-type shelfKey struct{ sort, name string }
+type definitionKey struct{ category, name string }
 
-type shelved struct {
+type registered struct {
 	value any
 	label string
 	done  bool
 }
 
 func newWriter(s settings) (*writer, error) {
-	w := &writer{settings: s, vocabulary: newVocabulary(), shelves: map[shelfKey][]*shelved{}, labels: map[shelfKey]bool{}}
+	w := &writer{
+		settings:   s,
+		vocabulary: newVocabulary(),
+		registry:   map[definitionKey][]*registered{},
+		labels:     map[definitionKey]bool{},
+	}
 	return w, nearest.OneOf("the language", s.language, English, Chinese)
 }
 
 func (w *writer) addFile(f File) error {
 	errs := []error{
-		list(f.Formats, func(f rules.CustomFormat) string { return f.Name }, w.format),
-		list(f.Templates, func(t rules.Template) string { return t.Name }, w.template),
-		list(f.Elements, func(e rules.Element) string { return e.Name }, w.element),
+		register(f.Formats, func(f rules.CustomFormat) string { return f.Name }, w.format),
+		register(f.Templates, func(t rules.Template) string { return t.Name }, w.template),
+		register(f.Elements, func(e rules.Element) string { return e.Name }, w.element),
 	}
-	namesakes, taken := map[string]int{}, map[identity]bool{}
+	nameCounts := map[string]int{}
+	taken := map[identity]bool{}
 	for _, s := range f.Suites {
-		if namesakes[caseless(nameOf(s))]++; taken[identify(s)] {
+		nameCounts[caseless(nameOf(s))]++
+		if taken[identify(s)] {
 			errs = append(errs, fmt.Errorf("two suites are named %q, so they would share a history", nameOf(s)))
 		}
 		taken[identify(s)] = true
 	}
 	for i, s := range f.Suites {
 		key := ""
-		if namesakes[caseless(nameOf(s))] > 1 {
+		if nameCounts[caseless(nameOf(s))] > 1 {
 			key = strconv.Itoa(i + 1)
 		}
 		if err := s.Validate(dq.WithLimits(w.limits.Suite)); err != nil {
@@ -92,8 +101,9 @@ func (w *writer) addFile(f File) error {
 	return errors.Join(errs...)
 }
 
-// list shelves the definitions that a file lists, each of which must keep its name.
-func list[T any](values []T, name func(T) string, refer func(T) (string, error)) error {
+// register adds the definitions that a File lists to the registry. It is an error if two of them have the same
+// name.
+func register[T any](values []T, name func(T) string, refer func(T) (string, error)) error {
 	var errs []error
 	for _, value := range values {
 		label, err := refer(value)
@@ -109,7 +119,8 @@ func (w *writer) addSuite(s dq.Suite, key string) error {
 	settings, err := cellsOf(w, &s, func(h *header) field.Field[dq.Suite] { return h.suite })
 	if err != nil {
 		return err
-	} else if key != "" {
+	}
+	if key != "" {
 		settings[suiteKeyHeader] = key
 	}
 	w.suites = append(w.suites, settings)
@@ -131,11 +142,15 @@ func (w *writer) addSuite(s dq.Suite, key string) error {
 func cellsOf[T any](w *writer, from *T, fieldOf func(*header) field.Field[T]) (row, error) {
 	cells := row{}
 	for _, h := range w.headers {
-		if get := fieldOf(h).Get; get == nil {
+		get := fieldOf(h).Get
+		if get == nil {
 			continue
-		} else if n, err := get(from); err != nil {
+		}
+		n, err := get(from)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", h.name, err)
-		} else if n != nil {
+		}
+		if n != nil {
 			cells[h.name] = w.language.writeCell(h, n)
 		}
 	}
@@ -163,33 +178,38 @@ func (w *writer) rule(s rules.Spec) (row, error) {
 	return cells, err
 }
 
-// refer gives the cell that stands for a definition, and writes its rows if it is new.
-func (w *writer) refer(sort, name string, value any, write func(renamed bool) ([]row, error)) (string, error) {
-	key := shelfKey{sort, name}
-	for _, known := range w.shelves[key] {
-		if same := reflect.DeepEqual(known.value, value); same && !known.done {
-			return "", fmt.Errorf("the %s %q uses itself", sort, name)
-		} else if same {
-			return writeText(known.label), nil
+// refer returns the cell text that refers to a definition, and writes the definition's rows if it is new.
+func (w *writer) refer(category, name string, value any, write func(renamed bool) ([]row, error)) (string, error) {
+	key := definitionKey{category, name}
+	for _, known := range w.registry[key] {
+		if !reflect.DeepEqual(known.value, value) {
+			continue
 		}
+		if !known.done {
+			return "", fmt.Errorf("the %s %q uses itself", category, name)
+		}
+		return writeText(known.label), nil
 	}
 	if most := w.limits.budget().Nesting; w.depth == most {
-		return "", fmt.Errorf("templates and elements pass the limit of %d levels of nesting", most)
+		return "", fmt.Errorf("templates and elements exceed the limit of %d levels of nesting", most)
 	}
-	s := &shelved{value: value, label: name}
-	for n := max(len(w.shelves[key]), 1) + 1; w.labels[shelfKey{sort, s.label}]; n++ {
+	s := &registered{value: value, label: name}
+	for n := max(len(w.registry[key]), 1) + 1; w.labels[definitionKey{category, s.label}]; n++ {
 		s.label = fmt.Sprintf("%s (%d)", name, n)
 	}
-	w.labels[shelfKey{sort, s.label}], w.shelves[key] = true, append(w.shelves[key], s)
+	w.labels[definitionKey{category, s.label}] = true
+	w.registry[key] = append(w.registry[key], s)
 	w.depth++
 	rows, err := write(s.label != name)
-	w.depth, s.done = w.depth-1, true
+	w.depth--
+	s.done = true
 	if err != nil {
-		return "", fmt.Errorf("%s %q: %w", sort, name, err)
+		return "", fmt.Errorf("%s %q: %w", category, name, err)
 	}
 	for _, cells := range rows {
-		if cells[definesPrefix+sort] = writeText(s.label); s.label != name {
-			cells[trueNameHeader] = writeText(name)
+		cells[definesPrefix+category] = writeText(s.label)
+		if s.label != name {
+			cells[realNameHeader] = writeText(name)
 		}
 	}
 	w.definitions = append(w.definitions, rows...)
