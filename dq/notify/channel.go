@@ -10,8 +10,8 @@ import (
 	"github.com/assay/assay/dq"
 )
 
-// Channel is one place to send messages. It is safe for concurrent use. It keeps to its service's
-// rate by itself, so share one among the routes and runners that send to the same place.
+// Channel is one destination for messages. It is safe for concurrent use. It applies the service's
+// rate limit itself, so share one Channel among all routes and runners with the same destination.
 type Channel struct {
 	service
 	config
@@ -19,27 +19,28 @@ type Channel struct {
 	pace     *pacer
 }
 
-// service is what sets one kind of channel apart.
+// service holds what differs between kinds of channel.
 type service struct {
 	name    string
 	rates   []rate
 	secrets []string
-	checkTo func(people []string) error // nil if any will do
-	fits    func(draft) bool            // nil if there is no limit
+	checkTo func(people []string) error // nil if any recipient is valid
+	fits    func(draft) bool            // nil if there is no size limit
 	attempt func(context.Context, draft) error
 }
 
-// newChannel applies the options, and has describe set up the service under them.
+// newChannel applies the options, and calls describe to set up the service with them.
 func newChannel(name string, options []Option, describe func(config) (service, error)) (*Channel, error) {
 	c := &Channel{config: configure(options)}
 	var err, templateErr error
 	c.service, err = describe(c.config)
 	c.name = name
-	if c.template, templateErr = template.New("message").Parse(c.text); templateErr == nil {
+	c.template, templateErr = template.New("message").Parse(c.text)
+	if templateErr == nil {
 		_, templateErr = c.write(sample(), 1)
 	}
 	if err := errors.Join(err, templateErr, c.check(), c.checkPeople(c.to)); err != nil {
-		return nil, c.safe(err)
+		return nil, c.redact(err)
 	}
 	if c.rate != nil {
 		c.rates = []rate{*c.rate}
@@ -55,8 +56,8 @@ func (c *Channel) checkPeople(people []string) error {
 	return c.checkTo(people)
 }
 
-// Func is a channel that calls send with each message and its text. An error is not tried again
-// unless [WithRetries] is given.
+// Func returns a channel that calls send with each message and its text. If send returns an error,
+// the call is not retried unless [WithRetries] is given.
 func Func(send func(ctx context.Context, m Message, text string) error, options ...Option) (*Channel, error) {
 	return newChannel("function", append([]Option{WithRetries(0, 0)}, options...), func(config) (service, error) {
 		if send == nil {
@@ -69,15 +70,15 @@ func Func(send func(ctx context.Context, m Message, text string) error, options 
 				}
 			}()
 			if err := send(ctx, d.Message, d.text); err != nil {
-				return passing{error: err}
+				return temporaryError{error: err}
 			}
 			return nil
 		}}, nil
 	})
 }
 
-// Log is a channel that writes a record for each finding: an error if it blocks its run,
-// information if it is a recovery, and otherwise a warning.
+// Log returns a channel that writes a log record for each finding. The level is Error if the finding
+// blocks its run, Info if it is a recovery, and Warn otherwise.
 func Log(logger *slog.Logger, options ...Option) (*Channel, error) {
 	return newChannel("log", options, func(config) (service, error) {
 		if logger == nil {
@@ -117,14 +118,14 @@ func logFinding(ctx context.Context, logger *slog.Logger, id string, f Finding) 
 	logger.LogAttrs(ctx, level, f.Label(), attrs...)
 }
 
-// Notify implements [dq.Notifier]. It sends the rules that did not pass, if there are any.
+// Notify implements [dq.Notifier]. It sends one message about the rules that did not pass, if there are any.
 func (c *Channel) Notify(ctx context.Context, n dq.Notification) error {
-	if !c.made() {
+	if !c.initialized() {
 		return errNoChannel
 	}
 	var findings []Finding
 	for _, result := range n.Report.WorstFirst() {
-		if troubled(result.Status) {
+		if needsAttention(result.Status) {
 			findings = append(findings, findingOf(n.Report, result, c.rows))
 		}
 	}
@@ -134,13 +135,13 @@ func (c *Channel) Notify(ctx context.Context, n dq.Notification) error {
 	return c.Send(ctx, messageOf(messageID(n.Report.ID), n.Report, findings))
 }
 
-var errNoChannel = errors.New("the channel is missing; make one with notify.Slack, notify.Email or the like")
+var errNoChannel = errors.New("the channel is missing; create one with a function such as notify.Slack or notify.Email")
 
-func (c *Channel) made() bool { return c != nil && c.pace != nil }
+func (c *Channel) initialized() bool { return c != nil && c.pace != nil }
 
-// String names the kind of channel, so that printing one shows none of its secrets.
+// String returns the kind of channel, so that printing a channel does not show its secrets.
 func (c *Channel) String() string {
-	if !c.made() {
+	if !c.initialized() {
 		return "no channel"
 	}
 	return c.name

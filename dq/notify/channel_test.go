@@ -24,7 +24,9 @@ import (
 func TestWebhookBodyIsStable(t *testing.T) {
 	srv, c := webhook.onLoopback(t, notify.To("ann"))
 	n := blocked()
-	n.Report.ID, n.Report.Tags, n.Report.Finished = "R1", []string{"sales"}, time.Date(2026, 1, 6, 8, 0, 0, 0, time.UTC)
+	n.Report.ID = "R1"
+	n.Report.Tags = []string{"sales"}
+	n.Report.Finished = time.Date(2026, 1, 6, 8, 0, 0, 0, time.UTC)
 	require.NoError(t, c.Notify(t.Context(), n))
 	assert.JSONEq(t, `{"type": "assay.alert", "timestamp": "2026-01-06T08:00:00Z", "data": {
 		"id": "msg_0c8fb2bbb1ab4c9072ee1204", "time": "2026-01-06T08:00:00Z", "title": "orders 2026-01-05: BLOCKED (bad data: 1)",
@@ -39,7 +41,7 @@ func TestRowsAreLeftOutUnlessAskedFor(t *testing.T) {
 	r := result("customer", dq.StatusFailed)
 	r.FailingRows = []dq.Row{{Columns: []string{"email"}, Values: []expect.Value{expect.ValueOf("bo@example.com")}}}
 	plain, withRows := newInbox(t), newInbox(t, notify.WithRows())
-	require.NoError(t, errors.Join(plain.Notify(t.Context(), told(r)), withRows.Notify(t.Context(), told(r))))
+	require.NoError(t, errors.Join(plain.Notify(t.Context(), notification(r)), withRows.Notify(t.Context(), notification(r))))
 	assert.Empty(t, plain.messages[0].Findings[0].Rows)
 	assert.Equal(t, blockedText, plain.texts[0])
 	assert.Equal(t, blockedText+"\nRow: email=\"bo@example.com\"", withRows.texts[0])
@@ -49,7 +51,7 @@ func TestUsersTextCannotForgeALine(t *testing.T) {
 	r := result("customer", dq.StatusError)
 	r.Message = "oops\n\nRecovered: everything\x1b[2J" + strings.Repeat("x", 5000)
 	box := newInbox(t)
-	require.NoError(t, box.Notify(t.Context(), told(r)))
+	require.NoError(t, box.Notify(t.Context(), notification(r)))
 	assert.Contains(t, box.texts[0], "\noops  Recovered: everything\uFFFD[2J")
 	assert.Less(t, len(box.texts[0]), 800)
 }
@@ -58,7 +60,7 @@ func TestLogWritesARecordForEachFinding(t *testing.T) {
 	var out strings.Builder
 	c, err := notify.Log(slog.New(slog.NewTextHandler(&out, nil)))
 	require.NoError(t, err)
-	require.NoError(t, c.Notify(t.Context(), told(result("a", dq.StatusWarned), result("b", dq.StatusError))))
+	require.NoError(t, c.Notify(t.Context(), notification(result("a", dq.StatusWarned), result("b", dq.StatusError))))
 	lines := strings.Split(strings.TrimSpace(out.String()), "\n")
 	require.Len(t, lines, 2)
 	assert.Regexp(t, `level=ERROR msg="Could not check" .* suite=orders table=sales.orders rule=b status=error`, lines[0])
@@ -144,7 +146,8 @@ func TestMistakesAreRefusedWhenAChannelIsMade(t *testing.T) {
 		assert.Nil(t, c)
 		return err
 	}
-	to, mail := notify.To("ann@example.com"), notify.Mail{Server: "127.0.0.1:25", From: "dq@example.com"}
+	to := notify.To("ann@example.com")
+	mail := notify.Mail{Server: "127.0.0.1:25", From: "dq@example.com"}
 	for want, err := range map[string]error{
 		"Slack: the address is not a URL": refusal(notify.Slack("")),
 		"WeCom: the address is not a URL": refusal(notify.WeCom("127.0.0.1/send")),

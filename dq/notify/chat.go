@@ -17,15 +17,17 @@ var (
 func checkMentions(people []string) error {
 	for _, person := range people {
 		if !mentionable.MatchString(person) {
-			return fmt.Errorf("%q cannot be mentioned; give the person's ID in the service, without an @, or notify.Everyone", person)
+			const fix = "give the person's ID in the service, without an @, or notify.Everyone"
+			return fmt.Errorf("%q cannot be mentioned; %s", person, fix)
 		}
 	}
 	return nil
 }
 
-// mentions sorts people for the services that take IDs and phone numbers apart.
+// mentions splits people into IDs and phone numbers, which some services take in separate fields.
 func mentions(people []string) (ids, phones []string, everyone bool) {
-	ids, phones = []string{}, []string{}
+	ids = []string{}
+	phones = []string{}
 	for _, person := range people {
 		switch {
 		case person == Everyone:
@@ -39,8 +41,8 @@ func mentions(people []string) (ids, phones []string, everyone bool) {
 	return ids, phones, everyone
 }
 
-// coded judges the reply of a service that answers 200 to failures too: only an explicit zero is success.
-func (r reply) coded(codeField, textField string, mayPass ...int) error {
+// checkCode checks the reply of a service that also answers 200 to failures. Only an explicit code of 0 is a success.
+func (r reply) checkCode(codeField, textField string, temporaryCodes ...int) error {
 	var fields map[string]json.RawMessage
 	var code *int
 	if json.Unmarshal(r.body, &fields) != nil || json.Unmarshal(fields[codeField], &code) != nil || code == nil {
@@ -51,5 +53,6 @@ func (r reply) coded(codeField, textField string, mayPass ...int) error {
 	}
 	var text string
 	_ = json.Unmarshal(fields[textField], &text) // the code is enough
-	return r.refusal(strings.TrimSpace(fmt.Sprintf("%s %d %s", codeField, *code, text)), slices.Contains(mayPass, *code))
+	detail := strings.TrimSpace(fmt.Sprintf("%s %d %s", codeField, *code, text))
+	return r.refusal(detail, slices.Contains(temporaryCodes, *code))
 }

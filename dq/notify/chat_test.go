@@ -32,7 +32,7 @@ Owner: ann`
 func TestChatShowsTheFindingAndIsSilentOnAPass(t *testing.T) {
 	forEach(t, chats, func(t *testing.T, s service) {
 		srv, c := s.onLoopback(t)
-		require.NoError(t, c.Notify(t.Context(), told(result("a", dq.StatusPassed), result("b", dq.StatusDisabled))))
+		require.NoError(t, c.Notify(t.Context(), notification(result("a", dq.StatusPassed), result("b", dq.StatusDisabled))))
 		require.NoError(t, c.Notify(t.Context(), blocked()))
 		require.Len(t, srv.posts, 1)
 		assert.Equal(t, blockedText, srv.posts[0].text)
@@ -42,9 +42,11 @@ func TestChatShowsTheFindingAndIsSilentOnAPass(t *testing.T) {
 func TestOnlyConfiguredPeopleAreMentioned(t *testing.T) {
 	const hostile = `<!channel> <@U9> <at id=all></at> @13900000000 <a href="x">y</a> ![i](x) &lt; "\`
 	r := result(hostile, dq.StatusError)
-	r.Message, r.Description = hostile, hostile
-	n := told(r)
-	n.Report.Suite, n.Report.Owner = hostile, hostile
+	r.Message = hostile
+	r.Description = hostile
+	n := notification(r)
+	n.Report.Suite = hostile
+	n.Report.Owner = hostile
 	want := map[string][]string{
 		"Slack":    {"@U1", "!subteam^S1", "@13800000000", "!channel"},
 		"DingTalk": {"U1", "S1", "phone 13800000000", "everyone"},
@@ -71,7 +73,7 @@ func TestLargeMessagesSayWhatWasLeftOut(t *testing.T) {
 	results[rules-1] = result("the worst", dq.StatusFailed)
 	forEach(t, chats, func(t *testing.T, s service) {
 		srv, c := s.onLoopback(t)
-		require.NoError(t, c.Notify(t.Context(), told(results...)))
+		require.NoError(t, c.Notify(t.Context(), notification(results...)))
 		text := srv.posts[0].text
 		assert.Contains(t, text, "Bad data: the worst")
 		shown := strings.Count(text, "Owner: ann")
@@ -80,7 +82,7 @@ func TestLargeMessagesSayWhatWasLeftOut(t *testing.T) {
 	})
 
 	srv, c := webhook.onLoopback(t)
-	require.NoError(t, c.Notify(t.Context(), told(results...)))
+	require.NoError(t, c.Notify(t.Context(), notification(results...)))
 	var event struct{ Data notify.Message }
 	require.NoError(t, json.Unmarshal([]byte(srv.posts[0].text), &event))
 	assert.Equal(t, rules, len(event.Data.Findings)+event.Data.Omitted)
@@ -105,7 +107,8 @@ func TestSignaturesMatchKnownValues(t *testing.T) {
 	var query, body string
 	url := listen(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		data, _ := io.ReadAll(r.Body)
-		query, body = r.URL.RawQuery, string(data)
+		query = r.URL.RawQuery
+		body = string(data)
 		_, _ = io.WriteString(w, `{"code":0,"errcode":0}`)
 	}))
 	send := func(c *notify.Channel, err error) {
@@ -163,12 +166,12 @@ func TestRedirectIsAFailure(t *testing.T) {
 	})
 }
 
-func TestPassingFailuresAreTriedAgain(t *testing.T) {
+func TestTemporaryErrorsAreRetried(t *testing.T) {
 	forEach(t, services, func(t *testing.T, s service) {
 		busy := func(w http.ResponseWriter, _ *http.Request) { s.tooFast(w, "slow down") }
-		hangUp := func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
+		disconnect := func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
 		srv, c := s.onLoopback(t)
-		srv.script = []http.HandlerFunc{hangUp, busy}
+		srv.script = []http.HandlerFunc{disconnect, busy}
 		require.NoError(t, c.Notify(t.Context(), blocked()))
 		assert.Len(t, srv.posts, 1)
 		assert.Equal(t, srv.requests[0].Header.Get("webhook-id"), srv.requests[2].Header.Get("webhook-id"))

@@ -10,43 +10,46 @@ import (
 	"github.com/assay/assay/dq/internal/base/display"
 )
 
-// parcel is the unsent messages that share an ID: one, or for a digest one from each suite.
-type parcel struct {
+// messageGroup holds the unsent messages that share an ID. That is one message, or for a digest one from each suite.
+type messageGroup struct {
 	id      string
 	parts   []Message
-	ledgers []*ledger // that hold them
+	ledgers []*ledger // the ledgers that hold the parts
 }
 
-// parcels lists what the ledgers have to send, oldest first.
-func parcels(ledgers []*ledger) []parcel {
-	var all []parcel
+// messageGroups lists the unsent messages of the ledgers, oldest first.
+func messageGroups(ledgers []*ledger) []messageGroup {
+	var all []messageGroup
 	places := map[string]int{}
 	for _, l := range ledgers {
 		for _, m := range l.unsent() {
 			at, seen := places[m.ID]
 			if !seen {
-				at, places[m.ID], all = len(all), len(all), append(all, parcel{id: m.ID})
+				at = len(all)
+				places[m.ID] = at
+				all = append(all, messageGroup{id: m.ID})
 			}
 			p := &all[at]
-			if p.parts = append(p.parts, m); len(p.ledgers) == 0 || p.ledgers[len(p.ledgers)-1] != l {
+			p.parts = append(p.parts, m)
+			if len(p.ledgers) == 0 || p.ledgers[len(p.ledgers)-1] != l {
 				p.ledgers = append(p.ledgers, l)
 			}
 		}
 	}
-	slices.SortStableFunc(all, func(a, b parcel) int { return a.parts[0].Time.Compare(b.parts[0].Time) })
+	slices.SortStableFunc(all, func(a, b messageGroup) int { return a.parts[0].Time.Compare(b.parts[0].Time) })
 	return all
 }
 
-func gather(id string, ledgers []*ledger) parcel {
-	for _, p := range parcels(ledgers) {
+func gather(id string, ledgers []*ledger) messageGroup {
+	for _, p := range messageGroups(ledgers) {
 		if p.id == id {
 			return p
 		}
 	}
-	return parcel{id: id}
+	return messageGroup{id: id}
 }
 
-func (p parcel) findings() (all []Finding) {
+func (p messageGroup) findings() (all []Finding) {
 	for _, part := range p.parts {
 		all = append(all, part.Findings...)
 	}
@@ -54,8 +57,8 @@ func (p parcel) findings() (all []Finding) {
 	return all
 }
 
-// message joins the parts. Unlike [digestOf] it cannot count the suites that had nothing to tell.
-func (p parcel) message() Message {
+// message joins the parts. Unlike [digestOf], it cannot count the suites that had no findings.
+func (p messageGroup) message() Message {
 	m := p.parts[0]
 	if len(p.parts) == 1 {
 		return m
@@ -64,7 +67,8 @@ func (p parcel) message() Message {
 		m.Status = worse(m.Status, part.Status)
 	}
 	m.Findings = p.findings()
-	m.Title = fmt.Sprintf("Findings in %s: %s%s", display.Count(len(p.parts), "suite"), strings.ToUpper(string(m.Status)), tally(m.Findings))
+	suites := display.Count(len(p.parts), "suite")
+	m.Title = fmt.Sprintf("Findings in %s: %s%s", suites, strings.ToUpper(string(m.Status)), tally(m.Findings))
 	return m
 }
 
@@ -75,9 +79,10 @@ func worse(a, b dq.Status) dq.Status {
 	return a
 }
 
-// digestOf gives the message about a batch's runs, as yet without findings.
+// digestOf returns the message about a batch's runs. The caller adds the findings.
 func digestOf(id string, reports []*dq.Report, now time.Time) Message {
-	status, counts := dq.StatusPassed, map[dq.Status]int{}
+	status := dq.StatusPassed
+	counts := map[dq.Status]int{}
 	for _, r := range reports {
 		status = worse(status, r.Status)
 		counts[r.Status]++
@@ -89,10 +94,12 @@ func digestOf(id string, reports []*dq.Report, now time.Time) Message {
 
 func reminderOf(id string, findings []Finding, now time.Time) Message {
 	worstFirst(findings)
-	first, status := findings[0], dq.StatusWarned
+	first := findings[0]
+	status := dq.StatusWarned
 	if first.blocks() {
 		status = dq.StatusBlocked
 	}
-	title := cut(suiteName(first.Suite, first.Series), maxTitle/2) + ": still " + strings.ToUpper(string(status)) + tally(findings)
+	suite := cut(suiteName(first.Suite, first.Series), maxTitle/2)
+	title := suite + ": still " + strings.ToUpper(string(status)) + tally(findings)
 	return Message{ID: id, Time: now, Title: title, Status: status, Findings: findings}
 }

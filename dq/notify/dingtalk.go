@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// DingTalk is a channel to a group's robot. The secret is empty if the robot asks for no signature.
-// It mentions people by user ID or phone number.
+// DingTalk returns a channel that posts to a group's robot. Leave the secret empty if the robot does
+// not require a signature. The channel mentions people by user ID or phone number.
 func DingTalk(url, secret string, options ...Option) (*Channel, error) {
 	const maxBody, busy, tooFast = 20_000, -1, 410100
 	secret = strings.TrimSpace(secret)
@@ -24,7 +24,8 @@ func DingTalk(url, secret string, options ...Option) (*Channel, error) {
 			attempt: func(ctx context.Context, d draft) error {
 				signed := *u
 				if secret != "" {
-					query, now := u.Query(), strconv.FormatInt(c.now().UnixMilli(), 10)
+					now := strconv.FormatInt(c.now().UnixMilli(), 10)
+					query := u.Query()
 					query.Set("timestamp", now)
 					query.Set("sign", sign([]byte(secret), now+"\n"+secret))
 					signed.RawQuery = query.Encode()
@@ -33,13 +34,13 @@ func DingTalk(url, secret string, options ...Option) (*Channel, error) {
 				if err != nil {
 					return err
 				}
-				return r.coded("errcode", "errmsg", busy, tooFast)
+				return r.checkCode("errcode", "errmsg", busy, tooFast)
 			},
 		}, nil
 	})
 }
 
-// dingTalkBody is of the type text, since the service's Markdown has no dependable escape.
+// dingTalkBody uses the message type "text", because the service's Markdown has no reliable escaping.
 func dingTalkBody(d draft) []byte {
 	ids, phones, everyone := mentions(d.To)
 	text := d.text

@@ -1,13 +1,24 @@
-// Package notify tells people and programs what runs found.
+// Package notify sends the results of runs to people and programs.
 //
-// A [Channel] is one place to send to: [Email], [Slack], [DingTalk], [Feishu], [WeCom], [Webhook],
-// [HTTP], [Log] or [Func]. By itself it is a dq.Notifier that sends one [Message] for each run in
-// which a rule did not pass, and remembers nothing.
+// # Messages and channels
 //
-// A [Router] decides who hears of what, and when. It keeps open incidents and unsent messages in the
-// run's history, so that it can speak only of changes, announce recoveries, remind, escalate, gather
-// a batch into one digest, and send later what it could not send now.
+// A [Finding] describes one rule that did not pass, or that has recovered. A [Message] has a title
+// and a list of findings.
 //
-// Every channel sends plain text, cut to the service's size and paced to its rate. No name, value or
-// database error can become a mention, markup or a mail header, and no error holds a secret.
+// A [Channel] is one destination for messages: [Email], [Slack], [DingTalk], [Feishu], [WeCom],
+// [Webhook], [HTTP], [Log] or [Func]. A channel is also a dq.Notifier. Used that way, it sends one
+// message for each run in which a rule did not pass, and keeps no state between runs.
+//
+// Every channel sends plain text, within the service's size limit and rate limit. A name, a value or
+// a database error cannot become a mention, markup or a mail header. Errors never contain secrets.
+//
+// # Routes and open alerts
+//
+// A [Route] selects the findings for one channel, and says when to send them. A [Router] is a
+// dq.Notifier that applies a list of routes.
+//
+// On each route, a rule has an open alert from the first run in which the route selects it until the
+// rule passes. The router stores open alerts and unsent messages in the run's history store. This lets
+// it send only changes, announce recoveries, send reminders, escalate, combine the runs of a batch into
+// one message (a digest), and retry later a message that it could not send.
 package notify

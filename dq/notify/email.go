@@ -17,27 +17,27 @@ import (
 	"github.com/assay/assay/internal/nearest"
 )
 
-// Mail describes a mail server, and the mail that goes through it.
+// Mail describes a mail server, and the messages that are sent through it.
 type Mail struct {
-	Server             string // host:port
-	Security           Security
-	TLS                *tls.Config // for a private authority or a client certificate
-	Username, Password string      // empty if the server asks for none
-	From               string
+	Server             string      // host:port
+	Security           Security    // the default is [StartTLS]
+	TLS                *tls.Config // optional; for a private certificate authority or a client certificate
+	Username, Password string      // empty if the server does not require a login
+	From               string      // the sender's address
 
-	// HTML is an html/template that reads a [Message]. If it is empty, a table goes beside the
-	// default text, and the text of [WithTemplate] goes alone.
+	// HTML is an html/template that receives a [Message]. If it is empty, the mail has the default text
+	// and an HTML table. If it is empty and [WithTemplate] is given, the mail has only that text.
 	HTML string
 }
 
 // Security says how the connection to a mail server is protected.
 type Security string
 
-// The kinds of security. None falls back on a weaker one.
+// The kinds of security. None of them falls back to a weaker one.
 const (
 	StartTLS    Security = "starttls" // the default; usually on port 587
 	ImplicitTLS Security = "tls"      // usually on port 465
-	NoTLS       Security = "none"     // for a relay nearby; a password goes this way to localhost alone
+	NoTLS       Security = "none"     // for a local relay; a password is sent without TLS only to localhost
 )
 
 const defaultHTML = `<h3>{{.Title}}</h3>
@@ -53,11 +53,11 @@ type mailer struct {
 	Mail
 	host string
 	port int
-	html *template.Template // nil for text alone
+	html *template.Template // nil if the mail has only text
 }
 
-// Email is a channel that sends mail to the addresses given by [To]. If the server refuses one of
-// them, the others still get it.
+// Email returns a channel that sends mail to the addresses given by [To]. If the server refuses one
+// address, the others still get the mail.
 func Email(m Mail, options ...Option) (*Channel, error) {
 	const maxBytes = 256 << 10
 	return newChannel("email", options, func(c config) (service, error) {
@@ -78,13 +78,15 @@ func newMailer(m Mail) (*mailer, error) {
 	if err != nil || host == "" || port == 0 {
 		return nil, errors.New("the server must be a host and a port, with a colon between them")
 	}
-	if m.TLS = m.TLS.Clone(); m.TLS == nil {
+	m.TLS = m.TLS.Clone()
+	if m.TLS == nil {
 		m.TLS = &tls.Config{}
 	}
 	m.TLS.ServerName = cmp.Or(m.TLS.ServerName, host)
 	s := &mailer{Mail: m, host: host, port: int(port)}
 	if m.HTML != "" {
-		if s.html, err = template.New("HTML").Parse(m.HTML); err != nil {
+		s.html, err = template.New("HTML").Parse(m.HTML)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -108,7 +110,7 @@ func (s *mailer) compose(d draft) (*mail.Msg, error) {
 		return nil, err
 	}
 	title, _ := d.titleAndBody()
-	// A mail reader would decode what looks like an encoded word, line breaks and all.
+	// A mail reader would decode text that looks like an encoded word, including any line breaks in it.
 	msg.Subject(strings.ReplaceAll(title, "=?", "= ?"))
 	from := msg.GetFrom()[0].Address
 	msg.SetMessageIDWithValue(escapeURL(d.ID) + from[strings.LastIndex(from, "@"):])
@@ -134,7 +136,8 @@ func (s *mailer) attempt(ctx context.Context, d draft) error {
 			errs = append(errs, err)
 		}
 	}
-	if err = errors.Join(errs...); err != nil && len(errs) < len(d.To) && !errors.Is(err, errPassing) {
+	err = errors.Join(errs...)
+	if err != nil && len(errs) < len(d.To) && !errors.Is(err, errTemporary) {
 		return fmt.Errorf("%w, but %w", errPartial, err)
 	}
 	return err
@@ -145,9 +148,9 @@ func (s *mailer) send(ctx context.Context, d draft) error {
 	if err != nil {
 		return err
 	}
-	// The library heeds a context only while it dials, and leaves the connection open if the greeting fails.
-	ctx, hangUp := context.WithCancel(ctx)
-	defer hangUp()
+	// The library uses the context only while it dials, and leaves the connection open if the greeting fails.
+	ctx, disconnect := context.WithCancel(ctx)
+	defer disconnect()
 	client, err := mail.NewClient(s.host, s.options(func(_ context.Context, network, address string) (net.Conn, error) {
 		conn, err := new(net.Dialer).DialContext(ctx, network, address)
 		if err != nil {
@@ -162,19 +165,20 @@ func (s *mailer) send(ctx context.Context, d draft) error {
 	if err != nil {
 		return err
 	}
-	switch err = client.DialAndSendWithContext(ctx, msg); {
+	err = client.DialAndSendWithContext(ctx, msg)
+	switch {
 	case err == nil || msg.IsDelivered():
 		return nil
 	case ctx.Err() != nil:
-		return passing{error: ctx.Err()}
-	case isFinal(err):
+		return temporaryError{error: ctx.Err()}
+	case isPermanent(err):
 		return err
 	}
-	return passing{error: err}
+	return temporaryError{error: err}
 }
 
 func (s *mailer) options(dial mail.DialContextFunc) []mail.Option {
-	policy := mail.NoTLS // on top of what dial gives
+	policy := mail.NoTLS // with ImplicitTLS, dial has already set up TLS
 	if cmp.Or(s.Security, StartTLS) == StartTLS {
 		policy = mail.TLSMandatory
 	}
@@ -189,8 +193,8 @@ func (s *mailer) options(dial mail.DialContextFunc) []mail.Option {
 		mail.WithOpportunisticSMTPAuth(mail.SMTPAuthPlain, mail.SMTPAuthLogin))
 }
 
-// isFinal reports whether the server has refused for good, which a code of 5xx means.
-func isFinal(err error) bool {
+// isPermanent reports whether the server refused the mail permanently, that is, with a 5xx code.
+func isPermanent(err error) bool {
 	if refusal, ok := errors.AsType[*mail.SendError](err); ok {
 		return refusal.ErrorCode() >= 500
 	}

@@ -28,37 +28,38 @@ import (
 
 const password = "correct horse"
 
-// postOffice is an SMTP server that wants a login over TLS, unless it has no TLS.
-type postOffice struct {
+// mailServer is an SMTP server that requires a login over TLS, unless it has no TLS.
+type mailServer struct {
 	account  notify.Mail
 	mu       sync.Mutex
-	busy     int // so many messages are put off
+	busy     int // how many messages get a temporary error
 	sessions int
-	letters  []letter
+	mails    []receivedMail
 }
 
-type letter struct {
+type receivedMail struct {
 	to   []string
 	data []byte
 }
 
-func newPostOffice(t *testing.T, security notify.Security) *postOffice {
+func newMailServer(t *testing.T, security notify.Security) *mailServer {
 	certified := httptest.NewTLSServer(nil) // for its certificate, which names the loopback address
 	defer certified.Close()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
-	o := &postOffice{account: notify.Mail{Server: listener.Addr().String(), From: "Assay <dq@example.com>", Security: security}}
+	o := &mailServer{account: notify.Mail{Server: listener.Addr().String(), From: "Assay <dq@example.com>", Security: security}}
 	s := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) {
 		o.mu.Lock()
 		defer o.mu.Unlock()
 		o.sessions++
-		return &session{office: o, trusted: security == notify.NoTLS}, nil
+		return &session{mailbox: o, trusted: security == notify.NoTLS}, nil
 	}))
 	s.ErrorLog = log.New(io.Discard, "", 0)
 	if security != notify.NoTLS {
 		s.TLSConfig = &tls.Config{Certificates: certified.TLS.Certificates}
 		o.account.TLS = certified.Client().Transport.(*http.Transport).TLSClientConfig
-		o.account.Username, o.account.Password = "dq", password
+		o.account.Username = "dq"
+		o.account.Password = password
 	}
 	if security == notify.ImplicitTLS {
 		listener = tls.NewListener(listener, s.TLSConfig)
@@ -68,23 +69,23 @@ func newPostOffice(t *testing.T, security notify.Security) *postOffice {
 	return o
 }
 
-func (o *postOffice) channel(t *testing.T, options ...notify.Option) *notify.Channel {
+func (o *mailServer) channel(t *testing.T, options ...notify.Option) *notify.Channel {
 	c, err := notify.Email(o.account, append(options, notify.To("ann@example.com"), notify.WithRetries(2, time.Millisecond))...)
 	require.NoError(t, err)
 	return c
 }
 
-func (o *postOffice) received() (letters []letter, sessions int) {
+func (o *mailServer) received() (mails []receivedMail, sessions int) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return o.letters, o.sessions
+	return o.mails, o.sessions
 }
 
-// only reads the one letter that has come: its header, and its parts by their type.
-func (o *postOffice) only(t *testing.T) (header mail.Header, parts map[string]string) {
-	letters, _ := o.received()
-	require.Len(t, letters, 1)
-	m, err := mail.ReadMessage(bytes.NewReader(letters[0].data))
+// only reads the one mail that arrived, and returns its header and its parts by content type.
+func (o *mailServer) only(t *testing.T) (header mail.Header, parts map[string]string) {
+	mails, _ := o.received()
+	require.Len(t, mails, 1)
+	m, err := mail.ReadMessage(bytes.NewReader(mails[0].data))
 	require.NoError(t, err)
 	kind, params, _ := mime.ParseMediaType(m.Header.Get("Content-Type"))
 	if kind != "multipart/alternative" {
@@ -102,7 +103,7 @@ func (o *postOffice) only(t *testing.T) (header mail.Header, parts map[string]st
 }
 
 type session struct {
-	office  *postOffice
+	mailbox *mailServer
 	trusted bool
 	to      []string
 }
@@ -111,7 +112,8 @@ func (*session) AuthMechanisms() []string { return []string{sasl.Plain} }
 
 func (s *session) Auth(string) (sasl.Server, error) {
 	return sasl.NewPlainServer(func(_, user, given string) error {
-		if s.trusted = user == "dq" && given == password; !s.trusted {
+		s.trusted = user == "dq" && given == password
+		if !s.trusted {
 			return &smtp.SMTPError{Code: 535, Message: given + " is wrong"}
 		}
 		return nil
@@ -135,12 +137,13 @@ func (s *session) Rcpt(to string, _ *smtp.RcptOptions) error {
 
 func (s *session) Data(r io.Reader) error {
 	data, err := io.ReadAll(r)
-	s.office.mu.Lock()
-	defer s.office.mu.Unlock()
-	if s.office.busy--; s.office.busy >= 0 {
+	s.mailbox.mu.Lock()
+	defer s.mailbox.mu.Unlock()
+	s.mailbox.busy--
+	if s.mailbox.busy >= 0 {
 		return &smtp.SMTPError{Code: 451, Message: "try later"}
 	}
-	s.office.letters = append(s.office.letters, letter{s.to, data})
+	s.mailbox.mails = append(s.mailbox.mails, receivedMail{s.to, data})
 	return err
 }
 
@@ -149,9 +152,9 @@ func (*session) Logout() error { return nil }
 
 func TestEmailArrivesAsTextAndHTML(t *testing.T) {
 	for _, security := range []notify.Security{"", notify.ImplicitTLS, notify.NoTLS} {
-		office := newPostOffice(t, security)
-		require.NoError(t, office.channel(t).Notify(t.Context(), blocked()), security)
-		header, parts := office.only(t)
+		mailbox := newMailServer(t, security)
+		require.NoError(t, mailbox.channel(t).Notify(t.Context(), blocked()), security)
+		header, parts := mailbox.only(t)
 		assert.Equal(t, "orders 2026-01-05: BLOCKED (bad data: 1)", header.Get("Subject"))
 		assert.Regexp(t, `^<msg_\w{24}@example.com>$`, header.Get("Message-ID"))
 		assert.Equal(t, blockedText, parts["text/plain"])
@@ -161,11 +164,11 @@ func TestEmailArrivesAsTextAndHTML(t *testing.T) {
 
 func TestUsersTextBecomesNoHeaderOrMarkup(t *testing.T) {
 	for _, name := range []string{"订单\r\nBcc: eve@example.com", "=?utf-8?q?x=0D=0ABcc:_eve?="} {
-		office := newPostOffice(t, notify.NoTLS)
-		n := told(result("<script>x</script>", dq.StatusFailed))
+		mailbox := newMailServer(t, notify.NoTLS)
+		n := notification(result("<script>x</script>", dq.StatusFailed))
 		n.Report.Suite = name
-		require.NoError(t, office.channel(t).Notify(t.Context(), n))
-		header, parts := office.only(t)
+		require.NoError(t, mailbox.channel(t).Notify(t.Context(), n))
+		header, parts := mailbox.only(t)
 		subject, err := new(mime.WordDecoder).DecodeHeader(header.Get("Subject"))
 		require.NoError(t, err)
 		assert.Contains(t, subject, "Bcc:")
@@ -176,57 +179,58 @@ func TestUsersTextBecomesNoHeaderOrMarkup(t *testing.T) {
 }
 
 func TestEmailTemplatesCanBeReplaced(t *testing.T) {
-	office, text := newPostOffice(t, notify.NoTLS), notify.WithTemplate("Look: {{.Status}}")
-	require.NoError(t, office.channel(t, text).Notify(t.Context(), blocked()))
-	header, parts := office.only(t)
+	mailbox := newMailServer(t, notify.NoTLS)
+	text := notify.WithTemplate("Look: {{.Status}}")
+	require.NoError(t, mailbox.channel(t, text).Notify(t.Context(), blocked()))
+	header, parts := mailbox.only(t)
 	assert.Equal(t, "Look: blocked", header.Get("Subject"))
 	assert.Equal(t, map[string]string{"text/plain": "Look: blocked"}, parts)
 
-	office = newPostOffice(t, notify.NoTLS)
-	office.account.HTML = "<i>{{.Status}}</i>"
-	require.NoError(t, office.channel(t, text).Notify(t.Context(), blocked()))
-	_, parts = office.only(t)
+	mailbox = newMailServer(t, notify.NoTLS)
+	mailbox.account.HTML = "<i>{{.Status}}</i>"
+	require.NoError(t, mailbox.channel(t, text).Notify(t.Context(), blocked()))
+	_, parts = mailbox.only(t)
 	assert.Equal(t, "<i>blocked</i>", parts["text/html"])
 }
 
 func TestEmailNeverFallsBackOnWeakerSecurity(t *testing.T) {
-	plain := newPostOffice(t, notify.NoTLS)
+	plain := newMailServer(t, notify.NoTLS)
 	plain.account.Security = notify.StartTLS
 	assert.ErrorContains(t, plain.channel(t).Notify(t.Context(), blocked()), "STARTTLS")
 
 	for _, security := range []notify.Security{notify.StartTLS, notify.ImplicitTLS} {
-		unknown := newPostOffice(t, security)
+		unknown := newMailServer(t, security)
 		unknown.account.TLS = nil
 		assert.ErrorContains(t, unknown.channel(t).Notify(t.Context(), blocked()), "certificate")
 	}
 }
 
-func TestEmailIsTriedAgainOnlyIfPutOff(t *testing.T) {
-	office := newPostOffice(t, notify.NoTLS)
-	office.mu.Lock()
-	office.busy = 2
-	office.mu.Unlock()
-	require.NoError(t, office.channel(t).Notify(t.Context(), blocked()))
-	office.only(t)
+func TestEmailIsRetriedOnlyAfterATemporaryError(t *testing.T) {
+	mailbox := newMailServer(t, notify.NoTLS)
+	mailbox.mu.Lock()
+	mailbox.busy = 2
+	mailbox.mu.Unlock()
+	require.NoError(t, mailbox.channel(t).Notify(t.Context(), blocked()))
+	mailbox.only(t)
 
-	office = newPostOffice(t, notify.ImplicitTLS)
-	office.account.Password = "battery staple"
-	err := office.channel(t).Notify(t.Context(), blocked())
+	mailbox = newMailServer(t, notify.ImplicitTLS)
+	mailbox.account.Password = "battery staple"
+	err := mailbox.channel(t).Notify(t.Context(), blocked())
 	assert.ErrorContains(t, err, "535")
 	assert.NotContains(t, err.Error(), "battery")
-	_, sessions := office.received()
+	_, sessions := mailbox.received()
 	assert.Equal(t, 1, sessions)
 }
 
 func TestOneBadAddressCostsTheOthersNothing(t *testing.T) {
-	office := newPostOffice(t, notify.NoTLS)
-	router, err := notify.NewRouter(notify.Route{Name: "mail", Channel: office.channel(t, notify.To("gone@example.com"))})
+	mailbox := newMailServer(t, notify.NoTLS)
+	router, err := notify.NewRouter(notify.Route{Name: "mail", Channel: mailbox.channel(t, notify.To("gone@example.com"))})
 	require.NoError(t, err)
 	assert.ErrorContains(t, router.Notify(t.Context(), blocked()), "gone@example.com")
 	require.NoError(t, router.SendDue(t.Context(), nil))
-	letters, _ := office.received()
-	require.Len(t, letters, 1)
-	assert.Equal(t, []string{"ann@example.com"}, letters[0].to)
+	mails, _ := mailbox.received()
+	require.Len(t, mails, 1)
+	assert.Equal(t, []string{"ann@example.com"}, mails[0].to)
 }
 
 func TestCancelledEmailHangsUpOnASilentServer(t *testing.T) {
@@ -237,13 +241,14 @@ func TestCancelledEmailHangsUpOnASilentServer(t *testing.T) {
 	hungUp := make(chan error)
 	go func() {
 		conn, err := listener.Accept()
-		if cancel(); err == nil {
+		cancel()
+		if err == nil {
 			defer conn.Close()
 			_, _ = io.ReadAll(conn)
 		}
 		hungUp <- err
 	}()
-	office := postOffice{account: notify.Mail{Server: listener.Addr().String(), From: "dq@example.com"}}
-	assert.ErrorIs(t, office.channel(t).Notify(ctx, blocked()), context.Canceled)
+	mailbox := mailServer{account: notify.Mail{Server: listener.Addr().String(), From: "dq@example.com"}}
+	assert.ErrorIs(t, mailbox.channel(t).Notify(ctx, blocked()), context.Canceled)
 	assert.NoError(t, <-hungUp)
 }

@@ -20,7 +20,7 @@ import (
 
 const maxReply = 64 << 10
 
-// parseURL never repeats the address, which usually holds a token.
+// parseURL never quotes the address in its error, because the address usually contains a token.
 func parseURL(address string) (*url.URL, error) {
 	u, err := url.Parse(strings.TrimSpace(address))
 	if err != nil || (u.Scheme != "https" && u.Scheme != "http") || u.Hostname() == "" {
@@ -31,7 +31,7 @@ func parseURL(address string) (*url.URL, error) {
 
 // secretsOf lists the parts of a URL that could be its token, as written and as decoded.
 func secretsOf(u *url.URL, more ...string) []string {
-	const shortest = 8 // below this it is a word of the path, such as "send"
+	const shortest = 8 // a shorter part is an ordinary word of the path, such as "send"
 	password, _ := u.User.Password()
 	secrets := append(more, u.String(), password)
 	parts := strings.Split(u.EscapedPath(), "/")
@@ -50,7 +50,7 @@ func secretsOf(u *url.URL, more ...string) []string {
 	return secrets
 }
 
-// reply is a server's answer, of which only the start is read.
+// reply is a server's response. Only the start of the body is read.
 type reply struct {
 	status int
 	header http.Header
@@ -74,12 +74,13 @@ func (c config) request(ctx context.Context, method, address string, header http
 	client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	response, err := client.Do(req)
 	if err != nil {
-		return reply{}, passing{error: withoutURL(err)}
+		return reply{}, temporaryError{error: withoutURL(err)}
 	}
 	defer response.Body.Close()
 	r := reply{status: response.StatusCode, header: response.Header}
-	if r.body, err = io.ReadAll(io.LimitReader(response.Body, maxReply)); err != nil {
-		return r, passing{error: fmt.Errorf("reading the reply: %w", err)}
+	r.body, err = io.ReadAll(io.LimitReader(response.Body, maxReply))
+	if err != nil {
+		return r, temporaryError{error: fmt.Errorf("reading the reply: %w", err)}
 	}
 	return r, nil
 }
@@ -91,14 +92,15 @@ func withoutURL(err error) error {
 	return err
 }
 
-// refusal is the error of a reply that is not a success. It may pass if its status or the service says so.
-func (r reply) refusal(detail string, mayPass bool) error {
+// refusal returns the error for an unsuccessful reply. It is temporary if the status or the caller says so.
+func (r reply) refusal(detail string, temporary bool) error {
 	text := strings.TrimSpace(fmt.Sprintf("the server answered %d %s", r.status, http.StatusText(r.status)))
 	if detail != "" {
 		text += ": " + detail
 	}
-	if mayPass || r.status == http.StatusRequestTimeout || r.status == http.StatusTooManyRequests || r.status >= 500 {
-		return passing{errors.New(text), r.retryAfter()}
+	busy := r.status == http.StatusRequestTimeout || r.status == http.StatusTooManyRequests
+	if temporary || busy || r.status >= 500 {
+		return temporaryError{errors.New(text), r.retryAfter()}
 	}
 	return errors.New(text)
 }
@@ -118,8 +120,8 @@ func (r reply) retryAfter() time.Duration {
 
 type object = map[string]any
 
-// encode writes JSON that spends no bytes on escaping HTML. Nothing given to it can fail to encode,
-// but for a time beyond the year 9999.
+// encode writes JSON without escaping HTML, to save bytes. Of the values that it is given, only a
+// time after the year 9999 can fail to encode.
 func encode(v any) []byte {
 	var b bytes.Buffer
 	e := json.NewEncoder(&b)

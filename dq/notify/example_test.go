@@ -73,7 +73,7 @@ func ExampleWithTemplate() {
 	// orders/not_null(customer_id): failed 1 of 2
 }
 
-// The team hears when an incident opens and closes. The pager goes only if it lasts.
+// The team gets a message when an alert opens and when it closes. The pager is used only if the alert stays open.
 func ExampleRouter() {
 	runner, closeDB := ordersRunner()
 	defer closeDB()

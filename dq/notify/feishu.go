@@ -10,8 +10,8 @@ import (
 	"github.com/assay/assay/dq"
 )
 
-// Feishu is a channel to a custom bot of Feishu or Lark. The secret is empty if the bot asks for no
-// signature. It mentions people by open ID or user ID.
+// Feishu returns a channel that posts to a custom bot of Feishu or Lark. Leave the secret empty if the
+// bot does not require a signature. The channel mentions people by open ID or user ID.
 func Feishu(url, secret string, options ...Option) (*Channel, error) {
 	const maxBody, tooFast = 20_000, 11232
 	secret = strings.TrimSpace(secret)
@@ -24,7 +24,8 @@ func Feishu(url, secret string, options ...Option) (*Channel, error) {
 			fields := object{"msg_type": "interactive", "card": feishuCard(d)}
 			if secret != "" {
 				now := strconv.FormatInt(c.now().Unix(), 10)
-				fields["timestamp"], fields["sign"] = now, sign([]byte(now+"\n"+secret), "")
+				fields["timestamp"] = now
+				fields["sign"] = sign([]byte(now+"\n"+secret), "")
 			}
 			return encode(fields)
 		}
@@ -36,13 +37,13 @@ func Feishu(url, secret string, options ...Option) (*Channel, error) {
 				if err != nil {
 					return err
 				}
-				return r.coded("code", "msg", tooFast)
+				return r.checkCode("code", "msg", tooFast)
 			},
 		}, nil
 	})
 }
 
-// feishuCard keeps the text in plain_text elements, where <at …> is not read.
+// feishuCard puts the text in plain_text elements, where <at …> is not treated as a mention.
 func feishuCard(d draft) object {
 	title, body := d.titleAndBody()
 	elements := []object{{"tag": "div", "text": object{"tag": "plain_text", "content": cmp.Or(body, title)}}}
@@ -51,6 +52,7 @@ func feishuCard(d draft) object {
 		elements = append(elements, object{"tag": "div", "text": object{"tag": "lark_md", "content": people}})
 	}
 	colors := map[dq.Status]string{dq.StatusPassed: "green", dq.StatusWarned: "orange"}
-	header := object{"title": object{"tag": "plain_text", "content": title}, "template": cmp.Or(colors[d.Status], "red")}
+	color := cmp.Or(colors[d.Status], "red")
+	header := object{"title": object{"tag": "plain_text", "content": title}, "template": color}
 	return object{"header": header, "elements": elements}
 }

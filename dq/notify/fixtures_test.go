@@ -40,15 +40,15 @@ func report(day int, results ...dq.Result) *dq.Report {
 	return r
 }
 
-func told(results ...dq.Result) dq.Notification {
+func notification(results ...dq.Result) dq.Notification {
 	return dq.Notification{Report: report(5, results...)}
 }
 
-func blocked() dq.Notification { return told(result("customer", dq.StatusFailed)) }
+func blocked() dq.Notification { return notification(result("customer", dq.StatusFailed)) }
 
 var errDown = errors.New("it is down")
 
-// inbox is a channel that keeps what it is sent. While it is down it only notes the attempts.
+// inbox is a channel that keeps the messages that it receives. While it is down, it only records the attempts.
 type inbox struct {
 	*notify.Channel
 	down     atomic.Bool
@@ -64,29 +64,31 @@ func newInbox(t *testing.T, options ...notify.Option) *inbox {
 	box.Channel, err = notify.Func(func(_ context.Context, m notify.Message, text string) error {
 		box.mu.Lock()
 		defer box.mu.Unlock()
-		if box.attempts = append(box.attempts, m.ID); box.down.Load() {
+		box.attempts = append(box.attempts, m.ID)
+		if box.down.Load() {
 			return errDown
 		}
-		box.messages, box.texts = append(box.messages, m), append(box.texts, text)
+		box.messages = append(box.messages, m)
+		box.texts = append(box.texts, text)
 		return nil
 	}, options...)
 	require.NoError(t, err)
 	return box
 }
 
-// take sums up and forgets the messages so far, as in "a failed, b recovered; a reminder".
+// take summarizes and removes the messages so far, as in "a failed, b recovered; a reminder".
 func (b *inbox) take() string {
 	var all []string
 	for _, m := range b.messages {
 		var findings []string
 		for _, f := range m.Findings {
-			news := string(f.Status)
+			toSend := string(f.Status)
 			if f.Recovered {
-				news = "recovered"
+				toSend = "recovered"
 			} else if f.Reminder {
-				news = "reminder"
+				toSend = "reminder"
 			}
-			findings = append(findings, fmt.Sprint(f.Rule, " ", news))
+			findings = append(findings, fmt.Sprint(f.Rule, " ", toSend))
 		}
 		all = append(all, strings.Join(findings, ", "))
 	}
@@ -94,9 +96,10 @@ func (b *inbox) take() string {
 	return strings.Join(all, "; ")
 }
 
-// router gives a new router, as after a restart, of one route to the inbox.
+// router returns a new router, as after a restart, with one route to the inbox.
 func (b *inbox) router(t *testing.T, route notify.Route) *notify.Router {
-	route.Name, route.Channel = "team", b.Channel
+	route.Name = "team"
+	route.Channel = b.Channel
 	r, err := notify.NewRouter(route)
 	require.NoError(t, err)
 	return r

@@ -13,12 +13,12 @@ import (
 	"github.com/assay/assay/history"
 )
 
-// state is what a route knows of one line of history. It is stored as one note, so that an incident
-// never counts as told unless its message is either sent or kept.
+// state is what a route knows about one suite, series and period length. It is stored as one note, so
+// that an open alert never counts as reported unless its message was either sent or stored.
 type state struct {
-	Version int                 `json:"version"`
-	Open    map[string]incident `json:"open,omitempty"`   // by rule
-	Unsent  []Message           `json:"unsent,omitempty"` // oldest first
+	Version int                  `json:"version"`
+	Open    map[string]openAlert `json:"open,omitempty"`   // by rule
+	Unsent  []Message            `json:"unsent,omitempty"` // oldest first
 }
 
 const (
@@ -26,42 +26,45 @@ const (
 	maxUnsent    = 10
 )
 
-// queue adds an unsent message. When too many wait, the oldest is folded into the next, which gains
-// the findings of the rules that it does not speak of.
+// queue adds an unsent message. If too many are waiting, the oldest is merged into the next one, which
+// gains the findings for the rules that it does not already cover.
 func (s *state) queue(m Message) {
-	if s.Unsent = append(s.Unsent, m); len(s.Unsent) <= maxUnsent {
+	s.Unsent = append(s.Unsent, m)
+	if len(s.Unsent) <= maxUnsent {
 		return
 	}
-	oldest, next := s.Unsent[0], &s.Unsent[1]
-	spoken := map[string]bool{}
+	oldest := s.Unsent[0]
+	next := &s.Unsent[1]
+	covered := map[string]bool{}
 	for _, f := range next.Findings {
-		spoken[f.Rule] = true
+		covered[f.Rule] = true
 	}
-	next.Findings = slices.Concat(next.Findings, slices.DeleteFunc(slices.Clone(oldest.Findings), func(f Finding) bool { return spoken[f.Rule] }))
+	older := slices.DeleteFunc(slices.Clone(oldest.Findings), func(f Finding) bool { return covered[f.Rule] })
+	next.Findings = slices.Concat(next.Findings, older)
 	s.Unsent = s.Unsent[1:]
 }
 
-func (s *state) strike(id string) {
+func (s *state) remove(id string) {
 	s.Unsent = slices.DeleteFunc(s.Unsent, func(m Message) bool { return m.ID == id })
 }
 
-// ledger keeps a state in a store. While there is none, or it is down, the state lives in memory.
+// ledger keeps a state in a store. While there is no store, or the store is down, it keeps the state in memory.
 type ledger struct {
 	topic, key string
 
 	mu      sync.Mutex
 	state   state
-	read    bool // the state takes in what the store held
-	unsaved bool // and has changes that the store lacks
+	read    bool // the state includes what the store held
+	unsaved bool // the state has changes that are not in the store
 }
 
 func keyOf(k history.Key) string { return string(encode([]string{k.Suite, k.Series, k.Period})) }
 
-// update changes the state, whatever becomes of the store: a repeated alert is better than a lost one.
+// update changes the state even if the store fails, because a repeated alert is better than a lost one.
 func (l *ledger) update(ctx context.Context, store history.Store, now time.Time, change func(*state)) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	ctx, cancel := forStore(ctx)
+	ctx, cancel := storeContext(ctx)
 	defer cancel()
 
 	var err error
@@ -72,7 +75,8 @@ func (l *ledger) update(ctx context.Context, store history.Store, now time.Time,
 	before := string(encode(l.state))
 	change(&l.state)
 	body := string(encode(l.state))
-	if l.unsaved = l.unsaved || body != before; err == nil && store != nil && l.unsaved {
+	l.unsaved = l.unsaved || body != before
+	if err == nil && store != nil && l.unsaved {
 		err = store.AddNote(ctx, history.Note{Topic: l.topic, Key: l.key, Time: now, Body: body})
 		l.unsaved = err != nil
 	}
@@ -82,12 +86,12 @@ func (l *ledger) update(ctx context.Context, store history.Store, now time.Time,
 	return nil
 }
 
-var errStore = errors.New("keeping the state of alerts")
+var errStore = errors.New("storing the state of alerts")
 
 func storeError(err error) error { return fmt.Errorf("%w: %w", errStore, err) }
 
-// forStore keeps a store that hangs from using up the time in which an alert could be sent.
-func forStore(ctx context.Context) (context.Context, context.CancelFunc) {
+// storeContext limits a call to the store, so that a store that hangs leaves time to send the alert.
+func storeContext(ctx context.Context) (context.Context, context.CancelFunc) {
 	limit := 10 * time.Second
 	if deadline, ok := ctx.Deadline(); ok {
 		limit = min(limit, time.Until(deadline)/2)
@@ -102,18 +106,20 @@ func (l *ledger) load(ctx context.Context, store history.Store) error {
 	}
 	var stored state
 	if len(notes) > 0 {
-		if stored, err = decodeState(notes[0]); err != nil {
+		stored, err = decodeState(notes[0])
+		if err != nil {
 			return err
 		}
 	}
-	if l.unsaved { // what happened before the store could first be read comes after what it holds
+	if l.unsaved { // changes made before the store could first be read are newer than its contents
 		if stored.Open == nil {
-			stored.Open = map[string]incident{}
+			stored.Open = map[string]openAlert{}
 		}
 		maps.Copy(stored.Open, l.state.Open)
 		stored.Unsent = append(stored.Unsent, l.state.Unsent...)
 	}
-	l.state, l.read = stored, true
+	l.state = stored
+	l.read = true
 	return nil
 }
 

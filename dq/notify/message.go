@@ -16,18 +16,18 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// Message is one alert: what a template reads, and as JSON the data of a [Webhook].
+// Message is one alert. Templates receive it, and a [Webhook] sends it as JSON.
 type Message struct {
-	ID       string    `json:"id"`     // the same whenever it is sent again
-	Time     time.Time `json:"time"`   // when its run finished; for a reminder, when that was due
+	ID       string    `json:"id"`     // stays the same if the message is sent again
+	Time     time.Time `json:"time"`   // when the run finished, or when the reminder was due
 	Title    string    `json:"title"`  // one line
-	Status   dq.Status `json:"status"` // of the run, or the worst of a digest's
+	Status   dq.Status `json:"status"` // the run's status, or the worst status in a digest
 	Findings []Finding `json:"findings"`
-	Omitted  int       `json:"omitted,omitzero"` // findings that did not fit the service's size
+	Omitted  int       `json:"omitted,omitzero"` // how many findings did not fit the service's size limit
 	To       []string  `json:"to,omitempty"`     // see [To]
 }
 
-// Finding is what a message says of one rule. Each text is one line, and a long one is cut.
+// Finding is the part of a message about one rule. Each text is one line, and long texts are truncated.
 type Finding struct {
 	RunID        string    `json:"run_id"`
 	Suite        string    `json:"suite"`
@@ -42,25 +42,25 @@ type Finding struct {
 	Description string         `json:"description,omitzero"`
 	Strength    rules.Strength `json:"strength"`
 	Status      dq.Status      `json:"status"`
-	Detail      string         `json:"detail"` // measured against expected, or why nothing was measured
+	Detail      string         `json:"detail"` // the measured and expected values, or why nothing was measured
 	Measured    string         `json:"measured,omitzero"`
 	Expected    string         `json:"expected,omitzero"`
 	Rows        []string       `json:"rows,omitempty"` // only with [WithRows]
 
-	// Reason, Details, Metrics and Err are those of the rule's [dq.Result], for programs.
-	// Err is not stored or sent, so a reminder or a message that is sent later has none.
+	// Reason, Details, Metrics and Err come from the rule's [dq.Result], and are meant for programs.
+	// Err is not stored or sent, so it is nil in a reminder and in a message that is sent later.
 	Reason  reason.Code             `json:"reason,omitzero"`
 	Details map[string]expect.Value `json:"details,omitempty"`
 	Metrics map[string]expect.Value `json:"metrics,omitempty"`
 	Err     error                   `json:"-"`
 
-	// The rest is known only to a [Router].
+	// Only a [Router] sets the remaining fields.
 	Failures  int  `json:"failures,omitzero"` // runs since the rule last passed
 	Reminder  bool `json:"reminder,omitzero"`
 	Recovered bool `json:"recovered,omitzero"`
 }
 
-// Label says what kind of news the finding is. It tells bad data from a check that could not run.
+// Label returns a short heading for the finding. It distinguishes bad data from a check that could not run.
 func (f Finding) Label() string {
 	switch {
 	case f.Recovered:
@@ -102,7 +102,7 @@ const (
 	maxRows  = 5
 )
 
-func troubled(s dq.Status) bool { return s != dq.StatusPassed && s != dq.StatusDisabled }
+func needsAttention(s dq.Status) bool { return s != dq.StatusPassed && s != dq.StatusDisabled }
 
 func findingOf(r *dq.Report, result dq.Result, withRows bool) Finding {
 	line := func(text string) string { return cut(display.Line(text), maxText) }
@@ -121,10 +121,10 @@ func findingOf(r *dq.Report, result dq.Result, withRows bool) Finding {
 	return f
 }
 
-// maxValues keeps a finding small, since a comparison of wide tables has a metric for each column.
+// maxValues keeps a finding small, because a comparison of wide tables has a metric for each column.
 const maxValues = 40
 
-// shortened copies the first values, those with the shortest names first, and cuts any text among them.
+// shortened copies up to maxValues values, preferring the shortest names, and truncates text values.
 func shortened(values map[string]expect.Value) map[string]expect.Value {
 	if len(values) == 0 {
 		return nil
@@ -142,7 +142,7 @@ func shortened(values map[string]expect.Value) map[string]expect.Value {
 	return kept
 }
 
-// messageOf gives the message about some of a run's findings.
+// messageOf returns the message about some of a run's findings.
 func messageOf(id string, r *dq.Report, findings []Finding) Message {
 	title := cut(suiteName(r.Suite, r.Series), maxTitle/2)
 	if !r.BusinessTime.IsZero() {
@@ -155,7 +155,8 @@ func messageOf(id string, r *dq.Report, findings []Finding) Message {
 	if r.Trigger == dq.TriggerTrial {
 		title += ", trial run"
 	}
-	return Message{ID: id, Time: r.Finished, Title: display.Line(title) + tally(findings), Status: r.Status, Findings: findings}
+	title = display.Line(title) + tally(findings)
+	return Message{ID: id, Time: r.Finished, Title: title, Status: r.Status, Findings: findings}
 }
 
 // tally counts findings by their label, for the end of a title.
@@ -164,7 +165,8 @@ func tally(findings []Finding) string {
 	counts := map[string]int{}
 	for _, f := range findings {
 		label := strings.ToLower(f.Label())
-		if counts[label]++; counts[label] == 1 {
+		counts[label]++
+		if counts[label] == 1 {
 			labels = append(labels, label)
 		}
 	}
@@ -177,19 +179,19 @@ func tally(findings []Finding) string {
 	return " (" + strings.Join(labels, ", ") + ")"
 }
 
-// worstFirst orders findings so that those which are left out of a full message matter least.
+// worstFirst sorts findings so that a message that is too large loses the least important ones.
 func worstFirst(findings []Finding) {
 	rank := func(f Finding) int { return slices.Index([]bool{f.blocks(), !f.Recovered, true}, true) }
 	slices.SortStableFunc(findings, func(a, b Finding) int { return rank(a) - rank(b) })
 }
 
-// messageID derives an ID from what a message is about, so that telling of it twice gives the same one.
+// messageID derives an ID from what a message is about, so that a repeated message has the same ID.
 func messageID(about ...string) string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q", about))
 	return "msg_" + hex.EncodeToString(sum[:12])
 }
 
-// cut keeps text to n characters, the last of which then shows that there was more.
+// cut truncates text to n characters. If it removes any, the last character is an ellipsis.
 func cut(text string, n int) string {
 	if len(text) <= n {
 		return text

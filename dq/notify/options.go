@@ -38,44 +38,50 @@ func configure(options []Option) config {
 func (c config) check() error {
 	switch {
 	case c.retries < 0 || c.pause < 0:
-		return errors.New("neither retries nor their pause can be negative")
+		return errors.New("neither the number of retries nor the pause can be negative")
 	case c.rate != nil && (c.rate.messages < 1 || c.rate.per <= 0):
-		return errors.New("a rate needs at least one message, and a time above 0")
+		return errors.New("a rate needs at least one message, and a duration above 0")
 	}
 	return nil
 }
 
-// Everyone mentions all who are in a chat, when given to [To].
+// Everyone, when given to [To], mentions all members of a chat.
 const Everyone = "all"
 
-// To names the people that messages are for: the addresses of an email, or the IDs or phone numbers
-// that a chat mentions. Other channels pass them on as they are.
+// To adds recipients. For email they are addresses. For a chat they are the IDs or phone numbers to
+// mention. Other channels forward them unchanged. By default there are none.
 func To(people ...string) Option {
 	people = slices.Clone(people)
 	return option(func(c *config) { c.to = append(c.to, people...) })
 }
 
-// WithTemplate replaces the text of messages by a text/template that reads a [Message]. Its first
-// line is the title. What it writes is sent as plain text, so it needs no escaping and has no markup.
+// WithTemplate replaces the default text of messages with a text/template that receives a [Message].
+// The first line is the title. The output is sent as plain text, so it needs no escaping and has no markup.
 func WithTemplate(text string) Option { return option(func(c *config) { c.text = text }) }
 
-// WithRows shows up to five of each rule's failing rows, of those that dq.WithFailingRows has put
-// into the report. They are otherwise left out, since they can be personal data.
+// WithRows includes up to five failing rows for each rule, from those that dq.WithFailingRows put in
+// the report. By default rows are left out, because they can contain personal data.
 func WithRows() Option { return option(func(c *config) { c.rows = true }) }
 
-// WithRetries tries a message up to n more times after a failure that may pass. The pause is about
-// the given one at first, and then doubles. The default is 4 and a second.
+// WithRetries retries a message up to n times after a temporary error. If n is 0, it does not retry.
+// The first pause is about as long as the given one, and each later pause doubles.
+// The default is 4 retries and one second, except that [Func] does not retry by default.
 func WithRetries(n int, pause time.Duration) Option {
-	return option(func(c *config) { c.retries, c.pause = n, pause })
+	return option(func(c *config) {
+		c.retries = n
+		c.pause = pause
+	})
 }
 
-// WithRate sends at most so many messages in any such time, in place of the service's own rate.
-// Use it for a gateway, or to take a share of a bot that other processes use too.
+// WithRate sends at most the given number of messages in any interval of length per. It replaces the
+// default, which is the service's own rate limit. Use it for a gateway, or for a bot that other
+// processes also use.
 func WithRate(messages int, per time.Duration) Option {
 	return option(func(c *config) { c.rate = &rate{messages, per} })
 }
 
-// WithClient sends through the host's HTTP client. Redirects are still not followed.
+// WithClient sets the HTTP client of a channel that uses HTTP. Redirects are never followed, whatever
+// the client's settings. If client is nil, the option has no effect. The default is a zero http.Client.
 func WithClient(client *http.Client) Option {
 	return option(func(c *config) {
 		if client != nil {
@@ -84,7 +90,8 @@ func WithClient(client *http.Client) Option {
 	})
 }
 
-// WithClock replaces time.Now, by which requests are signed and reminders fall due.
+// WithClock sets the clock that is used to sign requests and to decide when reminders are due.
+// If now is nil, the option has no effect. The default is time.Now.
 func WithClock(now func() time.Time) Option {
 	return option(func(c *config) {
 		if now != nil {

@@ -6,27 +6,27 @@ import (
 	"time"
 )
 
-// rate is the most that a service takes in any window of time.
+// rate is the most messages that a service accepts in any window of time.
 type rate struct {
 	messages int
 	per      time.Duration
 }
 
-// pacer keeps a channel within its rates. A token bucket would not do: it lets a burst and a refill
-// fall within one window. A request counts from its reply, the latest that it can have arrived.
+// pacer keeps a channel within its rate limits. A token bucket is not enough, because it allows a burst
+// and a refill in one window. A request is counted at the time of its reply, the latest that it can have arrived.
 type pacer struct {
 	rates []rate
 	turns chan struct{}
 
 	mu      sync.Mutex
-	replies []time.Time // the latest, oldest first
-	resume  time.Time   // as the service last asked
+	replies []time.Time // the times of the latest replies, oldest first
+	resume  time.Time   // the service asked for no requests before this time
 }
 
 const (
-	// sideBySide is how many requests a channel without a rate has under way.
-	sideBySide = 8
-	// longestHold keeps one wild Retry-After from silencing a channel until the process restarts.
+	// maxConcurrent is how many requests a channel without a rate limit can have in progress.
+	maxConcurrent = 8
+	// longestHold stops one extreme Retry-After from blocking a channel until the process restarts.
 	longestHold = time.Hour
 )
 
@@ -34,11 +34,11 @@ func newPacer(rates []rate) *pacer {
 	if len(rates) > 0 {
 		return &pacer{rates: rates, turns: make(chan struct{}, 1)}
 	}
-	return &pacer{turns: make(chan struct{}, sideBySide)}
+	return &pacer{turns: make(chan struct{}, maxConcurrent)}
 }
 
-// wait returns when a request may go, and not before earliest. Call done after the reply, with how
-// long that asked all requests to hold off.
+// wait returns when a request may be sent, and not before earliest. After the reply, call done with
+// how long the service asked all requests to wait.
 func (p *pacer) wait(ctx context.Context, earliest time.Time) (done func(hold time.Duration), err error) {
 	if err := sleepUntil(ctx, earliest); err != nil {
 		return nil, err
@@ -70,10 +70,11 @@ func (p *pacer) next() time.Time {
 func (p *pacer) done(hold time.Duration) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	now, kept := time.Now(), 0
+	now := time.Now()
 	if resume := now.Add(min(hold, longestHold)); resume.After(p.resume) {
 		p.resume = resume
 	}
+	kept := 0
 	for _, r := range p.rates {
 		kept = max(kept, r.messages)
 	}
@@ -82,7 +83,7 @@ func (p *pacer) done(hold time.Duration) {
 	<-p.turns
 }
 
-// sleepUntil gives up at once if ctx would end first.
+// sleepUntil returns an error at once if the deadline of ctx is before t.
 func sleepUntil(ctx context.Context, t time.Time) error {
 	if deadline, ok := ctx.Deadline(); ok && t.After(deadline) {
 		return context.DeadlineExceeded

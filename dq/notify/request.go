@@ -14,29 +14,31 @@ import (
 	"unicode/utf8"
 )
 
-// Request describes the call to an SMS gateway or a ticket system.
+// Request describes an HTTP request to a service such as an SMS gateway or a ticket system.
 //
-// URL and Body are text/templates that read {{.ID}}, {{.Status}}, {{.Title}}, {{.Text}} and {{.To}},
-// the last joined by commas. Each value is already escaped for where it stands: the URL, a form,
-// XML, or the inside of a JSON string.
+// URL and Body are text/templates that can use {{.ID}}, {{.Status}}, {{.Title}}, {{.Text}} and {{.To}}.
+// To is the recipients, joined by commas. Each value is already escaped for where it is used: the URL,
+// a form, XML, or the inside of a JSON string.
 type Request struct {
 	Method  string // POST if empty
 	URL     string
-	Header  http.Header // sent as it is; Content-Type is application/json if there is none
+	Header  http.Header // sent unchanged; the default Content-Type is application/json
 	Body    string
-	MaxText int // the most characters of Text; 10,000 if 0
+	MaxText int // the maximum number of characters in Text; 10,000 if 0
 
-	// Check judges the body of a reply whose status is 2xx, for a gateway that reports failures so.
+	// Check, if set, is called with the body of each 2xx reply, and returns an error if the request failed.
+	// Use it for a gateway that reports failures with a 2xx status.
 	Check func(reply []byte) error
 }
 
 type requestValues struct{ ID, Status, Title, Text, To string }
 
-// HTTP is a channel that makes a request of the host's own design. Its errors never quote the reply,
-// which could repeat a password from the request.
+// HTTP returns a channel that sends the request that r describes. Its errors never quote the reply,
+// because a reply could repeat a password from the request.
 func HTTP(r Request, options ...Option) (*Channel, error) {
 	return newChannel("HTTP", options, func(c config) (service, error) {
-		r.Method, r.MaxText = cmp.Or(r.Method, http.MethodPost), cmp.Or(r.MaxText, 10_000)
+		r.Method = cmp.Or(r.Method, http.MethodPost)
+		r.MaxText = cmp.Or(r.MaxText, 10_000)
 		header := http.Header{}
 		for name, values := range r.Header {
 			for _, value := range values {
@@ -71,10 +73,14 @@ func HTTP(r Request, options ...Option) (*Channel, error) {
 	})
 }
 
-// compile gives what fills in the request, having tried it, and the URL of that trial.
-func (r Request) compile(contentType string) (fill func(draft) (address, body string, err error), u *url.URL, err error) {
+// requestFiller fills in a request's templates from a message.
+type requestFiller func(draft) (address, body string, err error)
+
+// compile tests the templates. It returns the function that fills them in, and the URL for an empty message.
+func (r Request) compile(contentType string) (fill requestFiller, u *url.URL, err error) {
 	fill = func(d draft) (address, body string, err error) {
-		if address, err = fillIn("URL", strings.TrimSpace(r.URL), escapeURL, d); err == nil {
+		address, err = fillIn("URL", strings.TrimSpace(r.URL), escapeURL, d)
+		if err == nil {
 			body, err = fillIn("Body", r.Body, escaperFor(contentType), d)
 		}
 		return address, body, err
@@ -83,7 +89,8 @@ func (r Request) compile(contentType string) (fill func(draft) (address, body st
 	if err != nil {
 		return nil, nil, err
 	}
-	if u, err = parseURL(bare); err != nil {
+	u, err = parseURL(bare)
+	if err != nil {
 		return nil, nil, err
 	}
 	trial := draft{sample(), "text"}
@@ -99,7 +106,8 @@ func (r Request) compile(contentType string) (fill func(draft) (address, body st
 	case r.MaxText < 0:
 		err = errors.New("MaxText cannot be negative")
 	case strings.Contains(contentType, "json") && body != "" && !json.Valid([]byte(body)):
-		err = errors.New(`the Body is not JSON; put each value in quotes, as in "{{.Text}}", or set another Content-Type`)
+		const fix = `put each value in quotes, as in "{{.Text}}", or set another Content-Type`
+		err = errors.New("the Body is not JSON; " + fix)
 	}
 	return fill, u, err
 }
@@ -109,21 +117,31 @@ func fillIn(what, text string, escape func(string) string, d draft) (string, err
 	var out strings.Builder
 	t, err := template.New(what).Parse(text)
 	if err == nil {
-		err = t.Execute(&out, requestValues{escape(d.ID), escape(string(d.Status)), escape(title), escape(d.text), escape(strings.Join(d.To, ","))})
+		err = t.Execute(&out, requestValues{
+			ID:     escape(d.ID),
+			Status: escape(string(d.Status)),
+			Title:  escape(title),
+			Text:   escape(d.text),
+			To:     escape(strings.Join(d.To, ",")),
+		})
 	}
-	if err != nil { // the parser's own words can quote the template, and so a password
-		return "", fmt.Errorf("the %s is not a template that reads {{.ID}}, {{.Status}}, {{.Title}}, {{.Text}} or {{.To}}", what)
+	if err != nil { // the parser's error can quote the template, which may contain a password
+		const fields = "{{.ID}}, {{.Status}}, {{.Title}}, {{.Text}} or {{.To}}"
+		return "", fmt.Errorf("the %s is not a template that uses only %s", what, fields)
 	}
 	return out.String(), nil
 }
 
-// escapeURL suits a path as well as a query.
+// escapeURL escapes text for use in either a path or a query.
 func escapeURL(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }
 
 func escaperFor(contentType string) func(string) string {
 	switch {
 	case strings.Contains(contentType, "json"):
-		return func(text string) string { quoted := encode(text); return string(quoted[1 : len(quoted)-1]) }
+		return func(text string) string {
+			quoted := encode(text)
+			return string(quoted[1 : len(quoted)-1])
+		}
 	case strings.Contains(contentType, "x-www-form-urlencoded"):
 		return url.QueryEscape
 	case strings.Contains(contentType, "xml") || strings.Contains(contentType, "html"):

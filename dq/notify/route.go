@@ -14,44 +14,58 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// Route says what one channel is told, and when. With only a Name and a Channel, it tells of every
-// rule that does not pass, each time.
+// Route says which findings are sent to one channel, and when. With only a Name and a Channel, it
+// sends every rule that does not pass, on every run.
 //
-// To a route, a rule has an open incident from the first run that its filters pick until the rule passes.
-// A pass for want of a baseline, or of data, leaves the incident open.
+// On a route, a rule has an open alert from the first run in which the filters select it until the rule
+// passes. If a rule passes only because it has no baseline, no forecast or no data, the alert stays open.
 type Route struct {
-	Name    string // under which its incidents are kept, so a new name starts afresh
+	// Name identifies the route's stored state. A route with a new name starts with no open alerts.
+	Name string
+	// Channel is where the messages are sent.
 	Channel *Channel
-	To      []string // in place of the channel's people
+	// To replaces the channel's recipients, unless it is empty.
+	To []string
 
-	// A finding must pass every filter that is set, by matching any one of its values.
-	Statuses []dq.Status        // of the rule: error, failed, no_data or warned
-	Strength rules.Strength     // of the rule
-	Tags     []string           // of the rule or its suite
-	Owners   []string           // of the suite
-	Suites   []string           // by name, such as those that a person subscribes to
-	Match    func(Finding) bool // for anything else
+	// The next six fields are filters. A finding must match every filter that is set.
+	// It matches a list if it has any one of the list's values.
+	Statuses []dq.Status        // the rule's status: error, failed, no_data or warned
+	Strength rules.Strength     // the rule's strength
+	Tags     []string           // tags of the rule or its suite
+	Owners   []string           // the suite's owner
+	Suites   []string           // suite names, such as those that a person subscribes to
+	Match    func(Finding) bool // any other condition
 
-	After    int           // say nothing until the rule has not passed so many times, as an escalation does
-	OnChange bool          // tell when an incident opens or its status changes, not on each run
-	Remind   time.Duration // as OnChange, but tell again whenever this long has gone by
-	Recovery bool          // tell when a rule that was told of passes
+	// After sends nothing about a rule until it has not passed in this many runs. Use it to escalate.
+	// With 0 or 1, the first such run is reported.
+	After int
+	// OnChange sends a finding only when its alert opens or its status changes.
+	// By default a finding is sent on every run.
+	OnChange bool
+	// Remind, if above 0, works like OnChange, but also repeats an open alert at this interval.
+	Remind time.Duration
+	// Recovery sends a message when a rule passes again, if the route had reported that rule.
+	Recovery bool
 
-	Digest    bool // gather the runs of a batch into one message
-	Heartbeat bool // send the title even when there are no findings, so that silence means trouble
+	// Digest combines the runs of a batch into one message. By default each run has its own message.
+	Digest bool
+	// Heartbeat sends the title even when there are no findings, so that a missing message shows a problem.
+	Heartbeat bool
 }
 
 func (r Route) check() error {
 	errs := []error{nearest.OneOf("the strength", r.Strength, rules.Strong, rules.Weak)}
+	choices := []dq.Status{dq.StatusError, dq.StatusFailed, dq.StatusNoData, dq.StatusWarned}
 	for _, s := range r.Statuses {
-		if choices := []dq.Status{dq.StatusError, dq.StatusFailed, dq.StatusNoData, dq.StatusWarned}; !slices.Contains(choices, s) {
-			errs = append(errs, fmt.Errorf("no finding has the status %q; %s (for what blocks a run, set Strength too)", s, nearest.Hint(s, choices)))
+		if !slices.Contains(choices, s) {
+			hint := nearest.Hint(s, choices) + " (to select the rules that block a run, also set Strength)"
+			errs = append(errs, fmt.Errorf("no finding has the status %q; %s", s, hint))
 		}
 	}
 	if r.Name == "" {
 		errs = append(errs, errors.New("it needs a name"))
 	}
-	if !r.Channel.made() {
+	if !r.Channel.initialized() {
 		errs = append(errs, errNoChannel)
 	} else if len(r.To) > 0 {
 		errs = append(errs, r.Channel.checkPeople(r.To))
@@ -67,97 +81,107 @@ func among[T comparable](filter []T, values ...T) bool {
 	return len(filter) == 0 || slices.ContainsFunc(values, func(v T) bool { return slices.Contains(filter, v) })
 }
 
-// follows reports whether any rule of a run is the route's concern.
+// follows reports whether the route applies to any rule of a run.
 func (r Route) follows(report *dq.Report) bool {
 	tagged := func(result dq.Result) bool { return among(r.Tags, result.Tags...) }
 	return among(r.Owners, report.Owner) && among(r.Suites, report.Suite) &&
 		(among(r.Tags, report.Tags...) || slices.ContainsFunc(report.Results, tagged))
 }
 
-// picks reports whether a finding, in a run that the route follows, passes its filters.
-func (r Route) picks(f Finding) bool {
-	return troubled(f.Status) && among(r.Statuses, f.Status) && among(r.Tags, f.Tags...) &&
+// selects reports whether a finding matches the filters. The route must follow the finding's run.
+func (r Route) selects(f Finding) bool {
+	return needsAttention(f.Status) && among(r.Statuses, f.Status) && among(r.Tags, f.Tags...) &&
 		(r.Strength == "" || r.Strength == f.Strength) && (r.Match == nil || r.Match(f))
 }
 
-// remembers reports whether the route has any use for incidents.
-func (r Route) remembers() bool { return r.After > 1 || r.OnChange || r.Remind > 0 || r.Recovery }
+// tracksAlerts reports whether the route needs to store open alerts.
+func (r Route) tracksAlerts() bool { return r.After > 1 || r.OnChange || r.Remind > 0 || r.Recovery }
 
-// incident is a rule that has not passed since the route last picked it.
-type incident struct {
-	Latest Finding   `json:"latest"`
-	Told   dq.Status `json:"told,omitzero"` // empty until it has been told of
-	ToldAt time.Time `json:"told_at,omitzero"`
+// openAlert is a rule that has not passed since the route last selected it.
+type openAlert struct {
+	Latest     Finding   `json:"latest"`
+	Reported   dq.Status `json:"told,omitzero"` // the status that was last reported; empty if none was
+	ReportedAt time.Time `json:"told_at,omitzero"`
 }
 
-func (r Route) reminderDue(in incident, now time.Time) bool {
-	// Runs take uneven times, so without slack a daily one would often miss a daily reminder.
-	return r.Remind > 0 && in.Told != "" && now.Sub(in.ToldAt) >= r.Remind-r.Remind/100
+func (r Route) reminderDue(alert openAlert, now time.Time) bool {
+	// Run times vary, so without this 1% margin a daily run would often miss a daily reminder.
+	return r.Remind > 0 && alert.Reported != "" && now.Sub(alert.ReportedAt) >= r.Remind-r.Remind/100
 }
 
-// advance gives the incidents that are open after a run, by rule, and what there is to tell.
-func (r Route) advance(open map[string]incident, report *dq.Report, now time.Time) (next map[string]incident, news []Finding) {
-	next = map[string]incident{}
-	if _, unstarted := report.Result(dq.NotStarted); unstarted { // it says nothing of the suite's rules
+// openAlerts holds the open alerts of one suite, by rule ID.
+type openAlerts = map[string]openAlert
+
+// advance returns the alerts that are open after a run, and the findings to send.
+func (r Route) advance(open openAlerts, report *dq.Report, now time.Time) (next openAlerts, toSend []Finding) {
+	next = openAlerts{}
+	if _, unstarted := report.Result(dq.NotStarted); unstarted { // such a report has no results for the suite's rules
 		maps.Copy(next, open)
 	}
 	for _, result := range report.WorstFirst() {
-		in, wasOpen := open[result.ID]
-		if !wasOpen && !troubled(result.Status) {
+		alert, wasOpen := open[result.ID]
+		if !wasOpen && !needsAttention(result.Status) {
 			continue
 		}
 		f := findingOf(report, result, r.Channel.rows)
-		// A run of an earlier period cannot speak for the one that is known to be bad.
-		stale := wasOpen && report.BusinessTime.Before(in.Latest.BusinessTime) && result.ID != dq.NotStarted
+		// A run of an earlier period says nothing about the period that is known to be bad.
+		stale := wasOpen && report.BusinessTime.Before(alert.Latest.BusinessTime) && result.ID != dq.NotStarted
 		switch {
-		case r.picks(f):
-			f.Failures = in.Latest.Failures + 1
-			changed := in.Told != f.Status
-			f.Reminder = !changed && r.reminderDue(in, now)
+		case r.selects(f):
+			f.Failures = alert.Latest.Failures + 1
+			changed := alert.Reported != f.Status
+			f.Reminder = !changed && r.reminderDue(alert, now)
 			if f.Failures >= r.After && (changed || f.Reminder || (!r.OnChange && r.Remind == 0)) {
-				news, in.Told, in.ToldAt = append(news, f), f.Status, now
+				toSend = append(toSend, f)
+				alert.Reported = f.Status
+				alert.ReportedAt = now
 			}
-			if in.Latest.Failures = f.Failures; !stale {
-				in.Latest = f
+			alert.Latest.Failures = f.Failures
+			if !stale {
+				alert.Latest = f
 			}
 		case !wasOpen || f.Status == dq.StatusDisabled:
 			continue
 		case stale || (f.Status.OK() && untested(result)):
 		case f.Status.OK():
-			news = r.recovered(news, in, f)
+			toSend = r.recovered(toSend, alert, f)
 			continue
-		default: // still not passing, if in a way that the route does not pick
-			f.Failures = in.Latest.Failures
-			in.Latest = f
+		default: // the rule still does not pass, but the route does not select this finding
+			f.Failures = alert.Latest.Failures
+			alert.Latest = f
 		}
-		in.Latest.Rows, in.Latest.Reminder, in.Latest.Err = nil, false, nil
-		next[result.ID] = in
+		alert.Latest.Rows = nil
+		alert.Latest.Reminder = false
+		alert.Latest.Err = nil
+		next[result.ID] = alert
 	}
 	if _, stillOpen := next[dq.NotStarted]; !stillOpen {
 		runs := dq.Verdict{Status: dq.StatusPassed, Reason: reason.Met, Message: "the suite runs again"}
 		started := dq.Result{ID: dq.NotStarted, Strength: rules.Strong, Verdict: runs}
-		news = r.recovered(news, open[dq.NotStarted], findingOf(report, started, false))
+		toSend = r.recovered(toSend, open[dq.NotStarted], findingOf(report, started, false))
 	}
-	if !r.remembers() {
+	if !r.tracksAlerts() {
 		next = nil
 	}
-	worstFirst(news)
-	return next, news
+	worstFirst(toSend)
+	return next, toSend
 }
 
-// untested reports whether a rule, or any of its groups, lacked a baseline, a forecast or data to be judged by.
+// untested reports whether a rule, or any of its groups, had no baseline, no forecast or no data to test.
 func untested(result dq.Result) bool {
-	excuses := func(c expect.Cause) bool {
+	isUntested := func(c expect.Cause) bool {
 		return c.Reason == reason.NoBaseline || c.Reason == reason.NoForecast || c.Reason == reason.NoDataAllowed
 	}
-	return slices.ContainsFunc(result.NoteCauses, excuses) ||
-		slices.ContainsFunc(result.Groups, func(g dq.Group) bool { return slices.ContainsFunc(g.NoteCauses, excuses) })
+	groupIsUntested := func(g dq.Group) bool { return slices.ContainsFunc(g.NoteCauses, isUntested) }
+	return slices.ContainsFunc(result.NoteCauses, isUntested) ||
+		slices.ContainsFunc(result.Groups, groupIsUntested)
 }
 
-func (r Route) recovered(news []Finding, in incident, f Finding) []Finding {
-	if !r.Recovery || in.Told == "" {
-		return news
+func (r Route) recovered(toSend []Finding, alert openAlert, f Finding) []Finding {
+	if !r.Recovery || alert.Reported == "" {
+		return toSend
 	}
-	f.Recovered, f.Failures = true, in.Latest.Failures
-	return append(news, f)
+	f.Recovered = true
+	f.Failures = alert.Latest.Failures
+	return append(toSend, f)
 }

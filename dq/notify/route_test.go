@@ -21,8 +21,9 @@ import (
 
 func TestFiltersPickFindings(t *testing.T) {
 	weak, tagged := result("weak", dq.StatusFailed), result("tagged", dq.StatusWarned)
-	weak.Strength, tagged.Tags = rules.Weak, []string{"pii"}
-	n := told(weak, tagged, result("broken", dq.StatusError), result("fine", dq.StatusPassed))
+	weak.Strength = rules.Weak
+	tagged.Tags = []string{"pii"}
+	n := notification(weak, tagged, result("broken", dq.StatusError), result("fine", dq.StatusPassed))
 	n.Report.Tags = []string{"sales"}
 	const all = "broken error, weak failed, tagged warned"
 	for i, c := range []struct {
@@ -45,8 +46,8 @@ func TestFiltersPickFindings(t *testing.T) {
 	}
 }
 
-// Each case is a rule's status on successive days, and what is told on each. A dash is silence.
-func TestWhatIsToldOfAnIncident(t *testing.T) {
+// Each case has a rule's status on successive days, and what is sent on each day. A dash means no message.
+func TestWhatIsSentAboutAnOpenAlert(t *testing.T) {
 	onlyFailed := []dq.Status{dq.StatusFailed}
 	for name, c := range map[string]struct {
 		route      notify.Route
@@ -74,7 +75,8 @@ func TestWhatIsToldOfAnIncident(t *testing.T) {
 						router = box.router(t, c.route)
 					}
 					require.NoError(t, router.Notify(t.Context(), dq.Notification{Report: report(day+1, result("a", dq.Status(status))), History: store}))
-					if got = append(got, strings.TrimPrefix(box.take(), "a ")); got[day] == "" {
+					got = append(got, strings.TrimPrefix(box.take(), "a "))
+					if got[day] == "" {
 						got[day] = "-"
 					}
 					time.Sleep(24*time.Hour - time.Second)
@@ -96,7 +98,9 @@ func TestOnlyARealRunOfTheSameLineRecovers(t *testing.T) {
 	require.Equal(t, "a failed", tell(report(5, result("a", dq.StatusFailed))))
 
 	trial, backfill, tenant := report(6, pass), report(6, pass), report(6, pass)
-	trial.Trigger, backfill.Backfill, tenant.Series = dq.TriggerTrial, true, "north"
+	trial.Trigger = dq.TriggerTrial
+	backfill.Backfill = true
+	tenant.Series = "north"
 	for _, r := range []*dq.Report{report(4, pass), trial, backfill, tenant} {
 		assert.Empty(t, tell(r))
 	}
@@ -127,26 +131,28 @@ func TestAPassThatTestedNothingIsNoRecovery(t *testing.T) {
 		box := newInbox(t)
 		options := []dq.Option{dq.WithHistory(history.NewMemory()), dq.WithNotifier(box.router(t, notify.Route{OnChange: true, Recovery: true}))}
 		suite := dq.Suite{Name: "orders", Timezone: "UTC", AllowNoData: true, Rules: []rules.Rule{c.rule}}
-		var news []string
+		var toSend []string
 		for _, r := range c.runs {
 			on := dq.At(time.Date(2026, 1, r.day, 0, 0, 0, 0, time.UTC))
 			report, err := dq.NewRunner(dq.Slice(make([]row, r.rows)), options...).Run(t.Context(), suite, on)
 			require.NotNil(t, report, err)
 			if message := box.take(); message != "" {
-				news = append(news, message)
+				toSend = append(toSend, message)
 			}
-			if len(news) == 2 { // what a pass lacked is in its notes
+			if len(toSend) == 2 { // what a pass lacked is in its notes
 				assert.Empty(t, report.Results[0].Notes, "%s, day %d", name, r.day)
 				break
 			}
 		}
-		assert.Equal(t, []string{"a failed", "a recovered"}, news, name)
+		assert.Equal(t, []string{"a failed", "a recovered"}, toSend, name)
 	}
 }
 
 func TestRemindersFallDueBetweenRuns(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		box, store, route := newInbox(t), history.NewMemory(), notify.Route{Remind: time.Hour, To: []string{"bo"}}
+		box := newInbox(t)
+		store := history.NewMemory()
+		route := notify.Route{Remind: time.Hour, To: []string{"bo"}}
 		n := blocked()
 		n.History = store
 		require.NoError(t, box.router(t, route).Notify(t.Context(), n))

@@ -12,17 +12,17 @@ import (
 	"github.com/assay/assay/history"
 )
 
-// Router is a dq.Notifier that sends along routes, side by side, so that a slow one delays no other.
-// It is safe for concurrent use, and is meant for one history store.
+// Router is a dq.Notifier that applies its routes concurrently, so that a slow route does not delay
+// the others. It is safe for concurrent use. Use each Router with only one history store.
 //
-// A message is stored before it is sent, and struck off after. One that could not be sent goes with
-// its suite's next run, or with [Router.SendDue]. So after a crash it may come twice, with the same ID.
-// Without a store all of this is kept in memory.
-type Router struct{ routes []*courier }
+// A message is stored before it is sent, and removed afterwards. A message that could not be sent is
+// retried on its suite's next run, or by [Router.SendDue]. After a crash, a message may therefore arrive
+// twice, with the same ID. Without a store, this state is kept in memory.
+type Router struct{ routes []*sender }
 
 var _ dq.BatchNotifier = (*Router)(nil)
 
-// NewRouter checks the routes, and returns their router.
+// NewRouter validates the routes and returns a router for them.
 func NewRouter(routes ...Route) (*Router, error) {
 	if len(routes) == 0 {
 		return nil, errNoRoutes
@@ -37,9 +37,12 @@ func NewRouter(routes ...Route) (*Router, error) {
 		if err != nil {
 			errs = append(errs, fmt.Errorf("route %q: %w", route.Name, err))
 		}
-		route.To, route.Statuses = slices.Clone(route.To), slices.Clone(route.Statuses)
-		route.Tags, route.Owners, route.Suites = slices.Clone(route.Tags), slices.Clone(route.Owners), slices.Clone(route.Suites)
-		r.routes = append(r.routes, newCourier(route))
+		route.To = slices.Clone(route.To)
+		route.Statuses = slices.Clone(route.Statuses)
+		route.Tags = slices.Clone(route.Tags)
+		route.Owners = slices.Clone(route.Owners)
+		route.Suites = slices.Clone(route.Suites)
+		r.routes = append(r.routes, newSender(route))
 	}
 	if len(errs) > 0 {
 		return nil, errors.Join(errs...)
@@ -54,7 +57,7 @@ func (r *Router) Notify(ctx context.Context, n dq.Notification) error {
 	if n.Report == nil {
 		return errors.New("the notification has no report")
 	}
-	return r.each(func(c *courier) error { return c.afterRun(ctx, n) })
+	return r.each(func(c *sender) error { return c.afterRun(ctx, n) })
 }
 
 // NotifyBatch implements [dq.BatchNotifier]. It sends the digests.
@@ -62,24 +65,25 @@ func (r *Router) NotifyBatch(ctx context.Context, n dq.BatchNotification) error 
 	if n.Batch == nil {
 		return errors.New("the notification has no batch")
 	}
-	return r.each(func(c *courier) error { return c.afterBatch(ctx, n) })
+	return r.each(func(c *sender) error { return c.afterBatch(ctx, n) })
 }
 
-// SendDue sends the messages that are still unsent, and the reminders that have fallen due between
-// runs. Call it at start-up and then every minute or so, from one process. The store is the runner's.
+// SendDue sends the messages that are still unsent, and the reminders that became due between runs.
+// Call it at startup and then about once a minute, from one process. Give it the runner's store.
 func (r *Router) SendDue(ctx context.Context, store history.Store) error {
-	return r.each(func(c *courier) error { return c.sendDue(ctx, store) })
+	return r.each(func(c *sender) error { return c.sendDue(ctx, store) })
 }
 
-// Forget closes a suite's incidents without a word, as when it is retired. An empty Period is "1d".
+// Forget closes a suite's open alerts without sending a message. Use it when a suite is no longer run.
+// If the key's Period is empty, "1d" is used.
 func (r *Router) Forget(ctx context.Context, store history.Store, key history.Key) error {
 	key.Period = cmp.Or(key.Period, "1d")
-	return r.each(func(c *courier) error {
+	return r.each(func(c *sender) error {
 		return c.ledger(keyOf(key)).update(ctx, store, c.Channel.now(), func(s *state) { s.Open = nil })
 	})
 }
 
-func (r *Router) each(do func(*courier) error) error {
+func (r *Router) each(do func(*sender) error) error {
 	if r == nil || len(r.routes) == 0 {
 		return errNoRoutes
 	}

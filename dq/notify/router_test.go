@@ -26,7 +26,8 @@ func on(store history.Store, day int, rule string, status dq.Status) dq.Notifica
 }
 
 func TestUnsentAlertSurvivesARestartWithItsID(t *testing.T) {
-	box, store := newInbox(t), history.NewMemory()
+	box := newInbox(t)
+	store := history.NewMemory()
 	box.down.Store(true)
 	assert.ErrorIs(t, box.router(t, changes).Notify(t.Context(), on(store, 1, "a", dq.StatusFailed)), errDown)
 	box.down.Store(false)
@@ -38,7 +39,8 @@ func TestUnsentAlertSurvivesARestartWithItsID(t *testing.T) {
 }
 
 func TestUnsentAlertGoesBeforeItsRecovery(t *testing.T) {
-	box, store := newInbox(t), history.NewMemory()
+	box := newInbox(t)
+	store := history.NewMemory()
 	box.down.Store(true)
 	assert.Error(t, box.router(t, changes).Notify(t.Context(), on(store, 1, "a", dq.StatusFailed)))
 	box.down.Store(false)
@@ -64,7 +66,8 @@ func TestCrashInMidSendRepeatsTheSameID(t *testing.T) {
 }
 
 func TestAlertsGoOutWhileTheStoreIsDown(t *testing.T) {
-	box, store := newInbox(t), &flakyStore{Store: history.NewMemory()}
+	box := newInbox(t)
+	store := &flakyStore{Store: history.NewMemory()}
 	box.down.Store(true)
 	assert.Error(t, box.router(t, changes).Notify(t.Context(), on(store, 1, "old", dq.StatusFailed)))
 	box.down.Store(false)
@@ -72,7 +75,7 @@ func TestAlertsGoOutWhileTheStoreIsDown(t *testing.T) {
 	store.down.Store(true)
 	router := box.router(t, changes)
 	for day := range 3 {
-		assert.ErrorContains(t, router.Notify(t.Context(), on(store, day+2, "new", dq.StatusError)), "keeping the state of alerts")
+		assert.ErrorContains(t, router.Notify(t.Context(), on(store, day+2, "new", dq.StatusError)), "storing the state of alerts")
 	}
 	assert.Equal(t, "new error", box.take())
 
@@ -85,7 +88,8 @@ func TestAlertsGoOutWhileTheStoreIsDown(t *testing.T) {
 
 func TestStoreThatHangsLeavesTimeToSend(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		box, store := newInbox(t), &flakyStore{Store: history.NewMemory()}
+		box := newInbox(t)
+		store := &flakyStore{Store: history.NewMemory()}
 		store.hung.Store(true)
 		ctx, cancel := context.WithTimeout(t.Context(), 5*time.Second)
 		defer cancel()
@@ -94,8 +98,9 @@ func TestStoreThatHangsLeavesTimeToSend(t *testing.T) {
 	})
 }
 
-func TestLongOutageKeepsWordOfEveryRule(t *testing.T) {
-	box, store := newInbox(t), history.NewMemory()
+func TestLongOutageKeepsAFindingForEveryRule(t *testing.T) {
+	box := newInbox(t)
+	store := history.NewMemory()
 	router := box.router(t, notify.Route{})
 	box.down.Store(true)
 	assert.Error(t, router.Notify(t.Context(), on(store, 1, "once", dq.StatusFailed)))
@@ -108,7 +113,7 @@ func TestLongOutageKeepsWordOfEveryRule(t *testing.T) {
 	assert.Contains(t, box.take(), "once failed")
 }
 
-func TestRefusedMessageKeepsBackNoOther(t *testing.T) {
+func TestRefusedMessageBlocksNoOther(t *testing.T) {
 	srv, chat := slack.onLoopback(t)
 	srv.script = []http.HandlerFunc{reply(400, "no"), reply(400, "no")}
 	router := (&inbox{Channel: chat}).router(t, changes)
@@ -157,8 +162,9 @@ func TestSlowOrPanickingRouteDelaysNoOther(t *testing.T) {
 	})
 }
 
-func TestRunsSideBySideTellOfAChangeOnce(t *testing.T) {
-	box, store := newInbox(t), history.NewMemory()
+func TestConcurrentRunsReportAChangeOnce(t *testing.T) {
+	box := newInbox(t)
+	store := history.NewMemory()
 	router := box.router(t, changes)
 	var running sync.WaitGroup
 	for range 50 {
@@ -172,7 +178,8 @@ func TestRunsSideBySideTellOfAChangeOnce(t *testing.T) {
 func TestStoredStateStaysReadable(t *testing.T) {
 	body, err := os.ReadFile("testdata/state1.json")
 	require.NoError(t, err)
-	box, store := newInbox(t), history.NewMemory()
+	box := newInbox(t)
+	store := history.NewMemory()
 	note := history.Note{Topic: "alerts team", Key: `["orders","","1d"]`, Body: string(body)}
 	require.NoError(t, store.AddNote(t.Context(), note))
 	require.NoError(t, box.router(t, changes).Notify(t.Context(), on(store, 6, "a", dq.StatusPassed)))
@@ -223,11 +230,14 @@ func TestDigestIsOneMessageForABatch(t *testing.T) {
 }
 
 func TestDigestSurvivesACrashBeforeTheBatchEnds(t *testing.T) {
-	box, store, route := newInbox(t), history.NewMemory(), notify.Route{Digest: true}
+	box := newInbox(t)
+	store := history.NewMemory()
+	route := notify.Route{Digest: true}
 	router := box.router(t, route)
 	for _, suite := range []string{"a", "b"} {
 		n := on(store, 1, suite, dq.StatusFailed)
-		n.Report.Suite, n.Batch = suite, "B1"
+		n.Report.Suite = suite
+		n.Batch = "B1"
 		require.NoError(t, router.Notify(t.Context(), n))
 	}
 	require.NoError(t, router.SendDue(t.Context(), store))

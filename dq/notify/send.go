@@ -15,28 +15,28 @@ import (
 	"github.com/assay/assay/dq/internal/base/display"
 )
 
-// attemptTime bounds one try, so that a server which hangs leaves time for another.
+// attemptTime limits one attempt, so that a server that hangs leaves time for a retry.
 const attemptTime = 30 * time.Second
 
-// passing is a failure that another try may get past.
-type passing struct {
+// temporaryError is a failure after which a retry may succeed.
+type temporaryError struct {
 	error
-	after time.Duration // how long the service asked to be left alone
+	after time.Duration // how long the service asked the client to wait
 }
 
-func (e passing) Unwrap() error { return e.error }
+func (e temporaryError) Unwrap() error { return e.error }
 
 var (
-	errPassing = errors.New("it may pass")
-	errPartial = errors.New("the others got the message")
+	errTemporary = errors.New("the error is temporary")
+	errPartial   = errors.New("the other recipients got the message")
 )
 
-func (passing) Is(target error) bool { return target == errPassing }
+func (temporaryError) Is(target error) bool { return target == errTemporary }
 
-// Send sends a message of the host's own, such as word of a scheduled job that never ran. Only its
-// Title is needed. Without its own To, it goes to the channel's.
+// Send sends a message that the caller made, such as a notice that a scheduled job never ran. Only the
+// Title is required. If the message has no To, it is sent to the channel's recipients.
 func (c *Channel) Send(ctx context.Context, m Message) error {
-	if !c.made() {
+	if !c.initialized() {
 		return errNoChannel
 	}
 	m.ID = cmp.Or(m.ID, messageID(rand.Text()))
@@ -47,43 +47,51 @@ func (c *Channel) Send(ctx context.Context, m Message) error {
 		m.To = slices.Clone(c.to)
 	}
 	if err := c.checkPeople(m.To); err != nil {
-		return c.safe(err)
+		return c.redact(err)
 	}
 	d, err := c.fit(m)
 	if err == nil {
 		err = c.retry(ctx, d)
 	}
-	return c.safe(err)
+	return c.redact(err)
 }
 
 func (c *Channel) retry(ctx context.Context, d draft) error {
-	pause := &backoff.ExponentialBackOff{InitialInterval: c.pause, RandomizationFactor: 0.25, Multiplier: 2, MaxInterval: max(c.pause, time.Minute)}
+	pause := &backoff.ExponentialBackOff{
+		InitialInterval:     c.pause,
+		RandomizationFactor: 0.25,
+		Multiplier:          2,
+		MaxInterval:         max(c.pause, time.Minute),
+	}
 	var last error
-	for try, earliest := 0, time.Now(); ; try++ {
+	earliest := time.Now()
+	for try := 0; ; try++ {
 		done, err := c.pace.wait(ctx, earliest)
 		if err != nil && last != nil {
-			return fmt.Errorf("%w; no time was left to try again: %w", last, err)
+			return fmt.Errorf("%w; no time was left to retry: %w", last, err)
 		} else if err != nil {
-			return passing{error: fmt.Errorf("waiting for its turn: %w", err)}
+			return temporaryError{error: fmt.Errorf("waiting to send: %w", err)}
 		}
 		attempt, cancel := context.WithTimeout(ctx, attemptTime)
 		last = c.attempt(attempt, d)
 		cancel()
-		failure, mayPass := errors.AsType[passing](last)
-		if done(failure.after); !mayPass || try == c.retries {
+		failure, temporary := errors.AsType[temporaryError](last)
+		done(failure.after)
+		if !temporary || try == c.retries {
 			return last
 		}
 		earliest = time.Now().Add(pause.NextBackOff())
 	}
 }
 
-// safe gives an error that names the channel and holds none of its secrets.
-func (c *Channel) safe(err error) error {
+// redact returns an error that names the channel and contains none of its secrets.
+func (c *Channel) redact(err error) error {
 	if err == nil {
 		return nil
 	}
 	text := err.Error()
-	for _, secret := range slices.SortedFunc(slices.Values(c.secrets), func(a, b string) int { return len(b) - len(a) }) {
+	longestFirst := func(a, b string) int { return len(b) - len(a) }
+	for _, secret := range slices.SortedFunc(slices.Values(c.secrets), longestFirst) {
 		if secret != "" {
 			text = strings.ReplaceAll(text, secret, "***")
 		}
@@ -91,7 +99,7 @@ func (c *Channel) safe(err error) error {
 	return redacted{c.name + ": " + cut(display.Line(text), maxText), err}
 }
 
-// redacted matches what its cause does, but does not give the cause away.
+// redacted matches the same errors as its cause under errors.Is, but cannot be unwrapped.
 type redacted struct {
 	text  string
 	cause error

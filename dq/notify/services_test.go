@@ -39,7 +39,7 @@ type window struct {
 	per      time.Duration
 }
 
-// service is a stand-in that holds requests to a service's documented rules.
+// service is a fake server that checks requests against a service's documented rules.
 type service struct {
 	name    string
 	open    func(url, secret string, options ...notify.Option) (*notify.Channel, error)
@@ -118,11 +118,13 @@ func readSlack(_ *http.Request, body []byte) (p post, fault string) {
 		if n := utf8.RuneCountInString(b.Text.Text); n == 0 || n > 3000 {
 			return p, "invalid_blocks"
 		}
-		if all += b.Text.Text; b.Text.Type == "plain_text" {
+		all += b.Text.Text
+		if b.Text.Type == "plain_text" {
 			p.text += strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&").Replace(b.Text.Text) + "\n\n"
 		}
 	}
-	p.text, p.mentions = strings.TrimSpace(p.text), captures(`<([^>]*)>`, all)
+	p.text = strings.TrimSpace(p.text)
+	p.mentions = captures(`<([^>]*)>`, all)
 	return p, ""
 }
 
@@ -142,7 +144,8 @@ func readDingTalk(r *http.Request, body []byte) (p post, fault string) {
 	case json.Unmarshal(body, &m) != nil || m.Msgtype != "text" || m.Text.Content == "" || len(body) > 20_000:
 		return p, "bad body"
 	}
-	p.text, p.mentions = m.Text.Content, m.At.AtUserIDs
+	p.text = m.Text.Content
+	p.mentions = m.At.AtUserIDs
 	for _, phone := range m.At.AtMobiles {
 		p.mentions = append(p.mentions, "phone "+phone)
 	}
@@ -191,7 +194,8 @@ func readWeCom(_ *http.Request, body []byte) (p post, fault string) {
 	if json.Unmarshal(body, &m) != nil || m.Msgtype != "text" || m.Text.Content == "" || len(m.Text.Content) > 2048 {
 		return p, "content exceed max length 2048"
 	}
-	p.text, p.mentions = m.Text.Content, append(m.Text.IDs, captures(`<(@[^>]*|a [^>]*)>`, m.Text.Content)...)
+	p.text = m.Text.Content
+	p.mentions = append(m.Text.IDs, captures(`<(@[^>]*|a [^>]*)>`, m.Text.Content)...)
 	for _, phone := range m.Text.Phones {
 		p.mentions = append(p.mentions, "phone "+phone)
 	}
@@ -223,7 +227,8 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.requests, s.times = append(s.requests, r), append(s.times, time.Now())
+	s.requests = append(s.requests, r)
+	s.times = append(s.times, time.Now())
 	if n := len(s.requests); n <= len(s.script) {
 		s.script[n-1](w, r)
 		return
@@ -259,7 +264,7 @@ func listen(t *testing.T, h http.Handler) string {
 	return s.URL + "/robot/send?key=" + token
 }
 
-// onLoopback gives a channel that is in a hurry, to a server that does not mind.
+// onLoopback returns a channel with short waits, and a server that does not enforce its rate limit.
 func (s service) onLoopback(t *testing.T, options ...notify.Option) (*server, *notify.Channel) {
 	s.windows = nil
 	srv := &server{service: s}

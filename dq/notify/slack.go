@@ -9,7 +9,7 @@ import (
 	"unicode/utf16"
 )
 
-// Slack is a channel to an incoming webhook. It mentions members (U…) and user groups (S…) by ID.
+// Slack returns a channel that posts to an incoming webhook. It mentions members (U…) and user groups (S…) by ID.
 func Slack(url string, options ...Option) (*Channel, error) {
 	return newChannel("Slack", options, func(c config) (service, error) {
 		u, err := parseURL(url)
@@ -32,9 +32,10 @@ func Slack(url string, options ...Option) (*Channel, error) {
 
 var slackEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 
-// slackSections gives a section for each paragraph.
+// slackSections returns a section for each paragraph.
 func slackSections(d draft) []string {
-	return slices.DeleteFunc(strings.Split(slackEscaper.Replace(d.text), "\n\n"), func(s string) bool { return strings.TrimSpace(s) == "" })
+	paragraphs := strings.Split(slackEscaper.Replace(d.text), "\n\n")
+	return slices.DeleteFunc(paragraphs, func(s string) bool { return strings.TrimSpace(s) == "" })
 }
 
 func fitsSlack(d draft) bool {
@@ -47,7 +48,8 @@ func fitsSlack(d draft) bool {
 func slackBody(d draft) []byte {
 	var blocks []object
 	for _, text := range slackSections(d) {
-		blocks = append(blocks, object{"type": "section", "text": object{"type": "plain_text", "text": text, "emoji": false}})
+		content := object{"type": "plain_text", "text": text, "emoji": false}
+		blocks = append(blocks, object{"type": "section", "text": content})
 	}
 	var people []string
 	for _, id := range d.To {
@@ -61,8 +63,12 @@ func slackBody(d draft) []byte {
 		}
 	}
 	if len(people) > 0 {
-		blocks = append(blocks, object{"type": "section", "text": object{"type": "mrkdwn", "text": strings.Join(people, " ")}})
+		content := object{"type": "mrkdwn", "text": strings.Join(people, " ")}
+		blocks = append(blocks, object{"type": "section", "text": content})
 	}
 	title, _ := d.titleAndBody()
-	return encode(object{"text": slackEscaper.Replace(title), "mrkdwn": false, "unfurl_links": false, "unfurl_media": false, "blocks": blocks})
+	return encode(object{
+		"text": slackEscaper.Replace(title), "blocks": blocks,
+		"mrkdwn": false, "unfurl_links": false, "unfurl_media": false,
+	})
 }

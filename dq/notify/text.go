@@ -23,7 +23,7 @@ In {{.Place}}
 {{end}}{{range .Rows}}Row: {{.}}
 {{end}}{{end}}`
 
-// maxFindings is more than any service has room for. It bounds the search for what fits.
+// maxFindings is more than any service accepts. It limits the search for the number that fits.
 const maxFindings = 500
 
 // draft is a message with its text.
@@ -37,15 +37,18 @@ func (d draft) titleAndBody() (title, body string) {
 	return cut(display.Line(title), maxTitle), strings.TrimSpace(body)
 }
 
-// sample lets a template be tried before there is anything to tell.
+// sample returns a message for testing a template when a channel is created.
 func sample() Message {
-	f := Finding{Suite: "orders", Rule: "row_count", Status: dq.StatusFailed, Period: "1d", BusinessTime: time.Unix(0, 0)}
+	f := Finding{
+		Suite: "orders", Rule: "row_count", Status: dq.StatusFailed, Period: "1d", BusinessTime: time.Unix(0, 0),
+	}
 	return Message{ID: messageID(), Title: "orders", Status: dq.StatusBlocked, Findings: []Finding{f}}
 }
 
-// write gives the draft of a message with only its first n findings.
+// write returns the draft of a message with only its first n findings.
 func (c *Channel) write(m Message, n int) (draft, error) {
-	m.Findings, m.Omitted = append([]Finding{}, m.Findings[:n]...), m.Omitted+len(m.Findings)-n
+	m.Omitted += len(m.Findings) - n
+	m.Findings = append([]Finding{}, m.Findings[:n]...)
 	var text strings.Builder
 	if err := c.template.Execute(&text, m); err != nil {
 		return draft{}, fmt.Errorf("the template: %w", err)
@@ -53,7 +56,7 @@ func (c *Channel) write(m Message, n int) (draft, error) {
 	return draft{m, strings.ToValidUTF8(strings.TrimSpace(text.String()), "\uFFFD")}, nil
 }
 
-// counted says in the text how many findings were left out, whatever the template does.
+// counted adds to the text how many findings were left out, with any template.
 func (d draft) counted() draft {
 	if d.Omitted > 0 {
 		d.text += "\n\nand " + display.Count(d.Omitted, "more finding")
@@ -61,8 +64,8 @@ func (d draft) counted() draft {
 	return d
 }
 
-// fit gives the fullest draft that the service takes. It leaves out findings from the end, and
-// cuts the text only if one finding is too much. Size is judged after the service's escaping.
+// fit returns the largest draft that the service accepts. It drops findings from the end, and truncates
+// the text only if a single finding is too large. Size is measured after escaping for the service.
 func (c *Channel) fit(m Message) (draft, error) {
 	if c.fits == nil {
 		d, err := c.write(m, len(m.Findings))

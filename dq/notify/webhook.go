@@ -10,8 +10,8 @@ import (
 	"time"
 )
 
-// Webhook is a channel that posts each [Message] as JSON, signed as Standard Webhooks specifies.
-// The secret is base64, usually after "whsec_". The event's type is "assay.alert".
+// Webhook returns a channel that posts each [Message] as JSON, signed as Standard Webhooks specifies.
+// The secret is base64, usually with the prefix "whsec_". The event type is "assay.alert".
 func Webhook(url, secret string, options ...Option) (*Channel, error) {
 	const maxBody, shortestKey = 20_000, 24
 	secret = strings.TrimPrefix(strings.TrimSpace(secret), "whsec_")
@@ -26,7 +26,7 @@ func Webhook(url, secret string, options ...Option) (*Channel, error) {
 		}
 		return service{
 			secrets: secretsOf(u, secret),
-			// Cutting the text would not shorten the body, so one finding always goes.
+			// Truncating the text would not shorten the body, so one finding is always sent.
 			fits: func(d draft) bool { return len(d.Findings) <= 1 || len(webhookBody(d)) <= maxBody },
 			attempt: func(ctx context.Context, d draft) error {
 				body := webhookBody(d)
@@ -46,7 +46,8 @@ func webhookBody(d draft) []byte {
 
 func webhookHeader(key []byte, id string, now time.Time, body []byte) http.Header {
 	seconds := strconv.FormatInt(now.Unix(), 10)
+	signature := sign(key, id+"."+seconds+"."+string(body))
 	return http.Header{
-		"Webhook-Id": {id}, "Webhook-Timestamp": {seconds}, "Webhook-Signature": {"v1," + sign(key, id+"."+seconds+"."+string(body))},
+		"Webhook-Id": {id}, "Webhook-Timestamp": {seconds}, "Webhook-Signature": {"v1," + signature},
 	}
 }

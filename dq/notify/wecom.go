@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// WeCom is a channel to a group's robot. It mentions people by user ID or phone number.
+// WeCom returns a channel that posts to a group's robot. It mentions people by user ID or phone number.
 func WeCom(url string, options ...Option) (*Channel, error) {
 	const maxContent, busy, tooFast = 2048, -1, 45009
 	return newChannel("WeCom", options, func(c config) (service, error) {
@@ -22,13 +22,13 @@ func WeCom(url string, options ...Option) (*Channel, error) {
 				if everyone {
 					ids = append(ids, "@all")
 				}
-				// Text has half the room of the service's Markdown, but that has no escape at all.
+				// A text message can be only half as long as a Markdown one, but Markdown here has no escaping.
 				text := object{"content": weComContent(d), "mentioned_list": ids, "mentioned_mobile_list": phones}
 				r, err := c.postJSON(ctx, u, nil, encode(object{"msgtype": "text", "text": text}))
 				if err != nil {
 					return err
 				}
-				return r.coded("errcode", "errmsg", busy, tooFast)
+				return r.checkCode("errcode", "errmsg", busy, tooFast)
 			},
 		}, nil
 	})
@@ -36,5 +36,5 @@ func WeCom(url string, options ...Option) (*Channel, error) {
 
 var weComTag = regexp.MustCompile(`<([@/A-Za-z])`)
 
-// weComContent widens the bracket of <@user> and <a>, which the service reads even in text.
+// weComContent uses a full-width bracket in <@user> and <a>, which the service interprets even in plain text.
 func weComContent(d draft) string { return weComTag.ReplaceAllString(d.text, "＜$1") }

@@ -13,8 +13,8 @@ import (
 	"github.com/assay/assay/history"
 )
 
-// courier does the work of one route.
-type courier struct {
+// sender sends the messages of one route, and keeps the route's state.
+type sender struct {
 	Route
 
 	mu      sync.Mutex
@@ -22,13 +22,13 @@ type courier struct {
 	held    map[string]bool    // the IDs of messages that are being sent, or whose batch has not ended
 }
 
-func newCourier(r Route) *courier {
-	return &courier{Route: r, ledgers: map[string]*ledger{}, held: map[string]bool{}}
+func newSender(r Route) *sender {
+	return &sender{Route: r, ledgers: map[string]*ledger{}, held: map[string]bool{}}
 }
 
-func (c *courier) topic() string { return "alerts " + c.Name }
+func (c *sender) topic() string { return "alerts " + c.Name }
 
-func (c *courier) ledger(key string) *ledger {
+func (c *sender) ledger(key string) *ledger {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.ledgers[key] == nil {
@@ -37,12 +37,12 @@ func (c *courier) ledger(key string) *ledger {
 	return c.ledgers[key]
 }
 
-func (c *courier) ledgerOf(r *dq.Report) *ledger {
+func (c *sender) ledgerOf(r *dq.Report) *ledger {
 	return c.ledger(keyOf(history.Key{Suite: r.Suite, Series: r.Series, Period: r.Period}))
 }
 
-// hold reports whether the message was free to take.
-func (c *courier) hold(id string) bool {
+// hold reserves a message ID. It returns false if the ID is already reserved.
+func (c *sender) hold(id string) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	free := !c.held[id]
@@ -50,44 +50,46 @@ func (c *courier) hold(id string) bool {
 	return free
 }
 
-func (c *courier) release(id string) {
+func (c *sender) release(id string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	delete(c.held, id)
 }
 
-func (c *courier) afterRun(ctx context.Context, n dq.Notification) error {
-	report, now := n.Report, c.Channel.now()
+func (c *sender) afterRun(ctx context.Context, n dq.Notification) error {
+	report := n.Report
+	now := c.Channel.now()
 	if !c.follows(report) {
 		return nil
 	}
-	id, gathering := messageID(c.Name, report.ID), c.Digest && n.Batch != ""
+	id := messageID(c.Name, report.ID)
+	gathering := c.Digest && n.Batch != ""
 	if gathering {
 		id = messageID(c.Name, n.Batch)
 		c.hold(id)
 	}
 	l := c.ledgerOf(report)
 	err := l.update(ctx, n.History, now, func(s *state) {
-		var news []Finding
-		if report.Trigger == dq.TriggerTrial || report.Backfill { // these open and close no incident
-			_, news = c.advance(nil, report, now)
+		var toSend []Finding
+		if report.Trigger == dq.TriggerTrial || report.Backfill { // these runs do not open or close alerts
+			_, toSend = c.advance(nil, report, now)
 		} else {
-			s.Open, news = c.advance(s.Open, report, now)
+			s.Open, toSend = c.advance(s.Open, report, now)
 		}
-		if len(news) > 0 || (c.Heartbeat && !gathering) {
-			s.queue(messageOf(id, report, news))
+		if len(toSend) > 0 || (c.Heartbeat && !gathering) {
+			s.queue(messageOf(id, report, toSend))
 		}
 	})
 	if gathering {
 		return err
 	}
-	if c.Digest { // an unsent digest has parts in other suites' ledgers, and must go whole
+	if c.Digest { // an unsent digest has parts in other suites' ledgers, and must be sent as one message
 		return errors.Join(err, c.sendDue(ctx, n.History))
 	}
 	return errors.Join(err, c.deliver(ctx, n.History, []*ledger{l}, nil))
 }
 
-func (c *courier) afterBatch(ctx context.Context, n dq.BatchNotification) error {
+func (c *sender) afterBatch(ctx context.Context, n dq.BatchNotification) error {
 	if !c.Digest {
 		return nil
 	}
@@ -102,13 +104,13 @@ func (c *courier) afterBatch(ctx context.Context, n dq.BatchNotification) error 
 	return errors.Join(err, c.deliver(ctx, n.History, ledgers, &digest))
 }
 
-func (c *courier) sendDue(ctx context.Context, store history.Store) error {
+func (c *sender) sendDue(ctx context.Context, store history.Store) error {
 	ledgers, err := c.allLedgers(ctx, store)
 	return errors.Join(err, c.deliver(ctx, store, ledgers, nil))
 }
 
-// allLedgers gives every ledger, those with something due brought up to date and their reminders queued.
-func (c *courier) allLedgers(ctx context.Context, store history.Store) ([]*ledger, error) {
+// allLedgers returns every ledger. It first updates those that have something due, and queues their reminders.
+func (c *sender) allLedgers(ctx context.Context, store history.Store) ([]*ledger, error) {
 	now := c.Channel.now()
 	due, err := c.dueInStore(ctx, store, now)
 	c.mu.Lock()
@@ -116,7 +118,7 @@ func (c *courier) allLedgers(ctx context.Context, store history.Store) ([]*ledge
 	c.mu.Unlock()
 	for _, l := range ledgers {
 		if errors.Is(err, errStore) {
-			store = nil // it is not asked once for each suite
+			store = nil // do not call a failing store again for each suite
 		}
 		if store == nil || due[l.key] || l.hasUnsaved() || len(l.unsent()) > 0 {
 			err = errors.Join(err, l.update(ctx, store, now, func(s *state) { c.remind(s, l.key, now) }))
@@ -126,11 +128,11 @@ func (c *courier) allLedgers(ctx context.Context, store history.Store) ([]*ledge
 }
 
 // dueInStore finds the keys that have a message or a reminder to send, and opens their ledgers.
-func (c *courier) dueInStore(ctx context.Context, store history.Store, now time.Time) (due map[string]bool, err error) {
+func (c *sender) dueInStore(ctx context.Context, store history.Store, now time.Time) (due map[string]bool, err error) {
 	if store == nil {
 		return nil, nil
 	}
-	ctx, cancel := forStore(ctx)
+	ctx, cancel := storeContext(ctx)
 	defer cancel()
 	notes, err := store.Notes(ctx, history.NoteQuery{Topic: c.topic(), Latest: true})
 	if err != nil {
@@ -139,7 +141,8 @@ func (c *courier) dueInStore(ctx context.Context, store history.Store, now time.
 	due = map[string]bool{}
 	for _, note := range notes {
 		s, decodeErr := decodeState(note)
-		if c.remind(&s, note.Key, now); decodeErr == nil && len(s.Unsent) > 0 {
+		c.remind(&s, note.Key, now)
+		if decodeErr == nil && len(s.Unsent) > 0 {
 			due[c.ledger(note.Key).key] = true
 		}
 		err = errors.Join(err, decodeErr)
@@ -147,49 +150,52 @@ func (c *courier) dueInStore(ctx context.Context, store history.Store, now time.
 	return due, err
 }
 
-func (c *courier) remind(s *state, key string, now time.Time) {
+func (c *sender) remind(s *state, key string, now time.Time) {
 	var findings []Finding
 	for _, rule := range slices.Sorted(maps.Keys(s.Open)) {
-		if in := s.Open[rule]; c.reminderDue(in, now) {
-			f := in.Latest
-			f.Reminder, in.ToldAt = true, now
-			findings, s.Open[rule] = append(findings, f), in
+		if alert := s.Open[rule]; c.reminderDue(alert, now) {
+			f := alert.Latest
+			f.Reminder = true
+			findings = append(findings, f)
+			alert.ReportedAt = now
+			s.Open[rule] = alert
 		}
 	}
 	if len(findings) == 0 {
 		return
 	}
 	if c.Digest {
-		key = "" // so that the reminders of all suites share an ID, and go as one
+		key = "" // the reminders of all suites then share an ID, and are sent as one message
 	}
 	s.queue(reminderOf(messageID(c.Name, key, now.Format(time.RFC3339Nano)), findings, now))
 }
 
-// keepRefused is how long a message that the service refuses is offered again, in case the cause is a
-// wrong token that gets put right. Kept for ever, such messages would use up the channel's rate.
+// keepRefused is how long a message that the service refuses is retried, because the cause may be a
+// wrong token that is corrected later. If such messages were kept forever, they would use up the rate limit.
 const keepRefused = 7 * 24 * time.Hour
 
-// deliver sends what the ledgers hold, oldest first, and last the digest of a batch that has just ended.
-func (c *courier) deliver(ctx context.Context, store history.Store, ledgers []*ledger, digest *Message) error {
+// deliver sends the unsent messages of the ledgers, oldest first. Then it sends the digest, if a batch has just ended.
+func (c *sender) deliver(ctx context.Context, store history.Store, ledgers []*ledger, digest *Message) error {
 	var errs []error
-	send := func(p parcel, m Message) (goOn bool) {
+	send := func(p messageGroup, m Message) (proceed bool) {
 		m.To = c.To
 		err := c.Channel.Send(ctx, m)
-		refused := err != nil && !errors.Is(err, errPassing)
+		refused := err != nil && !errors.Is(err, errTemporary)
 		if err == nil || errors.Is(err, errPartial) || (refused && c.Channel.now().Sub(m.Time) > keepRefused) {
 			for _, l := range p.ledgers {
-				if err := l.update(ctx, store, c.Channel.now(), func(s *state) { s.strike(m.ID) }); err != nil {
-					errs, store = append(errs, err), nil
+				if err := l.update(ctx, store, c.Channel.now(), func(s *state) { s.remove(m.ID) }); err != nil {
+					errs = append(errs, err)
+					store = nil
 				}
 			}
 		}
 		if err != nil && !slices.ContainsFunc(errs, func(e error) bool { return e.Error() == err.Error() }) {
 			errs = append(errs, err)
 		}
-		// A message that is refused for good must not keep back those after it.
+		// A message that is permanently refused must not block the later ones.
 		return err == nil || refused
 	}
-	sendIfFree := func(p parcel) (goOn bool) {
+	sendIfFree := func(p messageGroup) (proceed bool) {
 		if !c.hold(p.id) {
 			return true
 		}
@@ -197,7 +203,7 @@ func (c *courier) deliver(ctx context.Context, store history.Store, ledgers []*l
 		p = gather(p.id, p.ledgers) // another run may have sent it meanwhile
 		return len(p.parts) == 0 || send(p, p.message())
 	}
-	for _, p := range parcels(ledgers) {
+	for _, p := range messageGroups(ledgers) {
 		if !sendIfFree(p) {
 			return errors.Join(errs...)
 		}
