@@ -21,12 +21,13 @@ import (
 
 const maxFileBytes = 32 << 20
 
-// CSV is a table from a file of up to 32 MiB whose first line names the columns. Commas separate the
-// cells, or else semicolons, tabs or bars (|). A quote inside an unquoted cell is an ordinary character.
-// An empty cell is NULL, and a row of nothing but those is left out.
+// CSV returns a table that is read from a file of up to 32 MiB. The first line names the columns.
+// The separator is a comma, or else a semicolon, a tab or a bar (|). A quote inside an unquoted cell
+// is an ordinary character. An empty cell is NULL, and a row with only empty cells is skipped.
 //
-// A column whose cells are all integers, numbers, true or false, or ISO 8601 dates or times has that
-// type. Any other is text, as is one with a leading zero. See [Table.Types] and [Table.Nulls].
+// If a column's cells are all integers, all numbers, all true or false, or all ISO 8601 dates or times,
+// the column has that type. Any other column is text, including one in which a number has a leading zero.
+// See [Table.Types] and [Table.Nulls].
 func CSV(name, path string) Table {
 	return Table{name: name, nulls: []string{""}, read: func(_ context.Context, table Table) (*content, error) {
 		c, err := readCSV(path, table)
@@ -37,7 +38,8 @@ func CSV(name, path string) Table {
 	}}
 }
 
-// Nulls says how a [CSV] file spells NULL, such as "NA", in place of the empty cell.
+// Nulls sets the texts that mean NULL in a [CSV] file, such as "NA". They replace the default, which
+// is the empty cell. Nulls has no effect on a table from [Rows].
 func (t Table) Nulls(spellings ...string) Table {
 	t.nulls = slices.Clone(spellings)
 	return t
@@ -59,16 +61,20 @@ func readCSV(path string, table Table) (*content, error) {
 		for j, record := range records {
 			cells[j] = record[i]
 		}
-		switch name = strings.TrimSpace(name); {
-		case name == "" && isBlank(cells): // as spreadsheets leave them
+		name = strings.TrimSpace(name)
+		switch {
+		case name == "" && isBlank(cells): // spreadsheets often save such empty columns
 			continue
 		case name == "":
 			return nil, fmt.Errorf("column %d has no name; the first line must name every column", i+1)
 		case slices.ContainsFunc(c.columns, func(other string) bool { return strings.EqualFold(name, other) }):
 			return nil, fmt.Errorf("two columns are named %q; rename one", name)
 		}
-		values := slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return slices.Contains(table.nulls, cell) })
-		c.columns, c.types, columns = append(c.columns, name), append(c.types, commonType(values)), append(columns, cells)
+		isNull := func(cell string) bool { return slices.Contains(table.nulls, cell) }
+		values := slices.DeleteFunc(slices.Clone(cells), isNull)
+		c.columns = append(c.columns, name)
+		c.types = append(c.types, commonType(values))
+		columns = append(columns, cells)
 	}
 	if err := c.declare(table.types); err != nil {
 		return nil, err
@@ -87,7 +93,8 @@ func readText(path string) (string, error) {
 		return "", errors.Unwrap(err) // the caller names the path
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxFileBytes+1))
+	decoded := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
+	data, err := io.ReadAll(io.LimitReader(decoded, maxFileBytes+1))
 	switch {
 	case err != nil:
 		return "", err
@@ -99,13 +106,14 @@ func readText(path string) (string, error) {
 
 func isBlank(cells []string) bool { return strings.TrimSpace(strings.Join(cells, "")) == "" }
 
-// split gives the header, and the records below it, which are as long.
+// split returns the header and the records below it. Each record has as many cells as the header.
 func split(text string) (header []string, records [][]string, err error) {
-	between := separator(text)
+	delimiter := separator(text)
 	if m := separatorLine.FindStringSubmatch(text); m != nil {
-		between, text = rune(m[1][0]), text[len("sep=,"):] // its line break stays, for the numbers of the lines
+		delimiter = rune(m[1][0])
+		text = text[len("sep=,"):] // keep the line break, so that line numbers stay correct
 	}
-	for record, err := range delimited.Records(text, between) {
+	for record, err := range delimited.Records(text, delimiter) {
 		switch cells := record.Cells; {
 		case err != nil:
 			return nil, nil, err
@@ -113,8 +121,9 @@ func split(text string) (header []string, records [][]string, err error) {
 		case header == nil:
 			header = cells
 		case len(cells) != len(header):
-			return nil, nil, fmt.Errorf("line %d has %d cells and the first has %d; the first line must name the columns, "+
-				"each other must be a whole row, and a cell that holds %q needs quotes", record.Line, len(cells), len(header), between)
+			const format = "line %d has %d cells and the first has %d; the first line must name the columns, " +
+				"every other line must be a whole row, and a cell that contains %q needs quotes"
+			return nil, nil, fmt.Errorf(format, record.Line, len(cells), len(header), delimiter)
 		default:
 			records = append(records, cells)
 		}
@@ -125,14 +134,14 @@ func split(text string) (header []string, records [][]string, err error) {
 	return header, records, nil
 }
 
-// separatorLine is how a file tells Excel its separator.
+// separatorLine matches the line with which a file declares its separator to Excel.
 var separatorLine = regexp.MustCompile(`^sep=([` + delimited.Separators + `])\r?\n`)
 
-// quoted finds a cell in quotes. A quote in the middle of a cell opens nothing.
+// quoted matches a quoted cell. A quote in the middle of a cell does not start one.
 var quoted = regexp.MustCompile(`(^|[` + delimited.Separators + `])(?:"[^"]*")+`)
 
-// separator is the first of a comma, a semicolon, a tab and a bar that the header has outside quotes.
-// A bar that no row has is part of the only column's name.
+// separator returns the first of comma, semicolon, tab and bar that the header has outside quotes.
+// If no row has a bar, a bar in the header is part of the only column's name.
 func separator(text string) rune {
 	line, rows, _ := strings.Cut(strings.TrimLeft(text, " \r\n"), "\n")
 	isOneColumn := strings.TrimSpace(rows) != "" && !strings.Contains(rows, "|")
@@ -174,7 +183,8 @@ func commonType(cells []string) rules.ColumnType {
 			found = append(found, t)
 		}
 	}
-	switch slices.Sort(found); {
+	slices.Sort(found)
+	switch {
 	case len(found) == 0:
 		return rules.TypeAny
 	case len(found) == 1:
@@ -186,7 +196,7 @@ func commonType(cells []string) rules.ColumnType {
 	return rules.TypeText
 }
 
-// storedCell leaves numbers as text, which a column of their type converts.
+// storedCell leaves numbers as text, because a numeric column converts them.
 func storedCell(cell string, typ rules.ColumnType, nulls []string) any {
 	switch {
 	case slices.Contains(nulls, cell):

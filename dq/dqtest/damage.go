@@ -13,31 +13,36 @@ import (
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dialect/sqlite"
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/rules"
 )
 
-// Coverage is which damage a suite notices. Each damage goes by one of these names:
+// Coverage reports which kinds of damage a suite detects. Each kind has one of these names:
 //
-//	duplicates        a tenth of the rows are there twice
-//	lost_rows         half of the rows are gone
-//	nulls(column)     a tenth of its values are NULL
-//	orphans(column)   a tenth are unknown keys, in a column that a rule references from or that is named like customer_id
-//	too_low(column)   a tenth of its numbers are far below the least, and negative
-//	too_high(column)  a tenth are far above the greatest
-//	garbage(column)   a tenth of its texts are "?? ??"
-//	stale(column)     all of its times are 30 days earlier
+//	duplicates        a tenth of the rows are duplicated
+//	lost_rows         half of the rows are deleted
+//	nulls(column)     a tenth of the values are NULL
+//	orphans(column)   a tenth of the values are unknown keys
+//	too_low(column)   a tenth of the numbers are negative, and far below the minimum
+//	too_high(column)  a tenth of the numbers are far above the maximum
+//	garbage(column)   a tenth of the texts are "?? ??"
+//	stale(column)     all of the times are 30 days earlier
+//
+// Orphans apply to a column that a References rule checks, or that has a name like customer_id.
 type Coverage struct {
-	Caught   map[string][]string // the IDs of the rules that noticed, by damage
-	Uncaught []string            // in the order above, and of the columns
+	Caught   map[string][]string // for each kind of damage, the IDs of the rules that detected it
+	Uncaught []string            // in the order above, and in column order
 }
 
-// Damage tests a suite itself. The suite must pass on the fixture. Then the rows that it checks are
-// damaged in each of the usual ways in turn, and it runs as a trial. The fixture is left as it was.
+// Damage tests a suite itself. The suite must pass on the fixture. Damage then applies each kind of damage
+// in [Coverage] to the rows that the suite checks, one at a time, and runs the suite as a trial run.
+// The fixture is unchanged afterwards.
 func Damage(t testing.TB, fixture Fixture, suite dq.Suite, options ...dq.Option) Coverage {
 	t.Helper()
 	options = append(slices.Clip(options), dq.WithTrigger(dq.TriggerTrial))
-	v := victim{db: fixture.DB, suite: suite, options: options, good: RequirePass(t, fixture.Source, suite, options...)}
+	good := RequirePass(t, fixture.Source, suite, options...)
+	v := damageTest{db: fixture.DB, suite: suite, options: options, good: good}
 	coverage, err := v.tryAll(t.Context())
 	if err != nil {
 		t.Fatalf("damaging the fixture: %v", err)
@@ -45,8 +50,8 @@ func Damage(t testing.TB, fixture Fixture, suite dq.Suite, options ...dq.Option)
 	return coverage
 }
 
-// victim is a suite and the rows that it passed on.
-type victim struct {
+// damageTest is a suite and the rows that it passed on.
+type damageTest struct {
 	db      *sql.DB
 	suite   dq.Suite
 	options []dq.Option
@@ -56,10 +61,10 @@ type victim struct {
 	inScope string // the rowids that the suite checks, as a list in SQL
 }
 
-// damage is a statement that spoils some rows.
+// damage is a statement that corrupts some rows.
 type damage struct{ name, sql string }
 
-func (v *victim) tryAll(ctx context.Context) (Coverage, error) {
+func (v *damageTest) tryAll(ctx context.Context) (Coverage, error) {
 	coverage := Coverage{Caught: map[string][]string{}}
 	if err := v.findRows(ctx); err != nil {
 		return coverage, err
@@ -81,8 +86,8 @@ func (v *victim) tryAll(ctx context.Context) (Coverage, error) {
 	return coverage, nil
 }
 
-// findRows has the runner, which knows the suite's parameters and period, say which rows it checks.
-func (v *victim) findRows(ctx context.Context) error {
+// findRows asks the runner which rows the suite checks, because the runner knows the parameters and the period.
+func (v *damageTest) findRows(ctx context.Context) error {
 	if v.suite.Table == "" || v.suite.Source != "" {
 		return errors.New("the suite must check a table of the fixture")
 	}
@@ -103,18 +108,21 @@ func (v *victim) findRows(ctx context.Context) error {
 	if len(ids) == 0 {
 		return errors.New("the suite checks none of the fixture's rows")
 	}
-	v.table, v.inScope = strings.Join(parts, "."), "("+strings.Join(ids, ",")+")"
+	v.table = strings.Join(parts, ".")
+	v.inScope = "(" + strings.Join(ids, ",") + ")"
 	return nil
 }
 
-// everyNth is the condition for one in n of the suite's rows that meet another, the first included.
-func (v *victim) everyNth(n int, condition string) string {
-	return fmt.Sprintf("_rowid_ IN (SELECT id FROM (SELECT _rowid_ AS id, row_number() OVER (ORDER BY _rowid_) AS place "+
-		"FROM %s WHERE _rowid_ IN %s AND %s) WHERE (place - 1) %% %d = 0)", v.table, v.inScope, condition, n)
+// everyNth returns a condition that selects every nth of the suite's rows that meet condition, starting at the first.
+func (v *damageTest) everyNth(n int, condition string) string {
+	const place = "row_number() OVER (ORDER BY _rowid_) AS place"
+	numbered := fmt.Sprintf("SELECT _rowid_ AS id, %s FROM %s WHERE _rowid_ IN %s AND %s",
+		place, v.table, v.inScope, condition)
+	return fmt.Sprintf("_rowid_ IN (SELECT id FROM (%s) WHERE (place - 1) %% %d = 0)", numbered, n)
 }
 
-func (v *victim) damages(ctx context.Context) ([]damage, error) {
-	rows, err := v.db.QueryContext(ctx, "SELECT * FROM "+v.table+" LIMIT 0")
+func (v *damageTest) damages(ctx context.Context) ([]damage, error) {
+	rows, err := v.db.QueryContext(ctx, expr.Limit(sqlite.Dialect(), "SELECT * FROM "+v.table, 0))
 	if err != nil {
 		return nil, err
 	}
@@ -131,11 +139,12 @@ func (v *victim) damages(ctx context.Context) ([]damage, error) {
 	return all, errors.Join(err, rows.Err())
 }
 
-func (v *victim) columnDamages(name string, kind dialect.Kind) (all []damage) {
+func (v *damageTest) columnDamages(name string, kind dialect.Kind) (all []damage) {
 	column := quote(name)
 	set := func(what string, n int, value string) {
 		where := v.everyNth(n, column+" IS NOT NULL")
-		all = append(all, damage{what + "(" + name + ")", "UPDATE " + v.table + " SET " + column + " = " + value + " WHERE " + where})
+		update := "UPDATE " + v.table + " SET " + column + " = " + value + " WHERE " + where
+		all = append(all, damage{what + "(" + name + ")", update})
 	}
 	far := "(SELECT max(abs(" + column + ")) * 1000 + 1000000 FROM " + v.table + ")"
 	set("nulls", 10, "NULL")
@@ -157,14 +166,15 @@ func (v *victim) columnDamages(name string, kind dialect.Kind) (all []damage) {
 
 var foreignKeyName = regexp.MustCompile(`.(_id|_ID|[a-z]I[dD])$`)
 
-func (v *victim) isForeignKey(column string) bool {
+func (v *damageTest) isForeignKey(column string) bool {
+	isColumn := func(c string) bool { return strings.EqualFold(c, column) }
 	return foreignKeyName.MatchString(column) || slices.ContainsFunc(v.good.Results, func(r dq.Result) bool {
-		return r.Kind == rules.KindReferences && slices.ContainsFunc(r.Columns, func(c string) bool { return strings.EqualFold(c, column) })
+		return r.Kind == rules.KindReferences && slices.ContainsFunc(r.Columns, isColumn)
 	})
 }
 
 // try runs the suite on the damaged rows, in a transaction that it rolls back.
-func (v *victim) try(ctx context.Context, d damage) (caughtBy []string, changed bool, err error) {
+func (v *damageTest) try(ctx context.Context, d damage) (caughtBy []string, changed bool, err error) {
 	tx, err := v.db.BeginTx(ctx, nil)
 	if err != nil {
 		return nil, false, err
@@ -182,7 +192,8 @@ func (v *victim) try(ctx context.Context, d damage) (caughtBy []string, changed 
 		return nil, true, errors.Join(err, ctx.Err())
 	}
 	for _, r := range report.Results {
-		if fired(r) && r.Status != dq.StatusError && r.Reason != reason.EmptyScope { // one that broke down, or lost its rows, has found nothing
+		// A rule that could not be measured, or that has no rows left, has not detected anything.
+		if fired(r) && r.Status != dq.StatusError && r.Reason != reason.EmptyScope {
 			caughtBy = append(caughtBy, r.ID)
 		}
 	}

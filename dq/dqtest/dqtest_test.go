@@ -22,26 +22,29 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// standIn is a test whose failure can be read. Like a real one, it blames the first caller that is not a helper.
-type standIn struct {
+// fakeTest is a test whose failure can be read. Like a real one, it reports the first caller that is not a helper.
+type fakeTest struct {
 	testing.TB
 	failure, file string
 	helpers       map[string]bool
 	cleanups      []func()
 }
 
-func (s *standIn) Context() context.Context { return context.Background() }
-func (s *standIn) Cleanup(f func())         { s.cleanups = append(s.cleanups, f) }
-func (s *standIn) Helper()                  { s.helpers[callers()[0].Function] = true }
+func (s *fakeTest) Context() context.Context { return context.Background() }
+func (s *fakeTest) Cleanup(f func())         { s.cleanups = append(s.cleanups, f) }
+func (s *fakeTest) Helper()                  { s.helpers[callers()[0].Function] = true }
 
-func (s *standIn) Fatal(args ...any)                 { s.stop(fmt.Sprint(args...), callers()) }
-func (s *standIn) Fatalf(format string, args ...any) { s.stop(fmt.Sprintf(format, args...), callers()) }
+func (s *fakeTest) Fatal(args ...any) { s.stop(fmt.Sprint(args...), callers()) }
+func (s *fakeTest) Fatalf(format string, args ...any) {
+	s.stop(fmt.Sprintf(format, args...), callers())
+}
 
-func (s *standIn) stop(failure string, stack []runtime.Frame) {
+func (s *fakeTest) stop(failure string, stack []runtime.Frame) {
 	for s.helpers[stack[0].Function] {
 		stack = stack[1:]
 	}
-	s.failure, s.file = failure, filepath.Base(stack[0].File)
+	s.failure = failure
+	s.file = filepath.Base(stack[0].File)
 	runtime.Goexit()
 }
 
@@ -54,8 +57,9 @@ func callers() (stack []runtime.Frame) {
 	return stack
 }
 
-func runStandIn(test func(testing.TB)) *standIn {
-	s, done := &standIn{helpers: map[string]bool{}}, make(chan struct{})
+func runFakeTest(test func(testing.TB)) *fakeTest {
+	s := &fakeTest{helpers: map[string]bool{}}
+	done := make(chan struct{})
 	go func() {
 		defer close(done)
 		test(s)
@@ -67,7 +71,7 @@ func runStandIn(test func(testing.TB)) *standIn {
 	return s
 }
 
-func failureOf(test func(testing.TB)) string { return runStandIn(test).failure }
+func failureOf(test func(testing.TB)) string { return runFakeTest(test).failure }
 
 func orders(list ...rules.Rule) dq.Suite {
 	return dq.Suite{Table: "orders", Timezone: "UTC", Rules: list}
@@ -77,7 +81,8 @@ var ordersFile = dqtest.CSV("orders", "testdata/orders.csv")
 
 func TestAWrongOutcomeStopsTheTestAtTheCallersLine(t *testing.T) {
 	fixture := dqtest.Load(t, ordersFile)
-	source, steady := fixture.Source, rules.RowCount().Expect(expect.Change(expect.Previous(), expect.Equal(0)))
+	source := fixture.Source
+	steady := rules.RowCount().Expect(expect.Change(expect.Previous(), expect.Equal(0)))
 	for want, test := range map[string]func(testing.TB){
 		"not_null(note) should pass": func(t testing.TB) { dqtest.RequirePass(t, source, orders(rules.NotNull("note").Weak())) },
 		"row_count should pass":      func(t testing.TB) { dqtest.RequirePass(t, source, orders(rules.RowCount().WarnIf(expect.Above(1)))) },
@@ -98,7 +103,7 @@ func TestAWrongOutcomeStopsTheTestAtTheCallersLine(t *testing.T) {
 			dqtest.History(t, orders(steady.GroupBy("day").Named("n")), "2026-01-05", map[string][]float64{"n": {1}})
 		},
 	} {
-		result := runStandIn(test)
+		result := runFakeTest(test)
 		assert.Contains(t, result.failure, want)
 		assert.Equal(t, "dqtest_test.go", result.file, want)
 	}

@@ -25,13 +25,13 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// Fixture is tables in an embedded database, which lasts until the test ends.
+// Fixture is a set of tables in an embedded database. It exists until the test ends.
 type Fixture struct {
 	Source dq.Source
 	DB     *sql.DB // for the code under test to read and write
 }
 
-// Table is rows for [Load], from [Rows] or [CSV].
+// Table is the data of one table for [Load]. Create one with [Rows] or [CSV].
 type Table struct {
 	name  string
 	read  func(context.Context, Table) (*content, error)
@@ -46,7 +46,7 @@ type content struct {
 	rows    [][]any
 }
 
-// Rows is a table of structs, pointers to structs or maps, whose columns are those of [dq.Slice].
+// Rows returns a table of structs, pointers to structs, or maps. Its columns are the same as with [dq.Slice].
 func Rows[T any](name string, rows []T) Table {
 	return Table{name: name, read: func(ctx context.Context, table Table) (*content, error) {
 		data, err := eval.Slice(rows)
@@ -57,8 +57,9 @@ func Rows[T any](name string, rows []T) Table {
 	}}
 }
 
-// Types declares columns whose type would otherwise be taken from their values, such as a code that
-// is all digits or a time.Time that stands for a date. A value that does not fit is kept, and fails comparisons.
+// Types sets the types of the given columns. By default a column's type is inferred from its values.
+// Use it for a code that has only digits, or for a time.Time that represents a date.
+// A value that does not fit the type is kept, and fails comparisons.
 func (t Table) Types(types map[string]rules.ColumnType) Table {
 	t.types = maps.Clone(types)
 	return t
@@ -89,7 +90,7 @@ func (t Table) load(ctx context.Context, db *sql.DB) error {
 	if err != nil {
 		return err
 	}
-	name, err := t.place(ctx, db)
+	name, err := t.prepareName(ctx, db)
 	if err != nil {
 		return err
 	}
@@ -119,9 +120,10 @@ var declared = map[rules.ColumnType]string{
 
 func quote(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
 
-// place gives the table's quoted name, once its schema exists.
-func (t Table) place(ctx context.Context, db *sql.DB) (string, error) {
-	parts, err := sqltext.ParseName(t.name, func(string) (string, error) { return "", errors.New("a fixture's name cannot hold a parameter") })
+// prepareName creates the table's schema if needed, and returns the table's quoted name.
+func (t Table) prepareName(ctx context.Context, db *sql.DB) (string, error) {
+	noParameters := func(string) (string, error) { return "", errors.New("a fixture's name cannot hold a parameter") }
+	parts, err := sqltext.ParseName(t.name, noParameters)
 	switch {
 	case err != nil:
 		return "", err
@@ -132,14 +134,15 @@ func (t Table) place(ctx context.Context, db *sql.DB) (string, error) {
 	}
 	db.SetMaxOpenConns(1) // a schema is attached to one connection
 	var known bool
-	err = db.QueryRowContext(ctx, "SELECT count(*) FROM pragma_database_list WHERE name = ? COLLATE NOCASE", parts[0].Name).Scan(&known)
+	const countSchemas = "SELECT count(*) FROM pragma_database_list WHERE name = ? COLLATE NOCASE"
+	err = db.QueryRowContext(ctx, countSchemas, parts[0].Name).Scan(&known)
 	if err == nil && !known {
 		_, err = db.ExecContext(ctx, "ATTACH ':memory:' AS "+quote(parts[0].Name))
 	}
 	return quote(parts[0].Name) + "." + quote(parts[1].Name), err
 }
 
-// declare replaces the types that were found by those that the test gave.
+// declare replaces the inferred types with those that the test gave.
 func (c *content) declare(types map[string]rules.ColumnType) error {
 	for _, name := range slices.Sorted(maps.Keys(types)) {
 		i := slices.Index(c.columns, name)
@@ -157,7 +160,7 @@ func (c *content) declare(types map[string]rules.ColumnType) error {
 func readValues(ctx context.Context, engine *eval.Engine, table Table) (*content, error) {
 	described, err := engine.Describe(ctx, expr.Relation{Name: table.name})
 	if err != nil || len(described.Columns) == 0 {
-		return nil, errors.Join(err, errors.New("the maps have no keys to be its columns"))
+		return nil, errors.Join(err, errors.New("the maps have no keys to use as columns"))
 	}
 	c := &content{columns: expr.Names(described.Columns)}
 	for _, column := range described.Columns {
@@ -181,7 +184,7 @@ func readValues(ctx context.Context, engine *eval.Engine, table Table) (*content
 
 func typeOf(t dialect.Type) rules.ColumnType {
 	switch t.Subtype {
-	case dialect.TimeOfDay: // whose text sorts as it does
+	case dialect.TimeOfDay: // its text sorts in time order
 		return rules.TypeText
 	case dialect.Duration:
 		return rules.TypeInteger
@@ -197,7 +200,7 @@ func typeOf(t dialect.Type) rules.ColumnType {
 	return rules.ColumnType(t.Kind)
 }
 
-// stored gives a value as the driver is to be given it.
+// stored converts a value to the form that the driver needs.
 func stored(v expect.Value, typ rules.ColumnType) any {
 	text := v.String()
 	switch v.Type() {
@@ -222,7 +225,7 @@ func stored(v expect.Value, typ rules.ColumnType) any {
 		if i, err := strconv.ParseInt(text, 10, 64); err == nil {
 			return i
 		}
-		if f, err := strconv.ParseFloat(text, 64); err == nil && !math.IsNaN(f) { // SQLite would make a NaN NULL
+		if f, err := strconv.ParseFloat(text, 64); err == nil && !math.IsNaN(f) { // SQLite would store NaN as NULL
 			return f
 		}
 	}

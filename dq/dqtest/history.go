@@ -24,7 +24,7 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// Clock stops a runner's clock at a time in RFC 3339, such as "2026-01-06T08:00:00Z".
+// Clock returns an option that fixes a runner's clock at a time in RFC 3339, such as "2026-01-06T08:00:00Z".
 func Clock(t testing.TB, now string) dq.Option {
 	t.Helper()
 	at, err := time.Parse(time.RFC3339, now)
@@ -34,9 +34,10 @@ func Clock(t testing.TB, now string) dq.Option {
 	return dq.WithClock(func() time.Time { return at })
 }
 
-// History gives a store in which a suite has already run, and passed, in the periods just before
-// the one that [dq.On] would pick. past has the values of each rule by its ID, oldest first. They are
-// of the metric that the rule compares with its history: a rate as a fraction, a freshness in seconds.
+// History returns a store in which a suite has already run, and passed, in the periods just before
+// the one that [dq.On] selects for on. The map past holds each rule's values by rule ID, oldest first.
+// The values are those of the metric that the rule compares with its history. Give a rate as a
+// fraction, and a freshness in seconds.
 func History(t testing.TB, suite dq.Suite, on string, past map[string][]float64) history.Store {
 	t.Helper()
 	store := history.NewMemory()
@@ -50,14 +51,15 @@ func History(t testing.TB, suite dq.Suite, on string, past map[string][]float64)
 	return store
 }
 
-// pastRuns gives the runs, latest first.
+// pastRuns returns the runs, latest first.
 func pastRuns(suite dq.Suite, on string, past map[string][]float64) (runs []history.Run, err error) {
 	specs, err := suite.Expand()
 	if err != nil {
 		return nil, err
 	}
 	if sqltext.HasReference(suite.Series) || !suite.Sample.IsNull() {
-		return nil, errors.New("a suite with a sample, or a parameter in its series, cannot be seeded; run it on earlier periods instead")
+		return nil, errors.New("a suite with a sample, or a parameter in its series, cannot be seeded; " +
+			"run it on earlier periods instead")
 	}
 	length, _ := period.Parse(suite.Period) // Expand has checked it, and the zone
 	zone := time.Local
@@ -98,12 +100,13 @@ func pastRuns(suite dq.Suite, on string, past map[string][]float64) (runs []hist
 	return runs, nil
 }
 
-// seededPoint gives a point, without its value, of the metric for which a rule reads its history.
+// seededPoint returns a point without a value, for the metric that a rule compares with its history.
 func seededPoint(suite dq.Suite, specs []rules.Spec, id string) (history.Point, error) {
 	point := history.Point{Rule: id, Type: string(expect.TypeNumber)}
 	var ids, metrics []string
 	for _, spec := range specs {
-		if ids = append(ids, spec.Name); spec.Name != id {
+		ids = append(ids, spec.Name)
+		if spec.Name != id {
 			continue
 		}
 		kind, err := kinds.Find(spec.Kind)
@@ -111,7 +114,8 @@ func seededPoint(suite dq.Suite, specs []rules.Spec, id string) (history.Point, 
 			return point, err
 		}
 		if len(spec.GroupBy) > 0 || (len(suite.GroupBy) > 0 && slices.Contains(kind.Options(), "group_by")) {
-			return point, fmt.Errorf("rule %s has a history for each group; run the suite on earlier periods instead", id)
+			const fix = "run the suite on earlier periods instead"
+			return point, fmt.Errorf("rule %s has a history for each group; %s", id, fix)
 		}
 		for _, term := range expect.Metric(kind.Main(), spec.Expect, spec.WarnIf).Terms() {
 			if term.Function != "" && !slices.Contains(metrics, term.Metric) {
@@ -119,9 +123,11 @@ func seededPoint(suite dq.Suite, specs []rules.Spec, id string) (history.Point, 
 			}
 		}
 		if len(metrics) != 1 {
-			return point, fmt.Errorf("rule %s compares %d metrics with its history, and values can be seeded for just one", id, len(metrics))
+			const limit = "values can be seeded for just one"
+			return point, fmt.Errorf("rule %s compares %d metrics with its history, and %s", id, len(metrics), limit)
 		}
-		if point.Metric = metrics[0]; spec.Kind == rules.KindFreshness && point.Metric == kind.Main() {
+		point.Metric = metrics[0]
+		if spec.Kind == rules.KindFreshness && point.Metric == kind.Main() {
 			point.Type = string(expect.TypeDuration)
 		}
 		return point, nil
@@ -129,23 +135,24 @@ func seededPoint(suite dq.Suite, specs []rules.Spec, id string) (history.Point, 
 	return point, fmt.Errorf("the suite has no rule %s; %s", id, nearest.Hint(id, ids))
 }
 
-// Recorder is a [dq.Notifier] that keeps what it is told. Its zero value is ready, and safe for concurrent use.
+// Recorder is a [dq.Notifier] that records its notifications. The zero value is ready to use.
+// It is safe for concurrent use.
 type Recorder struct {
-	mu   sync.Mutex
-	told []dq.Notification
+	mu       sync.Mutex
+	received []dq.Notification
 }
 
-// Notify keeps n.
+// Notify records n.
 func (r *Recorder) Notify(_ context.Context, n dq.Notification) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.told = append(r.told, n)
+	r.received = append(r.received, n)
 	return nil
 }
 
-// Notifications lists what it has been told, in order.
+// Notifications returns the recorded notifications, in order.
 func (r *Recorder) Notifications() []dq.Notification {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return slices.Clone(r.told)
+	return slices.Clone(r.received)
 }

@@ -1,8 +1,13 @@
 // Package dqtest checks data in unit tests, and tests the suites themselves.
 //
-// [Load] puts structs and CSV files into embedded SQLite, where every kind of rule runs.
-// [RequirePass] and [RequireFail] run a suite on any source and stop the test if the outcome is
-// another. [Damage] shows which of the usual faults a suite would miss.
+// A [Fixture] is a set of test tables. [Load] creates one from structs and CSV files, in embedded
+// SQLite, where every kind of rule can run.
+//
+// [RequirePass] and [RequireFail] run a suite on any source, and stop the test if the outcome is not
+// the expected one. [Damage] corrupts a fixture in common ways, and shows which ones a suite would miss.
+//
+// [Clock] fixes the time of a run, [History] supplies earlier values for baselines, and a [Recorder]
+// records notifications.
 package dqtest
 
 import (
@@ -16,18 +21,18 @@ import (
 	"github.com/assay/assay/internal/nearest"
 )
 
-// shownRows is as many of a rule's failing rows as a report prints.
+// shownRows is how many of a rule's failing rows a report prints.
 const shownRows = 5
 
-// RequirePass runs a suite and stops the test unless every rule passes, weak ones too, without a warning.
+// RequirePass runs a suite and stops the test unless every rule, including weak rules, passes without a warning.
 func RequirePass(t testing.TB, source dq.Source, suite dq.Suite, options ...dq.Option) *dq.Report {
 	t.Helper()
 	return require(t, source, suite, nil, options)
 }
 
 // RequireFail runs a suite and stops the test unless exactly the rules with the given IDs fail, warn
-// or have no data. A rule that could not be measured, or that has no data because the suite's whole
-// scope is empty, has found nothing, so it always stops the test.
+// or have no data. It always stops the test if a rule could not be measured, or has no data because
+// the suite has no rows to check, since such a rule has not detected anything.
 func RequireFail(t testing.TB, source dq.Source, suite dq.Suite, ids []string, options ...dq.Option) *dq.Report {
 	t.Helper()
 	if len(ids) == 0 {
@@ -44,18 +49,18 @@ func require(t testing.TB, source dq.Source, suite dq.Suite, failing []string, o
 		t.Fatal(err)
 		return nil
 	}
-	surprises := surprises(report, failing)
-	if len(surprises) == 0 && err != nil && !errors.Is(err, dq.ErrBlocked) {
-		surprises = append(surprises, err.Error())
+	mismatches := mismatches(report, failing)
+	if len(mismatches) == 0 && err != nil && !errors.Is(err, dq.ErrBlocked) {
+		mismatches = append(mismatches, err.Error())
 	}
-	if len(surprises) > 0 {
-		t.Fatal(strings.Join(surprises, "\n") + "\n" + report.String())
+	if len(mismatches) > 0 {
+		t.Fatal(strings.Join(mismatches, "\n") + "\n" + report.String())
 	}
 	return report
 }
 
-// surprises lists how a report differs from one in which just the given rules fail.
-func surprises(report *dq.Report, failing []string) (found []string) {
+// mismatches lists how a report differs from one in which only the given rules fail.
+func mismatches(report *dq.Report, failing []string) (found []string) {
 	var ids []string
 	for _, r := range report.Results {
 		ids = append(ids, r.ID)

@@ -14,12 +14,14 @@ import (
 
 var errPanic = errors.New("it panicked")
 
-// start begins an attempt in a slot. It is called under the lock.
+// start begins an attempt in a slot. The caller must hold the lock.
 func (s *Scheduler) start(ctx context.Context, r *run, at time.Time) {
 	j := r.job
 	s.free[j.Queue]--
-	if r.Attempt++; r.Attempt == 1 {
-		r.started, r.expires = at, time.Time{}
+	r.Attempt++
+	if r.Attempt == 1 {
+		r.started = at
+		r.expires = time.Time{}
 	}
 	ctx, r.cancel = context.WithCancelCause(ctx)
 	j.running = r
@@ -39,7 +41,7 @@ func (j *job) attempt(ctx context.Context, run Run) error {
 	if j.Timeout <= 0 {
 		return j.Work(ctx, run)
 	}
-	limit := fmt.Errorf("the job passed its time limit of %s: %w", j.Timeout, context.DeadlineExceeded)
+	limit := fmt.Errorf("the job exceeded its timeout of %s: %w", j.Timeout, context.DeadlineExceeded)
 	ctx, cancel := context.WithTimeoutCause(ctx, j.Timeout, limit)
 	defer cancel()
 	err := j.Work(ctx, run)
@@ -49,16 +51,18 @@ func (j *job) attempt(ctx context.Context, run Run) error {
 	return err
 }
 
-// finish frees an attempt's slot, and either ends its run or lines it up for another.
+// finish frees an attempt's slot, and either ends its run or queues it for a retry.
 func (s *Scheduler) finish(ctx context.Context, r *run, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	defer s.poke()
-	j, stopped := r.job, context.Cause(ctx)
+	defer s.wakeUp()
+	j := r.job
+	stopped := context.Cause(ctx)
 	r.cancel(nil)
 	s.free[j.Queue]++
-	j.running, r.err = nil, err
-	retry := r.Attempt <= j.Retries && worthRetrying(err)
+	j.running = nil
+	r.err = err
+	retry := r.Attempt <= j.Retries && isRetryable(err)
 	switch {
 	case err == nil:
 		s.end(r, StatusSucceeded, nil)
@@ -75,7 +79,7 @@ func (s *Scheduler) finish(ctx context.Context, r *run, err error) {
 	s.forgetIfRemoved(j)
 }
 
-func worthRetrying(err error) bool {
+func isRetryable(err error) bool {
 	if decided, ok := errors.AsType[retryDecision](err); ok {
 		return decided.retry
 	}
@@ -83,19 +87,24 @@ func worthRetrying(err error) bool {
 	return !badData && !errors.Is(err, dq.ErrInvalid) && !errors.Is(err, errPanic)
 }
 
-// end tells the host, and only then counts the run as settled, so that a crash
-// between the two repeats an outcome and loses none. It is called under the lock.
+// end calls OnOutcome, and only then counts the run as settled. A crash between the two steps
+// therefore repeats an outcome, and never loses one. The caller must hold the lock.
 func (s *Scheduler) end(r *run, status Status, why error) {
-	o := Outcome{Run: r.Run, Status: status, Started: r.started, Finished: now(), Missed: r.missed, Batch: r.found.last()}
-	if o.found = nil; status != StatusSucceeded {
-		o.Err = fmt.Errorf("job %q, planned for %s: %w", r.Job, r.Planned.Format("2006-01-02 15:04 MST"), errors.Join(why, r.err))
+	o := Outcome{
+		Run: r.Run, Status: status, Started: r.started, Finished: now(), Missed: r.missed, Batch: r.found.last(),
+	}
+	o.found = nil
+	if status != StatusSucceeded {
+		planned := r.Planned.Format("2006-01-02 15:04 MST")
+		o.Err = fmt.Errorf("job %q, planned for %s: %w", r.Job, planned, errors.Join(why, r.err))
 	}
 	settles := !r.Manual && !errors.Is(why, errEnded) && !errors.Is(why, errRemoved)
-	earlier, told := s.lastTold, make(chan struct{})
-	s.lastTold = told
+	earlier := s.lastReported
+	reported := make(chan struct{})
+	s.lastReported = reported
 	s.busy.Go(func() {
 		<-earlier
-		s.tell(o, told)
+		s.report(o, reported)
 		if r.outcome != nil {
 			r.outcome <- o
 		}
@@ -105,11 +114,12 @@ func (s *Scheduler) end(r *run, status Status, why error) {
 	})
 }
 
-func (s *Scheduler) tell(o Outcome, told chan struct{}) {
-	defer close(told)
+func (s *Scheduler) report(o Outcome, reported chan struct{}) {
+	defer close(reported)
 	defer func() {
 		if p := recover(); p != nil {
-			s.config.Logger.Error("OnOutcome panicked", "job", o.Job, "status", string(o.Status), "error", o.Err, "panic", p)
+			s.config.Logger.Error("OnOutcome panicked",
+				"job", o.Job, "status", string(o.Status), "error", o.Err, "panic", p)
 		}
 	}()
 	s.config.OnOutcome(o)

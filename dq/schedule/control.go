@@ -12,8 +12,8 @@ import (
 	"github.com/assay/assay/internal/nearest"
 )
 
-// Add adds a job, before the scheduler runs or while it does. With a history, the job takes up where
-// one of its name left off.
+// Add adds a job, before or while the scheduler runs. With [Config.History], the job continues from
+// the stored progress of the job with the same name.
 func (s *Scheduler) Add(ctx context.Context, definition Job) error {
 	if err := s.add(ctx, definition); err != nil {
 		return fmt.Errorf("job %q: %w", definition.Name, err)
@@ -27,7 +27,7 @@ func (s *Scheduler) add(ctx context.Context, definition Job) error {
 		err = errors.Join(err, errors.New("to catch up, the scheduler needs a History"))
 	}
 	s.mu.Lock()
-	err = errors.Join(err, definition.check(), s.admits(definition))
+	err = errors.Join(err, definition.check(), s.checkCanAdd(definition))
 	s.mu.Unlock()
 	if err != nil {
 		return err
@@ -38,15 +38,15 @@ func (s *Scheduler) add(ctx context.Context, definition Job) error {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err := s.admits(definition); err != nil {
+	if err := s.checkCanAdd(definition); err != nil {
 		return err
 	}
 	s.jobs[j.Name] = j
-	s.poke()
+	s.wakeUp()
 	return nil
 }
 
-func (s *Scheduler) admits(j Job) error {
+func (s *Scheduler) checkCanAdd(j Job) error {
 	_, known := s.free[j.Queue]
 	switch {
 	case s.ended:
@@ -59,8 +59,8 @@ func (s *Scheduler) admits(j Job) error {
 	return nil
 }
 
-// with changes a job under the lock.
-func (s *Scheduler) with(name string, change func(*job)) (*job, error) {
+// updateJob changes a job while holding the lock.
+func (s *Scheduler) updateJob(name string, change func(*job)) (*job, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	j := s.jobs[name]
@@ -71,17 +71,18 @@ func (s *Scheduler) with(name string, change func(*job)) (*job, error) {
 		return nil, fmt.Errorf("there is no job %q; %s", name, nearest.Hint(name, slices.Sorted(maps.Keys(s.jobs))))
 	}
 	change(j)
-	s.poke()
+	s.wakeUp()
 	return j, nil
 }
 
-// RunNow adds a run that is due now, even to a paused job. It keeps to the job's queue and overlap.
-// The channel gets its outcome, as OnOutcome does.
+// RunNow adds a run that is due now, even if the job is paused. The job's Queue and Overlap still apply.
+// The run's outcome is sent to the returned channel, and also to OnOutcome.
 func (s *Scheduler) RunNow(name string) (<-chan Outcome, error) {
 	outcome := make(chan Outcome, 1)
-	_, err := s.with(name, func(j *job) {
+	_, err := s.updateJob(name, func(j *job) {
 		r := s.newRun(j, now().Add(-j.calendar.Delay).In(j.calendar.zone))
-		r.Manual, r.outcome = true, outcome
+		r.Manual = true
+		r.outcome = outcome
 		s.enqueue(r)
 	})
 	if err != nil {
@@ -90,10 +91,10 @@ func (s *Scheduler) RunNow(name string) (<-chan Outcome, error) {
 	return outcome, nil
 }
 
-// Pause plans no more runs of a job, and cancels those that wait. One that is running goes on, unless
-// [Scheduler.Cancel] is called too. If the history cannot be written, the job is paused all the same.
+// Pause stops planning runs of a job, and cancels its waiting runs. A run that has started continues, unless
+// [Scheduler.Cancel] is also called. The job is paused even if the history cannot be written.
 func (s *Scheduler) Pause(ctx context.Context, name string) error {
-	j, err := s.with(name, func(j *job) {
+	j, err := s.updateJob(name, func(j *job) {
 		j.paused = true
 		s.dropWaiting(j, errPaused)
 	})
@@ -103,9 +104,9 @@ func (s *Scheduler) Pause(ctx context.Context, name string) error {
 	return s.save(ctx, j)
 }
 
-// Resume plans a paused job's runs again, from now. Those of the pause are not made up for.
+// Resume plans a paused job's runs again, starting now. It does not catch up on runs from the pause.
 func (s *Scheduler) Resume(ctx context.Context, name string) error {
-	j, err := s.with(name, func(j *job) {
+	j, err := s.updateJob(name, func(j *job) {
 		if at := now().Add(-j.calendar.Delay); j.paused && at.After(j.through) {
 			j.advance(at)
 		}
@@ -125,7 +126,7 @@ var (
 
 // Cancel stops a job's current run, if it has one, with no retry. Its later runs are not affected.
 func (s *Scheduler) Cancel(name string) error {
-	_, err := s.with(name, func(j *job) {
+	_, err := s.updateJob(name, func(j *job) {
 		if j.running != nil {
 			j.running.cancel(errCancelled)
 		} else if len(j.waiting) > 0 && j.waiting[0].Attempt > 0 { // between attempts
@@ -135,13 +136,15 @@ func (s *Scheduler) Cancel(name string) error {
 	return err
 }
 
-// Remove cancels a job's runs, and waits for the current one to end. Its name is then free, and a
-// job that takes it counts those runs as missed.
+// Remove cancels a job's runs, and waits for the current one to end. The name can then be used again.
+// A new job with that name counts the cancelled runs as missed.
 func (s *Scheduler) Remove(ctx context.Context, name string) error {
 	gone := make(chan struct{})
-	if _, err := s.with(name, func(j *job) {
-		j.removed, j.gone = true, gone
-		if s.dropWaiting(j, errRemoved); j.running != nil {
+	if _, err := s.updateJob(name, func(j *job) {
+		j.removed = true
+		j.gone = gone
+		s.dropWaiting(j, errRemoved)
+		if j.running != nil {
 			j.running.cancel(errRemoved)
 		}
 		s.forgetIfRemoved(j)
@@ -163,22 +166,24 @@ func (s *Scheduler) forgetIfRemoved(j *job) {
 	}
 }
 
-// JobState is how a job stands at one moment.
+// JobState is the state of a job at one moment.
 type JobState struct {
 	Name    string
 	Paused  bool
 	Running bool
-	Waiting int       // runs that are due
-	Next    time.Time // when another falls due; zero if it is paused, or its timetable has ended
+	Waiting int       // how many runs are due and waiting
+	Next    time.Time // when the next run is due; zero if the job is paused or its timetable has ended
 }
 
-// Jobs lists the jobs by name.
+// Jobs lists the jobs, sorted by name.
 func (s *Scheduler) Jobs() []JobState {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var states []JobState
 	for _, j := range s.jobs {
-		states = append(states, JobState{Name: j.Name, Paused: j.paused, Running: j.running != nil, Waiting: len(j.waiting), Next: j.nextDue()})
+		states = append(states, JobState{
+			Name: j.Name, Paused: j.paused, Running: j.running != nil, Waiting: len(j.waiting), Next: j.nextDue(),
+		})
 	}
 	slices.SortFunc(states, func(a, b JobState) int { return cmp.Compare(a.Name, b.Name) })
 	return states

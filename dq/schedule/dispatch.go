@@ -12,25 +12,25 @@ import (
 	"github.com/assay/assay/dq/internal/base/display"
 )
 
-// job is a [Job] in a scheduler, whose lock guards it.
+// job is a [Job] in a scheduler. The scheduler's lock guards it.
 type job struct {
 	Job
 	calendar calendar
-	added    time.Time // what was planned up to here is from before the scheduler had the job
-	through  time.Time // every run planned up to here has been made
-	next     time.Time // the first planned after that; zero if there is none
+	added    time.Time // runs up to this time were planned before the job was added
+	through  time.Time // every run planned up to this time has been created
+	next     time.Time // the first planned time after through; zero if there is none
 	paused   bool
 	removed  bool
 	gone     chan struct{} // closed once it is removed and has stopped
 
 	running   *run
 	waiting   []*run
-	unsettled map[*run]bool // the planned runs that a restart must not pass over
+	unsettled map[*run]bool // the planned runs that a restart must not skip
 
 	saving sync.Mutex
 }
 
-// run is a [Run] on its way to an outcome.
+// run is a [Run] that has no outcome yet.
 type run struct {
 	Run
 	job     *job
@@ -44,7 +44,10 @@ type run struct {
 	outcome chan Outcome // for RunNow
 }
 
-func (j *job) advance(through time.Time) { j.through, j.next = through, j.calendar.next(through) }
+func (j *job) advance(through time.Time) {
+	j.through = through
+	j.next = j.calendar.next(through)
+}
 
 func (j *job) nextDue() time.Time {
 	if j.paused || j.removed || j.next.IsZero() {
@@ -59,7 +62,7 @@ func (j *job) shift() *run {
 	return r
 }
 
-// step does all that is due, and says how long it may be until more is.
+// step does all work that is due, and returns how long to wait before the next step.
 func (s *Scheduler) step(ctx context.Context) time.Duration {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -70,7 +73,9 @@ func (s *Scheduler) step(ctx context.Context) time.Duration {
 			due = append(due, j)
 		}
 	}
-	slices.SortFunc(due, func(a, b *job) int { return cmp.Or(a.nextDue().Compare(b.nextDue()), cmp.Compare(a.Name, b.Name)) })
+	slices.SortFunc(due, func(a, b *job) int {
+		return cmp.Or(a.nextDue().Compare(b.nextDue()), cmp.Compare(a.Name, b.Name))
+	})
 	for _, j := range due {
 		s.plan(j, at)
 	}
@@ -79,7 +84,7 @@ func (s *Scheduler) step(ctx context.Context) time.Duration {
 	}
 	s.dispatch(ctx, at)
 
-	// Timers stand still while a machine sleeps, and do not follow a clock that is set.
+	// Timers stop while a machine sleeps, and ignore changes to the clock, so never wait long.
 	wait := time.Minute
 	until := func(t time.Time) {
 		if t.After(at) {
@@ -96,12 +101,15 @@ func (s *Scheduler) step(ctx context.Context) time.Duration {
 	return wait
 }
 
-// plan makes the runs that have fallen due. There are several only if the scheduler was down or asleep.
+// plan creates the runs that are due. There are several only if the scheduler was down or asleep.
 func (s *Scheduler) plan(j *job, at time.Time) {
-	first, count := j.next, 0
+	first := j.next
+	count := 0
 	var latest []time.Time
 	for ; !j.next.IsZero() && !j.nextDue().After(at); j.advance(j.next) {
-		if count, latest = count+1, append(latest, j.next); len(latest) > j.CatchUp+1 {
+		count = count + 1
+		latest = append(latest, j.next)
+		if len(latest) > j.CatchUp+1 {
 			latest = latest[1:]
 		}
 	}
@@ -114,12 +122,16 @@ func (s *Scheduler) plan(j *job, at time.Time) {
 
 	if missed := count - len(late) - len(current); missed > 0 {
 		r := s.newRun(j, first)
-		r.missed, j.unsettled[r] = missed, true
-		s.end(r, StatusMissed, fmt.Errorf("the scheduler was down, and missed %s from this one on", display.Count(missed, "run")))
+		r.missed = missed
+		j.unsettled[r] = true
+		runs := display.Count(missed, "run")
+		s.end(r, StatusMissed, fmt.Errorf("the scheduler was down, and missed %s from this one on", runs))
 	}
 	for _, planned := range late {
 		r := s.newRun(j, planned)
-		r.expires, j.unsettled[r], j.waiting = time.Time{}, true, append(j.waiting, r)
+		r.expires = time.Time{}
+		j.unsettled[r] = true
+		j.waiting = append(j.waiting, r)
 	}
 	for _, planned := range current {
 		r := s.newRun(j, planned)
@@ -130,7 +142,11 @@ func (s *Scheduler) plan(j *job, at time.Time) {
 
 func (s *Scheduler) newRun(j *job, planned time.Time) *run {
 	s.arrivals++
-	r := &run{Run: Run{Job: j.Name, Planned: planned, Due: planned.Add(j.calendar.Delay), found: &findings{}}, job: j, arrival: s.arrivals}
+	r := &run{
+		Run:     Run{Job: j.Name, Planned: planned, Due: planned.Add(j.calendar.Delay), found: &runResults{}},
+		job:     j,
+		arrival: s.arrivals,
+	}
 	if j.MaxWait > 0 {
 		r.expires = now().Add(j.MaxWait)
 	}
@@ -141,7 +157,8 @@ var errOverlap = errors.New("an earlier run has not ended")
 
 func (s *Scheduler) enqueue(r *run) {
 	j := r.job
-	if overlaps := j.running != nil || len(j.waiting) > 0; (overlaps && j.Overlap == OverlapSkip) || len(j.waiting) >= maxBacklog {
+	overlaps := j.running != nil || len(j.waiting) > 0
+	if (overlaps && j.Overlap == OverlapSkip) || len(j.waiting) >= maxBacklog {
 		s.end(r, StatusSkipped, errOverlap)
 		return
 	}

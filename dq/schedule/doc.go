@@ -1,8 +1,15 @@
-// Package schedule runs jobs at planned times, inside the host's process.
+// Package schedule runs jobs at planned times, inside your program's process.
 //
-// A [Timetable] says when, a [Job] what, and [Suites] makes a job's work out of suites. A [Scheduler]
-// starts each run when its queue has a slot, and hands the host one [Outcome] for every run that fell
-// due, whether it succeeded, failed or never began.
+// A [Job] is a function with a [Timetable]. [Suites] returns the usual function, which runs suites.
+// Each time in the timetable gives one [Run]. The run's planned time decides which data it checks.
+// The run is due at its planned time plus the timetable's delay.
 //
-// Schedulers do not coordinate with each other: run one, on one replica.
+// Each job belongs to a queue, and a queue has a number of slots, which is how many runs it allows at
+// once. A [Scheduler] starts a run that is due when its queue has a free slot. If an attempt fails, the
+// job can retry it. The scheduler reports one [Outcome] for every run that was due, whether it
+// succeeded, failed or never started.
+//
+// With a history store, a scheduler knows after a restart which runs it missed, and can catch up on them.
+//
+// Schedulers do not coordinate with each other, so run only one, on one replica.
 package schedule

@@ -47,17 +47,18 @@ func start(t *testing.T, c schedule.Config, jobs ...schedule.Job) *harness {
 	return h
 }
 
-// after lets time pass, and takes the outcomes so far.
+// after advances the clock, and returns and clears the outcomes so far.
 func (h *harness) after(d time.Duration) (outcomes []schedule.Outcome) {
 	time.Sleep(d)
 	synctest.Wait()
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	outcomes, h.outcomes = h.outcomes, nil
+	outcomes = h.outcomes
+	h.outcomes = nil
 	return outcomes
 }
 
-// lines is after, with each outcome as its job, planned time, status and end.
+// lines is like after, but formats each outcome as its job, planned time, status and end time.
 func (h *harness) lines(d time.Duration) (lines []string) {
 	for _, o := range h.after(d) {
 		lines = append(lines, fmt.Sprintf("%s %s %s %s", o.Job, o.Planned.Format("15:04"), o.Status, o.Finished.UTC().Format("15:04")))
@@ -65,7 +66,7 @@ func (h *harness) lines(d time.Duration) (lines []string) {
 	return lines
 }
 
-// hourly is a job that takes so long, unless it is cancelled.
+// hourly is a job that takes the given time, unless it is cancelled.
 func hourly(name string, takes time.Duration) schedule.Job {
 	return schedule.Job{
 		Name: name, When: schedule.Timetable{Cron: []string{"@hourly"}, Timezone: "UTC"},

@@ -10,31 +10,42 @@ import (
 	"github.com/assay/assay/internal/nearest"
 )
 
-// Job is work on a timetable. Its runs go one at a time, in the order in which they fell due.
+// Job is work that runs on a timetable. Its runs execute one at a time, in the order in which they became due.
 type Job struct {
-	Name string // under which its progress is kept
+	// Name identifies the job and its stored progress. It is required.
+	Name string
+	// When is the job's timetable.
 	When Timetable
-	// Work does one run, and must return soon after ctx ends. [Suites] gives the usual one.
+	// Work does one run, and must return soon after ctx ends. [Suites] returns the usual function.
 	Work func(ctx context.Context, run Run) error
 
-	Queue    string        // one of [Config.Queues]; empty for the default one
-	Priority int           // in its queue, higher goes first, and then the earlier arrival
-	MaxWait  time.Duration // a run that has not started after so long expires; 0 for no limit
-	Overlap  Overlap
+	// Queue names one of [Config.Queues]. If it is empty, the job uses the default queue.
+	Queue string
+	// Priority orders the runs in a queue. A higher priority starts first, and equal priorities start
+	// in order of arrival.
+	Priority int
+	// MaxWait is how long a run may wait to start before it expires. If it is 0, there is no limit.
+	MaxWait time.Duration
+	// Overlap applies to a run that is due before the previous one has ended. The default is [OverlapWait].
+	Overlap Overlap
 
-	Timeout    time.Duration // of each attempt; 0 for none
-	Retries    int           // at most 5; never after a panic, dq.ErrInvalid or bad data
-	RetryPause time.Duration // during which the run holds no slot; a minute if 0
+	// Timeout limits each attempt. If it is 0, there is no limit.
+	Timeout time.Duration
+	// Retries is how many times a failed run is retried, from 0 to 5. A run is never retried after a
+	// panic, dq.ErrInvalid or bad data.
+	Retries int
+	// RetryPause is the wait before a retry, during which the run uses no slot. If it is 0, the wait is one minute.
+	RetryPause time.Duration
 
-	// CatchUp is how many of the runs that were missed while the scheduler was down are made up for,
-	// the latest ones, up to 1,000. They never expire. It needs [Config.History].
+	// CatchUp is how many missed runs are run late after the scheduler was down, from 0 to 1,000.
+	// The latest ones are chosen, and they never expire. A value above 0 requires [Config.History].
 	CatchUp int
 }
 
-// Overlap says what becomes of a run that falls due before its job's last one has ended.
+// Overlap says what happens to a run that is due before its job's previous run has ended.
 type Overlap string
 
-// The ways to meet an overlap.
+// The ways to handle an overlap.
 const (
 	OverlapWait Overlap = "wait" // the default; beyond 1,000 waiting runs, more are skipped
 	OverlapSkip Overlap = "skip"
@@ -57,41 +68,41 @@ func (j Job) check() error {
 		errs = append(errs, fmt.Errorf("the runs to catch up on must be from 0 to %d, not %d", maxBacklog, j.CatchUp))
 	}
 	if min(j.MaxWait, j.Timeout, j.RetryPause) < 0 {
-		errs = append(errs, errors.New("a length of time cannot be negative"))
+		errs = append(errs, errors.New("MaxWait, Timeout and RetryPause cannot be negative"))
 	}
 	return errors.Join(errs...)
 }
 
-// Run is one occasion of a job.
+// Run is one execution of a job, including its retries.
 type Run struct {
 	Job     string
-	Planned time.Time // in the timetable's zone; what to check follows from this, never from the clock
-	Due     time.Time // Planned, and then the delay
-	Manual  bool      // it comes from [Scheduler.RunNow]
-	Attempt int       // from 1; 0 if it has not started
+	Planned time.Time // in the timetable's zone; choose the data to check from this, never from the clock
+	Due     time.Time // Planned plus the timetable's delay
+	Manual  bool      // the run was added by [Scheduler.RunNow]
+	Attempt int       // starts at 1; 0 if the run has not started
 
-	found *findings
+	found *runResults
 }
 
 // Status is how a run ended.
 type Status string
 
-// The statuses. Only with the first two did the work run to its end.
+// The statuses. The work ran to its end only with the first two.
 const (
 	StatusSucceeded Status = "succeeded"
-	StatusFailed    Status = "failed"    // with an error, a panic, or at its time limit
-	StatusCancelled Status = "cancelled" // by Cancel, Pause, Remove or the scheduler's end
-	StatusSkipped   Status = "skipped"   // it overlapped
-	StatusExpired   Status = "expired"   // it waited too long
-	StatusMissed    Status = "missed"    // the scheduler was down, and it is not caught up on
+	StatusFailed    Status = "failed"    // it returned an error, panicked or exceeded its timeout
+	StatusCancelled Status = "cancelled" // by Cancel, Pause or Remove, or because the scheduler ended
+	StatusSkipped   Status = "skipped"   // it overlapped an earlier run
+	StatusExpired   Status = "expired"   // it waited longer than MaxWait
+	StatusMissed    Status = "missed"    // the scheduler was down, and did not catch up on it
 )
 
-// Outcome is the end of a run.
+// Outcome describes how a run ended.
 type Outcome struct {
 	Run
 	Status            Status
 	Err               error     // nil only if it succeeded
-	Started, Finished time.Time // Started is zero if it never did
-	Missed            int       // with [StatusMissed], how many runs this stands for, from Planned on
-	Batch             *dq.Batch // from [Suites]: each suite's report, of its last attempt
+	Started, Finished time.Time // Started is zero if the run never started
+	Missed            int       // with [StatusMissed], how many runs were missed, starting at Planned
+	Batch             *dq.Batch // with [Suites], each suite's report from its last attempt
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/assay/assay/history"
 )
 
-// progress is what the history keeps of a job, as a note under its name.
+// progress is what the history stores about a job, as a note under the job's name.
 type progress struct {
 	Version int       `json:"version"`
 	Through time.Time `json:"through"` // every run planned up to here has had its outcome
@@ -23,10 +23,11 @@ const (
 	storeTime       = 10 * time.Second
 )
 
-// restore has a job take up where it left off. A new one is stored at once, so that even its first
-// run is known to be missed.
+// restore loads a job's stored progress. A new job is stored at once, so that a restart can detect
+// that even its first run was missed.
 func (s *Scheduler) restore(ctx context.Context, j *job) error {
-	if j.advance(j.added); s.config.History == nil {
+	j.advance(j.added)
+	if s.config.History == nil {
 		return nil
 	}
 	notes, err := s.config.History.Notes(ctx, history.NoteQuery{Topic: topic, Key: j.Name, Latest: true})
@@ -51,7 +52,7 @@ func (s *Scheduler) settle(r *run) {
 	s.mu.Unlock()
 	ctx, cancel := context.WithTimeout(context.Background(), storeTime)
 	defer cancel()
-	if err := s.save(ctx, r.job); err != nil { // the next write makes up for it
+	if err := s.save(ctx, r.job); err != nil { // the next write also stores this progress
 		s.config.Logger.Warn(err.Error(), "job", r.Job)
 	}
 }
@@ -60,7 +61,7 @@ func (s *Scheduler) save(ctx context.Context, j *job) error {
 	if s.config.History == nil {
 		return nil
 	}
-	j.saving.Lock() // so that the last note is of the latest state
+	j.saving.Lock() // so that the last note holds the latest state
 	defer j.saving.Unlock()
 	s.mu.Lock()
 	p := progress{Version: progressVersion, Through: j.through.UTC(), Paused: j.paused}

@@ -12,20 +12,24 @@ import (
 	"github.com/assay/assay/history"
 )
 
-func TestRunsMissedWhileDownAreMadeUpOrReported(t *testing.T) {
+func TestRunsMissedWhileDownAreCaughtUpOrReported(t *testing.T) {
 	for catchUp, want := range map[int][]string{
 		0: {"a 01:00 missed 04:30", "a 05:00 succeeded 05:05"},
 		2: {"a 01:00 missed 04:30", "a 03:00 succeeded 04:35", "a 04:00 succeeded 04:40", "a 05:00 succeeded 05:05"},
 		9: {"a 01:00 succeeded 04:35", "a 02:00 succeeded 04:40", "a 03:00 succeeded 04:45", "a 04:00 succeeded 04:50", "a 05:00 succeeded 05:05"},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			c, job := schedule.Config{History: history.NewMemory()}, hourly("a", 5*minute)
-			job.CatchUp, job.Overlap, job.MaxWait = catchUp, schedule.OverlapSkip, minute
+			c := schedule.Config{History: history.NewMemory()}
+			job := hourly("a", 5*minute)
+			job.CatchUp = catchUp
+			job.Overlap = schedule.OverlapSkip
+			job.MaxWait = minute
 			start(t, c, job).stop()
 			time.Sleep(270 * minute)
 
 			h := start(t, c, job)
-			if synctest.Wait(); catchUp < 4 {
+			synctest.Wait()
+			if catchUp < 4 {
 				assert.Equal(t, 4-catchUp, h.outcomes[0].Missed)
 			}
 			assert.Equal(t, want, h.lines(40*minute))
@@ -37,8 +41,10 @@ func TestRunsMissedWhileDownAreMadeUpOrReported(t *testing.T) {
 
 func TestRunCutShortByShutdownIsCaughtUp(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c, job := schedule.Config{History: history.NewMemory()}, hourly("a", 90*minute)
-		job.CatchUp, job.Overlap = 5, schedule.OverlapSkip
+		c := schedule.Config{History: history.NewMemory()}
+		job := hourly("a", 90*minute)
+		job.CatchUp = 5
+		job.Overlap = schedule.OverlapSkip
 		h := start(t, c, job)
 		assert.Equal(t, []string{"a 02:00 skipped 02:00"}, h.lines(125*minute))
 		h.stop()
@@ -50,7 +56,8 @@ func TestRunCutShortByShutdownIsCaughtUp(t *testing.T) {
 
 func TestPauseOutlastsARestart(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c, job := schedule.Config{History: history.NewMemory()}, hourly("a", minute)
+		c := schedule.Config{History: history.NewMemory()}
+		job := hourly("a", minute)
 		job.CatchUp = 5
 		h := start(t, c, job)
 		require.NoError(t, h.Pause(t.Context(), "a"))

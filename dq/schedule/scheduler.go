@@ -15,14 +15,22 @@ import (
 
 // Config sets up a [Scheduler].
 type Config struct {
-	// OnOutcome is told of the end of every run. It is required, since a run that never began
-	// reaches no notifier. Calls come one at a time, and hold up no run.
+	// OnOutcome is called when each run ends. It is required, because no notifier is called for a run
+	// that never started. Calls are made one at a time, and do not delay any run.
 	OnOutcome func(Outcome)
 
-	Queues  map[string]int // the slots of each; the default queue, named "", has 10 unless it is here
-	History history.Store  // keeps, across restarts, how far each job has got and whether it is paused
-	Grace   time.Duration  // how long runs may go on once the scheduler is told to end
-	Logger  *slog.Logger   // is told if progress cannot be stored, or OnOutcome panics
+	// Queues sets how many runs each queue allows at once, which must be at least 1.
+	// The default queue is named "", and has 10 slots unless it is listed here.
+	Queues map[string]int
+	// History stores each job's progress, and whether it is paused, across restarts.
+	// If it is nil, nothing is stored.
+	History history.Store
+	// Grace is how long runs may continue after the context of [Scheduler.Run] ends.
+	// If it is 0, they are cancelled at once.
+	Grace time.Duration
+	// Logger receives a record if progress cannot be stored, or if OnOutcome panics.
+	// If it is nil, nothing is logged.
+	Logger *slog.Logger
 }
 
 // Scheduler runs jobs. It is safe for concurrent use.
@@ -31,16 +39,16 @@ type Scheduler struct {
 	wake   chan struct{}
 	busy   sync.WaitGroup // the attempts and the calls of OnOutcome
 
-	mu       sync.Mutex
-	jobs     map[string]*job
-	free     map[string]int // slots, by queue
-	arrivals int
-	lastTold chan struct{} // closed once OnOutcome has been told of every outcome so far
-	started  bool
-	ended    bool
+	mu           sync.Mutex
+	jobs         map[string]*job
+	free         map[string]int // slots, by queue
+	arrivals     int
+	lastReported chan struct{} // closed when OnOutcome has been called for every outcome so far
+	started      bool
+	ended        bool
 }
 
-// New returns a scheduler without jobs, which does nothing until [Scheduler.Run].
+// New returns a scheduler with no jobs. It does nothing until [Scheduler.Run] is called.
 func New(c Config) (*Scheduler, error) {
 	if c.OnOutcome == nil {
 		return nil, errors.New("a scheduler needs OnOutcome, or a run that fails could go unnoticed")
@@ -53,23 +61,25 @@ func New(c Config) (*Scheduler, error) {
 		}
 	}
 	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
-	s := &Scheduler{config: c, wake: make(chan struct{}, 1), jobs: map[string]*job{}, free: free, lastTold: make(chan struct{})}
-	close(s.lastTold)
+	s := &Scheduler{
+		config: c, wake: make(chan struct{}, 1), jobs: map[string]*job{}, free: free, lastReported: make(chan struct{}),
+	}
+	close(s.lastReported)
 	return s, nil
 }
 
 var errEnded = errors.New("the scheduler has ended")
 
-// Run runs jobs until ctx ends. Then it starts no more, gives those that are running the grace
-// period, cancels them, and returns nil once every outcome has been told. The runs that it cut
-// short or never started count as missed at the next start. It can be called once.
+// Run runs jobs until ctx ends. Then it starts no more runs, waits up to [Config.Grace] for those in
+// progress, and cancels the rest. It returns nil after OnOutcome has been called for every run. Runs that
+// it cancelled or never started count as missed at the next start. Run can be called only once.
 func (s *Scheduler) Run(ctx context.Context) error {
 	s.mu.Lock()
 	again := s.started || s.wake == nil
 	s.started = true
 	s.mu.Unlock()
 	if again {
-		return errors.New("a scheduler comes from schedule.New, and runs once")
+		return errors.New("a scheduler must be created with schedule.New, and can run only once")
 	}
 	work, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
 	defer cancel(nil)
@@ -91,7 +101,7 @@ func (s *Scheduler) Run(ctx context.Context) error {
 	return nil
 }
 
-func (s *Scheduler) poke() {
+func (s *Scheduler) wakeUp() {
 	select {
 	case s.wake <- struct{}{}:
 	default:

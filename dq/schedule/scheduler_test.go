@@ -22,7 +22,8 @@ func TestRunStartsAfterItsDelay(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		time.Sleep(10 * minute)
 		job := hourly("a", minute)
-		job.When.Delay, job.When.Until = 20*minute, time.Now().Add(time.Hour)
+		job.When.Delay = 20 * minute
+		job.When.Until = time.Now().Add(time.Hour)
 		h := start(t, schedule.Config{}, job)
 		assert.Equal(t, "00:20", h.Jobs()[0].Next.Format("15:04"))
 		assert.Equal(t, []string{"a 00:00 succeeded 00:21", "a 01:00 succeeded 01:21"}, h.lines(5*time.Hour))
@@ -34,10 +35,13 @@ func TestQueueGoesByPriorityAndThenArrival(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		job := func(name, at string, priority int) schedule.Job {
 			j := hourly(name, 10*minute)
-			j.When.Cron, j.Queue, j.Priority = []string{at + " 1 * * *"}, "narrow", priority
+			j.When.Cron = []string{at + " 1 * * *"}
+			j.Queue = "narrow"
+			j.Priority = priority
 			return j
 		}
-		impatient, free := job("impatient", "1", -1), hourly("free", minute)
+		impatient := job("impatient", "1", -1)
+		free := hourly("free", minute)
 		impatient.MaxWait = 15 * minute
 		h := start(t, schedule.Config{Queues: map[string]int{"narrow": 1}},
 			job("low", "0", 0), job("high", "0", 5), job("b", "2", 0), job("a", "3", 0), job("urgent", "4", 9), impatient, free)
@@ -74,18 +78,21 @@ func TestBacklogHasALimit(t *testing.T) {
 func TestTimeLimitAndRetries(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		slow, other := hourly("slow", time.Hour), hourly("z", 2*minute)
-		slow.Timeout, slow.Retries, slow.RetryPause, slow.MaxWait = 5*minute, 2, 3*minute, minute
+		slow.Timeout = 5 * minute
+		slow.Retries = 2
+		slow.RetryPause = 3 * minute
+		slow.MaxWait = minute
 		outcomes := start(t, schedule.Config{Queues: map[string]int{"": 1}}, slow, other).after(110 * minute)
 		require.Len(t, outcomes, 2)
 		assert.Equal(t, "01:05", outcomes[0].Started.UTC().Format("15:04"), "the pause holds no slot")
 		o := outcomes[1]
 		assert.Equal(t, []any{schedule.StatusFailed, 3, 21 * minute}, []any{o.Status, o.Attempt, o.Finished.Sub(o.Started)})
 		assert.ErrorIs(t, o.Err, context.DeadlineExceeded)
-		assert.ErrorContains(t, o.Err, `job "slow", planned for 2000-01-01 01:00 UTC: the job passed its time limit of 5m0s`)
+		assert.ErrorContains(t, o.Err, `job "slow", planned for 2000-01-01 01:00 UTC: the job exceeded its timeout of 5m0s`)
 	})
 }
 
-func TestOnlyWhatMayPassIsTriedAgain(t *testing.T) {
+func TestOnlyTemporaryErrorsAreRetried(t *testing.T) {
 	for name, c := range map[string]struct {
 		first func() error
 		want  string
@@ -99,7 +106,8 @@ func TestOnlyWhatMayPassIsTriedAgain(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			job := hourly("a", 0)
-			job.Retries, job.Work = 5, func(_ context.Context, run schedule.Run) error {
+			job.Retries = 5
+			job.Work = func(_ context.Context, run schedule.Run) error {
 				if run.Attempt == 1 {
 					return c.first()
 				}
@@ -155,7 +163,9 @@ func TestPauseCancelResumeAndRunNow(t *testing.T) {
 func TestCancelEndsARunBetweenAttempts(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		job := hourly("a", time.Hour)
-		job.Timeout, job.Retries, job.RetryPause = minute, 1, 20*minute
+		job.Timeout = minute
+		job.Retries = 1
+		job.RetryPause = 20 * minute
 		h := start(t, schedule.Config{}, job)
 		assert.Empty(t, h.lines(70*minute))
 		require.NoError(t, h.Cancel("a"))

@@ -11,10 +11,11 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// Suites is the work of running suites as one batch, each on its last period that is complete at the
-// planned time. The runner's notifiers hear of every suite, even one that could not start.
+// Suites returns a function for [Job.Work] that runs suites as one batch. Each suite checks its last
+// period that is complete at the planned time. The runner's notifiers are called for every suite,
+// even one that could not start.
 //
-// A retry runs only the suites that nothing blocks but checks which could not run.
+// A retry reruns only the suites that could not be measured. A suite with bad data is not retried.
 func Suites(runner *dq.Runner, suites []dq.Suite, options ...dq.Option) func(context.Context, Run) error {
 	w := &suiteWork{runner, slices.Clone(suites), slices.Clone(options)}
 	return w.run
@@ -26,36 +27,38 @@ type suiteWork struct {
 	options []dq.Option
 }
 
-// findings is what the attempts of one run have found.
-type findings struct {
+// runResults holds the results of the attempts of one run.
+type runResults struct {
 	mu      sync.Mutex
-	batches map[*suiteWork]*dq.Batch // a job's work may call on several
+	batches map[*suiteWork]*dq.Batch // a job's Work may call several functions from Suites
 	latest  *dq.Batch
 }
 
-func (f *findings) of(w *suiteWork) *dq.Batch {
+func (f *runResults) of(w *suiteWork) *dq.Batch {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return f.batches[w]
 }
 
-func (f *findings) keep(w *suiteWork, b *dq.Batch) {
+func (f *runResults) keep(w *suiteWork, b *dq.Batch) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.batches == nil {
 		f.batches = map[*suiteWork]*dq.Batch{}
 	}
-	f.batches[w], f.latest = b, b
+	f.batches[w] = b
+	f.latest = b
 }
 
-func (f *findings) last() *dq.Batch {
+func (f *runResults) last() *dq.Batch {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return f.latest
 }
 
 func (w *suiteWork) run(ctx context.Context, run Run) error {
-	trigger, found := dq.TriggerScheduled, cmp.Or(run.found, &findings{})
+	trigger := dq.TriggerScheduled
+	found := cmp.Or(run.found, &runResults{})
 	if run.Manual {
 		trigger = dq.TriggerManual
 	}
@@ -72,7 +75,7 @@ func (w *suiteWork) run(ctx context.Context, run Run) error {
 	return retryDecision{err, len(unmeasured(all)) > 0}
 }
 
-// attempt runs every suite or, after an earlier attempt, those that it could not measure.
+// attempt runs every suite. On a retry, it runs only those that the earlier attempt could not measure.
 func (w *suiteWork) attempt(ctx context.Context, earlier *dq.Batch, options []dq.Option) (*dq.Batch, error) {
 	if earlier == nil {
 		return w.runner.RunAll(ctx, w.suites, options...)
@@ -90,11 +93,15 @@ func (w *suiteWork) attempt(ctx context.Context, earlier *dq.Batch, options []dq
 		return nil, err
 	}
 	all := &dq.Batch{
-		ID: later.ID, Status: dq.StatusPassed, Reports: slices.Clone(earlier.Reports), Errors: slices.Clone(earlier.Errors),
+		ID:       later.ID,
+		Status:   dq.StatusPassed,
+		Reports:  slices.Clone(earlier.Reports),
+		Errors:   slices.Clone(earlier.Errors),
 		Problems: slices.Concat(earlier.Problems, later.Problems),
 	}
 	for n, i := range places {
-		all.Reports[i], all.Errors[i] = later.Reports[n], later.Errors[n]
+		all.Reports[i] = later.Reports[n]
+		all.Errors[i] = later.Errors[n]
 	}
 	if errors.Join(all.Errors...) != nil {
 		all.Status = dq.StatusBlocked
@@ -104,7 +111,7 @@ func (w *suiteWork) attempt(ctx context.Context, earlier *dq.Batch, options []dq
 	return all, nil
 }
 
-// unmeasured lists the suites whose error another attempt may get past.
+// unmeasured returns the indexes of the suites for which a retry may succeed.
 func unmeasured(b *dq.Batch) (places []int) {
 	badData := func(r dq.Result) bool {
 		return r.Strength != rules.Weak && (r.Status == dq.StatusFailed || r.Status == dq.StatusNoData)
@@ -117,7 +124,7 @@ func unmeasured(b *dq.Batch) (places []int) {
 	return places
 }
 
-// retryDecision is an error that says itself whether another attempt could succeed, whatever it matches.
+// retryDecision is an error that states whether a retry could succeed, regardless of the errors that it wraps.
 type retryDecision struct {
 	error
 	retry bool

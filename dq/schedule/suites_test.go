@@ -17,7 +17,7 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// tally counts the runs of each suite that a notifier hears of.
+// tally is a notifier that counts the runs of each suite.
 type tally struct {
 	mu   sync.Mutex
 	runs map[string]int
@@ -95,10 +95,12 @@ func TestRetryRunsOnlyTheSuitesThatCouldNotBeMeasured(t *testing.T) {
 		heard := &tally{runs: map[string]int{}}
 		good, late := notNull("good", "orders", "id"), notNull("late", "late", "id")
 		mixed, clean := hourly("mixed", 0), hourly("clean", 0)
-		mixed.Retries, mixed.Work = 5, schedule.Suites(runner, []dq.Suite{
+		mixed.Retries = 5
+		mixed.Work = schedule.Suites(runner, []dq.Suite{
 			good, late, notNull("bad", "orders", "note", "missing"), notNull("invalid", "orders"),
 		}, dq.WithNotifier(heard))
-		clean.Retries, clean.Work = 5, schedule.Suites(runner, []dq.Suite{good, late})
+		clean.Retries = 5
+		clean.Work = schedule.Suites(runner, []dq.Suite{good, late})
 		h := start(t, schedule.Config{Queues: map[string]int{"": 1}}, mixed, clean)
 
 		assert.Empty(t, h.after(61*minute+time.Second))

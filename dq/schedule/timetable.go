@@ -13,28 +13,31 @@ import (
 
 // Timetable says when a job is planned.
 //
-// A time that daylight saving skips is moved on by the length of the gap. One that it repeats is
-// planned once, unless its expression also names an hour next to it.
+// A time that daylight saving skips is moved later by the length of the gap. A time that daylight saving
+// repeats is planned once, unless its expression also names the hour before or after it.
 type Timetable struct {
 	// Cron holds expressions of five fields (minute, hour, day of month, month, weekday), or @hourly,
-	// @daily, @weekly, @monthly or @yearly. A time that several of them name is planned once.
-	Cron        []string
-	Timezone    string        // an IANA name; the process's if empty
-	Delay       time.Duration // how long after its planned time a run is due, to let late data arrive
-	From, Until time.Time     // the first and the last time that may be planned; zero for no limit
+	// @daily, @weekly, @monthly or @yearly. A time that matches several of them is planned once.
+	Cron []string
+	// Timezone is the IANA name of the zone of the expressions. If it is empty, the local zone is used.
+	Timezone string
+	// Delay is how long after its planned time a run is due. Use it to wait for late data. The default is 0.
+	Delay time.Duration
+	// From and Until are the first and last times that may be planned. A zero time means no limit.
+	From, Until time.Time
 }
 
 const maxPreview = 10_000
 
-// Next previews the next n runs, up to 10,000, that are due after a time. It gives fewer if the
-// timetable ends.
+// Next returns the next n runs that are due after the given time, without running them. The maximum
+// for n is 10,000. Next returns fewer runs if the timetable ends.
 func (t Timetable) Next(after time.Time, n int) ([]Run, error) {
 	c, err := t.compile()
 	if err != nil {
 		return nil, err
 	}
 	if n < 0 || n > maxPreview {
-		return nil, fmt.Errorf("a preview is of 0 to %d runs, not %d", maxPreview, n)
+		return nil, fmt.Errorf("a preview must have from 0 to %d runs, not %d", maxPreview, n)
 	}
 	var runs []Run
 	for at := c.next(after.Add(-t.Delay)); !at.IsZero() && len(runs) < n; at = c.next(at) {
@@ -43,7 +46,7 @@ func (t Timetable) Next(after time.Time, n int) ([]Run, error) {
 	return runs, nil
 }
 
-// calendar is a timetable that has been read.
+// calendar is a parsed timetable.
 type calendar struct {
 	Timetable
 	zone  *time.Location
@@ -55,7 +58,8 @@ func (t Timetable) compile() (calendar, error) {
 	var errs []error
 	if name := strings.TrimSpace(t.Timezone); name != "" {
 		zone, err := period.LoadZone(name)
-		c.zone, errs = zone, append(errs, err)
+		c.zone = zone
+		errs = append(errs, err)
 	}
 	for _, text := range t.Cron {
 		spec, err := parse(text)
@@ -63,7 +67,8 @@ func (t Timetable) compile() (calendar, error) {
 			errs = append(errs, fmt.Errorf("cron %q: %w", text, err))
 			continue
 		}
-		spec.Location, c.specs = c.zone, append(c.specs, spec)
+		spec.Location = c.zone
+		c.specs = append(c.specs, spec)
 	}
 	if len(t.Cron) == 0 {
 		errs = append(errs, errors.New("the timetable has no cron expression, so it would never run"))
@@ -81,7 +86,7 @@ func parse(text string) (*cron.SpecSchedule, error) {
 	const (
 		fields = cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor
 		days   = cron.DowOrDom | cron.StrictDays | cron.DomL | cron.DomW | cron.DowNth | cron.DowLast
-		years  = 30 // enough for the rarest of days, such as a fifth Monday in February
+		years  = 30 // enough for the rarest days, such as a fifth Monday in February
 	)
 	if strings.Contains(text, "TZ=") {
 		return nil, errors.New("give the zone as the timetable's Timezone")
@@ -92,12 +97,13 @@ func parse(text string) (*cron.SpecSchedule, error) {
 	}
 	spec, ok := parsed.(*cron.SpecSchedule)
 	if !ok {
-		return nil, errors.New("an interval would count from each restart; name times on the clock, as */5 * * * * does")
+		const fix = "use clock times, as in */5 * * * *"
+		return nil, errors.New("an interval would count from each restart; " + fix)
 	}
 	return spec, nil
 }
 
-// next gives the first planned time after t, or zero if there is none.
+// next returns the first planned time after t, or zero if there is none.
 func (c calendar) next(t time.Time) (first time.Time) {
 	if t.Before(c.From) {
 		t = c.From.Add(-time.Nanosecond)
@@ -117,8 +123,8 @@ func (c calendar) next(t time.Time) (first time.Time) {
 	return first
 }
 
-// isRepeat reports whether the clock shows t for the second time, to an expression that does not
-// go from hour to hour.
+// isRepeat reports whether the clock shows t for the second time, and the expression names neither
+// the hour before nor the hour after.
 func isRepeat(spec *cron.SpecSchedule, t time.Time) bool {
 	first, _ := period.Instant(period.Wall(t), t.Location())
 	neighbours := uint64(1)<<((t.Hour()+1)%24) | uint64(1)<<((t.Hour()+23)%24)
