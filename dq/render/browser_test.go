@@ -22,9 +22,9 @@ type browser struct {
 	session  string
 	lastID   int
 
-	loaded     bool
-	requests   []string // that the open page has made
-	complaints []string // its exceptions, and what the browser logged about it
+	loaded   bool
+	requests []string // the requests that the open page has made
+	problems []string // the page's exceptions, and what the browser logged about it
 }
 
 func newBrowser(t *testing.T) *browser {
@@ -49,11 +49,14 @@ func newBrowser(t *testing.T) *browser {
 	}
 	cmd.ExtraFiles = []*os.File{theirInput, theirOutput}
 	require.NoError(t, cmd.Start())
-	_, _ = theirInput.Close(), theirOutput.Close()
+	_ = theirInput.Close()
+	_ = theirOutput.Close()
 	t.Cleanup(func() {
 		_ = commands.Close() // which tells it to quit
 		timer := time.AfterFunc(20*time.Second, func() { _ = cmd.Process.Kill() })
-		_, _, _ = cmd.Wait(), timer.Stop(), replies.Close()
+		_ = cmd.Wait()
+		timer.Stop()
+		_ = replies.Close()
 		_ = os.RemoveAll(profile) // its child processes may still be writing there
 	})
 
@@ -105,17 +108,19 @@ func (b *browser) receive() (m message) {
 		require.NoError(b.t, json.Unmarshal(m.Params, &event))
 		b.requests = append(b.requests, event.Request.URL)
 	case "Log.entryAdded", "Runtime.exceptionThrown":
-		b.complaints = append(b.complaints, string(m.Params))
+		b.problems = append(b.problems, string(m.Params))
 	}
 	return m
 }
 
-// open serves a page on loopback, loads it, and gives its address.
+// open serves a page on loopback, loads it, and returns its address.
 func (b *browser) open(page string) string {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, page) }))
 	b.t.Cleanup(func() { server.CloseClientConnections(); server.Close() })
 	b.eval("0") // takes the last page's events out of the pipe
-	b.loaded, b.requests, b.complaints = false, nil, nil
+	b.loaded = false
+	b.requests = nil
+	b.problems = nil
 	for b.call("Page.navigate", object{"url": server.URL}); !b.loaded; {
 		b.receive()
 	}
@@ -128,7 +133,7 @@ func (b *browser) eval(script string) any {
 	return reply["result"].(object)["value"]
 }
 
-// texts gives the text of each element that matches and is not hidden.
+// texts returns the text of each element that matches and is not hidden.
 func (b *browser) texts(selector string) (texts []string) {
 	for _, text := range b.eval("[...document.querySelectorAll(`" + selector + "`)].filter(e => !e.closest('[hidden]')).map(e => e.textContent.trimEnd())").([]any) {
 		texts = append(texts, text.(string))
@@ -141,7 +146,7 @@ func (b *browser) screen(width int, scheme string) {
 	b.call("Emulation.setEmulatedMedia", object{"features": []object{{"name": "prefers-color-scheme", "value": scheme}}})
 }
 
-// search types into the filter in place of what it held.
+// search replaces the text of the filter by typing.
 func (b *browser) search(text string) {
 	b.eval(`document.getElementById("words").select(); document.getElementById("words").focus()`)
 	b.call("Input.insertText", object{"text": text})

@@ -18,13 +18,13 @@ type slot struct {
 	zone      *time.Location
 	value     expect.Value
 	status    dq.Status
-	incident  bool
+	excluded  bool
 	baselines []expect.Comparison
 	band      *expect.Band
 }
 
-// take notes what a verdict set the metric against.
-func (s *slot) take(v dq.Verdict, metric string) {
+// addComparisons records the baselines and the forecast band that a verdict compared the metric with.
+func (s *slot) addComparisons(v dq.Verdict, metric string) {
 	for _, c := range v.Comparisons {
 		if _, ok := s.number(c.Value); ok && c.Metric == metric {
 			s.baselines = append(s.baselines, c)
@@ -50,13 +50,13 @@ func (s *slot) drawn() bool {
 	return ok
 }
 
-// chart is drawn 100 units square and stretched to fit, with its words outside it so that they keep their size.
+// chart is drawn 100 units square and stretched to fit. Its labels are outside it, so that they keep their size.
 type chart struct {
 	Title, Low, High, First, Last string
 	Line, Band, Baseline          string // SVG paths
-	Incidents                     string
+	Excluded                      string
 	Dots                          []dot
-	Legend                        []fact // each named for the class that draws it
+	Legend                        []fact // each is named after the CSS class that draws it
 }
 
 type dot struct{ Path, Class, Label string }
@@ -80,10 +80,12 @@ func axisOf(slots []slot) axis {
 		for _, v := range values {
 			f, ok := s.number(v)
 			if ok && f < a.low {
-				a.low, a.lowValue = f, v
+				a.low = f
+				a.lowValue = v
 			}
 			if ok && f > a.high {
-				a.high, a.highValue = f, v
+				a.high = f
+				a.highValue = v
 			}
 		}
 	}
@@ -98,29 +100,32 @@ func (a axis) y(s slot, v expect.Value) float64 {
 	return 94 - 88*(f/2-a.low/2)/(a.high/2-a.low/2) // halves, so that the span cannot overflow
 }
 
-// draw starts at the first period with a value. It gives no chart if none before the last has one.
+// draw starts the chart at the first period with a value. It returns false if no period before the last has one.
 func draw(metric string, slots []slot) (chart, bool) {
 	first := slices.IndexFunc(slots, func(s slot) bool { return s.drawn() })
 	if first < 0 || first == len(slots)-1 {
 		return chart{}, false
 	}
 	slots = slots[first:]
-	a, width := axisOf(slots), 100/float64(len(slots))
-	c := chart{First: slots[0].name, Last: slots[len(slots)-1].name, High: display.Metric(metric, a.highValue, a.lowValue)}
+	a := axisOf(slots)
+	width := 100 / float64(len(slots))
+	c := chart{First: slots[0].name, Last: slots[len(slots)-1].name}
+	c.High = display.Metric(metric, a.highValue, a.lowValue)
 	if a.low != a.high {
 		c.Low = display.Metric(metric, a.lowValue, a.highValue)
 	}
-	var line, band, baseline, incidents strings.Builder
+	var line, band, baseline, excluded strings.Builder
 	for i, s := range slots {
 		left := float64(i) * width
-		if s.incident {
-			fmt.Fprintf(&incidents, "M%.2f 0h%.2fV100H%.2[1]fz", left, width)
+		if s.excluded {
+			fmt.Fprintf(&excluded, "M%.2f 0h%.2fV100H%.2[1]fz", left, width)
 		}
 		if s.band != nil {
-			fmt.Fprintf(&band, "M%.2f %.1fH%.2fV%.1fH%.2[1]fz", left, a.y(s, s.band.Upper), left+width, a.y(s, s.band.Lower))
+			top, bottom := a.y(s, s.band.Upper), a.y(s, s.band.Lower)
+			fmt.Fprintf(&band, "M%.2f %.1fH%.2fV%.1fH%.2[1]fz", left, top, left+width, bottom)
 		}
 		from := left
-		if i == len(slots)-1 && baseline.Len() == 0 { // the run's baseline alone is easier to read right across
+		if i == len(slots)-1 && baseline.Len() == 0 { // a single baseline is easier to read at full width
 			from = 0
 		}
 		for _, b := range s.baselines {
@@ -129,27 +134,32 @@ func draw(metric string, slots []slot) (chart, bool) {
 		if !s.drawn() {
 			continue
 		}
-		at, pen := fmt.Sprintf("%.2f %.1f", left+width/2, a.y(s, s.value)), "M"
+		at := fmt.Sprintf("%.2f %.1f", left+width/2, a.y(s, s.value))
+		pen := "M"
 		if i > 0 && slots[i-1].drawn() { // the line breaks where a period has no value
 			pen = "L"
 		}
 		line.WriteString(pen + at)
 		c.Dots = append(c.Dots, dotOf(s, at, metric))
 	}
-	c.Line, c.Band, c.Baseline, c.Incidents = line.String(), band.String(), baseline.String(), incidents.String()
-	c.Legend = legend(metric, slots[len(slots)-1], c.Incidents != "")
+	c.Line = line.String()
+	c.Band = band.String()
+	c.Baseline = baseline.String()
+	c.Excluded = excluded.String()
+	c.Legend = legend(metric, slots[len(slots)-1], c.Excluded != "")
 	return c, true
 }
 
 func dotOf(s slot, at, metric string) dot {
 	d := dot{Path: "M" + at + "h0", Label: s.name + ": " + display.Metric(metric, s.value)}
 	if s.status != "" && needsAttention(s.status) {
-		d.Class, d.Label = "marked "+statusClass(s.status), d.Label+", "+statusName(s.status)
+		d.Class = "marked " + statusClass(s.status)
+		d.Label += ", " + statusName(s.status)
 	}
 	return d
 }
 
-func legend(metric string, last slot, incidents bool) []fact {
+func legend(metric string, last slot, excluded bool) []fact {
 	items := []fact{{"line", "no value in this period"}}
 	if last.drawn() {
 		items[0].Value = "now " + display.Metric(metric, last.value)
@@ -158,11 +168,12 @@ func legend(metric string, last slot, incidents bool) []fact {
 		items = append(items, fact{"baseline", b.Baseline.String() + " baseline " + display.Metric(metric, b.Value)})
 	}
 	if b := last.band; b != nil {
-		text := "forecast " + display.Metric(metric, b.Lower, last.value) + " to " + display.Metric(metric, b.Upper, last.value)
+		lower, upper := display.Metric(metric, b.Lower, last.value), display.Metric(metric, b.Upper, last.value)
+		text := "forecast " + lower + " to " + upper
 		items = append(items, fact{"band", strings.TrimSuffix(text+", from "+b.Reason, ", from ")})
 	}
-	if incidents {
-		items = append(items, fact{"incident", "marked as an incident"})
+	if excluded {
+		items = append(items, fact{"excluded", "excluded period (not used in baselines)"})
 	}
 	return items
 }

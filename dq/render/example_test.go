@@ -79,7 +79,8 @@ func ExampleOpenLineage() {
 }
 
 func ExampleHTML() {
-	ctx, store := context.Background(), history.NewMemory()
+	ctx := context.Background()
+	store := history.NewMemory()
 	checkUsers("2026-01-04", dq.WithHistory(store))
 	report := checkUsers("2026-01-05", dq.WithHistory(store))
 

@@ -33,8 +33,8 @@ var ran struct {
 	store   history.Store
 }
 
-// orders gives the runs of a suite on 40 days of SQLite data, which the tests share. The last day is
-// short of rows, and has every status.
+// orders returns the runs of a suite on 40 days of SQLite data, which the tests share. The last day has
+// too few rows, and has every status.
 func orders(t *testing.T) ([]*dq.Report, history.Store) {
 	ran.once.Do(func() { ran.reports, ran.store = runOrders(t) })
 	require.Len(t, ran.reports, 40)
@@ -69,8 +69,8 @@ func runOrders(t *testing.T) ([]*dq.Report, history.Store) {
 		require.NotNil(t, report)
 		reports = append(reports, report)
 	}
-	incident := history.Mark{Key: history.Key{Suite: "orders"}, BusinessTime: reports[5].BusinessTime}
-	require.NoError(t, history.ExcludePeriod(t.Context(), store, incident))
+	excluded := history.Mark{Key: history.Key{Suite: "orders"}, BusinessTime: reports[5].BusinessTime}
+	require.NoError(t, history.ExcludePeriod(t.Context(), store, excluded))
 	return reports, store
 }
 
@@ -82,14 +82,15 @@ func lastOrders(t *testing.T) *dq.Report {
 const (
 	markup   = "</script></style></title><img src=x onerror=alert(1)>]]>\"'&amp; `a` **b** [c](d) |\\| @e 上海"
 	controls = "\x00\x1b[31m\u202e\n# f\xff"
-	// shownText is how markup and controls are to read.
+	// shownText is how markup and control characters must be displayed.
 	shownText = markup + "\ufffd\ufffd[31m\ufffd # f\ufffd"
 )
 
-// awkward gives a report with markup and control characters wherever text can stand.
+// awkward returns a report with markup and control characters in every text field.
 func awkward() *dq.Report {
 	const s = markup + controls
-	list, value := []string{s}, expect.ValueOf(s)
+	list := []string{s}
+	value := expect.ValueOf(s)
 	verdict := dq.Verdict{
 		Status: dq.StatusFailed, Message: s, Measured: s, Notes: list,
 		Metrics: map[string]expect.Value{s: value}, Forecast: &expect.Band{Reason: s},
@@ -105,7 +106,7 @@ func awkward() *dq.Report {
 	}
 }
 
-// large gives a report of so many rules that share one statement. The last has the groups, of which a tenth failed.
+// large returns a report whose rules share one statement. The last rule has the groups, of which a tenth failed.
 func large(ruleCount, groupCount int) *dq.Report {
 	r := &dq.Report{Suite: "wide", Status: dq.StatusBlocked, Statements: []dq.Statement{{SQL: "SELECT /* shared */ 1"}}}
 	metrics := map[string]expect.Value{"rows": expect.ValueOf(100), "failed": expect.ValueOf(0)}
@@ -116,7 +117,8 @@ func large(ruleCount, groupCount int) *dq.Report {
 		r.Statements[0].Rules = append(r.Statements[0].Rules, id)
 	}
 	last := &r.Results[ruleCount-1]
-	last.Status, last.GroupBy = dq.StatusFailed, []string{"shop"}
+	last.Status = dq.StatusFailed
+	last.GroupBy = []string{"shop"}
 	for i := range groupCount {
 		g := dq.Group{Key: map[string]expect.Value{"shop": expect.ValueOf(i)}, Verdict: passed}
 		if i < groupCount/10 {

@@ -28,16 +28,18 @@ var (
 	pageScript string
 )
 
-// HTMLOptions tune the page. The zero value is a page without charts.
+// HTMLOptions configures the page. The zero value gives a page without charts.
 type HTMLOptions struct {
-	Title   string        // by default the suite and period, or the number of runs
-	History history.Store // gives a chart of each tested metric
+	// Title is the page's title. The default is the suite and period, or for several runs their number.
+	Title string
+	// History, if set, is read to draw a chart of each tested metric.
+	History history.Store
 }
 
-// HTML writes one page about the runs, worst first. The page holds all that it needs, and forbids
-// itself any network request. It shows every rule, and the worst 500 groups of each.
+// HTML writes one page about the runs, worst first. The page is self-contained, and its content security
+// policy forbids any network request. It shows every rule, and the worst 500 groups of each.
 //
-// If the history cannot be read, the page is still written, says so, and the error is returned.
+// If the history cannot be read, HTML writes the page with a notice about that, and returns the error.
 func HTML(ctx context.Context, w io.Writer, options HTMLOptions, reports ...*dq.Report) error {
 	if err := checkReports(reports); err != nil {
 		return err
@@ -53,13 +55,15 @@ func HTML(ctx context.Context, w io.Writer, options HTMLOptions, reports ...*dq.
 	p.Title = cmp.Or(options.Title, p.Title)
 	var historyErr error
 	if options.History != nil {
-		if p.Notice, historyErr = addCharts(ctx, options.History, p.Runs); historyErr != nil {
+		p.Notice, historyErr = addCharts(ctx, options.History, p.Runs)
+		if historyErr != nil {
 			p.Notice = "Charts are missing, because the history could not be read."
 			historyErr = fmt.Errorf("reading the history for the charts: %w", historyErr)
 		}
 	}
 	buffered := bufio.NewWriter(w)
-	if err = t.Execute(buffered, p); err == nil {
+	err = t.Execute(buffered, p)
+	if err == nil {
 		err = buffered.Flush()
 	}
 	return errors.Join(err, historyErr)
@@ -76,12 +80,12 @@ type page struct {
 }
 
 func newPage(reports []*dq.Report) page {
-	// A browser hashes the text after it has made line ends uniform.
+	const policy = "default-src 'none'; style-src %s; script-src %s; img-src data:; base-uri 'none'; form-action 'none'"
+	// A browser normalizes line endings before it hashes the text.
 	style, script := strings.ReplaceAll(pageStyle, "\r", ""), strings.ReplaceAll(pageScript, "\r", "")
 	p := page{
 		Title: display.Count(len(reports), "run"), Style: template.CSS(style), Script: template.JS(script),
-		Policy: fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; img-src data:; base-uri 'none'; form-action 'none'",
-			hashSource(style), hashSource(script)),
+		Policy:   fmt.Sprintf(policy, hashSource(style), hashSource(script)),
 		RunTally: tallyOf(reports, func(r *dq.Report) dq.Status { return r.Status }),
 	}
 	if len(reports) == 1 {

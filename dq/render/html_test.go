@@ -17,7 +17,8 @@ import (
 
 func TestPageInABrowser(t *testing.T) {
 	reports, store := orders(t)
-	one, b := html(t, store, reports[39]), newBrowser(t)
+	one := html(t, store, reports[39])
+	b := newBrowser(t)
 	step := func(name string, test func(t *testing.T)) {
 		t.Run(name, func(t *testing.T) { b.t = t; test(t) })
 	}
@@ -30,7 +31,7 @@ func TestPageInABrowser(t *testing.T) {
 		assert.Equal(t, []string{"shop=east", "shop=north", "shop=south"}, b.texts(".groups code"))
 		assert.Equal(t, []string{"2026-02-09", "20", "east", `"no address "`, "14", "NULL"}, b.texts(".rows tr:first-child td"))
 		assert.Equal(t, 6.0, b.eval(`new Set([...document.querySelectorAll(".rule .badge")].map(e => getComputedStyle(e).getPropertyValue("--tone"))).size`))
-		assert.Empty(t, b.complaints)
+		assert.Empty(t, b.problems)
 		assert.Equal(t, []string{address}, b.requests)
 		assert.Equal(t, "refused", b.eval(`fetch(location.href).then(() => "fetched", () => "refused")`))
 	})
@@ -60,7 +61,7 @@ func TestPageInABrowser(t *testing.T) {
 		dots := b.texts(".rule:first-of-type .dot title")
 		require.Len(t, dots, 40)
 		assert.Equal(t, []string{"2026-01-01: 100", "2026-02-09: 41, failed"}, []string{dots[0], dots[39]})
-		assert.Equal(t, []string{"now 41", "7d baseline 104", "marked as an incident"}, b.texts(".rule:first-of-type .legend li"))
+		assert.Equal(t, []string{"now 41", "7d baseline 104", "excluded period (not used in baselines)"}, b.texts(".rule:first-of-type .legend li"))
 		assert.Equal(t, []string{"value of all groups", "value of shop=east", "value of shop=north", "value of shop=south"},
 			b.texts(".rule:nth-of-type(2) figcaption"))
 		assert.Equal(t, true, b.eval(`{
@@ -94,7 +95,7 @@ func TestPageInABrowser(t *testing.T) {
 		assert.Equal(t, shownText+" 0001-01-01", b.eval("document.title"))
 		assert.Equal(t, 1.0, b.eval(`document.querySelectorAll("img, script").length`))
 		assert.Equal(t, false, b.eval(`/[\0-\x09\x0b-\x1f\u202e]/.test(document.querySelector("main").textContent)`))
-		assert.Empty(t, b.complaints)
+		assert.Empty(t, b.problems)
 		assert.Equal(t, []string{address}, b.requests)
 	})
 

@@ -14,7 +14,7 @@ import (
 
 const junitGroups = 50
 
-// These keep to what both Ant's schema and Jenkins's allow.
+// These types use only what both Ant's schema and Jenkins's schema allow.
 type junitSuites struct {
 	XMLName xml.Name     `xml:"testsuites"`
 	Suites  []junitSuite `xml:"testsuite"`
@@ -57,9 +57,9 @@ type junitOutcome struct {
 	Detail  string `xml:",chardata"`
 }
 
-// JUnit writes a test suite for each run and a test case for each rule. A rule that failed is a
-// failure, weak or not. One that could not be measured or had no data is an error, and a disabled one
-// is skipped. Warnings and notes go in the suite's output.
+// JUnit writes a test suite for each run and a test case for each rule. A rule that failed is a failure,
+// even if it is weak. A rule that could not be measured or had no data is an error. A disabled rule
+// is skipped. Warnings and notes are written to the test suite's output.
 func JUnit(w io.Writer, reports ...*dq.Report) error {
 	if err := checkReports(reports); err != nil {
 		return err
@@ -81,8 +81,8 @@ func JUnit(w io.Writer, reports ...*dq.Report) error {
 	return err
 }
 
-// junitSuiteOf names the period only if it must: a CI server follows a test from build to build by its
-// name, but merges two of one name in the same build.
+// junitSuiteOf adds the period to the name only when needed. A CI server tracks a test across builds by
+// its name, but merges two tests with the same name in one build.
 func junitSuiteOf(r *dq.Report, namePeriod bool) junitSuite {
 	name := cmp.Or(strings.TrimSpace(display.Line(suiteName(r))), "suite")
 	if namePeriod {
@@ -90,9 +90,13 @@ func junitSuiteOf(r *dq.Report, namePeriod bool) junitSuite {
 	}
 	s := junitSuite{
 		Package: "assay", Name: name, Tests: len(r.Results), Hostname: "localhost",
-		Time: fmt.Sprintf("%.3f", max(r.Finished.Sub(r.Started), 0).Seconds()), Timestamp: r.Started.UTC().Format("2006-01-02T15:04:05"),
-		Properties: []junitProperty{{"status", statusName(r.Status)}, {"business_time", r.BusinessTime.Format(time.RFC3339)}},
-		Err:        lines(r.Problems),
+		Time:      fmt.Sprintf("%.3f", max(r.Finished.Sub(r.Started), 0).Seconds()),
+		Timestamp: r.Started.UTC().Format("2006-01-02T15:04:05"),
+		Properties: []junitProperty{
+			{"status", statusName(r.Status)},
+			{"business_time", r.BusinessTime.Format(time.RFC3339)},
+		},
+		Err: lines(r.Problems),
 	}
 	if r.Score != nil {
 		s.Properties = append(s.Properties, junitProperty{"score", display.Score(*r.Score)})
@@ -134,7 +138,8 @@ func junitOutcomeOf(r dq.Result) *junitOutcome {
 	}
 	groups, rest := worstGroups(r, junitGroups)
 	for _, g := range groups {
-		detail = append(detail, fmt.Sprintf("%s %s: %s", statusName(g.Status), display.Key(r.GroupBy, g.Key), g.Message))
+		key := display.Key(r.GroupBy, g.Key)
+		detail = append(detail, fmt.Sprintf("%s %s: %s", statusName(g.Status), key, g.Message))
 	}
 	if rest != "" {
 		detail = append(detail, rest)
@@ -142,10 +147,11 @@ func junitOutcomeOf(r dq.Result) *junitOutcome {
 	for _, row := range r.FailingRows {
 		detail = append(detail, "failing row: "+display.Row(row.Columns, row.Values))
 	}
-	return &junitOutcome{Type: cmp.Or(string(r.Status), "unknown"), Message: display.Message(message), Detail: lines(detail)}
+	status := cmp.Or(string(r.Status), "unknown")
+	return &junitOutcome{Type: status, Message: display.Message(message), Detail: lines(detail)}
 }
 
-// lines gives each text one line, whatever it holds.
+// lines puts each text on exactly one line, even if it contains line breaks.
 func lines(texts []string) string {
 	clean := make([]string, len(texts))
 	for i, text := range texts {

@@ -29,7 +29,8 @@ func TestLongAndBrokenValuesAreShownInShortAndStoredWhole(t *testing.T) {
 		"not UTF-8":   {"a\xffb", "a\uFFFDb", "61ff62"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			texts, store := map[string]string{}, history.NewMemory()
+			texts := map[string]string{}
+			store := history.NewMemory()
 			channel, err := notify.Func(func(_ context.Context, _ notify.Message, text string) error {
 				texts["alert"] = text
 				return nil
@@ -46,8 +47,12 @@ func TestLongAndBrokenValuesAreShownInShortAndStoredWhole(t *testing.T) {
 			require.NoError(t, render.HTML(t.Context(), &page, render.HTMLOptions{History: store}, report))
 			require.NoError(t, render.Markdown(&markdown, report))
 			require.NoError(t, render.JUnit(&junit, report))
-			texts["page"], texts["markdown"], texts["junit"] = page.String(), markdown.String(), junit.String()
-			texts["error"], texts["message"], texts["table"] = err.Error(), report.Results[0].Message, report.String()
+			texts["page"] = page.String()
+			texts["markdown"] = markdown.String()
+			texts["junit"] = junit.String()
+			texts["error"] = err.Error()
+			texts["message"] = report.Results[0].Message
+			texts["table"] = report.String()
 			for form, text := range texts {
 				assert.True(t, utf8.ValidString(text), form)
 				assert.True(t, strings.Contains(text, c.shown), form)

@@ -14,12 +14,12 @@ import (
 )
 
 const (
-	markdownRules  = 100 // past so many rows, rules that passed are only counted
-	markdownDetail = 10  // groups and failing rows of a rule
+	markdownRules  = 100 // after this many rows, rules that passed are only counted
+	markdownDetail = 10  // the most groups, and the most failing rows, shown for a rule
 )
 
-// Markdown writes each run as a heading and a table, worst first, in GitHub's flavour. It lists every
-// rule that did not pass, and counts the others once the table has 100 rows.
+// Markdown writes each run as a heading and a table, worst first, in GitHub Flavored Markdown. It lists
+// every rule that did not pass. Once the table has 100 rows, it only counts the remaining rules.
 func Markdown(w io.Writer, reports ...*dq.Report) error {
 	if err := checkReports(reports); err != nil {
 		return err
@@ -102,20 +102,21 @@ func (m *markdown) detail(r dq.Result) {
 	}
 }
 
-// mayBeMarkup finds what some flavour reads as emphasis, HTML, a link, a mention, an emoji or a formula.
+// mayBeMarkup matches what some Markdown variant reads as emphasis, HTML, a link, a mention, an emoji or a formula.
 var mayBeMarkup = regexp.MustCompile("[\\\\`*\\[\\]<>|~&@#$^{}]|:\\S|\\.\\pL|[^\\pL\\pN]_|_[^\\pL\\pN]|^_|_$")
 
 // prose leaves plain words as they are, and writes anything else as code.
 func prose(text string) string {
-	if text = display.Message(text); mayBeMarkup.MatchString(text) {
+	text = display.Message(text)
+	if mayBeMarkup.MatchString(text) {
 		return code(text)
 	}
 	return text
 }
 
-// code writes a code span. Backslashes would not do: a site turns even an escaped @name into a mention.
+// code writes a code span. Backslashes are not enough, because sites turn even an escaped @name into a mention.
 func code(text string) string {
-	// Parsers disagree on whether a pipe after a backslash ends a table's cell, so such a pipe stands between spans.
+	// Parsers disagree on whether a pipe after a backslash ends a table cell, so such a pipe is put between spans.
 	parts := strings.Split(display.Line(text), `\|`)
 	for i, part := range parts {
 		if i < len(parts)-1 {

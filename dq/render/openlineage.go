@@ -12,8 +12,11 @@ import (
 
 const (
 	producer         = "https://github.com/assay/assay"
-	assertionsSchema = "https://openlineage.io/spec/facets/1-1-0/DataQualityAssertionsDatasetFacet.json#/$defs/DataQualityAssertionsDatasetFacet"
-	metricsSchema    = "https://openlineage.io/spec/facets/1-0-3/DataQualityMetricsInputDatasetFacet.json#/$defs/DataQualityMetricsInputDatasetFacet"
+	facetSpecs       = "https://openlineage.io/spec/facets/"
+	assertionsName   = "DataQualityAssertionsDatasetFacet"
+	assertionsSchema = facetSpecs + "1-1-0/" + assertionsName + ".json#/$defs/" + assertionsName
+	metricsName      = "DataQualityMetricsInputDatasetFacet"
+	metricsSchema    = facetSpecs + "1-0-3/" + metricsName + ".json#/$defs/" + metricsName
 )
 
 type facet struct {
@@ -52,10 +55,10 @@ type metricsFacet struct {
 }
 
 // OpenLineage writes one line of JSON with the facets dataQualityAssertions and dataQualityMetrics.
-// It is the inputFacets of the checked dataset, in a run event that the host sends.
+// Use it as the inputFacets of the checked dataset, in a run event that your program sends.
 //
-// Only a rule that passed is a success, and a disabled one is left out. The metrics come from the rules
-// that saw exactly the suite's rows: those without a sample, groups, a scope or conditions of their own.
+// Only a rule that passed is a success, and disabled rules are left out. The metrics come from the rules
+// that measured exactly the suite's rows: those without a sample, groups, a scope or conditions of their own.
 func OpenLineage(w io.Writer, report *dq.Report) error {
 	if err := checkReports([]*dq.Report{report}); err != nil {
 		return err
@@ -101,12 +104,13 @@ func (m *metricsFacet) add(r dq.Result) {
 	if m.Columns[column] == nil {
 		m.Columns[column] = map[string]any{}
 	}
-	if m.Columns[column][field] = v; r.Kind == rules.KindMedian {
+	m.Columns[column][field] = v
+	if r.Kind == rules.KindMedian {
 		m.Columns[column][field] = map[string]expect.Value{"0.5": v}
 	}
 }
 
-// columnMetric gives the facet's field that a kind of rule fills, and the metric that it comes from.
+// columnMetric returns the facet's field that a kind of rule fills, and the metric that it comes from.
 func columnMetric(kind rules.Kind) (field, metric string) {
 	switch kind {
 	case rules.KindNotNull:

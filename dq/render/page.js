@@ -24,7 +24,8 @@ function filter() {
   const folds = new Map(); // each run or batch with a match, and how many matches come before it
   let shown = 0;
   for (const { node, run, text } of index) {
-    const matches = (!wanted.value || node.dataset.status === wanted.value) && terms.every((term) => text.includes(term));
+    const hasStatus = !wanted.value || node.dataset.status === wanted.value;
+    const matches = hasStatus && terms.every((term) => text.includes(term));
     if (node.hidden === matches) node.hidden = !matches;
     if (!matches) continue;
     for (const fold of [run, node.parentElement]) {
@@ -40,7 +41,7 @@ function filter() {
   document.getElementById("shown").textContent = filtering ? `${shown} of ${index.length} results` : "";
 }
 
-// The page holds a statement once, however many rules share it, and copies it to where it is asked for.
+// The page holds each statement once, even if many rules share it, and copies it when a rule's SQL is opened.
 function showSQL({ target }) {
   const link = target.matches(".sql") && target.querySelector("a");
   if (!link) return;

@@ -17,22 +17,23 @@ import (
 
 const (
 	chartPeriods  = 60
-	chartedRules  = 300  // of a page
-	chartedGroups = 3    // of a rule
-	readGroups    = 1000 // a store gives all of a rule's groups or none, so a rule with more has no chart
+	chartedRules  = 300  // per page
+	chartedGroups = 3    // per rule
+	readGroups    = 1000 // a store returns all of a rule's groups or none, so a rule with more has no chart
 )
 
-// line names the values of one metric over time.
+// line identifies the values of one metric over time.
 type line struct{ rule, group, sample, metric string }
 
 // past is what is known about the periods of one history key. Times are in Unix seconds.
 type past struct {
-	values    map[line]map[int64]history.Reading
-	incidents map[int64]bool
-	results   map[string]map[int64]*ruleView // of the page's own runs, by rule; they alone know their baselines and bands
+	values   map[line]map[int64]history.Reading
+	excluded map[int64]bool
+	// results holds the page's own runs, by rule. The history does not store baselines and bands.
+	results map[string]map[int64]*ruleView
 }
 
-// chartJob is a rule that is to have charts, and the starts of their periods.
+// chartJob is a rule that needs charts, with the start times of their periods.
 type chartJob struct {
 	run     *runView
 	rule    *ruleView
@@ -43,14 +44,15 @@ func keyOf(r *dq.Report) history.Key {
 	return history.Key{Suite: r.Suite, Series: r.Series, Period: r.Period}
 }
 
-// addCharts gives the rules their charts, in two queries for each history key, and says what it left out.
+// addCharts adds charts to the rules, with two queries for each history key. The notice says what it left out.
 func addCharts(ctx context.Context, store history.Store, runs []*runView) (notice string, err error) {
 	jobs, err := chartJobs(runs)
 	if err != nil {
 		return "", err
 	}
 	if len(jobs) > chartedRules {
-		jobs, notice = jobs[:chartedRules], fmt.Sprintf("Only the worst %d results have charts.", chartedRules)
+		jobs = jobs[:chartedRules]
+		notice = fmt.Sprintf("Only the worst %d results have charts.", chartedRules)
 	}
 	byKey := map[history.Key][]chartJob{}
 	for _, j := range jobs {
@@ -99,7 +101,8 @@ func chartJobs(runs []*runView) ([]chartJob, error) {
 func readPast(ctx context.Context, store history.Store, key history.Key, jobs []chartJob) (*past, error) {
 	q := history.PointQuery{Key: key, From: jobs[0].periods[0], To: jobs[0].run.BusinessTime}
 	for _, j := range jobs {
-		q.Rules, q.Metrics = append(q.Rules, j.rule.ID), append(q.Metrics, testedMetrics(j.rule.Result)...)
+		q.Rules = append(q.Rules, j.rule.ID)
+		q.Metrics = append(q.Metrics, testedMetrics(j.rule.Result)...)
 		if j.periods[0].Before(q.From) {
 			q.From = j.periods[0]
 		}
@@ -107,7 +110,8 @@ func readPast(ctx context.Context, store history.Store, key history.Key, jobs []
 			q.To = j.run.BusinessTime
 		}
 	}
-	q.Rules, q.Metrics = sortedSet(q.Rules), sortedSet(q.Metrics)
+	q.Rules = sortedSet(q.Rules)
+	q.Metrics = sortedSet(q.Metrics)
 	readings, err := history.MetricSeries(ctx, store, q)
 	if err != nil {
 		return nil, err
@@ -121,7 +125,7 @@ func readPast(ctx context.Context, store history.Store, key history.Key, jobs []
 		setAt(p.values, line{r.Rule, r.Group, r.Sample, r.Metric}, r.BusinessTime, r)
 	}
 	for _, m := range marks {
-		p.incidents[m.BusinessTime.Unix()] = true
+		p.excluded[m.BusinessTime.Unix()] = true
 	}
 	return p, nil
 }
@@ -145,7 +149,8 @@ func setAt[K comparable, V any](m map[K]map[int64]V, key K, t time.Time, v V) {
 
 func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
 
-// testedMetrics lists the metrics that a rule tests, spelt as they were measured. One without tests records its value.
+// testedMetrics lists the metrics that a rule tests, spelled as they were measured.
+// For a rule without tests, it lists "value".
 func testedMetrics(r dq.Result) (names []string) {
 	for _, t := range terms(r) {
 		name := t.Metric
@@ -185,30 +190,34 @@ func (p *past) charts(j chartJob) (charts []chart) {
 	return charts
 }
 
-// slots gathers each period of a chart. The last is the run's own, which the history may lack or have since replaced.
+// slots collects each period of a chart. The last comes from the run itself, because the history may
+// not have that run, or may have a later one for the period.
 func (p *past) slots(j chartJob, subject dq.Group, metric string) []slot {
 	l := line{rule: j.rule.ID, metric: metric, sample: points.Sample(j.rule.Sample)}
 	if subject.Key != nil {
 		l.group = points.Group(subject.Key)
 	}
-	zone, slots := j.run.BusinessTime.Location(), make([]slot, len(j.periods))
+	zone := j.run.BusinessTime.Location()
+	slots := make([]slot, len(j.periods))
 	for i, start := range j.periods {
-		s := slot{name: display.Period(start, j.run.Period), zone: zone, incident: p.incidents[start.Unix()]}
+		s := slot{name: display.Period(start, j.run.Period), zone: zone, excluded: p.excluded[start.Unix()]}
 		if i == len(slots)-1 {
-			s.value, s.status = subject.Metrics[metric], subject.Status
-			s.take(subject.Verdict, metric)
+			s.value = subject.Metrics[metric]
+			s.status = subject.Status
+			s.addComparisons(subject.Verdict, metric)
 		} else if reading, ok := p.values[l][start.Unix()]; ok {
-			if s.value = points.Value(reading.Point, zone); subject.Key == nil { // a reading has its rule's status, not its group's
+			s.value = points.Value(reading.Point, zone)
+			if subject.Key == nil { // a reading has its rule's status, not its group's
 				s.status = dq.Status(reading.Status)
 			}
-			s.take(verdictOf(p.results[l.rule][start.Unix()], subject), metric)
+			s.addComparisons(verdictOf(p.results[l.rule][start.Unix()], subject), metric)
 		}
 		slots[i] = s
 	}
 	return slots
 }
 
-// verdictOf finds in another run's result the verdict on the same group, or on the whole.
+// verdictOf finds, in another run's result, the verdict for the same group or for the whole rule.
 func verdictOf(r *ruleView, subject dq.Group) dq.Verdict {
 	if r == nil {
 		return dq.Verdict{}

@@ -1,8 +1,11 @@
-// Package render writes reports for people and for other programs: [HTML] and [Markdown] to read,
-// [JUnit] for a CI server, and [OpenLineage] for a catalogue. For JSON, marshal the [dq.Report] itself.
+// Package render writes reports for people and for other programs: [HTML] and [Markdown] for reading,
+// [JUnit] for a CI server, and [OpenLineage] for a data catalog. For JSON, marshal the [dq.Report] itself.
 //
-// In every format, a rule that could not be measured or had no data is set apart from one that
-// passed, and names and values stay text, whatever markup or control characters they hold.
+// A report describes one run of a suite, with a result for each rule. Each function here writes to an
+// io.Writer, and all but OpenLineage accept several reports. A missing or nil report is an error.
+//
+// Every format distinguishes a rule that could not be measured, or had no data, from a rule that passed.
+// Names and values are always shown as text, even if they contain markup or control characters.
 package render
 
 import (
@@ -18,7 +21,7 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// checkReports refuses to write about runs that did not happen, since no failures would read as a pass.
+// checkReports rejects runs that did not happen, because output with no failures would look like a pass.
 func checkReports(reports []*dq.Report) error {
 	if len(reports) == 0 || slices.Contains(reports, nil) {
 		return errors.New("there is no report to write: the suite did not run")
@@ -26,10 +29,11 @@ func checkReports(reports []*dq.Report) error {
 	return nil
 }
 
-// rank orders statuses worst first. One that is not known comes before them all.
+// rank orders statuses worst first. An unknown status comes before all others.
 func rank(s dq.Status) int {
 	return slices.Index([]dq.Status{
-		dq.StatusBlocked, dq.StatusError, dq.StatusFailed, dq.StatusNoData, dq.StatusWarned, dq.StatusPassed, dq.StatusDisabled,
+		dq.StatusBlocked, dq.StatusError, dq.StatusFailed, dq.StatusNoData,
+		dq.StatusWarned, dq.StatusPassed, dq.StatusDisabled,
 	}, s)
 }
 
@@ -75,7 +79,7 @@ func (t tally) String() string {
 	return strings.Join(parts, ", ")
 }
 
-// firstGroups gives up to n of a rule's groups, which come worst first, and a line about the rest.
+// firstGroups returns up to n of a rule's groups, which are sorted worst first, and a line about the rest.
 func firstGroups(r dq.Result, n int) (first []dq.Group, rest string) {
 	if len(r.Groups) <= n {
 		return r.Groups, ""
@@ -119,8 +123,8 @@ func expectation(r dq.Result) string {
 // onlyWarns reports whether a rule would have blocked the run if it were not weak.
 func onlyWarns(r dq.Result) bool { return r.Strength == rules.Weak && !r.Status.OK() }
 
-// terms lists the tests of a rule's expectation and warning. A result that was stored before results
-// had a reason has them only as text.
+// terms lists the tests of a rule's expectation and warning. A result from a version 1 report has no
+// reason, and has its tests only as text.
 func terms(r dq.Result) (all []expect.Term) {
 	if r.Reason != "" {
 		return r.Terms

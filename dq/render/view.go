@@ -15,15 +15,15 @@ import (
 )
 
 const (
-	pageGroups = 500 // of each rule
-	batchRules = 200 // a browser lays out only the batches that are unfolded
-	openRules  = 3   // of a run, if they need attention
+	pageGroups = 500 // per rule
+	batchRules = 200 // a browser lays out only the batches that are expanded
+	openRules  = 3   // how many rules of a run start expanded, if they need attention
 )
 
 // fact is a labelled piece of text.
 type fact struct{ Name, Value string }
 
-func known(facts ...fact) []fact {
+func nonEmpty(facts ...fact) []fact {
 	return slices.DeleteFunc(facts, func(f fact) bool { return f.Value == "" })
 }
 
@@ -64,12 +64,14 @@ type ruleView struct {
 	FirstGroups    []dq.Group
 	OtherGroups    string
 	Charts         []chart
-	NoCharts       string // why not
+	NoCharts       string // why the rule has no charts
 	SQL            []*statementView
 }
 
 func newRunView(r *dq.Report, index int) *runView {
-	v := &runView{Report: r, Name: suiteName(r), When: periodName(r), Tally: tallyResults(r.Results), Facts: runFacts(r)}
+	v := &runView{
+		Report: r, Name: suiteName(r), When: periodName(r), Tally: tallyResults(r.Results), Facts: runFacts(r),
+	}
 	byRule := map[string][]*statementView{}
 	for i, s := range r.Statements {
 		statement := &statementView{s, fmt.Sprintf("sql-%d-%d", index+1, i+1), took(s.Duration), i + 1}
@@ -80,7 +82,8 @@ func newRunView(r *dq.Report, index int) *runView {
 	}
 	for i, result := range r.WorstFirst() {
 		rule := newRuleView(result)
-		rule.SQL, rule.Open = byRule[result.ID], i < openRules && needsAttention(result.Status)
+		rule.SQL = byRule[result.ID]
+		rule.Open = i < openRules && needsAttention(result.Status)
 		v.Rules = append(v.Rules, rule)
 	}
 	for rules := range slices.Chunk(v.Rules, batchRules) {
@@ -104,15 +107,21 @@ func took(d time.Duration) string {
 func runFacts(r *dq.Report) []fact {
 	started := ""
 	if !r.Started.IsZero() {
-		started = r.Started.In(r.BusinessTime.Location()).Format("2006-01-02 15:04:05 -07:00") + ", took " + took(r.Finished.Sub(r.Started))
+		start := r.Started.In(r.BusinessTime.Location()).Format("2006-01-02 15:04:05 -07:00")
+		started = start + ", took " + took(r.Finished.Sub(r.Started))
 	}
 	trigger := string(r.Trigger)
 	if r.Backfill {
 		trigger += ", backfill"
 	}
-	return known(
-		fact{"Table", r.Table}, fact{"Source", r.Source}, fact{"Owner", r.Owner}, fact{"Tags", strings.Join(r.Tags, ", ")},
-		fact{"Trigger", trigger}, fact{"Started", started}, fact{"Run", r.ID},
+	return nonEmpty(
+		fact{"Table", r.Table},
+		fact{"Source", r.Source},
+		fact{"Owner", r.Owner},
+		fact{"Tags", strings.Join(r.Tags, ", ")},
+		fact{"Trigger", trigger},
+		fact{"Started", started},
+		fact{"Run", r.ID},
 	)
 }
 
@@ -120,7 +129,10 @@ func dimensions(r *dq.Report) []dimensionView {
 	byName := map[string]dimensionView{}
 	for _, result := range r.Results {
 		name := string(result.Dimension)
-		if d, seen := byName[name]; name != "" && result.Status != dq.StatusDisabled && (!seen || rank(result.Status) < rank(d.Worst)) {
+		if name == "" || result.Status == dq.StatusDisabled {
+			continue
+		}
+		if d, seen := byName[name]; !seen || rank(result.Status) < rank(d.Worst) {
 			d = dimensionView{Name: name, Worst: result.Status}
 			if score, ok := r.Scores[result.Dimension]; ok {
 				d.Score = &score
@@ -140,9 +152,14 @@ func newRuleView(r dq.Result) *ruleView {
 	if r.Score != nil {
 		score = display.Score(*r.Score)
 	}
-	v.Facts = known(
-		fact{"Kind", string(r.Kind)}, fact{"Columns", strings.Join(r.Columns, ", ")}, fact{"Where", strings.Join(r.Where, "; ")},
-		fact{"Strength", string(r.Strength)}, fact{"Dimension", string(r.Dimension)}, fact{"Score", score}, fact{"Tags", strings.Join(r.Tags, ", ")},
+	v.Facts = nonEmpty(
+		fact{"Kind", string(r.Kind)},
+		fact{"Columns", strings.Join(r.Columns, ", ")},
+		fact{"Where", strings.Join(r.Where, "; ")},
+		fact{"Strength", string(r.Strength)},
+		fact{"Dimension", string(r.Dimension)},
+		fact{"Score", score},
+		fact{"Tags", strings.Join(r.Tags, ", ")},
 	)
 	tests := terms(r)
 	for _, name := range slices.Sorted(maps.Keys(r.Metrics)) {
@@ -157,10 +174,12 @@ func newRuleView(r dq.Result) *ruleView {
 	return v
 }
 
-// cell quotes text whose fault would not show otherwise: it is empty, or has stray spaces or control characters.
+// cell quotes text whose problem would otherwise be invisible: it is empty, starts or ends with a space,
+// or has control characters.
 func cell(v expect.Value) string {
 	text := v.String()
-	if text == "" || text != strings.TrimSpace(text) || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
+	unprintable := func(r rune) bool { return !unicode.IsPrint(r) }
+	if text == "" || text != strings.TrimSpace(text) || strings.ContainsFunc(text, unprintable) {
 		return display.Quoted(text)
 	}
 	return display.Value(text)
