@@ -19,7 +19,7 @@ var knownVersion = regexp.MustCompile(`^[vV]?3\.([012])(\.\d+)?$`)
 // document is one contract of a file.
 type document struct {
 	element
-	minor   int // of the version 3.x
+	minor   int // the x of version 3.x
 	objects []*object
 	index   index[*object]
 }
@@ -34,13 +34,14 @@ func (r *reader) readContract(root *field.Node) {
 	for _, level := range items(m["slaProperties"]) {
 		d.omit(level.Mistakef("the service level %.80q is not checked", text(peek(level, "property"))))
 	}
-	for _, n := range items(m["schema"]) { // all are declared first, since a relationship may point ahead
+	for _, n := range items(m["schema"]) { // declare all first, because a relationship may refer to a later one
 		d.declareObject(n)
 	}
 	for _, o := range d.objects {
 		o.addRules()
 	}
-	owner, tags := ownerOf(m["team"]), texts(m["tags"])
+	owner := ownerOf(m["team"])
+	tags := texts(m["tags"])
 	for _, o := range d.objects {
 		if len(o.suite.Rules) == 0 {
 			o.omit(o.at.Mistakef("it has nothing that can be checked, so it has no suite"))
@@ -49,7 +50,8 @@ func (r *reader) readContract(root *field.Node) {
 		if !r.spend(len(tags)*16, o.at) {
 			return
 		}
-		o.suite.Owner, o.suite.Tags = owner, slices.Compact(slices.Sorted(slices.Values(slices.Concat(tags, o.suite.Tags))))
+		o.suite.Owner = owner
+		o.suite.Tags = slices.Compact(slices.Sorted(slices.Values(slices.Concat(tags, o.suite.Tags))))
 		if err := o.suite.Validate(dq.WithLimits(r.limits.Suite)); err != nil {
 			r.refuseAs(err, o.at)
 		}
@@ -60,7 +62,7 @@ func (r *reader) readContract(root *field.Node) {
 	}
 }
 
-// keys gives the keys that the contract's version has.
+// keys returns the keys that are valid in the contract's version.
 func (d *document) keys(always, sinceV32 string) string {
 	if d.minor < 2 {
 		return always
@@ -80,23 +82,25 @@ func (d *document) checkHeader(root *field.Node) bool {
 	case version == nil:
 		d.refuse(root.Mistakef("the contract has no apiVersion; add one, such as v3.1.0"))
 	case known == nil:
-		d.refuse(version.Mistakef("the contract has the apiVersion %.80q, and this program reads v3.0 to v3.2", version.Text))
+		const format = "the contract has the apiVersion %.80q, and this program reads v3.0 to v3.2"
+		d.refuse(version.Mistakef(format, version.Text))
 	default:
 		d.minor, _ = strconv.Atoi(known[1])
 	}
 	return !d.refused()
 }
 
-// omitServers lists only what bears on which table is checked. The connection is always the host's.
+// omitServers lists only the settings that affect which table is checked. The caller always provides the connection.
 func (d *document) omitServers(servers *field.Node) {
 	for _, server := range items(servers) {
 		if schema := peek(server, "schema"); schema != nil && d.schema == "" {
-			d.omit(schema.Mistakef("the server's schema %.80q is not used: tables are looked up in the connection's own", text(schema)))
+			const why = "tables are looked up in the connection's schema"
+			d.omit(schema.Mistakef("the server's schema %.80q is not used: %s", text(schema), why))
 		}
 	}
 }
 
-// ownerOf gives the member who is the owner today, or else the team's name. In v3.0 a team is only its members.
+// ownerOf returns the member who is the current owner, or else the team's name. In v3.0 a team is a list of members.
 func ownerOf(team *field.Node) string {
 	if team == nil {
 		return ""
@@ -113,11 +117,12 @@ func ownerOf(team *field.Node) string {
 	return text(peek(team, "name"))
 }
 
-// index finds objects or properties as references name them. What is declared first wins.
+// index finds objects or properties by the names that references use. The first declaration wins.
 type index[T comparable] struct{ byID, byName, byPhysicalName map[string]T }
 
 func (x *index[T]) add(m mapping, item T) {
-	for key, items := range map[string]*map[string]T{"id": &x.byID, "name": &x.byName, "physicalName": &x.byPhysicalName} {
+	byKey := map[string]*map[string]T{"id": &x.byID, "name": &x.byName, "physicalName": &x.byPhysicalName}
+	for key, items := range byKey {
 		if *items == nil {
 			*items = map[string]T{}
 		}

@@ -7,10 +7,11 @@ import (
 
 const enumKeys = `value label id description tags customProperties authoritativeDefinitions`
 
-// addEnum reads the allowed values, each a mapping with a value or, as in JSON Schema, the value alone.
+// addEnum reads the allowed values. Each is a mapping with a value or, as in JSON Schema, only the value.
 func (p *property) addEnum(enum *field.Node) {
 	list := *enum
-	list.Form, list.Items = field.List, nil
+	list.Form = field.List
+	list.Items = nil
 	for _, entry := range enum.AsList() {
 		value := entry
 		if entry.Form == field.Map {
@@ -28,7 +29,7 @@ func (p *property) addEnum(enum *field.Node) {
 	}
 }
 
-// enumValue gives an entry's value, which may be null, or nil if it has none.
+// enumValue returns an entry's value, which may be null. It returns nil if the entry has no value.
 func (p *property) enumValue(entry *field.Node) *field.Node {
 	if len(entry.Entries) > 1 {
 		p.mapping(entry, enumKeys) // to list the keys that are not known

@@ -6,10 +6,11 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// libraryRules gives the rule for one of the standard's metrics, or for a rule of v3.0 that means the same.
+// libraryRules returns the rules for one of the standard's metrics, or for the equivalent rule of v3.0.
 func (q quality) libraryRules(n *field.Node) ([]rules.Spec, error) {
 	metric, err := field.Choose(n, "metric", []string{
-		"nullValues", "missingValues", "invalidValues", "duplicateValues", "rowCount", "nullCheck", "nullCount", "validValues", "duplicateCount",
+		"nullValues", "missingValues", "invalidValues", "duplicateValues", "rowCount",
+		"nullCheck", "nullCount", "validValues", "duplicateCount",
 	})
 	if err != nil {
 		return nil, err
@@ -23,8 +24,9 @@ func (q quality) libraryRules(n *field.Node) ([]rules.Spec, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(specs) > 1 && !demandsNone(condition) {
-		return nil, q.at.Mistakef("with both validValues and a pattern, only mustBe: 0 can be checked; make it two rules")
+	if len(specs) > 1 && !requiresZero(condition) {
+		const fix = "make it two rules"
+		return nil, q.at.Mistakef("with both validValues and a pattern, only mustBe: 0 can be checked; %s", fix)
 	}
 	for i := range specs {
 		specs[i].Expect = condition
@@ -33,7 +35,7 @@ func (q quality) libraryRules(n *field.Node) ([]rules.Spec, error) {
 	return specs, nil
 }
 
-// measures says what a metric counts, and takes the arguments that it uses out of the mapping.
+// measures returns the rules that count a metric, and removes the arguments that it uses from the mapping.
 func (q quality) measures(metric string, arguments mapping) (specs []rules.Spec, err error) {
 	take := func(key string) *field.Node {
 		defer delete(arguments, key)
@@ -72,7 +74,7 @@ func (q quality) measures(metric string, arguments mapping) (specs []rules.Spec,
 	return specs, err
 }
 
-// key gives the properties whose duplicates are counted.
+// key returns the properties whose duplicates are counted.
 func (q quality) key(names *field.Node) (key []*property, err error) {
 	for _, n := range items(names) {
 		p := q.object.propertyNamed(text(n))
@@ -87,10 +89,11 @@ func (q quality) key(names *field.Node) (key []*property, err error) {
 	case q.own != nil:
 		return []*property{q.own}, nil
 	}
-	return nil, q.at.Mistakef("on an object, it needs the properties whose duplicates to count among its arguments")
+	return nil, q.at.Mistakef("on an object, its arguments must list the properties whose duplicates are counted")
 }
 
-// listedValues keeps as text whatever a number would change, such as 010, for the column's type to read.
+// listedValues keeps a value as text if reading it as a number would change it, such as 010.
+// The column's type then decides how it is read.
 func listedValues(list *field.Node) (values []expect.Value, err error) {
 	for _, n := range list.AsList() {
 		if n.Form == field.List || n.Form == field.Map {
@@ -120,7 +123,7 @@ func (q quality) libraryCondition(metric string) (c expect.Condition, err error)
 	case n != nil && !known:
 		return c, n.Wanted("the unit rows or percent")
 	case metric == "rowCount" && isShare:
-		return c, n.Mistakef("rowCount has nothing to be a percent of")
+		return c, n.Mistakef("rowCount cannot be a percent, because it has no total to compare with")
 	case metric == "rowCount":
 		return q.condition("value", readNumber)
 	case (metric == "validValues" || metric == "nullCheck") && !q.hasOperator():
@@ -130,12 +133,13 @@ func (q quality) libraryCondition(metric string) (c expect.Condition, err error)
 	default:
 		c, err = q.condition("failed", readNumber)
 	}
-	if err == nil && metric == "validValues" && !demandsNone(c) {
-		err = q.at.Mistakef("the standard does not say whether validValues counts the valid rows or the others; use the metric invalidValues")
+	if err == nil && metric == "validValues" && !requiresZero(c) {
+		const problem = "the standard does not say whether validValues counts the valid rows or the others"
+		err = q.at.Mistakef("%s; use the metric invalidValues", problem)
 	}
 	return c, err
 }
 
-func demandsNone(c expect.Condition) bool {
+func requiresZero(c expect.Condition) bool {
 	return c.String() == "failed = 0" || c.String() == "fail_rate = 0%"
 }

@@ -24,7 +24,7 @@ func read(t *testing.T, text string) odcs.Contract {
 	return c
 }
 
-// onProperty gives a contract on the table t, in which line 6 is a property.
+// onProperty returns a contract on the table t, in which line 6 is a property.
 func onProperty(fields string) string {
 	return header + "schema:\n- name: t\n  properties:\n  - {" + fields + "}\n"
 }
@@ -109,7 +109,7 @@ func TestWhatEachRuleCounts(t *testing.T) {
 
 func TestOperators(t *testing.T) {
 	db := open(t, tenRows)
-	// Each says what becomes of a count of 9, 10 and 11.
+	// Each case gives the verdicts for counts of 9, 10 and 11.
 	for operator, want := range map[string]string{
 		"mustBe: 10":                               "failed passed failed",
 		"mustNotBe: 10":                            "passed failed passed",

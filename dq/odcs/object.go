@@ -23,7 +23,7 @@ const (
 		transformSourceObjects transformLogic transformDescription`
 )
 
-// object is a table of the contract, and the suite that it is becoming.
+// object is a table of the contract, and the suite that is being built for it.
 type object struct {
 	element
 	document   *document
@@ -32,12 +32,12 @@ type object struct {
 	properties []*property
 	index      index[*property]
 
-	writtenTable          string // without the quotes that keep its case, as rule IDs have it
-	qualifier             string // what stands before the table's last dot, in SQL
+	writtenTable          string // as in rule IDs, without the quotes that keep its letter case
+	qualifier             string // the SQL before the last dot of the table's name
 	schemaName, tableName string // the last two parts, without quotes
 
 	suite dq.Suite
-	uses  map[string]int // of each rule ID
+	uses  map[string]int // how many times each rule ID is used
 }
 
 // property is a column of an object.
@@ -70,7 +70,8 @@ func (d *document) declareObject(n *field.Node) {
 	for _, n := range items(o.fields["properties"]) {
 		o.declareProperty(n)
 	}
-	d.named[name], d.objects = true, append(d.objects, o)
+	d.named[name] = true
+	d.objects = append(d.objects, o)
 	d.index.add(o.fields, o)
 }
 
@@ -89,7 +90,7 @@ func (o *object) declareProperty(n *field.Node) {
 	}
 }
 
-// propertyNamed finds a property by its name or, failing that, by its column's.
+// propertyNamed finds a property by its name, or else by its column's name.
 func (o *object) propertyNamed(name string) *property {
 	return cmp.Or(o.index.byName[name], o.index.byPhysicalName[name])
 }
@@ -102,7 +103,7 @@ func columnsOf(properties ...*property) []string {
 	return columns
 }
 
-// addRules puts the constraints before the quality rules, so that adding one of those changes no constraint's ID.
+// addRules puts the constraints before the quality rules, so that a new quality rule never changes a constraint's ID.
 func (o *object) addRules() {
 	o.addSchema()
 	o.addPrimaryKey()
@@ -135,8 +136,10 @@ func (o *object) addPrimaryKey() {
 		}
 		return math.MaxInt
 	}
-	if slices.SortStableFunc(key, func(a, b *property) int { return cmp.Compare(position(a), position(b)) }); key != nil {
-		o.add(o.element, key[0].fields["primaryKey"], rules.Spec{Kind: rules.KindPrimaryKey, Columns: columnsOf(key...)})
+	slices.SortStableFunc(key, func(a, b *property) int { return cmp.Compare(position(a), position(b)) })
+	if key != nil {
+		spec := rules.Spec{Kind: rules.KindPrimaryKey, Columns: columnsOf(key...)}
+		o.add(o.element, key[0].fields["primaryKey"], spec)
 	}
 }
 
@@ -154,8 +157,9 @@ func (p *property) addConstraints() {
 	for _, n := range items(p.fields["relationships"]) {
 		p.object.addRelationship(p.element, p, n)
 	}
-	if nested := p.fields.first("properties", "items", "map"); nested != nil && len(nested.Items)+len(nested.Entries) > 0 {
-		p.omit(nested.Mistakef("what it holds is not checked, since rules reach columns and not their parts"))
+	nested := p.fields.first("properties", "items", "map")
+	if nested != nil && len(nested.Items)+len(nested.Entries) > 0 {
+		p.omit(nested.Mistakef("its nested values are not checked, since rules apply only to whole columns"))
 	}
 }
 
@@ -164,7 +168,7 @@ func (p *property) add(at *field.Node, spec rules.Spec) {
 	p.object.add(p.element, at, spec)
 }
 
-// add puts a rule into the suite under an ID of its own, or lists why it is not valid.
+// add adds a rule to the suite with a unique ID, or lists why the rule is not valid.
 func (o *object) add(of element, at *field.Node, spec rules.Spec) {
 	if !o.spend(0, at) {
 		return
@@ -183,8 +187,11 @@ func (o *object) add(of element, at *field.Node, spec rules.Spec) {
 			of.addWarning(at.Mistakef("%s", w.Message))
 		}
 	}
-	for id := spec.ID(); o.uses[spec.ID()] > 0; spec.Name = fmt.Sprintf("%s #%d", id, o.uses[id]) {
+	id := spec.ID()
+	for o.uses[spec.ID()] > 0 {
 		o.uses[id]++
+		spec.Name = fmt.Sprintf("%s #%d", id, o.uses[id])
 	}
-	o.uses[spec.ID()], o.suite.Rules = 1, append(o.suite.Rules, spec)
+	o.uses[spec.ID()] = 1
+	o.suite.Rules = append(o.suite.Rules, spec)
 }

@@ -1,8 +1,11 @@
-// Package odcs makes suites of a data contract in the Open Data Contract Standard, v3.0 to v3.2.
+// Package odcs converts a data contract in the Open Data Contract Standard, v3.0 to v3.2, to suites.
 //
-// Each object of the contract's schema becomes a suite. Whatever the contract demands that no rule
-// checks is listed in [Contract.Omissions]; a program that must enforce all of it treats any as an
-// error. The mapping is described in docs/contracts.md.
+// A contract's schema lists objects, which are tables, and their properties, which are columns.
+// Each object becomes a suite. Its constraints, relationships and quality rules become the suite's rules.
+//
+// An [Omission] is a requirement of the contract that no rule checks. Omissions are not errors: they are
+// listed in [Contract.Omissions]. A program that must enforce the whole contract should treat any
+// omission as an error. The mapping is described in docs/contracts.md.
 package odcs
 
 import (
@@ -18,24 +21,25 @@ import (
 	"github.com/assay/assay/dq/internal/formats/syntax"
 )
 
-// ErrNotContract marks a file that is YAML or JSON, but of some other sort than a contract.
-var ErrNotContract = errors.New("this is not a data contract: it needs kind: DataContract, and an apiVersion such as v3.1.0")
+// ErrNotContract means that a file is YAML or JSON, but is not a data contract.
+var ErrNotContract = errors.New(
+	"this is not a data contract: it needs kind: DataContract, and an apiVersion such as v3.1.0")
 
-// Contract is what a data contract asks of its data.
+// Contract holds the requirements of a data contract.
 type Contract struct {
-	Suites    []dq.Suite // each valid, as by [dq.Suite.Validate], and each rule a rules.Spec
-	Omissions []Omission // in the order of their lines
+	Suites    []dq.Suite // each is valid according to [dq.Suite.Validate], and each rule is a rules.Spec
+	Omissions []Omission // in line order
 }
 
-// Omission is a part of a contract that the suites do not carry out.
+// Omission is a part of a contract that the suites do not check.
 type Omission struct {
 	File         string // empty for a reader without a name
-	Line, Column int    // from 1
+	Line, Column int    // starting at 1
 	Element      string // such as "orders" or "orders.email"; empty for the contract as a whole
 	Message      string // what is left out, and why
 }
 
-// String gives the omission as a compiler would: file:line:column: element: message.
+// String formats the omission like a compiler message: file:line:column: element: message.
 func (o Omission) String() string {
 	text := strings.TrimPrefix(fmt.Sprintf("%s:%d:%d: ", o.File, o.Line, o.Column), ":")
 	if o.Element != "" {
@@ -44,35 +48,43 @@ func (o Omission) String() string {
 	return display.Line(text + o.Message)
 }
 
-// Limits bound what is read. Past one, the answer is a quick error that names it.
-// A field that is not above zero has its default.
+// Limits restricts the size of a contract. If a limit is exceeded, reading stops early with an error
+// that names it. A field that is zero or negative uses its default.
 type Limits struct {
-	FileBytes     int       // 32 MiB
-	ExpandedBytes int       // with aliases written out, and 1 KiB for each rule and omission; 256 MiB
-	Nesting       int       // levels of lists and mappings; 100
-	Suite         dq.Limits // under which each suite is validated
+	// FileBytes limits the size of the file. The default is 32 MiB.
+	FileBytes int
+	// ExpandedBytes limits the size after YAML aliases are expanded, plus 1 KiB for each rule and
+	// omission. The default is 256 MiB.
+	ExpandedBytes int
+	// Nesting limits the depth of lists and mappings. The default is 100.
+	Nesting int
+	// Suite holds the limits with which each suite is validated.
+	Suite dq.Limits
 }
 
 // Option changes how a contract is read.
 type Option struct{ apply func(*reader) }
 
-// WithLimits raises or lowers the limits.
+// WithLimits replaces the default [Limits].
 func WithLimits(l Limits) Option { return Option{func(r *reader) { r.limits = l }} }
 
-// WithSchema puts a database schema, written as in SQL, before each table's name that has none.
+// WithSchema adds a database schema, written as in SQL, to each table name that has none.
+// By default such a table is looked up in the connection's schema.
 func WithSchema(name string) Option { return Option{func(r *reader) { r.schema = name }} }
 
-// WithWarnings has reading call warn with advice about what is carried out, but perhaps not as its author
-// meant: that of [dq.Suite.Warnings], and a placeholder that stays text. Each comes with its place, in the
-// form of an [Omission], but is not among [Contract.Omissions]. It is called only if reading succeeds.
+// WithWarnings calls warn for each part of the contract that is checked, but perhaps not as its author
+// meant. These are the warnings of [dq.Suite.Warnings], and placeholders that are not filled in.
+// A warning has the form of an [Omission], with its place, but is not listed in [Contract.Omissions].
+// The function is called only if reading succeeds. By default warnings are not reported.
 func WithWarnings(warn func(Omission)) Option { return Option{func(r *reader) { r.warn = warn }} }
 
 // Read reads a contract in YAML or JSON. It never follows a reference to another file or address.
 //
-// If the file is no usable contract, nothing is returned, and the error gives each mistake's place and
-// matches [dq.ErrInvalid]. A contract that asks nothing of its data gives no suites and no error.
+// If the file is not a usable contract, Read returns no suites. The error gives the place of each mistake,
+// and matches [dq.ErrInvalid]. A contract with no requirements for its data gives no suites and no error.
 func Read(from io.Reader, options ...Option) (Contract, error) {
-	r, name := newReader(options), ""
+	r := newReader(options)
+	name := ""
 	if named, ok := from.(interface{ Name() string }); ok {
 		name = named.Name()
 	}
@@ -83,8 +95,10 @@ func Read(from io.Reader, options ...Option) (Contract, error) {
 	for _, mistake := range file.Mistakes {
 		r.refuse(mistake)
 	}
-	if r.refused() && len(file.Roots) > 0 && peek(file.Roots[0], "apiVersion") == nil && peek(file.Roots[0], "kind") == nil {
-		r.refuseAs(ErrNotContract, file.Roots[0])
+	if r.refused() && len(file.Roots) > 0 {
+		if first := file.Roots[0]; peek(first, "apiVersion") == nil && peek(first, "kind") == nil {
+			r.refuseAs(ErrNotContract, first)
+		}
 	}
 	if len(file.Roots) == 0 && !r.refused() {
 		r.refuseAs(ErrNotContract, &field.Node{File: name, Line: 1, Column: 1})

@@ -7,7 +7,8 @@ import (
 	"github.com/assay/assay/expect"
 )
 
-const operatorKeys = `mustBe mustNotBe mustBeGreaterThan mustBeGreaterOrEqualTo mustBeLessThan mustBeLessOrEqualTo mustBeBetween mustNotBeBetween`
+const operatorKeys = `mustBe mustNotBe mustBeGreaterThan mustBeGreaterOrEqualTo
+	mustBeLessThan mustBeLessOrEqualTo mustBeBetween mustNotBeBetween`
 
 type operandReader func(*field.Node) (expect.Value, error)
 
@@ -70,14 +71,15 @@ func test(operator string, n *field.Node, read operandReader) (expect.Condition,
 	}[operator](v), err
 }
 
-// rangeTest leaves both ends outside the range: the standard defines mustBeBetween as greater than and less than.
+// rangeTest excludes both ends, because the standard defines mustBeBetween as greater than and less than.
 func rangeTest(inside bool, n *field.Node, read operandReader) (c expect.Condition, err error) {
 	if len(n.Items) != 2 {
 		return c, n.Mistakef("a range is a list of two numbers")
 	}
 	var ends [2]expect.Value
 	for i, item := range n.Items {
-		if ends[i], err = read(item); err != nil {
+		ends[i], err = read(item)
+		if err != nil {
 			return c, err
 		}
 	}

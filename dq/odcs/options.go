@@ -20,7 +20,8 @@ import (
 const (
 	vectorOptions    = `dimensions elementType normalized distanceMetric embeddingModel embeddingModelVersion`
 	uncheckedOptions = `timezone minItems maxItems uniqueItems minProperties maxProperties required`
-	optionKeys       = `minimum maximum exclusiveMinimum exclusiveMaximum minLength maxLength pattern format multipleOf defaultTimezone ` + uncheckedOptions
+	optionKeys       = `minimum maximum exclusiveMinimum exclusiveMaximum minLength maxLength
+		pattern format multipleOf defaultTimezone ` + uncheckedOptions
 )
 
 func (p *property) addTypeOptions() {
@@ -53,7 +54,7 @@ func patternRule(n *field.Node) rules.Spec {
 	return rules.Spec{Kind: rules.KindContains, Args: rules.Args{Pattern: sqltext.Escape(text(n))}}
 }
 
-// bound reads a number, date or time. It is NULL if there is none, or none that can be used.
+// bound reads a number, date or time. It returns NULL if the value is missing or cannot be used.
 func (p *property) bound(m mapping, key string) expect.Value {
 	if m[key] == nil {
 		return expect.Value{}
@@ -63,7 +64,8 @@ func (p *property) bound(m mapping, key string) expect.Value {
 			return v
 		}
 	}
-	p.omitAs(key+" is not checked", m[key].Wanted("a number such as 1234.5, or a date such as 2026-01-05 with or without a time"))
+	const wanted = "a number such as 1234.5, or a date such as 2026-01-05 with or without a time"
+	p.omitAs(key+" is not checked", m[key].Wanted(wanted))
 	return expect.Value{}
 }
 
@@ -73,13 +75,17 @@ type end struct {
 	exclusive bool
 }
 
-// ends reads one side of a range. The exclusive key is a flag on the other in v3.0, and a bound of its own in v3.1.
+// ends reads one side of a range. In v3.0 the exclusive key is a flag on the inclusive one. In v3.1 it is a bound.
 func (p *property) ends(m mapping, inclusiveKey, exclusiveKey string) []end {
 	ends := []end{{value: p.bound(m, inclusiveKey)}}
 	if flag, isFlag := oneOf(m[exclusiveKey], "true", "false"); !isFlag {
 		ends = append(ends, end{p.bound(m, exclusiveKey), true})
-	} else if ends[0].exclusive = flag == "true"; ends[0].exclusive && m[inclusiveKey] == nil {
-		p.omit(m[exclusiveKey].Mistakef("%s is not checked, since there is no %s to exclude", exclusiveKey, inclusiveKey))
+	} else {
+		ends[0].exclusive = flag == "true"
+		if ends[0].exclusive && m[inclusiveKey] == nil {
+			const format = "%s is not checked, since there is no %s to exclude"
+			p.omit(m[exclusiveKey].Mistakef(format, exclusiveKey, inclusiveKey))
+		}
 	}
 	return slices.DeleteFunc(ends, func(e end) bool { return e.value.IsNull() })
 }
@@ -88,10 +94,12 @@ func (p *property) addRange(m mapping) {
 	lows, highs := p.ends(m, "minimum", "exclusiveMinimum"), p.ends(m, "maximum", "exclusiveMaximum")
 	ranges := make([]rules.Args, max(len(lows), len(highs)))
 	for i, low := range lows {
-		ranges[i].Min, ranges[i].MinExclusive = low.value, low.exclusive
+		ranges[i].Min = low.value
+		ranges[i].MinExclusive = low.exclusive
 	}
 	for i, high := range highs {
-		ranges[i].Max, ranges[i].MaxExclusive = high.value, high.exclusive
+		ranges[i].Max = high.value
+		ranges[i].MaxExclusive = high.exclusive
 	}
 	at := m.first("minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum")
 	for _, args := range ranges {
@@ -100,12 +108,13 @@ func (p *property) addRange(m mapping) {
 	hasClock := func(e end) bool {
 		return e.value.Type() == expect.TypeTimestamp || e.value.Type() == expect.TypeInstant
 	}
-	if len(ranges) > 0 && (p.logicalType() == "timestamp" || slices.ContainsFunc(slices.Concat(lows, highs), hasClock)) {
+	needsZone := p.logicalType() == "timestamp" || slices.ContainsFunc(slices.Concat(lows, highs), hasClock)
+	if len(ranges) > 0 && needsZone {
 		p.useZone(cmp.Or(m["defaultTimezone"], at), cmp.Or(text(m["defaultTimezone"]), "UTC"))
 	}
 }
 
-// useZone has times without a zone read as the contract means them, as far as a suite's one zone allows.
+// useZone sets the zone in which times without a zone are read. A suite has only one, so the first wins.
 func (p *property) useZone(at *field.Node, zone string) {
 	suite := &p.object.suite
 	if zone == "Etc/UTC" {
@@ -113,8 +122,12 @@ func (p *property) useZone(at *field.Node, zone string) {
 	}
 	if _, err := period.LoadZone(zone); err != nil {
 		p.omit(at.Mistakef("defaultTimezone is not used: %.200v", err))
-	} else if suite.Timezone = cmp.Or(suite.Timezone, zone); suite.Timezone != zone {
-		p.omit(at.Mistakef("its times without a zone are read in %s and not in %s, since a suite has one zone", suite.Timezone, zone))
+		return
+	}
+	suite.Timezone = cmp.Or(suite.Timezone, zone)
+	if suite.Timezone != zone {
+		const format = "its times without a zone are read in %s and not in %s, since a suite has one zone"
+		p.omit(at.Mistakef(format, suite.Timezone, zone))
 	}
 }
 
@@ -127,12 +140,15 @@ func (p *property) addFormat(n *field.Node) {
 		p.add(n, rules.Spec{Kind: rules.KindDateFormat, Args: rules.Args{Layouts: []string{n.Text}}})
 	} else if m := integerFormat.FindStringSubmatch(strings.ToLower(text(n))); m != nil {
 		bits, _ := strconv.Atoi(m[2])
-		low, count := new(big.Int), new(big.Int).Lsh(big.NewInt(1), uint(bits))
+		low := new(big.Int)
+		count := new(big.Int).Lsh(big.NewInt(1), uint(bits))
 		if m[1] == "i" {
 			low.Neg(low.Rsh(count, 1))
 		}
 		high := count.Add(count, low).Sub(count, big.NewInt(1))
-		p.add(n, rules.Spec{Kind: rules.KindBetween, Name: fmt.Sprintf("%s(%s)", m[0], p.column), Args: rules.Args{Min: expect.ValueOf(low), Max: expect.ValueOf(high)}})
+		name := fmt.Sprintf("%s(%s)", m[0], p.column)
+		bounds := rules.Args{Min: expect.ValueOf(low), Max: expect.ValueOf(high)}
+		p.add(n, rules.Spec{Kind: rules.KindBetween, Name: name, Args: bounds})
 	} else {
 		p.omit(n.Mistakef("the format %.80q is not checked", n.Text))
 	}
@@ -145,5 +161,6 @@ func (p *property) addMultiple(at *field.Node, step expect.Value) {
 	}
 	// SQLite's % drops a fraction, and its integer columns can hold one.
 	condition := fmt.Sprintf("${target_column} %% %s = 0 and ${target_column} = round(${target_column})", step)
-	p.add(at, rules.Spec{Kind: rules.KindSatisfies, Name: fmt.Sprintf("multipleOf(%s)", p.column), Args: rules.Args{SQL: condition}})
+	name := fmt.Sprintf("multipleOf(%s)", p.column)
+	p.add(at, rules.Spec{Kind: rules.KindSatisfies, Name: name, Args: rules.Args{SQL: condition}})
 }

@@ -60,7 +60,7 @@ func TestWhatVersion32AsksThatIsNotCheckedIsListed(t *testing.T) {
 	for property, want := range map[string]string{
 		"{name: x, enum: []}":                                  "the list is empty",
 		"{name: x, enum: [{value: a}, {label: b}]}":            "has no value",
-		"{name: x, map: {key: {required: true}}}":              "what it holds is not checked",
+		"{name: x, map: {key: {required: true}}}":              "its nested values are not checked",
 		"{name: x, logicalTypeOptions: {dimensions: 3}}":       "dimensions is not checked",
 		"{name: total, semanticType: measure, required: true}": "is an aggregate",
 	} {

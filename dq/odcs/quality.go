@@ -10,13 +10,14 @@ import (
 )
 
 const qualityKeys = `metric query type rule arguments validValues pattern unit severity dimension ` + operatorKeys + `
-	id name description tags engine implementation schedule scheduler method businessImpact authoritativeDefinitions customProperties`
+	id name description tags engine implementation schedule scheduler method businessImpact
+	authoritativeDefinitions customProperties`
 
 // quality is one entry of a quality list.
 type quality struct {
 	element
 	object *object
-	own    *property // nil if the entry is the object's
+	own    *property // nil if the entry belongs to the object
 	at     *field.Node
 	fields mapping
 }
@@ -29,34 +30,38 @@ func (o *object) addQuality(of element, own *property, n *field.Node) {
 	}
 	for _, spec := range specs {
 		spec.Name = strings.TrimSpace(text(q.fields.first("id", "name")))
-		spec.Description, spec.Tags = sqltext.Escape(text(q.fields["description"])), texts(q.fields["tags"])
-		spec.Strength, spec.Dimension = q.strength(), q.dimension()
+		spec.Description = sqltext.Escape(text(q.fields["description"]))
+		spec.Tags = texts(q.fields["tags"])
+		spec.Strength = q.strength()
+		spec.Dimension = q.dimension()
 		o.add(of, n, spec)
 	}
 	if schedule := q.fields["schedule"]; schedule != nil {
-		of.omit(schedule.Mistakef("the schedule %.80q is not kept: the rule runs whenever its suite does", schedule.Text))
+		const why = "the rule runs whenever its suite does"
+		of.omit(schedule.Mistakef("the schedule %.80q is not used: %s", schedule.Text, why))
 	}
 }
 
 func (q quality) rules() ([]rules.Spec, error) {
-	sort := "library"
+	category := "library"
 	if q.fields["query"] != nil {
-		sort = "sql"
+		category = "sql"
 	}
 	if n := q.fields["type"]; n != nil {
 		var err error
-		if sort, err = field.Choose(n, "type", []string{"library", "sql", "text", "custom"}); err != nil {
+		category, err = field.Choose(n, "type", []string{"library", "sql", "text", "custom"})
+		if err != nil {
 			return nil, err
 		}
 	}
 	switch metric := q.fields.first("metric", "rule"); {
-	case sort == "text":
+	case category == "text":
 		return nil, q.at.Mistakef("it is text for a person to read")
-	case sort == "custom":
+	case category == "custom":
 		return nil, q.at.Mistakef("it is written for the engine %.80q", text(q.fields["engine"]))
 	case metric != nil && q.fields["query"] != nil:
 		return nil, q.at.Mistakef("it has both a metric and a query; keep one")
-	case sort == "sql":
+	case category == "sql":
 		spec, err := q.sqlRule()
 		return []rules.Spec{spec}, err
 	case metric == nil:
@@ -71,7 +76,8 @@ func (q quality) sqlRule() (spec rules.Spec, err error) {
 	if q.own != nil {
 		spec.Columns = columnsOf(q.own)
 	}
-	if spec.SQL, err = q.query(); err != nil {
+	spec.SQL, err = q.query()
+	if err != nil {
 		return spec, err
 	}
 	q.omitArguments(q.arguments())
@@ -79,14 +85,15 @@ func (q quality) sqlRule() (spec rules.Spec, err error) {
 	return spec, err
 }
 
-// strength takes a severity that it does not know as strong, which cannot let bad data through.
+// strength treats an unknown severity as strong, so that a typo cannot let bad data through.
 func (q quality) strength() rules.Strength {
 	n := q.fields["severity"]
 	if _, weak := oneOf(n, "warning", "warn", "info"); weak {
 		return rules.Weak
 	}
 	if _, strong := oneOf(n, "error", "critical", "fatal"); n != nil && !strong {
-		q.omit(n.Mistakef("the severity %.80q is not known, so the rule is strong; warning or info would make it weak", n.Text))
+		const fix = "warning or info would make it weak"
+		q.omit(n.Mistakef("the severity %.80q is not known, so the rule is strong; %s", n.Text, fix))
 	}
 	return ""
 }
@@ -95,19 +102,20 @@ func (q quality) dimension() rules.Dimension {
 	n := q.fields["dimension"]
 	dimension := map[string]rules.Dimension{
 		"accuracy": rules.Accuracy, "ac": rules.Accuracy,
-		"completeness": rules.Completeness, "cp": rules.Completeness, "coverage": rules.Completeness, "cv": rules.Completeness,
+		"completeness": rules.Completeness, "cp": rules.Completeness,
+		"coverage": rules.Completeness, "cv": rules.Completeness,
 		"conformity": rules.Validity, "cf": rules.Validity, "validity": rules.Validity,
 		"consistency": rules.Consistency, "cs": rules.Consistency,
 		"timeliness": rules.Timeliness, "tm": rules.Timeliness,
 		"uniqueness": rules.Uniqueness, "uq": rules.Uniqueness,
 	}[strings.ToLower(strings.TrimSpace(text(n)))]
 	if n != nil && dimension == "" {
-		q.omit(n.Mistakef("the dimension %.80q is not known, so the rule has that of its kind", n.Text))
+		q.omit(n.Mistakef("the dimension %.80q is not known, so the rule has its kind's default dimension", n.Text))
 	}
 	return dimension
 }
 
-// arguments includes those that stand beside the metric, as validValues does in v3.0.
+// arguments includes those that are written next to the metric, as validValues is in v3.0.
 func (q quality) arguments() mapping {
 	m := q.mapping(q.fields["arguments"], "validValues pattern missingValues properties")
 	for _, key := range []string{"validValues", "pattern"} {

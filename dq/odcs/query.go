@@ -7,7 +7,7 @@ import (
 	"github.com/assay/assay/internal/sqltext"
 )
 
-// The standard's text has used each of these, with and without the dollar.
+// The standard has used each of these, with and without the dollar sign.
 var (
 	objectPlaceholder   = regexp.MustCompile(`\$?\{(?:object|table)\}`)
 	propertyPlaceholder = regexp.MustCompile(`\$?\{(?:property|column)\}`)
@@ -28,15 +28,15 @@ func inQuotes(name string) string {
 	return "(?:\"" + bare + "\"|`" + bare + "`|" + bare + ")"
 }
 
-// stretch finds a string, a comment, or a run of other SQL.
-var stretch = regexp.MustCompile(`(?s)'[^']*'|--[^\n]*|/\*.*?\*/|(?:"[^"]*"|[^'"/-])+|.`)
+// sqlSegment matches a string, a comment, or a piece of other SQL.
+var sqlSegment = regexp.MustCompile(`(?s)'[^']*'|--[^\n]*|/\*.*?\*/|(?:"[^"]*"|[^'"/-])+|.`)
 
-// query gives a rule's SQL with its placeholders in the form that rules know.
+// query returns a rule's SQL, with its placeholders converted to those of package rules.
 func (q quality) query() (string, error) {
 	at := q.fields["query"]
 	sql := tableInString.ReplaceAllString(text(at), "$1$2")
 	needsSchema := false
-	sql = stretch.ReplaceAllStringFunc(sql, func(part string) string {
+	sql = sqlSegment.ReplaceAllStringFunc(sql, func(part string) string {
 		switch {
 		case strings.HasPrefix(part, "--") || strings.HasPrefix(part, "/*"):
 			return part
@@ -56,7 +56,7 @@ func (q quality) query() (string, error) {
 	return strings.TrimSpace(propertyPlaceholder.ReplaceAllLiteralString(sql, "${target_column}")), nil
 }
 
-// fillCode gives the standard's placeholders for those of datacontract-cli.
+// fillCode replaces the placeholders of datacontract-cli with those of the standard.
 func (q quality) fillCode(sql string) string {
 	qualifier := q.object.qualifier
 	if qualifier != "" {
@@ -68,7 +68,7 @@ func (q quality) fillCode(sql string) string {
 	return fieldName.ReplaceAllLiteralString(sql, "{property}")
 }
 
-// fillString fills in only the placeholders that have a dollar, since '{model}' is also an array or a JSON path.
+// fillString fills in only the placeholders with a dollar sign, because '{model}' could be an array or a JSON path.
 func (q quality) fillString(sql string) string {
 	return toolPlaceholder.ReplaceAllStringFunc(sql, func(placeholder string) string {
 		switch placeholder {

@@ -14,7 +14,7 @@ import (
 	"github.com/assay/assay/dq/internal/formats/syntax"
 )
 
-// itemBytes is what a rule or an omission is taken to cost, since an alias can make many of a few bytes.
+// itemBytes is the size charged for each rule or omission, because aliases can create many from a few bytes.
 const itemBytes = 1024
 
 // reader is the state of one call of [Read].
@@ -47,15 +47,16 @@ func (r *reader) finish() (Contract, error) {
 	if r.refused() {
 		return Contract{}, errors.Join(r.mistakes...)
 	}
-	slices.SortStableFunc(r.contract.Omissions, func(a, b Omission) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
+	byPlace := func(a, b Omission) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) }
+	slices.SortStableFunc(r.contract.Omissions, byPlace)
 	for _, warning := range r.warnings {
 		r.warn(warning)
 	}
 	return r.contract, nil
 }
 
-// screen is the [syntax.Screen] of contracts. One may hold anything under its keys, in any order, so its
-// start can show only that it is some other sort of file.
+// screen is the [syntax.Screen] for contracts. A contract's keys can have any content and any order, so
+// the start of a file can show only that it is not a contract.
 func (r *reader) screen(root *field.Node, file []byte) []error {
 	r.mayBeContract = r.mayBeContract || bytes.Contains(bytes.Map(lowerLetter, file), []byte("apiversion"))
 	if root.Form == field.Map && r.mayBeContract {
@@ -109,30 +110,33 @@ func (r *reader) spend(size int, at *field.Node) bool {
 func placed(element string, err error) Omission {
 	o := Omission{Element: element, Message: err.Error()}
 	if m, ok := errors.AsType[*field.Mistake](err); ok {
-		o.File, o.Line, o.Column = m.At.File, m.At.Line, m.At.Column
+		o.File = m.At.File
+		o.Line = m.At.Line
+		o.Column = m.At.Column
 	}
 	return o
 }
 
-// element is the contract, an object or a property, for saying what was left out of it.
+// element is the contract, an object or a property. Omissions are reported against an element.
 type element struct {
 	*reader
 	path string
 }
 
-// omit lists what a [field.Mistake] says, and reports whether there was one.
+// omit lists a [field.Mistake] as an omission, and reports whether err was not nil.
 func (e element) omit(err error) bool {
 	if err == nil {
 		return false
 	}
 	o := placed(e.path, err)
 	if e.spend(len(e.path), &field.Node{File: o.File, Line: o.Line, Column: o.Column}) && !e.listed[o] {
-		e.listed[o], e.contract.Omissions = true, append(e.contract.Omissions, o)
+		e.listed[o] = true
+		e.contract.Omissions = append(e.contract.Omissions, o)
 	}
 	return true
 }
 
-// addWarning notes what a [field.Mistake] says, as advice.
+// addWarning records a [field.Mistake] as a warning.
 func (e element) addWarning(err error) {
 	w := placed(e.path, err)
 	if e.warn != nil && len(e.warnings) < syntax.MaxMistakes && !slices.Contains(e.warnings, w) {
@@ -140,15 +144,15 @@ func (e element) addWarning(err error) {
 	}
 }
 
-// omitAs lists a mistake after the words for what it cost.
+// omitAs is like omit, but starts the message with what was left out.
 func (e element) omitAs(what string, err error) bool {
 	return err != nil && e.omit(fmt.Errorf("%s: %w", what, err))
 }
 
-// mapping has a node's values by the standard's spelling of their keys. It has none that are blank or null.
+// mapping holds a node's values, keyed by the standard's spelling. Blank and null values are not included.
 type mapping map[string]*field.Node
 
-// first gives the value of the first of the keys that is there, or nil.
+// first returns the value of the first key that is present, or nil.
 func (m mapping) first(keys ...string) *field.Node {
 	for _, key := range keys {
 		if m[key] != nil {
@@ -158,9 +162,10 @@ func (m mapping) first(keys ...string) *field.Node {
 	return nil
 }
 
-// mapping reads the entries whose keys are among the space-separated keys, and lists the others.
+// mapping reads the entries whose keys are in the space-separated list, and lists the others as omissions.
 func (e element) mapping(n *field.Node, keys string) mapping {
-	m, known := mapping{}, strings.Fields(keys)
+	m := mapping{}
+	known := strings.Fields(keys)
 	if n == nil {
 		return m
 	}
@@ -177,14 +182,19 @@ func (e element) mapping(n *field.Node, keys string) mapping {
 			e.omitAs("left out", syntax.GivenTwice(entry.Key, m[key]))
 		case !entry.Value.IsAbsent():
 			m[key] = entry.Value
-		case slices.Contains([]string{"required", "unique", "primaryKey", "unit"}, key) || strings.HasPrefix(key, "must"):
+		case needsValue(key):
 			e.omit(entry.Key.Mistakef("left out: %s has no value", key))
 		}
 	}
 	return m
 }
 
-// peek finds one key's value, without judging the other keys.
+// needsValue reports whether leaving a key without a value silently drops a check.
+func needsValue(key string) bool {
+	return slices.Contains([]string{"required", "unique", "primaryKey", "unit"}, key) || strings.HasPrefix(key, "must")
+}
+
+// peek finds one key's value, without validating the other keys.
 func peek(n *field.Node, key string) *field.Node {
 	for _, entry := range n.Entries {
 		if entry.Key.Spells(key) && !entry.Value.IsAbsent() {
@@ -194,7 +204,7 @@ func peek(n *field.Node, key string) *field.Node {
 	return nil
 }
 
-// oneOf gives the word that n spells, in any letter case and with any joint between its parts.
+// oneOf returns the word that n matches, ignoring letter case and the separators between its parts.
 func oneOf(n *field.Node, words ...string) (string, bool) {
 	if n != nil {
 		if i := slices.IndexFunc(words, n.Spells); i >= 0 {
@@ -211,7 +221,7 @@ func items(n *field.Node) []*field.Node {
 	return n.AsList()
 }
 
-// text gives a single value as it was typed, and "" for anything else.
+// text returns a single value as it was written, and "" for anything else.
 func text(n *field.Node) string {
 	if n == nil || !n.IsText() {
 		return ""

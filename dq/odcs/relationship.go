@@ -11,14 +11,14 @@ import (
 
 const relationshipKeys = `to from type id description customProperties`
 
-// addRelationship reads a foreign key, which starts from own if it is a property's.
+// addRelationship reads a foreign key. If it is declared on a property, own is that property.
 func (o *object) addRelationship(of element, own *property, n *field.Node) {
 	from, to, err := o.sides(of.mapping(n, relationshipKeys), own, n)
 	if !of.omitAs("the relationship is not checked", err) {
 		other := to[0].object
 		target := rules.Target{Table: other.writtenTable, Columns: columnsOf(to...)}
 		spec := rules.Spec{Kind: rules.KindReferences, Columns: columnsOf(from...), Args: rules.Args{To: target}}
-		if other.suite.Table != other.writtenTable { // the quotes stay out of the ID, under which history is kept
+		if other.suite.Table != other.writtenTable { // keep the quotes out of the ID, which identifies the history
 			spec.Name = spec.ID()
 			spec.To.Table = other.suite.Table
 		}
@@ -31,16 +31,19 @@ func (o *object) sides(m mapping, own *property, at *field.Node) (from, to []*pr
 	case m["type"] != nil && !isKey:
 		return nil, nil, m["type"].Wanted("foreignKey")
 	case own != nil && m["from"] != nil:
-		return nil, nil, m["from"].Mistakef("on a property it takes no from")
+		return nil, nil, m["from"].Mistakef("on a property it cannot have the key from")
 	case own != nil:
 		from = []*property{own}
 	default:
-		if from, err = o.resolveAll(m["from"]); err != nil {
+		from, err = o.resolveAll(m["from"])
+		if err != nil {
 			return nil, nil, err
 		}
 	}
-	if to, err = o.resolveAll(m["to"]); err == nil && (len(from) != len(to) || len(to) == 0) {
-		err = at.Mistakef("it needs as many properties on each side, and has %d in from and %d in to", len(from), len(to))
+	to, err = o.resolveAll(m["to"])
+	if err == nil && (len(from) != len(to) || len(to) == 0) {
+		const format = "it needs as many properties on each side, and has %d in from and %d in to"
+		err = at.Mistakef(format, len(from), len(to))
 	}
 	return from, to, err
 }
@@ -54,7 +57,7 @@ func (o *object) resolveAll(references *field.Node) (side []*property, err error
 		case p == nil:
 			return nil, n.Mistakef("%.200q is not a top-level property of an object in this contract", n.Text)
 		case side != nil && p.object != side[0].object:
-			return nil, n.Mistakef("one side's properties must all be of one object")
+			return nil, n.Mistakef("the properties on one side must all belong to one object")
 		}
 		side = append(side, p)
 	}

@@ -174,7 +174,7 @@ func TestAHostSetsTheLimits(t *testing.T) {
 	assert.NoError(t, readUnder(suitefile.Limits{FileBytes: len(text), Nesting: 6}))
 	assert.ErrorContains(t, readUnder(suitefile.Limits{FileBytes: len(text) - 1}), "split it")
 	assert.ErrorContains(t, readUnder(suitefile.Limits{Nesting: 5}), "5 levels")
-	assert.ErrorContains(t, readUnder(suitefile.Limits{ExpandedBytes: len(text)}), "written out")
+	assert.ErrorContains(t, readUnder(suitefile.Limits{ExpandedBytes: len(text)}), "templates expanded")
 }
 
 // BenchmarkRead shows how the time grows with the number of rules.

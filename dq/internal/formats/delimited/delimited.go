@@ -15,19 +15,19 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Separators are those that a file may use, the likeliest first.
+// Separators lists the separators that a file may use, the most likely first.
 const Separators = ",;\t|"
 
-// ErrNotText refuses a file that is binary, or in another encoding.
+// ErrNotText means that a file is binary, or in an unsupported encoding.
 var ErrNotText = errors.New("it is not UTF-8 text; save it as CSV in UTF-8")
 
-// Text gives a file in UTF-8, or in UTF-16 with a byte order mark, as UTF-8 whose lines end with \n.
+// Text converts a file in UTF-8, or in UTF-16 with a byte order mark, to UTF-8 whose lines end with \n.
 func Text(data []byte) (string, error) {
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
 		return "", ErrNotText
 	}
-	if !bytes.Contains(data, []byte("\n")) { // lines end as on the classic Mac
+	if !bytes.Contains(data, []byte("\n")) { // lines end with \r, as on classic Mac OS
 		return strings.ReplaceAll(string(data), "\r", "\n"), nil
 	}
 	return string(data), nil
@@ -36,16 +36,18 @@ func Text(data []byte) (string, error) {
 // Record is the cells of one row.
 type Record struct {
 	Cells []string
-	Line  int // on which it starts, from 1
-	Row   int // as a spreadsheet numbers it, with blank rows and without the line breaks inside cells
+	Line  int // the line on which the record starts, counted from 1
+	Row   int // the row number in a spreadsheet, which counts blank rows but not line breaks inside cells
 }
 
-// Records yields the rows that are not empty lines, and ends at the first error. A quote inside a cell
-// that does not start with one is an ordinary character, as in 27" monitor.
+// Records yields the rows, skipping empty lines, and stops at the first error. If a cell does not start
+// with a quote, a quote inside it is an ordinary character, as in 27" monitor.
 func Records(text string, separator rune) iter.Seq2[Record, error] {
 	return func(yield func(Record, error) bool) {
 		r := csv.NewReader(strings.NewReader(text))
-		r.Comma, r.FieldsPerRecord, r.LazyQuotes = separator, -1, true
+		r.Comma = separator
+		r.FieldsPerRecord = -1
+		r.LazyQuotes = true
 		for innerBreaks := 0; ; {
 			start := r.InputOffset()
 			cells, err := r.Read()
@@ -70,8 +72,8 @@ func Records(text string, separator rune) iter.Seq2[Record, error] {
 	}
 }
 
-// checkQuotes holds a record's cells against its text. The lazy reader forgives too much: a quote that
-// is never closed would swallow the rows after it.
+// checkQuotes compares a record's cells with its text. LazyQuotes accepts too much: a quote that is
+// never closed would make all later rows part of its cell.
 func checkQuotes(text string, cells []string, separator rune) error {
 	if !strings.Contains(text, `"`) {
 		return nil

@@ -7,19 +7,19 @@ import (
 	"github.com/assay/assay/dq/internal/formats/field"
 )
 
-// NodeBytes is what a value is taken to cost beside its text, when it is repeated.
+// NodeBytes is the size charged for a value, in addition to its text, when it is repeated.
 const NodeBytes = 16
 
 const defaultFileBytes = 32 << 20
 
-// Budget holds the files that are read together to their limits.
+// Budget enforces the limits on a set of files that are read together.
 type Budget struct {
 	FileBytes, ExpandedBytes, Nesting int
 
-	spent int // of ExpandedBytes
+	spent int // how much of ExpandedBytes is used
 }
 
-// NewBudget gives each limit that is not above zero its default.
+// NewBudget returns a budget. A limit that is zero or negative gets its default.
 func NewBudget(fileBytes, expandedBytes, nesting int) *Budget {
 	return &Budget{
 		FileBytes:     cmp.Or(max(fileBytes, 0), defaultFileBytes),
@@ -28,25 +28,28 @@ func NewBudget(fileBytes, expandedBytes, nesting int) *Budget {
 	}
 }
 
-// Spend counts bytes, so many times over, against the limit on expansion.
+// Spend counts size * times bytes against the limit on expansion.
 func (b *Budget) Spend(size, times int, at *field.Node) error {
 	if times > 0 && size > (b.ExpandedBytes-b.spent)/times {
-		return at.Mistakef("with aliases, tables and templates written out, the file passes the limit of %d bytes", b.ExpandedBytes)
+		const format = "with aliases, tables and templates expanded, the file exceeds the limit of %d bytes"
+		return at.Mistakef(format, b.ExpandedBytes)
 	}
 	b.spent += size * times
 	return nil
 }
 
-// holdItems refuses a file of very many tiny items before it is parsed, since the parser
-// would first hold them all, at up to a kilobyte each.
-func (b *Budget) holdItems(data []byte, at *field.Node) error {
-	if most := max(b.FileBytes, defaultFileBytes) / 8; bytes.Count(data, []byte(","))+bytes.Count(data, []byte("- ")) > most {
-		return at.Mistakef("the file passes the limit of %d items, counted by commas and dashes; split it, or raise the limit on its size", most)
+// checkItems rejects a file with very many small items before it is parsed, because the parser
+// would first hold them all in memory, at up to a kilobyte each.
+func (b *Budget) checkItems(data []byte, at *field.Node) error {
+	most := max(b.FileBytes, defaultFileBytes) / 8
+	if bytes.Count(data, []byte(","))+bytes.Count(data, []byte("- ")) > most {
+		const fix = "split it, or raise the limit on its size"
+		return at.Mistakef("the file exceeds the limit of %d items, counted by commas and dashes; %s", most, fix)
 	}
 	return nil
 }
 
-// Within holds a depth to the limit on nesting.
+// Within checks a depth against the limit on nesting.
 func (b *Budget) Within(depth int, at *field.Node) error {
 	if depth > b.Nesting {
 		return b.tooDeep(at)
@@ -55,5 +58,5 @@ func (b *Budget) Within(depth int, at *field.Node) error {
 }
 
 func (b *Budget) tooDeep(at *field.Node) error {
-	return at.Mistakef("the file passes the limit of %d levels of nesting", b.Nesting)
+	return at.Mistakef("the file exceeds the limit of %d levels of nesting", b.Nesting)
 }

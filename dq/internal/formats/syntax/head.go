@@ -9,19 +9,19 @@ import (
 	"github.com/assay/assay/dq/internal/formats/field"
 )
 
-// The YAML parser holds a whole document, at up to a kilobyte an item, before anything can be checked.
-// No count of items tells a valid file from a hopeless one, so the start of a large file is parsed and
-// judged first. A head that cannot be parsed, or that shows nothing wrong, proves nothing.
+// The YAML parser holds a whole document in memory, at up to a kilobyte an item, before anything can be
+// checked. The number of items does not show whether a file is valid, so the start (the head) of a large
+// file is parsed and checked first. A head that cannot be parsed, or has no mistakes, proves nothing.
 const (
 	firstHeadItems = 110_000 // a few more than a list may hold by default
 	headGrowth     = 4
 )
 
-// Screen judges a document of which only the start may be known. It gives the mistakes that no text after
-// that could put right. Each scalar is whole, but the last lists and mappings may go on, and merges are left out.
+// Screen checks a document of which perhaps only the start is known. It returns the mistakes that no later
+// text could correct. Each scalar is complete, but the last lists and mappings may not be, and merges are left out.
 type Screen func(root *field.Node, file []byte) []error
 
-// screenHeads reports whether the file is worth parsing whole.
+// screenHeads reports whether the whole file should be parsed.
 func (p *parser) screenHeads(text *source, screen Screen) bool {
 	for head := range heads(text.data) {
 		budget := *p.budget
@@ -29,7 +29,7 @@ func (p *parser) screenHeads(text *source, screen Screen) bool {
 		roots := trial.parse(&source{name: text.name, data: head})
 		var fatal []error
 		for i, root := range roots {
-			if i == len(roots)-1 { // the others are whole
+			if i == len(roots)-1 { // the others are complete
 				root = withoutOpenEnd(root)
 			}
 			if root != nil && len(fatal) == 0 {
@@ -37,15 +37,16 @@ func (p *parser) screenHeads(text *source, screen Screen) bool {
 			}
 		}
 		if trial.Stopped || len(fatal) > 0 {
-			p.Mistakes, p.Stopped = append(trial.Mistakes, fatal...), true
+			p.Mistakes = append(trial.Mistakes, fatal...)
+			p.Stopped = true
 			return false
 		}
 	}
 	return true
 }
 
-// withoutOpenEnd gives a copy of n without the last scalar, which the cut may have changed, and without
-// the collections around it that are too short to show what they are. It gives nil if nothing is left.
+// withoutOpenEnd returns a copy of n without the last scalar, which may be truncated, and without the
+// enclosing collections that are too short to show what they are. It returns nil if nothing is left.
 func withoutOpenEnd(n *field.Node) *field.Node {
 	trimmed := *n
 	var last *field.Node
@@ -68,14 +69,15 @@ func withoutOpenEnd(n *field.Node) *field.Node {
 	return &trimmed
 }
 
-// heads yields ever longer starts of the first half of a file, cut between two items and with their brackets
-// closed. It only guesses at YAML's rules, since the parser has the last word on each head.
+// heads yields longer and longer prefixes of the first half of a file, each cut between two items and with its
+// brackets closed. It only approximates YAML's rules, which is safe because each head is then parsed.
 func heads(data []byte) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		var closers []byte
 		previous := byte('\n') // the last character that is not a space
 		for i, items, due := 0, 0, firstHeadItems; i < len(data)/2; i++ {
-			c, inFlow := data[i], len(closers) > 0
+			c := data[i]
+			inFlow := len(closers) > 0
 			startsValue := strings.IndexByte("\r\n:-?,[{", previous) >= 0
 			switch {
 			case c == ' ' || c == '\t':
@@ -83,7 +85,7 @@ func heads(data []byte) iter.Seq[[]byte] {
 			case c == '#' && (i == 0 || data[i-1] <= ' '):
 				i = lineEnd(data, i) - 1
 				continue
-			case c == '&' && startsValue: // an anchor stands before its value
+			case c == '&' && startsValue: // an anchor comes before its value
 				for i+1 < len(data) && data[i+1] > ' ' && data[i+1] != ',' {
 					i++
 				}

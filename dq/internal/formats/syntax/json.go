@@ -25,9 +25,11 @@ func (p *parser) fromJSON(tokens *json.Decoder, text *source, depth int) *field.
 	case nil:
 		n.Form = field.Null
 	case string:
-		n.Form, n.Text = field.Quoted, token
+		n.Form = field.Quoted
+		n.Text = token
 	case json.Delim:
-		if n.Form = field.List; token == '{' {
+		n.Form = field.List
+		if token == '{' {
 			n.Form = field.Map
 		}
 		for p.within(depth+1, n) && tokens.More() {
@@ -40,7 +42,8 @@ func (p *parser) fromJSON(tokens *json.Decoder, text *source, depth int) *field.
 		_, _ = tokens.Token() // the closing bracket
 		n.Entries = p.distinct(n.Entries)
 	default:
-		n.Form, n.Text = field.Plain, fmt.Sprint(token)
+		n.Form = field.Plain
+		n.Text = fmt.Sprint(token)
 	}
 	return n
 }

@@ -1,4 +1,4 @@
-// Package syntax parses YAML and JSON into nodes that know their places, within limits on size,
+// Package syntax parses YAML and JSON into nodes that record their positions. It enforces limits on size,
 // nesting and the expansion of aliases.
 package syntax
 
@@ -17,33 +17,35 @@ import (
 	"github.com/assay/assay/dq/internal/formats/field"
 )
 
-// MaxMistakes is how many mistakes are worth reporting at once.
+// MaxMistakes limits how many mistakes are reported at once.
 const MaxMistakes = 1000
 
 // File is a parsed file.
 type File struct {
-	Roots    []*field.Node // of the documents that are not empty; none if the syntax is wrong
-	Mistakes []error       // each a [*field.Mistake]
-	Stopped  bool          // a limit was passed, so reading on is useless
+	Roots    []*field.Node // the roots of the documents that are not empty; none if the syntax is wrong
+	Mistakes []error       // each is a [*field.Mistake]
+	Stopped  bool          // a limit was exceeded, so reading must not continue
 }
 
-// Parse reads one file. A large one is refused early if screen refuses its start. The error is only that
-// of reading the bytes.
+// Parse reads one file. A large file is rejected early if screen rejects its start. Parse returns an
+// error only if the bytes cannot be read. Other problems are in [File.Mistakes].
 func Parse(name string, from io.Reader, budget *Budget, screen Screen) (File, error) {
 	data, err := io.ReadAll(io.LimitReader(from, int64(min(budget.FileBytes, math.MaxInt-1))+1))
 	if err != nil {
 		return File{}, err
 	}
-	p, start := &parser{budget: budget}, &field.Node{File: name, Line: 1, Column: 1}
+	p := &parser{budget: budget}
+	start := &field.Node{File: name, Line: 1, Column: 1}
 	if len(data) > budget.FileBytes {
-		p.stop(start.Mistakef("the file passes the limit of %d bytes; split it, or raise the limit", budget.FileBytes))
+		p.stop(start.Mistakef("the file exceeds the limit of %d bytes; split it, or raise the limit", budget.FileBytes))
 		return p.File, nil
 	}
-	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
+	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
 		return File{}, err
 	}
 	switch text := (&source{name: name, data: data}); {
-	case !p.spend(len(data), start), !p.stop(budget.holdItems(data, start)):
+	case !p.spend(len(data), start), !p.stop(budget.checkItems(data, start)):
 	case !utf8.Valid(data):
 		p.add(text.at(firstInvalid(data)).Mistakef("the file is not UTF-8 text; save it as UTF-8"))
 	case p.screenHeads(text, screen):
@@ -55,7 +57,7 @@ func Parse(name string, from io.Reader, budget *Budget, screen Screen) (File, er
 type parser struct {
 	File
 	budget      *Budget
-	skipsMerges bool // in the start of a file, since a later key may override what is merged
+	skipsMerges bool // set for the head of a file, because a later key may override what is merged
 }
 
 func (p *parser) parse(text *source) []*field.Node {
@@ -65,7 +67,7 @@ func (p *parser) parse(text *source) []*field.Node {
 	return p.parseYAML(text)
 }
 
-// add notes a mistake, and reports whether there was one.
+// add records a mistake, and reports whether err was not nil.
 func (p *parser) add(err error) bool {
 	if err != nil && !p.Stopped {
 		p.Mistakes = append(p.Mistakes, err)
@@ -74,7 +76,7 @@ func (p *parser) add(err error) bool {
 	return err != nil
 }
 
-// stop notes a last mistake, if there is one, and reports whether parsing may go on.
+// stop records a fatal mistake, if err is not nil, and reports whether parsing may continue.
 func (p *parser) stop(err error) bool {
 	p.Stopped = p.add(err) || p.Stopped
 	return !p.Stopped
@@ -84,7 +86,7 @@ func (p *parser) spend(size int, at *field.Node) bool { return p.stop(p.budget.S
 
 func (p *parser) within(depth int, at *field.Node) bool { return p.stop(p.budget.Within(depth, at)) }
 
-// distinct refuses, and drops, the entries whose key came before.
+// distinct reports and removes the entries with a duplicate key.
 func (p *parser) distinct(entries []field.Entry) []field.Entry {
 	seen := make(map[string]*field.Node, len(entries))
 	return slices.DeleteFunc(entries, func(e field.Entry) bool {
@@ -96,12 +98,12 @@ func (p *parser) distinct(entries []field.Entry) []field.Entry {
 	})
 }
 
-// GivenTwice is the mistake of a key that came before.
+// GivenTwice returns the mistake for a duplicate key.
 func GivenTwice(key, first *field.Node) error {
 	return key.Mistakef("%.80q is given twice, first at %s; keep one", key.Text, Place(first, key))
 }
 
-// Place says where a node stands, for a mistake that is about two places.
+// Place returns the position of a node, for a mistake that involves two places.
 func Place(n, from *field.Node) string {
 	if n.File == from.File {
 		return fmt.Sprintf("line %d", n.Line)
@@ -124,15 +126,18 @@ type source struct {
 	name string
 	data []byte
 
-	offset, line, column int // the last place that was asked for, from 0
+	offset, line, column int // the last position that was requested, counted from 0
 }
 
-// at gives an empty node at a byte offset, which is not before the last one.
+// at returns an empty node at a byte offset, which must not be before the previous one.
 func (s *source) at(offset int) *field.Node {
-	passed := s.data[s.offset:offset]
-	if last := bytes.LastIndexByte(passed, '\n'); last >= 0 {
-		s.line, s.column, passed = s.line+bytes.Count(passed, []byte("\n")), 0, passed[last+1:]
+	skipped := s.data[s.offset:offset]
+	if last := bytes.LastIndexByte(skipped, '\n'); last >= 0 {
+		s.line += bytes.Count(skipped, []byte("\n"))
+		s.column = 0
+		skipped = skipped[last+1:]
 	}
-	s.offset, s.column = offset, s.column+utf8.RuneCount(passed)
+	s.offset = offset
+	s.column += utf8.RuneCount(skipped)
 	return &field.Node{File: s.name, Line: s.line + 1, Column: s.column + 1}
 }

@@ -15,13 +15,14 @@ import (
 	"github.com/assay/assay/dq/internal/formats/field"
 )
 
-// parseYAML gives the documents of a file that are not empty, or none if its syntax is wrong.
+// parseYAML returns the documents of a file that are not empty, or none if its syntax is wrong.
 func (p *parser) parseYAML(text *source) (roots []*field.Node) {
 	loader, err := yaml.NewLoader(bytes.NewReader(text.data))
 	tree := yamlTree{parser: p, file: text.name, anchors: map[*yaml.Node]*anchor{}}
 	for err == nil && !p.Stopped {
 		var document yaml.Node
-		if err = loader.Load(&document); err == nil && len(document.Content) > 0 {
+		err = loader.Load(&document)
+		if err == nil && len(document.Content) > 0 {
 			tree.checkComments(&document)
 			if root := tree.convert(document.Content[0], 0); !root.IsAbsent() {
 				roots = append(roots, root)
@@ -34,12 +35,12 @@ func (p *parser) parseYAML(text *source) (roots []*field.Node) {
 	return roots
 }
 
-// yamlTree turns YAML's nodes into the fields' own, with aliases and merges resolved.
+// yamlTree converts YAML nodes to field nodes, with aliases and merges resolved.
 type yamlTree struct {
 	*parser
 	file    string
-	anchors map[*yaml.Node]*anchor // of those that are complete
-	size    int                    // of all that was converted, aliases written out
+	anchors map[*yaml.Node]*anchor // the anchored nodes that are fully converted
+	size    int                    // the size converted so far, with aliases expanded
 	deepest int
 }
 
@@ -59,21 +60,25 @@ func (t *yamlTree) convert(y *yaml.Node, depth int) *field.Node {
 	if y.Kind == yaml.AliasNode {
 		return t.resolve(y, depth)
 	}
-	n, sizeBefore, deepestBefore := t.at(y), t.size, t.deepest
+	n := t.at(y)
+	sizeBefore := t.size
+	deepestBefore := t.deepest
 	t.size += NodeBytes + len(y.Value)
 	t.deepest = depth
 	if !slices.Contains(standardTags, y.Tag) {
-		y.Value = strings.TrimSpace(y.Tag + " " + y.Value) // as it was meant, so that no other mistake follows
+		y.Value = strings.TrimSpace(y.Tag + " " + y.Value) // restore the intended text, to avoid further mistakes
 		t.add(n.Mistakef("YAML reads the unquoted %.80s as a tag; put the whole value in quotes", y.Tag))
 	}
 	switch {
 	case y.Kind == yaml.ScalarNode:
-		n.Form, n.Text = scalarForm(y), y.Value
+		n.Form = scalarForm(y)
+		n.Text = y.Value
 	case !t.within(depth+1, n):
 	case y.Kind == yaml.MappingNode:
 		t.deepest++
-		n.Form, n.Entries = field.Map, t.entries(y, depth+1)
-		if t.skipsMerges && len(n.Entries) == 0 && len(y.Content) > 0 { // nothing is known of it, not that it is empty
+		n.Form = field.Map
+		n.Entries = t.entries(y, depth+1)
+		if t.skipsMerges && len(n.Entries) == 0 && len(y.Content) > 0 { // its content is unknown, not empty
 			n.Form = field.Null
 		}
 	default:
@@ -82,14 +87,16 @@ func (t *yamlTree) convert(y *yaml.Node, depth int) *field.Node {
 		for _, item := range y.Content {
 			n.Items = append(n.Items, t.convert(item, depth+1))
 			if y.Style == yaml.FlowStyle && item.Style == 0 && strings.Contains(item.Value, "，") {
-				t.add(t.at(item).Mistakef("%.80q could be one value or several; separate them with an ASCII comma, or put the one in quotes", item.Value))
+				const fix = "separate them with an ASCII comma, or put the single value in quotes"
+				t.add(t.at(item).Mistakef("%.80q could be one value or several; %s", item.Value, fix))
 			}
 		}
 	}
 	if y.Anchor != "" {
 		t.anchors[y] = &anchor{n, t.size - sizeBefore, t.deepest - depth}
 	}
-	t.deepest, y.Content = max(t.deepest, deepestBefore), nil // so that a large file is not held twice
+	t.deepest = max(t.deepest, deepestBefore)
+	y.Content = nil // so that a large file is not held twice
 	return n
 }
 
@@ -106,52 +113,58 @@ func scalarForm(y *yaml.Node) field.Form {
 }
 
 func (t *yamlTree) resolve(alias *yaml.Node, depth int) *field.Node {
-	at, a := t.at(alias), t.anchors[alias.Alias]
+	at := t.at(alias)
+	a := t.anchors[alias.Alias]
 	if a == nil {
-		t.stop(at.Mistakef("the alias *%s stands inside its own anchor", alias.Value))
+		t.stop(at.Mistakef("the alias *%s is inside its own anchor", alias.Value))
 	} else if t.spend(a.size, at) && t.within(depth+a.height, at) {
-		t.size, t.deepest = t.size+a.size, max(t.deepest, depth+a.height)
+		t.size += a.size
+		t.deepest = max(t.deepest, depth+a.height)
 		return a.node
 	}
 	return at
 }
 
-// entries gives a mapping's own entries, then those of its merges that it does not override.
+// entries returns a mapping's own entries, and then the merged entries that it does not override.
 func (t *yamlTree) entries(y *yaml.Node, depth int) []field.Entry {
 	var own, merged []field.Entry
 	for pair := range slices.Chunk(y.Content, 2) {
 		key, value := t.convert(pair[0], depth), t.convert(pair[1], depth)
 		if key.Form == field.List || key.Form == field.Map {
-			t.add(key.Mistakef("%v; if the value that holds it is meant as text, put it in quotes", key.Wanted("a key")))
+			const fix = "if the value that holds it is meant as text, put it in quotes"
+			t.add(key.Mistakef("%v; %s", key.Wanted("a key"), fix))
 		} else if pair[0].Tag != "!!merge" {
 			own = append(own, field.Entry{Key: key, Value: value})
 		} else if !t.skipsMerges {
 			for _, from := range value.AsList() {
-				if merged = append(merged, from.Entries...); from.Form != field.Map {
+				merged = append(merged, from.Entries...)
+				if from.Form != field.Map {
 					t.add(from.Wanted("a mapping to merge"))
 				}
 			}
 		}
 	}
-	if own = t.distinct(own); merged == nil {
+	own = t.distinct(own)
+	if merged == nil {
 		return own
 	}
 	taken := map[string]bool{}
 	return slices.DeleteFunc(append(own, merged...), func(e field.Entry) bool {
-		defer func() { taken[e.Key.Text] = true }()
-		return taken[e.Key.Text]
+		duplicate := taken[e.Key.Text]
+		taken[e.Key.Text] = true
+		return duplicate
 	})
 }
 
 // A comment that starts like #{planTime} was meant as a variable, unlike #{kind: row_count}.
-var swallowed = regexp.MustCompile(`(?m)^#\{ *[\pL_][\pL\pN_.]* *([+-] *\d+ *)?\}`)
+var variableAsComment = regexp.MustCompile(`(?m)^#\{ *[\pL_][\pL\pN_.]* *([+-] *\d+ *)?\}`)
 
 func (t *yamlTree) checkComments(y *yaml.Node) {
 	for _, comment := range [...]string{y.HeadComment, y.LineComment, y.FootComment} {
 		if comment == "" {
 			continue
 		}
-		if variable := swallowed.FindString(comment); variable != "" {
+		if variable := variableAsComment.FindString(comment); variable != "" {
 			t.add(t.at(y).Mistakef("%s", commentHint(variable)))
 		}
 	}
@@ -168,7 +181,7 @@ var (
 	quotedText       = regexp.MustCompile(`([:\[{,-]\s*)("(?:[^"\\]|\\.)*"|'(?:[^']|'')*')`)
 )
 
-// syntaxMistake places an error of the YAML parser, and adds the likely cause.
+// syntaxMistake adds the position and the likely cause to an error of the YAML parser.
 func (p *parser) syntaxMistake(text *source, err error) error {
 	at := &field.Node{File: text.name, Line: 1, Column: 1}
 	e, ok := errors.AsType[*yaml.LoadError](err)
@@ -176,22 +189,28 @@ func (p *parser) syntaxMistake(text *source, err error) error {
 	case !ok:
 		return at.Mistakef("%v", err)
 	case strings.Contains(e.Message, "max depth"):
-		at.Line, at.Column = max(e.Mark.Line, 1), max(e.Mark.Column, 1)
+		at.Line = max(e.Mark.Line, 1)
+		at.Column = max(e.Mark.Column, 1)
 		return p.budget.tooDeep(at)
 	case e.Mark.Line == 0:
 		return text.at(min(e.Mark.Index, len(text.data))).Mistakef("%s; save the file as UTF-8 text", e.Message)
 	}
-	at.Line, at.Column = e.Mark.Line, e.Mark.Column
-	inFlow, hint, number := strings.Contains(e.ContextMsg, "flow"), "", 0
+	at.Line = e.Mark.Line
+	at.Column = e.Mark.Column
+	inFlow := strings.Contains(e.ContextMsg, "flow")
+	hint := ""
+	number := 0
 	for line := range strings.Lines(string(text.data)) {
-		if number++; number > e.Mark.Line {
+		number++
+		if number > e.Mark.Line {
 			break
 		} else if number < e.Mark.Line && (!inFlow || number < e.ContextMark.Line) {
 			continue
 		}
 		line = quotedText.ReplaceAllString(line, "$1''")
 		if m := unquotedVariable.FindStringSubmatch(line); m != nil { // the parser only notices on a later line
-			at.Line, at.Column = number, 1
+			at.Line = number
+			at.Column = 1
 			if number == e.ContextMark.Line {
 				at.Column = e.ContextMark.Column
 			}
@@ -214,20 +233,22 @@ var (
 	slashComment = regexp.MustCompile(`(?m)^[ \t]*//`)
 )
 
-// distantHint looks for the causes that the parser only trips over on some later line.
+// distantHint looks for causes that the parser only detects on a later line.
 func distantHint(data []byte) string {
 	line := func(match []int) int { return bytes.Count(data[:match[0]], []byte("\n")) + 1 }
 	if match := oddSpace.FindIndex(data); match != nil {
-		return fmt.Sprintf("; line %d has a no-break or full-width space after its colon, so type an ordinary one", line(match))
+		const problem = "has a no-break or full-width space after its colon"
+		return fmt.Sprintf("; line %d %s, so type an ordinary one", line(match), problem)
 	}
 	if match := slashComment.FindIndex(data); match != nil {
-		return fmt.Sprintf("; line %d starts with //, which is no comment in JSON or YAML", line(match))
+		return fmt.Sprintf("; line %d starts with //, which is not a comment in JSON or YAML", line(match))
 	}
 	return ""
 }
 
 func syntaxHint(message, line string, inFlow bool) string {
-	param, sign := unquotedParam.FindString(line), unquotedSign.FindStringSubmatch(line)
+	param := unquotedParam.FindString(line)
+	sign := unquotedSign.FindStringSubmatch(line)
 	switch {
 	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t") && !inFlow:
 		return "; indent with spaces, not tabs"

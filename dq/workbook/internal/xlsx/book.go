@@ -1,6 +1,6 @@
-// Package xlsx reads the cells of a workbook, with their types, at a cost that follows the size of
-// the file. Excelize's readers cannot serve: the streaming one hides a cell's type and ends quietly
-// at damaged XML, and the other allocates every empty cell up to the last.
+// Package xlsx reads the cells of a workbook, with their types, at a cost proportional to the size of
+// the file. Excelize's readers are not suitable: the streaming one hides a cell's type and stops without
+// an error at damaged XML, and the other allocates every empty cell up to the last.
 package xlsx
 
 import (
@@ -17,7 +17,7 @@ import (
 // Book is an open workbook.
 type Book struct {
 	Sheets     []string          // the names, in order
-	Properties map[string]string // the custom ones
+	Properties map[string]string // the custom document properties
 
 	budget     *syntax.Budget
 	parts      map[string]*zip.File // by name, in lower case
@@ -25,23 +25,24 @@ type Book struct {
 	shared     []string
 	formats    []format // by style
 	from1904   bool
-	lostStyles bool   // the workbook refers to styles that it lacks
-	loose      *Sheet // of a book that comes from no archive
+	lostStyles bool   // the workbook refers to styles that are missing
+	loose      *Sheet // the only sheet of a book from [NewBook]
 }
 
-var errNotXLSX = errors.New("the file is not an .xlsx workbook, or is damaged; open it in a spreadsheet program and save it as .xlsx")
+var errNotXLSX = errors.New(
+	"the file is not an .xlsx workbook, or is damaged; open it in a spreadsheet program and save it as .xlsx")
 
-// compoundFile starts an .xls file, or an encrypted workbook.
+// compoundFile is the signature of an .xls file or an encrypted workbook.
 const compoundFile = "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 
-// IsContainer reports whether data is for [Open], as an archive or a compound file is, and not plain text.
+// IsContainer reports whether data is an archive or a compound file, which [Open] handles, and not plain text.
 func IsContainer(data []byte) bool {
 	return bytes.HasPrefix(data, []byte(compoundFile)) || bytes.Contains(data, []byte("PK\x03\x04"))
 }
 
-// Open reads all of a workbook but its sheets. Its errors are written for the file's author.
+// Open reads all of a workbook except its sheets. Its errors are written for the file's author.
 func Open(data []byte, budget *syntax.Budget) (*Book, error) {
-	if bytes.HasPrefix(data, []byte(compoundFile)) { // which names its streams in UTF-16
+	if bytes.HasPrefix(data, []byte(compoundFile)) { // a compound file names its streams in UTF-16
 		if bytes.Contains(data, []byte(strings.Join(strings.Split("EncryptedPackage", ""), "\x00"))) {
 			return nil, errors.New("the workbook is encrypted; save a copy without a password")
 		}
@@ -54,7 +55,7 @@ func Open(data []byte, budget *syntax.Budget) (*Book, error) {
 	b := &Book{budget: budget, parts: map[string]*zip.File{}, Properties: map[string]string{}}
 	room := uint64(budget.ExpandedBytes)
 	for _, f := range archive.File {
-		if f.UncompressedSize64 > room { // package zip holds each part to the size that it declares
+		if f.UncompressedSize64 > room { // package zip enforces the size that each part declares
 			return nil, b.tooLarge()
 		}
 		room -= f.UncompressedSize64
@@ -64,10 +65,11 @@ func Open(data []byte, budget *syntax.Budget) (*Book, error) {
 }
 
 func (b *Book) tooLarge() error {
-	return fmt.Errorf("unpacked and written out, the workbook passes the limit of %d bytes; split it, or raise the limit", b.budget.ExpandedBytes)
+	const format = "unpacked and expanded, the workbook exceeds the limit of %d bytes; split it, or raise the limit"
+	return fmt.Errorf(format, b.budget.ExpandedBytes)
 }
 
-// Spend counts bytes, so many times over, against the limit on expansion.
+// Spend counts size * times bytes against the limit on expansion.
 func (b *Book) Spend(size, times int) error {
 	if b.budget.Spend(size, times, nil) != nil {
 		return b.tooLarge()
@@ -80,7 +82,8 @@ type links struct{ byID, byType map[string]string }
 
 func (b *Book) linksOf(part string) (links, error) {
 	dir, name := path.Split(part)
-	l, list := links{map[string]string{}, map[string]string{}}, dir+"_rels/"+name+".rels"
+	l := links{map[string]string{}, map[string]string{}}
+	list := dir + "_rels/" + name + ".rels"
 	if b.parts[list] == nil {
 		return l, errNotXLSX
 	}
@@ -90,7 +93,8 @@ func (b *Book) linksOf(part string) (links, error) {
 			if !absolute {
 				target = path.Join(dir, target)
 			}
-			l.byID[e.attr("Id")], l.byType[path.Base(e.attr("Type"))] = target, target
+			l.byID[e.attr("Id")] = target
+			l.byType[path.Base(e.attr("Type"))] = target
 		}
 		return nil
 	})
@@ -134,7 +138,8 @@ func (b *Book) readSheetList(main string, linked links) error {
 		case e.name == "workbookPr" && e.parent.name == "workbook":
 			b.from1904 = e.attr("date1904") == "1" || e.attr("date1904") == "true"
 		case e.name == "sheet" && e.parent.name == "sheets":
-			b.Sheets, b.sheetParts = append(b.Sheets, e.attr("name")), append(b.sheetParts, linked.byID[e.attr("id")])
+			b.Sheets = append(b.Sheets, e.attr("name"))
+			b.sheetParts = append(b.sheetParts, linked.byID[e.attr("id")])
 		}
 		return nil
 	})
@@ -150,7 +155,8 @@ func (b *Book) readShared(part string) error {
 		if e.isRun() {
 			runs = append(runs, e.text...)
 		} else if e.name == "si" {
-			b.shared, runs = append(b.shared, unescape(string(runs))), runs[:0]
+			b.shared = append(b.shared, unescape(string(runs)))
+			runs = runs[:0]
 			return b.Spend(syntax.NodeBytes, 1)
 		}
 		return nil

@@ -9,12 +9,12 @@ import (
 	"github.com/assay/assay/dq/internal/formats/syntax"
 )
 
-// NewBook gives a book of one sheet that comes from no archive, to be filled by [Book.Add].
+// NewBook returns a book with one empty sheet and no archive. Fill it with [Book.Add].
 func NewBook(sheet string, budget *syntax.Budget) *Book {
 	return &Book{Sheets: []string{sheet}, budget: budget, loose: &Sheet{}}
 }
 
-// Add puts a cell into a book from [NewBook]. Cells must come in the order in which they are read.
+// Add adds a cell to a book from [NewBook]. Cells must be added row by row, from left to right.
 func (b *Book) Add(c Cell) error {
 	s := b.loose
 	switch {

@@ -14,22 +14,22 @@ import (
 	"github.com/assay/assay/internal/period"
 )
 
-// TypeAsText is the fix for whatever a spreadsheet program changed as it was typed.
+// TypeAsText is the advice for a value that a spreadsheet program changed when it was typed.
 const TypeAsText = "format the cell as Text and type it again"
 
-// TakenForATime is the mistake of a cell that became a time or part of a date, where neither belongs.
+// TakenForATime is the message for a cell that was wrongly converted to a time or part of a date.
 const TakenForATime = "the spreadsheet took this for a time or part of a date, as it does with 1:30 or 1-2, " +
 	"and what was typed is lost; " + TypeAsText
 
-// format is how a cell shows its number, which is the only trace of what was typed.
+// format is how a cell displays its number. It is the only evidence of what was typed.
 type format struct {
 	percent, grouped, reshaped bool
 	date, wholeDate, clock     bool
-	hours, elapsed             bool  // it shows hours and no date; those hours go on past 24
-	digits                     uint8 // that it is padded to with zeros
+	hours, elapsed             bool  // it shows hours and no date; those hours can exceed 24
+	digits                     uint8 // the width to which it is padded with zeros
 }
 
-// builtInCode gives a code of the same nature as a numbered format, in whatever locale.
+// builtInCode returns a format code equivalent to a numbered built-in format, in any locale.
 func builtInCode(id string) string {
 	switch n, _ := strconv.Atoi(id); n {
 	case 3, 4, 5, 6, 7, 8, 37, 38, 39, 40, 41, 42, 43, 44:
@@ -65,8 +65,11 @@ func formatOf(code string) format {
 	code = strings.ToLower(code)
 	bare, _, _ := strings.Cut(decoration.ReplaceAllString(code, ""), ";")
 	f := format{
-		percent: strings.Contains(bare, "%"), grouped: strings.Contains(bare, ","), reshaped: exponent.MatchString(bare),
-		date: strings.ContainsAny(bare, "ymdhs"), clock: strings.ContainsAny(bare, "hs"),
+		percent:   strings.Contains(bare, "%"),
+		grouped:   strings.Contains(bare, ","),
+		reshaped:  exponent.MatchString(bare),
+		date:      strings.ContainsAny(bare, "ymdhs"),
+		clock:     strings.ContainsAny(bare, "hs"),
 		wholeDate: strings.Contains(bare, "y") && strings.Contains(bare, "d"),
 		hours:     strings.Contains(bare, "h") && !strings.ContainsAny(bare, "yd"),
 		elapsed:   strings.Contains(bare, "[h"),
@@ -89,7 +92,8 @@ func (f format) number(value string, from1904 bool) (string, Type) {
 	case err != nil || math.IsNaN(n):
 		return fmt.Sprintf("the cell should hold a number, but has %.40q; type it again", value), Damaged
 	case math.Abs(n) >= math.Pow10(keptDigits):
-		return fmt.Sprintf("a spreadsheet keeps only %d digits of a number, so the rest of %.40s is already lost; %s", keptDigits, value, TypeAsText), Damaged
+		const lost = "a spreadsheet keeps only %d digits of a number, so the rest of %.40s is already lost; %s"
+		return fmt.Sprintf(lost, keptDigits, value, TypeAsText), Damaged
 	case f.hours && n >= 0 && (n < 1 || (f.elapsed && n < mostElapsedDays)):
 		return time.Duration(n * float64(24*time.Hour)).Round(time.Millisecond).String(), Clock
 	case f.date:

@@ -10,13 +10,13 @@ import (
 	"github.com/xuri/excelize/v2"
 )
 
-// Type is what the spreadsheet program took a cell's content for.
+// Type is how the spreadsheet program interpreted a cell's content.
 type Type uint8
 
 // The types of cells.
 const (
 	Text     Type = iota
-	Number        // a percent has its sign, and a code its leading zeros
+	Number        // a percent keeps its sign, and a code keeps its leading zeros
 	Reshaped      // a number that is shown in another way: 1,200 or 1/2 or 1.2E+03
 	Date          // in ISO 8601, with its time if it shows or has one
 	Clock         // a time of day or elapsed time, as a duration
@@ -26,20 +26,20 @@ const (
 
 // Cell is a cell that is not blank.
 type Cell struct {
-	Row, Column int // from 1
+	Row, Column int // starting at 1
 	Through     int // the last column that is merged with it, or 0
 	Text        string
 	Type        Type
-	Inherited   bool // it is merged with the cell at Row, which stands higher up
+	Inherited   bool // it is merged with the cell above it at Row
 }
 
-// Name gives the cell's place, as in C7.
+// Name returns the cell's reference, such as C7.
 func (c Cell) Name() string {
 	name, _ := excelize.CoordinatesToCellName(c.Column, c.Row)
 	return name
 }
 
-// Row is a row with a cell of its own.
+// Row is a row with at least one cell that is not inherited.
 type Row struct {
 	Number int
 	Cells  []Cell // from left to right
@@ -49,11 +49,11 @@ type Row struct {
 type Sheet struct {
 	Rows  []Row
 	Width int // the last column that is used
-	// Extent is how many cells and rows a reader would hold that kept the empty ones too.
+	// Extent is how many cells and rows a reader would hold if it also kept the empty ones.
 	Extent int64
 }
 
-// cellBytes is what a cell costs beside its text.
+// cellBytes is the size charged for a cell, in addition to its text.
 const cellBytes = 48
 
 // Sheet reads the sheet at an index of Book.Sheets.
@@ -69,7 +69,8 @@ func (b *Book) Sheet(index int) (Sheet, error) {
 	s := Sheet{Width: r.width, Extent: r.extent + int64(r.lastRow)}
 	for start, i := 0, 1; i <= len(r.cells); i++ {
 		if i == len(r.cells) || r.cells[i].Row != r.cells[start].Row {
-			s.Rows, start = append(s.Rows, Row{r.cells[start].Row, r.cells[start:i:i]}), i
+			s.Rows = append(s.Rows, Row{r.cells[start].Row, r.cells[start:i:i]})
+			start = i
 		} else if r.cells[i].Column == r.cells[i-1].Column {
 			return Sheet{}, badPlace(r.cells[i].Name())
 		}
@@ -90,22 +91,25 @@ type sheetReader struct {
 	cells  []Cell
 	merged []area
 
-	row, column    int // of the last cell, since one may leave out its place
-	rowNumber      int // of the last row element, among its siblings
+	row, column    int // the position of the last cell, because a cell may omit its own
+	rowNumber      int // the position of the last row element among its siblings
 	lastRow, width int
 	extent         int64
-	value, inline  []byte // of the cell being read: its stored value, and the text that stands in it
-	valued, calc   bool   // it has a value, a formula
+	value, inline  []byte // the current cell's stored value and inline text
+	hasValue       bool
+	hasFormula     bool
 }
 
 func (r *sheetReader) visit(e *element) error {
 	switch {
 	case e.name == "v" && e.parent.name == "c":
-		r.value, r.valued = append(r.value, e.text...), true
+		r.value = append(r.value, e.text...)
+		r.hasValue = true
 	case e.isRun() && (e.parent.name == "is" || e.parent.name == "r"):
-		r.inline, r.valued = append(r.inline, e.text...), true
+		r.inline = append(r.inline, e.text...)
+		r.hasValue = true
 	case e.name == "f" && e.parent.name == "c":
-		r.calc = true
+		r.hasFormula = true
 	case e.name == "c" && e.parent.name == "row":
 		return r.endCell(e)
 	case e.name == "row" && e.parent.name == "sheetData":
@@ -120,7 +124,9 @@ func (r *sheetReader) enterRow(e *element) (err error) {
 	if e.number == r.rowNumber {
 		return nil
 	}
-	r.rowNumber, r.row, r.column = e.number, r.row+1, 0
+	r.rowNumber = e.number
+	r.row++
+	r.column = 0
 	if given := e.attr("r"); given != "" {
 		r.row, err = strconv.Atoi(given)
 	}
@@ -141,9 +147,14 @@ func (r *sheetReader) endCell(e *element) error {
 		return badPlace(e.attr("r"))
 	}
 	r.extent += int64(max(c.Column-r.column, 1))
-	r.column, r.lastRow, r.width = c.Column, max(r.lastRow, c.Row), max(r.width, c.Column)
+	r.column = c.Column
+	r.lastRow = max(r.lastRow, c.Row)
+	r.width = max(r.width, c.Column)
 	c.Text, c.Type = r.content(e)
-	r.value, r.inline, r.valued, r.calc = r.value[:0], r.inline[:0], false, false
+	r.value = r.value[:0]
+	r.inline = r.inline[:0]
+	r.hasValue = false
+	r.hasFormula = false
 	if c.Text == "" {
 		return nil
 	}
@@ -154,25 +165,28 @@ func (r *sheetReader) endCell(e *element) error {
 }
 
 func (r *sheetReader) content(e *element) (string, Type) {
-	value, sort := string(r.value), e.attr("t")
-	if len(r.inline) > 0 && (sort == "inlineStr" || value == "") { // some programs write both, and the type says which counts
+	value := string(r.value)
+	cellType := e.attr("t")
+	// Some programs write both a value and inline text. The cell's type says which one applies.
+	if len(r.inline) > 0 && (cellType == "inlineStr" || value == "") {
 		value = string(r.inline)
 	}
 	switch {
-	case r.calc && (!r.valued || (value == "" && sort != "str")):
-		return "the cell holds a formula that was never calculated; open the workbook and save it again, or type the value", Damaged
+	case r.hasFormula && (!r.hasValue || (value == "" && cellType != "str")):
+		const fix = "open the workbook and save it again, or type the value"
+		return "the cell holds a formula that was never calculated; " + fix, Damaged
 	case value == "":
 		return "", Text
-	case sort == "s":
+	case cellType == "s":
 		if i, err := strconv.Atoi(strings.TrimSpace(value)); err == nil && i >= 0 && i < len(r.shared) {
 			return r.shared[i], Text
 		}
 		return "the cell's text is missing from the file; type it again", Damaged
-	case sort == "str" || sort == "inlineStr":
+	case cellType == "str" || cellType == "inlineStr":
 		return unescape(value), Text
-	case sort == "b":
+	case cellType == "b":
 		return strconv.FormatBool(value == "1" || value == "true"), Boolean
-	case sort == "e":
+	case cellType == "e":
 		return fmt.Sprintf("the cell shows the error %.20s; %s", value, TypeAsText), Damaged
 	}
 	var f format
@@ -181,7 +195,7 @@ func (r *sheetReader) content(e *element) (string, Type) {
 	} else if style > 0 && r.lostStyles {
 		return "the workbook has lost its styles, so this number could be a date or a percent; " + TypeAsText, Damaged
 	}
-	if sort == "d" {
+	if cellType == "d" {
 		return f.isoDate(value)
 	}
 	return f.number(value, r.from1904)
@@ -197,40 +211,44 @@ func (r *sheetReader) addMerged(ref string) error {
 	a := area{min(top, bottom), min(left, right), max(top, bottom), max(left, right)}
 	r.merged = append(r.merged, a)
 	r.extent += int64(a.bottom-a.top+1) * int64(a.right-a.left+1)
-	r.lastRow, r.width = max(r.lastRow, a.bottom), max(r.width, a.right)
+	r.lastRow = max(r.lastRow, a.bottom)
+	r.width = max(r.width, a.right)
 	return nil
 }
 
-// merge gives each row the cells that reach down to it from above.
+// merge adds to each row the merged cells that extend into it from above.
 func (r *sheetReader) merge(rows []Row) error {
-	type reach struct {
+	type mergedCell struct {
 		Cell
 		bottom int
 	}
-	var waiting, reaching []reach
+	var waiting, active []mergedCell
 	for _, a := range r.merged {
 		if i, found := slices.BinarySearchFunc(r.cells, Cell{Row: a.top, Column: a.left}, byPlace); found {
 			if a.right > a.left {
 				r.cells[i].Through = a.right
 			}
-			waiting = append(waiting, reach{r.cells[i], a.bottom})
+			waiting = append(waiting, mergedCell{r.cells[i], a.bottom})
 		}
 	}
-	slices.SortFunc(waiting, func(a, b reach) int { return a.Row - b.Row })
+	slices.SortFunc(waiting, func(a, b mergedCell) int { return a.Row - b.Row })
+	byColumn := func(c Cell, column int) int { return c.Column - column }
 	for i, row := range rows {
 		for ; len(waiting) > 0 && waiting[0].Row < row.Number; waiting = waiting[1:] {
-			reaching = append(reaching, waiting[0])
+			active = append(active, waiting[0])
 		}
-		reaching = slices.DeleteFunc(reaching, func(m reach) bool { return m.bottom < row.Number })
-		for _, m := range reaching {
+		active = slices.DeleteFunc(active, func(m mergedCell) bool { return m.bottom < row.Number })
+		for _, m := range active {
 			if err := r.Spend(cellBytes+len(m.Text), 1); err != nil {
 				return err
 			}
-			own, hidden := slices.BinarySearchFunc(row.Cells, m.Column, func(c Cell, column int) int { return c.Column - column })
-			if m.Inherited = true; !hidden {
+			own, hidden := slices.BinarySearchFunc(row.Cells, m.Column, byColumn)
+			m.Inherited = true
+			if !hidden {
 				rows[i].Cells = append(rows[i].Cells, m.Cell)
 			} else if c := &rows[i].Cells[own]; c.Text != m.Text {
-				c.Text, c.Type = fmt.Sprintf("the cell is merged with %s, but hides a value of its own; unmerge them", m.Name()), Damaged
+				c.Text = "the cell is merged with " + m.Name() + ", but hides a value of its own; unmerge them"
+				c.Type = Damaged
 			}
 		}
 		slices.SortFunc(rows[i].Cells, func(a, b Cell) int { return a.Column - b.Column })

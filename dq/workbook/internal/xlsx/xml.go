@@ -11,14 +11,14 @@ import (
 	"unicode/utf16"
 )
 
-// element is an XML element whose end has been reached. It is valid until the next one.
+// element is an XML element whose end has been reached. It is valid until the next one is visited.
 type element struct {
 	name   string
 	attrs  []xml.Attr
 	text   []byte
 	parent *element
-	number int // among its parent's children, from 1
-	count  int // of its own children so far
+	number int // its position among its parent's children, starting at 1
+	count  int // how many children it has so far
 }
 
 func (e *element) attr(name string) string {
@@ -30,13 +30,14 @@ func (e *element) attr(name string) string {
 	return ""
 }
 
-// isRun reports whether e is a piece of a cell's text, and not a guide to its pronunciation.
+// isRun reports whether e is a piece of a cell's text, and not a phonetic guide.
 func (e *element) isRun() bool { return e.name == "t" && e.parent.name != "rPh" }
 
 // walk visits each element of a part, children first.
 func (b *Book) walk(part string, visit func(*element) error) error {
 	damaged := func(cause error) error {
-		return fmt.Errorf("the workbook is damaged (%.80s: %w); open it in a spreadsheet program and save it again", part, cause)
+		const fix = "open it in a spreadsheet program and save it again"
+		return fmt.Errorf("the workbook is damaged (%.80s: %w); %s", part, cause, fix)
 	}
 	f := b.parts[part]
 	if f == nil {
@@ -50,7 +51,7 @@ func (b *Book) walk(part string, visit func(*element) error) error {
 	}
 	defer content.Close()
 
-	const deepest = 64 // far more than the format has
+	const deepest = 64 // far deeper than a valid workbook
 	var open [deepest + 1]element
 	for depth, decoder := 0, xml.NewDecoder(content); ; {
 		token, err := decoder.Token()
@@ -63,11 +64,14 @@ func (b *Book) walk(part string, visit func(*element) error) error {
 		current := &open[depth]
 		switch t := token.(type) {
 		case xml.StartElement:
-			if depth++; depth > deepest {
+			depth++
+			if depth > deepest {
 				return damaged(fmt.Errorf("more than %d levels of nesting", deepest))
 			}
 			current.count++
-			open[depth] = element{name: t.Name.Local, attrs: t.Attr, text: open[depth].text[:0], parent: current, number: current.count}
+			open[depth] = element{
+				name: t.Name.Local, attrs: t.Attr, text: open[depth].text[:0], parent: current, number: current.count,
+			}
 		case xml.CharData:
 			current.text = append(current.text, t...)
 		case xml.EndElement:
@@ -81,7 +85,7 @@ func (b *Book) walk(part string, visit func(*element) error) error {
 
 var escaped = regexp.MustCompile(`(_x[0-9A-Fa-f]{4}_)+`)
 
-// unescape reads the format's spelling of what XML cannot hold, as in _x000D_.
+// unescape decodes the escapes for characters that XML cannot hold, such as _x000D_.
 func unescape(text string) string {
 	if !strings.Contains(text, "_x") {
 		return text
