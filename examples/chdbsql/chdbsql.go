@@ -17,8 +17,8 @@ import (
 )
 
 // Open starts the engine on a folder of data, or on ":memory:", and returns a
-// pool whose sessions use the named database. A process can hold only one
-// folder at a time. Data in memory lasts until the last pool is closed.
+// pool whose sessions use the named database. A process can have only one folder
+// open at a time. Data in memory is kept until the last pool is closed.
 func Open(path, database string) (*sql.DB, error) {
 	anchor, err := chdb.NewConnectionFromConnString(path)
 	if err != nil {
@@ -43,7 +43,8 @@ func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
 	}
 	opened := conn{session: session, path: c.path, tag: rand.Text()}
 	name := strings.NewReplacer(`\`, `\\`, "`", "``").Replace(c.database)
-	for _, statement := range []string{"SET date_time_output_format = 'iso', log_comment = '" + opened.tag + "'", "USE `" + name + "`"} {
+	settings := "SET date_time_output_format = 'iso', log_comment = '" + opened.tag + "'"
+	for _, statement := range []string{settings, "USE `" + name + "`"} {
 		if _, err := opened.ExecContext(ctx, statement, nil); err != nil {
 			session.Close()
 			return nil, err
@@ -86,7 +87,8 @@ func (c conn) run(ctx context.Context, query string, args []driver.NamedValue) (
 		c.kill(ended)
 	})
 	result, err := c.session.Query(query, "TabSeparatedWithNamesAndTypes")
-	if close(ended); !stop() {
+	close(ended)
+	if !stop() {
 		<-killed
 	}
 	if err != nil {
@@ -96,7 +98,7 @@ func (c conn) run(ctx context.Context, query string, args []driver.NamedValue) (
 	return string(result.Buf()), nil
 }
 
-// kill stops the session's query from another session. It goes on trying, since the query may not have started.
+// kill stops the session's query from another session. It keeps trying, because the query may not have started yet.
 func (c conn) kill(ended <-chan struct{}) {
 	other, err := chdb.NewConnectionFromConnString(c.path)
 	if err != nil {

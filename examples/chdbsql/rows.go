@@ -10,7 +10,9 @@ import (
 	"strings"
 )
 
-var unescape = strings.NewReplacer(`\\`, `\`, `\'`, `'`, `\t`, "\t", `\n`, "\n", `\r`, "\r", `\b`, "\b", `\f`, "\f", `\0`, "\x00")
+var unescape = strings.NewReplacer(
+	`\\`, `\`, `\'`, `'`, `\t`, "\t", `\n`, "\n", `\r`, "\r", `\b`, "\b", `\f`, "\f", `\0`, "\x00",
+)
 
 // rows reads the format TabSeparatedWithNamesAndTypes.
 type rows struct {
@@ -20,7 +22,8 @@ type rows struct {
 
 func newRows(output string) *rows {
 	r := &rows{rest: output}
-	r.names, r.types = r.line(), r.line()
+	r.names = r.line()
+	r.types = r.line()
 	return r
 }
 
@@ -53,7 +56,8 @@ func (r *rows) Next(dest []driver.Value) (err error) {
 		return fmt.Errorf("chdbsql: a row has %d values for %d columns", len(cells), len(r.types))
 	}
 	for i, cell := range cells {
-		if dest[i], err = value(r.types[i], cell); err != nil {
+		dest[i], err = value(r.types[i], cell)
+		if err != nil {
 			return fmt.Errorf("chdbsql: %w", err)
 		}
 	}

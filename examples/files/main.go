@@ -1,6 +1,6 @@
 //go:build cgo
 
-// Command files checks a CSV file and a folder of Parquet files where they lie, through DuckDB's own
+// Command files checks a CSV file and a folder of Parquet files in place, through DuckDB's own
 // readers. Nothing is loaded into a table. It needs cgo.
 package main
 
@@ -30,10 +30,11 @@ var orderRules = []rules.Rule{
 	rules.Matches("postal_code", rules.CNPostalCode).Named("postal_code"),
 }
 
-// The types are given where a guess would do harm: money is no float, and a code keeps its zeros.
+// Types are given where a guess would be wrong: money must not be a float, and a code must keep its leading zeros.
 var csvSuite = dq.Suite{
-	Name:  "orders.csv",
-	Query: "SELECT * FROM read_csv(${folder} || '/orders.csv', types = {amount: 'DECIMAL(10,2)', postal_code: 'VARCHAR'})",
+	Name: "orders.csv",
+	Query: `SELECT * FROM read_csv(${folder} || '/orders.csv',
+		types = {amount: 'DECIMAL(10,2)', postal_code: 'VARCHAR'})`,
 	Rules: orderRules,
 }
 
@@ -81,12 +82,14 @@ func run(ctx context.Context, out io.Writer, folder string) error {
 //go:embed orders.csv
 var orders []byte
 
-// writeFiles stands in for whatever delivers the files: one CSV, and the same rows in a folder for each day.
+// writeFiles simulates the delivery of the files: one CSV file, and the same rows in a folder for each day.
 func writeFiles(ctx context.Context, db *sql.DB, folder string) error {
 	if err := os.WriteFile(filepath.Join(folder, "orders.csv"), orders, 0o600); err != nil {
 		return err
 	}
 	quoted := strings.ReplaceAll(folder, "'", "''")
-	_, err := db.ExecContext(ctx, "COPY (FROM '"+quoted+"/orders.csv') TO '"+quoted+"/orders' (FORMAT parquet, PARTITION_BY order_date)")
+	from := "'" + quoted + "/orders.csv'"
+	to := "'" + quoted + "/orders'"
+	_, err := db.ExecContext(ctx, "COPY (FROM "+from+") TO "+to+" (FORMAT parquet, PARTITION_BY order_date)")
 	return err
 }

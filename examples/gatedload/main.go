@@ -1,5 +1,5 @@
 // Command gatedload copies payments from a CSV file into PostgreSQL, and commits them only if their
-// checks pass. The rows of a load that is turned away stay in the table bad_payments.
+// checks pass. The failing rows of a rejected load are kept in the table bad_payments.
 //
 //	go run ./examples/gatedload postgres://localhost/db 2026-01-05 < payments.csv
 //
@@ -29,7 +29,10 @@ var suite = dq.Suite{
 	Table:      "payments",
 	TimeColumn: "paid_on",
 	Rules: []rules.Rule{
-		rules.RowCount().Expect(expect.Above(0), expect.Change(expect.MeanOfDays(7), expect.Within(expect.Percent(50)))),
+		rules.RowCount().Expect(
+			expect.Above(0),
+			expect.Change(expect.MeanOfDays(7), expect.Within(expect.Percent(50))),
+		),
 		rules.PrimaryKey("id").WholeTable(),
 		rules.NotNull("paid_on").WholeTable(),
 		rules.Positive("amount").Nulls(rules.NullsFail),
@@ -59,14 +62,16 @@ func load(ctx context.Context, db *sql.DB, day string, csv io.Reader) (*dq.Repor
 	}
 	return txgate.Run(ctx, runner, suite, func(ctx context.Context, tx txgate.Tx) error {
 		return tx.Raw(func(conn any) error {
-			_, err := conn.(*stdlib.Conn).Conn().PgConn().CopyFrom(ctx, csv, "COPY payments FROM STDIN (FORMAT csv, HEADER)")
+			const copyPayments = "COPY payments FROM STDIN (FORMAT csv, HEADER)"
+			_, err := conn.(*stdlib.Conn).Conn().PgConn().CopyFrom(ctx, csv, copyPayments)
 			return err
 		})
 	}, dq.On(day))
 }
 
 func setUp(ctx context.Context, db *sql.DB) (*dq.Runner, error) {
-	if _, err := db.ExecContext(ctx, "CREATE TABLE IF NOT EXISTS payments (id bigint, paid_on date, email text, amount numeric(12, 2))"); err != nil {
+	const create = "CREATE TABLE IF NOT EXISTS payments (id bigint, paid_on date, email text, amount numeric(12, 2))"
+	if _, err := db.ExecContext(ctx, create); err != nil {
 		return nil, err
 	}
 	store, err := sqlstore.New(db, postgres.Dialect())

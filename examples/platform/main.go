@@ -1,8 +1,8 @@
 // Command platform is a small data quality service: suites from files, history in a database, a
 // nightly schedule, and one digest for each batch.
 //
-// It checks some made-up data at once, and then keeps to its schedule until it is interrupted.
-// With -once it ends after that first batch.
+// It checks some generated data at once, and then follows its schedule until it is interrupted.
+// With -once it exits after that first batch.
 package main
 
 import (
@@ -34,12 +34,14 @@ import (
 var suiteFiles embed.FS
 
 func main() {
-	historyFile := flag.String("history", ":memory:", "the SQLite `file` that keeps history, alerts and the schedule's progress")
-	once := flag.Bool("once", false, "end after the first batch")
+	const historyUsage = "the SQLite `file` that stores history, alerts and the schedule's progress"
+	historyFile := flag.String("history", ":memory:", historyUsage)
+	once := flag.Bool("once", false, "exit after the first batch")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := run(ctx, os.Stdout, *historyFile, *once)
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		log.Fatal(err)
 	}
 }
@@ -90,7 +92,9 @@ func run(ctx context.Context, out io.Writer, historyFile string, once bool) erro
 	return scheduler.Run(ctx)
 }
 
-func newScheduler(ctx context.Context, warehouse *sql.DB, store history.Store, chat *notify.Channel) (*schedule.Scheduler, error) {
+func newScheduler(
+	ctx context.Context, warehouse *sql.DB, store history.Store, chat *notify.Channel,
+) (*schedule.Scheduler, error) {
 	file, err := suitefile.ReadFS(suiteFiles, "suites")
 	if err != nil {
 		return nil, err
@@ -99,28 +103,34 @@ func newScheduler(ctx context.Context, warehouse *sql.DB, store history.Store, c
 	if err != nil {
 		return nil, err
 	}
-	router, err := notify.NewRouter(notify.Route{Name: "team", Channel: chat, Digest: true, Recovery: true, Remind: 72 * time.Hour})
+	team := notify.Route{Name: "team", Channel: chat, Digest: true, Recovery: true, Remind: 72 * time.Hour}
+	router, err := notify.NewRouter(team)
 	if err != nil {
 		return nil, err
 	}
 	runner := dq.NewRunner(dq.SQL(warehouse, sqlite.Dialect()),
-		dq.WithHistory(store), dq.WithNotifier(router), dq.WithLogger(slog.Default()), dq.WithRunTimeout(10*time.Minute))
+		dq.WithHistory(store), dq.WithNotifier(router),
+		dq.WithLogger(slog.Default()), dq.WithRunTimeout(10*time.Minute))
 
-	scheduler, err := schedule.New(schedule.Config{History: store, Grace: time.Minute, Logger: slog.Default(), OnOutcome: func(o schedule.Outcome) {
+	onOutcome := func(o schedule.Outcome) {
 		if o.Err != nil && o.Job == "alerts" {
-			slog.Warn("sending what is due", "error", o.Err)
-		} else if o.Err != nil && o.Batch == nil { // no suite ran, so the router has heard nothing
+			slog.Warn("sending the alerts that are due", "error", o.Err)
+		} else if o.Err != nil && o.Batch == nil { // no suite ran, so the router was not called
 			ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 			defer cancel()
-			slog.Error("a job did not run", "error", errors.Join(o.Err, chat.Send(ctx, notify.Message{Title: o.Err.Error()})))
+			sendErr := chat.Send(ctx, notify.Message{Title: o.Err.Error()})
+			slog.Error("a job did not run", "error", errors.Join(o.Err, sendErr))
 		}
-	}})
+	}
+	config := schedule.Config{History: store, Grace: time.Minute, Logger: slog.Default(), OnOutcome: onOutcome}
+	scheduler, err := schedule.New(config)
 	if err != nil {
 		return nil, err
 	}
 	return scheduler, errors.Join(
 		scheduler.Add(ctx, schedule.Job{
-			Name: "nightly", When: schedule.Timetable{Cron: []string{"@daily"}, Timezone: "Asia/Shanghai", Delay: 6 * time.Hour},
+			Name: "nightly",
+			When: schedule.Timetable{Cron: []string{"@daily"}, Timezone: "Asia/Shanghai", Delay: 6 * time.Hour},
 			Work: schedule.Suites(runner, nightly), Retries: 2, RetryPause: 10 * time.Minute, CatchUp: 7,
 		}),
 		scheduler.Add(ctx, schedule.Job{

@@ -15,7 +15,7 @@ import (
 
 var titles = regexp.MustCompile(`(?m)^(2 suites|Bad data|Recovered|Could not).*`)
 
-func TestDigestOpensAnIncidentAndALaterOneClosesIt(t *testing.T) {
+func TestDigestOpensAnAlertAndALaterOneClosesIt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var out strings.Builder
 		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Hour)

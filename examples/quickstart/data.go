@@ -12,7 +12,7 @@ const customers = 40
 type day struct {
 	date   string
 	orders int
-	broken bool // the export stopped half way, and was patched up by hand
+	broken bool // the export stopped halfway, and was repaired by hand
 }
 
 var days = []day{{"2026-01-03", 412, false}, {"2026-01-04", 398, false}, {"2026-01-05", 240, true}}
@@ -30,19 +30,23 @@ func createTables(ctx context.Context, db *sql.DB) error {
 
 func load(ctx context.Context, db *sql.DB, d day) error {
 	for i := range d.orders {
-		number, customer := i, 1+i*7%customers
+		number := i
+		customer := 1 + i*7%customers
 		email := fmt.Sprintf("customer%d@example.com", customer)
-		status, amount := [...]string{"paid", "shipped", "paid", "new", "shipped"}[i%5], float64(995+i*3767%48_000)/100
+		status := [...]string{"paid", "shipped", "paid", "new", "shipped"}[i%5]
+		amount := float64(995+i*3767%48_000) / 100
 		switch {
 		case i%50 == 49:
-			status, amount = "refunded", -amount
+			status = "refunded"
+			amount = -amount
 		case d.broken && i%80 == 1:
 			number--
 		case d.broken && i%60 == 2:
 			email = strings.Replace(email, "@", " at ", 1)
 		}
 		orderNo := fmt.Sprintf("ORD-%s-%04d", d.date, number)
-		_, err := db.ExecContext(ctx, "INSERT INTO orders VALUES (?, ?, ?, ?, ?, ?)", orderNo, d.date, customer, email, status, amount)
+		const insert = "INSERT INTO orders VALUES (?, ?, ?, ?, ?, ?)"
+		_, err := db.ExecContext(ctx, insert, orderNo, d.date, customer, email, status, amount)
 		if err != nil {
 			return err
 		}

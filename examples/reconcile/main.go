@@ -1,4 +1,4 @@
-// Command reconcile checks that a table in PostgreSQL is a true copy of the one in MySQL, and shows
+// Command reconcile checks that a table in PostgreSQL is an exact copy of the one in MySQL, and shows
 // some of the rows that differ.
 //
 //	go run ./examples/reconcile [-checksums] [-zone ZONE] MYSQL_DSN POSTGRES_URL TABLE [KEY...]
@@ -25,13 +25,14 @@ import (
 )
 
 func main() {
-	checksums := flag.Bool("checksums", false, "read only the ranges whose checksums differ, for a slow link")
-	zone := flag.String("zone", "UTC", "the time zone of times that have none")
+	checksums := flag.Bool("checksums", false, "read only the ranges whose checksums differ, for a slow network")
+	zone := flag.String("zone", "UTC", "the time zone of times that are stored without one")
 	flag.Parse()
 	if flag.NArg() < 3 {
 		log.Fatal("usage: reconcile [-checksums] [-zone ZONE] MYSQL_DSN POSTGRES_URL TABLE [KEY...]")
 	}
-	table, key := flag.Arg(2), flag.Args()[3:]
+	table := flag.Arg(2)
+	key := flag.Args()[3:]
 	original := rules.Target{Source: "mysql", Table: table}
 	suite := dq.Suite{Table: table, Timezone: *zone, Rules: []rules.Rule{
 		rules.SameAggregate(rules.RowCount(), original).Named("row count"),

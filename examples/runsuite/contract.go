@@ -9,8 +9,8 @@ import (
 	"github.com/assay/assay/dq/odcs"
 )
 
-// readContract tries as a data contract a file that was refused as a suite file, since only their
-// contents tell the two apart. It lists what the contract demands that will not be checked.
+// readContract reads a file as a data contract after it was rejected as a suite file, because only the
+// content shows which one it is. It prints the contract's requirements that will not be checked.
 func readContract(path string, refusal error, stderr io.Writer) ([]dq.Suite, error) {
 	contract, err := odcs.ReadFile(path, odcs.WithWarnings(printWarning[odcs.Omission](stderr)))
 	if errors.Is(err, odcs.ErrNotContract) {

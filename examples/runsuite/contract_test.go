@@ -33,7 +33,7 @@ schema:
 	assert.Contains(t, o.stderr, `did you mean "suites"`, "a broken suite file keeps all of its own mistakes")
 }
 
-// A contract's rules are ordinary ones, but for the SQL that the import writes or fills in.
+// A contract's rules are ordinary rules, except for the SQL that the import writes or fills in.
 func TestAContractOnServers(t *testing.T) {
 	file := save(t, "orders.yaml", `
 apiVersion: v3.1.0

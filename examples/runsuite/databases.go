@@ -21,16 +21,16 @@ const connectTimeout = time.Minute
 type database struct {
 	*sql.DB
 	dialect dialect.Dialect
-	flag    string // that gave it, by which errors name it
+	flag    string // the flag that named it, for error messages
 }
 
-// databases is all that the command line names.
+// databases holds all the databases that the command line names.
 type databases struct {
 	opened []database
 	store  history.Store // nil if there is none
 }
 
-// connect gives a runner on databases that have all answered.
+// connect opens the databases, checks that each one answers, and returns a runner for them.
 func (ds *databases) connect(ctx context.Context, f flags) (*dq.Runner, error) {
 	own, err := ds.open(ctx, "-db", f.db)
 	if err != nil {
@@ -50,7 +50,8 @@ func (ds *databases) connect(ctx context.Context, f flags) (*dq.Runner, error) {
 	case f.history == "":
 		return runner, nil
 	default:
-		if ds.store, err = ds.openHistory(ctx, f.history); err != nil {
+		ds.store, err = ds.openHistory(ctx, f.history)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -63,13 +64,14 @@ func (ds *databases) open(ctx context.Context, flag, url string) (database, erro
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
 	db, err := openURL(ctx, url, flag == historyFlag)
-	if db.flag = flag; db.DB != nil {
+	db.flag = flag
+	if db.DB != nil {
 		ds.opened = append(ds.opened, db)
 	}
 	if err != nil {
 		return db, fmt.Errorf("%s: %w", flag, err)
 	}
-	return db, db.reach(ctx)
+	return db, db.ping(ctx)
 }
 
 func (ds *databases) openHistory(ctx context.Context, url string) (history.Store, error) {
@@ -87,8 +89,8 @@ func (ds *databases) openHistory(ctx context.Context, url string) (history.Store
 	return store, nil
 }
 
-// reach sends a query, since some drivers answer a ping without asking their server.
-func (db database) reach(ctx context.Context) error {
+// ping sends a query, because some drivers answer Ping without contacting their server.
+func (db database) ping(ctx context.Context) error {
 	var one int
 	if err := db.QueryRowContext(ctx, "SELECT 1").Scan(&one); err != nil {
 		return fmt.Errorf("%s: the database cannot be reached: %w", db.flag, err)
@@ -96,12 +98,12 @@ func (db database) reach(ctx context.Context) error {
 	return nil
 }
 
-func (ds *databases) reach(ctx context.Context) error {
+func (ds *databases) ping(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
 	var errs []error
 	for _, db := range ds.opened {
-		errs = append(errs, db.reach(ctx))
+		errs = append(errs, db.ping(ctx))
 	}
 	return errors.Join(errs...)
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/assay/assay/dialect/duckdb"
 )
 
-// openDuckDB opens a file, or with no path an empty database from which a query can read other files.
+// openDuckDB opens a file. With no path it opens an empty database, from which a query can read other files.
 func openDuckDB(path, query string) (database, error) {
 	if err := mustExist(path); err != nil {
 		return database{}, err

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// Left to itself, DuckDB downloads extensions when a query names one.
+// By default, DuckDB downloads extensions when a query names one.
 const offline = "?autoinstall_known_extensions=false&autoload_known_extensions=false"
 
 func TestDuckDB(t *testing.T) {

@@ -28,7 +28,8 @@ const urlForms = "sqlite:PATH, duckdb:PATH, clickhouse:PATH, postgres://, mysql:
 func openURL(ctx context.Context, address string, forHistory bool) (database, error) {
 	scheme, rest, _ := strings.Cut(address, ":")
 	path, query, _ := strings.Cut(strings.TrimPrefix(rest, "//"), "?")
-	switch scheme = strings.ToLower(scheme); scheme {
+	scheme = strings.ToLower(scheme)
+	switch scheme {
 	case "sqlite", "sqlite3":
 		return openSQLite(ctx, path, query, forHistory)
 	case "duckdb":
@@ -39,8 +40,8 @@ func openURL(ctx context.Context, address string, forHistory bool) (database, er
 
 	u, err := url.Parse(address)
 	if err != nil || u.Opaque != "" || cutsPassword(u) { // the parser's error would show the password
-		return database{}, errors.New("the URL cannot be read; write it as engine://user:password@host:port/database, " +
-			"with any / ? # or % in the password percent-encoded")
+		const form = "engine://user:password@host:port/database, with any / ? # or % in the password percent-encoded"
+		return database{}, errors.New("the URL cannot be read; write it as " + form)
 	}
 	switch scheme {
 	case "postgres", "postgresql":
@@ -56,8 +57,8 @@ func openURL(ctx context.Context, address string, forHistory bool) (database, er
 	return database{}, errors.New("the engine is not known; start the URL with " + urlForms)
 }
 
-// cutsPassword reports whether a sign in the password was taken for the end of the host, which would
-// then be the user's name.
+// cutsPassword reports whether a character in the password was parsed as the end of the host. The user's
+// name would then be used as the host.
 func cutsPassword(u *url.URL) bool {
 	firstKey, _, _ := strings.Cut(u.RawQuery, "=")
 	return strings.Contains(u.Path+firstKey+u.Fragment, "@")
@@ -65,7 +66,7 @@ func cutsPassword(u *url.URL) bool {
 
 func inMemory(path string) bool { return path == "" || path == ":memory:" }
 
-// mustExist keeps an embedded engine from taking a mistyped path for a new, empty database.
+// mustExist stops an embedded engine from creating a new, empty database at a mistyped path.
 func mustExist(path string) error {
 	if _, err := os.Stat(path); err != nil && !inMemory(path) {
 		return fmt.Errorf("the database cannot be opened: %w", err)
@@ -97,13 +98,14 @@ func openMySQL(ctx context.Context, address string) (database, error) {
 	if err != nil {
 		return database{}, err
 	}
-	// Not u.DSN, whose defaults include an sql_mode that would change what a suite's SQL means.
+	// u.DSN is not used, because its defaults include an sql_mode that changes the meaning of a suite's SQL.
 	dsn, driver, err := dburl.GenMysql(u)
 	if err != nil {
 		return database{}, err
 	}
 	db := database{dialect: mysql.Dialect()}
-	if db.DB, err = sql.Open(driver, dsn); err != nil {
+	db.DB, err = sql.Open(driver, dsn)
+	if err != nil {
 		return db, err
 	}
 	var version string
@@ -125,7 +127,9 @@ func openTrino(u url.URL) (database, error) {
 			query.Set(key, value)
 		}
 	}
-	u.Scheme, u.Path, u.RawQuery = strings.Replace(u.Scheme, "trino", "http", 1), "", query.Encode()
+	u.Scheme = strings.Replace(u.Scheme, "trino", "http", 1)
+	u.Path = ""
+	u.RawQuery = query.Encode()
 	db, err := sql.Open("trino", u.String())
 	return database{DB: db, dialect: trino.Dialect()}, err
 }

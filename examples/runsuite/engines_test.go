@@ -19,7 +19,7 @@ import (
 	"github.com/assay/assay/dq"
 )
 
-// onServer gives the URL of a new database on a server that internal/enginetest/engines.sh started.
+// onServer returns the URL of a new database on a server that internal/enginetest/engines.sh started.
 func onServer(t *testing.T, engine string) *url.URL {
 	variable := "ASSAY_" + strings.ToUpper(engine) + "_URL"
 	if os.Getenv(variable) == "" {
@@ -30,13 +30,17 @@ func onServer(t *testing.T, engine string) *url.URL {
 	u, err := url.Parse(os.Getenv(variable))
 	require.NoError(t, err)
 	name := "assay_" + strings.ToLower(rand.Text()[:12])
-	path, sort, andContents := "/"+name, "DATABASE ", map[string]string{"postgres": " WITH (FORCE)", "trino": " CASCADE", "spark": " CASCADE"}
+	path := "/" + name
+	objectType := "DATABASE "
+	andContents := map[string]string{"postgres": " WITH (FORCE)", "trino": " CASCADE", "spark": " CASCADE"}
 	if engine == "trino" {
-		u.Scheme, path, sort = "trino", "/"+u.Query().Get("catalog")+path, "SCHEMA "
+		u.Scheme = "trino"
+		path = "/" + u.Query().Get("catalog") + path
+		objectType = "SCHEMA "
 	}
 	admin := u.String()
-	execute(t, admin, "CREATE "+sort+name)
-	t.Cleanup(func() { execute(t, admin, "DROP "+sort+name+andContents[engine]) })
+	execute(t, admin, "CREATE "+objectType+name)
+	t.Cleanup(func() { execute(t, admin, "DROP "+objectType+name+andContents[engine]) })
 	u.Path = path
 	return u
 }
@@ -96,7 +100,7 @@ func TestTheServerSaysWhetherItIsMariaDB(t *testing.T) {
 	}
 }
 
-// relay passes connections on to a server until cut is called.
+// relay forwards connections to a server until cut is called.
 func relay(t *testing.T, server string) (address string, cut func()) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)

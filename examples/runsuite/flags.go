@@ -19,7 +19,7 @@ const usage = `usage: runsuite -db URL [-source NAME=URL]... [-history URL] [-pa
 // flags is the command line.
 type flags struct {
 	db, history  string
-	sources      map[string]string // to URLs
+	sources      map[string]string // URLs by source name
 	params       map[string]any
 	at, from, to string
 	trigger      string
@@ -28,7 +28,7 @@ type flags struct {
 	file         string
 }
 
-// parseFlags also tells the user what is wrong with the arguments.
+// parseFlags parses the arguments, and prints any mistake in them to stderr.
 func parseFlags(args []string, stderr io.Writer) (flags, error) {
 	f := flags{sources: map[string]string{}, params: map[string]any{}}
 	set := flag.NewFlagSet("runsuite", flag.ContinueOnError)
@@ -40,12 +40,13 @@ func parseFlags(args []string, stderr io.Writer) (flags, error) {
 	set.StringVar(&f.db, "db", "", "the `URL` of the data: "+urlForms)
 	set.Func("source", "another database, as `NAME=URL`", named(func(name, url string) { f.sources[name] = url }))
 	set.StringVar(&f.history, "history", "", "the `URL` of the history, whose tables are created or migrated")
-	set.Func("param", "a parameter, as `NAME=VALUE`", named(func(name, value string) { f.params[name] = paramValue(value) }))
+	setParam := func(name, value string) { f.params[name] = paramValue(value) }
+	set.Func("param", "a parameter, as `NAME=VALUE`", named(setParam))
 	set.Func("at", "a `TIME` in the period to check; by default the last complete one", nonEmpty(&f.at))
 	set.Func("from", "a `TIME` in the first period of a range", nonEmpty(&f.from))
-	set.Func("to", "a `TIME` in its last period", nonEmpty(&f.to))
-	set.StringVar(&f.trigger, "trigger", "manual", "why the run is made: manual, scheduled or trial")
-	set.StringVar(&f.format, "format", "text", "of the output: text, json, markdown, html or junit")
+	set.Func("to", "a `TIME` in the last period of a range", nonEmpty(&f.to))
+	set.StringVar(&f.trigger, "trigger", "manual", "the reason for the run: manual, scheduled or trial")
+	set.StringVar(&f.format, "format", "text", "the output format: text, json, markdown, html or junit")
 	set.BoolVar(&f.explain, "explain", false, "print the SQL and run nothing")
 
 	var files []string
@@ -53,11 +54,15 @@ func parseFlags(args []string, stderr io.Writer) (flags, error) {
 		if err := set.Parse(args); err != nil {
 			return f, err
 		}
-		if args = set.Args(); len(args) > 0 {
-			files, f.file, args = append(files, args[0]), args[0], args[1:]
+		args = set.Args()
+		if len(args) > 0 {
+			files = append(files, args[0])
+			f.file = args[0]
+			args = args[1:]
 		}
 	}
-	f.trigger, f.format = strings.ToLower(f.trigger), strings.ToLower(f.format)
+	f.trigger = strings.ToLower(f.trigger)
+	f.format = strings.ToLower(f.format)
 	err := f.check(len(files))
 	if err != nil {
 		_, _ = fmt.Fprintf(stderr, "%v\n%s", err, usage)
@@ -83,10 +88,11 @@ func (f flags) check(files int) error {
 	return nil
 }
 
-// nonEmpty keeps an unset shell variable from picking the last complete period.
+// nonEmpty rejects an empty time, so that an unset shell variable does not select the last complete period.
 func nonEmpty(to *string) func(string) error {
 	return func(text string) error {
-		if *to = text; text == "" {
+		*to = text
+		if text == "" {
 			return errors.New("the time is empty")
 		}
 		return nil
@@ -104,7 +110,7 @@ func named(set func(name, value string)) func(string) error {
 	}
 }
 
-// paramValue gives a number only if nothing is lost by it, so 007 and 1.10 stay text.
+// paramValue returns a number only if the conversion loses nothing, so 007 and 1.10 stay text.
 func paramValue(text string) any {
 	if number, err := expect.TypeNumber.Parse(text); err == nil && number.String() == text {
 		return number

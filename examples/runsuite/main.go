@@ -1,4 +1,4 @@
-// Runsuite runs a suite file on any engine. It is a small host over the public API.
+// Runsuite runs a suite file on any engine. It is a small program that uses only the public API.
 //
 //	go run ./examples/runsuite -db sqlite:shop.db -at 2026-01-05 orders.yaml
 //
@@ -39,12 +39,13 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		j.observer = progress(stderr)
 	}
 	var err error
-	if j.flags, err = parseFlags(args, j.stderr); errors.Is(err, flag.ErrHelp) {
+	j.flags, err = parseFlags(args, j.stderr)
+	if errors.Is(err, flag.ErrHelp) {
 		return exitPassed
 	} else if err != nil {
 		return exitCouldNotRun
 	}
-	j.complain(exitCouldNotRun, j.do(ctx))
+	j.reportError(exitCouldNotRun, j.do(ctx))
 	return j.status
 }
 
@@ -57,7 +58,7 @@ type job struct {
 	status int // the highest so far
 }
 
-func (j *job) complain(status int, err error) {
+func (j *job) reportError(status int, err error) {
 	if err != nil {
 		j.status = max(j.status, status)
 		_, _ = fmt.Fprintln(j.stderr, err)
@@ -90,17 +91,17 @@ func (j *job) do(ctx context.Context) error {
 				runner = runner.With(dq.On(j.from))
 			}
 			plan, invalid := runner.Explain(ctx, suite)
-			j.complain(exitCouldNotRun, invalid)
+			j.reportError(exitCouldNotRun, invalid)
 			out.plan(suite, plan)
 		case j.from != "":
 			for report, err := range runner.Backfill(ctx, suite, dq.On(j.from), dq.On(j.to)) {
 				out.report(report)
-				j.complain(j.statusOf(ctx, report, err), err)
+				j.reportError(j.statusOf(ctx, report, err), err)
 			}
 		default:
 			report, err := runner.Run(ctx, suite)
 			out.report(report)
-			j.complain(j.statusOf(ctx, report, err), err)
+			j.reportError(j.statusOf(ctx, report, err), err)
 		}
 		if ctx.Err() != nil {
 			break
@@ -109,7 +110,7 @@ func (j *job) do(ctx context.Context) error {
 	return errors.Join(out.finish(context.WithoutCancel(ctx)), context.Cause(ctx))
 }
 
-// statusOf tells a verdict on the data from a run that could not reach one.
+// statusOf returns the exit status. It distinguishes bad data from a run that could not check the data.
 func (j *job) statusOf(ctx context.Context, report *dq.Report, err error) int {
 	switch {
 	case err == nil:
@@ -117,7 +118,7 @@ func (j *job) statusOf(ctx context.Context, report *dq.Report, err error) int {
 	case report == nil || ctx.Err() != nil:
 		return exitCouldNotRun
 	case errors.Is(err, dq.ErrUnavailable):
-		j.complain(exitCouldNotRun, j.reach(ctx)) // It names the flag of a database that is still down.
+		j.reportError(exitCouldNotRun, j.ping(ctx)) // It names the flag of a database that is still down.
 		return exitCouldNotRun
 	case report.Backfill && len(report.Problems) > 0: // the period was not recorded, which ends the range
 		return exitCouldNotRun

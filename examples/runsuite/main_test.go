@@ -75,7 +75,8 @@ func datedOrdersWith(t *testing.T, rules string) string {
 }
 
 func TestExitStatus(t *testing.T) {
-	db, fine := shop(t), ordersWith(t, "{kind: not_null, column: id}")
+	db := shop(t)
+	fine := ordersWith(t, "{kind: not_null, column: id}")
 	several := func(first string) string {
 		return save(t, "two.yaml", "suites: ["+first+", {table: orders, rules: {kind: not_null, column: id}}]")
 	}
@@ -122,7 +123,8 @@ func TestExitStatus(t *testing.T) {
 }
 
 func TestAMissingDataFileIsNotCreated(t *testing.T) {
-	absent, file := filepath.Join(t.TempDir(), "absent.db"), ordersWith(t, "{kind: row_count}")
+	absent := filepath.Join(t.TempDir(), "absent.db")
+	file := ordersWith(t, "{kind: row_count}")
 	for _, args := range [][]string{
 		{"-db", "sqlite:" + absent}, {"-db", "sqlite://" + absent + "?mode=rwc"}, {"-db", "duckdb:" + absent}, {"-db", "clickhouse:" + absent},
 		{"-db", shop(t), "-source", "other=sqlite:" + absent}, {"-db", shop(t), "-history", "duckdb:" + absent},
@@ -218,9 +220,11 @@ func hangUp(t *testing.T) string {
 }
 
 func TestAnUnreachableDatabaseCannotRunAndShowsNoPassword(t *testing.T) {
-	server, db, file := hangUp(t), shop(t), ordersWith(t, "{kind: row_count}")
+	server := hangUp(t)
+	db := shop(t)
+	file := ordersWith(t, "{kind: row_count}")
 	urls := []string{"postgres://me@" + server + "/shop?password=hunter2", "postgres://me:hunter2@" + server + "/shop?sslmode=wrong"}
-	// The user is named as a host, and the odd passwords start as a port, so that a misread URL leads to this server too.
+	// The user name is a host, and the odd passwords start like a port, so that a misread URL also leads to this server.
 	_, port, _ := strings.Cut(server, ":")
 	for _, scheme := range []string{"postgres", "mysql", "spark", "trino", "unknown"} {
 		for _, password := range []string{"hunter2", "hunter%32", `hunter"2`, "hunter2%", port + "/hunter2", port + "#hunter2", port + "?hunter2"} {
@@ -244,7 +248,10 @@ func TestAnUnreachableDatabaseCannotRunAndShowsNoPassword(t *testing.T) {
 // interrupting ends its context at the first output.
 type interrupting struct{ cancel func() }
 
-func (i interrupting) Write(p []byte) (int, error) { i.cancel(); return len(p), nil }
+func (i interrupting) Write(p []byte) (int, error) {
+	i.cancel()
+	return len(p), nil
+}
 
 func TestAnInterruptedRangeDoesNotPass(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())

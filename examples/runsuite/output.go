@@ -20,7 +20,7 @@ type output struct {
 
 	held    []*dq.Report
 	printed bool
-	err     error // of the first write that failed
+	err     error // from the first write that failed
 }
 
 func (o *output) report(r *dq.Report) {
@@ -51,7 +51,8 @@ func (o *output) paragraph(text string) {
 		text = "\n" + text
 	}
 	_, err := fmt.Fprintln(o.w, text)
-	o.printed, o.err = true, cmp.Or(o.err, err)
+	o.printed = true
+	o.err = cmp.Or(o.err, err)
 }
 
 func (o *output) finish(ctx context.Context) error {

@@ -13,7 +13,7 @@ import (
 	"github.com/assay/assay/dq/workbook"
 )
 
-// readSuites gives the suites of FILE, of which there must be one at least.
+// readSuites returns the suites of FILE. It is an error if there are none.
 func readSuites(path string, stderr io.Writer) ([]dq.Suite, error) {
 	suites, err := readByType(path, stderr)
 	if err == nil && len(suites) == 0 {
@@ -43,7 +43,7 @@ func readByType(path string, stderr io.Writer) ([]dq.Suite, error) {
 	}
 }
 
-// isSheet takes in an old .xls too, so that its author is told what to do with it.
+// isSheet also accepts an old .xls file, so that the workbook reader can explain how to convert it.
 func isSheet(path string) bool {
 	extension := strings.ToLower(filepath.Ext(path))
 	return strings.HasPrefix(extension, ".xls") || slices.Contains([]string{".csv", ".tsv"}, extension)

@@ -19,14 +19,15 @@ func isTerminal(w io.Writer) bool {
 	return ok && isatty.IsTerminal(f.Fd()) && os.Getenv("TERM") != "dumb"
 }
 
-// progress keeps one line of a terminal up to date, and wipes it when the run ends.
+// progress keeps one line of a terminal up to date, and clears it when the run ends.
 func progress(terminal io.Writer) dq.Observer {
 	const wipe, width = "\r\x1b[K", 20
 	return dq.ObserverFunc(func(e dq.Event) {
 		line := ""
 		if e.Kind != dq.EventRunFinished {
 			filled := width * e.Done / max(e.Total, 1)
-			line = fmt.Sprintf("[%-*s] %d/%d rules of %.24q", width, strings.Repeat("#", filled), e.Done, e.Total, e.Suite)
+			bar := strings.Repeat("#", filled)
+			line = fmt.Sprintf("[%-*s] %d/%d rules of %.24q", width, bar, e.Done, e.Total, e.Suite)
 		}
 		if e.Kind == dq.EventProgress {
 			line += fmt.Sprintf(", %d rows", e.RowsRead)
@@ -37,8 +38,8 @@ func progress(terminal io.Writer) dq.Observer {
 
 var passwordText = regexp.MustCompile(`(?i)(?:://[^:/]*:(.+)@)|(?:password|passwd|pwd|secret|token)=([^&]+)`)
 
-// hidePasswords gives a writer that blanks every password among the arguments. Drivers, and the flag
-// package, repeat in their errors what they were given.
+// hidePasswords returns a writer that masks every password in the arguments. Drivers and the flag
+// package repeat their input in their errors.
 func hidePasswords(w io.Writer, args []string) io.Writer {
 	var passwords []string
 	for _, arg := range args {
@@ -51,7 +52,7 @@ func hidePasswords(w io.Writer, args []string) io.Writer {
 			}
 		}
 	}
-	slices.SortFunc(passwords, func(a, b string) int { return len(b) - len(a) }) // one may start another
+	slices.SortFunc(passwords, func(a, b string) int { return len(b) - len(a) }) // one may be a prefix of another
 	var pairs []string
 	for _, password := range passwords {
 		pairs = append(pairs, password, "***")

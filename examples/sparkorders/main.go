@@ -27,7 +27,7 @@ const createTable = `CREATE TABLE assay_example_orders USING parquet PARTITIONED
 var suite = dq.Suite{
 	Name:  "orders",
 	Table: "assay_example_orders",
-	Where: "dt = '${DATE}'", // Spark reads this partition alone
+	Where: "dt = '${DATE}'", // Spark reads only this partition
 	Rules: []rules.Rule{
 		rules.Unique("order_no"),
 		rules.Positive("amount"),

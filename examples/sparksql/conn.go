@@ -13,9 +13,9 @@ import (
 	"github.com/beltran/gohive"
 )
 
-// patience is how long a server may take to answer a cancellation or a
-// goodbye before its connection is cut.
-const patience = 5 * time.Second
+// closeTimeout is how long a server may take to answer a cancel or close
+// request before its socket is closed.
+const closeTimeout = 5 * time.Second
 
 // conn is one session. database/sql never uses it from two goroutines at once.
 type conn struct {
@@ -51,7 +51,7 @@ func (c *conn) execute(ctx context.Context, query string, args []driver.NamedVal
 		return nil, fmt.Errorf("sparksql: parameters: %w", errors.ErrUnsupported)
 	}
 	cursor := c.session.Cursor()
-	// The statement starts whatever ctx does, as only a started one can be cancelled.
+	// The statement starts even if ctx has ended, because only a started one can be cancelled.
 	err := c.call(ctx, cursor, func() { cursor.Execute(context.Background(), query, true) })
 	if err != nil {
 		return nil, err
@@ -81,8 +81,8 @@ func (c *conn) release(cursor *gohive.Cursor) error {
 }
 
 // call runs exchange, which leaves its error in the cursor. gohive does not
-// watch ctx while it reads, so only closing the socket frees the caller from a
-// server that has gone silent.
+// watch ctx while it reads, so if the server stops answering, only closing the
+// socket unblocks the caller.
 func (c *conn) call(ctx context.Context, cursor *gohive.Cursor, exchange func()) error {
 	cutoff := make(chan *time.Timer, 1)
 	stop := context.AfterFunc(ctx, func() { cutoff <- c.cutOffSoon() })
@@ -98,10 +98,10 @@ func (c *conn) call(ctx context.Context, cursor *gohive.Cursor, exchange func())
 }
 
 func (c *conn) cutOffSoon() *time.Timer {
-	return time.AfterFunc(patience, func() { _ = c.socket.Close() })
+	return time.AfterFunc(closeTimeout, func() { _ = c.socket.Close() })
 }
 
-// failure words an error from gohive, and notes a connection that is lost.
+// failure converts an error from gohive, and marks the connection as broken if it was lost.
 func (c *conn) failure(err error) error {
 	if err == nil {
 		return nil

@@ -26,7 +26,7 @@ func (r *rows) Columns() []string {
 }
 
 // ColumnTypeDatabaseTypeName returns a name such as INT or DECIMAL. gohive does
-// not pass on lengths or precisions.
+// not provide lengths or precisions.
 func (r *rows) ColumnTypeDatabaseTypeName(i int) string {
 	return strings.TrimSuffix(r.columns[i][1], "_TYPE")
 }
@@ -37,9 +37,10 @@ func (r *rows) Next(dest []driver.Value) error {
 		targets[i] = newTarget(r.ColumnTypeDatabaseTypeName(i))
 	}
 	var more bool
-	// Given a context that ends, gohive would go on reading the socket in a goroutine.
+	// If its context ended, gohive would keep reading the socket in a goroutine.
 	err := r.conn.call(r.ctx, r.cursor, func() {
-		if more = r.cursor.HasMore(context.Background()); more && r.cursor.Err == nil {
+		more = r.cursor.HasMore(context.Background())
+		if more && r.cursor.Err == nil {
 			r.cursor.FetchOne(context.Background(), targets...)
 		}
 	})
@@ -50,7 +51,8 @@ func (r *rows) Next(dest []driver.Value) error {
 		return io.EOF
 	}
 	for i, target := range targets {
-		if dest[i], err = valueOf(target); err != nil {
+		dest[i], err = valueOf(target)
+		if err != nil {
 			return err
 		}
 	}
@@ -59,8 +61,8 @@ func (r *rows) Next(dest []driver.Value) error {
 
 func (r *rows) Close() error { return r.conn.release(r.cursor) }
 
-// newTarget returns a place for one value. gohive tells NULL from zero only
-// when given a pointer to a pointer of exactly the column's type.
+// newTarget returns a destination for one value. gohive distinguishes NULL from
+// zero only when given a pointer to a pointer of exactly the column's type.
 func newTarget(typeName string) any {
 	switch typeName {
 	case "BOOLEAN":

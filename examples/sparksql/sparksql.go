@@ -1,10 +1,10 @@
 // Package sparksql is a small database/sql driver for Spark's Thrift server,
 // built on gohive.
 //
-// It speaks the binary transport with a plain user name and password, and no
-// TLS. Spark has no transactions, and gohive no parameters. Integers arrive as
-// int64, FLOAT and DOUBLE as float64, BOOLEAN as bool, BINARY as []byte, and
-// all else, DECIMAL, DATE and TIMESTAMP included, as Spark's own text.
+// It uses the binary transport with a plain user name and password, and no TLS.
+// Spark has no transactions, and gohive has no parameters. Integers are returned
+// as int64, FLOAT and DOUBLE as float64, BOOLEAN as bool, and BINARY as []byte.
+// All other types, including DECIMAL, DATE and TIMESTAMP, are returned as Spark's text.
 package sparksql
 
 import (
@@ -104,7 +104,7 @@ func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
 
 func (c connector) configuration(socket net.Conn) *gohive.ConnectConfiguration {
 	config := gohive.NewConnectConfiguration()
-	// Thrift probes a bare TCP socket and, finding it closed, dials another that no context could end.
+	// If Thrift finds a plain TCP socket closed, it dials a new one that no context can cancel. The wrapper hides it.
 	opaque := struct{ net.Conn }{socket}
 	config.DialContext = func(context.Context, string, string) (net.Conn, error) { return opaque, nil }
 	config.Username = cmp.Or(c.address.User.Username(), "anonymous")

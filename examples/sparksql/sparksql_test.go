@@ -46,7 +46,7 @@ func TestServerThatHangsUpIsAnError(t *testing.T) {
 	assert.NotContains(t, err.Error(), "secret")
 }
 
-// pingServer pings a server that gives its one client to serve.
+// pingServer pings a server that handles its one client by calling serve.
 func pingServer(ctx context.Context, t *testing.T, serve func(net.Conn)) error {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")

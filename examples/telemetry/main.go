@@ -27,7 +27,8 @@ var suite = dq.Suite{
 }
 
 func main() {
-	spans, registry := tracetest.NewSpanRecorder(), prometheus.NewRegistry()
+	spans := tracetest.NewSpanRecorder()
+	registry := prometheus.NewRegistry()
 	if err := errors.Join(check(context.Background(), spans, registry), show(os.Stdout, spans, registry)); err != nil {
 		log.Fatal(err)
 	}
@@ -51,7 +52,8 @@ func check(ctx context.Context, spans sdktrace.SpanProcessor, registry prometheu
 func show(out io.Writer, spans *tracetest.SpanRecorder, registry prometheus.Gatherer) error {
 	families, err := registry.Gather()
 	for _, span := range spans.Ended() {
-		_, writeErr := fmt.Fprintf(out, "span %q took %s: %s\n", span.Name(), span.EndTime().Sub(span.StartTime()), span.Status().Code)
+		took := span.EndTime().Sub(span.StartTime())
+		_, writeErr := fmt.Fprintf(out, "span %q took %s: %s\n", span.Name(), took, span.Status().Code)
 		err = errors.Join(err, writeErr)
 	}
 	for _, family := range families {

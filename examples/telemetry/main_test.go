@@ -12,7 +12,8 @@ import (
 )
 
 func TestRunLeavesSpansAndMetrics(t *testing.T) {
-	spans, registry := tracetest.NewSpanRecorder(), prometheus.NewRegistry()
+	spans := tracetest.NewSpanRecorder()
+	registry := prometheus.NewRegistry()
 	require.NoError(t, check(t.Context(), spans, registry))
 
 	ended := spans.Ended()

@@ -9,7 +9,7 @@ import (
 	"github.com/assay/assay/dq"
 )
 
-// metrics is a dq.Observer that keeps Prometheus metrics. Rule IDs are no label, since there can be thousands.
+// metrics is a dq.Observer that keeps Prometheus metrics. The rule ID is not a label, because there can be thousands.
 type metrics struct {
 	runs, rules *prometheus.CounterVec
 	score       *prometheus.GaugeVec
@@ -17,13 +17,22 @@ type metrics struct {
 }
 
 func newMetrics(registry prometheus.Registerer) metrics {
-	with, bySuite, byStatus := promauto.With(registry), []string{"suite"}, []string{"suite", "status"}
+	factory := promauto.With(registry)
+	bySuite := []string{"suite"}
+	byStatus := []string{"suite", "status"}
 	return metrics{
-		runs:  with.NewCounterVec(prometheus.CounterOpts{Name: "assay_runs_total", Help: "Finished runs."}, byStatus),
-		rules: with.NewCounterVec(prometheus.CounterOpts{Name: "assay_rules_total", Help: "Verdicts on rules."}, byStatus),
-		score: with.NewGaugeVec(prometheus.GaugeOpts{Name: "assay_score", Help: "The latest run's score, from 0 to 100."}, bySuite),
-		statements: with.NewHistogramVec(prometheus.HistogramOpts{
-			Name: "assay_statement_duration_seconds", Help: "Time in the database.", Buckets: prometheus.ExponentialBuckets(0.1, 10, 5),
+		runs: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "assay_runs_total", Help: "Finished runs.",
+		}, byStatus),
+		rules: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "assay_rules_total", Help: "Verdicts on rules.",
+		}, byStatus),
+		score: factory.NewGaugeVec(prometheus.GaugeOpts{
+			Name: "assay_score", Help: "The latest run's score, from 0 to 100.",
+		}, bySuite),
+		statements: factory.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "assay_statement_duration_seconds", Help: "Time in the database.",
+			Buckets: prometheus.ExponentialBuckets(0.1, 10, 5),
 		}, bySuite),
 	}
 }
@@ -43,7 +52,7 @@ func (m metrics) Observe(ctx context.Context, e dq.Event) context.Context {
 		if e.Report != nil && e.Report.Score != nil {
 			m.score.WithLabelValues(e.Suite).Set(*e.Report.Score)
 		} else {
-			m.score.DeleteLabelValues(e.Suite) // an old score must not stand for this run
+			m.score.DeleteLabelValues(e.Suite) // an old score must not be mistaken for this run's
 		}
 	}
 	return ctx

@@ -20,10 +20,11 @@ func (t traces) Observe(ctx context.Context, e dq.Event) context.Context {
 	case dq.EventRunStarted:
 		ctx, _ = t.tracer.Start(ctx, "check "+e.Suite, trace.WithAttributes(attribute.String("assay.run_id", e.RunID)))
 	case dq.EventStatementStarted:
-		ctx, _ = t.tracer.Start(ctx, "statement",
-			trace.WithSpanKind(trace.SpanKindClient), trace.WithAttributes(attribute.StringSlice("assay.rules", e.Statement.Rules)))
+		rules := attribute.StringSlice("assay.rules", e.Statement.Rules)
+		ctx, _ = t.tracer.Start(ctx, "statement", trace.WithSpanKind(trace.SpanKindClient), trace.WithAttributes(rules))
 	case dq.EventRuleFinished:
-		span.AddEvent("rule", trace.WithAttributes(attribute.String("assay.rule", e.Rule), attribute.String("assay.status", string(e.Result.Status))))
+		status := attribute.String("assay.status", string(e.Result.Status))
+		span.AddEvent("rule", trace.WithAttributes(attribute.String("assay.rule", e.Rule), status))
 	case dq.EventStatementFinished, dq.EventRunFinished:
 		if e.Err != nil {
 			span.SetStatus(codes.Error, e.Err.Error())
