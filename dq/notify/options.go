@@ -45,7 +45,7 @@ func (c config) check() error {
 	return nil
 }
 
-// Everyone, when given to [To], mentions all members of a chat.
+// Everyone mentions all members of a chat when it is given to [To].
 const Everyone = "all"
 
 // To adds recipients. For email they are addresses. For a chat they are the IDs or phone numbers to
@@ -64,7 +64,8 @@ func WithTemplate(text string) Option { return option(func(c *config) { c.text =
 func WithRows() Option { return option(func(c *config) { c.rows = true }) }
 
 // WithRetries retries a message up to n times after a temporary error. If n is 0, it does not retry.
-// The first pause is about as long as the given one, and each later pause doubles.
+// The first pause is about as long as the given one, and each later pause doubles, up to a minute
+// or the given pause if that is longer.
 // The default is 4 retries and one second, except that [Func] does not retry by default.
 func WithRetries(n int, pause time.Duration) Option {
 	return option(func(c *config) {

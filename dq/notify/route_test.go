@@ -90,23 +90,23 @@ func TestWhatIsSentAboutAnOpenAlert(t *testing.T) {
 func TestOnlyARealRunOfTheSameLineRecovers(t *testing.T) {
 	box := newInbox(t)
 	router := box.router(t, notify.Route{OnChange: true, Recovery: true})
-	tell := func(r *dq.Report) string {
+	send := func(r *dq.Report) string {
 		require.NoError(t, router.Notify(t.Context(), dq.Notification{Report: r}))
 		return box.take()
 	}
 	pass := result("a", dq.StatusPassed)
-	require.Equal(t, "a failed", tell(report(5, result("a", dq.StatusFailed))))
+	require.Equal(t, "a failed", send(report(5, result("a", dq.StatusFailed))))
 
 	trial, backfill, tenant := report(6, pass), report(6, pass), report(6, pass)
 	trial.Trigger = dq.TriggerTrial
 	backfill.Backfill = true
 	tenant.Series = "north"
 	for _, r := range []*dq.Report{report(4, pass), trial, backfill, tenant} {
-		assert.Empty(t, tell(r))
+		assert.Empty(t, send(r))
 	}
-	assert.Equal(t, "(not started) error", tell(report(6, result(dq.NotStarted, dq.StatusError))))
-	assert.Empty(t, tell(report(6, result(dq.NotStarted, dq.StatusError))))
-	assert.Equal(t, "a recovered, (not started) recovered", tell(report(5, pass)))
+	assert.Equal(t, "(not started) error", send(report(6, result(dq.NotStarted, dq.StatusError))))
+	assert.Empty(t, send(report(6, result(dq.NotStarted, dq.StatusError))))
+	assert.Equal(t, "a recovered, (not started) recovered", send(report(5, pass)))
 }
 
 func TestAPassThatTestedNothingIsNoRecovery(t *testing.T) {

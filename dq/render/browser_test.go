@@ -52,7 +52,7 @@ func newBrowser(t *testing.T) *browser {
 	_ = theirInput.Close()
 	_ = theirOutput.Close()
 	t.Cleanup(func() {
-		_ = commands.Close() // which tells it to quit
+		_ = commands.Close() // this makes it quit
 		timer := time.AfterFunc(20*time.Second, func() { _ = cmd.Process.Kill() })
 		_ = cmd.Wait()
 		timer.Stop()
