@@ -10,24 +10,25 @@ import (
 // Change is a difference in one rule between a run and the run that started before it.
 type Change struct {
 	Rule          string
-	Before, After string    // its definitions; Before is empty if it was added, and After if it was removed
+	Before, After string    // the definitions; Before is empty for an added rule, and After for a removed one
 	Time          time.Time // when the first run with the change started
-	Author        string    // of the definition in that run
+	Author        string    // the author of the definition in that run
 	RunID         string
 }
 
-// Changes lists how the rules of one line of history have changed, earliest first. The earliest run
-// that is kept adds all of its rules. A change to a template shows in each rule that uses it.
+// Changes lists how the rules of one [Key] have changed, earliest first. Every rule of the earliest
+// stored run is listed as added. A change to a template appears in each rule that uses the template.
 //
-// Runs count in the order in which they started, whichever period they checked. Trials are left out,
-// since they try a definition that is not in force; rolled-back loads count. An empty Period is "1d".
+// Runs are compared in the order in which they started, whichever period they checked. Trial runs are
+// ignored, because they test a definition that is not in use. Rolled-back loads are included.
+// An empty Period means "1d".
 func Changes(ctx context.Context, store Store, key Key) ([]Change, error) {
 	key, err := key.asRecorded()
 	if err != nil {
 		return nil, err
 	}
 	type version struct {
-		Change                        // all but the rule and its definitions
+		Change                        // without Rule, Before and After
 		definitions map[string]string // by rule
 	}
 	var versions []version
@@ -37,7 +38,7 @@ func Changes(ctx context.Context, store Store, key Key) ([]Change, error) {
 		for _, result := range r.Results {
 			definitions[result.Rule] = result.Definition
 		}
-		if !maps.Equal(definitions, last) { // most runs can share their neighbour's
+		if !maps.Equal(definitions, last) { // most runs can share the map of the previous run
 			last = definitions
 		}
 		versions = append(versions, version{Change{Time: r.Started, Author: r.Author, RunID: r.ID}, last})
@@ -52,7 +53,8 @@ func Changes(ctx context.Context, store Store, key Key) ([]Change, error) {
 	var before map[string]string
 	for _, v := range versions {
 		for _, rule := range differing(before, v.definitions) {
-			v.Rule, v.Before, v.After = rule, before[rule], v.definitions[rule]
+			v.Rule = rule
+			v.Before, v.After = before[rule], v.definitions[rule]
 			changes = append(changes, v.Change)
 		}
 		before = v.definitions
@@ -60,7 +62,7 @@ func Changes(ctx context.Context, store Store, key Key) ([]Change, error) {
 	return changes, nil
 }
 
-// differing lists in order the rules whose definitions differ.
+// differing returns the sorted IDs of the rules whose definitions differ.
 func differing(before, after map[string]string) []string {
 	var rules []string
 	for _, side := range []map[string]string{before, after} {

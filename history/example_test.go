@@ -23,8 +23,10 @@ func fourDays() history.Store {
 			Points: []history.Point{{Rule: "row_count", Metric: "value", Value: decimal.NewFromInt(rows), Type: "number"}},
 		}
 		if i >= 2 {
-			emails.Status, emails.Score, emails.Definition = "failed", new(98.0), `{"expect":"fail_rate <= 1%"}`
-			run.Status, run.Score, run.Author = "blocked", new(99.0), "marketing"
+			emails.Status, emails.Score = "failed", new(98.0)
+			emails.Definition = `{"expect":"fail_rate <= 1%"}`
+			run.Status, run.Score = "blocked", new(99.0)
+			run.Author = "marketing"
 		}
 		run.Results = []history.Result{count, emails}
 		if err := store.Save(context.Background(), run); err != nil {

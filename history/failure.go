@@ -18,8 +18,8 @@ func newFailure(run Run, result Result) Failure {
 	return Failure{result, run}
 }
 
-// Failures lists every failure outside trials, latest business time first. It is a log: a failure
-// stays in it when its load was rolled back, and when a rerun passed.
+// Failures lists every failure, latest business time first. Trial runs are ignored. The list is a log:
+// it includes a failure even if its load was rolled back or a rerun passed.
 func Failures(ctx context.Context, store Store, s Selection) ([]Failure, error) {
 	var failures []Failure
 	err := eachRun(ctx, store, s.query(), func(run Run) {
@@ -74,7 +74,8 @@ func FailingRules(ctx context.Context, store Store, s Selection) ([]FailingRule,
 		}
 		for _, rule := range slices.Sorted(maps.Keys(t.failing)) {
 			failing := t.failing[rule]
-			failing.Run, failing.Since = zones.run(failing.Run), zones.businessTime(key, failing.Since)
+			failing.Run = zones.run(failing.Run)
+			failing.Since = zones.businessTime(key, failing.Since)
 			rules = append(rules, failing)
 		}
 	}
@@ -87,7 +88,7 @@ type tracer struct {
 	failing   map[string]FailingRule
 }
 
-// stepBack takes the runs of the next earlier period, and reports whether to go on.
+// stepBack processes the runs of the previous period, and reports whether to continue.
 func (t *tracer) stepBack(runs []Run) bool {
 	following, judged := map[string]bool{}, map[string]bool{}
 	for _, run := range runs {

@@ -15,7 +15,7 @@ type Mark struct {
 	BusinessTime time.Time // any instant of the period, such as a report's BusinessTime
 	Reason       string
 	Author       string
-	Time         time.Time // when it was marked; now if zero
+	Time         time.Time // when the mark was made; the default is now
 }
 
 type markBody struct {
@@ -49,9 +49,8 @@ func (m Mark) save(ctx context.Context, store Store, marked bool) error {
 		m.Time = time.Now()
 	}
 	body, _ := json.Marshal(markBody{marked, m.Reason})
-	return store.AddNote(ctx, Note{
-		Topic: topic, Key: m.BusinessTime.UTC().Format(time.RFC3339), Time: m.Time, Author: m.Author, Body: string(body),
-	})
+	key := m.BusinessTime.UTC().Format(time.RFC3339)
+	return store.AddNote(ctx, Note{Topic: topic, Key: key, Time: m.Time, Author: m.Author, Body: string(body)})
 }
 
 // Marks lists the excluded periods, earliest first.
@@ -88,7 +87,8 @@ func Marks(ctx context.Context, store Store, key Key) ([]Mark, error) {
 		return nil, err
 	}
 	for i, m := range marks {
-		marks[i].BusinessTime, marks[i].Time = zones.in(recorded, m.BusinessTime), zones.in(recorded, m.Time)
+		marks[i].BusinessTime = zones.in(recorded, m.BusinessTime)
+		marks[i].Time = zones.in(recorded, m.Time)
 	}
 	return marks, nil
 }

@@ -27,7 +27,7 @@ var _ PointScanner = (*memory)(nil)
 
 func stored(t time.Time) time.Time { return t.UTC().Truncate(time.Microsecond) }
 
-// oneOf reports whether value is in a list that, if empty, stands for everything.
+// oneOf reports whether value is in list. An empty list matches every value.
 func oneOf(list []string, value string) bool { return len(list) == 0 || slices.Contains(list, value) }
 
 func copyScore(score *float64) *float64 {
@@ -39,7 +39,10 @@ func copyScore(score *float64) *float64 {
 
 // withoutPoints copies a run, so that the store and its caller share nothing.
 func (r Run) withoutPoints() Run {
-	r.Score, r.Tags, r.Results, r.Points = copyScore(r.Score), slices.Clone(r.Tags), slices.Clone(r.Results), nil
+	r.Score = copyScore(r.Score)
+	r.Tags = slices.Clone(r.Tags)
+	r.Results = slices.Clone(r.Results)
+	r.Points = nil
 	for i := range r.Results {
 		r.Results[i].Score = copyScore(r.Results[i].Score)
 	}
@@ -128,7 +131,7 @@ func (m *memory) ScanPoints(ctx context.Context, q PointQuery, visit func(Readin
 	return ctx.Err()
 }
 
-// runsWithPoints gives the runs that a query selects. Neither they nor the labels change afterwards,
+// runsWithPoints returns the runs that a query selects. Neither they nor the labels change afterwards,
 // so they can be read without the lock.
 func (m *memory) runsWithPoints(q PointQuery) ([]*keptRun, []label) {
 	m.mu.RLock()
@@ -149,7 +152,7 @@ func (m *memory) runsWithPoints(q PointQuery) ([]*keptRun, []label) {
 	return runs, l.labels.Values()
 }
 
-// memberOf is [oneOf] for a long list.
+// memberOf is like [oneOf], but faster for a long list.
 func memberOf(list []string) func(string) bool {
 	members := make(map[string]bool, len(list))
 	for _, member := range list {

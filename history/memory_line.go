@@ -9,19 +9,19 @@ import (
 	"github.com/assay/assay/internal/packed"
 )
 
-// line is the runs of one [Key] in memory.
+// line holds the runs of one [Key] in memory.
 type line struct {
 	runs   []*keptRun // in the order of compareRuns
 	labels packed.Labels[label]
 }
 
-// label is all of a [Point] but its value. Runs repeat the same ones, so a line holds each once.
+// label is a [Point] without its value. Runs repeat the same labels, so a line stores each label once.
 type label struct{ rule, group, sample, metric, typ string }
 
 // keptRun is a run with its points packed. It never changes.
 type keptRun struct {
 	Run
-	saved  int // its place in the order of saving
+	saved  int // its position in the order of saving
 	points []byte
 }
 
@@ -36,7 +36,7 @@ func (l *line) add(run Run, saved int) {
 		number := l.labels.Number(label{p.Rule, p.Group, p.Sample, p.Metric, p.Type})
 		kept.points = packed.Append(kept.points, number, p.Value)
 	}
-	kept.points = slices.Clone(kept.points) // without the room that append left
+	kept.points = slices.Clone(kept.points) // frees the spare capacity
 	at, _ := slices.BinarySearchFunc(l.runs, kept, compareRuns)
 	l.runs = slices.Insert(l.runs, at, kept)
 }
@@ -49,7 +49,7 @@ func firstAfter(runs []*keptRun, t time.Time) int {
 	return sort.Search(len(runs), func(i int) bool { return runs[i].BusinessTime.After(t) })
 }
 
-// during narrows runs to a range of business times, whose end is open if it is zero.
+// during narrows runs to a range of business times. A zero time means no bound.
 func during(runs []*keptRun, from, to time.Time) []*keptRun {
 	if !to.IsZero() {
 		runs = runs[:firstAfter(runs, to)]
@@ -90,8 +90,8 @@ func (r *keptRun) eachReading(labels []label, wanted func(label) bool, visit fun
 	}
 }
 
-// prune deletes and returns the runs before a business time. It packs the others again, which frees
-// the labels of groups that have gone.
+// prune deletes and returns the runs before a business time. It packs the other runs again, which frees
+// the labels of groups that no longer occur.
 func (l *line) prune(before time.Time) (deleted []*keptRun) {
 	n := firstFrom(l.runs, before)
 	if n == 0 {

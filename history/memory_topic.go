@@ -6,10 +6,10 @@ import (
 	"time"
 )
 
-// topic is the notes of one topic in memory.
+// topic holds the notes of one topic in memory.
 type topic struct {
 	notes  []Note           // in the order of adding
-	places map[string][]int // in notes, by key
+	places map[string][]int // indexes into notes, by key
 }
 
 func (t *topic) add(note Note) {
@@ -41,7 +41,7 @@ func (t *topic) list(q NoteQuery) []Note {
 	return notes
 }
 
-// pruned gives the topic without the notes from before a time that a later one supersedes.
+// pruned returns the topic without the notes that are older than before and replaced by a later note.
 func (t *topic) pruned(before time.Time) *topic {
 	kept := new(topic)
 	for place, note := range t.notes {

@@ -113,7 +113,8 @@ type watched struct {
 var errDown = errors.New("the store is down")
 
 func (w *watched) Runs(ctx context.Context, q history.RunQuery) ([]history.Run, error) {
-	if w.calls++; w.failFrom > 0 && w.calls >= w.failFrom {
+	w.calls++
+	if w.failFrom > 0 && w.calls >= w.failFrom {
 		return nil, errDown
 	}
 	runs, err := w.Store.Runs(ctx, q)

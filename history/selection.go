@@ -7,13 +7,13 @@ import (
 	"time"
 )
 
-// Selection says which lines of history to look at, and when. A zero field selects all.
+// Selection selects the runs that a query looks at. A zero field matches every run.
 type Selection struct {
 	Suite    string
 	Series   *string
 	Period   string
 	Tag      string
-	From, To time.Time // of the business time, both included
+	From, To time.Time // the range of business times, including both ends
 }
 
 func (s Selection) query() RunQuery {
@@ -32,24 +32,26 @@ func (r Result) failing() bool {
 	return r.Status == "failed" || r.Status == "no_data" || r.Status == "error"
 }
 
-// outline lists the runs of q without their results, leaving out trials.
+// outline lists the runs of q without their results. It omits trial runs.
 func outline(ctx context.Context, store Store, q RunQuery) ([]Run, error) {
 	q.OmitResults = true
 	runs, err := store.Runs(ctx, q)
 	return slices.DeleteFunc(runs, func(r Run) bool { return r.Trigger == trial }), err
 }
 
-// mostRunsRead bounds how many runs have their results in memory at once.
+// mostRunsRead limits how many runs have their results in memory at once.
 const mostRunsRead = 128
 
 // walk reads the results of the outlined runs of q. It calls visit with the runs of each business
-// time, latest first, until that returns false. Its pages start small, since many walks end early.
+// time, latest first, until visit returns false. The first pages are small, because many walks end early.
 func walk(ctx context.Context, store Store, q RunQuery, outlined []Run, visit func([]Run) bool) error {
 	for size := 2; len(outlined) > 0; size = min(4*size, mostRunsRead) {
-		q.To, q.From = outlined[0].BusinessTime, outlined[min(size, len(outlined))-1].BusinessTime
+		q.To = outlined[0].BusinessTime
+		q.From = outlined[min(size, len(outlined))-1].BusinessTime
 		wanted := map[string]bool{}
 		for len(outlined) > 0 && !outlined[0].BusinessTime.Before(q.From) {
-			wanted[outlined[0].ID], outlined = true, outlined[1:]
+			wanted[outlined[0].ID] = true
+			outlined = outlined[1:]
 		}
 		page, err := store.Runs(ctx, q)
 		if err != nil {
@@ -70,7 +72,8 @@ func walk(ctx context.Context, store Store, q RunQuery, outlined []Run, visit fu
 	return nil
 }
 
-// eachRun calls visit with every run of q that is no trial, in its suite's zone and in the order of [Store.Runs].
+// eachRun calls visit with every run of q except trial runs, in the order of [Store.Runs].
+// Times are in the time zone of the run's suite.
 func eachRun(ctx context.Context, store Store, q RunQuery, visit func(Run)) error {
 	outlined, err := outline(ctx, store, q)
 	if err != nil {

@@ -9,12 +9,13 @@ import (
 	"github.com/assay/assay/internal/exact"
 )
 
-// MetricSeries lists the values to chart, earliest first. As in a baseline, a period's values of a
-// metric come from the latest run that measured it, and never from a trial or a rolled-back load.
-// Each group and each size of sample has values of its own. Periods marked as incidents stay in;
-// [Marks] lists them. An empty Period is "1d".
+// MetricSeries lists the values of metrics over time, earliest first, for example to draw a chart.
+// As in a baseline, a period's values come from the latest run that measured the metric, and never from
+// a trial run or a rolled-back load. Each group and each sample size has its own values. Excluded
+// periods are listed too; use [Marks] to identify them. An empty Period means "1d".
 func MetricSeries(ctx context.Context, store Store, q PointQuery) (series []Reading, err error) {
-	if q.Key, err = q.asRecorded(); err != nil {
+	q.Key, err = q.asRecorded()
+	if err != nil {
 		return nil, err
 	}
 	readings, err := store.Points(ctx, q)
@@ -42,17 +43,17 @@ func MetricSeries(ctx context.Context, store Store, q PointQuery) (series []Read
 	return readings, nil
 }
 
-// Score is how one period of a suite scored, from 0 to 100.
+// Score holds the scores of one period of a suite. Each is from 0 to 100.
 type Score struct {
 	Key
 	BusinessTime time.Time
 	RunID        string
 	Overall      *float64           // nil if nothing was scored
-	Dimensions   map[string]float64 // only those in which something was scored
+	Dimensions   map[string]float64 // only the dimensions in which something was scored
 }
 
-// Scores lists the score of each period, earliest first, from its latest run. They describe the data
-// as it was published, so trials and rolled-back loads are left out.
+// Scores lists the score of each period, earliest first, from its latest run. Scores describe the data
+// as it was published, so trial runs and rolled-back loads are ignored.
 func Scores(ctx context.Context, store Store, s Selection) ([]Score, error) {
 	type slot struct {
 		Key
@@ -62,7 +63,8 @@ func Scores(ctx context.Context, store Store, s Selection) ([]Score, error) {
 	filled := map[slot]bool{}
 	err := eachRun(ctx, store, s.query(), func(r Run) {
 		if checked := (slot{r.Key, r.BusinessTime.UnixMicro()}); !r.RolledBack && !filled[checked] {
-			scores, filled[checked] = append(scores, Score{r.Key, r.BusinessTime, r.ID, r.Score, byDimension(r.Results)}), true
+			scores = append(scores, Score{r.Key, r.BusinessTime, r.ID, r.Score, byDimension(r.Results)})
+			filled[checked] = true
 		}
 	})
 	if err != nil {

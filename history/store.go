@@ -1,12 +1,25 @@
 // Package history keeps what runs measured, so that later runs can be judged against it.
 //
-// A [Store] holds flat records and only ever appends to them, but for retention. [NewMemory] lasts
-// as long as the process, package sqlstore keeps history in a database, and package historytest
-// checks a store of the host's own.
+// # Concepts
 //
-// [Runs], [MetricSeries], [Scores], [Failures], [FailingRules] and [Changes] answer what a dashboard
-// asks, from any store, with times in each suite's own zone. [ExcludePeriod] takes a bad period out of
-// every baseline.
+// A [Run] is one execution of a suite. It checks one period, such as a day, and the start of that period
+// is the run's business time. A run has a [Result] for each rule, and a [Point] for each metric that it
+// measured. Runs are comparable if they have the same [Key]: the same suite, the same series (such as one
+// tenant) and the same period length. A baseline is a value computed from the points of earlier periods.
+//
+// Baselines never use a trial run, which only tests a definition, or a run whose load was rolled back.
+// To keep a period with unusual data out of every baseline too, call [ExcludePeriod].
+//
+// # Stores
+//
+// A [Store] holds flat records. It only appends to them, except when [Store.Prune] deletes old ones.
+// [NewMemory] returns a store that lasts as long as the process, and package sqlstore keeps history in a
+// database. If you write your own store, test it with package historytest.
+//
+// # Queries
+//
+// [Runs], [MetricSeries], [Scores], [Failures], [FailingRules] and [Changes] return the data that a
+// dashboard needs. They work on any store, and return times in each suite's own time zone.
 package history
 
 import (
@@ -21,29 +34,29 @@ import (
 // Store keeps runs and notes. It must be safe for concurrent use. It keeps times as instants, to the
 // microsecond, and returns them in UTC. It keeps text byte for byte, and compares it exactly.
 type Store interface {
-	// Save stores a run whole or not at all. If its ID is already there, nothing changes.
+	// Save stores a run atomically. If a run with the same ID already exists, nothing changes.
 	// An empty ID is an error.
 	Save(ctx context.Context, run Run) error
-	// Runs lists runs with their Results but without their Points, latest business time first and,
-	// within one, the latest started first, and then the latest saved.
+	// Runs lists runs with their Results but without their Points. They are sorted by business time,
+	// then by start time, then by when they were saved, each with the latest first.
 	Runs(ctx context.Context, q RunQuery) ([]Run, error)
-	// Points lists the points of one series, earliest business time first and, within one, by when
-	// their run started and then by when it was saved. A run's points keep their order.
+	// Points lists the points of one Key. They are sorted by business time, then by when their run
+	// started, then by when it was saved, each with the earliest first. A run's points keep their order.
 	Points(ctx context.Context, q PointQuery) ([]Reading, error)
 	// AddNote appends a note.
 	AddNote(ctx context.Context, note Note) error
 	// Notes lists notes in the order in which they were added.
 	Notes(ctx context.Context, q NoteQuery) ([]Note, error)
-	// Prune deletes the runs whose business time is before the given one. Of the notes added before
-	// it, it deletes those that are superseded.
+	// Prune deletes the runs whose business time is before the given time. It also deletes the notes
+	// that were added before that time and that a later note has replaced.
 	Prune(ctx context.Context, before time.Time) error
 }
 
-// Key names one line of history: runs with the same Key are comparable.
+// Key identifies a sequence of runs that can be compared with each other.
 type Key struct {
 	Suite  string
-	Series string // tells tenants of one suite apart
-	Period string // the length, such as "1d"
+	Series string // separates runs of one suite on different data, such as tenants
+	Period string // the length of a period, such as "1d"
 }
 
 // asRecorded spells the period as a runner records it: "1d" if it is empty, and "1h" for "60m".
@@ -53,7 +66,7 @@ func (k Key) asRecorded() (Key, error) {
 	return k, err
 }
 
-// Run is one run of a suite. Its enumerations are spelt as in package dq.
+// Run is one run of a suite. Trigger and Status have the same values as in package dq.
 type Run struct {
 	ID string
 	Key
@@ -66,44 +79,44 @@ type Run struct {
 	Score             *float64 // 0 to 100; nil if nothing was scored
 	Table             string
 	Tags              []string
-	Author            string // of the definition that ran
+	Author            string // the author of the definition that ran
 	Results           []Result
 	Points            []Point
 }
 
 // Result is the verdict on one rule in a [Run].
 type Result struct {
-	Rule       string // its ID
+	Rule       string // the rule's ID
 	Status     string
 	Strength   string
 	Dimension  string
 	Weight     float64
 	Score      *float64 // 0 to 100; nil if it was not scored
 	Message    string
-	Definition string // JSON: the rule as it ran, its template applied, before parameters were filled in
+	Definition string // the rule as JSON, with its template applied but its parameters not filled in
 }
 
-// Point is one measured metric. An undefined one has no point.
+// Point is one measured metric. A metric that is undefined in a run has no point.
 type Point struct {
 	Rule   string
 	Group  string // a JSON object of the group's columns; empty for all of the rule's rows
-	Sample string // the percent of rows that was measured; empty for all of them
+	Sample string // the percentage of rows that was measured; empty if all were
 	Metric string
 	Value  decimal.Decimal // a duration in seconds, and a date or time in seconds since 1970
 	Type   string          // "number", "float", "duration", "date" or "instant"
 }
 
-// Reading is a [Point] with what a reader needs to know of its run.
+// Reading is a [Point] together with facts about its run.
 type Reading struct {
 	Point
 	RunID        string
 	BusinessTime time.Time
 	Trigger      string
 	RolledBack   bool
-	Status       string // of the rule in that run
+	Status       string // the status of the rule in that run
 }
 
-// RunQuery selects runs. A zero field selects all.
+// RunQuery selects runs. A zero field matches every run.
 type RunQuery struct {
 	Suite    string
 	Series   *string
@@ -111,23 +124,23 @@ type RunQuery struct {
 	Tag      string
 	Statuses []string
 	Triggers []string
-	From, To time.Time // of the business time, both included
-	Limit    int
+	From, To time.Time // the range of business times, including both ends
+	Limit    int       // the maximum number of runs; 0 for no limit
 
-	OmitResults bool // list the runs without their Results, which is much less to read
+	OmitResults bool // list the runs without their Results, which reads much less data
 }
 
-// PointQuery selects points with the given Key. Any other zero field selects all.
+// PointQuery selects points with the given Key. Any other field matches every point if it is zero.
 type PointQuery struct {
 	Key
 	Rules    []string
 	Metrics  []string
-	From, To time.Time   // of the business time, both included
+	From, To time.Time   // the range of business times, including both ends
 	Times    []time.Time // only these business times
 }
 
-// Note is a fact kept beside the runs, such as an incident or the state of an alert.
-// A later note with the same Topic and Key supersedes an earlier one.
+// Note is a fact that is stored with the runs, such as an excluded period or an open alert.
+// A later note with the same Topic and Key replaces an earlier one.
 type Note struct {
 	Topic, Key string
 	Time       time.Time // when it was added
@@ -138,6 +151,6 @@ type Note struct {
 // NoteQuery selects the notes of one topic.
 type NoteQuery struct {
 	Topic  string
-	Key    string // only this one; empty for all
-	Latest bool   // only the last of each key
+	Key    string // selects only the notes with this key; empty for all keys
+	Latest bool   // selects only the last note of each key
 }

@@ -7,8 +7,9 @@ import (
 	"github.com/assay/assay/internal/period"
 )
 
-// Runs is [Store.Runs] with each run's times in the zone of its suite, so that a business time prints
-// as the day that was checked. The store itself gives UTC, in which a day in Shanghai starts the day before.
+// Runs is like [Store.Runs], but returns each run's times in the time zone of its suite, so that a business
+// time prints as the day that was checked. The store itself returns UTC, in which a day in Shanghai starts
+// on the previous date.
 func Runs(ctx context.Context, store Store, q RunQuery) ([]Run, error) {
 	runs, err := store.Runs(ctx, q)
 	if err != nil {
@@ -24,19 +25,19 @@ func Runs(ctx context.Context, store Store, q RunQuery) ([]Run, error) {
 	return runs, nil
 }
 
-// zones is the time zones that runners have noted for their suites.
+// zones holds the time zones that runners have recorded for their suites.
 type zones struct {
 	noted map[string]*time.Location // by the key of the note
-	lines map[Key]lineZone          // those that have been looked up
+	lines map[Key]lineZone          // a cache of the keys that have been looked up
 }
 
 type lineZone struct {
-	zone   *time.Location // nil if none is noted
+	zone   *time.Location // nil if none is recorded
 	length period.Length
-	valid  bool // the key's period is a length
+	valid  bool // whether the key's Period is a valid length
 }
 
-// readZones reads the zones of the lines that q may select.
+// readZones reads the time zones of the keys that q may select.
 func readZones(ctx context.Context, store Store, q RunQuery) (zones, error) {
 	query := NoteQuery{Topic: period.ZoneTopic, Latest: true}
 	if q.Suite != "" && q.Series != nil && q.Period != "" {
@@ -47,7 +48,7 @@ func readZones(ctx context.Context, store Store, q RunQuery) (zones, error) {
 	byName := map[string]*time.Location{}
 	for _, n := range notes {
 		if _, loaded := byName[n.Body]; !loaded {
-			byName[n.Body], _ = period.LoadZone(n.Body) // a zone that this machine lacks counts as not noted
+			byName[n.Body], _ = period.LoadZone(n.Body) // a zone that this machine lacks counts as not recorded
 		}
 		z.noted[n.Key] = byName[n.Body]
 	}
@@ -64,7 +65,7 @@ func (z zones) of(key Key) lineZone {
 	return line
 }
 
-// in gives an instant in the noted zone of a line, if there is one.
+// in returns t in the time zone that is recorded for key, if there is one.
 func (z zones) in(key Key, t time.Time) time.Time {
 	if zone := z.of(key).zone; zone != nil {
 		return t.In(zone)
@@ -72,7 +73,7 @@ func (z zones) in(key Key, t time.Time) time.Time {
 	return t
 }
 
-// businessTime gives the start of a period in a zone in which a period does start then.
+// businessTime returns t, which is the start of a period, in a time zone in which a period starts at t.
 func (z zones) businessTime(key Key, t time.Time) time.Time {
 	const day = 24 * time.Hour
 	line := z.of(key)
@@ -82,8 +83,8 @@ func (z zones) businessTime(key Key, t time.Time) time.Time {
 	if local := z.in(key, t); line.length.Floor(local).Equal(t) {
 		return local
 	}
-	// The run is from before the zone was noted, or changed. A day starts at midnight, which tells the
-	// offset up to +12:00. An earlier hour is midnight in the west, where UTC shows the same date.
+	// The run is older than the recorded zone. A day starts at midnight, which reveals any offset up to
+	// +12:00. An earlier hour means a zone west of UTC, and then UTC already shows the same date.
 	offset := t.Truncate(day).Add(day).Sub(t)
 	if line.length.Step() >= day && offset <= day/2 && offset%(15*time.Minute) == 0 {
 		return t.In(time.FixedZone("", int(offset.Seconds())))
@@ -93,6 +94,7 @@ func (z zones) businessTime(key Key, t time.Time) time.Time {
 
 func (z zones) run(r Run) Run {
 	r.BusinessTime = z.businessTime(r.Key, r.BusinessTime)
-	r.Started, r.Finished = r.Started.In(r.BusinessTime.Location()), r.Finished.In(r.BusinessTime.Location())
+	zone := r.BusinessTime.Location()
+	r.Started, r.Finished = r.Started.In(zone), r.Finished.In(zone)
 	return r
 }

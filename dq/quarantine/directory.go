@@ -16,9 +16,9 @@ import (
 	"github.com/assay/assay/expect"
 )
 
-// Directory keeps failing rows in files that only their owner can read, as SUITE/PERIOD/RULE.csv.
-// Each name is shortened to what any file system takes, and ends in a hash. Before its own columns a
-// row has dqc_run_id, dqc_business_time, dqc_rule_id and dqc_rule_description.
+// Directory keeps failing rows in files named SUITE/PERIOD/RULE.csv, which only their owner can read.
+// Each part of the path is shortened so that any file system accepts it, and ends in a hash. Each row
+// starts with the columns dqc_run_id, dqc_business_time, dqc_rule_id and dqc_rule_description.
 type Directory struct {
 	path    string
 	format  Format
@@ -26,7 +26,7 @@ type Directory struct {
 	turns   turns
 }
 
-// NewDirectory creates the directory if it is not there.
+// NewDirectory returns a Directory that writes files under path. It creates path if it does not exist.
 func NewDirectory(path string, format Format, options Options) (*Directory, error) {
 	if err := errors.Join(format.check(), options.check()); err != nil {
 		return nil, err
@@ -51,12 +51,14 @@ func (d *Directory) ruleFile(id string) string {
 	return fileName(id, digest(id)) + "." + string(d.format)
 }
 
-// Collect writes each rule's rows beside their place. The function that it returns moves them into it.
+// Collect writes each rule's failing rows to a temporary file in the period's folder. The function that
+// it returns renames these files to their final names.
 func (d *Directory) Collect(ctx context.Context, f dq.JudgedRun) (func(context.Context) error, error) {
 	r := f.Report
 	suite := filepath.Join(d.path, fileName(r.Suite+" "+r.Series, digest(r.Suite, r.Series)))
 	period := filepath.Join(suite, fileName(r.BusinessTime.Format("2006-01-02 1504"), periodKey(r)))
-	part, turn := "."+r.ID+".part", d.turns.join(periodKey(r))
+	part := "." + r.ID + ".part"
+	turn := d.turns.join(periodKey(r))
 	var written, kept []string
 	var problems []error
 	for _, id := range unmeasured(r) {
@@ -66,7 +68,8 @@ func (d *Directory) Collect(ctx context.Context, f dq.JudgedRun) (func(context.C
 		name := d.ruleFile(result.ID)
 		rows := labelled(r, result, d.options.limited(result.ID, f.Rows(ctx, result.ID), &problems))
 		if found, err := d.write(filepath.Join(period, name+part), r.Finished, rows); err != nil {
-			kept, problems = append(kept, name), append(problems, err)
+			kept = append(kept, name)
+			problems = append(problems, err)
 		} else if found {
 			written = append(written, name)
 		}
@@ -78,7 +81,8 @@ func (d *Directory) Collect(ctx context.Context, f dq.JudgedRun) (func(context.C
 		}
 		replaced := func(path string, info fs.FileInfo) bool {
 			name := info.Name()
-			return filepath.Dir(path) == period && filepath.Ext(name) == "."+string(d.format) && !slices.Contains(written, name) && !slices.Contains(kept, name)
+			ofThisPeriod := filepath.Dir(path) == period && filepath.Ext(name) == "."+string(d.format)
+			return ofThisPeriod && !slices.Contains(written, name) && !slices.Contains(kept, name)
 		}
 		return errors.Join(append(errs, sweep(suite, func(path string, info fs.FileInfo) bool {
 			return replaced(path, info) || info.ModTime().Before(d.options.expiry(r))
@@ -87,26 +91,31 @@ func (d *Directory) Collect(ctx context.Context, f dq.JudgedRun) (func(context.C
 	return func(ctx context.Context) error {
 		err := turn.take(ctx, replace)
 		for _, name := range written {
-			_ = os.Remove(filepath.Join(period, name+part)) // it is left if a later run came first
+			_ = os.Remove(filepath.Join(period, name+part)) // it still exists if a later run stored first
 		}
 		return err
 	}, errors.Join(problems...)
 }
 
-// labelled puts what a row failed, and when, before its own columns.
+// labelled adds columns that identify the run and the rule to the start of each row.
 func labelled(r *dq.Report, result dq.Result, rows iter.Seq2[dq.Row, error]) iter.Seq2[dq.Row, error] {
 	columns := []string{"dqc_run_id", "dqc_business_time", "dqc_rule_id", "dqc_rule_description"}
-	values := []expect.Value{expect.ValueOf(r.ID), expect.ValueOf(r.BusinessTime), expect.ValueOf(result.ID), expect.ValueOf(result.Description)}
+	values := []expect.Value{
+		expect.ValueOf(r.ID), expect.ValueOf(r.BusinessTime),
+		expect.ValueOf(result.ID), expect.ValueOf(result.Description),
+	}
 	return func(yield func(dq.Row, error) bool) {
 		for row, err := range rows {
-			if !yield(dq.Row{Columns: slices.Concat(columns, row.Columns), Values: slices.Concat(values, row.Values)}, err) {
+			whole := dq.Row{Columns: slices.Concat(columns, row.Columns), Values: slices.Concat(values, row.Values)}
+			if !yield(whole, err) {
 				return
 			}
 		}
 	}
 }
 
-// write reports whether there were any rows. Without any, or after an error, it leaves no file.
+// write writes rows to a new file, and reports whether there were any. If there were none, or after an
+// error, it removes the file.
 func (d *Directory) write(path string, at time.Time, rows iter.Seq2[dq.Row, error]) (bool, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return false, err
@@ -117,14 +126,15 @@ func (d *Directory) write(path string, at time.Time, rows iter.Seq2[dq.Row, erro
 	}
 	err = d.format.Write(file, rows)
 	info, statErr := file.Stat()
-	if err = errors.Join(err, statErr, file.Close(), os.Chtimes(path, at, at)); err != nil || info.Size() == 0 {
+	err = errors.Join(err, statErr, file.Close(), os.Chtimes(path, at, at))
+	if err != nil || info.Size() == 0 {
 		return false, errors.Join(err, os.Remove(path))
 	}
 	return true, nil
 }
 
-// sweep deletes those of a suite's files that are outdated, and the folders that this empties.
-// It leaves alone whatever it did not write.
+// sweep deletes a suite's outdated files, and any folder that becomes empty as a result.
+// It never deletes a file that this package did not write.
 func sweep(suite string, outdated func(path string, info fs.FileInfo) bool) error {
 	return filepath.Walk(suite, func(path string, info fs.FileInfo, err error) error {
 		if err == nil && ownFile.MatchString(path) && outdated(path, info) {

@@ -16,13 +16,13 @@ import (
 	"github.com/assay/assay/dialect"
 )
 
-// engine is all that differs between the databases that can hold a [Table].
+// engine holds everything that differs between the databases that can hold a [Table].
 type engine struct {
 	types *strings.Replacer // fills in the table's definition
-	// begin starts a transaction that runs beside no other with the same key, in any process.
-	// Its release is called once the transaction has ended, or has failed to start.
+	// begin starts a transaction that excludes all others with the same key, in any process.
+	// The caller must call release after the transaction has ended or has failed to start.
 	begin func(ctx context.Context, conn *sql.Conn, table, key string) (tx *sql.Tx, release func(), err error)
-	// optimistic says that the engine fails a transaction that conflicts, where others would make it wait.
+	// optimistic is true if the engine fails a conflicting transaction instead of making it wait.
 	optimistic bool
 }
 
@@ -43,7 +43,7 @@ func engineFor(features dialect.Features) (engine, error) {
 		features.Name, errors.ErrUnsupported)
 }
 
-// transact runs work in a transaction under a key's lock, and starts again after a temporary error.
+// transact runs work in a transaction that holds the lock for key. It retries after a temporary error.
 func (t *Table) transact(ctx context.Context, key string, work func(*sql.Tx) error) error {
 	const tries = 20
 	pause := &backoff.ExponentialBackOff{
@@ -94,7 +94,8 @@ func beginWith(ctx context.Context, conn *sql.Conn, level sql.IsolationLevel, lo
 	return tx, func() {}, nil
 }
 
-// A transaction waits for the file's lock only if it asks for it before it reads.
+// beginSQLite starts with a write, because SQLite waits for the file's lock only if a transaction
+// requests it before its first read.
 func beginSQLite(ctx context.Context, conn *sql.Conn, table, _ string) (*sql.Tx, func(), error) {
 	return beginWith(ctx, conn, sql.LevelDefault, "DELETE FROM "+table+" WHERE 0 = 1")
 }
@@ -105,15 +106,17 @@ func beginPostgres(ctx context.Context, conn *sql.Conn, _, key string) (*sql.Tx,
 	return beginWith(ctx, conn, sql.LevelReadCommitted, lock)
 }
 
-// DuckDB has no locks, but of two transactions that create the same name one fails. Nobody sees the view,
-// which is beside the table because a transaction can write to only one attached database.
+// beginDuckDB uses a view as a lock. DuckDB has no locks, but if two transactions create the same name,
+// one of them fails. The view is never visible to others. It is in the same database as the table,
+// because a transaction can write to only one attached database.
 func beginDuckDB(ctx context.Context, conn *sql.Conn, table, key string) (*sql.Tx, func(), error) {
 	view := strings.TrimSuffix(table, `"`) + "_lock_" + key + `"`
 	return beginWith(ctx, conn, sql.LevelDefault, "CREATE VIEW "+view+" AS SELECT 1", "DROP VIEW "+view)
 }
 
-// At its default level InnoDB locks the gaps between keys too, so that runs of different suites deadlock.
-// A server that logs statements refuses writes at READ COMMITTED, so there all runs share one lock.
+// beginMySQL uses READ COMMITTED, because at the default level InnoDB also locks the gaps between keys,
+// and runs of different suites deadlock. A server with statement-based logging rejects writes at
+// READ COMMITTED, so on such a server all runs share one lock.
 func beginMySQL(ctx context.Context, conn *sql.Conn, _, key string) (*sql.Tx, func(), error) {
 	level, name := sql.LevelReadCommitted, "'assay_quarantine_"+key+"'"
 	var format string
@@ -131,7 +134,7 @@ func beginMySQL(ctx context.Context, conn *sql.Conn, _, key string) (*sql.Tx, fu
 		return nil, release, err
 	}
 	if locked != 1 {
-		return nil, release, errors.New("another run has been storing its rows for an hour")
+		return nil, release, errors.New("timed out after waiting an hour for another run to store its rows")
 	}
 	tx, err := conn.BeginTx(ctx, &sql.TxOptions{Isolation: level})
 	return tx, release, err

@@ -15,15 +15,15 @@ import (
 	"github.com/assay/assay/expect"
 )
 
-// Format is a kind of file, named by its extension.
+// Format is a file format. Its value is the file extension.
 type Format string
 
 // The formats.
 const (
-	// CSV has a header. Text is always quoted and NULL is an empty cell. Text that a spreadsheet would
-	// take for a formula gets an apostrophe before it, as does text that starts with one.
+	// CSV has a header line. Text is always quoted, and NULL is an empty cell. An apostrophe is added before
+	// text that a spreadsheet would read as a formula, and before text that starts with an apostrophe.
 	CSV Format = "csv"
-	// JSONLines has an object for each row, with every value as it is.
+	// JSONLines has one JSON object for each row. Values are not changed.
 	JSONLines Format = "jsonl"
 )
 
@@ -34,7 +34,8 @@ func (f Format) check() error {
 	return nil
 }
 
-// Write writes rows, such as those of dq.Runner.FailingRows. A repeated column name gets a number after it.
+// Write writes rows to w in the format f. The rows can come from dq.Runner.FailingRows, for example.
+// If a column name is repeated, a number is appended to it.
 func (f Format) Write(w io.Writer, rows iter.Seq2[dq.Row, error]) error {
 	if err := f.check(); err != nil {
 		return err
@@ -47,7 +48,8 @@ func (f Format) Write(w io.Writer, rows iter.Seq2[dq.Row, error]) error {
 		}
 		var line []byte
 		if names == nil {
-			if names = distinctNames(row.Columns); f == CSV {
+			names = distinctNames(row.Columns)
+			if f == CSV {
 				line = csvHeader(names)
 			}
 		}
@@ -97,7 +99,7 @@ func csvHeader(names []string) []byte {
 
 var formulaStart = regexp.MustCompile(`^(['\t\r\n]|[\s\p{Z}\p{C}]*[=+\-@＝＋－＠])`)
 
-// csvLine quotes all text, which encoding/csv cannot be told to, so that NULL and the empty string differ.
+// csvLine quotes all text, so that NULL and the empty string differ. Package encoding/csv cannot do that.
 func csvLine(line []byte, values []expect.Value) []byte {
 	for i, v := range values {
 		if i > 0 {

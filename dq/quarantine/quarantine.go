@@ -1,9 +1,14 @@
 // Package quarantine keeps the rows that fail rules, in a table or in files.
 //
-// A [Table] or a [Directory] is given to dq.WithRowSink. It keeps every failing row of every rule,
-// even of one that passed within its tolerance, with the columns and masks of dq.WithFailingRows.
-// A rerun replaces the rows of its period, but for those of a rule that it could not measure.
-// Of two runs at once, the one that was judged later wins. Trial runs are kept apart from the others.
+// Create a [Table] or a [Directory], and give it to dq.WithRowSink. It then keeps every failing row of
+// every rule, even if the rule passed because the number of such rows was within its tolerance.
+// dq.WithFailingRows sets which columns are kept and which are masked. Rows are deleted after the
+// retention time in [Options].
+//
+// Rows belong to a period, which is the span of time that a run checks. Running a period again replaces
+// its rows, except for the rows of rules that the new run could not measure. If two runs of a period
+// overlap, the rows of the one that was judged later are kept. Trial runs are stored separately from
+// other runs.
 package quarantine
 
 import (
@@ -19,20 +24,25 @@ import (
 	"github.com/assay/assay/dq"
 )
 
-// Options are the settings of a [Table] or a [Directory]. The zero value is the default of each.
+// Options are the settings of a [Table] or a [Directory]. A zero field selects its default.
 type Options struct {
-	Retention time.Duration // for how long after its run a row is kept; 15 days
-	MaxRows   int           // of one rule in one run; no limit
+	// Retention is how long a row is kept after its run has finished. It must not be negative.
+	// The default is 15 days.
+	Retention time.Duration
+
+	// MaxRows is the maximum number of rows that are kept for one rule in one run. If there are more,
+	// the first ones are kept and Collect reports an error. It must not be negative. The default is no limit.
+	MaxRows int
 }
 
 func (o Options) check() error {
 	if o.Retention < 0 || o.MaxRows < 0 {
-		return errors.New("the retention and the most rows of a quarantine cannot be negative")
+		return errors.New("the quarantine options Retention and MaxRows cannot be negative")
 	}
 	return nil
 }
 
-// expiry is the time before which rows are too old to keep, by the run's own clock.
+// expiry returns the time before which rows are too old to keep, according to the run's clock.
 func (o Options) expiry(r *dq.Report) time.Time {
 	return r.Finished.Add(-cmp.Or(o.Retention, 15*24*time.Hour))
 }
@@ -41,14 +51,15 @@ func (o Options) expiry(r *dq.Report) time.Time {
 func offenders(r *dq.Report) (results []dq.Result) {
 	for _, result := range r.Results {
 		failed := result.Metrics["failed"].Rat()
-		if result.Status == dq.StatusFailed || result.Status == dq.StatusWarned || (failed != nil && failed.Sign() > 0) {
+		hasFailingRows := failed != nil && failed.Sign() > 0
+		if result.Status == dq.StatusFailed || result.Status == dq.StatusWarned || hasFailingRows {
 			results = append(results, result)
 		}
 	}
 	return results
 }
 
-// unmeasured lists the IDs of the rules whose earlier rows a run must leave alone.
+// unmeasured lists the IDs of the rules that the run could not measure. Their earlier rows must be kept.
 func unmeasured(r *dq.Report) (ids []string) {
 	for _, result := range r.Results {
 		if result.Status == dq.StatusError {
@@ -58,7 +69,7 @@ func unmeasured(r *dq.Report) (ids []string) {
 	return ids
 }
 
-// digest names some texts in 32 hexadecimal digits, which compare alike under any collation.
+// digest hashes texts to 32 hexadecimal digits, which compare the same way under any collation.
 func digest(parts ...string) string {
 	text, _ := json.Marshal(parts)
 	sum := sha256.Sum256(text)
@@ -67,15 +78,17 @@ func digest(parts ...string) string {
 
 // periodKey is the same for a run and its reruns.
 func periodKey(r *dq.Report) string {
-	return digest(r.Suite, r.Series, r.Period, r.BusinessTime.UTC().Format(time.RFC3339), fmt.Sprint(r.Trigger == dq.TriggerTrial))
+	businessTime := r.BusinessTime.UTC().Format(time.RFC3339)
+	return digest(r.Suite, r.Series, r.Period, businessTime, fmt.Sprint(r.Trigger == dq.TriggerTrial))
 }
 
-// limited gives the first rows, and notes in cut if there were more.
+// limited yields at most MaxRows rows. If there are more, it appends an error to cut.
 func (o Options) limited(rule string, rows iter.Seq2[dq.Row, error], cut *[]error) iter.Seq2[dq.Row, error] {
 	return func(yield func(dq.Row, error) bool) {
 		n := 0
 		for row, err := range rows {
-			if n++; err == nil && o.MaxRows > 0 && n > o.MaxRows {
+			n++
+			if err == nil && o.MaxRows > 0 && n > o.MaxRows {
 				*cut = append(*cut, fmt.Errorf("only the first %d failing rows of %s are kept", o.MaxRows, rule))
 				return
 			}

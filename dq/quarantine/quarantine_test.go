@@ -22,7 +22,7 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// keeper makes a sink, and gives how to list what it holds as "day rule id".
+// keeper creates a sink, and a function that lists the sink's rows as "day rule id".
 type keeper func(*testing.T, *sql.DB, quarantine.Options) (dq.RowSink, func() []string)
 
 func inTable(t *testing.T, db *sql.DB, options quarantine.Options) (dq.RowSink, func() []string) {
@@ -135,7 +135,7 @@ func TestAnUnfitTableIsRefused(t *testing.T) {
 	db := payments()
 	defer db.Close()
 	_, err := quarantine.NewTable(t.Context(), db, sqlite.Dialect(), "payments", quarantine.Options{})
-	assert.ErrorContains(t, err, "cannot serve as a quarantine table")
+	assert.ErrorContains(t, err, "cannot be used as a quarantine table")
 	_, err = quarantine.NewTable(t.Context(), db, dialect.Standard{}, "bad", quarantine.Options{})
 	assert.ErrorContains(t, err, "on standard SQL")
 }

@@ -11,16 +11,18 @@ import (
 // spool holds texts in a temporary file, so that memory does not grow with their number.
 type spool struct {
 	file *os.File
-	size int64 // of what was added without error
+	size int64 // the number of bytes that were added without error
 }
 
-// addAll keeps what fill adds, unless it fails.
+// addAll calls fill and keeps the texts that it adds. If fill fails, none of them are kept.
 func (s *spool) addAll(fill func(add func(string) error) error) (err error) {
 	if s.file == nil {
-		if s.file, err = os.CreateTemp("", "assay-quarantine-"); err != nil {
+		s.file, err = os.CreateTemp("", "assay-quarantine-")
+		if err != nil {
 			return err
 		}
-		_ = os.Remove(s.file.Name()) // where an open file can be removed, even a crash leaves no rows behind
+		// If the system can remove an open file, even a crash leaves no rows behind.
+		_ = os.Remove(s.file.Name())
 	}
 	end := io.NewOffsetWriter(s.file, s.size)
 	out := bufio.NewWriter(end)
@@ -33,14 +35,15 @@ func (s *spool) addAll(fill func(add func(string) error) error) (err error) {
 	return err
 }
 
-// batches hands over the texts in order, about so many bytes at a time.
+// batches calls each with the texts in order, in batches of about the given number of bytes.
 func (s *spool) batches(bytes int, each func([]string) error) error {
 	if s.size == 0 {
 		return nil
 	}
 	var batch []string
 	size := 0
-	for decoder := json.NewDecoder(io.NewSectionReader(s.file, 0, s.size)); ; {
+	decoder := json.NewDecoder(io.NewSectionReader(s.file, 0, s.size))
+	for {
 		var text string
 		err := decoder.Decode(&text)
 		if last := errors.Is(err, io.EOF); last || (len(batch) > 0 && size+len(text) > bytes) {
@@ -52,7 +55,8 @@ func (s *spool) batches(bytes int, each func([]string) error) error {
 		if err != nil {
 			return err
 		}
-		batch, size = append(batch, text), size+len(text)
+		batch = append(batch, text)
+		size += len(text)
 	}
 }
 

@@ -26,26 +26,38 @@ type Table struct {
 	engine  engine
 	writer  *expr.Writer
 	name    string // quoted
-	ownName string // its last part, without quotes
+	ownName string // the last part of name, without quotes
 	options Options
 	turns   turns
 
 	mu    sync.Mutex
-	swept time.Time // up to when expired rows have been deleted
+	swept time.Time // rows saved before this time have been deleted
 }
 
 const (
 	layout = `(
-	dqc_run_id VARCHAR(64) NOT NULL, dqc_suite {text} NOT NULL, dqc_series {text} NOT NULL, dqc_trigger VARCHAR(32) NOT NULL,
-	dqc_business_time VARCHAR(40) NOT NULL, dqc_rule_id {text} NOT NULL, dqc_rule_description {text} NOT NULL, dqc_row {text} NOT NULL,
-	dqc_saved_at {time} NOT NULL, dqc_period_key VARCHAR(32) NOT NULL, dqc_rule_key VARCHAR(32) NOT NULL, dqc_row_number BIGINT NOT NULL,
+	dqc_run_id VARCHAR(64) NOT NULL,
+	dqc_suite {text} NOT NULL,
+	dqc_series {text} NOT NULL,
+	dqc_trigger VARCHAR(32) NOT NULL,
+	dqc_business_time VARCHAR(40) NOT NULL,
+	dqc_rule_id {text} NOT NULL,
+	dqc_rule_description {text} NOT NULL,
+	dqc_row {text} NOT NULL,
+	dqc_saved_at {time} NOT NULL,
+	dqc_period_key VARCHAR(32) NOT NULL,
+	dqc_rule_key VARCHAR(32) NOT NULL,
+	dqc_row_number BIGINT NOT NULL,
 	PRIMARY KEY (dqc_period_key, dqc_rule_key, dqc_row_number))`
 	columns = `dqc_run_id, dqc_suite, dqc_series, dqc_trigger, dqc_business_time, dqc_saved_at, dqc_period_key,
 	dqc_rule_id, dqc_rule_description, dqc_rule_key, dqc_row_number, dqc_row`
 )
 
-// NewTable creates the named table unless it is there. The database need not be the one that is
-// checked, but must be SQLite, PostgreSQL, MySQL, MariaDB or DuckDB, which can replace rows atomically.
+// NewTable returns a Table with the given name, and creates it in db if it does not exist.
+//
+// The database can differ from the one that is checked. It must be able to replace rows atomically, so
+// it must be SQLite, PostgreSQL, MySQL, MariaDB, DuckDB or another engine in the [dialect.Family] of one
+// of these. For any other engine, the error wraps [errors.ErrUnsupported].
 func NewTable(ctx context.Context, db *sql.DB, d dialect.Dialect, name string, options Options) (*Table, error) {
 	if db == nil || d == nil {
 		return nil, errors.New("a quarantine table needs a database and its dialect")
@@ -63,12 +75,13 @@ func NewTable(ctx context.Context, db *sql.DB, d dialect.Dialect, name string, o
 		return nil, err
 	}
 	t.name, t.ownName = relation.SQL, last.Name
-	if t.verify(ctx) == nil { // which needs no right to create tables
+	if t.verify(ctx) == nil { // an existing table needs no privilege to create tables
 		return t, nil
 	}
 	_, createErr := db.ExecContext(ctx, "CREATE TABLE IF NOT EXISTS "+t.name+" "+e.types.Replace(layout))
 	if err := t.verify(ctx); err != nil { // another process may have won the race to create it
-		return nil, fmt.Errorf("%s cannot serve as a quarantine table: %w", relation.Name, errors.Join(createErr, err))
+		return nil, fmt.Errorf("%s cannot be used as a quarantine table: %w",
+			relation.Name, errors.Join(createErr, err))
 	}
 	return t, nil
 }
@@ -78,11 +91,13 @@ func (t *Table) verify(ctx context.Context) error {
 	return err
 }
 
-// literals writes texts as a list in SQL. A NUL, which some engines cannot store, is only ever in a name.
+// literals writes texts as a list of SQL literals. It replaces NUL, which some engines cannot store.
+// A NUL can only occur in a name, because the values of a row are encoded as JSON.
 func (t *Table) literals(texts ...string) string {
 	list := make([]string, len(texts))
 	for i, text := range texts {
-		list[i], _ = t.writer.SQL(expr.String(strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")))
+		storable := strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
+		list[i], _ = t.writer.SQL(expr.String(storable))
 	}
 	return strings.Join(list, ", ")
 }
@@ -91,8 +106,8 @@ func (t *Table) timestamp(at time.Time) string {
 	return "'" + at.UTC().Truncate(time.Second).Format(period.WallLayout) + "'"
 }
 
-// isChecked reports whether a run checks this very table. A name has many spellings, and two pools may
-// lead to one database, so it goes by the last part of the name and by the quarantine's own columns.
+// isChecked reports whether a run checks the quarantine table itself. A name has many spellings, and two
+// pools can connect to one database, so it compares the last part of the name and looks for a quarantine column.
 func (t *Table) isChecked(f dq.JudgedRun) bool {
 	name := "." + strings.ToLower(f.Report.Table)
 	return strings.HasSuffix(name, "."+strings.ToLower(t.ownName)) &&
@@ -100,28 +115,34 @@ func (t *Table) isChecked(f dq.JudgedRun) bool {
 }
 
 // Collect reads the run's failing rows. The function that it returns stores them in one transaction.
-// It refuses a run of a suite on the quarantine table itself, which would change what it checks.
+// If the suite checks the quarantine table itself, Collect returns an error, because storing rows would
+// change the data that is checked.
 func (t *Table) Collect(ctx context.Context, f dq.JudgedRun) (func(context.Context) error, error) {
 	if t.isChecked(f) {
 		return nil, fmt.Errorf("the quarantine table is %s, which the suite checks, so no rows are kept; "+
 			"give this suite another quarantine table, or none", f.Report.Table)
 	}
-	r, kept := f.Report, unmeasured(f.Report)
-	turn, collected := t.turns.join(periodKey(r)), time.Now()
+	r := f.Report
+	kept := unmeasured(r)
+	turn := t.turns.join(periodKey(r))
+	collected := time.Now()
 	ofRun := t.literals(r.ID, r.Suite, r.Series, string(r.Trigger), r.BusinessTime.Format(time.RFC3339)) +
 		", " + t.timestamp(r.Finished) + ", " + t.literals(periodKey(r))
 	tuples := new(spool)
 	var problems []error
 	for _, result := range offenders(r) {
-		ofRule, n := t.literals(result.ID, result.Description, digest(result.ID)), 0
+		ofRule := t.literals(result.ID, result.Description, digest(result.ID))
+		n := 0
 		var names []string
 		err := tuples.addAll(func(add func(string) error) error {
 			for row, err := range t.options.limited(result.ID, f.Rows(ctx, result.ID), &problems) {
-				if n++; n == 1 {
+				n++
+				if n == 1 {
 					names = distinctNames(row.Columns)
 				}
 				if err == nil {
-					err = add(fmt.Sprintf("(%s, %s, %d, %s)", ofRun, ofRule, n, t.literals(string(jsonObject(names, row.Values)))))
+					object := t.literals(string(jsonObject(names, row.Values)))
+					err = add(fmt.Sprintf("(%s, %s, %d, %s)", ofRun, ofRule, n, object))
 				}
 				if err != nil {
 					return err
@@ -130,7 +151,8 @@ func (t *Table) Collect(ctx context.Context, f dq.JudgedRun) (func(context.Conte
 			return nil
 		})
 		if err != nil {
-			kept, problems = append(kept, result.ID), append(problems, err)
+			kept = append(kept, result.ID)
+			problems = append(problems, err)
 		}
 	}
 	return func(ctx context.Context) error {
@@ -148,7 +170,7 @@ func (t *Table) Collect(ctx context.Context, f dq.JudgedRun) (func(context.Conte
 }
 
 // holdsLaterRun reports whether another process has stored a run of the period that finished while this
-// one waited. A time beyond that is of a clock that is wrong, and must not shut out every rerun.
+// run was waiting. A later time than that comes from a wrong clock. It is ignored, or it would block every rerun.
 func (t *Table) holdsLaterRun(ctx context.Context, tx *sql.Tx, r *dq.Report, waited time.Duration) (bool, error) {
 	query := "SELECT count(*) FROM " + t.name + " WHERE dqc_period_key = " + t.literals(periodKey(r)) +
 		" AND dqc_saved_at > " + t.timestamp(r.Finished) + " AND dqc_saved_at <= " + t.timestamp(r.Finished.Add(waited))

@@ -5,10 +5,11 @@ import (
 	"sync"
 )
 
-// turns has the runs of one period store their rows one at a time, and never over those of a later run.
+// turns makes the runs of one period store their rows one at a time, and prevents a run from overwriting
+// the rows of a later run.
 type turns struct {
 	mu      sync.Mutex
-	periods map[string]*queue // only those with a run that has yet to store
+	periods map[string]*queue // only periods with a run that has not stored its rows yet
 }
 
 type queue struct {

@@ -14,7 +14,7 @@ import (
 	"github.com/assay/assay/dq/quarantine"
 )
 
-// delayed is a sink whose rows are stored only when the test says so.
+// delayed is a sink whose rows are stored only when the test calls store.
 type delayed struct {
 	dq.RowSink
 	store func(context.Context) error

@@ -13,10 +13,10 @@ import (
 	"github.com/assay/assay/dq/internal/base/expr"
 )
 
-// The codes by which MySQL and MariaDB tell of a write to a table without transactions.
+// The warning codes with which MySQL and MariaDB report a write to a table without transactions.
 const (
 	rollbackIncomplete   = 1196
-	savepointUnsupported = 1178 // as after a write to an Aria table
+	savepointUnsupported = 1178 // after a write to an Aria table, for example
 )
 
 const useTransactions = "a table without transactions, such as one of MyISAM or Aria; " +
@@ -26,8 +26,8 @@ func warnsOfRowsThatStay(d dialect.Dialect) bool {
 	return d.Features().EffectiveFamily() == dialect.FamilyMySQL
 }
 
-// rollBack ends the transaction, and finds out whether that undid the load. Unless the transaction is
-// intact, the run's context has ended it already.
+// rollBack rolls the transaction back, and checks whether that undid the load. If intact is false, the
+// run's context has already ended the transaction.
 func (g *gate) rollBack(ctx context.Context, tx Tx, intact bool) error {
 	if !intact {
 		_ = tx.Rollback()
@@ -36,8 +36,8 @@ func (g *gate) rollBack(ctx context.Context, tx Tx, intact bool) error {
 	if !g.warns {
 		return tx.Rollback()
 	}
-	const patience = 10 * time.Second
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+	const timeout = 10 * time.Second
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), timeout)
 	defer cancel()
 	clearErr := tx.clearWarnings(ctx)
 	if err := tx.Rollback(); err != nil {
@@ -54,7 +54,7 @@ func (g *gate) rollBack(ctx context.Context, tx Tx, intact bool) error {
 	return nil
 }
 
-// unconfirmed is the outcome when the server cannot be asked what its rollback did.
+// unconfirmed returns the error to report when the server cannot be asked what its rollback did.
 func (g *gate) unconfirmed() error {
 	if !g.mayStay {
 		return nil
@@ -62,20 +62,21 @@ func (g *gate) unconfirmed() error {
 	return fmt.Errorf("%w: its rows seem to have stayed in %s", dq.ErrNotRolledBack, useTransactions)
 }
 
-// wroteWithoutTransaction asks by a rollback that undoes nothing, since the connection may be gone after
-// the real one. MariaDB says the same of a temporary table here, so the real one has the last word.
+// wroteWithoutTransaction reports whether the load seems to have written to a table without transactions.
+// It finds out with a rollback that undoes nothing, because the connection may be closed after the real
+// rollback. MariaDB gives the same warning here for a temporary table, so the real rollback decides if it can.
 func (t Tx) wroteWithoutTransaction(ctx context.Context, savepoint expr.Savepoint) bool {
 	if t.clearWarnings(ctx) != nil {
 		return false
 	}
 	if _, err := t.ExecContext(ctx, savepoint.Set); err == nil {
-		_, _ = t.ExecContext(ctx, savepoint.RollBack) // the warnings tell how it went
+		_, _ = t.ExecContext(ctx, savepoint.RollBack) // the warnings show the outcome
 	}
 	codes, _ := warningCodes(t.QueryContext(ctx, "SHOW WARNINGS"))
 	return slices.Contains(codes, rollbackIncomplete) || slices.Contains(codes, savepointUnsupported)
 }
 
-// clearWarnings reads a table, because MariaDB keeps earlier warnings until a statement does.
+// clearWarnings reads a table, because MariaDB keeps earlier warnings until a statement reads one.
 func (t Tx) clearWarnings(ctx context.Context) error {
 	return t.QueryRowContext(ctx, "SELECT n FROM (SELECT 1 AS n) one").Scan(new(int))
 }

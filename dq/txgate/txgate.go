@@ -1,12 +1,13 @@
 // Package txgate publishes a load only if its checks pass.
 //
-// [Run] begins a transaction, lets the host load, checks the uncommitted rows, and then commits, or
-// rolls back if the run is blocked. Failing rows are read before that, and history, quarantine and
-// alerts are written after it, so they survive a rollback and never wait for the load's locks.
+// A load is a function of the host program that writes rows. [Run] begins a transaction, calls the load,
+// and checks the uncommitted rows. It then commits, or rolls back if the run is blocked, which means that
+// a strong rule did not pass. Failing rows are read before the transaction ends. History, quarantine and
+// alerts are written after it ends, so they survive a rollback and never wait for the load's locks.
 //
-// The load must be something that its engine can roll back. MySQL and MariaDB commit at any CREATE,
-// ALTER or TRUNCATE, and ClickHouse, Spark and Hive have no transactions. Nor do MyISAM and Aria
-// tables: if rows stay in one, the error matches [dq.ErrNotRolledBack].
+// The engine must be able to roll the load back. MySQL and MariaDB commit at any CREATE, ALTER or
+// TRUNCATE. ClickHouse, Spark and Hive have no transactions. MyISAM and Aria tables have none either:
+// if rows remain in such a table, the error matches [dq.ErrNotRolledBack].
 package txgate
 
 import (
@@ -23,7 +24,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/expr"
 )
 
-// Tx is the transaction of a load. The gate ends it, so the load must not commit or roll it back.
+// Tx is the transaction of a load. [Run] ends it, so the load must not commit it or roll it back.
 type Tx struct {
 	*sql.Tx
 	conn *sql.Conn
@@ -36,12 +37,14 @@ func (t Tx) usable(ctx context.Context) error {
 	return t.QueryRowContext(ctx, "SELECT 1").Scan(new(int))
 }
 
-// Run loads and checks in one transaction on the suite's source, which must be a *sql.DB. The error is
-// nil only if the load was committed. An invalid suite is refused before anything is loaded.
+// Run calls load and then runs the suite, in one transaction on the suite's source. The source must be a
+// *sql.DB. The error is nil only if the load was committed. An invalid suite is rejected before load is called.
 //
 // If load fails or panics, nothing is measured or recorded. Otherwise the report says whether the
-// load was rolled back, in which case the run is never a baseline.
-func Run(ctx context.Context, runner *dq.Runner, suite dq.Suite, load func(context.Context, Tx) error, options ...dq.Option) (*dq.Report, error) {
+// load was rolled back. A run that was rolled back is never used as a baseline.
+func Run(
+	ctx context.Context, runner *dq.Runner, suite dq.Suite, load func(context.Context, Tx) error, options ...dq.Option,
+) (*dq.Report, error) {
 	if load == nil {
 		return nil, fmt.Errorf("the load is nil, which is %w", dq.ErrInvalid)
 	}
@@ -58,23 +61,29 @@ func Run(ctx context.Context, runner *dq.Runner, suite dq.Suite, load func(conte
 type gate struct {
 	load   func(context.Context, Tx) error
 	tx     Tx
-	cancel context.CancelFunc // of the transaction
-	detach func() bool        // keeps the run's context from cancelling it any more
+	cancel context.CancelFunc // cancels the transaction
+	detach func() bool        // stops the run's context from cancelling the transaction
 
 	warns   bool // the engine has tables without transactions, and warns when a rollback leaves their rows
 	mayStay bool // the load seems to have written to such a table
 }
 
+var errEndedByLoad = errors.New(
+	"the load ended the transaction itself, so its rows may be published unchecked; leave that to the gate")
+
 func (g *gate) begin(ctx context.Context, db *sql.DB, d dialect.Dialect) (tx *sql.Tx, err error) {
-	if g.tx.conn, err = db.Conn(ctx); err != nil {
+	g.tx.conn, err = db.Conn(ctx)
+	if err != nil {
 		return nil, err
 	}
 	txCtx, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	g.cancel, g.detach = cancel, context.AfterFunc(ctx, cancel)
-	if g.tx.Tx, err = g.tx.conn.BeginTx(txCtx, nil); err != nil {
+	g.cancel = cancel
+	g.detach = context.AfterFunc(ctx, cancel)
+	g.tx.Tx, err = g.tx.conn.BeginTx(txCtx, nil)
+	if err != nil {
 		return nil, err
 	}
-	// The savepoint goes if the load's own SQL ends the transaction, as any DDL does on MySQL.
+	// The savepoint disappears if the load's own SQL ends the transaction, as any DDL does on MySQL.
 	savepoint := expr.NewSavepoint(d, "assay_gate")
 	mark := func(statement string) (err error) {
 		if d.Features().Savepoints {
@@ -89,13 +98,14 @@ func (g *gate) begin(ctx context.Context, db *sql.DB, d dialect.Dialect) (tx *sq
 	if err := g.load(ctx, g.tx); err != nil {
 		return nil, err
 	}
-	switch err := g.tx.usable(ctx); {
+	err = g.tx.usable(ctx)
+	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case err != nil && !errors.Is(err, sql.ErrTxDone):
 		return nil, fmt.Errorf("the load left the transaction unusable: %w", err)
 	case err != nil || mark(savepoint.Release) != nil:
-		return nil, cmp.Or(ctx.Err(), errors.New("the load ended the transaction itself, so its rows may be published unchecked; leave that to the gate"))
+		return nil, cmp.Or(ctx.Err(), errEndedByLoad)
 	}
 	g.mayStay = g.warns && g.tx.wroteWithoutTransaction(ctx, savepoint)
 	return g.tx.Tx, nil
@@ -103,21 +113,22 @@ func (g *gate) begin(ctx context.Context, db *sql.DB, d dialect.Dialect) (tx *sq
 
 func (g *gate) end(ctx context.Context, publish bool) error {
 	tx := g.tx
-	if g.tx = (Tx{}); tx.conn == nil {
+	g.tx = Tx{}
+	if tx.conn == nil {
 		return nil
 	}
 	defer tx.conn.Close()
 	defer g.cancel()
-	var spoilt error
-	if publish { // DuckDB would roll back a failed transaction at COMMIT, and call that a success
-		spoilt = tx.usable(ctx)
+	var unusable error
+	if publish { // DuckDB would roll back a failed transaction at COMMIT, and report success
+		unusable = tx.usable(ctx)
 	}
-	// A commit that was interrupted might have gone either way, so once begun it is seen through.
+	// The outcome of an interrupted commit would be unknown, so the commit cannot be cancelled.
 	intact := g.detach()
 	switch {
 	case tx.Tx == nil:
 		return nil
-	case publish && intact && spoilt == nil:
+	case publish && intact && unusable == nil:
 		if err := commit(tx); err != nil {
 			return errors.Join(err, g.unconfirmed())
 		}
@@ -125,12 +136,12 @@ func (g *gate) end(ctx context.Context, publish bool) error {
 	}
 	err := g.rollBack(ctx, tx, intact)
 	if publish {
-		return errors.Join(cmp.Or(ctx.Err(), spoilt), err)
+		return errors.Join(cmp.Or(ctx.Err(), unusable), err)
 	}
 	return err
 }
 
-// commit discards the connection if it fails, since some engines then keep the transaction open.
+// commit commits tx. If that fails it discards the connection, because some engines keep the transaction open.
 func commit(tx Tx) error {
 	err := tx.Commit()
 	if err != nil {

@@ -71,7 +71,7 @@ func (w *warehouse) count(table string) (n int) {
 	return n
 }
 
-// recorded tells for each stored run, latest first, whether it was rolled back.
+// recorded reports for each stored run, latest first, whether it was rolled back.
 func (w *warehouse) recorded() (rolledBack []bool) {
 	runs, err := w.store.Runs(w.Context(), history.RunQuery{})
 	require.NoError(w, err)
@@ -147,7 +147,8 @@ func TestACancellationAtAnyStagePublishesNothing(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		seen := 0
 		_, err := txgate.Run(ctx, w.runner, suite, insert("(1, 20260105, NULL)"), dq.WithObserver(dq.ObserverFunc(func(dq.Event) {
-			if seen++; seen > stage {
+			seen++
+			if seen > stage {
 				cancel()
 			}
 		})))

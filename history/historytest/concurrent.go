@@ -19,8 +19,12 @@ func checkCancel(t *trial) {
 	_, pointsErr := t.store.Points(ctx, history.PointQuery{Key: orders()})
 	_, notesErr := t.store.Notes(ctx, history.NoteQuery{})
 	for call, err := range map[string]error{
-		"Save": t.store.Save(ctx, sample("b", 2)), "AddNote": t.store.AddNote(ctx, history.Note{}), "Prune": t.store.Prune(ctx, day(9)),
-		"Runs": runsErr, "Points": pointsErr, "Notes": notesErr,
+		"Save":    t.store.Save(ctx, sample("b", 2)),
+		"AddNote": t.store.AddNote(ctx, history.Note{}),
+		"Prune":   t.store.Prune(ctx, day(9)),
+		"Runs":    runsErr,
+		"Points":  pointsErr,
+		"Notes":   notesErr,
 	} {
 		if !errors.Is(err, context.Canceled) {
 			t.broken("%s returned %v", call, err)
@@ -41,7 +45,7 @@ func checkConcurrent(t *trial) {
 		wg.Go(func() {
 			for round := range rounds {
 				// Each run is saved by two writers. The expired one has a definition that Prune
-				// may delete just as another writer comes to use it.
+				// may delete just when another writer is about to use it.
 				expired := sample(fmt.Sprint("expired ", w, round), -10)
 				expired.Results[0].Definition = "expired"
 				t.save(all[round*writers+w], all[round*writers+(w+1)%writers], expired)
@@ -55,15 +59,16 @@ func checkConcurrent(t *trial) {
 	t.wantPoints(history.PointQuery{Key: orders()}, readings(all...)...)
 	slices.Reverse(all)
 	t.wantRuns(history.RunQuery{}, all...)
-	t.wantNotes(history.NoteQuery{Topic: "alerts"}, slices.Repeat([]history.Note{{Topic: "alerts", Time: day(1)}}, writers*rounds)...)
+	notes := slices.Repeat([]history.Note{{Topic: "alerts", Time: day(1)}}, writers*rounds)
+	t.wantNotes(history.NoteQuery{Topic: "alerts"}, notes...)
 }
 
-// wantWholeRuns checks that every run to be seen has all the parts of a sample.
+// wantWholeRuns checks that every visible run has all the parts of a sample.
 func (t *trial) wantWholeRuns() {
 	whole := sample("", 1)
 	for _, r := range t.runs(history.RunQuery{}) {
 		if len(r.Results) != len(whole.Results) || len(r.Tags) != len(whole.Tags) || r.Results[0].Definition == "" {
-			t.broken("Runs gave a part of a run: %+v", r)
+			t.broken("Runs returned an incomplete run: %+v", r)
 		}
 	}
 	counts := map[string]int{}
@@ -72,7 +77,7 @@ func (t *trial) wantWholeRuns() {
 	}
 	for id, n := range counts {
 		if n != len(whole.Points) {
-			t.broken("Points gave %d of the %d points of run %q", n, len(whole.Points), id)
+			t.broken("Points returned %d of the %d points of run %q", n, len(whole.Points), id)
 		}
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/assay/assay/history/historytest"
 )
 
-// The body of a test, in which a host gives its own store in place of the one in memory.
+// This is the body of a test. Replace the memory store with your own.
 func ExampleTestStore() {
 	var t *testing.T // the test's own
 

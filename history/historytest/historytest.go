@@ -1,5 +1,5 @@
-// Package historytest is the conformance suite for a [history.Store]. The stores of this module
-// pass it, and a host's own should.
+// Package historytest is the conformance suite for a [history.Store]. If you write your own store,
+// call [TestStore] from one of its tests. The stores of this module are tested in the same way.
 package historytest
 
 import (
@@ -15,8 +15,8 @@ import (
 	"github.com/assay/assay/history"
 )
 
-// TestStore checks each promise of [history.Store] in a subtest, whose failures state that promise.
-// newStore returns an empty store, and is called once for each.
+// TestStore checks each requirement of [history.Store] in its own subtest. A failure states the
+// requirement. newStore is called once for each subtest, and must return an empty store.
 func TestStore(t *testing.T, newStore func(t *testing.T) history.Store) {
 	for _, c := range contracts() {
 		t.Run(c.name, func(t *testing.T) { c.check(&trial{t, newStore(t), c.promise}) })
@@ -31,20 +31,23 @@ type contract struct {
 func contracts() []contract {
 	return []contract{
 		{"Empty", "an empty store answers every query with nothing, and no error", checkEmpty},
-		{"RoundTrip", "a run comes back with every field as it was saved, its results and points in their order", checkRoundTrip},
+		{"RoundTrip", "a run is returned with every field as it was saved, and its results and points in order",
+			checkRoundTrip},
 		{"Digits", "a value keeps every digit", checkDigits},
-		{"Times", "times are kept as instants, cut to the microsecond, and returned in UTC", checkTimes},
+		{"Times", "times are kept as instants, truncated to the microsecond, and returned in UTC", checkTimes},
 		{"ExactText", "text of any length and any bytes is kept, and compared exactly", checkExactText},
-		{"SaveTwice", "saving an ID that is already there changes nothing, and a run without one is refused", checkSaveTwice},
+		{"SaveTwice", "saving an existing ID changes nothing, and a run without an ID is rejected", checkSaveTwice},
 		{"NoSharing", "a store shares no memory with its callers", checkNoSharing},
-		{"Order", "runs and points are ordered by business time, then by start, then by when they were saved", checkOrder},
+		{"Order", "runs and points are ordered by business time, then by start, then by time of saving", checkOrder},
 		{"RunQuery", "Runs selects by each field of its query, and a zero field selects all", checkRunQuery},
 		{"PointQuery", "Points selects by its Key and each other field of its query that is not zero", checkPointQuery},
-		{"LongLists", "a run may have 10,000 rules, and a query may list them all and thousands of times", checkLongLists},
-		{"Notes", "Notes lists one topic in the order of adding, and with Latest only the last of each key", checkNotes},
+		{"LongLists", "a run may have 10,000 rules, and a query may list all of them and thousands of business times",
+			checkLongLists},
+		{"Notes", "Notes lists one topic in the order of adding, and with Latest only the last note of each key",
+			checkNotes},
 		{"Prune", "Prune deletes earlier runs and superseded earlier notes, and nothing else", checkPrune},
 		{"Cancel", "a call whose context has ended returns that error and changes nothing", checkCancel},
-		{"Concurrent", "with concurrent callers no run or note is lost, doubled or seen in part", checkConcurrent},
+		{"Concurrent", "with concurrent callers no run or note is lost, duplicated or partly visible", checkConcurrent},
 	}
 }
 
@@ -73,7 +76,8 @@ func same[T any](t *trial, what string, got, want []T) {
 	t.Helper()
 	for i := range min(len(got), len(want)) {
 		if !reflect.DeepEqual(got[i], want[i]) {
-			t.broken("%s, item %d:\n got %.1500q\nwant %.1500q", what, i, fmt.Sprintf("%+v", got[i]), fmt.Sprintf("%+v", want[i]))
+			gotText, wantText := fmt.Sprintf("%+v", got[i]), fmt.Sprintf("%+v", want[i])
+			t.broken("%s, item %d:\n got %.1500q\nwant %.1500q", what, i, gotText, wantText)
 			return
 		}
 	}
@@ -123,7 +127,7 @@ func (t *trial) wantPoints(q history.PointQuery, want ...history.Reading) {
 	}
 }
 
-// wantScan requires the readings of each run in any order, and the runs in theirs.
+// wantScan requires the runs to be in order. The readings of one run may be in any order.
 func (t *trial) wantScan(scanner history.PointScanner, q history.PointQuery, want []history.Reading) {
 	t.Helper()
 	byOrder := map[int][]history.Reading{}
@@ -165,13 +169,15 @@ func (t *trial) wantNotes(q history.NoteQuery, want ...history.Note) {
 func listed(runs []history.Run) []history.Run {
 	plain := make([]history.Run, len(runs))
 	for i, r := range runs {
-		r.Tags, r.Results, r.Points = append([]string(nil), r.Tags...), append([]history.Result(nil), r.Results...), nil
+		r.Tags = append([]string(nil), r.Tags...)
+		r.Results = append([]history.Result(nil), r.Results...)
+		r.Points = nil
 		plain[i] = r
 	}
 	return plain
 }
 
-// valuedReading compares equal whether a store gives 1.50 or 1.5.
+// valuedReading compares equal whether a store returns 1.50 or 1.5.
 type valuedReading struct {
 	history.Reading
 	Number string
@@ -186,7 +192,7 @@ func byValue(readings []history.Reading) []valuedReading {
 	return valued
 }
 
-// readings lists what Points should give for runs.
+// readings lists what Points should return for runs.
 func readings(runs ...history.Run) []history.Reading {
 	var all []history.Reading
 	for _, r := range runs {
@@ -196,7 +202,8 @@ func readings(runs ...history.Run) []history.Reading {
 		}
 		for _, p := range r.Points {
 			all = append(all, history.Reading{
-				Point: p, RunID: r.ID, BusinessTime: r.BusinessTime, Trigger: r.Trigger, RolledBack: r.RolledBack, Status: statuses[p.Rule],
+				Point: p, Status: statuses[p.Rule],
+				RunID: r.ID, BusinessTime: r.BusinessTime, Trigger: r.Trigger, RolledBack: r.RolledBack,
 			})
 		}
 	}
@@ -211,14 +218,24 @@ func orders() history.Key { return history.Key{Suite: "orders", Period: "1d"} }
 func sample(id string, n int) history.Run {
 	return history.Run{
 		ID: id, Key: orders(), BusinessTime: day(n), Started: day(n + 1), Finished: day(n + 1).Add(time.Second),
-		Trigger: "scheduled", Status: "warned", Score: new(100.0 / 3), Table: "sales.orders", Tags: []string{"sales", "core"}, Author: "data-platform",
+		Trigger: "scheduled", Status: "warned", Score: new(100.0 / 3),
+		Table: "sales.orders", Tags: []string{"sales", "core"}, Author: "data-platform",
 		Results: []history.Result{
-			{Rule: "row_count", Status: "passed", Strength: "strong", Dimension: "completeness", Weight: 1, Message: "120 rows", Definition: `{"kind":"row_count"}`},
-			{Rule: "emails", Status: "failed", Strength: "weak", Dimension: "validity", Weight: 0.1, Score: new(0.0), Definition: `{"kind":"matches"}`},
+			{
+				Rule: "row_count", Status: "passed", Strength: "strong", Dimension: "completeness", Weight: 1,
+				Message: "120 rows", Definition: `{"kind":"row_count"}`,
+			},
+			{
+				Rule: "emails", Status: "failed", Strength: "weak", Dimension: "validity", Weight: 0.1,
+				Score: new(0.0), Definition: `{"kind":"matches"}`,
+			},
 		},
 		Points: []history.Point{
 			{Rule: "row_count", Metric: "value", Value: decimal.NewFromInt(int64(120 + n)), Type: "number"},
-			{Rule: "emails", Group: `{"shop":"north"}`, Sample: "10", Metric: "value", Value: decimal.New(25, -1), Type: "float"},
+			{
+				Rule: "emails", Group: `{"shop":"north"}`, Sample: "10",
+				Metric: "value", Value: decimal.New(25, -1), Type: "float",
+			},
 			{Rule: "row_count", Metric: "rows", Value: decimal.NewFromInt(int64(n)), Type: "number"},
 			{Rule: "emails", Group: `{"shop":null}`, Metric: "failed", Value: decimal.NewFromInt(4), Type: "number"},
 		},

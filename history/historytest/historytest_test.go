@@ -21,7 +21,8 @@ type faulty struct {
 }
 
 func (f faulty) Save(ctx context.Context, run history.Run) error {
-	if run.Points = slices.Clone(run.Points); f.onSave != nil {
+	run.Points = slices.Clone(run.Points)
+	if f.onSave != nil {
 		f.onSave(&run)
 	}
 	return f.Store.Save(ctx, run)

@@ -10,7 +10,8 @@ import (
 )
 
 func checkOrder(t *trial) {
-	earlier, first, tied, rerun, later := sample("e", 1), sample("d", 2), sample("c", 2), sample("b", 2), sample("a", 3)
+	earlier, later := sample("e", 1), sample("a", 3)
+	first, tied, rerun := sample("d", 2), sample("c", 2), sample("b", 2)
 	earlier.Started, rerun.Started = day(20), day(10)
 	t.save(later, rerun, first, tied, earlier)
 	t.wantRuns(history.RunQuery{}, later, rerun, tied, first, earlier)
@@ -19,9 +20,16 @@ func checkOrder(t *trial) {
 }
 
 func checkRunQuery(t *trial) {
-	plain, suite, series, hourly, blocked, manual := sample("a", 1), sample("b", 2), sample("c", 3), sample("d", 4), sample("e", 5), sample("f", 6)
-	suite.Suite, series.Series, hourly.Period, blocked.Status, manual.Trigger = "refunds", "eu", "1h", "blocked", "manual"
-	suite.Tags, series.Tags, hourly.Tags = []string{"finance", "finance"}, []string{"sales", "finance"}, nil
+	plain, suite, series := sample("a", 1), sample("b", 2), sample("c", 3)
+	hourly, blocked, manual := sample("d", 4), sample("e", 5), sample("f", 6)
+	suite.Suite = "refunds"
+	suite.Tags = []string{"finance", "finance"}
+	series.Series = "eu"
+	series.Tags = []string{"sales", "finance"}
+	hourly.Period = "1h"
+	hourly.Tags = nil
+	blocked.Status = "blocked"
+	manual.Trigger = "manual"
 	t.save(plain, suite, series, hourly, blocked, manual)
 
 	t.wantRuns(history.RunQuery{Suite: "refunds"}, suite)
@@ -37,7 +45,10 @@ func checkRunQuery(t *trial) {
 	t.wantRuns(history.RunQuery{To: day(2)}, suite, plain)
 	t.wantRuns(history.RunQuery{From: day(3), To: day(2)})
 	t.wantRuns(history.RunQuery{Tag: "finance", Limit: 1}, series)
-	t.wantRuns(history.RunQuery{Suite: "orders", Tag: "core", Statuses: []string{"warned"}, Triggers: []string{"scheduled"}, To: day(6)}, plain)
+	combined := history.RunQuery{
+		Suite: "orders", Tag: "core", Statuses: []string{"warned"}, Triggers: []string{"scheduled"}, To: day(6),
+	}
+	t.wantRuns(combined, plain)
 	suite.Results = nil
 	t.wantRuns(history.RunQuery{Suite: "refunds", OmitResults: true}, suite)
 }
@@ -45,7 +56,9 @@ func checkRunQuery(t *trial) {
 func checkPointQuery(t *trial) {
 	a, b, c := sample("a", 1), sample("b", 2), sample("c", 3)
 	suite, series, hourly := sample("d", 2), sample("e", 2), sample("f", 2)
-	suite.Suite, series.Series, hourly.Period = "refunds", "eu", "1h"
+	suite.Suite = "refunds"
+	series.Series = "eu"
+	hourly.Period = "1h"
 	t.save(a, b, c, suite, series, hourly)
 
 	t.wantPoints(history.PointQuery{Key: orders()}, readings(a, b, c)...)
@@ -53,21 +66,27 @@ func checkPointQuery(t *trial) {
 	t.wantPoints(history.PointQuery{})
 	t.wantPoints(history.PointQuery{Key: orders(), From: day(2)}, readings(b, c)...)
 	t.wantPoints(history.PointQuery{Key: orders(), To: day(2)}, readings(a, b)...)
-	t.wantPoints(history.PointQuery{Key: orders(), Times: []time.Time{day(3), day(9), day(1), day(3)}}, readings(a, c)...)
+	unordered := []time.Time{day(3), day(9), day(1), day(3)}
+	t.wantPoints(history.PointQuery{Key: orders(), Times: unordered}, readings(a, c)...)
 	t.wantPoints(history.PointQuery{Key: orders(), Times: []time.Time{day(1), day(3)}, From: day(2)}, readings(c)...)
 	ofA := readings(a)
-	t.wantPoints(history.PointQuery{Key: orders(), To: day(1), Rules: []string{"emails", "absent", "emails"}}, ofA[1], ofA[3])
+	repeated := []string{"emails", "absent", "emails"}
+	t.wantPoints(history.PointQuery{Key: orders(), To: day(1), Rules: repeated}, ofA[1], ofA[3])
 	t.wantPoints(history.PointQuery{Key: orders(), To: day(1), Metrics: []string{"value"}}, ofA[0], ofA[1])
-	t.wantPoints(history.PointQuery{Key: orders(), To: day(1), Rules: []string{"row_count"}, Metrics: []string{"rows", "failed"}}, ofA[2])
+	counts := []string{"rows", "failed"}
+	t.wantPoints(history.PointQuery{Key: orders(), To: day(1), Rules: []string{"row_count"}, Metrics: counts}, ofA[2])
 }
 
 func checkLongLists(t *trial) {
-	run, q := history.Run{ID: "a", Key: orders(), BusinessTime: day(1)}, history.PointQuery{Key: orders(), Metrics: []string{"value"}}
+	run := history.Run{ID: "a", Key: orders(), BusinessTime: day(1)}
+	q := history.PointQuery{Key: orders(), Metrics: []string{"value"}}
 	for i := range 10_000 {
 		rule := "rule " + strconv.Itoa(i)
-		run.Results = append(run.Results, history.Result{Rule: rule, Status: "passed", Definition: strconv.Itoa(i % 1200)})
+		definition := strconv.Itoa(i % 1200)
+		run.Results = append(run.Results, history.Result{Rule: rule, Status: "passed", Definition: definition})
 		run.Points = append(run.Points, history.Point{Rule: rule, Metric: "value", Value: decimal.NewFromInt(int64(i))})
-		q.Rules, q.Times = append(q.Rules, rule), append(q.Times, day(1-i))
+		q.Rules = append(q.Rules, rule)
+		q.Times = append(q.Times, day(1-i))
 	}
 	t.save(run)
 	t.wantRuns(history.RunQuery{}, run)
@@ -75,7 +94,7 @@ func checkLongLists(t *trial) {
 }
 
 func checkNotes(t *trial) {
-	// The clocks of those who add notes may disagree, so their times do not order them.
+	// The processes that add notes may have different clocks, so notes are not ordered by time.
 	first := history.Note{Topic: "alerts", Key: "x", Time: day(3), Author: "on-call", Body: "open"}
 	other := history.Note{Topic: "alerts", Key: "y", Time: day(2), Body: "open"}
 	last := history.Note{Topic: "alerts", Key: "x", Time: day(1), Body: "closed"}
@@ -90,13 +109,15 @@ func checkNotes(t *trial) {
 
 func checkPrune(t *trial) {
 	old, edge, recent := sample("old", 1), sample("edge", 2), sample("recent", 3)
-	old.Started, old.Results[0].Definition, recent.Started = day(9), "used by no other run", day(1)
+	old.Started, recent.Started = day(9), day(1)
+	old.Results[0].Definition = "used by no other run"
 	t.save(edge, recent, old)
 	for i := range 60 {
 		t.save(history.Run{ID: strconv.Itoa(i), Key: history.Key{Suite: "other"}, BusinessTime: day(-i)})
 	}
 	note := func(key string, n int) history.Note { return history.Note{Topic: "alerts", Key: key, Time: day(n)} }
-	t.addNotes(note("x", 0), note("x", 1), note("y", 1), note("y", 2), note("y", 3), history.Note{Topic: "marks", Key: "x"})
+	t.addNotes(note("x", 0), note("x", 1), note("y", 1), note("y", 2), note("y", 3))
+	t.addNotes(history.Note{Topic: "marks", Key: "x"})
 
 	t.ok("Prune", t.store.Prune(t.Context(), day(2)))
 	t.wantRuns(history.RunQuery{}, recent, edge)

@@ -20,9 +20,12 @@ func checkEmpty(t *trial) {
 
 func checkRoundTrip(t *trial) {
 	backfilled, rolledBack, bare := sample("a", 1), sample("b", 2), history.Run{ID: "c"}
-	backfilled.Backfill, backfilled.Score = true, nil
-	rolledBack.RolledBack, rolledBack.Trigger = true, "manual"
-	rolledBack.Results[0].Weight, rolledBack.Results[0].Score = math.MaxFloat64, new(math.Nextafter(100, 0))
+	backfilled.Backfill = true
+	backfilled.Score = nil
+	rolledBack.RolledBack = true
+	rolledBack.Trigger = "manual"
+	rolledBack.Results[0].Weight = math.MaxFloat64
+	rolledBack.Results[0].Score = new(math.Nextafter(100, 0))
 	rolledBack.Points = append(rolledBack.Points, history.Point{Rule: "has no result"})
 	t.save(backfilled, rolledBack, bare)
 	t.wantRuns(history.RunQuery{}, rolledBack, backfilled, bare)
@@ -38,7 +41,9 @@ func checkDigits(t *trial) {
 		"0", "-1", "9007199254740993", "18446744073709551617", "0.1", "0.33333333333333333333", "1767225600.123456789",
 		"-1.7976931348623157e308", "4.9e-324", strings.Repeat("123456789", 30) + "." + strings.Repeat("987654321", 30),
 	} {
-		run.Points = append(run.Points, history.Point{Rule: "sum", Metric: strconv.Itoa(i), Value: decimal.RequireFromString(text), Type: "number"})
+		value := decimal.RequireFromString(text)
+		point := history.Point{Rule: "sum", Metric: strconv.Itoa(i), Value: value, Type: "number"}
+		run.Points = append(run.Points, point)
 	}
 	t.save(run)
 	t.wantPoints(history.PointQuery{Key: orders()}, readings(run)...)
@@ -63,7 +68,7 @@ func checkTimes(t *trial) {
 	}
 }
 
-// lookalikes are texts that some collation, column or careless quoting would merge or refuse.
+// lookalikes returns texts that a collation, a column type or careless quoting could merge or reject.
 func lookalikes() []string {
 	long := strings.Repeat("é", 35_000)
 	return []string{
@@ -81,10 +86,12 @@ func checkExactText(t *trial) {
 		result := history.Result{Rule: s, Status: s, Strength: s, Dimension: s, Message: s, Definition: s}
 		point := history.Point{Rule: s, Group: s, Sample: s, Metric: s, Type: s}
 		runs = append(runs, history.Run{
-			ID: s, Key: history.Key{Suite: s, Series: s, Period: s}, Trigger: s, Status: s, Table: s, Tags: []string{s}, Author: s,
+			ID: s, Key: history.Key{Suite: s, Series: s, Period: s},
+			Trigger: s, Status: s, Table: s, Tags: []string{s}, Author: s,
 			Results: []history.Result{result}, Points: []history.Point{point},
 		})
-		together.Results, together.Points = append(together.Results, result), append(together.Points, point)
+		together.Results = append(together.Results, result)
+		together.Points = append(together.Points, point)
 		notes = append(notes, history.Note{Topic: "keys", Key: s, Author: s, Body: s})
 		t.addNotes(history.Note{Topic: s})
 	}
@@ -92,7 +99,10 @@ func checkExactText(t *trial) {
 	t.addNotes(notes...)
 	t.wantNotes(history.NoteQuery{Topic: "keys", Latest: true}, notes...)
 	for i, s := range texts {
-		for _, q := range []history.RunQuery{{Suite: s}, {Series: &s}, {Period: s}, {Tag: s}, {Statuses: []string{s}}, {Triggers: []string{s}}} {
+		queries := []history.RunQuery{
+			{Suite: s}, {Series: &s}, {Period: s}, {Tag: s}, {Statuses: []string{s}}, {Triggers: []string{s}},
+		}
+		for _, q := range queries {
 			t.wantRuns(q, runs[i])
 		}
 		t.wantPoints(history.PointQuery{Key: runs[i].Key}, readings(runs[i])...)
@@ -101,7 +111,7 @@ func checkExactText(t *trial) {
 		t.wantNotes(history.NoteQuery{Topic: s}, history.Note{Topic: s})
 	}
 
-	// The parts of a key are not to be run together, with or without a separator.
+	// A store must not concatenate the parts of a key, with or without a separator.
 	for _, separator := range []string{"", "\x00", "/"} {
 		run := sample("parts"+separator, 1)
 		run.Key = history.Key{Suite: "x" + separator + "y", Series: "z", Period: "1d"}

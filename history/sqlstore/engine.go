@@ -10,23 +10,23 @@ import (
 	"github.com/assay/assay/dialect"
 )
 
-// engine is all that differs between databases.
+// engine holds everything that differs between databases.
 type engine struct {
 	placeholders   squirrel.PlaceholderFormat
-	batchRows      int  // in one INSERT
-	tries          uint // of a transaction; 0 for as many as time allows
+	batchRows      int  // the maximum number of rows in one INSERT
+	tries          uint // the maximum number of attempts at a transaction; 0 to limit only the time
 	readIsolation  sql.IsolationLevel
 	writeIsolation sql.IsolationLevel
 
-	locks      map[access]string // taken on the row of assay_schema
-	insertNew  string            // a format for the rest of an INSERT, to leave out rows whose key exists
-	pointsJoin string            // leads from runs r to their points p; left to itself, MySQL may scan all points
-	noLimit    string            // the limit for a query that needs every row; without it, sql_select_limit could drop rows
+	locks      map[access]string // statements that lock the row of assay_schema
+	insertNew  string            // the format of an INSERT that skips rows whose key exists
+	pointsJoin string            // joins runs r to their points p; without a hint, MySQL may scan all points
+	noLimit    string            // the limit that asks for every row, overriding MySQL's sql_select_limit
 
 	types             *strings.Replacer // fills in a table's definition
 	inlineIndexes     bool              // indexes are part of CREATE TABLE
-	countSchemaTables string            // 1 if assay_schema exists, else 0
-	migrationLock     string            // waits for other migrations, and returns 1
+	countSchemaTables string            // a query that returns 1 if assay_schema exists, else 0
+	migrationLock     string            // a query that waits for other migrations, and returns 1
 	lockOutlivesTx    bool              // only closing the connection is sure to release migrationLock
 }
 
@@ -38,14 +38,16 @@ func engineFor(features dialect.Features) (engine, error) {
 		return engine{
 			placeholders: squirrel.Question,
 			batchRows:    20,
-			// A transaction waits for the file's lock only if it asks for it before it reads.
+			// SQLite waits for the file's lock only if a transaction requests it before its first read.
 			locks:      map[access]string{writing: lockSchemaRow, sweeping: lockSchemaRow},
 			insertNew:  "INSERT INTO %s ON CONFLICT DO NOTHING",
 			pointsJoin: "CROSS JOIN assay_points p ON p.run = r.seq",
-			types: strings.NewReplacer("{serial}", "INTEGER PRIMARY KEY AUTOINCREMENT", "{bytes}", "BLOB", "{digest}", "BLOB",
+			types: strings.NewReplacer(
+				"{serial}", "INTEGER PRIMARY KEY AUTOINCREMENT",
+				"{bytes}", "BLOB", "{digest}", "BLOB",
 				"{table}", "", "{clustered}", "WITHOUT ROWID"),
 			countSchemaTables: "SELECT COUNT(*) FROM sqlite_master WHERE name = 'assay_schema'",
-			migrationLock:     "SELECT 1", // of two that write, one is refused and tries again
+			migrationLock:     "SELECT 1", // if two migrations write, one fails and is retried
 		}, nil
 	case dialect.FamilyPostgreSQL:
 		return engine{
@@ -57,28 +59,35 @@ func engineFor(features dialect.Features) (engine, error) {
 			locks:          map[access]string{writing: "SELECT 1 FROM assay_schema FOR SHARE", sweeping: lockSchemaRow},
 			insertNew:      "INSERT INTO %s ON CONFLICT DO NOTHING",
 			pointsJoin:     "JOIN assay_points p ON p.run = r.seq",
-			types: strings.NewReplacer("{serial}", "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY", "{bytes}", "BYTEA", "{digest}", "BYTEA",
+			types: strings.NewReplacer(
+				"{serial}", "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
+				"{bytes}", "BYTEA", "{digest}", "BYTEA",
 				"{table}", "", "{clustered}", ""),
-			countSchemaTables: "SELECT COUNT(*) FROM pg_catalog.pg_class WHERE relname = 'assay_schema' AND pg_table_is_visible(oid)",
-			migrationLock:     "SELECT 1 FROM pg_advisory_xact_lock(418548769145)", // "assay" in ASCII
+			countSchemaTables: "SELECT COUNT(*) FROM pg_catalog.pg_class " +
+				"WHERE relname = 'assay_schema' AND pg_table_is_visible(oid)",
+			migrationLock: "SELECT 1 FROM pg_advisory_xact_lock(418548769145)", // "assay" in ASCII
 		}, nil
 	case dialect.FamilyMySQL:
+		const shareSchemaRow = "SELECT 1 FROM assay_schema LOCK IN SHARE MODE"
 		return engine{
 			placeholders:   squirrel.Question,
 			batchRows:      500,
 			tries:          6,
 			readIsolation:  sql.LevelRepeatableRead,
 			writeIsolation: sql.LevelReadCommitted,
-			locks:          map[access]string{writing: "SELECT 1 FROM assay_schema LOCK IN SHARE MODE", sweeping: lockSchemaRow},
+			locks:          map[access]string{writing: shareSchemaRow, sweeping: lockSchemaRow},
 			insertNew:      "INSERT IGNORE INTO %s",
 			pointsJoin:     "STRAIGHT_JOIN assay_points p FORCE INDEX (PRIMARY) ON p.run = r.seq",
 			noLimit:        "18446744073709551615",
-			types: strings.NewReplacer("{serial}", "BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY", "{bytes}", "LONGBLOB", "{digest}", "BINARY(32)",
+			types: strings.NewReplacer(
+				"{serial}", "BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY",
+				"{bytes}", "LONGBLOB", "{digest}", "BINARY(32)",
 				"{table}", "ENGINE=InnoDB", "{clustered}", "ENGINE=InnoDB"),
-			inlineIndexes:     true,
-			countSchemaTables: "SELECT COUNT(*) FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name = 'assay_schema'",
-			migrationLock:     "SELECT GET_LOCK('assay_history_migration', 3600)",
-			lockOutlivesTx:    true,
+			inlineIndexes: true,
+			countSchemaTables: "SELECT COUNT(*) FROM information_schema.tables " +
+				"WHERE table_schema = DATABASE() AND table_name = 'assay_schema'",
+			migrationLock:  "SELECT GET_LOCK('assay_history_migration', 3600)",
+			lockOutlivesTx: true,
 		}, nil
 	}
 	return engine{}, fmt.Errorf("history cannot be kept in %s; use SQLite, PostgreSQL, MySQL or MariaDB", features.Name)

@@ -10,17 +10,18 @@ import (
 )
 
 var (
-	// ErrNotMigrated marks a database whose history tables are missing or of an older version.
+	// ErrNotMigrated means that the history tables are missing or have an older version. Call [Store.Migrate].
 	ErrNotMigrated = errors.New("the history tables are missing or out of date; call Migrate on the store first")
-	// ErrNewerSchema marks history tables that a later release has migrated. They are neither read nor changed.
+	// ErrNewerSchema means that a later release has migrated the history tables. The store neither reads
+	// nor changes such tables.
 	ErrNewerSchema = errors.New("the history tables are from a newer release of Assay")
 
 	errNoVersion = errors.New("opening assay_schema")
 )
 
-// Migrate creates the store's tables, or brings them up to this release's version. Processes may
-// call it at the same time, and one that was interrupted is finished by the next. On tables that
-// are up to date it only reads.
+// Migrate creates the store's tables, or upgrades them to this release's version. Several processes may
+// call it at the same time. If a call is interrupted, the next call finishes the work. If the tables
+// are up to date, Migrate only reads.
 func (s *Store) Migrate(ctx context.Context) error {
 	err := s.transact(ctx, reading, func(tx) error { return nil })
 	// A table that another process is just creating can look unreadable rather than missing.
@@ -59,7 +60,7 @@ func (t tx) migrate() error {
 		return err
 	}
 	if locked != 1 {
-		return errors.New("another process has been migrating it for an hour")
+		return errors.New("timed out after waiting an hour for the migration of another process")
 	}
 	if err := t.execAll(t.engine.createSchemaTable()); err != nil {
 		return err
@@ -68,7 +69,8 @@ func (t tx) migrate() error {
 	if err != nil {
 		return err
 	}
-	for migrations := t.engine.migrations(); version < schemaVersion; version++ {
+	migrations := t.engine.migrations()
+	for ; version < schemaVersion; version++ {
 		record := fmt.Sprintf("UPDATE assay_schema SET version = %d", version+1)
 		if err := t.execAll(slices.Concat(migrations[version], []string{record})); err != nil {
 			return fmt.Errorf("to version %d: %w", version+1, err)
@@ -77,7 +79,7 @@ func (t tx) migrate() error {
 	return nil
 }
 
-// version reads the version of the tables, which is 0 before the first migration. It refuses a newer one.
+// version reads the version of the tables, which is 0 before the first migration. A newer version is an error.
 func (t tx) version() (int, error) {
 	var version uint16
 	if err := t.scan("SELECT COALESCE(MAX(version), 0) FROM assay_schema", nil, &version); err != nil {
@@ -90,7 +92,7 @@ func (t tx) version() (int, error) {
 	return int(version), nil
 }
 
-// enter takes the lock for a kind of access, and checks the version under it.
+// enter takes the lock for a kind of access, and then checks the version.
 func (t tx) enter(a access) error {
 	if lock := t.engine.locks[a]; lock != "" {
 		if err := t.exec(lock); err != nil {

@@ -10,9 +10,10 @@ import (
 
 // AddNote implements [history.Store].
 func (s *Store) AddNote(ctx context.Context, n history.Note) error {
-	// The token keeps a second try from doubling a note whose commit went through unacknowledged.
+	// The token prevents a retry from adding the note twice if the commit succeeded but its reply was lost.
 	values := []any{digest(rand.Text()), digest(n.Topic), digest(n.Key), n.Topic, n.Key, n.Time, n.Author, n.Body}
-	into := "assay_notes (token, topic_digest, key_digest, topic, note_key, added, author, body) VALUES " + parameters(len(values))
+	const columns = "token, topic_digest, key_digest, topic, note_key, added, author, body"
+	into := "assay_notes (" + columns + ") VALUES " + parameters(len(values))
 	return failed("adding a note", s.transact(ctx, writing, func(t tx) error {
 		return t.exec(fmt.Sprintf(t.engine.insertNew, into), values...)
 	}))
@@ -22,11 +23,13 @@ func (s *Store) AddNote(ctx context.Context, n history.Note) error {
 func (s *Store) Notes(ctx context.Context, q history.NoteQuery) ([]history.Note, error) {
 	where, args := "topic_digest = ?", []any{digest(q.Topic)}
 	if q.Key != "" {
-		where, args = where+" AND key_digest = ?", append(args, digest(q.Key))
+		where += " AND key_digest = ?"
+		args = append(args, digest(q.Key))
 	}
 	from := "assay_notes n WHERE " + where
 	if q.Latest {
-		from = "(SELECT MAX(seq) AS seq FROM assay_notes WHERE " + where + " GROUP BY key_digest) latest JOIN assay_notes n ON n.seq = latest.seq"
+		latest := "SELECT MAX(seq) AS seq FROM assay_notes WHERE " + where + " GROUP BY key_digest"
+		from = "(" + latest + ") latest JOIN assay_notes n ON n.seq = latest.seq"
 	}
 	var notes []history.Note
 	err := s.transact(ctx, reading, func(t tx) error {

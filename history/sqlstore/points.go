@@ -13,8 +13,8 @@ import (
 
 const pointColumns = "run, ordinal, rule_id, rule_status, group_key, sample, metric, value, value_type"
 
-// Points implements [history.Store]. It takes at most three queries, however long the query's
-// lists are, and looks only at the runs that it selects.
+// Points implements [history.Store]. It runs at most three SQL queries, however long the lists in q
+// are, and reads only the runs that q selects.
 func (s *Store) Points(ctx context.Context, q history.PointQuery) ([]history.Reading, error) {
 	var found []*storedPoint
 	err := s.transact(ctx, reading, func(t tx) error {
@@ -52,8 +52,8 @@ func (s *Store) ScanPoints(ctx context.Context, q history.PointQuery, visit func
 // storedPoint is a row of assay_points.
 type storedPoint struct {
 	history.Reading
-	order   int // of its run
-	ordinal int // within its run
+	order   int // the position of its run
+	ordinal int // the position within its run
 }
 
 // eachPoint visits the points that q asks for, in the order in which the engine finds them.
@@ -89,8 +89,8 @@ func (t tx) eachPoint(q history.PointQuery, visit func(storedPoint)) error {
 	})
 }
 
-// hashed narrows a column to the hashes of some texts, and returns the exact test that is left
-// to do. An empty list stands for everything.
+// hashed restricts a column to the hashes of texts. Hashes can collide, so it returns an exact test
+// that the caller must apply too. An empty list matches everything.
 func (f *filter) hashed(column string, texts []string) func(string) bool {
 	wanted := map[string]bool{}
 	for _, text := range texts {

@@ -9,7 +9,7 @@ import (
 const pruneRuns = 50
 
 // Prune implements [history.Store]. It deletes whole runs, oldest first and a few at a time, so
-// it can be interrupted and called again. Definitions that no run uses any more go too.
+// it can be interrupted and called again. It also deletes the definitions that no run uses any more.
 func (s *Store) Prune(ctx context.Context, before time.Time) error {
 	const oldRuns = "SELECT seq FROM assay_runs WHERE business_time < ? ORDER BY business_time"
 	err := s.deleteAll(ctx, oldRuns, pruneRuns, before,
@@ -25,12 +25,14 @@ func (s *Store) Prune(ctx context.Context, before time.Time) error {
 	return failed("pruning history", err)
 }
 
-// deleteAll deletes from each target the rows with the numbers that query selects, until it selects none.
+// deleteAll runs query, and deletes from each target the rows with the sequence numbers that it selects.
+// It repeats this, for at most limit numbers at a time, until the query selects nothing.
 func (s *Store) deleteAll(ctx context.Context, query string, limit int, before time.Time, targets ...string) error {
 	for more := true; more; {
 		err := s.transact(ctx, writing, func(t tx) error {
 			seqs, err := column[int64](t, limit, query, before)
-			if more = len(seqs) > 0; err != nil || !more {
+			more = len(seqs) > 0
+			if err != nil || !more {
 				return err
 			}
 			var statements []string
@@ -46,10 +48,11 @@ func (s *Store) deleteAll(ctx context.Context, query string, limit int, before t
 	return nil
 }
 
-// sweepDefinitions must shut writers out, since one of them may be about to use a definition that
-// it has found stored. So it first looks whether there is anything to do.
+// sweepDefinitions deletes unused definitions. It must block writers, because one of them may be about to
+// use a definition that it has found in the store. It therefore first checks whether there are any.
 func (s *Store) sweepDefinitions(ctx context.Context) error {
-	const unused = " FROM assay_definitions WHERE NOT EXISTS (SELECT 1 FROM assay_results WHERE definition_digest = digest)"
+	const unused = " FROM assay_definitions " +
+		"WHERE NOT EXISTS (SELECT 1 FROM assay_results WHERE definition_digest = digest)"
 	var n int
 	err := s.transact(ctx, reading, func(t tx) error { return t.scan("SELECT COUNT(*)"+unused, nil, &n) })
 	if err != nil || n == 0 {

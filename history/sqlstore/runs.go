@@ -14,7 +14,7 @@ const (
 		"triggered_by, backfill, rolled_back, status, score, checked_table, author"
 	resultColumns = "rule_id, status, strength, dimension, weight, score, message, definition_digest"
 
-	// listLength is the most keys that one statement looks up.
+	// listLength is the maximum number of keys that one statement looks up.
 	listLength = 500
 )
 
@@ -23,7 +23,9 @@ func (s *Store) Runs(ctx context.Context, q history.RunQuery) ([]history.Run, er
 	var runs []history.Run
 	err := s.transact(ctx, reading, func(t tx) (err error) {
 		var seqs []int64
-		if runs, seqs, err = t.selectRuns(runFilter(q), "ORDER BY business_time DESC, started DESC, seq DESC", q.Limit); err != nil {
+		const latestFirst = "ORDER BY business_time DESC, started DESC, seq DESC"
+		runs, seqs, err = t.selectRuns(runFilter(q), latestFirst, q.Limit)
+		if err != nil {
 			return err
 		}
 		bySeq := map[int64]*history.Run{}
@@ -31,7 +33,8 @@ func (s *Store) Runs(ctx context.Context, q history.RunQuery) ([]history.Run, er
 			bySeq[seq] = &runs[i]
 		}
 		for some := range slices.Chunk(seqs, listLength) {
-			if err = t.fillTags(some, bySeq); err == nil && !q.OmitResults {
+			err = t.fillTags(some, bySeq)
+			if err == nil && !q.OmitResults {
 				err = t.fillResults(some, bySeq)
 			}
 			if err != nil {
@@ -50,7 +53,8 @@ func runFilter(q history.RunQuery) filter {
 	var f filter
 	switch {
 	case q.Suite != "" && q.Series != nil && q.Period != "":
-		f.and("r.key_hash = ? AND r.suite = ?", keyHash(history.Key{Suite: q.Suite, Series: *q.Series, Period: q.Period}), q.Suite)
+		key := history.Key{Suite: q.Suite, Series: *q.Series, Period: q.Period}
+		f.and("r.key_hash = ? AND r.suite = ?", keyHash(key), q.Suite)
 	case q.Suite != "":
 		f.and("r.suite_hash = ? AND r.suite = ?", hash(q.Suite), q.Suite)
 	}
@@ -69,7 +73,7 @@ func runFilter(q history.RunQuery) filter {
 	return f
 }
 
-// selectRuns reads rows of assay_runs, and the number under which each is stored.
+// selectRuns reads at most limit rows of assay_runs, and the sequence number of each.
 func (t tx) selectRuns(f filter, order string, limit int) (runs []history.Run, seqs []int64, err error) {
 	var r history.Run
 	var seq, businessTime, started, finished int64
@@ -79,7 +83,8 @@ func (t tx) selectRuns(f filter, order string, limit int) (runs []history.Run, s
 	}
 	err = t.eachUpTo(limit, "SELECT seq, "+runColumns+" FROM assay_runs r"+f.where()+" "+order, f.args, into, func() {
 		r.BusinessTime, r.Started, r.Finished = instant(businessTime), instant(started), instant(finished)
-		runs, seqs = append(runs, r), append(seqs, seq)
+		runs = append(runs, r)
+		seqs = append(seqs, seq)
 	})
 	return runs, seqs, err
 }
@@ -96,7 +101,7 @@ func (t tx) fillTags(seqs []int64, runs map[int64]*history.Run) error {
 	})
 }
 
-// fillResults leaves a digest in the place of each definition.
+// fillResults reads the results of runs. It sets each Definition to the digest of the definition.
 func (t tx) fillResults(seqs []int64, runs map[int64]*history.Run) error {
 	var seq int64
 	var r history.Result
@@ -118,7 +123,8 @@ func (t tx) fillDefinitions(runs []history.Run) error {
 		var f filter
 		f.oneOf("digest", some)
 		var d, definition string
-		err := t.each("SELECT digest, definition FROM assay_definitions"+f.where(), f.args, []any{&d, &definition}, func() {
+		query := "SELECT digest, definition FROM assay_definitions" + f.where()
+		err := t.each(query, f.args, []any{&d, &definition}, func() {
 			for _, r := range users[d] {
 				r.Definition = definition
 			}

@@ -20,7 +20,9 @@ func (s *Store) Save(ctx context.Context, run history.Run) error {
 		if err != nil || !added {
 			return err
 		}
-		err = t.insert("INSERT INTO assay_tags (run, ordinal, tag) %s", len(run.Tags), func(i int) []any { return []any{seq, i, run.Tags[i]} })
+		err = t.insert("INSERT INTO assay_tags (run, ordinal, tag) %s", len(run.Tags), func(i int) []any {
+			return []any{seq, i, run.Tags[i]}
+		})
 		if err != nil {
 			return err
 		}
@@ -33,7 +35,7 @@ func (s *Store) Save(ctx context.Context, run history.Run) error {
 
 func keyHash(k history.Key) int64 { return hash(k.Suite + "\x00" + k.Series + "\x00" + k.Period) }
 
-// insertRun waits for anyone who is saving the same run, and adds nothing if they succeed.
+// insertRun waits for any other transaction that is saving the same run, and adds nothing if that one commits.
 func (t tx) insertRun(r history.Run) (seq int64, added bool, err error) {
 	values := []any{
 		digest(r.ID), hash(r.Suite), keyHash(r.Key),
@@ -50,7 +52,8 @@ func (t tx) insertRun(r history.Run) (seq int64, added bool, err error) {
 }
 
 func (t tx) insertResults(seq int64, results []history.Result) error {
-	digests, definitions := make([]string, len(results)), map[string]string{}
+	digests := make([]string, len(results))
+	definitions := map[string]string{}
 	for i, r := range results {
 		digests[i] = digest(r.Definition)
 		definitions[digests[i]] = r.Definition
@@ -64,7 +67,7 @@ func (t tx) insertResults(seq int64, results []history.Result) error {
 	})
 }
 
-// insertDefinitions sends only those, given by digest, that the store lacks.
+// insertDefinitions inserts the definitions that the store does not have yet. The map's keys are digests.
 func (t tx) insertDefinitions(definitions map[string]string) error {
 	for some := range slices.Chunk(slices.Collect(maps.Keys(definitions)), listLength) {
 		var f filter
@@ -77,8 +80,9 @@ func (t tx) insertDefinitions(definitions map[string]string) error {
 			delete(definitions, d)
 		}
 	}
-	missing := slices.Sorted(maps.Keys(definitions)) // writers that lock in one order do not deadlock
-	return t.insert(fmt.Sprintf(t.engine.insertNew, "assay_definitions (digest, definition) %s"), len(missing), func(i int) []any {
+	missing := slices.Sorted(maps.Keys(definitions)) // writers that lock in the same order do not deadlock
+	format := fmt.Sprintf(t.engine.insertNew, "assay_definitions (digest, definition) %s")
+	return t.insert(format, len(missing), func(i int) []any {
 		return []any{missing[i], definitions[missing[i]]}
 	})
 }
@@ -88,8 +92,12 @@ func (t tx) insertPoints(seq int64, run history.Run) error {
 	for _, r := range run.Results {
 		statuses[r.Rule] = r.Status
 	}
-	return t.insert("INSERT INTO assay_points (rule_hash, metric_hash, "+pointColumns+") %s", len(run.Points), func(i int) []any {
+	const format = "INSERT INTO assay_points (rule_hash, metric_hash, " + pointColumns + ") %s"
+	return t.insert(format, len(run.Points), func(i int) []any {
 		p := run.Points[i]
-		return []any{hash(p.Rule), hash(p.Metric), seq, i, p.Rule, statuses[p.Rule], p.Group, p.Sample, p.Metric, p.Value.String(), p.Type}
+		return []any{
+			hash(p.Rule), hash(p.Metric),
+			seq, i, p.Rule, statuses[p.Rule], p.Group, p.Sample, p.Metric, p.Value.String(), p.Type,
+		}
 	})
 }

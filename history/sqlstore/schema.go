@@ -5,15 +5,15 @@ import (
 	"strings"
 )
 
-// Text is stored as bytes, so that no collation or encoding has a say in what is equal or allowed.
-// Times are microseconds since 1970. A …_digest identifies a text of any length; a …_hash only
-// narrows a search, and the text itself then decides.
+// Text is stored as bytes, so that no collation or encoding affects which texts are equal or allowed.
+// Times are microseconds since 1970. A column named …_digest identifies a text of any length. A column
+// named …_hash only narrows a search, and the text itself must then be compared.
 
 // schemaVersion is the version that this code reads and writes.
 const schemaVersion = 1
 
-// migrations[n] leads from version n to n+1. A released one never changes. MySQL commits each
-// statement by itself, so all must be safe to repeat.
+// migrations returns the statements that upgrade the tables, where element n leads from version n to n+1.
+// A released migration never changes. MySQL commits each statement separately, so each must be safe to repeat.
 func (e *engine) migrations() [schemaVersion][]string {
 	return [...][]string{e.create(
 		table{name: "assay_runs", columns: `
@@ -35,7 +35,11 @@ func (e *engine) migrations() [schemaVersion][]string {
 			status        {bytes} NOT NULL,
 			checked_table {bytes} NOT NULL,
 			author        {bytes} NOT NULL`,
-			indexes: []index{{"key", "key_hash, business_time"}, {"suite", "suite_hash, business_time"}, {"time", "business_time"}}},
+			indexes: []index{
+				{"key", "key_hash, business_time"},
+				{"suite", "suite_hash, business_time"},
+				{"time", "business_time"},
+			}},
 		table{name: "assay_tags", clustered: true, columns: `
 			run     BIGINT NOT NULL,
 			ordinal INTEGER NOT NULL,
@@ -84,15 +88,15 @@ func (e *engine) migrations() [schemaVersion][]string {
 	)}
 }
 
-// createSchemaTable makes the table whose one row holds the version. Its shape is the same in every version.
+// createSchemaTable creates the table whose only row holds the version. Its columns are the same in every version.
 func (e *engine) createSchemaTable() []string {
-	return append(e.create(table{name: "assay_schema", columns: "id INTEGER NOT NULL PRIMARY KEY, version INTEGER NOT NULL"}),
-		fmt.Sprintf(e.insertNew, "assay_schema (id, version) VALUES (1, 0)"))
+	schema := table{name: "assay_schema", columns: "id INTEGER NOT NULL PRIMARY KEY, version INTEGER NOT NULL"}
+	return append(e.create(schema), fmt.Sprintf(e.insertNew, "assay_schema (id, version) VALUES (1, 0)"))
 }
 
 type table struct {
 	name, columns string
-	clustered     bool // rows lie in the order of the primary key, where the engine can do that
+	clustered     bool // rows are stored in the order of the primary key, if the engine can do that
 	indexes       []index
 }
 
@@ -110,11 +114,13 @@ func (e *engine) create(tables ...table) []string {
 			if e.inlineIndexes {
 				parts = append(parts, fmt.Sprintf("INDEX %s_by_%s (%s)", t.name, i.name, i.columns))
 			} else {
-				separate = append(separate, fmt.Sprintf("CREATE INDEX %[1]s_by_%[2]s ON %[1]s (%[3]s)", t.name, i.name, i.columns))
+				const format = "CREATE INDEX %[1]s_by_%[2]s ON %[1]s (%[3]s)"
+				separate = append(separate, fmt.Sprintf(format, t.name, i.name, i.columns))
 			}
 		}
 		create := fmt.Sprintf("CREATE TABLE IF NOT EXISTS %s (%s) %s", t.name, strings.Join(parts, ", "), options)
-		statements = append(append(statements, e.types.Replace(create)), separate...)
+		statements = append(statements, e.types.Replace(create))
+		statements = append(statements, separate...)
 	}
 	return statements
 }

@@ -1,9 +1,11 @@
-// Package sqlstore keeps history in the host's own database: SQLite, PostgreSQL, MySQL or MariaDB.
+// Package sqlstore keeps history in the host program's own database: SQLite, PostgreSQL, MySQL or MariaDB.
 // It imports no driver.
 //
-// Its tables are named assay_… and go wherever the pool resolves unqualified names. Only
-// [Store.Migrate] creates or alters them. Any number of processes may share them, and no call needs
-// more than one connection.
+// Create a store with [New], call [Store.Migrate], and give the store to dq.WithHistory.
+//
+// The names of the tables start with assay_. They are not qualified, so the tables are in the default
+// schema of the pool's connections. Only Migrate creates or alters them. Any number of processes may
+// share them, and no call needs more than one connection.
 package sqlstore
 
 import (
@@ -28,7 +30,8 @@ type Store struct {
 
 var _ history.PointScanner = (*Store)(nil)
 
-// New returns the store in db, without touching it. The host keeps the pool and closes it.
+// New returns a store that uses db. It does not access the database, and the caller remains responsible
+// for closing db. The [dialect.Family] of d must be that of SQLite, PostgreSQL or MySQL.
 func New(db *sql.DB, d dialect.Dialect) (*Store, error) {
 	if db == nil || d == nil {
 		return nil, errors.New("a history store needs a database and its dialect")
@@ -45,12 +48,12 @@ type access int
 
 const (
 	reading  access = iota // sees one snapshot
-	writing                // may run beside other writers
-	sweeping               // waits for every writer, and holds new ones off
+	writing                // may run at the same time as other writers
+	sweeping               // waits for every writer, and blocks new ones
 )
 
 // transact runs work in a transaction on a schema of the right version. After a temporary error,
-// such as a deadlock, it starts again, so work must be safe to repeat even if it did commit.
+// such as a deadlock, it retries, so work must be safe to repeat even if it has committed.
 func (s *Store) transact(ctx context.Context, a access, work func(tx) error) error {
 	return s.retry(ctx, func() error { return s.transactOnce(ctx, a, work) })
 }
@@ -87,16 +90,18 @@ func (s *Store) attempt(ctx context.Context, a access, work func(tx) error) erro
 	return begun.Commit()
 }
 
-// rollBack has nothing to report: either the transaction committed, or an error is on its way out.
+// rollBack ignores its error: either the transaction has committed, or another error is being returned.
 func rollBack(t *sql.Tx) { _ = t.Rollback() }
 
 func (s *Store) retry(ctx context.Context, attempt func() error) error {
 	pause := &backoff.ExponentialBackOff{
-		InitialInterval: 5 * time.Millisecond, RandomizationFactor: 0.9, Multiplier: 2, MaxInterval: 200 * time.Millisecond,
+		InitialInterval: 5 * time.Millisecond, MaxInterval: 200 * time.Millisecond,
+		RandomizationFactor: 0.9, Multiplier: 2,
 	}
 	var last error
 	_, err := backoff.Retry(ctx, func() (struct{}, error) {
-		if last = attempt(); last != nil {
+		last = attempt()
+		if last != nil {
 			if d := s.dialect.Diagnose(last); !d.Transient && !d.Stale {
 				return struct{}{}, backoff.Permanent(last)
 			}
@@ -104,7 +109,7 @@ func (s *Store) retry(ctx context.Context, attempt func() error) error {
 		return struct{}{}, last
 	}, backoff.WithBackOff(pause), backoff.WithMaxTries(s.engine.tries), backoff.WithMaxElapsedTime(time.Minute))
 	if err != nil && ctx.Err() != nil {
-		return ctx.Err() // drivers word an interruption in their own ways
+		return ctx.Err() // each driver reports an interruption differently
 	}
 	return last
 }

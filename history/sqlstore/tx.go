@@ -12,7 +12,7 @@ import (
 	"github.com/assay/assay/dialect"
 )
 
-// tx is a transaction that takes "?" for a parameter on every engine.
+// tx is a transaction whose statements use "?" for parameters on every engine.
 type tx struct {
 	ctx     context.Context
 	sql     *sql.Tx
@@ -20,7 +20,7 @@ type tx struct {
 	dialect dialect.Dialect
 }
 
-// bind puts a statement and its arguments in the form in which they are sent.
+// bind converts a statement and its arguments to the form that is sent to the driver.
 func (t tx) bind(query string, args []any) (string, []any) {
 	query, _ = t.engine.placeholders.ReplacePlaceholders(query) // it cannot fail
 	bound := make([]any, len(args))
@@ -37,7 +37,7 @@ func (t tx) bind(query string, args []any) (string, []any) {
 	return query, bound
 }
 
-// change runs a statement and tells how many rows it changed.
+// change runs a statement and returns the number of rows that it changed.
 func (t tx) change(query string, args ...any) (int64, error) {
 	query, args = t.bind(query, args)
 	result, err := t.sql.ExecContext(t.ctx, query, args...)
@@ -116,7 +116,7 @@ func column[T any](t tx, limit int, query string, args ...any) ([]T, error) {
 	return values, err
 }
 
-// batchBytes keeps an INSERT well below the smallest packet that MySQL servers are set to take.
+// batchBytes keeps an INSERT well below the smallest packet limit that MySQL servers are configured with.
 const batchBytes = 1 << 20
 
 // insert writes n rows in few statements. format has a %s for the VALUES clause.
@@ -125,7 +125,8 @@ func (t tx) insert(format string, n int, row func(i int) []any) error {
 	var rows, size int
 	for i := range n {
 		values := row(i)
-		args, rows = append(args, values...), rows+1
+		args = append(args, values...)
+		rows++
 		for _, value := range values {
 			text, _ := value.(string)
 			size += len(text)
@@ -133,10 +134,12 @@ func (t tx) insert(format string, n int, row func(i int) []any) error {
 		if rows < t.engine.batchRows && size < batchBytes && i < n-1 {
 			continue
 		}
-		if err := t.exec(strings.Replace(format, "%s", "VALUES "+repeat(parameters(len(values)), rows), 1), args...); err != nil {
+		clause := "VALUES " + repeat(parameters(len(values)), rows)
+		if err := t.exec(strings.Replace(format, "%s", clause, 1), args...); err != nil {
 			return err
 		}
-		args, rows, size = args[:0], 0, 0
+		args = args[:0]
+		rows, size = 0, 0
 	}
 	return nil
 }
@@ -145,7 +148,7 @@ func repeat(item string, n int) string { return strings.Repeat(item+", ", n-1) +
 
 func parameters(n int) string { return "(" + repeat("?", n) + ")" }
 
-// numbers writes a list for IN. As literals they are not bound by any engine's limit on parameters.
+// numbers writes a list for IN. It uses literals, so no engine's limit on parameters applies.
 func numbers[T any](items []T, number func(T) int64) string {
 	texts := make([]string, len(items))
 	for i, item := range items {
@@ -163,10 +166,11 @@ type filter struct {
 }
 
 func (f *filter) and(condition string, args ...any) {
-	f.conditions, f.args = append(f.conditions, condition), append(f.args, args...)
+	f.conditions = append(f.conditions, condition)
+	f.args = append(f.args, args...)
 }
 
-// oneOf takes an empty list for everything.
+// oneOf restricts a column to values. An empty list matches everything.
 func (f *filter) oneOf(column string, values []string) {
 	if len(values) == 0 {
 		return
@@ -178,7 +182,7 @@ func (f *filter) oneOf(column string, values []string) {
 	f.and(column+" IN "+parameters(len(values)), args...)
 }
 
-// during bounds the business time of the runs r, but for an end that is zero.
+// during restricts the business time of the runs r. A zero time means no bound.
 func (f *filter) during(from, to time.Time) {
 	if !from.IsZero() {
 		f.and("r.business_time >= ?", from)
@@ -197,7 +201,7 @@ func (f *filter) where() string {
 
 func instant(microseconds int64) time.Time { return time.UnixMicro(microseconds).UTC() }
 
-// digest gives the 32 bytes that identify a text. Like hash, it is part of the stored format.
+// digest returns the 32 bytes that identify a text. Like hash, it is part of the stored format.
 func digest(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return string(sum[:])

@@ -115,7 +115,7 @@ func TestASuiteIsNotQuarantinedInItsOwnTable(t *testing.T) {
 	t.Parallel()
 	onQuarantineEngines(t, func(c quarantineCase) {
 		_, err := quarantine.NewTable(c.Context(), c.DB, c.engine.dialect, "amounts", quarantine.Options{})
-		require.ErrorContains(c, err, "cannot serve as a quarantine table")
+		require.ErrorContains(c, err, "cannot be used as a quarantine table")
 
 		spellings := []string{"bad", `"bad"`, "BAD", "main.bad"}
 		switch {
