@@ -13,7 +13,7 @@ import (
 	"github.com/assay/assay/internal/period"
 )
 
-// Baseline names the earlier value that a [Change] or [Delta] is measured against.
+// Baseline selects the earlier value that a [Change] or [Delta] compares a metric with.
 type Baseline struct {
 	mean bool
 	n    int
@@ -28,25 +28,26 @@ const (
 	periods baselineUnit = " periods"
 )
 
-// Previous is the period just before.
+// Previous selects the period immediately before the one that is checked.
 func Previous() Baseline { return Baseline{n: 1, unit: periods} }
 
-// DaysAgo is the same clock time, n calendar days before.
+// DaysAgo selects the period that starts at the same clock time, n calendar days earlier.
 func DaysAgo(n int) Baseline { return Baseline{n: n, unit: days} }
 
-// MonthAgo is the same day of the month before. There is none if that month lacks the day.
+// MonthAgo selects the same day of the previous month. If that month has no such day, the baseline is missing.
 func MonthAgo() Baseline { return Baseline{n: 1, unit: months} }
 
-// MeanOfDays is the mean of those of DaysAgo(1) to DaysAgo(n) that exist.
+// MeanOfDays selects the mean of DaysAgo(1) to DaysAgo(n). Days without a value are skipped.
 func MeanOfDays(n int) Baseline { return Baseline{true, n, days} }
 
-// MeanOfMonth is [MeanOfDays] back to the same day of the month before, or to that month's last day.
+// MeanOfMonth is like [MeanOfDays], but goes back to the same day of the previous month. If that month
+// has no such day, it goes back to the last day of that month.
 func MeanOfMonth() Baseline { return Baseline{true, 1, months} }
 
-// MeanOfPeriods is the mean of those of the last n periods that exist.
+// MeanOfPeriods selects the mean of the last n periods. Periods without a value are skipped.
 func MeanOfPeriods(n int) Baseline { return Baseline{true, n, periods} }
 
-// String gives the text form, such as "7d" or "mean 30d".
+// String returns the text form, such as "7d" or "mean 30d".
 func (b Baseline) String() string {
 	switch {
 	case b == Previous():
@@ -57,7 +58,7 @@ func (b Baseline) String() string {
 	return strconv.Itoa(b.n) + string(b.unit)
 }
 
-// MarshalText gives the text form.
+// MarshalText returns the text form.
 func (b Baseline) MarshalText() ([]byte, error) { return []byte(b.String()), nil }
 
 var baselineText = regexp.MustCompile(`^(mean )?(\d{1,9})(d|mo| periods?)$`)
@@ -78,7 +79,7 @@ func (b *Baseline) UnmarshalText(text []byte) error {
 			return nil
 		}
 	}
-	return fmt.Errorf("%q is no baseline; use previous, 7d, 1mo, mean 7d, mean 1mo or mean 10 periods", text)
+	return fmt.Errorf("%q is not a baseline; use previous, 7d, 1mo, mean 7d, mean 1mo or mean 10 periods", text)
 }
 
 func (b Baseline) validate() error {
@@ -88,7 +89,7 @@ func (b Baseline) validate() error {
 	return nil
 }
 
-// Days is the most calendar days that b looks back, for periods of the given length, such as "1h".
+// Days returns the maximum number of calendar days that b looks back, for periods of the given length, such as "1h".
 func (b Baseline) Days(periodLength string) int {
 	switch b.unit {
 	case months:
@@ -100,8 +101,8 @@ func (b Baseline) Days(periodLength string) int {
 	return b.n
 }
 
-// Periods is the number of latest periods that b takes in: 1 for [Previous], and n for
-// [MeanOfPeriods]. It is 0 for a baseline that goes by the calendar.
+// Periods returns the number of recent periods that b uses: 1 for [Previous], and n for
+// [MeanOfPeriods]. It returns 0 for a baseline that is defined in days or months.
 func (b Baseline) Periods() int {
 	if b.unit != periods {
 		return 0
@@ -109,7 +110,7 @@ func (b Baseline) Periods() int {
 	return b.n
 }
 
-// among picks from a metric's past the points that make up the baseline of the period starting at start.
+// among selects from past the points that form the baseline of the period that begins at start.
 func (b Baseline) among(past []Point, start time.Time, length period.Length) []Point {
 	if len(past) == 0 {
 		return nil
@@ -126,7 +127,7 @@ func (b Baseline) among(past []Point, start time.Time, length period.Length) []P
 		}
 		return picked
 	}
-	// There may be millions of periods, so this goes through the points and not through the periods.
+	// There may be millions of periods, so this iterates over the points instead.
 	first, _ := place(length.Add(start, -b.n))
 	end, _ := place(length.Floor(start))
 	for _, p := range past[min(first, end):end] {
@@ -137,7 +138,7 @@ func (b Baseline) among(past []Point, start time.Time, length period.Length) []P
 	return picked
 }
 
-// times lists the business times whose values make up the baseline of the period starting at start.
+// times lists the business times whose values form the baseline of the period that begins at start.
 func (b Baseline) times(start time.Time, length period.Length) []time.Time {
 	var times []time.Time
 	if b.unit == periods {
@@ -181,12 +182,19 @@ func (c Condition) Lookback(start time.Time, periodLength string) ([]time.Time, 
 	return slices.CompactFunc(times, time.Time.Equal), nil
 }
 
-// BaselineOptions tune how a rule uses its history. The zero value is the default of each.
+// BaselineOptions control how a rule uses its history. They apply to [Change], [Delta] and [Forecast].
+// A zero field selects its default.
 type BaselineOptions struct {
-	Runs        Runs        `json:"runs,omitzero"`
-	Missing     Missing     `json:"missing,omitzero"`
-	Zero        Zero        `json:"zero,omitzero"`
-	Signed      bool        `json:"signed,omitzero"` // divide a change by the baseline, not by its size
+	// Runs selects the runs that may supply a baseline. The default is [RunsAll].
+	Runs Runs `json:"runs,omitzero"`
+	// Missing sets the outcome of a test that has no baseline. The default is [MissingUnknown].
+	Missing Missing `json:"missing,omitzero"`
+	// Zero sets the outcome of a [Change] whose baseline is 0. The default is [ZeroUnchanged].
+	Zero Zero `json:"zero,omitzero"`
+	// Signed makes a [Change] divide by the baseline itself. By default it divides by the absolute value
+	// of the baseline. The two differ only if the baseline is negative.
+	Signed bool `json:"signed,omitzero"`
+	// Sensitivity sets the width of a [Forecast] band. The default is [SensitivityMedium].
 	Sensitivity Sensitivity `json:"sensitivity,omitzero"`
 }
 
@@ -195,7 +203,7 @@ type Runs string
 
 // The choices of runs.
 const (
-	RunsAll    Runs = "all"    // the latest that measured a value; the default
+	RunsAll    Runs = "all"    // the latest run that measured a value; the default
 	RunsPassed Runs = "passed" // only scheduled runs in which the rule passed
 )
 
@@ -204,9 +212,9 @@ type Missing string
 
 // The choices for a missing baseline.
 const (
-	MissingUnknown Missing = "unknown" // it is unknown, which passes with a note; the default
-	MissingZero    Missing = "zero"    // the change is taken as 0
-	MissingFail    Missing = "fail"    // it fails, even under Not
+	MissingUnknown Missing = "unknown" // the outcome is unknown, so the rule passes with a note; the default
+	MissingZero    Missing = "zero"    // the change counts as 0
+	MissingFail    Missing = "fail"    // the test fails, even inside Not
 )
 
 // Zero says what a change does when its baseline is 0.
@@ -214,11 +222,11 @@ type Zero string
 
 // The choices for a baseline of zero.
 const (
-	ZeroUnchanged Zero = "unchanged" // the change is taken as 0, with a note; the default
-	ZeroFail      Zero = "fail"      // it fails, even under Not, unless the value is 0 too
+	ZeroUnchanged Zero = "unchanged" // the change counts as 0, with a note; the default
+	ZeroFail      Zero = "fail"      // the test fails, even inside Not, unless the value is 0 too
 )
 
-// Sensitivity sets the width of a [Forecast] band: the higher, the narrower.
+// Sensitivity sets the width of a [Forecast] band. A higher sensitivity gives a narrower band.
 type Sensitivity string
 
 // The sensitivities. The default is medium.
@@ -228,7 +236,7 @@ const (
 	SensitivityHigh   Sensitivity = "high"
 )
 
-// Validate reports any option that is not one of its constants.
+// Validate returns an error for each option that is neither empty nor one of its constants.
 func (o BaselineOptions) Validate() error {
 	return errors.Join(
 		nearest.OneOf("baseline runs", o.Runs, RunsAll, RunsPassed),

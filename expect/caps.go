@@ -4,7 +4,7 @@ import "strings"
 
 // Caps reports whether c asks for a metric to be low: it sets an upper limit on the metric itself, and
 // no lower one. "passed = 0" and "pass_rate < 1%" are caps, but "pass_rate between 10% and 20%" is not.
-// The metric is taken to be a count or a rate, so that a lower limit of 0 is none.
+// The metric is assumed to be a count or a rate, so a lower limit of 0 does not count as a limit.
 func (c Condition) Caps(metric string) bool {
 	lower, upper := c.limits(metric)
 	return upper && !lower

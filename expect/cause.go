@@ -5,13 +5,13 @@ import (
 	"github.com/assay/assay/internal/phrase"
 )
 
-// Cause is a note as a program reads it: a stable code, and the names and numbers that its text is made from.
+// Cause is the machine-readable form of a note: a stable code, and the names and numbers in its text.
 type Cause struct {
 	Reason  reason.Code
-	Details map[string]Value // Package reason lists those of each code.
+	Details map[string]Value // Package reason lists the details of each code.
 }
 
-// String gives the text of the note.
+// String returns the text of the note.
 func (c Cause) String() string {
 	return phrase.Note(c.Reason, func(name string) string {
 		if v := c.Details[name]; !v.IsNull() {

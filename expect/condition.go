@@ -4,12 +4,12 @@ import (
 	"slices"
 )
 
-// Condition is what a rule's metrics must meet. It is immutable. The zero Condition expects nothing.
+// Condition is a requirement on a rule's metrics. It is immutable. The zero Condition is always true.
 type Condition struct {
 	op       operator
-	operands []Condition // of and, or and not
-	term     Term        // of any other operator
-	fault    string      // why it was built wrongly
+	operands []Condition // for the operators and, or and not
+	term     Term        // for any other operator
+	fault    string      // why the condition is invalid
 }
 
 type operator string
@@ -43,8 +43,8 @@ const (
 // Term is one test in a [Condition].
 type Term struct {
 	Metric   string   // empty for the rule's main metric
-	Function Function // empty when the metric itself is tested
-	Baseline Baseline // of change and delta
+	Function Function // empty if the metric itself is tested
+	Baseline Baseline // only for change and delta
 	Bounds   []Value
 }
 
@@ -57,7 +57,7 @@ func faulty(why string) Condition { return Condition{op: opFault, fault: why} }
 // Equal expects exactly b.
 func Equal[T Bound](b T) Condition { return test(opEqual, ValueOf(b)) }
 
-// NotEqual expects anything but b.
+// NotEqual expects any value except b.
 func NotEqual[T Bound](b T) Condition { return test(opNotEqual, ValueOf(b)) }
 
 // Above expects more than b.
@@ -72,22 +72,22 @@ func Below[T Bound](b T) Condition { return test(opBelow, ValueOf(b)) }
 // AtMost expects b or less.
 func AtMost[T Bound](b T) Condition { return test(opAtMost, ValueOf(b)) }
 
-// Between expects a value from low to high, both included.
+// Between expects a value from low to high, including both ends.
 func Between[L, H Bound](low L, high H) Condition {
 	return test(opBetween, ValueOf(low), ValueOf(high))
 }
 
-// Within expects a value from -b to b. It is most often the bound of a [Change] or [Delta].
+// Within expects a value from -b to b. It is mostly used inside a [Change] or [Delta].
 func Within[T Bound](b T) Condition { return test(opWithin, ValueOf(b)) }
 
-// Forecast expects the metric to lie inside a band learnt from earlier periods.
-// Until there are enough of them the result is unknown, as with a missing baseline.
+// Forecast expects the metric to be inside a band, which is a range predicted from earlier periods.
+// Until there are enough earlier periods, the test behaves as if its baseline were missing.
 func Forecast() Condition { return Condition{op: opForecast, term: Term{Function: FuncForecast}} }
 
-// And expects all of the conditions. Zero ones are left out.
+// And expects all of the conditions to be true. It ignores zero Conditions.
 func And(conditions ...Condition) Condition { return join(opAnd, conditions) }
 
-// Or expects at least one of the conditions. Zero ones are left out.
+// Or expects at least one of the conditions to be true. It ignores zero Conditions.
 func Or(conditions ...Condition) Condition { return join(opOr, conditions) }
 
 func join(op operator, conditions []Condition) Condition {
@@ -119,7 +119,7 @@ func Not(c Condition) Condition {
 	return Condition{op: opNot, operands: []Condition{c}}
 }
 
-// Metric applies the conditions to the named metric, in place of the rule's main one.
+// Metric applies the conditions to the named metric instead of the rule's main metric.
 func Metric(name string, conditions ...Condition) Condition {
 	return And(conditions...).mapTests(func(c Condition) Condition {
 		if c.term.Metric == "" {
@@ -129,12 +129,13 @@ func Metric(name string, conditions ...Condition) Condition {
 	})
 }
 
-// Change applies the conditions to (now - baseline) / |baseline|. Their bounds are percents.
+// Change applies the conditions to the relative change, (now - baseline) / |baseline|.
+// Their bounds must be 0 or a [Percent].
 func Change(baseline Baseline, conditions ...Condition) Condition {
 	return against(FuncChange, baseline, And(conditions...))
 }
 
-// Delta applies the conditions to now - baseline.
+// Delta applies the conditions to the difference, now - baseline.
 func Delta(baseline Baseline, conditions ...Condition) Condition {
 	return against(FuncDelta, baseline, And(conditions...))
 }
@@ -145,17 +146,17 @@ func against(f Function, baseline Baseline, c Condition) Condition {
 	}
 	return c.mapTests(func(c Condition) Condition {
 		if c.term.Function != "" {
-			return faulty(string(c.term.Function) + " cannot stand inside " + string(f))
+			return faulty(string(c.term.Function) + " cannot be used inside " + string(f))
 		}
 		c.term.Function, c.term.Baseline = f, baseline
 		return c
 	})
 }
 
-// IsZero reports whether c expects nothing.
+// IsZero reports whether c is the zero Condition, which has no tests.
 func (c Condition) IsZero() bool { return c.op == "" }
 
-// mapTests gives c with each of its tests replaced by f's result.
+// mapTests returns c with each of its tests replaced by the result of f.
 func (c Condition) mapTests(f func(Condition) Condition) Condition {
 	if c.op == "" || c.op == opFault {
 		return c
@@ -183,7 +184,7 @@ func (c Condition) Terms() []Term {
 	return terms
 }
 
-// Bind gives c with each parameter replaced by what resolve returns for it.
+// Bind returns c with each parameter replaced by the value that resolve returns for it.
 func (c Condition) Bind(resolve func(param Value) Value) Condition {
 	return c.mapTests(func(c Condition) Condition {
 		c.term.Bounds = slices.Clone(c.term.Bounds)

@@ -13,7 +13,7 @@ import (
 	"github.com/assay/assay/internal/forecast"
 )
 
-// magnitude places a value on the number line; a time is its seconds since 1970.
+// magnitude returns v as a number. For a time, this is the number of seconds since 1970.
 func (j *judge) magnitude(v Value) *big.Rat {
 	if t, ok := v.Time(j.BusinessTime.Location()); ok {
 		seconds := big.NewRat(int64(t.Nanosecond()), int64(time.Second))
@@ -22,15 +22,16 @@ func (j *judge) magnitude(v Value) *big.Rat {
 	return v.Rat()
 }
 
-// baseline gives the mean of the recorded values that make up b, or nil if there are none,
-// and the digits to which it can be trusted.
+// baseline returns the mean of the recorded values that form b, or nil if there are none.
+// It also returns the number of digits that are reliable, or 0 if the mean is exact.
 func (j *judge) baseline(metric string, b Baseline) (mean *big.Rat, digits int64) {
 	sum, n := new(big.Rat), int64(0)
 	for _, p := range b.among(j.Past[metric], j.BusinessTime, j.length) {
 		if m := j.magnitude(p.Value); m != nil {
-			sum, n = sum.Add(sum, m), n+1
+			sum.Add(sum, m)
+			n++
 			if d := exact.Decimal(m); d.Exponent() <= -10 && d.NumDigits() >= exact.QuotientDigits {
-				digits = exact.QuotientDigits - 2 // history holds a quotient to so many digits only
+				digits = exact.QuotientDigits - 2 // history stores a quotient with limited precision
 			}
 		}
 	}
@@ -82,7 +83,8 @@ func (j *judge) fluctuation(c Condition, metric string, value Value) (Outcome, e
 		shown.Change = ValueOf(0)
 		return unchanged()
 	default:
-		if unit.Abs(base); j.Options.Signed {
+		unit.Abs(base)
+		if j.Options.Signed {
 			unit.Set(base)
 		}
 		shown.Change = rounded(TypeNumber, new(big.Rat).Quo(delta, unit))
@@ -90,7 +92,7 @@ func (j *judge) fluctuation(c Condition, metric string, value Value) (Outcome, e
 	if value.typ == TypeFloat {
 		digits = floatDigits(value)
 	}
-	// The value is set against the one that the bound allows, so that nothing is divided or rounded.
+	// Compare the value with the value that the bound allows, so that nothing is divided or rounded.
 	return c.holds(func(bound Value) (int, error) {
 		subject := shown.Delta
 		if isChange {
@@ -111,12 +113,13 @@ func (j *judge) comparison(metric string, b Baseline) *Comparison {
 	list := &j.verdict.Comparisons
 	i := slices.IndexFunc(*list, func(c Comparison) bool { return c.Metric == metric && c.Baseline == b })
 	if i < 0 {
-		i, *list = len(*list), append(*list, Comparison{Metric: metric, Baseline: b})
+		i = len(*list)
+		*list = append(*list, Comparison{Metric: metric, Baseline: b})
 	}
 	return &(*list)[i]
 }
 
-// about gives the details of a note on a metric's baseline.
+// about returns the details for a note about a metric's baseline.
 func about(metric string, b Baseline) map[string]Value {
 	return map[string]Value{"metric": ValueOf(metric), "baseline": ValueOf(b.String())}
 }
@@ -127,7 +130,7 @@ func (j *judge) noteZero(metric string, b Baseline, option Zero) {
 	j.note(reason.ZeroBaseline, details)
 }
 
-// missing gives the outcome of a test without history, or none if the change is to be taken as 0.
+// missing adds a note and returns the outcome of a test without history. It returns "" if the change counts as 0.
 func (j *judge) missing(code reason.Code, details map[string]Value) Outcome {
 	details["option"] = ValueOf(cmp.Or(j.Options.Missing, MissingUnknown))
 	j.note(code, details)

@@ -9,7 +9,7 @@ import (
 // mainMetric is how the rule's main metric is written when a test names none.
 const mainMetric = "default"
 
-// String gives the text form of c, which [Parse] reads back.
+// String returns the text form of c, which [Parse] can read.
 func (c Condition) String() string {
 	switch c.op {
 	case "":
@@ -19,7 +19,8 @@ func (c Condition) String() string {
 	case opAnd, opOr:
 		parts := make([]string, len(c.operands))
 		for i, operand := range c.operands {
-			if parts[i] = operand.String(); operand.op == opAnd || operand.op == opOr {
+			parts[i] = operand.String()
+			if operand.op == opAnd || operand.op == opOr {
 				parts[i] = "(" + parts[i] + ")"
 			}
 		}
@@ -70,7 +71,7 @@ func metricText(name string) string {
 	return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
 }
 
-// MarshalText gives the text form of c.
+// MarshalText returns the text form of c.
 func (c Condition) MarshalText() ([]byte, error) { return []byte(c.String()), nil }
 
 // UnmarshalText reads the text form, as [Parse] does.

@@ -14,10 +14,10 @@ import (
 	"github.com/assay/assay/internal/period"
 )
 
-// Facts are what a [Condition] is judged on. A runner gathers them; hosts seldom need to.
+// Facts are the input for judging a [Condition]. A runner collects them, so programs rarely need to.
 type Facts struct {
 	Metrics      map[string]Value
-	BusinessTime time.Time          // the period's first instant, in the suite's zone
+	BusinessTime time.Time          // the start of the period, in the suite's time zone
 	Period       string             // the period's length; "1d" if empty
 	Past         map[string][]Point // by metric, oldest first, one for each earlier period
 	Options      BaselineOptions
@@ -29,8 +29,8 @@ type Point struct {
 	Value Value
 }
 
-// Outcome is the truth of a [Condition]. As with NULL in SQL, And, Or and Not pass on the last
-// three unless another operand settles the matter.
+// Outcome is the result of judging a [Condition]. Unknown, undefined and unusable behave like NULL in SQL:
+// And, Or and Not return them unchanged, unless another operand decides the result.
 type Outcome string
 
 // The outcomes.
@@ -39,25 +39,25 @@ const (
 	OutcomeFalse     Outcome = "false"
 	OutcomeUnknown   Outcome = "unknown"   // there is no baseline yet
 	OutcomeUndefined Outcome = "undefined" // a metric has no value
-	OutcomeUnusable  Outcome = "unusable"  // a NaN, or a baseline that the options say must fail
+	OutcomeUnusable  Outcome = "unusable"  // a metric is not finite, or the options make its baseline a failure
 )
 
-// Verdict is an [Outcome] with what led to it.
+// Verdict is an [Outcome] together with the facts that explain it.
 type Verdict struct {
 	Outcome     Outcome
 	Comparisons []Comparison
-	Forecast    *Band // of the first forecast that had one
+	Forecast    *Band // the band of the first forecast that had one
 	Notes       []string
 	NoteCauses  []Cause // one for each of the Notes
 }
 
-// Comparison is a metric set against its baseline.
+// Comparison is the result of comparing a metric with its baseline.
 type Comparison struct {
 	Metric   string
 	Baseline Baseline
-	Value    Value // of the baseline; NULL if there is none
+	Value    Value // the value of the baseline; NULL if there is none
 	Delta    Value
-	Change   Value // a fraction; NULL where only a delta was asked for
+	Change   Value // a fraction; NULL if the condition tests only the delta
 }
 
 // Band is the range that a forecast allows.
@@ -67,15 +67,16 @@ type Band struct {
 	Reason                 string
 }
 
-// Judge works out whether the facts meet c. It is an error for c to be invalid, to name a metric
-// that the facts lack, or to set a metric against a bound of another type.
+// Judge evaluates c on the facts. It returns an error if c is invalid, names a metric that the facts
+// do not have, or compares a metric with a bound of another type.
 func (c Condition) Judge(facts Facts) (Verdict, error) {
 	length, err := period.Parse(facts.Period)
 	if err != nil {
 		return Verdict{}, err
 	}
 	j := judge{Facts: facts, length: length}
-	if j.verdict.Outcome, err = j.outcome(c); err != nil {
+	j.verdict.Outcome, err = j.outcome(c)
+	if err != nil {
 		return Verdict{}, err
 	}
 	return j.verdict, nil
@@ -117,10 +118,11 @@ func (j *judge) outcome(c Condition) (Outcome, error) {
 	}
 	outcomes := make([]Outcome, len(c.operands))
 	for i, operand := range c.operands {
-		var err error
-		if outcomes[i], err = j.outcome(operand); err != nil {
+		outcome, err := j.outcome(operand)
+		if err != nil {
 			return "", err
 		}
+		outcomes[i] = outcome
 	}
 	if c.op == opNot {
 		if o := outcomes[0]; o != OutcomeTrue && o != OutcomeFalse {
@@ -136,7 +138,7 @@ func (j *judge) outcome(c Condition) (Outcome, error) {
 	return truth(c.op == opAnd), nil
 }
 
-// metric finds a metric by its name in any letter case, since engines fold the aliases of a query.
+// metric finds a metric by name. It ignores letter case, because engines change the case of a query's aliases.
 func (j *judge) metric(name string) (string, error) {
 	if _, ok := j.Metrics[name]; ok {
 		return name, nil
@@ -170,7 +172,7 @@ func (j *judge) test(c Condition) (Outcome, error) {
 	})
 }
 
-// holds applies a test, given how its subject is ordered against a bound.
+// holds applies a test. The function order compares the tested value with a bound.
 func (c Condition) holds(order func(bound Value) (int, error)) (Outcome, error) {
 	if err := c.Validate(); err != nil {
 		return "", err
@@ -194,7 +196,7 @@ func (c Condition) holds(order func(bound Value) (int, error)) (Outcome, error) 
 	case opAtLeast:
 		return truth(toHigh >= 0), nil
 	case opWithin:
-		if !low.isZero() { // which stands for any unit, as "-0" would not
+		if !low.isZero() { // 0 matches any unit, but "-0" would not
 			low.text = strings.TrimPrefix("-"+low.text, "--")
 		}
 	}
@@ -202,7 +204,7 @@ func (c Condition) holds(order func(bound Value) (int, error)) (Outcome, error) 
 	return truth(toLow >= 0 && toHigh <= 0), err
 }
 
-// floatDigits is the precision to which v can be trusted, or 0 if it is exact.
+// floatDigits returns the number of digits of v that are reliable, or 0 if v is exact.
 func floatDigits(v Value) int64 {
 	if v.typ == TypeFloat {
 		return 9
@@ -210,7 +212,7 @@ func floatDigits(v Value) int64 {
 	return 0
 }
 
-// compare orders two values of like type. Numbers that agree to the given digits are equal.
+// compare orders two values of compatible types. Numbers that agree in the given number of digits are equal.
 func compare(a, b Value, zone *time.Location, digits int64) (int, error) {
 	if at, ok := a.Time(zone); ok {
 		if bt, ok := b.Time(zone); ok {

@@ -22,7 +22,7 @@ const (
 
 var march31 = time.Date(2026, 3, 31, 0, 0, 0, 0, time.UTC)
 
-// facts has the given value today, and others so many days before.
+// facts has the given value today, and other values the given numbers of days earlier.
 func facts(now any, earlier map[int]int) expect.Facts {
 	f := expect.Facts{Metrics: map[string]expect.Value{"value": expect.ValueOf(now)}, BusinessTime: march31, Past: map[string][]expect.Point{}}
 	for back := 100; back >= 0; back-- {

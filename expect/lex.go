@@ -37,7 +37,7 @@ var tokenText = regexp.MustCompile(`^(?:` +
 	`|([\p{L}_\p{Han}][\p{L}\p{N}_.\p{Han}]*)` +
 	`|(<=|>=|!=|<>|==|[=<>(),]))`)
 
-// lex splits text into tokens. Outside quoted names, full-width characters are their ASCII twins.
+// lex splits text into tokens. Outside quoted names, full-width characters are read as their ASCII equivalents.
 func lex(text string) ([]token, error) {
 	signs := strings.NewReplacer("≤", "<=", "≥", ">=", "≠", "!=", "−", "-", "≦", "<=", "≧", ">=")
 	var tokens []token
@@ -65,7 +65,8 @@ func lex(text string) ([]token, error) {
 func lexBare(text string) ([]token, error) {
 	var tokens []token
 	for {
-		if text = strings.TrimLeftFunc(text, unicode.IsSpace); text == "" {
+		text = strings.TrimLeftFunc(text, unicode.IsSpace)
+		if text == "" {
 			return tokens, nil
 		}
 		m := tokenText.FindStringSubmatch(text)

@@ -11,10 +11,10 @@ const maxTextBytes = 1 << 20
 
 // Parse reads the text form of a condition, such as "fail_rate <= 0.5% and failed < 100".
 // Letter case does not matter, and full-width signs are accepted. A test that names no metric,
-// such as "> 0", is about the rule's main one. Blank text gives the zero Condition.
+// such as "> 0", applies to the rule's main metric. For blank text, Parse returns the zero Condition.
 func Parse(text string) (Condition, error) {
 	if len(text) > maxTextBytes {
-		return Condition{}, fmt.Errorf("the expectation passes the limit of %d bytes", maxTextBytes)
+		return Condition{}, fmt.Errorf("the expectation exceeds the limit of %d bytes", maxTextBytes)
 	}
 	if strings.TrimSpace(text) == "" {
 		return Condition{}, nil
@@ -79,7 +79,8 @@ func (p *parser) wanted(what string) {
 
 func (p *parser) fail(err error) {
 	if p.err == nil && err != nil {
-		p.err, p.tokens = err, []token{{}}
+		p.err = err
+		p.tokens = []token{{}}
 	}
 }
 
@@ -158,7 +159,8 @@ func (p *parser) metric() string {
 
 func (p *parser) predicate(term Term) Condition {
 	var op operator
-	for _, known := range [...]operator{opEqual, opNotEqual, opBelow, opAtMost, opAbove, opAtLeast, opBetween, opWithin} {
+	operators := [...]operator{opEqual, opNotEqual, opBelow, opAtMost, opAbove, opAtLeast, opBetween, opWithin}
+	for _, known := range operators {
 		if op == "" && p.accept(string(known)) {
 			op = known
 		}

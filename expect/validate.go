@@ -11,13 +11,13 @@ import (
 
 const maxNesting = 100
 
-var errTooDeep = fmt.Errorf("the expectation passes the limit of %d levels of nesting", maxNesting)
+var errTooDeep = fmt.Errorf("the expectation exceeds the limit of %d levels of nesting", maxNesting)
 
-// IsRate reports whether the named metric is a fraction of a whole, whose bounds are percents.
+// IsRate reports whether the named metric is a fraction of a total. The bounds of such a metric are percents.
 func IsRate(metric string) bool { return slices.Contains(rates, strings.ToLower(metric)) }
 
-// Validate reports what is wrong with c whatever rule it is on, such as a range that is
-// upside down or a rate's bound without its percent sign.
+// Validate reports the mistakes in c that do not depend on the rule, such as a range whose ends are
+// swapped, or a bound on a rate without a percent sign.
 func (c Condition) Validate() error { return c.validate(0) }
 
 func (c Condition) validate(depth int) error {
@@ -74,14 +74,15 @@ func (t Term) validateBound(b Value) error {
 	case b.typ == TypeInvalid:
 		return errors.New(b.text)
 	case b.Rat() == nil && !isTime:
-		return fmt.Errorf("%s is no bound; use a finite number, a percent, a duration or a time", b)
+		return fmt.Errorf("%s is not a valid bound; use a finite number, a percent, a duration or a time", b)
 	case t.Function != FuncChange && !IsRate(t.Metric), b.typ == TypePercent, b.isZero():
 		return nil
 	case b.typ != TypeNumber:
 		return fmt.Errorf("the bound must be a percent, not the %s %s", b.typ, b)
 	}
 	hundredfold := fraction(TypePercent, new(big.Rat).Mul(b.Rat(), big.NewRat(100, 1)))
-	return fmt.Errorf("%s could mean %s%% or %s; write the one you mean (in Go, with expect.Percent)", b, b, hundredfold)
+	return fmt.Errorf("%s could mean %s%% or %s; write the one you mean (in Go, with expect.Percent)",
+		b, b, hundredfold)
 }
 
 func (v Value) isZero() bool { return v.typ == TypeNumber && v.text == "0" }

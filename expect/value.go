@@ -15,30 +15,30 @@ import (
 	"github.com/assay/assay/internal/period"
 )
 
-// Type is the sort of thing that a [Value] holds.
+// Type is the type of a [Value].
 type Type string
 
 // The types of values.
 const (
 	TypeNull      Type = ""          // NULL, or an undefined metric
-	TypeNumber    Type = "number"    // exact
+	TypeNumber    Type = "number"    // an exact number
 	TypeFloat     Type = "float"     // measured from floats, so compared within 1e-9; may be NaN or infinite
 	TypePercent   Type = "percent"   // a bound such as 5%
 	TypeDuration  Type = "duration"  // a length of time
 	TypeDate      Type = "date"      // a day
-	TypeTimestamp Type = "timestamp" // a clock time without a zone, read in the suite's
+	TypeTimestamp Type = "timestamp" // a clock time without a zone, read in the suite's time zone
 	TypeInstant   Type = "instant"   // a time with an offset
 	TypeText      Type = "text"
 	TypeBoolean   Type = "boolean"
-	TypeParam     Type = "param"   // text holding ${name}, filled in when the suite runs
-	TypeInvalid   Type = "invalid" // made from something unusable; its text says why
+	TypeParam     Type = "param"   // text that contains ${name}, which is filled in when the suite runs
+	TypeInvalid   Type = "invalid" // the result of a failed conversion; its text says why
 )
 
 // Value is a bound, a rule's argument or a measurement. Values can be compared with ==, and the
 // zero Value is NULL.
 type Value struct {
 	typ  Type
-	text string // canonical; for a quotient that never ends, "n/d"; for a duration, seconds
+	text string // the canonical form; "n/d" for a repeating decimal; seconds for a duration
 }
 
 // Number is any of Go's integer and floating-point types. That includes [time.Duration].
@@ -46,12 +46,12 @@ type Number interface {
 	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~float32 | ~float64
 }
 
-// Bound is what may stand at the end of a range. [Percent], [Date] and [Param] give a [Value].
+// Bound lists the types that a test can compare a metric with. [Percent], [Date] and [Param] return a [Value].
 type Bound interface {
 	Number | decimal.Decimal | time.Time | Value
 }
 
-// Percent gives n hundredths: Percent(0.5) is 0.5%.
+// Percent returns n percent. For example, Percent(0.5) is 0.5%.
 func Percent[T Number | decimal.Decimal](n T) Value {
 	v := ValueOf(n)
 	if v.typ != TypeNumber {
@@ -60,7 +60,7 @@ func Percent[T Number | decimal.Decimal](n T) Value {
 	return Value{TypePercent, v.text}
 }
 
-// Date gives a calendar day, which is read in the suite's zone.
+// Date returns a calendar day, which is read in the suite's time zone.
 func Date(year int, month time.Month, day int) Value {
 	v, err := TypeDate.Parse(fmt.Sprintf("%04d-%02d-%02d", year, month, day))
 	if err != nil {
@@ -69,7 +69,7 @@ func Date(year int, month time.Month, day int) Value {
 	return v
 }
 
-// Param stands for the named parameter or time variable of the run.
+// Param returns a placeholder for the named parameter or time variable of the run.
 func Param(name string) Value {
 	v, err := TypeParam.Parse("${" + name + "}")
 	if err != nil {
@@ -83,8 +83,8 @@ func invalid(format string, args ...any) Value {
 }
 
 // ValueOf converts nil, a bool, a string, any [Bound], a [*big.Rat], a [driver.Valuer] or a pointer
-// to one of those. A float stands for its shortest decimal, so 0.1 is exactly a tenth. Anything else
-// gives a Value of [TypeInvalid], which validation reports.
+// to one of those. A float is converted to its shortest decimal, so 0.1 is exactly one tenth. For anything
+// else, ValueOf returns a Value of [TypeInvalid], which validation reports.
 func ValueOf(x any) Value {
 	r := reflect.ValueOf(x)
 	if x == nil || (r.Kind() == reflect.Pointer && r.IsNil()) {
@@ -157,14 +157,14 @@ func fraction(typ Type, r *big.Rat) Value {
 	return Value{typ, exact.Decimal(r).String()}
 }
 
-// Type tells what v holds.
+// Type returns the type of v.
 func (v Value) Type() Type { return v.typ }
 
 // IsNull reports whether v is NULL or undefined.
 func (v Value) IsNull() bool { return v.typ == TypeNull }
 
-// Rat gives a number exactly, a percent as its fraction and a duration in seconds.
-// It is nil for anything else, NaN and the infinities included.
+// Rat returns the exact value of a number, a percent as a fraction, or a duration in seconds.
+// It returns nil for anything else, including NaN and the infinities.
 func (v Value) Rat() *big.Rat {
 	if v.typ != TypeNumber && v.typ != TypeFloat && v.typ != TypePercent && v.typ != TypeDuration {
 		return nil
@@ -181,7 +181,8 @@ func (v Value) Rat() *big.Rat {
 	return r
 }
 
-// Decimal is [Value.Rat] as a decimal. A quotient that never ends keeps at least 20 digits.
+// Decimal is like [Value.Rat], but returns a decimal. A repeating decimal keeps at least 20 digits.
+// It reports false if Rat would return nil.
 func (v Value) Decimal() (decimal.Decimal, bool) {
 	r := v.Rat()
 	if r == nil {
@@ -190,7 +191,8 @@ func (v Value) Decimal() (decimal.Decimal, bool) {
 	return exact.Decimal(r), true
 }
 
-// Time gives a date, timestamp or instant as a time in zone. A date is its midnight.
+// Time returns a date, timestamp or instant as a time in zone. For a date, this is the start of the day.
+// It reports false for any other type.
 func (v Value) Time(zone *time.Location) (time.Time, bool) {
 	if v.typ != TypeDate && v.typ != TypeTimestamp && v.typ != TypeInstant {
 		return time.Time{}, false
@@ -199,7 +201,8 @@ func (v Value) Time(zone *time.Location) (time.Time, bool) {
 	return t, err == nil
 }
 
-// Int64 gives a whole number. It reports false for a fraction, for one that does not fit, and for any other type.
+// Int64 returns a whole number. It reports false for a fraction, for a number that does not fit in an
+// int64, and for any other type.
 func (v Value) Int64() (int64, bool) {
 	r := v.Rat()
 	if r == nil || v.typ == TypeDuration || !r.IsInt() || !r.Num().IsInt64() {
@@ -208,7 +211,7 @@ func (v Value) Int64() (int64, bool) {
 	return r.Num().Int64(), true
 }
 
-// Float64 gives the nearest float to [Value.Rat], or a NaN or an infinity. It reports false for anything else.
+// Float64 returns the float nearest to [Value.Rat], or a NaN or an infinity. It reports false for anything else.
 func (v Value) Float64() (float64, bool) {
 	if r := v.Rat(); r != nil {
 		f, _ := r.Float64()
@@ -221,7 +224,7 @@ func (v Value) Float64() (float64, bool) {
 	return f, err == nil
 }
 
-// Duration gives a duration, rounded to the nanosecond. It reports false for one of more than
+// Duration returns a duration, rounded to the nanosecond. It reports false for a duration of more than
 // 292 years, which does not fit, and for any other type.
 func (v Value) Duration() (time.Duration, bool) {
 	if v.typ != TypeDuration {
@@ -234,12 +237,12 @@ func (v Value) Duration() (time.Duration, bool) {
 	return time.Duration(nanoseconds.Int64()), true
 }
 
-// Bool gives a boolean. The second result is false for any other type.
+// Bool returns a boolean. The second result is false for any other type.
 func (v Value) Bool() (b, ok bool) { return v == ValueOf(true), v.typ == TypeBoolean }
 
-// Equal reports whether two values are the same, whatever their spelling. Unlike ==, it finds the
-// float 0.5 equal to the number 0.5 and to 50%, and an instant equal to itself in another zone.
-// It allows floats no tolerance. NULL equals NULL, and NaN equals NaN.
+// Equal reports whether v and w are the same value, however they are written. Unlike with ==, the
+// float 0.5 equals the number 0.5 and 50%, and an instant equals the same instant in another zone.
+// Floats are compared without tolerance. NULL equals NULL, and NaN equals NaN.
 func (v Value) Equal(w Value) bool {
 	if v.typ == TypeInstant && w.typ == TypeInstant {
 		a, _ := v.Time(time.UTC)

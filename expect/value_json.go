@@ -6,7 +6,7 @@ import (
 )
 
 // MarshalJSON writes a number with every digit, a duration in seconds and NULL as null.
-// Everything else but a boolean is a string.
+// A boolean is true or false, and everything else is a string.
 func (v Value) MarshalJSON() ([]byte, error) {
 	switch {
 	case v.typ == TypeNull:
@@ -22,10 +22,10 @@ func (v Value) MarshalJSON() ([]byte, error) {
 }
 
 // UnmarshalJSON reads what [Value.MarshalJSON] wrote. A string is a percent, a date, a time, a parameter,
-// a NaN or an infinity if it is spelt just as one of those is written, and otherwise it is text.
+// a NaN or an infinity if it is exactly what MarshalJSON would write for one. Otherwise it is text.
 //
-// JSON alone cannot tell a duration or a float from a number, or a date from text that looks like one.
-// Rules and reports name such types beside their values, so they read back exactly.
+// JSON cannot distinguish a duration or a float from a number, or a date from text that looks like one.
+// Rules and reports store such types next to their values, so they are read back exactly.
 func (v *Value) UnmarshalJSON(data []byte) error {
 	var text string
 	if json.Unmarshal(data, &text) == nil && data[0] == '"' {

@@ -14,7 +14,7 @@ import (
 	"github.com/assay/assay/internal/sqltext"
 )
 
-// String gives v as it is written in an expectation, such as 12.5, 5%, 1h30m or 2026-01-05.
+// String returns v as it is written in an expectation, such as 12.5, 5%, 1h30m or 2026-01-05.
 // [Type.Parse] reads it back.
 func (v Value) String() string {
 	switch {
@@ -34,7 +34,8 @@ func (v Value) String() string {
 // A time of day, such as 09:30, is the duration since midnight.
 func ParseValue(text string) (Value, error) {
 	text = strings.TrimSpace(text)
-	for _, t := range [...]Type{TypeNumber, TypePercent, TypeDate, TypeTimestamp, TypeInstant, TypeDuration, TypeParam} {
+	types := [...]Type{TypeNumber, TypePercent, TypeDate, TypeTimestamp, TypeInstant, TypeDuration, TypeParam}
+	for _, t := range types {
 		if v, ok := t.parse(text); ok {
 			return v, nil
 		}
@@ -152,7 +153,8 @@ func durationText(seconds decimal.Decimal) string {
 		seconds int64
 	}{{"d", 86400}, {"h", 3600}, {"m", 60}} {
 		var n decimal.Decimal
-		if n, seconds = seconds.QuoRem(decimal.NewFromInt(unit.seconds), 0); !n.IsZero() {
+		n, seconds = seconds.QuoRem(decimal.NewFromInt(unit.seconds), 0)
+		if !n.IsZero() {
 			text += n.String() + unit.name
 		}
 	}

@@ -1,10 +1,12 @@
-// Package reason lists why a rule got its status, and what a note on a result can say.
+// Package reason lists the codes that explain a rule's status and the notes on its result.
 //
 // The wording of a message may change between releases, but a [Code] never does. Programs should
-// decide by codes. Later releases add codes, so handle one that you do not know by the status alone.
+// therefore test codes, not messages. Later releases may add codes. If you do not know a code, use
+// the status of the result instead.
 //
-// Names in parentheses below are the details that come with a code. Its other numbers are the metrics.
-// A rule with groups has the code of its worst group, and counts them in (groups, worst_groups).
+// The names in parentheses below are the keys of the details that come with a code. Any other numbers
+// are in the result's metrics. A rule with groups has the code of its worst group, and the details
+// (groups, worst_groups) count its groups.
 package reason
 
 // Code is a stable name for a cause. In JSON it is a string.
@@ -12,17 +14,17 @@ type Code string
 
 // Why a rule passed, warned or was not run.
 const (
-	Met           Code = "met"             // The expectation held.
+	Met           Code = "met"             // The expectation was met.
 	Recorded      Code = "recorded"        // The rule has no expectation, so it only recorded its value.
 	Untested      Code = "untested"        // A test had no baseline or forecast, so it could not fail.
 	NoDataAllowed Code = "no_data_allowed" // There was nothing to measure, and that is allowed (because).
-	WarnIf        Code = "warn_if"         // The expectation held, and so did the condition for a warning.
+	WarnIf        Code = "warn_if"         // The expectation was met, but the warning condition was true.
 	Disabled      Code = "disabled"        // The rule is switched off.
 )
 
 // Why a rule failed.
 const (
-	NotMet    Code = "not_met"    // The expectation did not hold.
+	NotMet    Code = "not_met"    // The expectation was not met.
 	NotFinite Code = "not_finite" // A metric is NaN or infinite (metric, value).
 	// BaselineRequired means that a baseline is missing or 0, and the rule's options make that a failure (condition).
 	BaselineRequired Code = "baseline_required"
@@ -31,30 +33,30 @@ const (
 // Why a rule has no data.
 const (
 	EmptyScope       Code = "empty_scope"        // The suite has no rows to check (table, filtered).
-	EmptySample      Code = "empty_sample"       // The sample drew no rows.
+	EmptySample      Code = "empty_sample"       // The sample contains no rows.
 	NoRows           Code = "no_rows"            // The rule's own scope has no rows (undefined).
 	NoValue          Code = "no_value"           // The rule's query returned no row, or NULL (undefined).
-	TooFewValues     Code = "too_few_values"     // A tested metric is undefined for so few values (undefined).
+	TooFewValues     Code = "too_few_values"     // There are too few values to compute a tested metric (undefined).
 	OneSideEmpty     Code = "one_side_empty"     // Only one of two compared tables has values.
-	RowsOutsideScope Code = "rows_outside_scope" // A query found offending rows, but the rule's scope is empty.
+	RowsOutsideScope Code = "rows_outside_scope" // A query found failing rows, but the rule's scope is empty.
 	NoDataRecorded   Code = "no_data_recorded"   // In a backtest, the period's own run had no data.
 )
 
 // Why a rule could not be measured.
 const (
-	Unavailable      Code = "unavailable"       // A source or the history could not be reached, or was lost.
+	Unavailable      Code = "unavailable"       // A source or the history was unreachable, or the connection was lost.
 	Timeout          Code = "timeout"           // A time limit or a deadline was exceeded.
 	Canceled         Code = "canceled"          // The run's context was canceled.
 	Denied           Code = "denied"            // The account lacks a privilege.
 	QueryFailed      Code = "query_failed"      // The engine returned another error.
 	MissingColumn    Code = "missing_column"    // The table has no such column (table, column, hint).
 	WrongType        Code = "wrong_type"        // A column's type does not suit the rule (column, type).
-	UnreadableValues Code = "unreadable_values" // Values that should be times are not (column, rows).
+	UnreadableValues Code = "unreadable_values" // Some values cannot be read as times (column, rows).
 	LimitExceeded    Code = "limit_exceeded"    // The rule needs more than a limit allows (limit).
 	Invalid          Code = "invalid"           // The rule or its suite cannot run as it is written.
 )
 
-// What a note can say. A note can also have the code [NoDataAllowed], [NotFinite] or [NoRows].
+// The codes of notes. A note can also have the code [NoDataAllowed], [NotFinite] or [NoRows].
 // On a schema rule, a note with [MissingColumn], [WrongType] or [ExtraColumn] names each difference.
 const (
 	NoBaseline   Code = "no_baseline"   // History has no such baseline (metric, baseline, option).
@@ -62,12 +64,12 @@ const (
 	NoForecast   Code = "no_forecast"   // History is too short for a forecast (metric, option).
 
 	Sampled       Code = "sampled"        // Only a sample was measured (sample).
-	AllSkipped    Code = "all_skipped"    // Every row was skipped for a NULL.
+	AllSkipped    Code = "all_skipped"    // Every row was skipped because of a NULL.
 	RowSecurity   Code = "row_security"   // Row-level security may hide rows from the account (table).
-	RepeatedClock Code = "repeated_clock" // Clocks show part of the period twice, and times have no zone (column).
-	FutureTime    Code = "future_time"    // The latest time is ahead of the clock (latest).
+	RepeatedClock Code = "repeated_clock" // Clocks went back in the period, and the times have no zone (column).
+	FutureTime    Code = "future_time"    // The latest time is in the future (latest).
 	MatchedInGo   Code = "matched_in_go"  // The engine could not match the pattern itself.
-	OnlyNulls     Code = "only_nulls"     // An opaque column was tested only for NULL (column, type).
+	OnlyNulls     Code = "only_nulls"     // A column of an unknown type was tested only for NULL (column, type).
 	ExtraColumn   Code = "extra_column"   // The table has a column that is not listed (column).
 	Advice        Code = "advice"         // The rule may not do what its author meant (text).
 
@@ -78,11 +80,11 @@ const (
 	SameTable       Code = "same_table"       // A table is compared with itself.
 	BothEmpty       Code = "both_empty"       // Neither of two compared tables has rows.
 	ColumnsUnpaired Code = "columns_unpaired" // Only one table has these columns (columns).
-	OnlyKeys        Code = "only_keys"        // Nothing but the keys was compared.
+	OnlyKeys        Code = "only_keys"        // Only the keys were compared.
 	ToleranceUnused Code = "tolerance_unused" // No number is compared, so the tolerance has no effect.
 
 	ComparedInGo      Code = "compared_in_go"      // One database could not compare its two tables itself (why).
-	ComparedAsPrinted Code = "compared_as_printed" // An opaque type was compared across sources by its text (column).
+	ComparedAsPrinted Code = "compared_as_printed" // An unknown type was compared across sources as text (column).
 	NoChecksums       Code = "no_checksums"        // Checksums could not be used (why).
 	ChecksumsDiffered Code = "checksums_differed"  // Most ranges differed, so every row was read.
 	ChecksumsAgreed   Code = "checksums_agreed"    // Some rows were found equal without reading them (rows).
