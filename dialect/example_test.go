@@ -6,7 +6,7 @@ import (
 	"github.com/assay/assay/dialect"
 )
 
-// terse is an engine that differs from the standard only in what it calls a text's length.
+// terse is an engine that differs from the standard only in the name of its length function.
 type terse struct{ dialect.Standard }
 
 func (d terse) Render(o dialect.Operation) (string, error) {

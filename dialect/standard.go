@@ -9,10 +9,10 @@ import (
 // Standard is the SQL that most engines share. A dialect embeds it and overrides what differs.
 type Standard struct{}
 
-// Features claims nothing.
+// Features returns the name "standard SQL" and no optional features.
 func (Standard) Features() Features { return Features{Name: "standard SQL"} }
 
-// TypeOf knows the type names of the SQL standard, with or without their parameters.
+// TypeOf recognizes the type names of the SQL standard, with or without their parameters.
 func (Standard) TypeOf(c Column) Type {
 	t := Type{Name: c.TypeName, Kind: Other}
 	name, parameters, _ := strings.Cut(c.TypeName, "(")
@@ -23,7 +23,7 @@ func (Standard) TypeOf(c Column) Type {
 		t.Kind = Integer
 	case "DECIMAL", "NUMERIC":
 		t.Kind, t.Precision, t.Scale = Decimal, c.Precision, c.Scale
-		_, _ = fmt.Sscanf(parameters, "%d,%d", &t.Precision, &t.Scale) // absent if the driver gave them above
+		_, _ = fmt.Sscanf(parameters, "%d,%d", &t.Precision, &t.Scale) // absent if the driver reported them in c
 	case "REAL":
 		t.Kind, t.Precision, t.NaN, t.Infinite = Float, 24, true, true
 	case "FLOAT", "DOUBLE", "DOUBLE PRECISION":
@@ -34,7 +34,7 @@ func (Standard) TypeOf(c Column) Type {
 		t.Kind = Date
 	case "TIMESTAMP", "TIMESTAMP WITH TIME ZONE":
 		t.Kind, t.Precision = Timestamp, 6
-		_, _ = fmt.Sscanf(parameters, "%d", &t.Precision) // likewise
+		_, _ = fmt.Sscanf(parameters, "%d", &t.Precision) // the parameter is optional
 		if strings.HasSuffix(c.TypeName, "WITH TIME ZONE") {
 			t.Kind = Instant
 		}
@@ -42,15 +42,16 @@ func (Standard) TypeOf(c Column) Type {
 	return t
 }
 
-// Prepare changes nothing.
+// Prepare returns s unchanged.
 func (Standard) Prepare(s Statement) Statement { return s }
 
-// Diagnose knows the standard's SQLSTATE for a deadlock or a failed serialization.
+// Diagnose reports an error as transient if its SQLSTATE is of class 40, such as a deadlock or a
+// serialization failure.
 func (Standard) Diagnose(err error) Diagnosis {
 	return Diagnosis{Transient: strings.HasPrefix(SQLState(err), "40")}
 }
 
-// SQLState gives the five-character code of an error that has a SQLState method, or "".
+// SQLState returns the five-character code of an error that has a SQLState method. Otherwise it returns "".
 func SQLState(err error) string {
 	var coded interface{ SQLState() string }
 	if errors.As(err, &coded) {
@@ -64,7 +65,8 @@ func (o Operation) Format(template string) string {
 	var out strings.Builder
 	for {
 		before, rest, found := strings.Cut(template, "{")
-		if out.WriteString(before); !found {
+		out.WriteString(before)
+		if !found {
 			return out.String()
 		}
 		if len(rest) > 1 && rest[1] == '}' && int(rest[0]-'0') < min(len(o.Args), 10) {
@@ -86,7 +88,7 @@ func (o Operation) Join(separator string) string {
 	return strings.Join(parts, separator)
 }
 
-// Render writes an operation in standard SQL. It leaves out those that have no common form:
+// Render writes an operation in standard SQL. It does not support those that have no common form:
 // [OpMatch], [OpSeconds], [OpWiden], [OpTypeName], [OpEncode], [OpHash], [OpDescribe], [OpCancel],
 // [OpPartitions], [OpReadable], and [OpConvert] to an instant.
 func (Standard) Render(o Operation) (string, error) {
@@ -189,9 +191,9 @@ func standardLiteral(o Operation) (string, error) {
 		return "TIMESTAMP WITH TIME ZONE '" + o.Text + "+00:00'", nil
 	}
 	switch {
-	case o.Type.Kind == Float && o.Type.Precision == 24: // or the column's 0.1 would be above the bound 0.1
+	case o.Type.Kind == Float && o.Type.Precision == 24: // or the column's 0.1 would exceed the bound 0.1
 		return "CAST(" + o.Text + " AS REAL)", nil
-	case strings.HasPrefix(o.Text, "-"): // or a minus before it would start a comment
+	case strings.HasPrefix(o.Text, "-"): // otherwise a minus sign before it would start a comment
 		return "(" + o.Text + ")", nil
 	}
 	return o.Text, nil
@@ -209,11 +211,11 @@ func standardConversion(o Operation) (string, error) {
 
 func standardWithin(o Operation) (string, error) {
 	switch t := o.Args[0].Type; {
-	case t.Kind == Integer: // whose difference could overflow
+	case t.Kind == Integer: // the difference of two integers could overflow
 		return o.Format("(abs(CAST({0} AS DECIMAL(20,0)) - CAST({1} AS DECIMAL(20,0))) <= " + o.Text + ")"), nil
 	case t.Kind == Float && t.Precision == 24:
 		return "", fmt.Errorf("a tolerance on floats of 32 bits: %w", errors.ErrUnsupported)
-	case t.Kind == Float: // the last bit is allowed for only while it is small beside the tolerance
+	case t.Kind == Float: // tolerate an error in the last bit only if it is small relative to the tolerance
 		return o.Format("(abs({0} - {1}) - abs({0}) * 2.3e-16 - abs({1}) * 2.3e-16 <= " + o.Text +
 			" AND abs({0} - {1}) <= " + o.Text + " * 1.001e0)"), nil
 	}

@@ -4,31 +4,32 @@ package dialect
 type Column struct {
 	Name             string
 	TypeName         string // in upper case
-	Precision, Scale int    // 0 if the driver does not say
-	DriverTypeName   string // beside a TypeName from [OpDescribe], if Features.DescribeTwice is set
+	Precision, Scale int    // 0 if the driver does not report them
+	DriverTypeName   string // the driver's name, if TypeName is from OpDescribe and Features.DescribeTwice is set
 }
 
-// Type is what rules need to know of a column or an expression.
+// Type is what rules need to know about a column or an expression.
 type Type struct {
 	Kind Kind
-	Name string // the engine's own, for a column; empty for what Assay computes
-	// Precision is the most digits of an integer or a decimal (0 if unbounded or unknown), the bits of
-	// a float (24 for a single), or the digits after the second of a time.
+	Name string // the engine's name for the type of a column; empty for a computed expression
+	// Precision is the maximum number of digits of an integer or a decimal, or 0 if that is unlimited or
+	// unknown. For a float it is the number of bits (24 for single precision), and for a time it is the
+	// number of fractional digits of a second.
 	Precision int
-	Scale     int  // the digits after the point, of a decimal with a Precision
+	Scale     int  // the number of digits after the point, for a decimal with a Precision
 	NaN       bool // it may hold a NaN, or anything else that is not a value of its kind
 	Infinite  bool // it may hold an infinity
-	Boolean   bool // it is an integer that is also how the engine stores booleans
+	Boolean   bool // it is an integer type that the engine also uses for booleans
 
-	Subtype Subtype // empty if the Kind says everything
+	Subtype Subtype // empty if the Kind describes the type fully
 }
 
-// Subtype marks a type whose equality or order is not the one that its [Kind] suggests.
+// Subtype marks a type whose equality or order differs from that of its [Kind].
 type Subtype string
 
 // The subtypes.
 const (
-	// Enum is Text that holds labels. They are equal when their text is, but their order is not that of text.
+	// Enum is Text that holds labels. Two labels are equal if their text is equal, but they do not sort as text.
 	Enum Subtype = "enum"
 	// UUID is Text that the engine always prints in lower case, with hyphens.
 	UUID Subtype = "uuid"
@@ -43,7 +44,7 @@ const (
 	Duration Subtype = "duration"
 )
 
-// Kind is a family of types.
+// Kind is a category of types.
 type Kind string
 
 // The kinds of types.
@@ -55,9 +56,9 @@ const (
 	Boolean   Kind = "boolean"
 	Date      Kind = "date"
 	Timestamp Kind = "timestamp" // a clock time without a zone
-	Instant   Kind = "instant"
-	Dynamic   Kind = "dynamic" // has no declared type, so each rule reads it as what it needs
-	Other     Kind = "other"   // opaque: without a Subtype, it allows only counts and tests for NULL and equality
+	Instant   Kind = "instant"   // a point in time, independent of any zone
+	Dynamic   Kind = "dynamic"   // has no declared type, so each rule reads it as the type that it needs
+	Other     Kind = "other"     // opaque: without a Subtype, it allows only counts and tests for NULL and equality
 )
 
 // IsNumber reports whether k is Integer, Decimal or Float.

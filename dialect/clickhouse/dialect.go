@@ -1,8 +1,9 @@
-// Package clickhouse is the dialect of ClickHouse. It imports no driver. It is tested on the engine
-// in process (chdb), with the driver in examples/chdbsql. It is written to suit clickhouse-go too,
-// but has not been tested with it.
+// Package clickhouse is the dialect of ClickHouse. Give [Dialect] to dq.SQL, together with a database.
 //
-// DateTime and DateTime64 are instants, whatever zone they are shown in.
+// The package imports no driver. It is tested on the in-process engine (chdb), with the driver in
+// examples/chdbsql. It is designed to work with clickhouse-go too, but has not been tested with it.
+//
+// DateTime and DateTime64 are treated as instants, whichever time zone they are shown in.
 package clickhouse
 
 import (
@@ -32,7 +33,7 @@ func (clickhouse) Features() dialect.Features {
 	}
 }
 
-// wrapper matches the start of a type that holds the same values as the type within it.
+// wrapper matches the start of a type that holds the same values as the type inside it.
 var wrapper = regexp.MustCompile(`^(NULLABLE\(|LOWCARDINALITY\(|SIMPLEAGGREGATEFUNCTION\(\w+, )*`)
 
 func (clickhouse) TypeOf(c dialect.Column) dialect.Type {
@@ -76,8 +77,8 @@ func (clickhouse) TypeOf(c dialect.Column) dialect.Type {
 	return t
 }
 
-// settings are the defaults of those that could turn a partial or stale answer into a pass.
-// Restating a default is allowed even to a user with readonly = 1.
+// settings restates the default of each setting that could make a rule pass on a partial or stale result.
+// Even a user with readonly = 1 is allowed to restate a default.
 const settings = "read_overflow_mode = 'throw', read_overflow_mode_leaf = 'throw', group_by_overflow_mode = 'throw', " +
 	"sort_overflow_mode = 'throw', result_overflow_mode = 'throw', timeout_overflow_mode = 'throw', " +
 	"timeout_overflow_mode_leaf = 'throw', join_overflow_mode = 'throw', set_overflow_mode = 'throw', " +
@@ -86,8 +87,9 @@ const settings = "read_overflow_mode = 'throw', read_overflow_mode_leaf = 'throw
 	"empty_result_for_aggregation_by_empty_set = 0, short_circuit_function_evaluation = 'enable'"
 
 func (clickhouse) Prepare(s dialect.Statement) dialect.Statement {
-	// In a subquery WITH … INSERT does not parse, and an error does not quote the settings.
-	standsAlone := strings.HasPrefix(s.SQL, "DESCRIBE") || strings.HasPrefix(s.SQL, "SHOW") || strings.Contains(s.SQL, " ORDER BY ")
+	// A subquery has two advantages: WITH … INSERT does not parse in it, and errors do not quote the settings.
+	isQuery := !strings.HasPrefix(s.SQL, "DESCRIBE") && !strings.HasPrefix(s.SQL, "SHOW")
+	standsAlone := !isQuery || strings.Contains(s.SQL, " ORDER BY ")
 	if s.Purpose == dialect.PurposeCustom || !standsAlone {
 		s.SQL = "SELECT * FROM (" + s.SQL + ")"
 	}
@@ -107,7 +109,7 @@ func (clickhouse) Diagnose(err error) (d dialect.Diagnosis) {
 	case code[1] == "202", code[1] == "279", code[1] == "473": // too many queries, no replica, a lock timeout
 		d.Transient = true
 	case code[1] == "164":
-		d.Hint = "a time limit is a setting, so give the user readonly = 2 in place of 1"
+		d.Hint = "a time limit is a setting, so give the user readonly = 2 instead of 1"
 	case strings.Contains(err.Error(), "Max query size exceeded"), code[1] == "168":
 		d.Hint = "raise max_query_size and max_ast_elements in the suite's session, or keep a long list in a table"
 	}

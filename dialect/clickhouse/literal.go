@@ -30,7 +30,7 @@ func literal(o dialect.Operation) (string, error) {
 	case numeral.IsInt64(o):
 		return numeral.Signed(o.Text), nil
 	}
-	// Written bare, these would be read as doubles.
+	// Without a conversion, these numbers would be read as doubles.
 	if o.Type.Kind == dialect.Integer {
 		_, _, err := numeral.Size(dialect.Operation{Text: o.Text}, maxDigits)
 		return "toInt256('" + o.Text + "')", err
@@ -43,7 +43,8 @@ func quote(text, mark string) string {
 	return mark + strings.NewReplacer(`\`, `\\`, mark, `\`+mark, "\x00", `\0`).Replace(text) + mark
 }
 
-// date counts from the epoch outside the years of Date32, where toDate32 gives the nearest day within them.
+// date writes a date. Outside the range of Date32 it counts days from 1970, because toDate32 would
+// return the nearest day inside that range.
 func date(text string) (string, error) {
 	day, err := time.Parse(time.DateOnly, text)
 	if day.Year() < 1900 || day.Year() > 2299 {

@@ -35,14 +35,15 @@ func (c clickhouse) Render(o dialect.Operation) (string, error) {
 	case dialect.OpWiden:
 		return o.Format("toFloat64(toString(toFloat32({0})))"), nil
 	case dialect.OpConvert:
-		if o.Type.Kind == dialect.Integer { // CAST refuses a NULL
+		if o.Type.Kind == dialect.Integer { // CAST rejects a NULL
 			return o.Format("toUInt8({0})"), nil
 		}
 		return o.Format("toDateTime64(toString({0}), 0, " + zone(o.Zone) + ")"), nil
 	case dialect.OpCompare:
 		o = numeral.Wrapped(o, commonType(o))
 	case dialect.OpIn:
-		if t := o.Args[0].Type; t.Kind == dialect.Instant && t.Precision == 0 { // a DateTime takes no list of DateTime64
+		// A DateTime cannot be compared with a list of DateTime64.
+		if t := o.Args[0].Type; t.Kind == dialect.Instant && t.Precision == 0 {
 			o.Args = append([]dialect.Operand{{SQL: "toDateTime64(" + o.Args[0].SQL + ", 0)"}}, o.Args[1:]...)
 		}
 	case dialect.OpIsNaN:
@@ -59,12 +60,12 @@ func (c clickhouse) Render(o dialect.Operation) (string, error) {
 		return o.Format("match({0}, {1})"), nil
 	case dialect.OpSum:
 		return sum(o), nil
-	case dialect.OpMin, dialect.OpMax: // without OrNull, that of no rows is 0
+	case dialect.OpMin, dialect.OpMax: // without OrNull, the result for no rows is 0
 		return o.Format(string(o.Op) + "OrNull({0})"), nil
 	case dialect.OpStddev:
 		return o.Format("stddevSampStableOrNull(" + asDouble + ")"), nil
-	case dialect.OpTruncate: // its own cuts towards 1970
-		return "", fmt.Errorf("cutting a time: %w", errors.ErrUnsupported)
+	case dialect.OpTruncate: // ClickHouse truncates towards 1970
+		return "", fmt.Errorf("truncating a time: %w", errors.ErrUnsupported)
 	case dialect.OpWithin:
 		if o.Args[0].Type.Kind != dialect.Float {
 			return within(o)
@@ -72,8 +73,9 @@ func (c clickhouse) Render(o dialect.Operation) (string, error) {
 	case dialect.OpEncode:
 		return encode(o)
 	case dialect.OpHash:
-		return o.Format("coalesce(toInt64(bitShiftRight(reinterpretAsUInt64(reverse(substring(SHA256({0}), 1, 8))), 4)), {1})"), nil
-	case dialect.OpDescribe: // unlike *, COLUMNS includes those that are MATERIALIZED or ALIAS
+		const first60Bits = "bitShiftRight(reinterpretAsUInt64(reverse(substring(SHA256({0}), 1, 8))), 4)"
+		return o.Format("coalesce(toInt64(" + first60Bits + "), {1})"), nil
+	case dialect.OpDescribe: // unlike *, COLUMNS includes MATERIALIZED and ALIAS columns
 		return "DESCRIBE (" + strings.Replace(o.Args[0].SQL, "SELECT *", "SELECT COLUMNS('')", 1) + ")", nil
 	case dialect.OpPartitions: // a table without a partition key has the one partition "all"
 		const listed = "SELECT DISTINCT partition FROM system.parts WHERE active AND partition_id <> 'all' AND "
@@ -83,7 +85,7 @@ func (c clickhouse) Render(o dialect.Operation) (string, error) {
 		return o.Format(listed + "database = {1} AND table = {2}"), nil
 	case dialect.OpSession:
 		if defaultRole.MatchString(o.Args[0].SQL) {
-			return "", fmt.Errorf("setting a default role for one session alone: %w", errors.ErrUnsupported)
+			return "", fmt.Errorf("setting a default role for only one session: %w", errors.ErrUnsupported)
 		}
 	}
 	return c.Standard.Render(o)
@@ -93,20 +95,20 @@ func text(o dialect.Operation) string {
 	if o.Args[0].Type.Name == "STRING" {
 		return o.Args[0].SQL
 	}
-	return o.Format("toString({0})") // which drops the padding of a FixedString
+	return o.Format("toString({0})") // this drops the padding of a FixedString
 }
 
 func exact(o dialect.Operation) string {
 	switch o.Args[0].Type.Kind {
 	case dialect.Text:
 		return text(o)
-	case dialect.Float: // floats group by their bits, which differ among zeros and among NaNs
+	case dialect.Float: // floats are grouped by their bits, and zero and NaN have several bit patterns
 		return o.Format("if(isNaN({0}), nan, " + asDouble + " + 0)")
 	}
 	return o.Args[0].SQL
 }
 
-// output gives text for all that drivers return in types of their own, or cannot read.
+// output converts to text every type that drivers cannot read, or return as a Go type of their own.
 func output(o dialect.Operation) string {
 	switch o.Args[0].Type.Kind {
 	case dialect.Text:
@@ -135,8 +137,8 @@ func encode(o dialect.Operation) (string, error) {
 	return o.Format("toString({0})"), nil
 }
 
-// commonType is a template that gives two numbers one type, where ClickHouse finds none for a join,
-// or overflows while it brings them to one scale.
+// commonType returns a template that converts two numbers to one type. It is needed where ClickHouse
+// finds no common type for a join, or overflows when it converts the numbers to one scale.
 func commonType(o dialect.Operation) string {
 	a, b := o.Args[0].Type, o.Args[1].Type
 	switch {
@@ -151,7 +153,8 @@ func commonType(o dialect.Operation) string {
 	return "{0}"
 }
 
-// sum widens first, since ClickHouse's sums wrap. Where even 256 bits could, it gives NULL.
+// sum widens its operand first, because ClickHouse's sums wrap around. If even 256 bits could
+// overflow, the result is NULL.
 func sum(o dialect.Operation) string {
 	t := o.Args[0].Type
 	template := "sumOrNull({0})"
@@ -171,7 +174,7 @@ func sum(o dialect.Operation) string {
 	return o.Format(template)
 }
 
-// within widens first, since differences wrap and a bare 0.1 is a float.
+// within widens its operands first, because differences wrap around and a plain 0.1 is a float.
 func within(o dialect.Operation) (string, error) {
 	if o.Args[0].Type.Precision > maxDigits/2 {
 		return "", fmt.Errorf("a tolerance on numbers of over %d digits: %w", maxDigits/2, errors.ErrUnsupported)

@@ -10,8 +10,8 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// ledgers are two tables whose rows 1, 5 and NULL are equal, 2 to 4 differ, and 6 and 7 are on one side.
-// They have a second key, code, that collations sort and fold in different ways.
+// ledgers returns two tables. Rows 1, 5 and NULL are equal, rows 2 to 4 differ, and rows 6 and 7 are in
+// only one table. They have a second key, code, that collations sort and fold in different ways.
 func ledgers() (here, there table) {
 	long := strings.Repeat("x", 1500)
 	here = table{"ledger", []Column{
@@ -54,7 +54,8 @@ func ledgers() (here, there table) {
 	return here, there
 }
 
-// bags have repeated keys. Once equal rows cancel, key 1 pairs (5, a) with (6, a) and leaves (9, b).
+// bags returns two tables with repeated keys. After equal rows are removed, key 1 pairs (5, a) with (6, a),
+// and (9, b) has no partner.
 func bags() (here, there table) {
 	return table{"bag", []Column{
 			column("k", Integer, 1, 1, 1, 1, 2, 2, nil, nil),
@@ -73,11 +74,14 @@ type route struct {
 	options      []dq.Option
 }
 
-// routes gives the database a second name, under which it is read as any other source is.
+// routes lists the ways to compare. It adds the database under a second name, so that it acts as another source.
 func (h *harness) routes() []route {
 	second := dq.WithSource("second", dq.SQL(h.DB, h.Dialect))
 	routes := []route{{"InOneDatabase", "", nil}, {"Streamed", "second", []dq.Option{second}}}
-	args := []dialect.Operand{{SQL: "''", Type: dialect.Type{Kind: dialect.Text}}, {SQL: "0", Type: dialect.Type{Kind: dialect.Integer}}}
+	args := []dialect.Operand{
+		{SQL: "''", Type: dialect.Type{Kind: dialect.Text}},
+		{SQL: "0", Type: dialect.Type{Kind: dialect.Integer}},
+	}
 	if _, err := h.Dialect.Render(dialect.Operation{Op: dialect.OpHash, Args: args}); err == nil {
 		routes = append(routes, route{"ByChecksums", "second", []dq.Option{second, dq.WithChecksums(true)}})
 	}
@@ -105,30 +109,49 @@ func (h *harness) sameRows(t *testing.T) {
 		byID := func(other ...string) rules.SameRowsRule { return rules.SameRows(r.to(copied, other...), "id") }
 		t.Run(r.name, func(t *testing.T) {
 			h.verify(t, tokyo, []check{
-				{"rows pair by key, NULL included, and NULL is not the empty string", byID().Columns("note", "price", "ratio", "paid"),
-					"failed only_here=1 only_there=1 changed=3 failed=5 passed=3 fail_rate=5/8 changed.note=3 changed.price=2 changed.ratio=2 changed.paid=1"},
-				{"equal rows pass", rules.SameRows(r.where(copied, "id IN (1, 5)"), "id").Columns("note", "price", "ratio", "paid").Where("id IN (1, 5)"),
+				{"rows pair by key, NULL included, and NULL is not the empty string",
+					byID().Columns("note", "price", "ratio", "paid"),
+					"failed only_here=1 only_there=1 changed=3 failed=5 passed=3 fail_rate=5/8 " +
+						"changed.note=3 changed.price=2 changed.ratio=2 changed.paid=1"},
+				{"equal rows pass",
+					rules.SameRows(r.where(copied, "id IN (1, 5)"), "id").
+						Columns("note", "price", "ratio", "paid").Where("id IN (1, 5)"),
 					"passed passed=2 failed=0"},
-				{"text keys pair exactly", rules.SameRows(r.to(copied), "code", "region"), "only_here=1 only_there=1 changed=0 passed=6"},
-				{"no collation folds a key", rules.SameRows(r.to(copied), "folded").Columns("id"), "only_here=1 only_there=1 changed=0 passed=6"},
-				{"a tolerance is inclusive, and nothing overflows", byID().Columns("price", "ratio", "big").Tolerance(0.1).Tolerance(1, "big"),
+				{"text keys pair exactly",
+					rules.SameRows(r.to(copied), "code", "region"), "only_here=1 only_there=1 changed=0 passed=6"},
+				{"no collation folds a key",
+					rules.SameRows(r.to(copied), "folded").Columns("id"),
+					"only_here=1 only_there=1 changed=0 passed=6"},
+				{"a tolerance is inclusive, and nothing overflows",
+					byID().Columns("price", "ratio", "big").Tolerance(0.1).Tolerance(1, "big"),
 					"passed=4 changed=2 changed.price=1 changed.ratio=1 changed.big=1"},
-				{"a tolerance is absolute, however large the doubles", byID().Columns("vast").Tolerance(0.1), "passed=5 changed=1"},
-				{"singles differ as the decimals that they print as", byID().Columns("single").Tolerance(0.1), "passed=5 changed=1"},
-				{"NaN equals NaN, and no tolerance reaches it or an infinity", byID().Columns("odd").Tolerance(1e6), "passed=4 changed=2"},
-				{"true is 1, and a date is its midnight", byID("flag", "midnight").Columns("paid", "born"), "passed=4 changed.paid=1 changed.born=1"},
+				{"a tolerance is absolute, however large the doubles",
+					byID().Columns("vast").Tolerance(0.1), "passed=5 changed=1"},
+				{"singles differ as the decimals that they print as",
+					byID().Columns("single").Tolerance(0.1), "passed=5 changed=1"},
+				{"NaN equals NaN, and no tolerance reaches it or an infinity",
+					byID().Columns("odd").Tolerance(1e6), "passed=4 changed=2"},
+				{"true is 1, and a date is its midnight",
+					byID("flag", "midnight").Columns("paid", "born"), "passed=4 changed.paid=1 changed.born=1"},
 				{"a zone-less time is read in the suite's zone", byID("instant").Columns("seen"), "passed=5 changed=1"},
 				{"a double equals the decimal that it prints as", byID("price").Columns("ratio"), "passed=3 changed=3"},
-				{"long text is compared to its end", rules.SameRows(r.to(copied)).Columns("essay"), "passed=6 only_here=1 only_there=1"},
-				{"so is that of rows with one key", rules.SameRows(r.to(copied), "constant").Columns("essay"), "passed=6 changed=1"},
+				{"long text is compared to its end",
+					rules.SameRows(r.to(copied)).Columns("essay"), "passed=6 only_here=1 only_there=1"},
+				{"so is that of rows with one key",
+					rules.SameRows(r.to(copied), "constant").Columns("essay"), "passed=6 changed=1"},
 				{"groups are those of both sides", byID().Columns("price").GroupBy("region"),
-					"failed passed=4; [x] passed=1 changed.price=1 only_here=1; [y] passed=1 changed=1; [NULL] passed passed=2; [z] only_there=1 passed=0"},
-				{"rows against none are only here", rules.SameRows(r.where(copied, "id > 7"), "id").Columns("note"), "only_here=7 only_there=0 passed=0"},
+					"failed passed=4; [x] passed=1 changed.price=1 only_here=1; [y] passed=1 changed=1; " +
+						"[NULL] passed passed=2; [z] only_there=1 passed=0"},
+				{"rows against none are only here",
+					rules.SameRows(r.where(copied, "id > 7"), "id").Columns("note"),
+					"only_here=7 only_there=0 passed=0"},
 			}, r.options...)
 			h.verify(t, h.on(t, bag), []check{
-				{"equal rows cancel, and the rest of a key pair up in order", rules.SameRows(r.to(bagCopy), "k").Columns("*"),
+				{"equal rows cancel, and the rest of a key pair up in order",
+					rules.SameRows(r.to(bagCopy), "k").Columns("*"),
 					"passed=3 changed=2 only_here=3 only_there=2 changed.n=1 changed.s=1"},
-				{"with no key the whole row is one", rules.SameRows(r.to(bagCopy)), "passed=3 changed=0 only_here=5 only_there=4"},
+				{"with no key the whole row is one",
+					rules.SameRows(r.to(bagCopy)), "passed=3 changed=0 only_here=5 only_there=4"},
 			}, r.options...)
 		})
 	}
@@ -139,14 +162,19 @@ func (h *harness) twoSources(t *testing.T) {
 	h.on(t, copied)
 	r := h.routes()[1]
 	h.verify(t, h.on(t, ledger), []check{
-		{"a NULL among the other table's keys hides no orphan", rules.References("id").ToTarget(r.to(copied)), "failed rows=7 passed=5 failed=1 skipped=1"},
-		{"a key with a NULL part is skipped", rules.References("code", "region").ToTarget(r.to(copied)), "passed=4 failed=1 skipped=2"},
+		{"a NULL among the other table's keys hides no orphan",
+			rules.References("id").ToTarget(r.to(copied)), "failed rows=7 passed=5 failed=1 skipped=1"},
+		{"a key with a NULL part is skipped",
+			rules.References("code", "region").ToTarget(r.to(copied)), "passed=4 failed=1 skipped=2"},
 		{"no collation finds a key", rules.References("folded").ToTarget(r.to(copied, "folded")), "passed=6 failed=1"},
-		{"repeated keys count each row once", rules.References("region").ToTarget(r.where(copied, "id <> 3 AND id <> 4")), "passed=3 failed=2 skipped=2"},
+		{"repeated keys count each row once",
+			rules.References("region").ToTarget(r.where(copied, "id <> 3 AND id <> 4")), "passed=3 failed=2 skipped=2"},
 		{"references has groups", rules.References("id").ToTarget(r.to(copied)).GroupBy("region"),
 			"failed; [x] passed=2 failed=1; [y] passed passed=2; [NULL] passed=1 skipped=1"},
-		{"sums are compared exactly", rules.SameAggregate(rules.Sum("price"), r.to(copied)), "failed value=8.21 other=8.42 difference=0.21"},
-		{"a group that one side lacks is empty there", rules.SameAggregate(rules.RowCount(), r.to(copied)).GroupBy("region"),
+		{"sums are compared exactly",
+			rules.SameAggregate(rules.Sum("price"), r.to(copied)), "failed value=8.21 other=8.42 difference=0.21"},
+		{"a group that one side lacks is empty there",
+			rules.SameAggregate(rules.RowCount(), r.to(copied)).GroupBy("region"),
 			"failed; [x] value=3 other=2; [y] passed; [NULL] passed; [z] value=0 other=1 difference_rate=1"},
 	}, r.options...)
 }

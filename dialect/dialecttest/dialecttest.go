@@ -1,12 +1,13 @@
-// Package dialecttest is the conformance suite of dialects. It loads a few small tables into a real
-// database, runs every kind of rule on them, and compares the results with what each rule means.
+// Package dialecttest is the conformance suite for dialects. It loads a few small tables into a real
+// database, runs every kind of rule on them, and compares the results with the expected ones.
 //
 //	func TestConformance(t *testing.T) {
 //		dialecttest.Run(t, dialecttest.Engine{Dialect: mydb.Dialect(), DB: openEmptyDatabase(t)})
 //	}
 //
-// A failure states the contract that was broken, and shows the statement. A case that the engine
-// has no way to store is logged as skipped, by name. Set Engine.LeftOut to pin those cases.
+// Each case checks one contract, which is a requirement on the dialect. A failure states the contract
+// and shows the SQL. If the engine cannot store the data for a case, the case is skipped and its name is
+// logged. Set Engine.LeftOut to require that exactly the listed cases are skipped.
 package dialecttest
 
 import (
@@ -16,20 +17,21 @@ import (
 	"github.com/assay/assay/dialect"
 )
 
-// Engine is a dialect with a database to try it on. Only Dialect and DB are needed; the rest says
-// where the engine's tables differ from standard SQL's.
+// Engine is a dialect, with a database to test it on. Only Dialect and DB are required. The other fields
+// describe how the engine differs from standard SQL.
 type Engine struct {
 	Dialect dialect.Dialect
-	DB      *sql.DB // an empty database, in which the tables are left behind
+	DB      *sql.DB // an empty database; the tables are not dropped afterwards
 
-	// Types replaces the standard spelling of column types. An empty one says that the engine lacks it.
+	// Types replaces the standard SQL names of column types. An empty name means that the engine lacks the type.
 	Types map[ColumnType]string
-	// NaN and Infinity are the SQL for those values of a Double, if the engine can store them.
+	// NaN and Infinity are the SQL for those values of a Double. Leave them empty if the engine cannot store them.
 	NaN, Infinity string
-	// CanName reports whether a table or column may have a name. If nil, any may.
+	// CanName reports whether a table or column may have the given name. If it is nil, every name is allowed.
 	CanName func(name string) bool
 
-	// CreateTable is a format for a table's name and its columns, "CREATE TABLE %s (%s)" by default.
+	// CreateTable is the format of the statement that creates a table. Its arguments are the table's name and
+	// its column definitions. The default is "CREATE TABLE %s (%s)".
 	CreateTable string
 	// Insert writes a statement that adds rows of SQL literals to a table whose columns have the
 	// given types. The default is INSERT INTO … VALUES.
@@ -37,7 +39,7 @@ type Engine struct {
 
 	// LeftOut lists the cases that the engine is expected to leave out, by topic. A topic is the name of
 	// a subtest of [Run], and a case has the name that is logged for it. Run fails if it leaves out a case
-	// that is not listed, or does not leave out a listed one. An empty map therefore demands every case.
+	// that is not listed, or does not leave out a listed one. An empty map therefore requires every case.
 	// If LeftOut is nil, the cases are only logged.
 	LeftOut map[string][]string
 }
@@ -48,7 +50,7 @@ type topic struct {
 	run  func(*harness, *testing.T)
 }
 
-// Run runs the suite, as a subtest for each topic. Statements are few, for the sake of slow engines.
+// Run runs the suite, with one subtest for each topic. It uses few statements, because some engines are slow.
 func Run(t *testing.T, e Engine) {
 	t.Helper()
 	if e.Dialect == nil || e.DB == nil {

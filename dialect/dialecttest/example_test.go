@@ -8,7 +8,7 @@ import (
 	"github.com/assay/assay/dialect/mysql"
 )
 
-// An engine that speaks MySQL's protocol is tried with MySQL's dialect.
+// An engine that uses MySQL's protocol is tested with MySQL's dialect.
 func ExampleRun() {
 	var t *testing.T // the test's own
 	var db *sql.DB   // an empty database

@@ -9,7 +9,7 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// failingRules has a rule of each kind that has rows to show, and each fails on the table plain.
+// failingRules returns a rule of each kind that has failing rows. Each of them fails on the table plain.
 func failingRules() []rules.Rule {
 	return []rules.Rule{
 		rules.NotNull("n"), rules.IsNull("m"), rules.NotEmpty("note"), rules.Complete("note", "m"),
@@ -26,7 +26,7 @@ func failingRules() []rules.Rule {
 	}
 }
 
-// failing gives a rule's failing rows as text, in order.
+// failing returns a rule's failing rows as sorted text.
 func (h *harness) failing(t *testing.T, suite dq.Suite, rule string, options ...dq.Option) (rows []string) {
 	t.Helper()
 	for row, err := range h.runner().FailingRows(t.Context(), suite, rule, options...) {
@@ -45,11 +45,12 @@ func (h *harness) failingRows(t *testing.T) {
 	suite.Rules = failingRules()
 	report, err := h.runner().Run(t.Context(), suite, dq.WithFailingRows(dq.RowOptions{Limit: 100}))
 	if report == nil || len(report.Problems) > 0 {
-		t.Fatalf("a sound suite must run, and show its failing rows: %v\n%s", err, report)
+		t.Fatalf("a valid suite must run, and show its failing rows: %v\n%s", err, report)
 	}
 	for _, r := range report.Results {
 		if n := len(r.FailingRows); n == 0 || r.Metrics["failed"] != expect.ValueOf(n) {
-			t.Errorf("contract broken: a rule shows as many rows as failed\nrule: %s\ngot %d rows for %s", r.ID, n, r.Message)
+			t.Errorf("contract broken: a rule shows as many rows as failed\nrule: %s\ngot %d rows for %s",
+				r.ID, n, r.Message)
 		}
 	}
 }
@@ -60,6 +61,7 @@ func (h *harness) differences(t *testing.T) {
 	h.on(t, copied)
 	h.on(t, bagCopy)
 	for _, r := range h.routes() {
+		orphans := rules.References("id").ToTarget(r.to(copied)).Nulls(rules.NullsFail)
 		for _, c := range []struct {
 			on      table
 			rule    rules.Rule
@@ -67,11 +69,16 @@ func (h *harness) differences(t *testing.T) {
 			want    []string
 		}{
 			{ledger, rules.SameRows(r.to(copied), "id").Columns("note", "price"), nil, []string{
-				`diff.kind="changed" diff.columns="note" id=3 here.note="case" there.note="CASE" here.price=0.71 there.price=0.71`,
-				`diff.kind="changed" diff.columns="note, price" id=2 here.note="" there.note=NULL here.price=1 there.price=1.1`,
-				`diff.kind="changed" diff.columns="note, price" id=4 here.note="pad" there.note="pad " here.price=4 there.price=4.11`,
-				`diff.kind="only_here" diff.columns=NULL id=6 here.note="only" there.note=NULL here.price=7 there.price=NULL`,
-				`diff.kind="only_there" diff.columns=NULL id=7 here.note=NULL there.note="only" here.price=NULL there.price=7`,
+				`diff.kind="changed" diff.columns="note" id=3 ` +
+					`here.note="case" there.note="CASE" here.price=0.71 there.price=0.71`,
+				`diff.kind="changed" diff.columns="note, price" id=2 ` +
+					`here.note="" there.note=NULL here.price=1 there.price=1.1`,
+				`diff.kind="changed" diff.columns="note, price" id=4 ` +
+					`here.note="pad" there.note="pad " here.price=4 there.price=4.11`,
+				`diff.kind="only_here" diff.columns=NULL id=6 ` +
+					`here.note="only" there.note=NULL here.price=7 there.price=NULL`,
+				`diff.kind="only_there" diff.columns=NULL id=7 ` +
+					`here.note=NULL there.note="only" here.price=NULL there.price=7`,
 			}},
 			{bag, rules.SameRows(r.to(bagCopy), "k").Columns("*"), []string{"k", "n"}, []string{
 				`diff.kind="changed" diff.columns="n" k=1 here.n=5 there.n=6`,
@@ -82,7 +89,7 @@ func (h *harness) differences(t *testing.T) {
 				`diff.kind="only_there" diff.columns=NULL k=3 here.n=NULL there.n=0`,
 				`diff.kind="only_there" diff.columns=NULL k=3 here.n=NULL there.n=0`,
 			}},
-			{ledger, rules.References("id").ToTarget(r.to(copied)).Nulls(rules.NullsFail), []string{"id", "note", "price"}, []string{
+			{ledger, orphans, []string{"id", "note", "price"}, []string{
 				`id=6 note="only" price=7`, `id=NULL note="n" price=-6`,
 			}},
 		} {
@@ -94,7 +101,8 @@ func (h *harness) differences(t *testing.T) {
 			suite.Rules = []rules.Rule{spec}
 			options := append([]dq.Option{dq.WithFailingRows(dq.RowOptions{Columns: c.columns})}, r.options...)
 			if got := h.failing(t, suite, spec.ID(), options...); !slices.Equal(got, c.want) {
-				t.Errorf("contract broken: each difference is one row, with both values\nrule: %s (%s)\ngot  %q\nwant %q", spec.ID(), r.name, got, c.want)
+				t.Errorf("contract broken: each difference is one row, with both values\n"+
+					"rule: %s (%s)\ngot  %q\nwant %q", spec.ID(), r.name, got, c.want)
 			}
 		}
 	}

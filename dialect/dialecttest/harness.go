@@ -22,7 +22,7 @@ type harness struct {
 	skipped map[string]string // why each case of the current topic was left out
 }
 
-// loaded is why each column that a table lacks was left out.
+// loaded maps each column that was left out of a table to the reason.
 type loaded map[string]string
 
 type table struct {
@@ -32,7 +32,7 @@ type table struct {
 
 func column(name string, typ ColumnType, values ...any) Column { return Column{name, typ, values} }
 
-// on gives a suite on a table, which it loads if need be.
+// on returns a suite on a table. It loads the table if necessary.
 func (h *harness) on(t *testing.T, tb table) dq.Suite {
 	t.Helper()
 	if _, ok := h.tables[tb.name]; !ok {
@@ -41,10 +41,10 @@ func (h *harness) on(t *testing.T, tb table) dq.Suite {
 	return dq.Suite{Table: tb.name, Timezone: "UTC"}
 }
 
-// check is a rule with the result that a contract demands of it.
+// check is a rule, with the result that a contract requires.
 //
-// want is a status, metrics such as failed=2 or value=1/3, or both; with == not even a float may
-// be a little off. After "error" comes a part of the message.
+// want is a status, metrics such as failed=2 or value=1/3, or both. With ==, even a float must
+// match exactly. The status "error" is followed by a part of the message.
 // Each group follows a semicolon, its key in brackets: "failed; [x] passed value=2".
 type check struct {
 	contract string
@@ -52,13 +52,13 @@ type check struct {
 	want     string
 }
 
-// runner has a clock that stands at 2026-01-06 12:00 UTC, so the last complete day is the 5th.
+// runner returns a runner whose clock is fixed at 2026-01-06 12:00 UTC, so the last complete day is the 5th.
 func (h *harness) runner() *dq.Runner {
 	return dq.NewRunner(dq.SQL(h.DB, h.Dialect), dq.WithConcurrency(4),
 		dq.WithClock(func() time.Time { return time.Date(2026, 1, 6, 12, 0, 0, 0, time.UTC) }))
 }
 
-// verify runs the checks as one suite, and reports each that does not give what it should.
+// verify runs the checks as one suite, and reports each one that has the wrong result.
 func (h *harness) verify(t *testing.T, suite dq.Suite, checks []check, options ...dq.Option) *dq.Report {
 	t.Helper()
 	var kept []check
@@ -69,24 +69,26 @@ func (h *harness) verify(t *testing.T, suite dq.Suite, checks []check, options .
 			continue
 		}
 		spec.Name = fmt.Sprint("check ", len(kept))
-		suite.Rules, kept = append(suite.Rules, spec), append(kept, c)
+		suite.Rules = append(suite.Rules, spec)
+		kept = append(kept, c)
 	}
 	if len(kept) == 0 {
 		return &dq.Report{}
 	}
 	report, err := h.runner().Run(t.Context(), suite, options...)
 	if report == nil || (err != nil && !errors.Is(err, dq.ErrBlocked)) || len(report.Results) != len(kept) {
-		t.Fatalf("a sound suite must run, and give a result for each rule: %v", err)
+		t.Fatalf("a valid suite must run, and give a result for each rule: %v", err)
 	}
 	for i, c := range kept {
 		if faults := compare(report.Results[i], c.want); len(faults) > 0 {
-			t.Errorf("contract broken: %s\nrule: %s\n%s%s", c.contract, c.rule.Spec().ID(), strings.Join(faults, "\n"), h.statements(t, suite, i, options))
+			t.Errorf("contract broken: %s\nrule: %s\n%s%s",
+				c.contract, c.rule.Spec().ID(), strings.Join(faults, "\n"), h.statements(t, suite, i, options))
 		}
 	}
 	return report
 }
 
-// lacking says why a column that a rule names is not in its table, if one is not.
+// lacking returns the reason why a column that the rule uses was left out of its table, or "" if none was.
 func (h *harness) lacking(suite dq.Suite, spec rules.Spec) string {
 	own := slices.Concat(spec.Columns, spec.GroupBy, spec.Key, suite.GroupBy, []string{spec.Other, suite.TimeColumn},
 		strings.Fields(strings.Join(spec.Where, " ")))
@@ -103,7 +105,7 @@ func (h *harness) lacking(suite dq.Suite, spec rules.Spec) string {
 	return ""
 }
 
-// statements gives the SQL of one of a suite's rules, by itself.
+// statements returns the SQL for one of a suite's rules, without the others.
 func (h *harness) statements(t *testing.T, suite dq.Suite, rule int, options []dq.Option) (sql string) {
 	suite.Rules = suite.Rules[rule : rule+1]
 	if plan, _ := h.runner().Explain(t.Context(), suite, options...); plan != nil {
@@ -175,8 +177,8 @@ func compareVerdict(v dq.Verdict, want string) (faults []string) {
 	return faults
 }
 
-// same compares numbers exactly, floats within 1e-9 unless want starts with a second =, and the
-// rest by their text with T for a space.
+// same compares numbers exactly, and floats within 1e-9 unless want starts with a second =.
+// It compares other values as text, with T in place of a space.
 func same(got expect.Value, want string) bool {
 	want, exactly := strings.CutPrefix(want, "=")
 	number, isNumber := new(big.Rat).SetString(want)

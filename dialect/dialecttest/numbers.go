@@ -21,7 +21,8 @@ func extremes() table {
 		column("narrow", SmallInteger, 1, 2, math.MaxInt32, math.MaxInt32, -1),
 		column("stamp", Integer, int64(1e12+1), int64(1e12+2), int64(1e12+3)),
 		column("money", Decimal, "99999999.99", "99999999.99", "0.01", "1.00", "2.00"),
-		column("precise", WideDecimal, "12345678901234567890.0123456789", "12345678901234567890.0123456788", "0.0000000001"),
+		column("precise", WideDecimal,
+			"12345678901234567890.0123456789", "12345678901234567890.0123456788", "0.0000000001"),
 		column("float32", Single, 0.1, 0.25, 16777216.0, 1.0, 1234.5678),
 		column("spelt", Decimal, "0.10", "0.25", "16777217.00", "1.00", "0.70"),
 		column("vast", Double, 1e100, 1e-100, 0.30000000000000004, 0.3),
@@ -53,7 +54,9 @@ func (h *harness) numbers(t *testing.T) {
 		{"a mean of decimals is not rounded to their scale", rules.Avg("money").Where("id >= 3"), "value=301/300"},
 		{"a bound may be finer than a decimal", rules.Between("money", 0.011, 1.999), "passed=1 failed=4"},
 		{"a sum of wide decimals keeps every digit", rules.Sum("precise"), "value==24691357802469135780.0246913578"},
-		{"wide decimals are compared exactly", rules.AtLeast("precise", decimal.RequireFromString("12345678901234567890.0123456789")), "passed=1 failed=2"},
+		{"wide decimals are compared exactly",
+			rules.AtLeast("precise", decimal.RequireFromString("12345678901234567890.0123456789")),
+			"passed=1 failed=2"},
 		{"a small decimal comes back as it is", rules.Min("precise"), "value==0.0000000001"},
 
 		{"a single's 0.1 is within the bound 0.1", rules.Between("float32", 0.1, 0.1), "passed=1 failed=4"},
@@ -63,7 +66,8 @@ func (h *harness) numbers(t *testing.T) {
 		{"an upper bound is not rounded to a single", rules.AtMost("float32", 0.099999999), "passed=0 failed=5"},
 		{"a single comes back with every digit", rules.Max("float32").Where("id >= 4"), "value=1234.5677"},
 		{"neighbouring doubles differ", rules.In("vast", 0.3), "passed=1 failed=3"},
-		{"a bound may be very large or very small", rules.Between("vast", 1e-100, 1e100).ExcludeMin(), "passed=3 failed=1"},
+		{"a bound may be very large or very small",
+			rules.Between("vast", 1e-100, 1e100).ExcludeMin(), "passed=3 failed=1"},
 		{"a very small double comes back as it is", rules.Min("vast"), "value=1e-100"},
 
 		{"NaN is outside a range", rules.Between("undefined", -5, 5), "passed=2 failed=2 skipped=1"},
@@ -91,12 +95,13 @@ func (h *harness) numbers(t *testing.T) {
 	}...))
 }
 
-// widenedSingles has the cases that need dialect.OpWiden, which a dialect may do without.
+// widenedSingles returns the cases that need dialect.OpWiden, which is optional.
 func (h *harness) widenedSingles(t *testing.T) []check {
 	checks := []check{
 		{"a single is added as its shortest decimal", rules.Sum("float32").Where("id IN (1, 2)"), "value=0.35"},
 		{"a single equals the decimal that it prints as", rules.Compare("float32", "=", "spelt"), "passed=3 failed=2"},
-		{"a single is found as the decimal that it prints as", rules.References("spelt").To("extremes", "float32"), "passed=3 failed=2"},
+		{"a single is found as the decimal that it prints as",
+			rules.References("spelt").To("extremes", "float32"), "passed=3 failed=2"},
 	}
 	single := dialect.Operand{SQL: "x", Type: dialect.Type{Kind: dialect.Float, Precision: 24}}
 	if _, err := h.Dialect.Render(dialect.Operation{Op: dialect.OpWiden, Args: []dialect.Operand{single}}); err == nil {

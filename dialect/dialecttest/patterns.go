@@ -13,30 +13,39 @@ import (
 func subjects() []any {
 	return []any{
 		"123", "123\n", "１２３", "\n123", "abc", "ABC", "a\nc", "a\rc", "a\u2028c", "a😀c", "中文", "\u3000", " ", "\v", "",
-		"a cat.", "concat", "中cat", "\u212a", "ß", "ss", "É", "a-c", "a]c", "a&c", "a#c", `a\c`, "abab", strings.Repeat("x", 300),
+		"a cat.", "concat", "中cat", "\u212a", "ß", "ss", "É", "a-c", "a]c", "a&c", "a#c", `a\c`, "abab",
+		strings.Repeat("x", 300),
 	}
 }
 
 func shapes() table {
 	return table{"shapes", []Column{
 		column("subject", Text, subjects()...),
-		column("email", Text, "a.b+c@x-y.example.com", "o'k@example.org", "a..b@example.com", "a@example", "é@example.com", "a@example.com\n"),
+		column("email", Text,
+			"a.b+c@x-y.example.com", "o'k@example.org", "a..b@example.com", "a@example", "é@example.com",
+			"a@example.com\n"),
 		column("mobile", Text, "13812345678", "19912345678", "12812345678", "1381234567", "15412345678"),
 		column("landline", Text, "010-12345678", "07551234567", "10-12345678"),
-		column("resident", Text, "11010519491231002X", "11010519491231002x", "110105194912310021", "110105194902300020", "99010519491231002X", "x", ""),
+		column("resident", Text,
+			"11010519491231002X", "11010519491231002x", "110105194912310021", "110105194902300020",
+			"99010519491231002X", "x", ""),
 		column("postal", Integer, 100000, 10000, -10000),
 		column("ip", Text, "0.0.0.0", "255.255.255.255", "256.1.1.1", "01.1.1.1", "1x1.1.1"),
-		column("guid", Text, "123e4567-e89b-12d3-A456-426614174000", "123e4567e89b12d3a456426614174000", "g23e4567-e89b-12d3-a456-426614174000"),
+		column("guid", Text,
+			"123e4567-e89b-12d3-A456-426614174000", "123e4567e89b12d3a456426614174000",
+			"g23e4567-e89b-12d3-a456-426614174000"),
 		column("written", Text, "2024-02-29", "1900-01-01", "2024/01/02 23:59:59", "2024.01.02", "20240102",
-			"2023-02-30", "2024-1-2", "1900-02-29", "2024-01-02x", "2024-01-02 x", "2024-01-02 24:00:00", "2024-01/02", "0000-01-01"),
+			"2023-02-30", "2024-1-2", "1900-02-29", "2024-01-02x", "2024-01-02 x", "2024-01-02 24:00:00",
+			"2024-01/02", "0000-01-01"),
 		column("born", Date, "2024-02-29"),
 	}}
 }
 
-// likeGo is a pair of checks whose answers come from Go's own matcher.
+// likeGo returns two checks whose expected results come from package regexp.
 func likeGo(contract, pattern string) []check {
 	count := func(pattern string) (want string) {
-		re, matches := regexp.MustCompile(pattern), 0
+		re := regexp.MustCompile(pattern)
+		matches := 0
 		for _, subject := range subjects() {
 			if re.MatchString(subject.(string)) {
 				matches++
@@ -73,8 +82,10 @@ func (h *harness) patterns(t *testing.T) {
 	} {
 		checks = append(checks, likeGo(c[0], c[1])...)
 	}
-	// Many engines leave these to Go, at a statement each.
-	checks = append(checks, likeGo(`\b knows only ASCII's letters`, `\bcat\b`)[1], likeGo("a count may pass 255", `x{256,300}`)[0])
+	// For many engines these are matched in Go, which takes one statement each.
+	checks = append(checks,
+		likeGo(`\b knows only ASCII's letters`, `\bcat\b`)[1],
+		likeGo("a count may exceed 255", `x{256,300}`)[0])
 	h.verify(t, h.on(t, shapes()), append(checks, []check{
 		{`\uXXXX is a code point`, rules.Matches("subject", `\u3000`), "passed=1"},
 		{"lookahead and backreferences work", rules.Matches("subject", `(?!x)(ab|s|x)\1+`), "passed=2 failed=27"},
@@ -85,7 +96,8 @@ func (h *harness) patterns(t *testing.T) {
 		{"the format cn_mobile", rules.Matches("mobile", rules.CNMobile), "passed=2 failed=3"},
 		{"the format cn_landline", rules.Matches("landline", rules.CNLandline), "passed=2 failed=1"},
 		{"the format cn_id is a shape", rules.Matches("resident", rules.CNID), "passed=4 failed=3"},
-		{"the format cn_id_strict has a real date and a check character", rules.Matches("resident", rules.CNIDStrict), "passed=2 failed=5"},
+		{"the format cn_id_strict has a real date and a check character",
+			rules.Matches("resident", rules.CNIDStrict), "passed=2 failed=5"},
 		{"the format cn_postal_code, on integers", rules.Matches("postal", rules.CNPostalCode), "passed=1 failed=2"},
 		{"the format ipv4", rules.Matches("ip", rules.IPv4), "passed=2 failed=3"},
 		{"the format uuid", rules.Matches("guid", rules.UUID), "passed=1 failed=2"},

@@ -8,7 +8,7 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// mixed is rules that share a statement, one of which the engine rejects.
+// mixed returns rules that share a statement. The engine rejects one of them.
 func mixed() []check {
 	return []check{
 		{"a rule is judged beside one that the engine rejects", rules.NotNull("n"), "failed=1"},
@@ -18,15 +18,16 @@ func mixed() []check {
 
 func (h *harness) faults(t *testing.T) {
 	suite := h.on(t, plain())
-	h.verify(t, suite, append(mixed(), check{"a dropped column is that rule's error", rules.NotNull("dropped"), "error no column"}))
+	dropped := check{"a dropped column is that rule's error", rules.NotNull("dropped"), "error no column"}
+	h.verify(t, suite, append(mixed(), dropped))
 
 	suite.Rules = []rules.Rule{mixed()[1].rule}
 	if err := h.runner().Validate(t.Context(), suite); !errors.Is(err, dq.ErrInvalid) {
-		t.Errorf("contract broken: Validate finds SQL that the engine rejects, but it gave %v", err)
+		t.Errorf("contract broken: Validate finds SQL that the engine rejects, but it returned %v", err)
 	}
 	suite.Rules = []rules.Rule{rules.Satisfies("n > 0")}
 	if err := h.runner().Validate(t.Context(), suite); err != nil {
-		t.Errorf("contract broken: Validate accepts a sound suite, but it gave %v", err)
+		t.Errorf("contract broken: Validate accepts a valid suite, but it returned %v", err)
 	}
 
 	suite.Table = "absent"
@@ -37,7 +38,8 @@ func (h *harness) faults(t *testing.T) {
 
 func (h *harness) merging(t *testing.T) {
 	checks := []check{
-		{"a rule gives the same alone as with others", rules.Positive("n").Where("region = 'x'"), "rows=3 passed=1 failed=2"},
+		{"a rule gives the same alone as with others",
+			rules.Positive("n").Where("region = 'x'"), "rows=3 passed=1 failed=2"},
 		{"a rule gives the same alone as with others", rules.Sum("price").Where("region = 'y'"), "rows=2 value=-1.75"},
 		{"a rule gives the same alone as with others", rules.Min("born").Where("id > 5"), "rows=2 value=NULL"},
 	}
@@ -55,7 +57,8 @@ func (h *harness) handles(t *testing.T) {
 		t.Fatalf("taking a connection: %v", err)
 	}
 	defer conn.Close()
-	h.verify(t, suite, []check{{"rules run on a *sql.Conn", rules.NotNull("n"), "failed=1"}}, dq.WithSource("", dq.SQL(conn, h.Dialect)))
+	onConn := dq.WithSource("", dq.SQL(conn, h.Dialect))
+	h.verify(t, suite, []check{{"rules run on a *sql.Conn", rules.NotNull("n"), "failed=1"}}, onConn)
 
 	if !h.Dialect.Features().Savepoints {
 		h.skip(t, "rules run inside the host's transaction", "the dialect has no savepoints")
@@ -73,7 +76,8 @@ func (h *harness) handles(t *testing.T) {
 	}
 	insert()
 	inTx := dq.WithSource("", dq.SQL(tx, h.Dialect))
-	h.verify(t, suite, append(mixed(), check{"rules see the rows of the host's transaction", rules.RowCount(), "value=8"}), inTx)
+	uncommitted := check{"rules see the rows of the host's transaction", rules.RowCount(), "value=8"}
+	h.verify(t, suite, append(mixed(), uncommitted), inTx)
 	insert()
 	h.verify(t, suite, []check{{"a bad rule leaves the host's work as it was", rules.RowCount(), "value=9"}}, inTx)
 }

@@ -19,7 +19,8 @@ func (h *harness) filters(t *testing.T) {
 		{"a rule's OR stays inside the suite's filter", rules.RowCount().Where("id = 1 or id = 4"), "value=1"},
 		{"a filter may start with AND", rules.RowCount().Where("And id > 1 /* ; */"), "value=3"},
 		{"scope: table drops the suite's filter", rules.RowCount().WholeTable(), "value=7"},
-		{"?, %, $1, :: and '' reach the engine intact", rules.Satisfies("k NOT IN ('?', '$1', '::', 'it''s') AND k LIKE 'a%' -- why?"), "passed=2 failed=1"},
+		{"?, %, $1, :: and '' reach the engine intact",
+			rules.Satisfies("k NOT IN ('?', '$1', '::', 'it''s') AND k LIKE 'a%' -- why?"), "passed=2 failed=1"},
 		{"a negative parameter does not start a comment", rules.Satisfies("n-${low} = 0"), "passed=1 failed=2"},
 		{"a list is a parameter", rules.Satisfies("k IN (${keys})"), "passed=2 failed=1"},
 		{"a fraction is a parameter", rules.Satisfies("n > #{half}"), "passed=1 failed=2"},
@@ -31,7 +32,8 @@ func (h *harness) filters(t *testing.T) {
 	h.verify(t, query, []check{
 		{"a suite may check a query", rules.Sum("twice"), "rows=5 value=28"},
 		{"a query has keys", rules.Unique("k"), "passed=2 failed=3"},
-		{"a query stands for the table in custom SQL", rules.SQLRows("SELECT id FROM @[tableName] WHERE twice = 4"), "failed=2"},
+		{"a query stands for the table in custom SQL",
+			rules.SQLRows("SELECT id FROM @[tableName] WHERE twice = 4"), "failed=2"},
 	})
 }
 
@@ -40,12 +42,18 @@ func (h *harness) groups(t *testing.T) {
 	suite.GroupBy = []string{"region"}
 	h.verify(t, suite, []check{
 		{"each group is judged, NULL is one, and the rule takes the worst", rules.Positive("n"),
-			"failed rows=7 passed=4 fail_rate=2/7; [x] failed fail_rate=2/3; [y] passed passed=2; [NULL] passed skipped=1"},
-		{"a group outside the rule's filter is not one of its own", rules.RowCount().Where("id <= 4"), "value=4; [x] value=3; [y] value=1"},
-		{"a group without values has no data", rules.Sum("m").Expect(expect.AtLeast(0)), "no_data; [x] passed value=0; [y] passed value=3; [NULL] no_data"},
-		{"a key repeats only within its group", rules.Unique("k"), "failed=4; [x] passed=1 failed=2; [y] failed=2; [NULL] passed passed=1 skipped=1"},
+			"failed rows=7 passed=4 fail_rate=2/7; " +
+				"[x] failed fail_rate=2/3; [y] passed passed=2; [NULL] passed skipped=1"},
+		{"a group outside the rule's filter is not one of its own",
+			rules.RowCount().Where("id <= 4"), "value=4; [x] value=3; [y] value=1"},
+		{"a group without values has no data",
+			rules.Sum("m").Expect(expect.AtLeast(0)),
+			"no_data; [x] passed value=0; [y] passed value=3; [NULL] no_data"},
+		{"a key repeats only within its group",
+			rules.Unique("k"), "failed=4; [x] passed=1 failed=2; [y] failed=2; [NULL] passed passed=1 skipped=1"},
 		{"each group has its own median", rules.Median("n"), "rows=7; [x] value=0; [y] value=2; [NULL] value=9"},
-		{"a pattern matched in Go has groups", rules.Matches("k", "(?=a)a"), "passed=2; [x] passed=2 failed=1; [y] failed=2; [NULL] failed=1 skipped=1"},
+		{"a pattern matched in Go has groups",
+			rules.Matches("k", "(?=a)a"), "passed=2; [x] passed=2 failed=1; [y] failed=2; [NULL] failed=1 skipped=1"},
 		{"groups may be of several columns, and of dates", rules.RowCount().GroupBy("born", "m").Where("id <= 4"),
 			"value=4; [2026-01-04,0] value=1; [2026-01-05,0] value=2; [2026-01-06,3] value=1"},
 		{"groups may be of decimals and doubles", rules.RowCount().GroupBy("price", "ratio").Where("id IN (3, 4)"),
@@ -54,7 +62,9 @@ func (h *harness) groups(t *testing.T) {
 }
 
 func (h *harness) empty(t *testing.T) {
-	suite := h.on(t, table{"vacant", []Column{column("id", Integer), column("k", Text), column("born", Date), column("ratio", Double)}})
+	suite := h.on(t, table{"vacant", []Column{
+		column("id", Integer), column("k", Text), column("born", Date), column("ratio", Double),
+	}})
 	some := expect.AtLeast(0)
 	h.verify(t, suite, []check{
 		{"a row rule does not pass an empty table", rules.NotNull("id"), "no_data rows=0 failed=0 fail_rate=NULL"},
@@ -69,13 +79,17 @@ func (h *harness) empty(t *testing.T) {
 		{"stddev of no rows is undefined", rules.Stddev("ratio").Expect(some), "no_data value=NULL"},
 		{"max_length of no rows is undefined", rules.MaxLength("k").Expect(some), "no_data value=NULL"},
 		{"a median of no rows is undefined", rules.Median("id").Expect(some), "no_data value=NULL"},
-		{"freshness of no rows is undefined", rules.Freshness("born").Expect(expect.Below(time.Hour)), "no_data value=NULL"},
-		{"no groups at all are one empty group", rules.RowCount().GroupBy("k").Expect(expect.Above(0)), "failed value=0"},
+		{"freshness of no rows is undefined",
+			rules.Freshness("born").Expect(expect.Below(time.Hour)), "no_data value=NULL"},
+		{"no groups at all are one empty group",
+			rules.RowCount().GroupBy("k").Expect(expect.Above(0)), "failed value=0"},
 	})
 
 	suite = h.on(t, plain())
 	suite.Where = "id > 7"
-	h.verify(t, suite, []check{{"a missing partition does not pass", rules.NotNull("id").Where("n > 0"), "no_data rows=0"}})
+	h.verify(t, suite, []check{
+		{"a missing partition does not pass", rules.NotNull("id").Where("n > 0"), "no_data rows=0"},
+	})
 }
 
 func (h *harness) sampling(t *testing.T) {
@@ -86,7 +100,7 @@ func (h *harness) sampling(t *testing.T) {
 	}
 	suite := h.on(t, table{"many", []Column{column("id", Integer, ids...)}})
 	suite.Sample = expect.Percent(25)
-	// The bounds are over six standard deviations out.
+	// The bounds are more than six standard deviations from the mean.
 	report := h.verify(t, suite, []check{
 		{"a sample keeps each row with its probability", rules.RowCount().Expect(expect.Between(45, 155)), "passed"},
 		{"a sample is drawn once a statement", rules.Between("id", 1, rows), "passed failed=0 skipped=0"},

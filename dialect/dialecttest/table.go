@@ -11,7 +11,7 @@ import (
 	"github.com/assay/assay/dialect"
 )
 
-// ColumnType is a type of column that the suite asks for.
+// ColumnType is a type of column that the suite uses.
 type ColumnType string
 
 // The types of columns, each with its standard spelling.
@@ -31,7 +31,7 @@ const (
 	Instant      ColumnType = "instant"       // TIMESTAMP(6) WITH TIME ZONE
 )
 
-// standard gives the usual spelling of a column type, and the type of its literals.
+// standard returns the standard SQL name of a column type, and the type of its literals.
 func (c ColumnType) standard() dialect.Type {
 	return map[ColumnType]dialect.Type{
 		Integer:      {Name: "BIGINT", Kind: dialect.Integer},
@@ -50,8 +50,8 @@ func (c ColumnType) standard() dialect.Type {
 	}[c]
 }
 
-// Column is a column of a test's table, with its values from the first row on. Rows past the last
-// value hold NULL.
+// Column is a column of a test table. Values holds its values, starting with the first row. Any
+// further rows hold NULL.
 //
 // A value is nil, an integer, a float64, a bool or a string. Decimals and times are strings, in the
 // form of [dialect.OpLiteral].
@@ -168,6 +168,7 @@ func (e Engine) render(t testing.TB, o dialect.Operation) string {
 func (e Engine) exec(t testing.TB, statement string) {
 	t.Helper()
 	if _, err := e.DB.ExecContext(t.Context(), statement); err != nil {
-		t.Fatalf("loading a table failed; see the fields of dialecttest.Engine, and the dialect's OpName and OpLiteral: %v\n%s", err, shorten(statement))
+		const advice = "see the fields of dialecttest.Engine, and the dialect's OpName and OpLiteral"
+		t.Fatalf("loading a table failed; %s: %v\n%s", advice, err, shorten(statement))
 	}
 }

@@ -11,7 +11,10 @@ import (
 
 // awkward is text that ends a string early, or changes, if a dialect quotes it wrongly.
 func awkward() []any {
-	return []any{`it's`, `a\d`, `z\`, `\'; --`, `"q" ?`, "${system:user.name}", "$1 %s :x", "a\nb\r\t", "{0} /* `", "订单😀 {1} é"}
+	return []any{
+		`it's`, `a\d`, `z\`, `\'; --`, `"q" ?`, "${system:user.name}", "$1 %s :x", "a\nb\r\t",
+		"{0} /* `", "订单😀 {1} é",
+	}
 }
 
 // texts has values that collations, padding and encodings confuse.
@@ -52,12 +55,15 @@ func (h *harness) text(t *testing.T) {
 		{"an integer's length is that of its digits", rules.MaxLength("id"), "value=2"},
 		{"text is never coerced to a number", rules.Between("usual", 0, 5), "error needs a number"},
 
-		{"a listed value with quotes or a backslash matches itself", rules.In("odd", quotable()...), "passed=9 failed=1"},
+		{"a listed value with quotes or a backslash matches itself",
+			rules.In("odd", quotable()...), "passed=9 failed=1"},
 		{"a quote is stored as one character", rules.Matches("odd", `it\x27s`), "passed=1"},
 		{"a backslash is stored as one character", rules.Matches("odd", `a\x5Cd|z\x5C|\x5C\x27; --`), "passed=3"},
-		{"the engine does not substitute ${…} in a literal", rules.Matches("odd", `[$][{]system:user\.name[}]`), "passed=1"},
+		{"the engine does not substitute ${…} in a literal",
+			rules.Matches("odd", `[$][{]system:user\.name[}]`), "passed=1"},
 		{"control characters are stored as they are", rules.Matches("odd", `a\nb\r\t`), "passed=1"},
-		{"the driver takes nothing in a literal for a parameter", rules.Matches("odd", `\x22q\x22 \x3F|\x241 \x25s \x3Ax`), "passed=2"},
+		{"the driver takes nothing in a literal for a parameter",
+			rules.Matches("odd", `\x22q\x22 \x3F|\x241 \x25s \x3Ax`), "passed=2"},
 		{"a final backslash does not run on", rules.MinLength("odd"), "value=2"},
 	}
 	for _, name := range []string{"usual", "folded"} {
@@ -72,19 +78,22 @@ func (h *harness) text(t *testing.T) {
 			{"columns of text are equal only if exactly so", rules.Compare(name, "=", "letter"), "passed=0 failed=6"},
 			{"text is ordered by code point", rules.Compare(name, ">", "letter"), "passed=4 failed=2"},
 			{"case, accents and trailing spaces count in groups", rules.RowCount().GroupBy(name),
-				"value=10; [a] value=1; [A] value=1; [a ] value=1; [] value=1; [ ] value=1; [á] value=1; [NULL] value=4"},
+				"value=10; [a] value=1; [A] value=1; [a ] value=1; " +
+					"[] value=1; [ ] value=1; [á] value=1; [NULL] value=4"},
 		}...)
 	}
 	checks = append(checks, []check{
-		{"case, accents and trailing spaces count in a foreign key", rules.References("folded").To("texts", "letter"), "passed=4 failed=2"},
-		{"a pattern matched in Go sees values that a collation would merge", rules.Matches("folded", "(?=a)a"), "passed=1 failed=5"},
+		{"case, accents and trailing spaces count in a foreign key",
+			rules.References("folded").To("texts", "letter"), "passed=4 failed=2"},
+		{"a pattern matched in Go sees values that a collation would merge",
+			rules.Matches("folded", "(?=a)a"), "passed=1 failed=5"},
 		{"a parameter is data outside quotes", rules.Satisfies("odd IN ${all}"), "passed=10"},
 		{"a parameter is data inside quotes", rules.Satisfies("odd = '${head}; --'"), "passed=1"},
 	}...)
 	h.verify(t, h.on(t, texts()), checks, dq.WithParams(map[string]any{"all": awkward(), "head": `\'`}))
 }
 
-// quotable is the awkward text, but for what a rule would read as a parameter.
+// quotable returns the awkward texts, except those that a rule would read as a parameter.
 func quotable() (values []string) {
 	for _, value := range awkward() {
 		if text := value.(string); !strings.Contains(text, "${") {
@@ -97,20 +106,25 @@ func quotable() (values []string) {
 func (h *harness) names(t *testing.T) {
 	tb := table{name: "names"}
 	var checks []check
-	for i, name := range []string{"values", "col 1", "Phone No.", `a"b`, "a`b", "a'b", `a\b`, "订单号", "MixedCase", "x?", "a--b", "2024", "sum"} {
+	names := []string{
+		"values", "col 1", "Phone No.", `a"b`, "a`b", "a'b", `a\b`, "订单号", "MixedCase", "x?", "a--b", "2024", "sum",
+	}
+	for i, name := range names {
 		tb.columns = append(tb.columns, column(name, Integer, i, i, nil))
-		checks = append(checks, check{"the column " + name + " is one name", rules.In(name, i), "passed passed=2 skipped=1"})
+		contract := "the column " + name + " is one name"
+		checks = append(checks, check{contract, rules.In(name, i), "passed passed=2 skipped=1"})
 	}
 	h.verify(t, h.on(t, tb), append(checks, []check{
 		{"a name matches in another case, if only one does", rules.Count("mixedcase"), "value=2"},
 		{"an alias never hides a column", rules.Sum("sum"), "value=24"},
-		{"a keyword can name a key and a group", rules.Unique("values").GroupBy("sum"), "failed=2; [12] failed=2; [NULL] skipped=1"},
+		{"a keyword can name a key and a group",
+			rules.Unique("values").GroupBy("sum"), "failed=2; [12] failed=2; [NULL] skipped=1"},
 		{"a misspelt column is an error that suggests the right one", rules.NotNull("valeus"), `error "values"`},
 	}...))
 
 	const name = "Odd table.1"
 	if !h.canName(name) {
-		h.skip(t, "a quoted table name is one name", "the engine cannot name a table so")
+		h.skip(t, "a quoted table name is one name", "the engine does not allow such a table name")
 		return
 	}
 	suite := h.on(t, table{name, []Column{column("id", Integer, 1)}})

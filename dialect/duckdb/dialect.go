@@ -1,9 +1,10 @@
-// Package duckdb is the dialect of DuckDB. It imports no driver; it is tested with
-// github.com/duckdb/duckdb-go/v2.
+// Package duckdb is the dialect of DuckDB. Give [Dialect] to dq.SQL, together with a database.
+// The package imports no driver. It is tested with github.com/duckdb/duckdb-go/v2.
 //
-// With a Query such as SELECT * FROM read_parquet('orders/*.parquet'), a suite checks files in place.
+// A suite can check files without loading them, with a Query such as
+// SELECT * FROM read_parquet('orders/*.parquet').
 //
-// DuckDB has no savepoints, so on a *sql.Tx a user's SQL that fails while it runs aborts the transaction.
+// DuckDB has no savepoints. On a *sql.Tx, a user's SQL that fails at run time therefore aborts the transaction.
 package duckdb
 
 import (
@@ -30,7 +31,7 @@ func (duckdb) Features() dialect.Features {
 	}
 }
 
-// unsignedHugeDigits marks the one type of integer that DuckDB would add up in doubles.
+// unsignedHugeDigits is the precision of UHUGEINT, the only integer type that DuckDB would sum as doubles.
 const unsignedHugeDigits = 39
 
 func (d duckdb) TypeOf(c dialect.Column) dialect.Type {
@@ -71,8 +72,8 @@ func (d duckdb) TypeOf(c dialect.Column) dialect.Type {
 	return t
 }
 
-// Prepare keeps a user's WITH from leading to a write, since on the host's own connection no
-// read-only transaction can be begun. A subquery keeps its order.
+// Prepare wraps a user's WITH query in a subquery, so that it cannot write. This is needed because a
+// read-only transaction cannot be started on the host's own connection. A subquery keeps its row order.
 func (duckdb) Prepare(s dialect.Statement) dialect.Statement {
 	if s.Purpose == dialect.PurposeCustom && len(s.SQL) > 4 && strings.EqualFold(s.SQL[:4], "with") {
 		s.SQL = "SELECT * FROM (" + s.SQL + ")"

@@ -52,7 +52,7 @@ func (d duckdb) Render(o dialect.Operation) (string, error) {
 			return o.Format("sum(CAST({0} AS HUGEINT))"), nil
 		}
 	case dialect.OpStddev:
-		if first.Kind == dialect.Float { // over a NaN or an infinity it would fail the statement
+		if first.Kind == dialect.Float { // a NaN or an infinity would make the statement fail
 			return o.Format("CASE WHEN bool_and(isfinite({0})) IS FALSE THEN CAST('NaN' AS DOUBLE)" +
 				" ELSE stddev_samp(CASE WHEN isfinite({0}) THEN {0} END) END"), nil
 		}
@@ -68,12 +68,12 @@ func (d duckdb) Render(o dialect.Operation) (string, error) {
 
 func (d duckdb) literal(o dialect.Operation) (string, error) {
 	switch t := o.Type; {
-	case t.Kind == dialect.Float && t.Precision == 24: // from text, since a decimal is not rounded to the nearest
+	case t.Kind == dialect.Float && t.Precision == 24: // from text, because a decimal is not rounded to the nearest
 		return "CAST('" + o.Text + "' AS FLOAT)", nil
 	case t.Kind == dialect.Float:
 		return "CAST('" + o.Text + "' AS DOUBLE)", nil
 	case t.Kind == dialect.Timestamp && t.Precision == 9:
-		const first, last = "1677-09-22 00:00:00", "2262-04-11 23:47:16" // of what the type holds
+		const first, last = "1677-09-22 00:00:00", "2262-04-11 23:47:16" // the range of the type
 		return "CAST('" + min(max(o.Text, first), last) + "' AS TIMESTAMP_NS)", nil
 	}
 	return d.Standard.Render(o)
@@ -82,17 +82,18 @@ func (d duckdb) literal(o dialect.Operation) (string, error) {
 func text(o dialect.Operation) string { return o.Format(`(CAST({0} AS VARCHAR) COLLATE "C")`) }
 
 func instant(o dialect.Operation) string {
-	if fixed, err := time.Parse("-07:00", o.Zone); err == nil { // timezone takes names only
+	if fixed, err := time.Parse("-07:00", o.Zone); err == nil { // timezone accepts only names
 		_, seconds := fixed.Zone()
 		return o.Format(fmt.Sprintf("timezone('UTC', CAST({0} AS TIMESTAMP) - to_seconds(%d))", seconds))
 	}
-	// Of a time that comes twice DuckDB takes the second, so the offset of a little before is tried first.
-	zone, clock := "timezone('"+o.Zone+"', ", o.Format("CAST({0} AS TIMESTAMP)")
+	// If a clock time occurs twice, DuckDB takes the second. To get the first, try the offset of 3 hours earlier.
+	zone := "timezone('" + o.Zone + "', "
+	clock := o.Format("CAST({0} AS TIMESTAMP)")
 	early := "(" + zone + clock + " - INTERVAL 3 HOUR) + INTERVAL 3 HOUR)"
 	return "CASE WHEN " + zone + early + ") = " + clock + " THEN " + early + " ELSE " + zone + clock + ") END"
 }
 
-// output gives text where the driver has a type of its own, or takes an infinity for a far date.
+// output converts to text where the driver has a type of its own, or would read an infinity as a distant date.
 func output(o dialect.Operation) string {
 	switch o.Args[0].Type.Kind {
 	case dialect.Decimal, dialect.Date, dialect.Timestamp, dialect.Other:
@@ -113,12 +114,12 @@ func encoding(t dialect.Type) string {
 	return "CAST({0} AS VARCHAR)"
 }
 
-// session names the scope, since a plain SET of most settings changes the whole database.
+// session adds the scope SESSION, because a plain SET of most settings changes the whole database.
 func session(set string) (string, error) {
 	rest := strings.TrimSpace(set[len("SET"):])
 	switch word, _, _ := strings.Cut(strings.Join(strings.Fields(strings.ToUpper(rest)), " "), " "); word {
 	case "GLOBAL":
-		return "", fmt.Errorf("a SET that reaches beyond one connection: %w", errors.ErrUnsupported)
+		return "", fmt.Errorf("a SET that affects more than one connection: %w", errors.ErrUnsupported)
 	case "SESSION", "VARIABLE":
 		return set, nil
 	}

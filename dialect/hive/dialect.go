@@ -1,8 +1,8 @@
-// Package hive is the dialect of Apache Hive. It imports no driver; it is tested on Hive 2.3's
-// command line, not through HiveServer2.
+// Package hive is the dialect of Apache Hive. Give [Dialect] to dq.SQL, together with a database.
+// The package imports no driver. It is tested on Hive 2.3's command line, not through HiveServer2.
 //
-// The connection needs hive.resultset.use.unique.column.names=false, or Hive puts the table's name
-// before each column's. A TIMESTAMP is a clock time in the suite's zone; instants are refused.
+// The connection needs hive.resultset.use.unique.column.names=false. Otherwise Hive adds the table's name
+// to each column name. A TIMESTAMP is a clock time in the suite's time zone. Instants are not supported.
 package hive
 
 import (
@@ -43,8 +43,8 @@ func (h hive) TypeOf(c dialect.Column) dialect.Type {
 
 var insert = regexp.MustCompile(`(?i)\binsert\s+(into|overwrite)\b`)
 
-// Prepare makes a subquery of a user's query that may be WITH … INSERT or FROM … INSERT, which Hive
-// refuses there. It leaves the rest alone, because a subquery may lose its ORDER BY.
+// Prepare wraps a user's query in a subquery if it may be WITH … INSERT or FROM … INSERT, which Hive
+// rejects in a subquery. It does not wrap other queries, because a subquery may lose its ORDER BY.
 func (hive) Prepare(s dialect.Statement) dialect.Statement {
 	if s.Purpose == dialect.PurposeCustom && insert.MatchString(s.SQL) {
 		s.SQL = "SELECT * FROM (" + s.SQL + ") assay_reads"
@@ -53,9 +53,10 @@ func (hive) Prepare(s dialect.Statement) dialect.Statement {
 }
 
 func (hive) Diagnose(err error) dialect.Diagnosis {
+	message := err.Error()
 	return dialect.Diagnosis{
-		Transient: strings.Contains(err.Error(), "Error in acquiring locks"),
+		Transient: strings.Contains(message, "Error in acquiring locks"),
 		// Java's patterns overflow the stack on long values, and a failed job does not say why.
-		MatchInGo: strings.Contains(err.Error(), "Execution Error") || strings.Contains(err.Error(), "StackOverflowError"),
+		MatchInGo: strings.Contains(message, "Execution Error") || strings.Contains(message, "StackOverflowError"),
 	}
 }

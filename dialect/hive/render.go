@@ -13,7 +13,7 @@ import (
 const (
 	maxDigits = 38
 	asDouble  = "CAST({0} AS DOUBLE)"
-	asText    = "CAST({0} AS STRING)" // which drops the padding of CHAR(n)
+	asText    = "CAST({0} AS STRING)" // this drops the padding of CHAR(n)
 )
 
 var serverWide = regexp.MustCompile(`(?i)^set\s+system:`)
@@ -25,9 +25,9 @@ func (h hive) Render(o dialect.Operation) (string, error) {
 	}
 	switch o.Op {
 	case dialect.OpName:
-		// It takes the one for a variable, and reads a column with the other as all NULL.
+		// Hive reads ${ as a variable, and reads a column whose name has a backtick as all NULL.
 		if strings.Contains(o.Text, "${") || strings.Contains(o.Text, "`") {
-			return "", fmt.Errorf("a name that holds ${ or a backtick: %w", errors.ErrUnsupported)
+			return "", fmt.Errorf("a name that contains ${ or a backtick: %w", errors.ErrUnsupported)
 		}
 		return "`" + o.Text + "`", nil
 	case dialect.OpLiteral:
@@ -59,7 +59,7 @@ func (h hive) Render(o dialect.Operation) (string, error) {
 	case dialect.OpConcat:
 		return "concat(" + o.Join(", ") + ")", nil
 	case dialect.OpCount:
-		if len(o.Args) == 0 { // Hive answers count(*) from statistics, which miss files added behind its back
+		if len(o.Args) == 0 { // Hive answers count(*) from statistics, which miss files that others have added
 			return "count(rand())", nil
 		}
 	case dialect.OpSum:
@@ -69,14 +69,15 @@ func (h hive) Render(o dialect.Operation) (string, error) {
 	case dialect.OpPartitions:
 		return o.Format("SHOW PARTITIONS {0}"), nil
 	case dialect.OpTruncate:
-		return "", fmt.Errorf("cutting a time: %w", errors.ErrUnsupported)
+		return "", fmt.Errorf("truncating a time: %w", errors.ErrUnsupported)
 	case dialect.OpWithin:
-		if first.Kind == dialect.Decimal && (first.Precision == 0 || first.Precision > 28) { // whose difference may be rounded
+		// The difference of such numbers may be rounded.
+		if first.Kind == dialect.Decimal && (first.Precision == 0 || first.Precision > 28) {
 			return "", fmt.Errorf("a tolerance on numbers of over 28 digits: %w", errors.ErrUnsupported)
 		}
 	case dialect.OpSession:
 		if serverWide.MatchString(o.Args[0].SQL) {
-			return "", fmt.Errorf("setting a system property for one session alone: %w", errors.ErrUnsupported)
+			return "", fmt.Errorf("setting a system property for only one session: %w", errors.ErrUnsupported)
 		}
 	}
 	return h.Standard.Render(o)
@@ -98,7 +99,8 @@ func (h hive) literal(o dialect.Operation) (string, error) {
 	return h.Standard.Render(o)
 }
 
-// stringLiteral escapes in octal what a variable, or the command line's splitting, could take for its own.
+// stringLiteral uses octal escapes for the characters that could start a variable, or make the command line
+// split the statement.
 func stringLiteral(value string) string {
 	var out strings.Builder
 	for _, b := range []byte(value) {
@@ -124,13 +126,14 @@ func exact(o dialect.Operation) string {
 	return o.Args[0].SQL
 }
 
-// sum gives NULL for decimals that could overflow. Hive would leave out the share of each task that did.
+// sum returns NULL for decimals that could overflow. Hive would silently omit each task whose sum overflowed.
 func sum(o dialect.Operation) string {
 	switch t := o.Args[0].Type; {
 	case t.Kind == dialect.Integer:
 		return o.Format("sum(CAST({0} AS DECIMAL(28, 0)))")
 	case t.Kind == dialect.Decimal && (t.Precision == 0 || t.Precision > 28):
-		return o.Format(fmt.Sprintf("CASE WHEN sum(abs(%s)) < 9.99e%dD THEN sum({0}) END", asDouble, maxDigits-t.Scale-1))
+		const guarded = "CASE WHEN sum(abs(%s)) < 9.99e%dD THEN sum({0}) END"
+		return o.Format(fmt.Sprintf(guarded, asDouble, maxDigits-t.Scale-1))
 	}
 	return o.Format("sum({0})")
 }

@@ -1,9 +1,10 @@
-// Package mysql is the dialect of MySQL and of MariaDB. It imports no driver; it is tested on
-// MySQL 9.6 and MariaDB 10.11 with github.com/go-sql-driver/mysql, with and without parseTime.
+// Package mysql has the dialects of MySQL and MariaDB. Give [Dialect] or [MariaDB] to dq.SQL, together
+// with a database. The package imports no driver. It is tested on MySQL 9.6 and MariaDB 10.11 with
+// github.com/go-sql-driver/mysql, with and without parseTime.
 //
-// Rules give the same answers whatever a column's character set and collation, and whatever the
-// session's sql_mode and time_zone. A DATETIME is a time without a zone and a TIMESTAMP an instant.
-// A zero or impossible date is treated as a NaN is: it fails a range, and every aggregate over it.
+// The results of rules do not depend on a column's character set or collation, or on the session's
+// sql_mode or time_zone. A DATETIME is a time without a zone, and a TIMESTAMP is an instant.
+// A zero or impossible date is treated like a NaN: it fails any range, and so does every aggregate over it.
 package mysql
 
 import (
@@ -20,7 +21,7 @@ func Dialect() dialect.Dialect { return mysql{collation: "utf8mb4_0900_bin"} }
 
 type mysql struct {
 	dialect.Standard
-	collation string // by code point; utf8mb4_bin would ignore trailing spaces
+	collation string // compares by code point; utf8mb4_bin would ignore trailing spaces
 }
 
 func (mysql) Features() dialect.Features {
@@ -28,11 +29,12 @@ func (mysql) Features() dialect.Features {
 		Name:   "MySQL",
 		Family: dialect.FamilyMySQL,
 		Syntax: dialect.Syntax{
-			BackslashEscapes: true, BackslashByMode: true, DoubleQuotedStrings: true, HashComments: true, SpaceAfterDashes: true,
+			BackslashEscapes: true, BackslashByMode: true, DoubleQuotedStrings: true,
+			HashComments: true, SpaceAfterDashes: true,
 		},
 		Regexp:            dialect.Regexp{End: `\z`, CodePoint: `\x{%X}`},
 		CutsResults:       true,
-		MaxAggregates:     1000, // a temporary table, which groups need, has room for few more
+		MaxAggregates:     1000, // grouping needs a temporary table, which cannot have many more columns
 		MaxStatementBytes: 2 << 20,
 		ReadOnlyTx:        true,
 		Savepoints:        true,
@@ -41,7 +43,7 @@ func (mysql) Features() dialect.Features {
 	}
 }
 
-// everyRow is the value of sql_select_limit that keeps the server from cutting a result short in silence.
+// everyRow is the value of sql_select_limit that prevents the server from silently truncating a result.
 const everyRow = "18446744073709551615"
 
 func (m mysql) Prepare(s dialect.Statement) dialect.Statement {
@@ -58,7 +60,7 @@ func (m mysql) Prepare(s dialect.Statement) dialect.Statement {
 	switch {
 	case ok:
 		s.SQL = before + " /*+ " + hints + " */" + after
-	case s.Purpose == dialect.PurposeCustom: // It has no SELECT outside parentheses, where a hint would count.
+	case s.Purpose == dialect.PurposeCustom: // A hint needs a SELECT outside parentheses, and this query has none.
 		s.SQL = "SELECT /*+ " + hints + " */ * FROM (" + s.SQL + ") assay_query"
 	}
 	return s
@@ -80,7 +82,7 @@ func (mysql) Diagnose(err error) (d dialect.Diagnosis) {
 
 const backtrackingHint = "the server gave up matching a pattern; write it with less nested repetition"
 
-// errorNumber reads the driver's "Error 1213 (40001): …", since its error has no methods to ask.
+// errorNumber parses the driver's message, "Error 1213 (40001): …". Its error has no method for the number.
 func errorNumber(err error) string {
 	_, rest, _ := strings.Cut(err.Error(), "Error ")
 	return rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789"))]

@@ -26,7 +26,7 @@ func ExampleDialect() {
 	fmt.Println(report, err)
 }
 
-// MariaDB takes MySQL's driver, and a dialect of its own.
+// MariaDB uses MySQL's driver, but has its own dialect.
 func ExampleMariaDB() {
 	db, err := sql.Open("mysql", os.Getenv("MARIADB_DSN"))
 	if err != nil {

@@ -17,15 +17,15 @@ type mariadb struct{ mysql }
 func (m mariadb) Features() dialect.Features {
 	f := m.mysql.Features()
 	f.Name = "MariaDB"
-	f.Regexp.Prefix = "(?-imx)" // whatever default_regex_flags says
+	f.Regexp.Prefix = "(?-imx)" // overrides default_regex_flags
 	return f
 }
 
 // gaveUp is in the text of the error that a statement raises when the server gives up on a match.
 const gaveUp = "the match was abandoned"
 
-// typeName finds the types that the driver calls CHAR. Unlike text they have the coercibility of
-// a number, and coalesce converts a sample to the column's type, or gives NULL if it does not fit.
+// typeName identifies the types that the driver reports as CHAR. Unlike text, they have the coercibility
+// of a number. coalesce converts a sample value to the column's type, or returns NULL if it does not fit.
 const typeName = "CASE WHEN coercibility({0}) <> 5 THEN NULL" +
 	" WHEN coalesce({0}, 'ffffffff-ffff-1fff-8fff-ffffffffffff') IS NOT NULL THEN 'UUID'" +
 	" WHEN coalesce({0}, '1::1') IS NOT NULL THEN 'INET6' ELSE 'INET4' END"
@@ -37,22 +37,22 @@ func (m mariadb) Render(o dialect.Operation) (string, error) {
 	case o.Op == dialect.OpPartition && o.Args[0].Type.Kind == dialect.Text:
 		return o.Format(wholeValue), nil
 	case o.Op == dialect.OpJoinKey && o.Args[0].Type.Kind == dialect.Text:
-		// It cannot index a subquery's wide text, and would compare every row with every other.
+		// MariaDB cannot index wide text in a subquery, and would compare every row with every other.
 		return o.Format("sha2({0}, 256)"), nil
 	case o.Op == dialect.OpOrder && strings.HasSuffix(o.Args[0].Type.Name, "TEXT"):
 		return "", fmt.Errorf("sorting by more than the start of long text: %w", errors.ErrUnsupported)
 	case o.Op != dialect.OpMatch:
 		return m.mysql.Render(o)
 	}
-	// After too much backtracking REGEXP says no, with only a warning. So a no counts once the
-	// opposite pattern says yes. If neither does, an overflow fails the statement.
+	// After too much backtracking, REGEXP returns false with only a warning. So false is trusted only if
+	// the opposite pattern matches. If neither matches, a deliberate overflow makes the statement fail.
 	return o.Format("(CASE WHEN {0} IS NULL THEN NULL WHEN {0} REGEXP {1} THEN 1" +
 		" WHEN {0} REGEXP concat('(?-m)^(?!(?s:.*?)(?:', {1}, '))') THEN 0" +
 		" ELSE exp(length('" + gaveUp + "') * 1000 + length({0})) END = 1)"), nil
 }
 
 func (mariadb) Prepare(s dialect.Statement) dialect.Statement {
-	// Past either of these limits the server ends a result without an error.
+	// If either of these limits is exceeded, the server ends the result without an error.
 	settings := []string{"sql_select_limit=" + everyRow, "max_recursive_iterations=4294967295"}
 	if s.Purpose != dialect.PurposeCustom { // in this mode MariaDB cannot select an expression that it groups by
 		settings = append(settings, "sql_mode=replace(@@sql_mode, 'ONLY_FULL_GROUP_BY', '')")

@@ -40,7 +40,7 @@ func (m mysql) Render(o dialect.Operation) (string, error) {
 			return m.text(o), nil
 		case first.Kind == dialect.Instant:
 			return inUTC.wrap(o.Args[0].SQL), nil
-		case first.Name == "BIT" || first.Name == "YEAR": // or 5 would be compared as the year 2005
+		case first.Name == "BIT" || first.Name == "YEAR": // otherwise 5 would be compared as the year 2005
 			return o.Format("({0} + 0)"), nil
 		}
 	case dialect.OpText:
@@ -66,7 +66,7 @@ func (m mysql) Render(o dialect.Operation) (string, error) {
 	case dialect.OpConcat:
 		return concat(o.Args), nil
 	case dialect.OpSum, dialect.OpStddev:
-		if first.Kind == dialect.Float || o.Op == dialect.OpStddev { // or it is rounded to the column's scale
+		if first.Kind == dialect.Float || o.Op == dialect.OpStddev { // to avoid rounding to the column's scale
 			o.Args = []dialect.Operand{{SQL: o.Format("CAST({0} AS DOUBLE)")}}
 		}
 	case dialect.OpPartition:
@@ -74,14 +74,16 @@ func (m mysql) Render(o dialect.Operation) (string, error) {
 			return o.Format(wholeValue), nil
 		}
 	case dialect.OpTruncate: // a cast would round
-		return o.Format("({0} - INTERVAL (microsecond({0}) % 1" + strings.Repeat("0", max(6-o.Type.Precision, 0)) + ") MICROSECOND)"), nil
+		unit := "1" + strings.Repeat("0", max(6-o.Type.Precision, 0))
+		return o.Format("({0} - INTERVAL (microsecond({0}) % " + unit + ") MICROSECOND)"), nil
 	case dialect.OpEncode:
 		return encode(o)
 	case dialect.OpHash:
-		return o.Format("coalesce(CAST(conv(left(sha2(CONVERT({0} USING utf8mb4), 256), 15), 16, 10) AS SIGNED), {1})"), nil
+		const firstDigits = "left(sha2(CONVERT({0} USING utf8mb4), 256), 15)"
+		return o.Format("coalesce(CAST(conv(" + firstDigits + ", 16, 10) AS SIGNED), {1})"), nil
 	case dialect.OpSession:
 		if beyondSession.MatchString(o.Args[0].SQL) {
-			return "", fmt.Errorf("a SET that reaches beyond one connection: %w", errors.ErrUnsupported)
+			return "", fmt.Errorf("a SET that affects more than one connection: %w", errors.ErrUnsupported)
 		}
 	case dialect.OpCancel:
 		return o.Format("KILL QUERY {0}"), nil
@@ -97,15 +99,17 @@ func isTable(o dialect.Operation) string {
 	return o.Format("table_schema = {1} AND table_name = {2}")
 }
 
-// wholeValue tells apart long values, of which a sort looks only at the first max_sort_length bytes.
+// wholeValue distinguishes long values. A sort compares only their first max_sort_length bytes.
 const wholeValue = "{0}, sha2({0}, 256)"
 
-var beyondSession = regexp.MustCompile(`(?i)(^set|,)\s*(@@)?(global|persist|persist_only|password|default|resource|statement)\b`)
+var beyondSession = regexp.MustCompile(
+	`(?i)(^set|,)\s*(@@)?(global|persist|persist_only|password|default|resource|statement)\b`)
 
-// concat gives plain strings the introducer that another part has. From literals of two collations,
-// MySQL 8.0 makes a text that it cannot compare.
+// concat adds the character set introducer _utf8mb4 to plain strings if another part has it. If literals
+// have two collations, MySQL 8.0 cannot compare their concatenation.
 func concat(args []dialect.Operand) string {
-	introduced := slices.ContainsFunc(args, func(a dialect.Operand) bool { return strings.HasPrefix(a.SQL, "_utf8mb4") })
+	hasIntroducer := func(a dialect.Operand) bool { return strings.HasPrefix(a.SQL, "_utf8mb4") }
+	introduced := slices.ContainsFunc(args, hasIntroducer)
 	parts := make([]string, len(args))
 	for i, a := range args {
 		parts[i] = a.SQL
@@ -129,8 +133,8 @@ func (m mysql) literal(o dialect.Operation) (string, error) {
 	case o.Type.Subtype == dialect.IPv6:
 		text, err := m.Standard.Render(o)
 		return m.collated("CAST(" + text + " AS INET6)"), err
-	case o.Type.Kind == dialect.Text && strings.ContainsAny(o.Text, "\\\x00"): // no quoting suits both modes
-		if isASCII(o.Text) { // as ASCII it takes the collation of whatever it meets
+	case o.Type.Kind == dialect.Text && strings.ContainsAny(o.Text, "\\\x00"): // no quoting works in both modes
+		if isASCII(o.Text) { // an ASCII literal takes the collation of the other operand
 			return "_ascii X'" + hex.EncodeToString([]byte(o.Text)) + "'", nil
 		}
 		return "_utf8mb4 X'" + hex.EncodeToString([]byte(o.Text)) + "'", nil
@@ -182,13 +186,15 @@ func encode(o dialect.Operation) (string, error) {
 	case t.Kind == dialect.Other:
 		return o.Format("hex({0})"), nil
 	case t.Kind == dialect.Decimal:
-		return o.Format("if(instr({0}, '.'), trim(TRAILING '.' FROM trim(TRAILING '0' FROM " + digits + ")), " + digits + ")"), nil
+		const trimmed = "trim(TRAILING '.' FROM trim(TRAILING '0' FROM " + digits + "))"
+		return o.Format("if(instr({0}, '.'), " + trimmed + ", " + digits + ")"), nil
 	case t.Kind == dialect.Float && t.Precision == 24:
-		return "", fmt.Errorf("a checksum of a FLOAT, of which it prints six digits: %w", errors.ErrUnsupported)
-	case t.Kind == dialect.Float: // a long one may be printed short of a digit
+		return "", fmt.Errorf("a checksum of a FLOAT, which is printed with only six digits: %w", errors.ErrUnsupported)
+	case t.Kind == dialect.Float: // a long double may be printed with one digit too few
 		return o.Format("if(CAST(" + digits + " AS DOUBLE) = {0}, " + digits + ", NULL)"), nil
 	case t.Kind.IsTime(): // in some modes there is a 30th of February
-		return o.Format("if(day({0}) <= day(last_day({0})), CAST(timestampdiff(MICROSECOND, " + epoch + ", {0}) AS CHAR), NULL)"), nil
+		const microseconds = "CAST(timestampdiff(MICROSECOND, " + epoch + ", {0}) AS CHAR)"
+		return o.Format("if(day({0}) <= day(last_day({0})), " + microseconds + ", NULL)"), nil
 	}
 	return o.Format(digits), nil
 }

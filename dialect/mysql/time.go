@@ -16,7 +16,8 @@ type wrapper struct{ before, after string }
 func (w wrapper) wrap(sql string) string { return w.before + sql + w.after }
 
 func (w wrapper) unwrap(sql string) (inner string, ok bool) {
-	if inner, ok = strings.CutPrefix(sql, w.before); !ok {
+	inner, ok = strings.CutPrefix(sql, w.before)
+	if !ok {
 		return sql, false
 	}
 	return strings.TrimSuffix(inner, w.after), true
@@ -24,19 +25,20 @@ func (w wrapper) unwrap(sql string) (inner string, ok bool) {
 
 const epoch = "TIMESTAMP '1970-01-01 00:00:00'"
 
-// The server shows a TIMESTAMP by the session's clock, which repeats an hour when daylight saving
-// ends. So rules read it in UTC, while a literal, which users' SQL sets beside the bare column, is
-// in the session's zone.
+// The server shows a TIMESTAMP in the session's time zone, where an hour repeats when daylight saving
+// ends. Rules therefore read it in UTC. A literal is in the session's zone, because users' SQL compares
+// it with the unconverted column.
 var (
 	inUTC         = wrapper{"(" + epoch + " + INTERVAL unix_timestamp(", ") SECOND)"}
 	inSessionZone = wrapper{"convert_tz(", ", '+00:00', @@session.time_zone)"}
 )
 
-// compareInstants compares in UTC. A bound is also put loosely on the bare column, so that an index
-// or a partition can be used.
+// compareInstants compares in UTC. It also compares the unconverted column with a slightly wider bound,
+// so that an index or a partition can be used.
 func (m mysql) compareInstants(o dialect.Operation) (string, error) {
 	column, isColumn := inUTC.unwrap(o.Args[0].SQL)
-	bound, isBound := o.Args[1].SQL, false
+	bound := o.Args[1].SQL
+	isBound := false
 	args := []dialect.Operand{o.Args[0]}
 	for _, arg := range o.Args[1:] {
 		arg.SQL, isBound = inSessionZone.unwrap(arg.SQL)
@@ -44,7 +46,7 @@ func (m mysql) compareInstants(o dialect.Operation) (string, error) {
 	}
 	o.Args = args
 	exact, err := m.Standard.Render(o)
-	// Near the ends of the calendar, taking the margin would give NULL.
+	// Near the ends of the range of TIMESTAMP, applying the margin would give NULL.
 	if !isColumn || !isBound || args[1].SQL < "TIMESTAMP '1971" || args[1].SQL > "TIMESTAMP '2037" {
 		return exact, err
 	}
@@ -57,7 +59,8 @@ func (m mysql) compareInstants(o dialect.Operation) (string, error) {
 	return exact, err
 }
 
-// isRealTime is false for a date whose month or day is zero, or whose month lacks its day. Some modes allow those.
+// isRealTime is false for a date whose month or day is zero, or whose month has no such day.
+// Some modes allow such dates.
 func isRealTime(o dialect.Operation) string {
 	if o.Args[0].Type.Kind == dialect.Instant {
 		return o.Format("({0} <> " + epoch + ")")
@@ -83,29 +86,33 @@ func convert(o dialect.Operation) (string, error) {
 	return "(" + clock + " - INTERVAL " + offsetAt(clock, zone) + " SECOND)", nil
 }
 
-// offsetAt spells out a zone's offsets for the years that a TIMESTAMP can hold. Many servers have
-// not loaded the tables of zones, and there convert_tz gives NULL.
+// offsetAt lists a zone's offsets for all the years that a TIMESTAMP can hold. It does not use
+// convert_tz, which returns NULL on the many servers that have not loaded the time zone tables.
 func offsetAt(clock string, zone *time.Location) string {
-	const lastYear, secondsTo1970 = 2106, 62167219200 // to_seconds counts from the year 0
+	const lastYear = 2106
+	const secondsTo1970 = 62167219200 // to_seconds counts from the year 0
 	at := time.Unix(0, 0).In(zone)
 	_, offset := at.Zone()
-	changes, offsets := []string(nil), []string{strconv.Itoa(offset)}
+	var changes []string
+	offsets := []string{strconv.Itoa(offset)}
 	for {
 		_, end := at.ZoneBounds()
 		if end.IsZero() || end.Year() > lastYear {
 			break
 		}
-		if !end.After(at) { // on the last day of some leap years, ZoneBounds does not move on
+		if !end.After(at) { // on the last day of some leap years, ZoneBounds does not advance
 			end = at.Add(24 * time.Hour)
 		}
 		if _, next := end.Zone(); next != offset {
 			changes = append(changes, strconv.FormatInt(secondsTo1970+end.Unix()+int64(max(offset, next)), 10))
-			offsets, offset = append(offsets, strconv.Itoa(next)), next
+			offsets = append(offsets, strconv.Itoa(next))
+			offset = next
 		}
 		at = end
 	}
 	if changes == nil {
 		return "(" + offsets[0] + ")"
 	}
-	return fmt.Sprintf("elt(1 + interval(to_seconds(%s), %s), %s)", clock, strings.Join(changes, ", "), strings.Join(offsets, ", "))
+	index := fmt.Sprintf("1 + interval(to_seconds(%s), %s)", clock, strings.Join(changes, ", "))
+	return fmt.Sprintf("elt(%s, %s)", index, strings.Join(offsets, ", "))
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/assay/assay/dialect"
 )
 
-// decimalDigits is the most that a DECIMAL can have. It stands for each column's own precision,
-// which the driver reports one digit short for an unsigned column before its version 1.10.2.
+// decimalDigits is the maximum precision of a DECIMAL. It is used instead of each column's own precision,
+// because before version 1.10.2 the driver reports one digit too few for an unsigned column.
 const decimalDigits = 65
 
 func (m mysql) TypeOf(c dialect.Column) dialect.Type {
@@ -48,7 +48,7 @@ func (m mysql) TypeOf(c dialect.Column) dialect.Type {
 	return t
 }
 
-// seconds takes apart the number HHMMSS.ffffff, since MySQL's time_to_sec drops the fraction.
+// seconds computes seconds from the number HHMMSS.ffffff, because MySQL's time_to_sec drops the fraction.
 const seconds = "(({0} + 0) - 40 * (({0} + 0) DIV 100) - 2400 * (({0} + 0) DIV 10000))"
 
 // widen tries six to nine digits until they read back as the same FLOAT, since the server prints only six.
@@ -66,8 +66,8 @@ func widen(o dialect.Operation) string {
 	return o.Format(template + " ELSE " + rounded(9) + " END")
 }
 
-// document gives JSON as text that is equal for equal documents. The server already sorts the keys and
-// evens out the spaces, so only the ".0" of a whole number, outside strings, is left to drop.
+// document converts JSON to text that is equal for equal documents. The server already sorts the keys and
+// normalizes the spaces, so this only removes the ".0" of whole numbers outside strings.
 func (m mysql) document(sql string) string {
 	const stringOrWhole = `("(?:[^"\\]++|\\.)*+")|\.0(?![0-9e])`
 	pattern := "_utf8mb4 X'" + hex.EncodeToString([]byte(stringOrWhole)) + "'"

@@ -1,5 +1,5 @@
-// Package postgres is the dialect of PostgreSQL. It imports no driver; it is tested with pgx's
-// stdlib package, on databases whose encoding is UTF8.
+// Package postgres is the dialect of PostgreSQL. Give [Dialect] to dq.SQL, together with a database.
+// The package imports no driver. It is tested with pgx's stdlib package, on databases whose encoding is UTF8.
 package postgres
 
 import (
@@ -41,7 +41,7 @@ func (postgres) Prepare(s dialect.Statement) dialect.Statement {
 		"'extra_float_digits', '1'", // With a lower setting, floats are rounded when they are printed.
 	}
 	if s.Purpose == dialect.PurposeKeys {
-		// Nearly unique keys overflow a hash table, and parallel workers would only hand them all on.
+		// Nearly unique keys overflow a hash table, and parallel workers would only forward all of them.
 		settings = append(settings, "'enable_hashagg', 'off'", "'max_parallel_workers_per_gather', '0'")
 	}
 	if s.RefuseHiddenRows {

@@ -14,7 +14,7 @@ func (p postgres) Render(o dialect.Operation) (string, error) {
 	switch o.Op {
 	case dialect.OpLiteral:
 		literal, err := p.Standard.Render(o)
-		if strings.Contains(literal, `\`) { // E'' reads the same whatever standard_conforming_strings is
+		if strings.Contains(literal, `\`) { // E'' does not depend on standard_conforming_strings
 			literal = "E" + strings.ReplaceAll(literal, `\`, `\\`)
 		}
 		return literal, err
@@ -52,7 +52,7 @@ func (p postgres) Render(o dialect.Operation) (string, error) {
 	case dialect.OpIsNaN:
 		return o.Format("({0} = 'NaN')"), nil
 	case dialect.OpIsFinite:
-		if first.Kind == dialect.Decimal && first.Precision > 0 { // it has no room for an infinity
+		if first.Kind == dialect.Decimal && first.Precision > 0 { // such a column cannot hold an infinity
 			return o.Format("({0} <> 'NaN')"), nil
 		}
 		if first.Kind == dialect.Decimal { // Before version 14, 'Infinity' is not a valid numeric.
@@ -81,20 +81,21 @@ func (p postgres) Render(o dialect.Operation) (string, error) {
 			" AND attrelid = " + catalogID(o, "regclass") + " ORDER BY attnum", nil
 	case dialect.OpCountIf:
 		return "count(*) FILTER (WHERE " + o.Args[0].SQL + ")", nil
-	case dialect.OpOrder: // which is the order of an index
+	case dialect.OpOrder: // this is also the order of an index
 		return o.Args[0].SQL, nil
 	case dialect.OpWithin:
-		if first.Kind == dialect.Float { // as the decimals that they print as
+		if first.Kind == dialect.Float { // compare the decimals that they print as
 			const gap = "abs(CAST(CAST({0} AS text) AS numeric) - CAST(CAST({1} AS text) AS numeric))"
-			const finite = "abs({0}) < 'Infinity' AND abs({1}) < 'Infinity'" // Before version 14 a numeric has to be.
+			const finite = "abs({0}) < 'Infinity' AND abs({1}) < 'Infinity'" // Before version 14, a numeric is finite.
 			return o.Format("CASE WHEN " + finite + " THEN " + gap + " <= " + o.Text + " ELSE FALSE END"), nil
 		}
 	case dialect.OpEncode:
 		return o.Format(encoding(first)), nil
 	case dialect.OpHash:
-		return o.Format("coalesce(CAST(CAST('x' || left(encode(sha256(convert_to({0}, 'UTF8')), 'hex'), 15) AS bit(60)) AS bigint), {1})"), nil
+		const firstDigits = "left(encode(sha256(convert_to({0}, 'UTF8')), 'hex'), 15)"
+		return o.Format("coalesce(CAST(CAST('x' || " + firstDigits + " AS bit(60)) AS bigint), {1})"), nil
 	case dialect.OpSum, dialect.OpStddev:
-		if first.Kind == dialect.Float { // a sum of reals would be kept in a real
+		if first.Kind == dialect.Float { // a sum of reals would have only the precision of a real
 			o.Args = []dialect.Operand{{SQL: o.Format("CAST({0} AS double precision)")}}
 		}
 	}
@@ -127,13 +128,14 @@ func instant(o dialect.Operation) string {
 	if strings.ContainsAny(o.Zone[:1], "+-") { // as text, an offset would have its sign reversed
 		return "(" + clock + " AT TIME ZONE INTERVAL '" + o.Zone + "')"
 	}
-	// Of a time that comes twice PostgreSQL takes the second, so the offset of a little before is tried first.
+	// If a clock time occurs twice, PostgreSQL takes the second. To get the first, try the offset of 3 hours earlier.
 	inZone := " AT TIME ZONE '" + o.Zone + "'"
 	early := "((" + clock + " - INTERVAL '3 hours')" + inZone + " + INTERVAL '3 hours')"
 	return "CASE WHEN " + early + inZone + " = " + clock + " THEN " + early + " ELSE " + clock + inZone + " END"
 }
 
-// catalogID finds what an operation names, by default the current schema, as a statement would.
+// catalogID returns SQL for the OID of the object that an operation names, by default the current schema.
+// It resolves the name in the same way as a statement.
 func catalogID(o dialect.Operation, typ string) string {
 	parts := "current_schema()"
 	if len(o.Args) > 0 {

@@ -7,15 +7,16 @@ import (
 	"github.com/assay/assay/dialect"
 )
 
-// shape does without a regular expression, whose automaton PostgreSQL builds anew for each value.
-// LIKE pins the fixed characters, and trimming each run of the others must leave nothing.
+// shape avoids a regular expression, because PostgreSQL rebuilds its automaton for each value. LIKE checks
+// the fixed characters. For each run of other positions, trimming the allowed characters must leave nothing.
 func (p postgres) shape(o dialect.Operation) string {
 	literal := func(text string) string {
 		sql, _ := p.Render(dialect.Operation{Op: dialect.OpLiteral, Text: text, Type: dialect.Type{Kind: dialect.Text}})
 		return sql
 	}
 	bytes := func(text string) string { return literal(strings.ReplaceAll(text, `\`, `\\`)) }
-	text, positions := o.Args[0].SQL, strings.Split(o.Text, "\n")
+	text := o.Args[0].SQL
+	positions := strings.Split(o.Text, "\n")
 	tests := []string{fmt.Sprintf("octet_length(%s) = %d", text, len(positions))}
 	var like strings.Builder
 	var runs []string
@@ -25,7 +26,8 @@ func (p postgres) shape(o dialect.Operation) string {
 			end++
 		}
 		if len(allowed) == 1 {
-			like.WriteString(strings.Repeat(strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`).Replace(allowed), end-start))
+			escaped := strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`).Replace(allowed)
+			like.WriteString(strings.Repeat(escaped, end-start))
 			continue
 		}
 		like.WriteString(strings.Repeat("_", end-start))

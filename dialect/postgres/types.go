@@ -6,7 +6,7 @@ import (
 	"github.com/assay/assay/dialect"
 )
 
-// moneyID is what pgx calls the type money, for which it has no name.
+// moneyID is the OID of the type money. pgx reports it because it has no name for that type.
 const moneyID = "790"
 
 func (p postgres) TypeOf(c dialect.Column) dialect.Type {
@@ -22,7 +22,7 @@ func (p postgres) TypeOf(c dialect.Column) dialect.Type {
 		t.Kind = dialect.Integer
 	case "NUMERIC":
 		t.Kind, t.NaN, t.Infinite = dialect.Decimal, true, true
-		if c.Precision <= 1000 && c.Scale <= c.Precision { // else it has none, or a negative scale
+		if c.Precision <= 1000 && c.Scale <= c.Precision { // otherwise it has no precision, or a negative scale
 			t.Precision, t.Scale = c.Precision, c.Scale
 		}
 	case "MONEY", moneyID:
@@ -48,19 +48,19 @@ func (p postgres) TypeOf(c dialect.Column) dialect.Type {
 	return t
 }
 
-// isUnnamed reports whether the driver gave only the number of a type, as pgx does, or nothing.
+// isUnnamed reports whether the driver reported only the number of a type, as pgx does, or nothing.
 func isUnnamed(t dialect.Type) bool { return strings.Trim(t.Name, "0123456789") == "" }
 
 // mayBeComposite reports whether IS NULL and IS NOT NULL might test a value's fields, and not the value.
 func mayBeComposite(t dialect.Type) bool { return t.Kind == dialect.Other && t.Subtype == "" }
 
-// typeName asks the catalogue. The coalesce turns a domain into its base type. Users can give their
-// own types any name, so only the name of a base type stands alone.
+// typeName queries the catalog. The coalesce turns a domain into its base type. Users can give their
+// own types any name, so composite and range types get a prefix.
 const typeName = "(SELECT CASE typtype WHEN 'e' THEN 'enum' WHEN 'b' THEN CAST(typname AS text)" +
 	" WHEN 'c' THEN 'composite ' || typname ELSE 'range ' || typname END" +
 	" FROM pg_catalog.pg_type assay_type WHERE assay_type.oid = pg_typeof(coalesce(assay_empty.{0}, NULL)))"
 
-// exact gives a column in a form that has equality by value.
+// exact returns a column in a form that is compared by value.
 func exact(o dialect.Operation) string {
 	switch t := o.Args[0].Type; {
 	case t.Kind == dialect.Text, hasOnlyItsText(t):
@@ -82,7 +82,7 @@ const asNumeric = "CAST({0} AS numeric)"
 // hasOnlyItsText reports whether PostgreSQL cannot group or sort a type. Each of these prints every
 // value in one way and with all its digits, so two are the same exactly when their text is.
 func hasOnlyItsText(t dialect.Type) bool {
-	switch strings.TrimPrefix(t.Name, "_") { // the same goes for an array of one
+	switch strings.TrimPrefix(t.Name, "_") { // this also applies to arrays of these types
 	case "JSONPATH", "XML", "POINT", "LINE", "LSEG", "BOX", "PATH", "POLYGON", "CIRCLE",
 		"ACLITEM", "CID", "XID", "REFCURSOR", "PG_SNAPSHOT", "TXID_SNAPSHOT", "LQUERY", "LTXTQUERY", "QUERY_INT":
 		return true
@@ -90,7 +90,7 @@ func hasOnlyItsText(t dialect.Type) bool {
 	return false
 }
 
-// seconds counts a year as 360 days, as comparisons of intervals do. In epoch it has 5.25 days more.
+// seconds counts a year as 360 days, as comparisons of intervals do. In epoch, a year has 5.25 more days.
 func seconds(o dialect.Operation) string {
 	const epoch = "CAST(extract(epoch FROM {0}) AS numeric)"
 	if o.Args[0].Type.Subtype == dialect.TimeOfDay {

@@ -1,8 +1,8 @@
-// Package spark is the dialect of Spark SQL. It imports no driver; it is tested through Spark's
-// Thrift server, with the driver in examples/sparksql.
+// Package spark is the dialect of Spark SQL. Give [Dialect] to dq.SQL, together with a database. The package
+// imports no driver. It is tested through Spark's Thrift server, with the driver in examples/sparksql.
 //
-// Its answers do not depend on ANSI mode, variable substitution, collations or the session's time
-// zone. TIMESTAMP is an instant, and TIMESTAMP_NTZ a clock time in the suite's zone.
+// The results of rules do not depend on ANSI mode, variable substitution, collations or the session's
+// time zone. A TIMESTAMP is an instant, and a TIMESTAMP_NTZ is a clock time in the suite's time zone.
 package spark
 
 import (

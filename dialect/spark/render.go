@@ -25,7 +25,7 @@ func (s spark) Render(o dialect.Operation) (string, error) {
 	switch o.Op {
 	case dialect.OpName:
 		if strings.Contains(o.Text, "${") {
-			return "", fmt.Errorf("a name that holds ${, which it takes for a variable: %w", errors.ErrUnsupported)
+			return "", fmt.Errorf("a name that contains ${, which starts a variable: %w", errors.ErrUnsupported)
 		}
 		return "`" + strings.ReplaceAll(o.Text, "`", "``") + "`", nil
 	case dialect.OpLiteral:
@@ -66,15 +66,15 @@ func (s spark) Render(o dialect.Operation) (string, error) {
 	case dialect.OpMatch:
 		return match(o), nil
 	case dialect.OpSum:
-		if first.Kind == dialect.Integer { // or it wraps, outside ANSI mode
+		if first.Kind == dialect.Integer { // otherwise the sum wraps around, except in ANSI mode
 			o = numeral.Wrapped(o, "CAST({0} AS DECIMAL(28, 0))")
 		}
 	case dialect.OpPartitions:
 		return o.Format("SHOW PARTITIONS {0}"), nil
-	case dialect.OpTruncate: // date_trunc would take a clock time through the session's zone
-		return "", fmt.Errorf("cutting a time: %w", errors.ErrUnsupported)
+	case dialect.OpTruncate: // date_trunc would convert a clock time through the session's zone
+		return "", fmt.Errorf("truncating a time: %w", errors.ErrUnsupported)
 	case dialect.OpWithin:
-		if first.Kind == dialect.Decimal && first.Precision > 28 { // whose difference may be rounded
+		if first.Kind == dialect.Decimal && first.Precision > 28 { // their difference may be rounded
 			return "", fmt.Errorf("a tolerance on numbers of over 28 digits: %w", errors.ErrUnsupported)
 		}
 	case dialect.OpEncode:
@@ -105,8 +105,8 @@ func (s spark) literal(o dialect.Operation) (string, error) {
 	return s.Standard.Render(o)
 }
 
-// stringLiteral uses no escapes, since a setting decides what they mean. Spark folds the result
-// into one constant. A dollar could start a variable, and a semicolon end the statement in a client.
+// stringLiteral uses chr instead of escapes, because a setting decides what escapes mean. Spark folds the
+// result into one constant. A $ could start a variable, and a semicolon could end the statement in a client.
 func stringLiteral(value string) string {
 	var parts []string
 	for {
@@ -117,7 +117,8 @@ func stringLiteral(value string) string {
 		if at > 0 {
 			parts = append(parts, "'"+value[:at]+"'")
 		}
-		parts, value = append(parts, fmt.Sprintf("chr(%d)", value[at])), value[at+1:]
+		parts = append(parts, fmt.Sprintf("chr(%d)", value[at]))
+		value = value[at+1:]
 	}
 	if parts == nil {
 		return "'" + value + "'"
@@ -147,8 +148,8 @@ const tooLongToMatch = "a value is too long for this pattern"
 // repeatedGroup finds a group that may be repeated ten times or more.
 var repeatedGroup = regexp.MustCompile(`\)([*+]|\{\d+,\}|\{[\d,]*\d\d)`)
 
-// match fails on a long value before Java can, which uses stack for each repeat of a group. An
-// overflow would end the executor, with everyone's work on it.
+// match raises an error for a long value before Java's stack can overflow. Java uses stack space for each
+// repetition of a group, and an overflow would kill the executor, with every job that runs on it.
 func match(o dialect.Operation) string {
 	if repeatedGroup.MatchString(o.Args[1].SQL) {
 		return o.Format("CASE WHEN length({0}) > 500 THEN raise_error('" + tooLongToMatch + "') ELSE {0} RLIKE {1} END")
@@ -170,19 +171,20 @@ func encode(o dialect.Operation) (string, error) {
 	return o.Format(asText), nil
 }
 
-// output gives times as text. An instant is counted from the epoch, so the session's zone has no say.
+// output converts times to text. An instant is counted from 1970, so the session's zone has no effect.
 func output(o dialect.Operation) string {
 	switch kind := o.Args[0].Type.Kind; {
 	case kind == dialect.Instant:
-		return o.Format("CAST(TIMESTAMP_NTZ '1970-01-01' + make_dt_interval(0, 0, 0, unix_micros({0}) * 0.000001BD) AS STRING)")
+		const sinceEpoch = "make_dt_interval(0, 0, 0, unix_micros({0}) * 0.000001BD)"
+		return o.Format("CAST(TIMESTAMP_NTZ '1970-01-01' + " + sinceEpoch + " AS STRING)")
 	case kind.IsTime():
 		return o.Format(asText)
 	}
 	return o.Args[0].SQL
 }
 
-// finerDecimal gives the operand with more digits after the point, and reports whether Spark would
-// round it because no one type holds both.
+// finerDecimal returns the type of the operand with more digits after the point. It reports whether Spark
+// would round that operand because no single type can hold both.
 func finerDecimal(o dialect.Operation) (finer dialect.Type, rounds bool) {
 	finer, coarser := o.Args[0].Type, o.Args[1].Type
 	if finer.Scale < coarser.Scale {
@@ -190,13 +192,13 @@ func finerDecimal(o dialect.Operation) (finer dialect.Type, rounds bool) {
 	}
 	whole := coarser.Precision - coarser.Scale
 	if coarser.Kind == dialect.Integer {
-		whole++ // Spark takes a BIGINT for twenty digits
+		whole++ // Spark treats a BIGINT as having twenty digits
 	}
 	return finer, finer.Kind == dialect.Decimal && whole+finer.Scale > maxDigits
 }
 
-// compareWide looks again at numbers that are equal once rounded. Equality stays in a form that a
-// join can hash.
+// compareWide compares numbers a second time if they are equal after rounding. It keeps equality in a
+// form that a hash join can use.
 func compareWide(o dialect.Operation, finer dialect.Type) string {
 	if o.Text == "=" {
 		return o.Format("({0} = {1} AND {0} % 1 = {1} % 1)")

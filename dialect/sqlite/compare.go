@@ -16,7 +16,7 @@ import (
 	"github.com/assay/assay/internal/period"
 )
 
-// encode gives NULL for a value that does not fit its column's type, and for text whose length
+// encode returns NULL for a value that does not fit its column's type, and for text whose length
 // SQLite would count only up to a NUL.
 func encode(o dialect.Operation) (string, error) {
 	switch kind := o.Args[0].Type.Kind; {
@@ -30,7 +30,7 @@ func encode(o dialect.Operation) (string, error) {
 	return "", fmt.Errorf("a checksum of a column that is not text, a number or a time: %w", errors.ErrUnsupported)
 }
 
-// asDecimal takes a float as the decimal that it prints as.
+// asDecimal converts a number to a decimal. A float becomes the decimal that it prints as.
 func asDecimal(v driver.Value) (decimal.Decimal, bool) {
 	switch v := v.(type) {
 	case int64:

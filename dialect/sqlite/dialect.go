@@ -1,8 +1,8 @@
-// Package sqlite is the dialect of SQLite, and the way to open an embedded database that has the
-// functions which the dialect calls. It needs no cgo.
+// Package sqlite is the dialect of SQLite. Use [Open] to open an embedded database that has the SQL
+// functions which the dialect calls, and give it to dq.SQL together with [Dialect]. The package needs no cgo.
 //
-// SQLite lets any column hold anything. A value that does not fit its column's declared type, such
-// as text among integers, is treated as a NaN is: it fails every comparison, and every aggregate over it.
+// SQLite lets any column hold any value. A value that does not fit its column's declared type, such as text
+// among integers, is treated like a NaN: it fails every comparison, and so does every aggregate over it.
 package sqlite
 
 import (
@@ -12,26 +12,27 @@ import (
 )
 
 // Dialect returns the dialect of SQLite. Patterns, sums, standard deviations and times need a
-// database from [Open]; the other rules run on any.
+// database from [Open]. The other rules run on any SQLite database.
 func Dialect() dialect.Dialect { return sqlite{} }
 
 type sqlite struct{ dialect.Standard }
 
 func (sqlite) Features() dialect.Features {
+	queryOnly := dialect.Switch{Query: "PRAGMA query_only", On: "PRAGMA query_only = 1", Off: "PRAGMA query_only = 0"}
 	return dialect.Features{
 		Name:              "SQLite",
 		Family:            dialect.FamilySQLite,
 		Syntax:            dialect.Syntax{BracketNames: true, UnknownNamesAreStrings: true},
 		Regexp:            dialect.Regexp{End: `\z`, CodePoint: `\x{%X}`, ASCIIWordBoundary: true},
 		TimesAsText:       true,
-		MaxAggregates:     600, // of 2000, since a sum takes three
+		MaxAggregates:     600, // SQLite allows 2000, and a sum uses three
 		MaxStatementBytes: 16 << 20,
-		ReadOnly:          dialect.Switch{Query: "PRAGMA query_only", On: "PRAGMA query_only = 1", Off: "PRAGMA query_only = 0"},
+		ReadOnly:          queryOnly,
 		Savepoints:        true,
 	}
 }
 
-// TypeOf follows SQLite's own rules of affinity, after the names that it has none for.
+// TypeOf first recognizes the type names that SQLite has no affinity for, and then follows its affinity rules.
 func (sqlite) TypeOf(c dialect.Column) dialect.Type {
 	has := func(parts ...string) bool {
 		for _, part := range parts {

@@ -10,7 +10,7 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// SQLite lets text into a column of integers. A rule fails it there.
+// SQLite allows text in a column of integers. A rule counts such a value as failed.
 func ExampleOpen() {
 	db, err := sqlite.Open(":memory:")
 	if err != nil {

@@ -62,7 +62,7 @@ type functions struct {
 	zones    cache[*time.Location]
 }
 
-// cache remembers what was made from an argument that is the same for every row.
+// cache stores values that are built from an argument that is the same for every row.
 type cache[T any] struct {
 	mu      sync.RWMutex
 	entries map[string]T
@@ -112,7 +112,7 @@ func (f *functions) match(args []driver.Value) (driver.Value, error) {
 
 // readTime reads ISO 8601 text, or an integer as seconds since 1970.
 func readTime(v driver.Value) (time.Time, period.Form, bool) {
-	const year1973, year5138 = 1e8, 1e11 // outside these it is more likely yyyyMMdd, or milliseconds
+	const year1973, year5138 = 1e8, 1e11 // other integers are more likely yyyyMMdd or milliseconds
 	if seconds, ok := v.(int64); ok {
 		return time.Unix(seconds, 0).UTC(), period.InstantForm, seconds >= year1973 && seconds < year5138
 	}
@@ -132,7 +132,7 @@ func (f *functions) instant(args []driver.Value) (driver.Value, error) {
 		}
 		t, _ = period.Instant(t, zone)
 	}
-	// This is period.WallLayout, by way of the one layout that package time is quick with.
+	// This produces period.WallLayout by way of RFC3339Nano, which package time formats much faster.
 	text := t.UTC().AppendFormat(make([]byte, 0, 48), time.RFC3339Nano)
 	text[bytes.IndexByte(text, 'T')] = ' '
 	return string(append(text[:len(text)-1], utcOffset...)), nil
@@ -145,8 +145,8 @@ func date(args []driver.Value) (driver.Value, error) {
 	return notATime + asText(args[0]), nil
 }
 
-// sum joins the sums of the upper halves, the lower halves and the fractions of some numbers.
-// It gives exact digits if there were no fractions, and else a float.
+// sum combines the sums of the upper 32 bits, the lower 32 bits and the fractions of some numbers.
+// It returns exact digits if there were no fractions, and a float otherwise.
 func sum(args []driver.Value) (driver.Value, error) {
 	high, _ := args[0].(int64)
 	low, _ := args[1].(int64)
@@ -163,7 +163,7 @@ func sum(args []driver.Value) (driver.Value, error) {
 	return approximate + rest, nil
 }
 
-// stddev is Welford's method, on distances from the first value so that large ones keep their digits.
+// stddev uses Welford's method. It works on differences from the first value, so that large values keep their digits.
 type stddev struct {
 	first            driver.Value
 	n, mean, squares float64

@@ -11,13 +11,15 @@ import (
 	modernc "modernc.org/sqlite"
 )
 
-// Open opens an embedded database with the functions that rules need. The name is a file's path,
-// a "file:" URI, or ":memory:" for a private database that all of the pool's connections share and
-// that lasts until it is closed. A connection waits up to ten seconds for another's lock, and
-// writes a time.Time in ISO 8601. Parameters after a "?" are those of modernc.org/sqlite.
+// Open opens an embedded database with the SQL functions that rules need.
 //
-// Double quotes always hold a name, so that a misspelt one is an error and not a string. For a
-// database whose views put strings in them, give the parameter _dqs=1.
+// The name is a file path, a "file:" URI, or ":memory:". The last is a private database that all of the
+// pool's connections share, and that lasts until the pool is closed. Parameters after a "?" are those of
+// modernc.org/sqlite. By default, a connection waits up to ten seconds for a lock, and writes a
+// time.Time in ISO 8601.
+//
+// Double quotes always enclose a name, so that a misspelled name is an error and not a string. If the
+// database has views that put strings in double quotes, add the parameter _dqs=1.
 func Open(name string) (*sql.DB, error) {
 	c := &connector{driver: new(modernc.Driver)}
 	if err := register(c.driver); err != nil {
@@ -35,7 +37,8 @@ func Open(name string) (*sql.DB, error) {
 	}
 	inMemory := path == ":memory:" || path == "file::memory:" || path == ""
 	if inMemory {
-		path, parameters = "file:/"+rand.Text(), parameters+"&vfs=memdb"
+		path = "file:/" + rand.Text()
+		parameters += "&vfs=memdb"
 	}
 	c.dsn = path + "?" + strings.TrimPrefix(parameters, "&")
 

@@ -54,7 +54,7 @@ func (s sqlite) Render(o dialect.Operation) (string, error) {
 			return o.Format("(({0} >= '') = ({1} >= '') AND {0} " + o.Text + " {1})"), nil
 		}
 	case dialect.OpLength:
-		// length stops at a NUL character, but instr counts on to a marker that is put at the end.
+		// length stops at a NUL character, so use instr to find a marker that is appended to the text.
 		const end = "char(1114111, 0, 1114110)"
 		return o.Format("iif(instr({0}, char(0)), instr({0} || " + end + ", " + end + ") - 1, length({0}))"), nil
 	case dialect.OpContains:
@@ -66,7 +66,7 @@ func (s sqlite) Render(o dialect.Operation) (string, error) {
 	case dialect.OpCountIf:
 		return "count(*) FILTER (WHERE " + o.Args[0].SQL + ")", nil
 	case dialect.OpSum:
-		if first.Kind != dialect.Float { // in halves, which do not overflow, and what is not whole
+		if first.Kind != dialect.Float { // sum the two halves and the fraction separately, to avoid overflow
 			return o.Format("assay_sum(sum({0} >> 32), sum({0} & 4294967295), total({0} - CAST({0} AS INTEGER)))"), nil
 		}
 	case dialect.OpOrder:
@@ -84,14 +84,15 @@ func (s sqlite) Render(o dialect.Operation) (string, error) {
 		if len(o.Args) > 0 {
 			schema = o.Args[0].SQL
 		}
-		return "SELECT name FROM " + schema + ".sqlite_master WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'", nil
+		const userTables = "type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'"
+		return "SELECT name FROM " + schema + ".sqlite_master WHERE " + userTables, nil
 	case dialect.OpStddev:
 		return o.Format("assay_stddev({0})"), nil
 	}
 	return s.Standard.Render(o)
 }
 
-// seconds reads H:MM or H:MM:SS.fff with any driver. Anything else becomes text, which is how a NaN is kept.
+// seconds reads H:MM or H:MM:SS.fff with any driver. Anything else becomes text, which represents a NaN.
 const seconds = "CASE WHEN {0} GLOB '[0-9]*:*' AND {0} NOT GLOB '*[^0-9:.]*'" +
 	" AND (" + afterHour + " GLOB '[0-5][0-9]'" +
 	" OR " + afterHour + " || '.' GLOB '[0-5][0-9]:[0-5][0-9].*')" +

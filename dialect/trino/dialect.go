@@ -1,5 +1,5 @@
-// Package trino is the dialect of Trino. It imports no driver; it is tested with trino-go-client,
-// which stops a cancelled query on the server.
+// Package trino is the dialect of Trino. Give [Dialect] to dq.SQL, together with a database. The package
+// imports no driver. It is tested with trino-go-client, which stops a cancelled query on the server.
 package trino
 
 import (
@@ -17,7 +17,7 @@ func (trino) Features() dialect.Features {
 	return dialect.Features{
 		Name:              "Trino",
 		Regexp:            dialect.Regexp{End: `\z`, CodePoint: `\x{%X}`},
-		MaxStatementBytes: 512 << 10, // of the million characters that a server takes by default
+		MaxStatementBytes: 512 << 10, // by default, a server accepts a million characters
 		ReadOnlyTx:        true,
 		Session:           dialect.SessionConnection,
 	}
@@ -44,10 +44,12 @@ func (tr trino) TypeOf(c dialect.Column) dialect.Type {
 
 func (trino) Diagnose(err error) dialect.Diagnosis {
 	var d dialect.Diagnosis
-	for _, passing := range []string{"Trino server is still initializing", "No nodes available", "Too many queued queries"} {
-		d.Transient = d.Transient || strings.Contains(err.Error(), passing)
+	message := err.Error()
+	temporary := []string{"Trino server is still initializing", "No nodes available", "Too many queued queries"}
+	for _, text := range temporary {
+		d.Transient = d.Transient || strings.Contains(message, text)
 	}
-	if strings.Contains(err.Error(), "Schema must be specified") || strings.Contains(err.Error(), "Catalog must be specified") {
+	if strings.Contains(message, "Schema must be specified") || strings.Contains(message, "Catalog must be specified") {
 		d.Hint = "name the table as catalog.schema.table"
 	}
 	return d

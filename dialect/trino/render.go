@@ -113,7 +113,8 @@ func encode(o dialect.Operation) (string, error) {
 	case t.Kind == dialect.Decimal:
 		return o.Format(numeral.WithoutTrailingZeros(asText)), nil
 	case t.Kind == dialect.Float: // a cast would always write an exponent
-		return o.Format("CASE WHEN {0} IS NOT NULL THEN " + numeral.WithoutTrailingZeros("json_format(CAST({0} AS JSON))") + " END"), nil
+		digits := numeral.WithoutTrailingZeros("json_format(CAST({0} AS JSON))")
+		return o.Format("CASE WHEN {0} IS NOT NULL THEN " + digits + " END"), nil
 	case t.Kind == dialect.Instant:
 		return microseconds(numeral.Wrapped(o, "at_timezone({0}, 'UTC')")), nil
 	case t.Kind.IsTime():
@@ -124,15 +125,18 @@ func encode(o dialect.Operation) (string, error) {
 
 // microseconds adds the digits of the fraction to whole seconds, since no function counts finer than milliseconds.
 func microseconds(o dialect.Operation) string {
-	return numeral.Wrapped(o, "CAST({0} AS TIMESTAMP(6))").Format(
-		"CAST(date_diff('second', TIMESTAMP '1970-01-01', date_trunc('second', {0})) * 1000000 + CAST(substr(" + asText + ", -6) AS BIGINT) AS VARCHAR)")
+	const whole = "date_diff('second', TIMESTAMP '1970-01-01', date_trunc('second', {0}))"
+	const fraction = "CAST(substr(" + asText + ", -6) AS BIGINT)"
+	o = numeral.Wrapped(o, "CAST({0} AS TIMESTAMP(6))")
+	return o.Format("CAST(" + whole + " * 1000000 + " + fraction + " AS VARCHAR)")
 }
 
-// output gives times as text, because the driver would move a clock time that its own zone skips.
+// output converts times to text, because the driver would shift a clock time that does not exist in its own zone.
 func output(o dialect.Operation) string {
 	switch t := o.Args[0].Type; {
 	case t.Kind == dialect.Instant:
-		return o.Format("CAST(CAST(at_timezone({0}, 'UTC') AS TIMESTAMP(" + strconv.Itoa(t.Precision) + ")) AS VARCHAR)")
+		clockType := "TIMESTAMP(" + strconv.Itoa(t.Precision) + ")"
+		return o.Format("CAST(CAST(at_timezone({0}, 'UTC') AS " + clockType + ") AS VARCHAR)")
 	case t.Kind.IsTime(), t.Subtype == dialect.TimeOfDay:
 		return o.Format(asText)
 	}

@@ -70,7 +70,7 @@ func TestWarehousesRefuseByName(t *testing.T) {
 	}{
 		"ClickHouse": {clickhouseEngine, dq.Suite{Query: "SELECT 1", Session: []string{"SET DEFAULT ROLE NONE TO me"}}, "a default role"},
 		"Trino":      {trinoEngine, dq.Suite{Query: "SELECT ${big} AS n", Params: map[string]any{"big": 1e40}}, "more than 38 digits"},
-		"Spark":      {sparkEngine, dq.Suite{Table: "`a$${b}`"}, "a name that holds ${"},
+		"Spark":      {sparkEngine, dq.Suite{Table: "`a$${b}`"}, "a name that contains ${"},
 		"Hive":       {hiveEngine, dq.Suite{Query: "SELECT ${start_tz} AS t"}, "a time with a zone"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -15,8 +15,8 @@ import (
 	"github.com/assay/assay/dq"
 )
 
-// database stands in for a server. All its tables have the engine's columns, and it returns only the
-// rows that a test has queued. It is also the dialect, which is how it learns each statement's purpose.
+// database is a fake server. All its tables have the engine's columns, and it returns only the rows
+// that a test has queued. It also wraps the dialect, so that it learns each statement's purpose.
 type database struct {
 	dialect.Dialect
 	types map[string]Type
@@ -29,7 +29,7 @@ type database struct {
 	planned  []string // the statements that read rows, as they were before Prepare
 }
 
-// answer is the rows for the next statement that has the purpose.
+// answer holds the rows for the next statement that has the given purpose.
 type answer struct {
 	purpose dialect.Purpose
 	rows    [][]driver.Value
@@ -97,7 +97,7 @@ func (d *database) describe(statement string) *rows {
 	return &rows{names: names, types: d.types}
 }
 
-// typeNames answers dialect.OpTypeName for each column whose type the dialect doubts.
+// typeNames answers dialect.OpTypeName for each column for which the dialect supports that operation.
 func (d *database) typeNames(columns []string) (row []driver.Value) {
 	for _, name := range columns {
 		t := d.types[name]

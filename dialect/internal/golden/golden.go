@@ -1,5 +1,5 @@
-// Package golden pins the SQL that each dialect writes, without a server. It goes through the public API
-// alone, and compares the statements with the files in the dialect's testdata.
+// Package golden checks the SQL that each dialect writes, without a server. It uses only the public API,
+// and compares the statements with the files in the dialect's testdata.
 //
 // After an intended change, rewrite the files and read their diff:
 //
@@ -27,10 +27,10 @@ var update = flag.Bool("update", false, "rewrite the golden SQL files")
 // Engine is a dialect, with the types that its engine reports for the columns of the test table.
 type Engine struct {
 	Dialect dialect.Dialect
-	Dir     string // of the files; "testdata" if empty
+	Dir     string // the folder of the files; "testdata" if empty
 
-	// Types has a type for id, amount, ratio, paid, name, code, day and clock. It also has those of
-	// instant, single, enum, uuid, ipv6, json, time_of_day and duration that the engine can store.
+	// Types has a type for each of the columns id, amount, ratio, paid, name, code, day and clock. It also
+	// has one for instant, single, enum, uuid, ipv6, json, time_of_day and duration, if the engine can store it.
 	Types map[string]Type
 }
 
@@ -41,7 +41,7 @@ type Type struct {
 	Asked            string // the engine's answer to dialect.OpDescribe or dialect.OpTypeName, if it has one
 }
 
-// Run compares each file with the SQL that is written today, or rewrites it if -update is set.
+// Run compares each file with the SQL that the dialect writes, or rewrites the file if -update is set.
 func Run(t *testing.T, e Engine) {
 	t.Helper()
 	for name, write := range map[string]func(*script){
@@ -72,7 +72,7 @@ func check(t *testing.T, path, got string) {
 	assert.Equal(t, string(want), got, "%s differs; if the change is intended, run the test with -update", path)
 }
 
-// script is the text of one file as it is written.
+// script collects the text of one file.
 type script struct {
 	Engine
 	t    *testing.T
@@ -84,7 +84,8 @@ func (s *script) heading(title string) { fmt.Fprintf(&s.text, "\n-- %s\n", title
 func (s *script) comment(text string) { fmt.Fprintf(&s.text, "--   %s\n", text) }
 
 var (
-	clause    = regexp.MustCompile(` (FROM (?:\(SELECT|\W(?:orders|archive))|LEFT JOIN |UNION ALL |GROUP BY |SETTINGS )`)
+	clause = regexp.MustCompile(
+		` (FROM (?:\(SELECT|\W(?:orders|archive))|LEFT JOIN |UNION ALL |GROUP BY |SETTINGS )`)
 	afterFrom = regexp.MustCompile(`(orders\W|archive\W|\) assay_\w+) (WHERE|ORDER BY) `)
 	columnEnd = regexp.MustCompile(`( AS \w*assay\w+,) `)
 )

@@ -81,8 +81,8 @@ func (s *script) compare() {
 	}
 }
 
-// checksums has two databases of 128 rows disagree on the last of three ranges, which alone is then read.
-// An engine without checksums reads every row.
+// checksums compares two databases of 128 rows that differ in the last of three ranges. Only that range
+// is then read. An engine without checksums reads every row.
 func (s *script) checksums() {
 	compare := func(title string, rule rules.Rule, width int64, survey ...driver.Value) {
 		sums := func(last int64) answer {
@@ -105,7 +105,7 @@ func (s *script) checksums() {
 	compare("ranges of the hash of a text key", rules.SameRows(replica, "name"), 1, int64(128))
 }
 
-// present gives those of the columns that the engine can store.
+// present returns the columns that the engine can store.
 func (s *script) present(columns ...string) []string {
 	return slices.DeleteFunc(columns, func(column string) bool { return !s.has(column) })
 }

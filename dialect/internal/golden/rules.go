@@ -134,19 +134,21 @@ func (s *script) scope() {
 	suite = orders(count)
 	suite.Table = `Sales."Order lines"`
 	s.explain("a table in a schema", suite)
-	suite.Name, suite.Table, suite.Query = "paid", "", "SELECT * FROM orders WHERE paid"
+	suite.Name = "paid"
+	suite.Table, suite.Query = "", "SELECT * FROM orders WHERE paid"
 	s.explain("a query in place of a table", suite)
 
 	for _, column := range []string{"day", "clock", "instant"} {
 		if s.has(column) {
 			suite = orders(count)
-			suite.TimeColumn, suite.Timezone = column, "Asia/Tokyo"
+			suite.TimeColumn = column
+			suite.Timezone = "Asia/Tokyo"
 			s.explain("the time column "+column+", in Tokyo", suite)
 		}
 	}
 }
 
-// types has, for each type that needs SQL of its own, a test of its values and a grouping by it.
+// types adds a test of values and a grouping, for each type that needs SQL of its own.
 func (s *script) types() {
 	for _, rule := range []rules.RowRule{
 		rules.In("paid", true),

@@ -12,7 +12,7 @@ import (
 
 const timeLimit = 5 * time.Second
 
-// prepare shows what the dialect adds to a statement. The files of rules leave that out.
+// prepare shows what the dialect adds to a statement. The files for rules omit that.
 func (s *script) prepare() {
 	add := func(title string, statement dialect.Statement) {
 		s.heading(title)
