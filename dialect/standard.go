@@ -25,9 +25,11 @@ func (Standard) TypeOf(c Column) Type {
 		t.Kind, t.Precision, t.Scale = Decimal, c.Precision, c.Scale
 		_, _ = fmt.Sscanf(parameters, "%d,%d", &t.Precision, &t.Scale) // absent if the driver reported them in c
 	case "REAL":
-		t.Kind, t.Precision, t.NaN, t.Infinite = Float, 24, true, true
+		t.Kind, t.Precision = Float, 24
+		t.NaN, t.Infinite = true, true
 	case "FLOAT", "DOUBLE", "DOUBLE PRECISION":
-		t.Kind, t.Precision, t.NaN, t.Infinite = Float, 53, true, true
+		t.Kind, t.Precision = Float, 53
+		t.NaN, t.Infinite = true, true
 	case "BOOLEAN":
 		t.Kind = Boolean
 	case "DATE":

@@ -66,7 +66,7 @@ func TestAPassOnNothingSaysSo(t *testing.T) {
 	runner, _ := shopRunner(t)
 	spread := rules.Stddev("amount").Where("id = 3").Expect(expect.Above(0))
 	for note, rule := range map[string]rules.Rule{
-		"every row was skipped for a NULL, so nothing was checked":                      rules.Matches("email", rules.Email).Where("email is null"),
+		"every row was skipped because of a NULL, so nothing was checked":               rules.Matches("email", rules.Email).Where("email is null"),
 		"there are no rows in the rule's scope":                                         rules.Unique("id").Where("id > 99"),
 		"passed without data, as allowed: value is undefined: there are too few values": spread.AllowNoData(),
 		"there is no 1d baseline for value yet":                                         rules.RowCount().Expect(reading("change(value, 1d) within 1%")),
@@ -108,7 +108,7 @@ func TestASampleIsDeclaredAndIgnoredByWhatItWouldFalsify(t *testing.T) {
 	suite.Rules = []rules.Rule{rules.NotNull("email")}
 	sampled := measured(t, runner, suite).Results[0]
 	assert.Equal(t, dq.StatusNoData, sampled.Status)
-	assert.Equal(t, "the sample drew no rows", sampled.Message)
+	assert.Equal(t, "the sample has no rows", sampled.Message)
 	assert.Equal(t, suite.Sample, sampled.Sample)
 	assert.Equal(t, []string{"measured on a sample of 0.000000000001% of the rows"}, sampled.Notes)
 }

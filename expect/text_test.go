@@ -50,7 +50,7 @@ func TestMistakesNameTheirCause(t *testing.T) {
 		"value between 1 and 2h":      "cannot be compared",
 		"value within -1":             "not negative",
 		"chnage(value, 7d) > 0":       `did you mean "change"`,
-		"change(value, 2mo) > 0":      "no baseline",
+		"change(value, 2mo) > 0":      "not a baseline",
 		"change(value, 0d) > 0":       "at least 1",
 		"value > 1,000":               `found ","`,
 		"value > 2026-02-30":          "not a number",

@@ -63,9 +63,11 @@ func (clickhouse) TypeOf(c dialect.Column) dialect.Type {
 		t.Kind = dialect.Decimal
 		_, _ = fmt.Sscanf(parameters, "%d, %d", &t.Precision, &t.Scale) // the server always gives both
 	case "FLOAT32", "BFLOAT16":
-		t.Kind, t.Precision, t.NaN, t.Infinite = dialect.Float, 24, true, true
+		t.Kind, t.Precision = dialect.Float, 24
+		t.NaN, t.Infinite = true, true
 	case "FLOAT64":
-		t.Kind, t.Precision, t.NaN, t.Infinite = dialect.Float, 53, true, true
+		t.Kind, t.Precision = dialect.Float, 53
+		t.NaN, t.Infinite = true, true
 	case "BOOL":
 		t.Kind = dialect.Boolean
 	case "DATE", "DATE32":

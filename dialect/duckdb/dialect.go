@@ -58,7 +58,8 @@ func (d duckdb) TypeOf(c dialect.Column) dialect.Type {
 	case "UHUGEINT":
 		t.Kind, t.Precision = dialect.Integer, unsignedHugeDigits
 	case "FLOAT":
-		t.Kind, t.Precision, t.NaN, t.Infinite = dialect.Float, 24, true, true
+		t.Kind, t.Precision = dialect.Float, 24
+		t.NaN, t.Infinite = true, true
 	case "TIMESTAMP_S", "TIMESTAMP_MS":
 		t.Kind, t.Precision = dialect.Timestamp, 6
 	case "TIMESTAMP_NS":

@@ -21,16 +21,19 @@ func (p postgres) TypeOf(c dialect.Column) dialect.Type {
 	case "INT2", "INT4", "INT8", "OID":
 		t.Kind = dialect.Integer
 	case "NUMERIC":
-		t.Kind, t.NaN, t.Infinite = dialect.Decimal, true, true
+		t.Kind = dialect.Decimal
+		t.NaN, t.Infinite = true, true
 		if c.Precision <= 1000 && c.Scale <= c.Precision { // otherwise it has no precision, or a negative scale
 			t.Precision, t.Scale = c.Precision, c.Scale
 		}
 	case "MONEY", moneyID:
 		t.Kind, t.Name = dialect.Decimal, "MONEY"
 	case "FLOAT4":
-		t.Kind, t.Precision, t.NaN, t.Infinite = dialect.Float, 24, true, true
+		t.Kind, t.Precision = dialect.Float, 24
+		t.NaN, t.Infinite = true, true
 	case "FLOAT8":
-		t.Kind, t.Precision, t.NaN, t.Infinite = dialect.Float, 53, true, true
+		t.Kind, t.Precision = dialect.Float, 53
+		t.NaN, t.Infinite = true, true
 	case "BOOL":
 		t.Kind = dialect.Boolean
 	case "TIMESTAMPTZ":

@@ -1,4 +1,4 @@
-// Package canonical reads the values that have several spellings, so that they can be compared in Go.
+// Package canonical normalizes values that can be written in several ways, so that they can be compared in Go.
 package canonical
 
 import (
@@ -21,7 +21,7 @@ func UUID(b []byte) string {
 	return string(written)
 }
 
-// Lower puts the ASCII letters of text in lower case, and leaves every other byte as it is.
+// Lower converts the ASCII letters of text to lower case, and leaves every other byte unchanged.
 func Lower(text string) string {
 	first := strings.IndexFunc(text, func(r rune) bool { return 'A' <= r && r <= 'Z' })
 	if first < 0 {
@@ -36,8 +36,8 @@ func Lower(text string) string {
 	return string(lower)
 }
 
-// JSON gives text that is equal for equal documents: the keys are sorted, the last of a repeated key
-// counts, and numbers are exact. Text that cannot be decoded without loss is returned as it is.
+// JSON returns text that is equal for equal documents. Keys are sorted, the last value of a repeated key
+// is used, and numbers are exact. Text that cannot be decoded without loss is returned unchanged.
 func JSON(text string) string {
 	if !json.Valid([]byte(text)) {
 		return text

@@ -178,7 +178,7 @@ func TestSessionStatementsNeverLeak(t *testing.T) {
 		if g.setGlobal != "" {
 			suite.Session = []string{g.setGlobal}
 			_, err := runner.Run(t.Context(), suite)
-			assert.ErrorContains(t, err, "beyond one connection")
+			assert.ErrorContains(t, err, "more than one connection")
 		}
 	})
 }

@@ -5,10 +5,10 @@ import (
 	"math/big"
 )
 
-// Mean is a weighted mean that adds up exactly, so that rules which all score 100 have a mean of 100.
+// Mean is a weighted mean that is computed exactly, so that rules which all score 100 have a mean of 100.
 type Mean struct{ sum, weight big.Rat }
 
-// Add counts a value. It passes over one that is not finite, or whose weight is not.
+// Add adds a value to the mean. It skips the value if the value or its weight is not finite.
 func (m *Mean) Add(value, weight float64) {
 	if v, w := new(big.Rat).SetFloat64(value), new(big.Rat).SetFloat64(weight); v != nil && w != nil {
 		m.sum.Add(&m.sum, v.Mul(v, w))
@@ -16,7 +16,7 @@ func (m *Mean) Add(value, weight float64) {
 	}
 }
 
-// Value is the mean, or NaN if nothing has any weight.
+// Value returns the mean, or NaN if the total weight is 0.
 func (m *Mean) Value() float64 {
 	if m.weight.Sign() == 0 {
 		return math.NaN()

@@ -28,7 +28,7 @@ func wander(size float64) shape {
 	}
 }
 
-// bursts has spikes that fade over some days, as attention does.
+// bursts has spikes that fade over several days, like page views after a news story.
 func bursts() shape {
 	var excess float64
 	return func(r *rand.Rand, i int) float64 {
@@ -42,7 +42,7 @@ func TestSyntheticSeries(t *testing.T) {
 	cases := []struct {
 		name         string
 		hourly, rate bool
-		// Percentages: the most false alarms, and the fewest halved values caught.
+		// Percentages: the maximum of false alarms, and the minimum of halved values that are caught.
 		alarms, halved float64
 		value          shape
 	}{
@@ -81,7 +81,8 @@ func TestSyntheticSeries(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			in, n, seeds := Input{Step: day, Rate: c.rate}, 250, uint64(5)
 			if c.hourly {
-				in.Step, n, seeds = time.Hour, 50*24, 1
+				in.Step = time.Hour
+				n, seeds = 50*24, 1
 			}
 			var mean score
 			for seed := range seeds {

@@ -13,8 +13,8 @@ const (
 	minSamples = 8
 )
 
-// rhythm is a pattern that repeats every length periods. A slot is one position
-// in it, such as Mondays, and the period to forecast is always in slot 0.
+// rhythm is a seasonal pattern that repeats every length periods. A slot is one position in it, such as
+// Mondays. The period to forecast is always in slot 0, which is called the target slot.
 type rhythm struct {
 	name   string
 	length int
@@ -28,7 +28,7 @@ func longest(rhythms []rhythm) int {
 	return rhythms[len(rhythms)-1].length
 }
 
-// calendar is what follows from the length of a period.
+// calendar holds the settings that depend on the length of a period.
 type calendar struct {
 	step    time.Duration
 	window  int      // periods to look back
@@ -41,14 +41,16 @@ func calendarFor(step time.Duration) calendar {
 	c := calendar{step: step}
 	switch {
 	case step == month:
-		c.window, c.rhythms = 60, []rhythm{{"yearly", 12}}
+		c.window = 60
+		c.rhythms = []rhythm{{"yearly", 12}}
 	case step > day:
 		c.window = 52
 	case step == day:
-		c.window, c.minAge, c.rhythms = 84, 21, []rhythm{{"weekly", 7}}
+		c.window, c.minAge = 84, 21
+		c.rhythms = []rhythm{{"weekly", 7}}
 	default:
 		c.window, c.minAge = periods(6*week), periods(3*day)
-		// The finest series look less far back, to bound the points read.
+		// Series with the shortest periods look less far back, to limit the number of points that are read.
 		if step < 5*time.Minute {
 			c.window = periods(week)
 		} else if step < time.Hour {
@@ -64,8 +66,8 @@ func calendarFor(step time.Duration) calendar {
 	return c
 }
 
-// place turns the usable points into samples. Of a wall time that daylight
-// saving repeats, it keeps the first.
+// place converts the usable points to samples. If daylight saving repeats a wall time, it keeps the
+// first point with that time.
 func (c calendar) place(points []Point, at time.Time) series {
 	past := make(series, 0, min(len(points), c.window))
 	previous := c.window + 1
@@ -81,7 +83,7 @@ func (c calendar) place(points []Point, at time.Time) series {
 }
 
 // periodsBetween counts by the wall clock, so that 09:00 is a whole number of
-// days after 09:00 whatever daylight saving did in between.
+// days after 09:00 even if daylight saving started or ended in between.
 func (c calendar) periodsBetween(from, to time.Time) int {
 	if c.step == month {
 		return 12*(to.Year()-from.Year()) + int(to.Month()-from.Month())

@@ -6,16 +6,16 @@ import (
 )
 
 const (
-	// shiftRun is how many surprises in a row, all to one side, make a new level.
+	// shiftRun is the number of consecutive large errors with the same sign that start a new level.
 	shiftRun = 3
-	// recent is how many of the latest samples show the present noise and trend.
+	// recent is the number of latest samples that are used to estimate the current noise and trend.
 	recent = 28
 )
 
-// pace is how a model follows a series.
+// pace holds the smoothing parameters, which set how quickly a model follows a series.
 type pace struct {
-	gain   float64 // share of each error that moves the level for good
-	linger float64 // share of a departure from the level that is left a period later
+	gain   float64 // share of each error that moves the level permanently
+	linger float64 // share of a deviation from the level that remains one period later
 }
 
 // fit is a model of a scaled series as level, trend and rhythm.
@@ -24,9 +24,9 @@ type fit struct {
 	rhythm   rhythm  // of length 1 if there is none
 	slope    float64 // trend per period
 	expected float64
-	usual    float64 // what to expect if the last few samples were a passing episode
-	errors   series  // of the model's own one-step forecasts
-	loss     float64 // summed size of the errors, with outliers capped
+	usual    float64 // what to expect if the last few samples were a temporary change
+	errors   series  // the errors of the model's own one-step forecasts
+	loss     float64 // the sum of the absolute errors, with outliers capped
 	shift    sample  // the latest level shift: its age and size
 }
 
@@ -40,8 +40,8 @@ func bestFit(past series, rhythms []rhythm) fit {
 		flat[i].value += slope * float64(p.age)
 	}
 
-	// All candidates share one cap. It is taken from the series before any rhythm
-	// is removed, or ignoring the weekends would cost no more than a few outliers.
+	// All candidates share one cap. It is computed before any rhythm is removed. Otherwise
+	// a model that ignores the weekends would lose no more than it does for a few outliers.
 	limit := 3 * quantile(steps(flat), 0.9)
 	var best fit
 	for _, r := range slices.Insert(rhythms, 0, rhythm{length: 1}) {
@@ -51,7 +51,8 @@ func bestFit(past series, rhythms []rhythm) fit {
 			candidate := track(adjusted, p, surprise, limit)
 			if best.errors == nil || candidate.loss < best.loss {
 				best = candidate
-				best.rhythm, best.slope = r, slope
+				best.rhythm = r
+				best.slope = slope
 				best.expected += effect
 				best.usual = median(adjusted.last(3*shiftRun).values()) + effect
 			}
@@ -82,9 +83,9 @@ func trend(past series, lag int) float64 {
 	return median(changes) / float64(lag)
 }
 
-// removeRhythm returns the series without its rhythm, and the target slot's
-// effect. Each sample is adjusted by the other cycles alone: with its own value
-// among them, a short history would look more predictable than it is.
+// removeRhythm returns the series without its rhythm, and the effect of the target slot.
+// Each sample is adjusted using only the other cycles. If its own value were included,
+// a short history would look more predictable than it is.
 func removeRhythm(s series, r rhythm) (series, float64) {
 	if r.length == 1 {
 		return s, 0
@@ -93,7 +94,7 @@ func removeRhythm(s series, r rhythm) (series, float64) {
 	cycleOf := func(p sample) int { return (p.age - 1) / r.length }
 	cycles := cycleOf(s[0]) + 1
 
-	// Median polish: slot effects and cycle levels are each taken net of the other.
+	// Median polish: estimate slot effects and cycle levels in turn, each after subtracting the other.
 	var slots [][]float64
 	effects, levels := make([]float64, r.length), make([]float64, cycles)
 	for range 2 {
@@ -126,8 +127,8 @@ func groupMedians(medians []float64, s series, groupOf func(sample) int, valueOf
 	return groups
 }
 
-// medianWithout is the median of sorted less one of its values, or that value
-// if it is the only one.
+// medianWithout returns the median of sorted without the value own. If own is the only
+// value, it returns own.
 func medianWithout(sorted []float64, own float64) float64 {
 	others := len(sorted) - 1
 	if others == 0 {
@@ -143,14 +144,14 @@ func medianWithout(sorted []float64, own float64) float64 {
 	return (at((others-1)/2) + at(others/2)) / 2
 }
 
-// track follows the level by exponential smoothing. An error larger than
-// surprise counts as no larger, unless it is one of a run.
+// track follows the level by exponential smoothing. An error larger than surprise is capped
+// at surprise. After shiftRun such errors in a row, the level is reset to the new values.
 func track(s series, p pace, surprise, limit float64) fit {
 	f := fit{pace: p, errors: make(series, 0, len(s)-1)}
 	level := median(s[:min(len(s), 5)].values())
 	var (
-		excess       float64 // the part of the last departure that lingers
-		run          int     // surprises in a row
+		excess       float64 // the part of the last deviation that remains
+		run          int     // the number of consecutive large errors
 		before, side float64 // the level when the run began, and the run's sign
 	)
 	for i := 1; i < len(s); i++ {
@@ -162,7 +163,9 @@ func track(s series, p pace, surprise, limit float64) fit {
 		case run > 0 && (s[i].value-before)*side > surprise:
 			run++
 		case math.Abs(e) > surprise:
-			run, before, side = 1, level, math.Copysign(1, e)
+			run = 1
+			before = level
+			side = math.Copysign(1, e)
 		default:
 			run = 0
 		}
@@ -171,7 +174,9 @@ func track(s series, p pace, surprise, limit float64) fit {
 		excess = p.linger * (excess + (1-p.gain)*e)
 		if run == shiftRun {
 			level = median(s[i+1-shiftRun : i+1].values())
-			run, excess, f.shift = 0, 0, sample{s[i].age, level - before}
+			run = 0
+			excess = 0
+			f.shift = sample{s[i].age, level - before}
 		}
 	}
 	f.expected = level + excess

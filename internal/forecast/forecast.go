@@ -1,5 +1,5 @@
-// Package forecast learns from a metric's own past the band in which its next
-// value should fall. It is pure: the same input always gives the same band.
+// Package forecast predicts the range, or band, in which a metric's next value should be, from the
+// metric's past values. It is deterministic: the same input always gives the same band.
 package forecast
 
 import (
@@ -26,15 +26,15 @@ type Input struct {
 	Step time.Duration
 	// Sensitivity is "low", "medium" or "high". Anything else means "medium".
 	Sensitivity string
-	// Rate says that the metric is a fraction within [0, 1].
+	// Rate is true if the metric is a fraction within [0, 1].
 	Rate bool
 }
 
-// Band is the range of unremarkable values, ends included. Its numbers are
+// Band is the range of normal values, including both ends. Its numbers are
 // finite, and Lower <= Expected <= Upper.
 type Band struct {
 	Lower, Expected, Upper float64
-	// Reason is a short clause that tells a person what the band rests on.
+	// Reason is a short phrase that explains what the band is based on.
 	Reason string
 }
 
@@ -49,7 +49,7 @@ func Predict(in Input) (Band, bool) {
 		return Band{}, false
 	}
 
-	// A rate that hugs 1 behaves as its complement does near 0.
+	// A rate close to 1 behaves like its complement close to 0.
 	mirrored := in.Rate && median(past.values()) > 0.5
 	if mirrored {
 		for i := range past {
@@ -62,7 +62,7 @@ func Predict(in Input) (Band, bool) {
 		band.Lower, band.Expected, band.Upper = 1-band.Upper, 1-band.Expected, 1-band.Lower
 	}
 
-	// The slack keeps rounding, here or in the metric's own sum, from raising an alarm.
+	// The slack prevents a rounding error, here or in the metric's own sum, from raising an alarm.
 	const slack = 1e-12
 	band.Lower -= slack * math.Abs(band.Lower)
 	band.Upper += slack * math.Abs(band.Upper)

@@ -11,7 +11,7 @@ import (
 	_ "time/tzdata"
 )
 
-// after is the input for period n of a made-up series.
+// after returns the input for period n of a synthetic series.
 func after(n int, step time.Duration, value shape) Input {
 	return Input{Past: generate(1, n, step, value), At: monday.Add(time.Duration(n) * step), Step: step}
 }

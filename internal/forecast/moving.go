@@ -7,16 +7,16 @@ import (
 )
 
 const (
-	// deviations is the least half-width of a band, in standard deviations.
+	// deviations is the minimum half-width of a band, in standard deviations.
 	deviations = 3.0
-	// logDeviations replaces it on the logarithmic scale. There it decides only for
+	// logDeviations replaces deviations on the logarithmic scale. There it matters only for
 	// noisy series, in which a wider band would let a halved value pass.
 	logDeviations = 2.4
-	// material is the relative change below which an alarm is seldom wanted. Real
-	// series have rare moves, such as holidays, that their daily noise does not predict.
+	// material is the relative change below which an alarm is rarely wanted. Real series have
+	// rare changes, such as holidays, that their daily noise does not predict.
 	material = 0.25
-	// calm is the half-width, in standard deviations, beyond which a change counts
-	// although it is not material.
+	// calm is the half-width, in standard deviations, beyond which a change raises an alarm
+	// even if it is smaller than material.
 	calm = 12.0
 )
 
@@ -37,7 +37,7 @@ func (f forecaster) movingBand(past series) Band {
 	}
 	width := f.stretch * max(least*noise, min(tolerated, calm*noise))
 
-	// A return to the usual level after an episode is no cause for alarm.
+	// A return to the usual level after a temporary change must not raise an alarm.
 	return Band{
 		Lower:    sc.from(min(model.expected-width, model.usual-width/2)),
 		Expected: sc.from(model.expected),
@@ -46,13 +46,13 @@ func (f forecaster) movingBand(past series) Band {
 	}
 }
 
-// noise is the standard deviation to expect of the next error.
+// noise returns the expected standard deviation of the next error.
 func (f forecaster) noise(model fit) float64 {
 	errors := model.errors
 	noise := (deviation(errors) + deviation(errors.last(recent))) / 2
 
 	// Some slots, such as nights or weekends, are noisier than the rest. A slot
-	// has few errors, so it counts only when it stands clear of chance.
+	// has few errors, so its own noise is used only if it is too high to be due to chance.
 	if len(f.rhythms) > 0 {
 		if slot := errors.inTargetSlot(f.rhythms[0]); len(slot) >= 4 {
 			chance := 1 + 2/math.Sqrt(float64(len(slot)))
@@ -62,7 +62,7 @@ func (f forecaster) noise(model fit) float64 {
 		}
 	}
 
-	// Few errors give an unsure estimate, and the level drifts unseen during a gap.
+	// Few errors give an uncertain estimate, and the level can drift during a gap in the data.
 	unsure := 1 + 3/float64(len(errors))
 	gap := float64(errors[len(errors)-1].age - 1)
 	return noise * unsure * math.Sqrt(1+gap*model.gain*model.gain)

@@ -2,14 +2,14 @@ package forecast
 
 import "math"
 
-// scale is the axis on which a series' noise is about the same size at every level.
+// scale is a transformation after which the noise of a series is about the same size at every level.
 type scale struct {
 	kind scaleKind
 	lift float64 // added before a square root, to even out the noise of the smallest counts
-	unit float64 // the largest magnitude; dividing by it rules out overflow
+	unit float64 // the largest magnitude; dividing by it prevents overflow
 }
 
-// smallCount is the size up to which a count can well be 0 by chance.
+// smallCount is the size up to which a count can easily be 0 by chance.
 const smallCount = 5
 
 type scaleKind int
@@ -40,8 +40,8 @@ func (f forecaster) scaleFor(past series) scale {
 	}
 }
 
-// erratic reports whether positive values, rhythm aside, vary so much that a
-// zero among them is chance and not an outage.
+// erratic reports whether positive values vary so much, apart from their rhythm, that a
+// zero among them is due to chance and not to an outage.
 func (f forecaster) erratic(positive series) bool {
 	var changes []float64
 	positive.pairs(longest(positive.shown(f.rhythms)), func(earlier, later float64) {
@@ -50,8 +50,8 @@ func (f forecaster) erratic(positive series) bool {
 	return median(changes) > 0.35
 }
 
-// apply moves a series onto the scale. The logarithmic one is chosen only where
-// zeros are outages, and drops them.
+// apply transforms a series to the scale. The logarithmic scale is chosen only if zeros
+// are outages, so it drops them.
 func (sc scale) apply(past series) series {
 	scaled := make(series, 0, len(past))
 	for _, p := range past {

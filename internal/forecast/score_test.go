@@ -12,7 +12,7 @@ import (
 
 var faults = [...]float64{0, 0.5, 0.7, 2}
 
-// score is percentages of the periods judged.
+// score holds percentages of the periods that were judged.
 type score struct {
 	falseAlarms float64
 	caught      [len(faults)]float64
@@ -38,7 +38,8 @@ func replay(t *testing.T, points []Point, in Input) score {
 	var total score
 	skip := int(30 * day / in.Step)
 	for i := skip; i < len(points); i++ {
-		in.Past, in.At = points[max(0, i-Window(in.Step)):i], points[i].Time
+		in.Past = points[max(0, i-Window(in.Step)):i]
+		in.At = points[i].Time
 		band, ok := Predict(in)
 		if !ok {
 			t.Fatalf("no band for %v", in.At)
@@ -103,10 +104,12 @@ func readSeries(t *testing.T, path string) ([]Point, time.Duration) {
 	}
 	points := make([]Point, len(rows)-1)
 	for i, row := range rows[1:] {
-		if points[i].Time, err = time.Parse(layout, row[0]); err != nil {
+		points[i].Time, err = time.Parse(layout, row[0])
+		if err != nil {
 			t.Fatal(err)
 		}
-		if points[i].Value, err = strconv.ParseFloat(row[1], 64); err != nil {
+		points[i].Value, err = strconv.ParseFloat(row[1], 64)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -11,7 +11,7 @@ type sample struct {
 	value float64
 }
 
-// series is samples of distinct ages, oldest first.
+// series holds samples of distinct ages, oldest first.
 type series []sample
 
 func (s series) values() []float64 {
@@ -86,8 +86,8 @@ func quantile(values []float64, q float64) float64 {
 func median(values []float64) float64 { return quantile(values, 0.5) }
 
 // deviation estimates the standard deviation of errors around 0 from their
-// median size, which ignores outliers. The ties of small counts can make that 0,
-// so a share of the upper quartile is its floor.
+// median size, which ignores outliers. Small counts have many ties, which can make the
+// median 0, so the result is at least a share of the upper quartile.
 func deviation(errors series) float64 {
 	sizes := errors.values()
 	for i, e := range sizes {

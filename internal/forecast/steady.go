@@ -8,8 +8,8 @@ import (
 // steadyShare is the share of repeats above which a series has no everyday noise to measure.
 const steadyShare = 0.6
 
-// lately returns the samples that show what kind of series this is now. They are
-// many, so that an outage is not soon taken for a series at rest.
+// lately returns the samples that show what kind of series this is now. It returns many,
+// so that a short outage is not mistaken for a series that is usually zero.
 func (c calendar) lately(s series) series { return s.last(c.window / 3) }
 
 // steady reports whether the series mostly holds one value.
@@ -24,7 +24,7 @@ func (c calendar) steady(s series) bool {
 	return float64(repeats) >= steadyShare*float64(len(s)-1) || s.zeroShare() >= steadyShare
 }
 
-// sinceStart drops the flat stretch before a metric came to life.
+// sinceStart drops the constant values from before a metric started to vary.
 func (c calendar) sinceStart(s series) series {
 	flat := 1
 	for flat < len(s) && s[flat].value == s[0].value {
@@ -37,7 +37,7 @@ func (c calendar) sinceStart(s series) series {
 }
 
 // likeTarget handles a series that is zero on a schedule, such as a shop closed
-// on Sundays. Open and closed slots say nothing of each other, so it keeps only
+// on Sundays. Open slots do not predict closed ones, or the reverse, so it keeps only
 // the kind that is being forecast.
 func (f forecaster) likeTarget(past series) series {
 	share := past.zeroShare()
@@ -45,7 +45,8 @@ func (f forecaster) likeTarget(past series) series {
 		return past
 	}
 	// A schedule must explain half of the variance in which periods are zero.
-	kept, least := past, share*(1-share)/2
+	kept := past
+	least := share * (1 - share) / 2
 	for _, r := range past.shown(f.rhythms) {
 		zeros, all := make([]float64, r.length), make([]float64, r.length)
 		for _, p := range past {
@@ -90,14 +91,15 @@ func (f forecaster) repeatingSlot(past series) (series, bool) {
 	least := min(changeShare(1)/2, 1-steadyShare)
 	for _, r := range past.shown(f.rhythms) {
 		if share := changeShare(r.length); share < least {
-			slot, least = past.inTargetSlot(r), share/2
+			slot = past.inTargetSlot(r)
+			least = share / 2
 		}
 	}
 	return slot, slot != nil && f.steady(slot)
 }
 
 // steadyBand is the band of a series that mostly holds one value. Its width
-// comes from the departures from that value, if there were enough to be a habit.
+// comes from the departures from that value, if there were enough of them to be normal.
 func (f forecaster) steadyBand(past series) Band {
 	const habit = 3
 	level, departures := heldLevel(past, f.lately(past).zeroShare() >= steadyShare)
@@ -110,7 +112,7 @@ func (f forecaster) steadyBand(past series) Band {
 			width = max(width, 1.5*quantile(departures, 0.9))
 		}
 	}
-	// A few outages must not teach that losing most of the value is normal.
+	// A few outages must not make it look normal to lose most of the value.
 	if level != 0 && 5*len(departures) < len(past) {
 		width = min(width, material*math.Abs(level))
 	}
@@ -126,8 +128,8 @@ func (f forecaster) steadyBand(past series) Band {
 }
 
 // heldLevel returns the value that the series holds now, and the size of each
-// departure from the value that it held at the time. A resting series
-// holds 0 however long it is away.
+// departure from the value that it held at the time. If resting is true, the level is
+// always 0, however long the series has other values.
 func heldLevel(past series, resting bool) (level float64, departures []float64) {
 	if !resting {
 		level = median(past[:min(len(past), 5)].values())
@@ -142,7 +144,7 @@ func heldLevel(past series, resting bool) (level float64, departures []float64) 
 		if p.value == level {
 			continue
 		}
-		// A value that is held on to is one departure, however long it stays.
+		// A repeated value counts as one departure, however long it lasts.
 		if run == 1 || resting {
 			departures = append(departures, min(math.Abs(p.value-level), math.MaxFloat64))
 		}

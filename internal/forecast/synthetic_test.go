@@ -6,10 +6,10 @@ import (
 	"time"
 )
 
-// monday is where every made-up series starts.
+// monday is the start of every synthetic series.
 var monday = time.Date(2025, 1, 6, 0, 0, 0, 0, time.UTC)
 
-// shape gives the value of period i, or NaN for a gap.
+// shape returns the value of period i, or NaN for a gap.
 type shape func(r *rand.Rand, i int) float64
 
 func generate(seed uint64, n int, step time.Duration, value shape) []Point {

@@ -1,4 +1,4 @@
-// Package nearest suggests what a misspelt name was meant to be.
+// Package nearest suggests corrections for a misspelled name.
 package nearest
 
 import (
@@ -14,7 +14,7 @@ const (
 	maxCompared  = 100 // characters of a name
 )
 
-// Hint names the candidates nearest to name or, when none is near, lists the first few.
+// Hint suggests the candidates that are most similar to name. If none is similar, it lists the first few.
 func Hint[S ~string](name S, candidates []S) string {
 	if len(candidates) == 0 {
 		return "there are none to choose from"
@@ -24,7 +24,8 @@ func Hint[S ~string](name S, candidates []S) string {
 	for _, c := range candidates {
 		switch d := distance(fold(string(name)), fold(string(c))); {
 		case d < best:
-			best, near = d, []S{c}
+			best = d
+			near = []S{c}
 		case d == best && !slices.Contains(near, c):
 			near = append(near, c)
 		}
@@ -33,12 +34,13 @@ func Hint[S ~string](name S, candidates []S) string {
 		return "did you mean " + quoted(near[:min(len(near), maxSuggested)], " or ") + "?"
 	}
 	if len(candidates) > maxListed {
-		return "use one of " + quoted(candidates[:maxListed], ", ") + " and " + strconv.Itoa(len(candidates)-maxListed) + " more"
+		more := strconv.Itoa(len(candidates) - maxListed)
+		return "use one of " + quoted(candidates[:maxListed], ", ") + " and " + more + " more"
 	}
 	return "use one of " + quoted(candidates, ", ")
 }
 
-// Near reports whether one name looks like a slip of the pen for the other.
+// Near reports whether one name looks like a typo for the other.
 func Near(a, b string) bool {
 	x, y := fold(a), fold(b)
 	return distance(x, y) <= min(len(x), len(y), 6)*2/5
@@ -71,13 +73,15 @@ func distance(a, b []rune) int {
 			if a[i] != b[j] {
 				replace++
 			}
-			diagonal, row[j+1] = row[j+1], min(replace, row[j]+1, row[j+1]+1)
+			above := row[j+1]
+			row[j+1] = min(replace, row[j]+1, above+1)
+			diagonal = above
 		}
 	}
 	return row[len(b)]
 }
 
-// OneOf refuses a setting that is neither empty nor one of the choices.
+// OneOf returns an error for a setting that is neither empty nor one of the choices.
 func OneOf[S ~string](what string, value S, choices ...S) error {
 	if value == "" || slices.Contains(choices, value) {
 		return nil

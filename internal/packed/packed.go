@@ -1,5 +1,5 @@
-// Package packed holds decimals in a few bytes each, where millions of them must stay in memory.
-// The bytes are never stored.
+// Package packed encodes decimals in a few bytes each, so that millions of them fit in memory.
+// The encoding is not a stored format.
 package packed
 
 import (
@@ -9,7 +9,7 @@ import (
 	"github.com/shopspring/decimal"
 )
 
-// Append adds a label, which stands for what the value is of, and the value with every digit.
+// Append adds a label and a value to data. The label identifies the value, which keeps every digit.
 func Append(data []byte, label int, value decimal.Decimal) []byte {
 	coefficient := value.Coefficient()
 	digits := coefficient.Bytes()
@@ -27,7 +27,7 @@ type Entry struct {
 	digits   []byte
 }
 
-// Next reads the entry at the start of data, and gives what follows it.
+// Next reads the entry at the start of data, and returns it with the rest of data.
 func Next(data []byte) (entry Entry, rest []byte) {
 	label, n := binary.Uvarint(data)
 	data = data[n:]
@@ -39,7 +39,7 @@ func Next(data []byte) (entry Entry, rest []byte) {
 	return Entry{int(label), int32(exponent), signedSize < 0, data[:size]}, data[size:]
 }
 
-// Value gives the entry's decimal.
+// Value returns the entry's decimal.
 func (e Entry) Value() decimal.Decimal {
 	var coefficient big.Int
 	coefficient.SetBytes(e.digits)
@@ -49,13 +49,13 @@ func (e Entry) Value() decimal.Decimal {
 	return decimal.NewFromBigInt(&coefficient, e.exponent)
 }
 
-// Labels numbers distinct values from 0. The zero value is ready to use.
+// Labels assigns numbers to distinct values, starting at 0. The zero value is ready to use.
 type Labels[T comparable] struct {
 	values  []T
 	numbers map[T]int
 }
 
-// Number gives the number of a value, which it adds if it is new.
+// Number returns the number of a value. It adds the value if it is new.
 func (l *Labels[T]) Number(value T) int {
 	number, known := l.numbers[value]
 	if known {
@@ -69,5 +69,5 @@ func (l *Labels[T]) Number(value T) int {
 	return len(l.values) - 1
 }
 
-// Values lists the values by their numbers. Later additions leave the list as it is.
+// Values lists the values by their numbers. Later additions do not change the returned list.
 func (l *Labels[T]) Values() []T { return l.values }

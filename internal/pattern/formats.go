@@ -20,7 +20,7 @@ const (
 // Format is a built-in format.
 type Format struct {
 	Name, Pattern string
-	CheckWeights  []int // if set, ISO 7064 MOD 11-2 weights: the weighted digits, X being 10, leave 1 over 11
+	CheckWeights  []int // optional ISO 7064 MOD 11-2 weights: the weighted sum, with X as 10, is 1 mod 11
 }
 
 // Formats lists the built-in formats.
@@ -45,7 +45,7 @@ func formats() []Format {
 	}
 }
 
-// FindFormat gives the built-in format of that name. If there is none it lists the names instead.
+// FindFormat returns the built-in format with the given name. If there is none, it returns the known names.
 func FindFormat(name string) (format Format, names []string) {
 	for _, f := range builtIn {
 		if f.Name == name {
@@ -65,11 +65,14 @@ func (f Format) ChecksOut(text string) bool {
 	return f.CheckWeights == nil || sum%11 == 1
 }
 
-// realDate matches the days that the calendar has. As a pattern it means the same on every engine,
-// which their date parsers do not.
+// realDate returns a pattern that matches only valid dates. A pattern means the same on every engine,
+// but the engines' date parsers differ.
 func realDate(year, leapYear, separator string) string {
 	s := regexp.QuoteMeta(separator)
-	monthAndDay := `((0[1-9]|1[0-2])` + s + `(0[1-9]|1\d|2[0-8])|(0[13-9]|1[0-2])` + s + `(29|30)|(0[13578]|1[02])` + s + `31)`
+	upTo28 := `(0[1-9]|1[0-2])` + s + `(0[1-9]|1\d|2[0-8])`
+	upTo30 := `(0[13-9]|1[0-2])` + s + `(29|30)`
+	day31 := `(0[13578]|1[02])` + s + `31`
+	monthAndDay := `(` + upTo28 + `|` + upTo30 + `|` + day31 + `)`
 	return `(` + year + s + monthAndDay + `|` + leapYear + s + `02` + s + `29)`
 }
 
@@ -81,12 +84,14 @@ func DateLayouts() []string {
 	}
 }
 
-// DatePattern matches a real date and time in any of the given DateLayouts.
+// DatePattern returns a pattern that matches a valid date and time in any of the given DateLayouts.
 func DatePattern(layouts []string) string {
+	const year = `([1-9]\d{3}|0[1-9]\d\d|00[1-9]\d|000[1-9])`
+	const leapYear = `(\d\d` + byFour + `|` + byFour + `00)`
 	alternatives := make([]string, len(layouts))
 	for i, layout := range layouts {
 		separator := strings.TrimSuffix(layout[4:5], "M")
-		alternatives[i] = realDate(`([1-9]\d{3}|0[1-9]\d\d|00[1-9]\d|000[1-9])`, `(\d\d`+byFour+`|`+byFour+`00)`, separator)
+		alternatives[i] = realDate(year, leapYear, separator)
 		if strings.HasSuffix(layout, "ss") {
 			alternatives[i] += ` ([01]\d|2[0-3]):[0-5]\d:[0-5]\d`
 		}

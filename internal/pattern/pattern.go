@@ -1,5 +1,5 @@
 // Package pattern compiles users' regular expressions, matches them in Go, and translates them so
-// that an engine gives Go's answer.
+// that an engine gives the same result as Go.
 package pattern
 
 import (
@@ -15,7 +15,7 @@ import (
 	"github.com/dlclark/regexp2/v2"
 )
 
-// DefaultTimeout bounds one match of a pattern that needs backtracking.
+// DefaultTimeout is the time limit for one match of a pattern that needs backtracking.
 const DefaultTimeout = time.Second
 
 // Pattern is a compiled regular expression. It is safe for concurrent use.
@@ -42,11 +42,18 @@ func Compile(source string, whole bool, timeout time.Duration) (*Pattern, error)
 	}
 	p := &Pattern{source: anchored(text)}
 	if err == nil {
-		if p.linear, err = regexp.Compile(p.source); err == nil {
+		p.linear, err = regexp.Compile(p.source)
+		if err == nil {
 			p.tree, err = syntax.Parse(p.source, syntax.Perl)
 		}
-	} else if _, err = regexp2.Compile(respell(source, true), regexp2.RE2); err == nil {
-		if p.fancy, err = regexp2.Compile(anchored(respell(source, true)), regexp2.RE2); err == nil {
+	} else {
+		backtracking := respell(source, true)
+		// Compile it without anchors first, because their group could hide unbalanced parentheses.
+		_, err = regexp2.Compile(backtracking, regexp2.RE2)
+		if err == nil {
+			p.fancy, err = regexp2.Compile(anchored(backtracking), regexp2.RE2)
+		}
+		if err == nil {
 			p.fancy.MatchTimeout = timeout
 		}
 	}
@@ -63,8 +70,9 @@ func needsBacktracking(err error) bool {
 	return ok && backtrackingSyntax.MatchString(parseErr.Expr)
 }
 
-var escapeOrClass = regexp.MustCompile(
-	`(?s)\\Q.*?(?:\\E|$)|\\u[dD][89abAB][[:xdigit:]]{2}\\u[[:xdigit:]]{4}|\\u[[:xdigit:]]{4}|\\.|\[:\^?\w+:\]|\[\^?\]?|\]`)
+var escapeOrClass = regexp.MustCompile(`(?s)\\Q.*?(?:\\E|$)` +
+	`|\\u[dD][89abAB][[:xdigit:]]{2}\\u[[:xdigit:]]{4}|\\u[[:xdigit:]]{4}|\\.` +
+	`|\[:\^?\w+:\]|\[\^?\]?|\]`)
 
 // respell rewrites the escapes that one of the two matchers lacks or reads differently.
 func respell(source string, backtracking bool) string {
@@ -80,7 +88,7 @@ func respell(source string, backtracking bool) string {
 				units = append(units, uint16(unit))
 			}
 			return fmt.Sprintf(`\x{%X}`, utf16.Decode(units)[0])
-		case s == `\b` && backtracking && !inClass: // regexp2's own knows all of Unicode's letters
+		case s == `\b` && backtracking && !inClass: // regexp2's \b treats all Unicode letters as word characters
 			return `(?:(?<=\w)(?!\w)|(?<!\w)(?=\w))`
 		case s == `\B` && backtracking && !inClass:
 			return `(?:(?<=\w)(?=\w)|(?<!\w)(?!\w))`
@@ -93,17 +101,18 @@ func respell(source string, backtracking bool) string {
 	})
 }
 
-// String gives the pattern in Go's syntax, with its anchors.
+// String returns the pattern in Go's syntax, with its anchors.
 func (p *Pattern) String() string { return p.source }
 
-// Match reports whether text matches. The only error is a match that ran out of time.
+// Match reports whether text matches. It returns an error only if the match timed out.
 func (p *Pattern) Match(text string) (bool, error) {
 	if p.linear != nil {
 		return p.linear.MatchString(text), nil
 	}
 	matched, err := p.fancy.MatchString(text)
 	if err != nil { // its message quotes the value, which may be personal data
-		return false, fmt.Errorf("matching one value passed the limit of %s; simplify the pattern", p.fancy.MatchTimeout)
+		return false, fmt.Errorf("matching one value exceeded the time limit of %s; simplify the pattern",
+			p.fancy.MatchTimeout)
 	}
 	return matched, nil
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// Shape lists the characters that may stand at each position, if the pattern matches just the values
-// that have a fixed number of printable ASCII characters. Otherwise it is nil.
+// Shape lists the characters that are allowed at each position, if the pattern matches only values that
+// have a fixed number of printable ASCII characters. Otherwise it returns nil.
 func (p *Pattern) Shape() []string {
 	if p.tree == nil || p.tree.Op != syntax.OpConcat {
 		return nil
@@ -26,7 +26,7 @@ func (p *Pattern) Shape() []string {
 
 const (
 	maxPositions = 64
-	maxRuns      = 8 // of different sets; past it a regular expression is as quick
+	maxRuns      = 8 // runs of different character sets; with more, a regular expression is just as fast
 )
 
 func positions(parts ...*syntax.Regexp) (all []string) {
@@ -44,7 +44,8 @@ func positions(parts ...*syntax.Regexp) (all []string) {
 				more = append(more, printable(r, r))
 			}
 		}
-		if all = append(all, more...); len(more) == 0 || slices.Contains(more, "") || len(all) > maxPositions {
+		all = append(all, more...)
+		if len(more) == 0 || slices.Contains(more, "") || len(all) > maxPositions {
 			return nil
 		}
 	}
@@ -55,7 +56,8 @@ func positions(parts ...*syntax.Regexp) (all []string) {
 	return all
 }
 
-// printable spells out pairs of first and last character, or gives "" if any is not printable ASCII.
+// printable lists the characters in ranges, which holds pairs of first and last character.
+// It returns "" if any of them is not printable ASCII.
 func printable(ranges ...rune) string {
 	var all []rune
 	for i := 0; i < len(ranges); i += 2 {

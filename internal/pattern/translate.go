@@ -9,7 +9,7 @@ import (
 	"unicode/utf16"
 )
 
-// Flavor is what an engine's regular expressions can say. It mirrors dialect.Regexp, which documents the fields.
+// Flavor describes an engine's regular expressions. It mirrors dialect.Regexp, which documents the fields.
 type Flavor struct {
 	Prefix            string
 	End               string
@@ -18,11 +18,11 @@ type Flavor struct {
 	ASCIIWordBoundary bool
 }
 
-// maxTranslatedBytes keeps clear of the size at which engines refuse a pattern as too complex.
+// maxTranslatedBytes is well below the size at which engines reject a pattern as too complex.
 const maxTranslatedBytes = 16 << 10
 
 // Translate writes p for an engine, or reports false if the engine could not match it as Go does.
-// Classes and case folding are spelt out as code points, so the engine's locale has no say.
+// Classes and case folding are written as code points, so the engine's locale has no effect.
 func (p *Pattern) Translate(flavor Flavor) (string, bool) {
 	if p.tree == nil || flavor.End == "" {
 		return "", false
@@ -150,7 +150,8 @@ func (t *translator) class(ranges []rune) {
 		ranges = gaps
 	}
 	for i := 0; i < len(ranges); i += 2 {
-		if t.char(ranges[i]); ranges[i+1] > ranges[i] {
+		t.char(ranges[i])
+		if ranges[i+1] > ranges[i] {
 			t.out.WriteByte('-')
 			t.char(ranges[i+1])
 		}

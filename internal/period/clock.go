@@ -20,7 +20,7 @@ func ParseClock(text string) (time.Duration, bool) {
 }
 
 // RepeatedUntil reports whether clocks show the time of t for the second time, because they were put back.
-// If so it gives the first clock time after that which does not come twice.
+// If so, it returns the first later clock time that does not occur twice.
 func RepeatedUntil(t time.Time) (wall time.Time, repeated bool) {
 	change, _ := t.ZoneBounds()
 	if change.IsZero() {
@@ -39,7 +39,7 @@ func InRepeatedTime(t time.Time) bool {
 	return change.After(t) && Wall(change).Before(Wall(t))
 }
 
-// WallFrom gives the earliest clock time that [Instant] reads as t or later. As the edge of a period,
+// WallFrom returns the earliest clock time that [Instant] reads as t or later. As the edge of a period,
 // it puts each time without a zone into exactly one period, although clocks repeat or skip an hour.
 func WallFrom(t time.Time) time.Time {
 	if wall, repeated := RepeatedUntil(t); repeated {

@@ -6,7 +6,7 @@ import "encoding/json"
 // It is part of the stored format, as is [ZoneNoteKey].
 const ZoneTopic = "zone"
 
-// ZoneNoteKey is the key of the note for one line of history.
+// ZoneNoteKey returns the key of the note for one suite, series and period length.
 func ZoneNoteKey(suite, series, length string) string {
 	key, _ := json.Marshal([]string{suite, series, length})
 	return string(key)

@@ -14,7 +14,7 @@ import (
 const (
 	day   = 24 * time.Hour
 	week  = 7 * day
-	month = 30 * day // stands for a calendar month
+	month = 30 * day // represents a calendar month
 )
 
 // Length is how long each period of a suite is. Periods shorter than a day start again at midnight.
@@ -41,10 +41,11 @@ func Parse(text string) (Length, error) {
 			return Length{step}, nil
 		}
 	}
-	return Length{}, fmt.Errorf("period %q is not known; use minutes or hours up to a day (5m, 1h), 1d, 1w or 1mo", text)
+	return Length{}, fmt.Errorf(
+		"period %q is not known; use minutes or hours up to a day (5m, 1h), 1d, 1w or 1mo", text)
 }
 
-// String gives the one spelling under which history is kept.
+// String returns the canonical form of the length, under which history is stored.
 func (l Length) String() string {
 	switch {
 	case l.step == month:
@@ -59,10 +60,10 @@ func (l Length) String() string {
 	return strconv.Itoa(int(l.step/time.Minute)) + "m"
 }
 
-// Step is the nominal length, a month being 30 days.
+// Step returns the nominal length. A month counts as 30 days.
 func (l Length) Step() time.Duration { return l.step }
 
-// slot gives the wall times at which the period showing t on the clock starts and ends.
+// slot returns the wall times at which the period that contains the wall time of t starts and ends.
 func (l Length) slot(t time.Time) (start, end time.Time) {
 	wall := Wall(t)
 	midnight := wall.Truncate(day)
@@ -78,7 +79,7 @@ func (l Length) slot(t time.Time) (start, end time.Time) {
 	return midnight.Add(offset), midnight.Add(min(offset+l.step, day))
 }
 
-// Floor gives the first instant of the period that holds t, in t's zone.
+// Floor returns the first instant of the period that contains t, in t's zone.
 func (l Length) Floor(t time.Time) time.Time {
 	wallStart, _ := l.slot(t)
 	start := t.Add(-Wall(t).Sub(wallStart))
@@ -94,7 +95,7 @@ func (l Length) Floor(t time.Time) time.Time {
 	return l.Floor(before)
 }
 
-// Next gives the first instant of the period after the one that holds t.
+// Next returns the first instant of the period after the one that contains t.
 func (l Length) Next(t time.Time) time.Time {
 	_, wallEnd := l.slot(t)
 	end := t.Add(wallEnd.Sub(Wall(t)))
@@ -108,7 +109,7 @@ func (l Length) Next(t time.Time) time.Time {
 	return l.Next(changes)
 }
 
-// Previous gives the first instant of the period before the one that holds t.
+// Previous returns the first instant of the period before the one that contains t.
 func (l Length) Previous(t time.Time) time.Time {
 	return l.Floor(l.Floor(t).Add(-time.Nanosecond))
 }
@@ -126,8 +127,8 @@ func (l Length) Add(start time.Time, n int) time.Time {
 	return start
 }
 
-// skipBack moves the start of a period back by up to n periods at once. It stops short of the last
-// change of the zone's offset, since only up to there do periods repeat evenly.
+// skipBack moves the start of a period back by up to n periods at once. It stops before it reaches the
+// last change of the zone's offset, because periods repeat evenly only after that change.
 func (l Length) skipBack(start time.Time, n int) (earlier time.Time, skipped int) {
 	if l.step == month {
 		return start, 0
@@ -144,7 +145,7 @@ func (l Length) skipBack(start time.Time, n int) (earlier time.Time, skipped int
 	return start.Add(-time.Duration(cycles) * cycle), cycles * periods
 }
 
-// Moved gives the instant that shows the same clock time as the period starting at start, on the
+// Moved returns the instant that shows the same clock time as the period starting at start, on the
 // date that move returns. It reports false when daylight saving skipped that time.
 func (l Length) Moved(start time.Time, move func(wall time.Time) time.Time) (time.Time, bool) {
 	wall, _ := l.slot(start)

@@ -13,7 +13,7 @@ import (
 type Variable struct {
 	Text   string
 	Form   Form // zero for an integer or text
-	IsText bool // it has a layout with more than digits
+	IsText bool // its layout produces more than digits
 }
 
 // VariableNames lists the time variables.
@@ -28,7 +28,7 @@ func VariableNames() []string {
 type Reference struct {
 	Name   string
 	Offset int    // in the variable's own unit, which for start and end is the period
-	Layout string // empty for the variable's own
+	Layout string // empty for the variable's default layout
 }
 
 var referenceText = regexp.MustCompile(`^(\w+)\s*(?:([+-])\s*(\d{1,6}))?(?:\s*:\s*(.+))?$`)
@@ -53,7 +53,7 @@ var (
 	}
 )
 
-// CheckLayout says what is wrong with the layout, if there is one.
+// CheckLayout returns an error if r has a layout that is not valid.
 func (r Reference) CheckLayout() error {
 	switch {
 	case r.Layout == "":
@@ -66,7 +66,7 @@ func (r Reference) CheckLayout() error {
 	return nil
 }
 
-// Variable gives the value of a reference such as "DATE-1" for the period starting at start.
+// Variable returns the value of a reference such as "DATE-1" for the period starting at start.
 func (l Length) Variable(start time.Time, reference string) (Variable, bool) {
 	r, ok := ParseReference(reference)
 	if !ok || r.CheckLayout() != nil {
@@ -83,9 +83,10 @@ func (l Length) Variable(start time.Time, reference string) (Variable, bool) {
 	return v, true
 }
 
-// timeOf gives the time that a variable is a part of.
+// timeOf returns the time from which a variable's value is formatted.
 func (l Length) timeOf(start time.Time, r Reference) time.Time {
-	wall, n := Wall(start), r.Offset
+	wall := Wall(start)
+	n := r.Offset
 	switch r.Name {
 	case "year":
 		return addMonths(wall, 12*n, wall.Day())
@@ -111,8 +112,8 @@ func (l Length) timeOf(start time.Time, r Reference) time.Time {
 	return wall.AddDate(0, 0, n)
 }
 
-// wallEdge gives the edge of a period as a clock time. An hour that comes twice is left to its first
-// periods, so that no row is checked in two.
+// wallEdge returns the edge of a period as a clock time. If an hour occurs twice, its rows belong to the
+// periods of the first occurrence, so that no row is checked twice.
 func wallEdge(t time.Time) time.Time {
 	if wall, repeated := RepeatedUntil(t); repeated {
 		return wall
@@ -120,13 +121,13 @@ func wallEdge(t time.Time) time.Time {
 	return t
 }
 
-// addMonths gives a day of the month n months after t, or that month's last if it is shorter.
+// addMonths returns the given day of the month n months after t, or the last day of that month if it is shorter.
 func addMonths(t time.Time, n, day int) time.Time {
 	first := t.AddDate(0, 0, 1-t.Day()).AddDate(0, n, 0)
 	return first.AddDate(0, 0, min(day, first.AddDate(0, 1, -1).Day())-1)
 }
 
-// ownValue writes a time as a variable does that has no layout.
+// ownValue formats a time in the default layout of the named variable.
 func ownValue(name string, t time.Time) Variable {
 	switch name {
 	case "DATE", "last_DATE":

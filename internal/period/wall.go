@@ -13,7 +13,7 @@ const (
 	WallLayout = "2006-01-02 15:04:05.999999999"
 )
 
-// Form is how much a written time says.
+// Form says which parts a written time has.
 type Form int
 
 // The forms of a written time.
@@ -23,14 +23,14 @@ const (
 	InstantForm                 // with an offset from UTC
 )
 
-// Wall gives the clock reading of t.
+// Wall returns the wall time of t.
 func Wall(t time.Time) time.Time {
 	_, offset := t.Zone()
 	return t.UTC().Add(time.Duration(offset) * time.Second)
 }
 
-// Instant gives the first moment at which clocks in zone show wall. For a time that daylight
-// saving skipped it gives the moment of the skip, and false.
+// Instant returns the first moment at which clocks in zone show wall. For a time that daylight
+// saving skipped, it returns the moment of the skip and false.
 func Instant(wall time.Time, zone *time.Location) (time.Time, bool) {
 	if zone == time.UTC {
 		return wall, true
@@ -48,7 +48,7 @@ func Instant(wall time.Time, zone *time.Location) (time.Time, bool) {
 }
 
 // ParseTime reads an ISO 8601 date or time, with a space or a T, and what time.Time.String prints.
-// Dates and zone-less times come back as wall times.
+// Dates and times without a zone are returned as wall times.
 func ParseTime(text string) (time.Time, Form, bool) {
 	const dateEnd, minuteEnd = len("2006-01-02"), len("2006-01-02 15:04")
 	if t, form, ok := parsePlain(text); ok {
@@ -62,7 +62,8 @@ func ParseTime(text string) (time.Time, Form, bool) {
 		return time.Time{}, 0, false
 	}
 	rest := strings.TrimLeft(text[minuteEnd:], ":.0123456789")
-	clock, layout := text[dateEnd+1:len(text)-len(rest)], WallLayout
+	clock := text[dateEnd+1 : len(text)-len(rest)]
+	layout := WallLayout
 	if len(clock) == len("15:04") {
 		layout = "2006-01-02 15:04"
 	}
@@ -79,8 +80,8 @@ func ParseTime(text string) (time.Time, Form, bool) {
 	return t, InstantForm, true
 }
 
-// parsePlain reads the commonest times, with seconds and perhaps an offset, by way of the one layout
-// that package time is quick with. SQLite calls it for every row.
+// parsePlain reads the most common times, which have seconds and an optional offset. It uses RFC3339,
+// which package time parses much faster than other layouts. SQLite calls it for every row.
 func parsePlain(text string) (t time.Time, form Form, ok bool) {
 	const dateEnd, secondEnd = len("2006-01-02"), len("2006-01-02 15:04:05")
 	if len(text) < secondEnd || (text[dateEnd] != ' ' && text[dateEnd] != 'T') || strings.Contains(text, ",") {
@@ -94,7 +95,7 @@ func parsePlain(text string) (t time.Time, form Form, ok bool) {
 	return t, form, err == nil
 }
 
-// ParseIn reads a time as ParseTime does, and yyyyMMdd too, placing one without an offset in zone.
+// ParseIn is like ParseTime, but also accepts yyyyMMdd. It reads a time without an offset in zone.
 func ParseIn(text string, zone *time.Location) (time.Time, error) {
 	text = strings.TrimSpace(text)
 	t, form, ok := ParseTime(text)

@@ -1,4 +1,4 @@
-// Package phrase makes the text of a note, or of a lack of data, from its cause.
+// Package phrase builds the text of a note, or of the explanation for missing data, from its cause.
 package phrase
 
 import (
@@ -19,28 +19,31 @@ var notes = map[reason.Code]string{
 	reason.NoDataAllowed: "passed without data, as allowed",
 	reason.NoRows:        "there are no rows in the rule's scope",
 	reason.Sampled:       "measured on a sample of ${sample} of the rows",
-	reason.AllSkipped:    "every row was skipped for a NULL, so nothing was checked",
-	reason.RowSecurity:   "row-level security applies to ${table}, so rows that this account cannot see were not checked",
-	reason.RepeatedClock: `the clocks were put back, so a time without a zone in ${"column} may stand for two moments; ` +
-		"it counts as the earlier one",
-	reason.FutureTime:  "the latest time, ${latest}, is ahead of the clock",
+	reason.AllSkipped:    "every row was skipped because of a NULL, so nothing was checked",
+	reason.RowSecurity: "row-level security applies to ${table}, " +
+		"so rows that this account cannot see were not checked",
+	reason.RepeatedClock: "the clocks were put back, " +
+		`so a time without a zone in ${"column} could mean two moments; it counts as the earlier one`,
+	reason.FutureTime:  "the latest time, ${latest}, is in the future",
 	reason.MatchedInGo: "the engine cannot match this pattern as Go does, so its distinct values are matched in Go",
-	reason.OnlyNulls:   `the ${type} column ${"column} cannot be compared with the listed values, so only NULL is missing`,
-	reason.Advice:      "${text}",
+	reason.OnlyNulls: `the ${type} column ${"column} cannot be compared with the listed values, ` +
+		"so only NULL is missing",
+	reason.Advice: "${text}",
 
 	reason.MissingColumn: `${table} has no column ${"column}; ${hint}`,
 	reason.WrongType:     `the ${type} column ${"column} should be ${expected}`,
 	reason.ExtraColumn:   `the column ${"column} is extra`,
 
-	reason.GroupGone:      "the group has gone, so it counts 0",
-	reason.GroupsUnjudged: "the baseline has ${groups} groups with no rows now, such as ${example}; only row_count judges those",
-	reason.GroupsNoted:    "some groups have notes of their own",
+	reason.GroupGone: "the group has no rows now, so it counts as 0",
+	reason.GroupsUnjudged: "the baseline has ${groups} groups with no rows now, such as ${example}; " +
+		"only row_count judges those",
+	reason.GroupsNoted: "some groups have notes of their own",
 
 	reason.SameTable:       "the table is compared with itself; is to.source missing?",
 	reason.BothEmpty:       "neither table has rows to compare",
 	reason.ColumnsUnpaired: "not compared, since only one table has them: ${columns}",
 	reason.OnlyKeys:        "only the keys were compared",
-	reason.ToleranceUnused: "the tolerance has no effect, since no number is compared beside the key",
+	reason.ToleranceUnused: "the tolerance has no effect, since no number is compared apart from the key",
 
 	reason.ComparedInGo:      "the rows were compared outside the database: ${why}",
 	reason.ComparedAsPrinted: `${"column} was compared as each source prints it`,
@@ -49,7 +52,7 @@ var notes = map[reason.Code]string{
 	reason.ChecksumsAgreed:   "checksums showed ${rows} rows to be equal without reading them",
 }
 
-// Note gives the text of a note. detail gives the text of the named detail, or "" if there is none.
+// Note returns the text of a note. detail returns the text of the named detail, or "" if there is none.
 func Note(code reason.Code, detail func(name string) string) string {
 	return fill(template(code, detail), detail)
 }
@@ -70,7 +73,7 @@ func fill(template string, detail func(string) string) string {
 
 // template chooses the wording that suits the details.
 func template(code reason.Code, detail func(string) string) string {
-	const takenAsZero = ", so the change is taken as 0"
+	const takenAsZero = ", so the change counts as 0"
 	text := cmp.Or(notes[code], string(code))
 	switch option := detail("option"); {
 	case code == reason.ZeroBaseline && option == "fail":
@@ -99,15 +102,15 @@ func noData(code reason.Code, detail func(string) string) string {
 		}
 		return "${table} has no rows"
 	case reason.EmptySample:
-		return "the sample drew no rows"
+		return "the sample has no rows"
 	case reason.NoRows:
 		return "${undefined} is undefined: there are no rows in the rule's scope"
 	case reason.NoValue:
-		return "${undefined} is undefined: the query gave no row, or NULL"
+		return "${undefined} is undefined: the query returned no row, or NULL"
 	case reason.OneSideEmpty:
 		return "only one of the two tables has values"
 	case reason.RowsOutsideScope:
-		return "the query found offending rows, though there are none in the rule's scope"
+		return "the query found failing rows, although there are none in the rule's scope"
 	}
 	return "${undefined} is undefined: there are too few values"
 }

@@ -15,7 +15,7 @@ import (
 func TestEveryCodeOfANoteHasItsText(t *testing.T) {
 	source, err := os.ReadFile("../../expect/reason/reason.go")
 	require.NoError(t, err)
-	_, ofNotes, _ := strings.Cut(string(source), "// What a note can say.")
+	_, ofNotes, _ := strings.Cut(string(source), "// The codes of notes.")
 	codes := regexp.MustCompile(`Code = "(\w+)"`).FindAllStringSubmatch(ofNotes, -1)
 	require.NotEmpty(t, codes)
 	for _, code := range codes {

@@ -7,13 +7,13 @@ import (
 	"strings"
 )
 
-// Binding is what a reference stands for.
+// Binding is the value that replaces a reference.
 type Binding struct {
-	Text  string // inside quotes, and as part of a name
-	SQL   string // anywhere else
-	List  bool   // SQL is several literals, with commas between
-	Code  bool   // SQL is a name or a condition, and never joins with its neighbours
-	Alias string // follows Code that is a subquery, unless the user's own alias does
+	Text  string // used inside quotes, and as part of a name
+	SQL   string // used anywhere else
+	List  bool   // SQL is several literals, separated by commas
+	Code  bool   // SQL is a name or a condition, and is never joined with adjacent tokens
+	Alias string // is added after Code that is a subquery, unless the user wrote an alias
 }
 
 // Filler fills in the references of fragments for one engine.
@@ -24,7 +24,7 @@ type Filler struct {
 	Concat  func(parts []string) (string, error)
 }
 
-// Condition gives a filter without its leading AND or WHERE. It is empty if sql is blank.
+// Condition fills in a filter, and removes its leading AND or WHERE. The result is empty if sql is blank.
 func (f Filler) Condition(sql string) (string, error) {
 	tokens, err := f.parse(sql)
 	if err != nil {
@@ -34,17 +34,18 @@ func (f Filler) Condition(sql string) (string, error) {
 		tokens = trim(tokens[1:])
 	}
 	if len(tokens) == 0 && strings.TrimSpace(sql) != "" {
-		return "", errors.New("it holds no condition")
+		return "", errors.New("it contains no condition")
 	}
 	return f.fill(tokens)
 }
 
-// Query gives a statement that reads.
+// Query fills in a query. It returns an error for any other kind of statement.
 func (f Filler) Query(sql string) (string, error) {
-	return f.statement(sql, "it must be a query, starting with SELECT or WITH", "select", "with", "values", "table", "from", "(")
+	const complaint = "it must be a query, starting with SELECT or WITH"
+	return f.statement(sql, complaint, "select", "with", "values", "table", "from", "(")
 }
 
-// Setting gives a SET statement.
+// Setting fills in a SET statement. It returns an error for any other kind of statement.
 func (f Filler) Setting(sql string) (string, error) {
 	return f.statement(sql, "it must be a SET statement", "set")
 }
@@ -74,7 +75,7 @@ func trim(tokens []token) []token {
 	return tokens
 }
 
-// parse scans sql and makes sure that it cannot reach outside the parentheses put around it.
+// parse scans sql, and checks that it cannot escape from the parentheses that are put around it.
 func (f Filler) parse(sql string) ([]token, error) {
 	tokens, err := scan(sql, f.Syntax)
 	if f.Syntax.BackslashByMode {
@@ -87,7 +88,7 @@ func (f Filler) parse(sql string) ([]token, error) {
 		case err != nil:
 			tokens, err = otherTokens, nil
 		case !slices.EqualFunc(tokens, otherTokens, same) && HasReference(sql):
-			return nil, errors.New(`where its strings end depends on the server's mode; write '' in place of \'`)
+			return nil, errors.New(`where its strings end depends on the server's mode; write '' instead of \'`)
 		}
 	}
 	if err != nil {
@@ -101,11 +102,12 @@ func (f Filler) parse(sql string) ([]token, error) {
 		}
 		switch t.text {
 		case ";":
-			return nil, errors.New("it holds more than one statement")
+			return nil, errors.New("it contains more than one statement")
 		case "(":
 			depth++
 		case ")":
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return nil, errors.New("it closes a parenthesis that it did not open")
 			}
 		}
@@ -119,7 +121,8 @@ func (f Filler) parse(sql string) ([]token, error) {
 func (f Filler) fill(tokens []token) (string, error) {
 	var out strings.Builder
 	for i, t := range tokens {
-		text, err := t.text, error(nil)
+		text := t.text
+		var err error
 		switch t.kind {
 		case reference:
 			text, err = f.fillBare(tokens, i)
@@ -133,7 +136,7 @@ func (f Filler) fill(tokens []token) (string, error) {
 			text = inBackticks(text)
 		}
 		if t.kind == quoted && text[0] == '`' && strings.HasSuffix(out.String(), "`") {
-			out.WriteByte(' ') // or two names would be read as one
+			out.WriteByte(' ') // otherwise two names would be read as one
 		}
 		out.WriteString(text)
 	}
@@ -142,10 +145,10 @@ func (f Filler) fill(tokens []token) (string, error) {
 
 var requoter = strings.NewReplacer(`""`, `"`, "`", "``")
 
-// inBackticks respells a name that stands in double quotes.
+// inBackticks converts a name in double quotes to a name in backticks.
 func inBackticks(name string) string { return "`" + requoter.Replace(name[1:len(name)-1]) + "`" }
 
-// fillBare fills in a reference that stands outside quotes.
+// fillBare fills in a reference outside quotes.
 func (f Filler) fillBare(tokens []token, i int) (string, error) {
 	name := tokens[i].text
 	b, err := f.Lookup(name)
@@ -171,7 +174,7 @@ func (f Filler) fillBare(tokens []token, i int) (string, error) {
 		}
 	case joins(left) || joins(right):
 		if b.Text == "" || strings.TrimFunc(b.Text, isWordRune) != "" {
-			return "", fmt.Errorf("${%s} is part of a name, so it may hold only letters, digits and _", name)
+			return "", fmt.Errorf("${%s} is part of a name, so it may contain only letters, digits and _", name)
 		}
 		return b.Text, nil
 	}
@@ -183,12 +186,13 @@ func (f Filler) fillBare(tokens []token, i int) (string, error) {
 
 func startsWithAlias(tokens []token) bool {
 	return len(tokens) > 0 && (tokens[0].kind == word || tokens[0].kind == quoted) && !startsWith(tokens,
-		"where", "group", "having", "order", "limit", "offset", "fetch", "window", "qualify", "union", "intersect", "except",
+		"where", "group", "having", "order", "limit", "offset", "fetch", "window", "qualify",
+		"union", "intersect", "except",
 		"join", "inner", "left", "right", "full", "cross", "natural", "on", "using")
 }
 
-// fillQuoted fills in the references inside a string or a quoted name. A plain value is spliced in,
-// so that DATE '${DATE}' works. Any other becomes a literal of its own, joined to the rest.
+// fillQuoted fills in the references inside a string or a quoted name. A value without special characters is
+// inserted directly, so that DATE '${DATE}' works. Any other becomes a separate literal, concatenated with the rest.
 func (f Filler) fillQuoted(t token) (string, error) {
 	var parts []string
 	pending := ""
@@ -210,7 +214,7 @@ func (f Filler) fillQuoted(t token) (string, error) {
 		backslashes := len(pending) - len(strings.TrimRight(pending, `\`))
 		switch {
 		case t.escapes && backslashes%2 == 1:
-			return "", fmt.Errorf("a backslash stands right before ${%s}; double it", p.text)
+			return "", fmt.Errorf("there is a backslash right before ${%s}; double it", p.text)
 		case !strings.ContainsAny(value, "\\$\x00\r\n;"+t.close[:1]):
 			pending += value
 		case t.close == "'" || t.close[0] == '$' || (t.close == `"` && f.Syntax.DoubleQuotedStrings):
@@ -221,13 +225,15 @@ func (f Filler) fillQuoted(t token) (string, error) {
 			}
 			parts = append(parts, literal)
 		default:
-			return "", fmt.Errorf("${%s} is part of a quoted name, so it may not hold quotes, $, ; or a backslash", p.text)
+			return "", fmt.Errorf(
+				"${%s} is part of a quoted name, so it may not contain quotes, $, ; or a backslash", p.text)
 		}
 	}
 	if len(parts) == 0 {
 		return t.open + pending + t.close, nil
 	}
-	if flush(); len(parts) == 1 {
+	flush()
+	if len(parts) == 1 {
 		return " " + parts[0] + " ", nil
 	}
 	joined, err := f.Concat(parts)
@@ -240,7 +246,7 @@ func (f Filler) quotedValue(p piece) (string, error) {
 	}
 	b, err := f.Lookup(p.text)
 	if err == nil && b.List {
-		err = fmt.Errorf("${%s} is a list, so it cannot stand inside quotes", p.text)
+		err = fmt.Errorf("${%s} is a list, so it cannot be used inside quotes", p.text)
 	}
 	return b.Text, err
 }

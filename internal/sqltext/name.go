@@ -7,16 +7,16 @@ import (
 	"unicode/utf8"
 )
 
-// NamePart is one of the parts of a table name that dots separate.
+// NamePart is one of the dot-separated parts of a table name.
 type NamePart struct {
 	Name   string
 	Quoted bool
 	OrBare bool // if nothing has the quoted name, it is read as if it had no quotes
 }
 
-// ParseName reads a table name as SQL does: dots separate, and "…", `…` or […] keep case.
+// ParseName reads a table name as SQL does: dots separate the parts, and "…", `…` or […] preserve case.
 // A question mark after the quotes sets OrBare.
-// A parameter's value stays inside the part in which it stands.
+// The value of a parameter never creates a new part, even if it contains a dot.
 func ParseName(name string, lookup func(name string) (string, error)) ([]NamePart, error) {
 	var parts []NamePart
 	for rest, more := strings.TrimSpace(name), true; more; {
@@ -36,13 +36,15 @@ func ParseName(name string, lookup func(name string) (string, error)) ([]NamePar
 			part.Name, rest, more = cutPart(rest)
 		}
 		var err error
-		if part.Name, err = Expand(part.Name, lookup); err != nil {
+		part.Name, err = Expand(part.Name, lookup)
+		if err != nil {
 			return nil, err
 		}
 		if part.Name == "" || strings.ContainsRune(part.Name, 0) {
 			return nil, fmt.Errorf("table %q has an empty or unreadable part", name)
 		}
-		parts, rest = append(parts, part), strings.TrimSpace(rest)
+		parts = append(parts, part)
+		rest = strings.TrimSpace(rest)
 	}
 	return parts, nil
 }
@@ -50,7 +52,7 @@ func ParseName(name string, lookup func(name string) (string, error)) ([]NamePar
 // optionalQuotes finds a part in double quotes, with the question mark that may make them optional.
 var optionalQuotes = regexp.MustCompile(`(?:"[^"]*")+\??`)
 
-// WithoutOptionalQuotes gives a table's name as people write it: Orders for "Orders"?.
+// WithoutOptionalQuotes returns a table's name as people write it: Orders for "Orders"?.
 func WithoutOptionalQuotes(name string) string {
 	return optionalQuotes.ReplaceAllStringFunc(name, func(part string) string {
 		if quoted, isOptional := strings.CutSuffix(part, `"?`); isOptional {
@@ -72,7 +74,7 @@ func cutPart(text string) (part, rest string, found bool) {
 	return text, "", false
 }
 
-// plainPart needs no quotes, since engines fold only the case of ASCII letters.
+// plainPart matches a part that needs no quotes. Engines fold the case of ASCII letters only.
 var plainPart = regexp.MustCompile(`^([a-z0-9_]|[^\x00-\x7f\pZ\pC])+$`)
 
 // WritePart writes one part of a table's name so that [ParseName] reads it back in the same case.

@@ -7,7 +7,7 @@ import (
 
 var referenceText = regexp.MustCompile(`^[$#]\{\s*([\p{L}_][\p{L}\p{N}_.:+\- ]{0,200}?)\s*\}`)
 
-// leadingReference gives the name in a ${name} or #{name} that starts text, and its size in bytes.
+// leadingReference returns the name in a ${name} or #{name} at the start of text, and the reference's size in bytes.
 func leadingReference(text string) (name string, size int) {
 	if len(text) < 2 || text[1] != '{' {
 		return "", 0
@@ -18,7 +18,7 @@ func leadingReference(text string) (name string, size int) {
 	return "", 0
 }
 
-// WholeReference gives the name when text is one reference and nothing else.
+// WholeReference returns the name if text is one reference and nothing else.
 func WholeReference(text string) (string, bool) {
 	name, size := leadingReference(text)
 	return name, size > 0 && size == len(text)
@@ -49,7 +49,7 @@ func split(text string) []piece {
 	return append(pieces, piece{text: text[start:]})
 }
 
-// HasReference reports whether text holds a reference that is not escaped.
+// HasReference reports whether text contains a reference that is not escaped.
 func HasReference(text string) bool {
 	for _, p := range split(text) {
 		if p.reference {
@@ -69,7 +69,7 @@ func References(text string) (names []string) {
 	return names
 }
 
-// Expand replaces each reference in plain text by what lookup gives for its name.
+// Expand replaces each reference in plain text with the result of lookup for its name.
 func Expand(text string, lookup func(name string) (string, error)) (string, error) {
 	if !strings.Contains(text, "{") {
 		return text, nil
@@ -78,7 +78,8 @@ func Expand(text string, lookup func(name string) (string, error)) (string, erro
 	for _, p := range split(text) {
 		if p.reference {
 			var err error
-			if p.text, err = lookup(p.text); err != nil {
+			p.text, err = lookup(p.text)
+			if err != nil {
 				return "", err
 			}
 		}
@@ -87,7 +88,7 @@ func Expand(text string, lookup func(name string) (string, error)) (string, erro
 	return out.String(), nil
 }
 
-// Escape gives the text that Expand turns back into text.
+// Escape escapes the references in text, so that Expand returns the original text.
 func Escape(text string) string {
 	var out strings.Builder
 	for i := range len(text) {

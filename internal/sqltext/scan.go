@@ -1,5 +1,6 @@
-// Package sqltext reads the SQL that users write, just far enough to keep each fragment in its place
-// and to fill in parameters as data.
+// Package sqltext scans the SQL that users write. It understands just enough to prevent a fragment from
+// changing the statement around it, and to fill in parameters as data. A reference is a placeholder for
+// a parameter, such as ${name}.
 package sqltext
 
 import (
@@ -11,7 +12,7 @@ import (
 	"unicode/utf8"
 )
 
-// Syntax is how an engine quotes and comments. It mirrors dialect.Syntax, which documents the fields.
+// Syntax describes an engine's quotes and comments. It mirrors dialect.Syntax, which documents the fields.
 type Syntax struct {
 	BackslashEscapes    bool
 	BackslashByMode     bool
@@ -41,7 +42,7 @@ const (
 
 type token struct {
 	kind        tokenKind
-	text        string // of a quoted token, what stands between open and close
+	text        string // for a quoted token, the text between open and close
 	open, close string
 	escapes     bool // a backslash in text may be an escape
 }
@@ -59,7 +60,7 @@ func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode
 // where one ends.
 func scan(sql string, syntax Syntax) ([]token, error) {
 	if strings.ContainsRune(sql, 0) || !utf8.ValidString(sql) {
-		return nil, errors.New("it holds a NUL or bytes that are not UTF-8")
+		return nil, errors.New("it contains a NUL or bytes that are not UTF-8")
 	}
 	tokens := make([]token, 0, min(len(sql)/2+1, 64))
 	for sql != "" {
@@ -67,7 +68,8 @@ func scan(sql string, syntax Syntax) ([]token, error) {
 		if err != nil {
 			return nil, err
 		}
-		tokens, sql = append(tokens, t), sql[size:]
+		tokens = append(tokens, t)
+		sql = sql[size:]
 	}
 	return tokens, nil
 }
@@ -76,7 +78,8 @@ func scan(sql string, syntax Syntax) ([]token, error) {
 func CutAfterSelect(sql string, syntax Syntax) (before, after string, found bool) {
 	for at, depth := 0, 0; at < len(sql); {
 		t, size, err := next(sql[at:], syntax)
-		switch at += size; {
+		at += size
+		switch {
 		case err != nil:
 			return sql, "", false
 		case t.String() == "(":
@@ -138,9 +141,12 @@ func blockComment(sql string, syntax Syntax) (token, int, error) {
 	for i := 2; i+1 < len(sql); i++ {
 		switch pair := sql[i : i+2]; {
 		case pair == "/*" && syntax.NestedComments:
-			depth, i = depth+1, i+1
+			depth++
+			i++
 		case pair == "*/":
-			if depth, i = depth-1, i+1; depth > 0 {
+			depth--
+			i++
+			if depth > 0 {
 				continue
 			}
 			if sql[2] == '+' || sql[2] == '!' { // a hint, which the engine reads
@@ -169,7 +175,8 @@ func wordToken(sql string, syntax Syntax) (token, int, error) {
 
 // quotedToken reads the string or name whose opening quote is at sql[at].
 func quotedToken(sql string, at int, syntax Syntax) (token, int, error) {
-	quote, prefix := sql[at], strings.ToLower(sql[:at])
+	quote := sql[at]
+	prefix := strings.ToLower(sql[:at])
 	if quote == '[' {
 		quote = ']'
 	}
@@ -183,7 +190,8 @@ func quotedToken(sql string, at int, syntax Syntax) (token, int, error) {
 		case sql[i] == quote && quote != ']' && i+1 < len(sql) && sql[i+1] == quote:
 			i++
 		case sql[i] == quote:
-			return token{kind: quoted, text: sql[at+1 : i], open: sql[:at+1], close: string(quote), escapes: escapes}, i + 1, nil
+			t := token{kind: quoted, text: sql[at+1 : i], open: sql[:at+1], close: string(quote), escapes: escapes}
+			return t, i + 1, nil
 		}
 	}
 	return token{}, 0, fmt.Errorf("a %c quote is never closed", sql[at])

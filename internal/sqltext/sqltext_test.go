@@ -110,7 +110,7 @@ func TestTableNames(t *testing.T) {
 	}
 }
 
-// outline is the tokens of a fragment that make its structure: not its strings, nor what joins them.
+// outline returns the tokens that form the structure of a fragment, without its strings and what joins them.
 func outline(t *testing.T, sql string, syntax Syntax) (depth int, words []string) {
 	syntax.BackslashByMode = false
 	tokens, err := scan(sql, syntax)
