@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -13,8 +12,9 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/dq/internal/stage/verdict"
 	"github.com/assay/assay/history"
-	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/rules"
 )
 
@@ -60,7 +60,7 @@ func (r *Runner) RunAll(ctx context.Context, suites []Suite, options ...Option) 
 		s.when = Before(s.clock().In(time.Local))
 	}
 	b := &Batch{ID: rand.Text(), Status: StatusPassed, Reports: make([]*Report, len(suites)), Errors: make([]error, len(suites))}
-	digests := s.joinBatch(b.ID)
+	s.batch = b.ID
 	s.slots = semaphore.NewWeighted(int64(max(s.concurrency, 1)))
 
 	// A suite that waits its turn has not begun, so neither has its time limit.
@@ -69,9 +69,9 @@ func (r *Runner) RunAll(ctx context.Context, suites []Suite, options ...Option) 
 	for i, suite := range suites {
 		turns <- struct{}{}
 		running.Go(func() {
-			next := endOfTurn(sync.OnceFunc(func() { <-turns }))
-			defer next()
-			b.Reports[i], b.Errors[i] = runInBatch(ctx, suite, s.with([]Option{WithNotifier(next)}))
+			endTurn := sync.OnceFunc(func() { <-turns })
+			defer endTurn()
+			b.Reports[i], b.Errors[i] = runInBatch(ctx, suite, s, endTurn)
 		})
 	}
 	running.Wait()
@@ -83,91 +83,69 @@ func (r *Runner) RunAll(ctx context.Context, suites []Suite, options ...Option) 
 			b.Status = report.Status
 		}
 	}
-	b.Problems = s.endBatch(ctx, digests, *b)
+	b.Problems = s.endBatch(ctx, *b)
 	return b, errors.Join(b.Errors...)
 }
 
-// endOfTurn lets the next suite start as soon as the notifiers are called, however slow they are.
-type endOfTurn func()
-
-func (f endOfTurn) Notify(context.Context, Notification) error {
-	f()
-	return nil
-}
-
-// inBatch tells a notifier which batch a run belongs to.
-type inBatch struct {
-	BatchNotifier
-	id string
-}
-
-func (b inBatch) Notify(ctx context.Context, n Notification) error {
-	n.Batch = b.id
-	return b.BatchNotifier.Notify(ctx, n)
-}
-
-// joinBatch gives the notifiers that must be told of the batch's end.
-func (s *settings) joinBatch(id string) (digests []BatchNotifier) {
-	s.notifiers = slices.Clone(s.notifiers)
-	for i, n := range s.notifiers {
-		if digest, ok := n.(BatchNotifier); ok {
-			s.notifiers[i], digests = inBatch{digest, id}, append(digests, digest)
-		}
-	}
-	return digests
-}
-
-func (s settings) endBatch(ctx context.Context, digests []BatchNotifier, b Batch) (problems []string) {
-	if s.trigger == TriggerTrial && !s.notifyAlways {
+// endBatch calls the notifiers that want to know when a batch has ended, and returns their problems.
+func (s settings) endBatch(ctx context.Context, b Batch) (problems []string) {
+	if s.isSilent() {
 		return nil
 	}
-	n := BatchNotification{Batch: &b, History: s.history}
-	for _, err := range tellAll(ctx, s, digests, func(ctx context.Context, d BatchNotifier) error { return d.NotifyBatch(ctx, n) }) {
+	var notifiers []BatchNotifier
+	for _, n := range s.notifiers {
+		if ofBatches, ok := n.(BatchNotifier); ok {
+			notifiers = append(notifiers, ofBatches)
+		}
+	}
+	call := func(ctx context.Context, to BatchNotifier) error {
+		return to.NotifyBatch(ctx, BatchNotification{Batch: &b, History: s.history})
+	}
+	for _, err := range callAll(ctx, s, notifiers, call) {
 		if err != nil {
-			problems = append(problems, "notifying: "+err.Error())
-			s.logger.WarnContext(ctx, problems[len(problems)-1], "batch", b.ID)
+			problem := "notifying: " + err.Error()
+			problems = append(problems, problem)
+			s.logger.WarnContext(ctx, problem, "batch", b.ID)
 		}
 	}
 	return problems
 }
 
-func runInBatch(ctx context.Context, suite Suite, s settings) (report *Report, err error) {
-	x, err := prepare(suite, s)
+// runInBatch calls endTurn before the notifiers, so that a slow notifier does not delay the next suite.
+func runInBatch(ctx context.Context, suite Suite, s settings, endTurn func()) (report *Report, err error) {
+	p, err := prepare(suite, s)
 	if err == nil {
+		x := &execution{prepared: p, milestones: milestones{recorded: endTurn}}
 		report, err = x.runSafely(ctx)
 	}
 	if report != nil {
 		return report, err
 	}
-	x = notStarted(suite, s, err)
-	x.notify(ctx)
-	return x.snapshot(), err
+	endTurn()
+	j := s.newJournal(suite.name())
+	j.report = notStarted(suite, s, err)
+	s.notify(ctx, j)
+	return j.snapshot(), err
 }
 
-// notStarted stands in for a run that never was, with as much as can be told of its period.
-func notStarted(suite Suite, s settings, err error) *execution {
-	x := &execution{settings: s, suite: suite}
-	x.key = history.Key{Suite: suite.name(), Period: period.Daily.String()}
-	if length, err := period.Parse(suite.Period); err == nil {
-		x.key.Period = length.String()
-	}
-	_ = x.bindSuite(suite.checker(s.limits)) // if it fails, err says why
-	result := Result{ID: NotStarted, Strength: rules.Strong, Verdict: errorVerdict(err), Err: err}
-	expanded, _ := suite.expand(suite.checker(s.limits))
-	for _, e := range expanded { // whoever follows one of the rules must hear that it did not run
+// notStarted returns the report of a run that could not start, with as much as is known about its period.
+func notStarted(suite Suite, s settings, err error) *Report {
+	checker := suite.checker(s.limits)
+	_, key, _ := bindSuite(suite, s, checker) // If it fails, err says why.
+	result := Result{ID: NotStarted, Strength: rules.Strong, Verdict: verdictOf(verdict.OfError(err)), Err: err}
+	expanded, _ := suite.expand(checker)
+	for _, e := range expanded { // Whoever follows one of the rules must learn that it did not run.
 		result.Tags = append(result.Tags, e.Tags...)
 	}
-	result.Tags = distinct(result.Tags)
-	now := s.clock()
-	x.report = &Report{
-		ID: rand.Text(), Suite: x.key.Suite, Series: x.key.Series, Description: suite.Description, Owner: suite.Owner,
-		Tags: slices.Clone(suite.Tags), Source: suite.Source, Table: suite.Table, Period: x.key.Period,
-		Started: now, Finished: now, Trigger: s.trigger, Status: StatusBlocked, Results: []Result{result},
+	result.Tags = lists.Distinct(result.Tags)
+	report := s.newReport(suite, key)
+	report.Table = suite.Table
+	report.Started = s.clock()
+	report.conclude([]Result{result}, report.Started)
+	if start, _, err := s.when.start(suite, report.Started); err == nil {
+		report.BusinessTime = start
 	}
-	if start, _, err := s.when.start(suite, now); err == nil {
-		x.report.BusinessTime = start
-	}
-	return x
+	return report
 }
 
 // String gives a line for the whole batch, and then the report of each suite that did not pass.

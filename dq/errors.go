@@ -1,6 +1,7 @@
 package dq
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -67,12 +68,16 @@ func (e *InvalidError) Unwrap() error { return ErrInvalid }
 
 const ofSuite = -1
 
+func mistakeOf(index int, rule string, err error) Mistake {
+	return Mistake{Index: index, Rule: rule, Message: err.Error(), Field: cause.FieldOf(err)}
+}
+
 type mistakes []Mistake
 
 // add notes each of the errors that err joins.
 func (ms *mistakes) add(index int, rule string, err error) {
 	for _, one := range cause.Split(err) {
-		m := Mistake{Index: index, Rule: rule, Message: one.Error(), Field: cause.FieldOf(one)}
+		m := mistakeOf(index, rule, one)
 		if !ms.endsWith(m) {
 			*ms = append(*ms, m)
 		}
@@ -136,3 +141,19 @@ type causedBy struct {
 }
 
 func (e causedBy) Unwrap() []error { return []error{e.error, e.cause} }
+
+func (s Suite) invalidSetting(message string) error {
+	return s.invalid(mistakes{{Index: ofSuite, Message: message}})
+}
+
+func (s Suite) couldNotRun(err error) error {
+	return fmt.Errorf("suite %q could not run: %w", s.name(), err)
+}
+
+func (s Suite) unchecked(outage error) error {
+	return fmt.Errorf("suite %q could not be checked: %w", s.name(), outage)
+}
+
+func (s Suite) interrupted(ctx context.Context) error {
+	return causedBy{fmt.Errorf("suite %q was interrupted: %w", s.name(), context.Cause(ctx)), ctx.Err()}
+}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dq/internal/stage/run/session"
 )
 
 // ErrNotRolledBack marks a load that was not to be published, but whose rows stayed, or some of them.
@@ -32,24 +33,19 @@ func (x *execution) beginLoad(ctx context.Context) error {
 	if x.load == nil {
 		return nil
 	}
-	own := x.sources[x.suite.Source]
-	if own.handle == nil || own.handle.DB == nil {
-		return x.suite.invalid(mistakes{{Index: ofSuite, Message: "a load begins its own transaction, so the suite's source must be a *sql.DB"}})
+	own := x.work.Session.Own()
+	if own.Handle == nil || !own.Handle.IsPool() {
+		return x.suite.invalidSetting("a load begins its own transaction, so the suite's source must be a *sql.DB")
 	}
-	tx, err := x.load.Begin(ctx, own.handle.DB, own.dialect)
+	tx, err := x.load.Begin(ctx, own.Handle.DB, own.Dialect)
 	if err != nil {
 		return fmt.Errorf("suite %q: loading: %w", x.suite.name(), err)
 	}
-	inTx := SQL(tx, own.dialect)
-	if inTx.err != nil {
+	if tx == nil {
 		return errors.Join(fmt.Errorf("suite %q: the load gave no transaction", x.suite.name()), x.load.End(ctx, false))
 	}
-	for name, source := range x.sources { // under another name too, the pool might wait for the load's own locks
-		if source.handle != nil && source.handle.DB == own.handle.DB {
-			x.sources[name] = inTx
-		}
-	}
-	x.bound.Clock = x.clock()
+	x.work.Session.ReadFrom(session.SourceOf(SQL(tx, own.Dialect)))
+	x.work.Clock = x.clock()
 	return nil
 }
 
@@ -59,14 +55,14 @@ func (x *execution) endLoad(ctx context.Context, runErr error) error {
 		return runErr
 	}
 	if runErr == nil && ctx.Err() != nil {
-		runErr = x.cutShort(ctx)
+		runErr = x.suite.interrupted(ctx)
 	}
 	err := x.load.End(ctx, runErr == nil)
 	rolledBack := (runErr != nil || err != nil) && !errors.Is(err, ErrNotRolledBack)
-	x.amend(func(r *Report) { r.RolledBack = rolledBack })
+	x.journal.amend(func(r *Report) { r.RolledBack = rolledBack })
 	if err == nil {
 		return runErr
 	}
-	x.problem(ctx, "ending the load", err)
+	x.journal.problem(ctx, "ending the load", err)
 	return errors.Join(runErr, fmt.Errorf("suite %q: ending the load: %w", x.suite.name(), err))
 }

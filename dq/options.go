@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/assay/assay/dq/internal/base/limit"
+	"github.com/assay/assay/dq/internal/stage/run/session"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/nearest"
 )
@@ -44,7 +45,6 @@ type settings struct {
 	checksums       bool
 	packs           int
 	concurrency     int
-	slots           *semaphore.Weighted // if set, shared with other runs
 	retries         int
 	ruleTimeout     time.Duration
 	runTimeout      time.Duration
@@ -52,6 +52,11 @@ type settings struct {
 
 	notifyAlways bool
 	resume       bool
+
+	// These are set by RunAll and Backfill, and not by options.
+	batch    string
+	slots    *semaphore.Weighted // shared by the runs of the batch
+	backfill bool
 }
 
 const maxRetries = 5
@@ -59,7 +64,7 @@ const maxRetries = 5
 func defaults() settings {
 	return settings{
 		logger: slog.New(slog.DiscardHandler), clock: time.Now, limits: limit.Limits{}.OrDefaults(),
-		trigger: TriggerManual, concurrency: 10, deliveryTimeout: 2 * time.Minute,
+		trigger: TriggerManual, concurrency: session.DefaultConcurrency, deliveryTimeout: 2 * time.Minute,
 	}
 }
 
@@ -100,7 +105,8 @@ func (s settings) check() error {
 	return errors.Join(errs...)
 }
 
-// WithSource adds a source that a suite or a rule's target can name. The empty name replaces the runner's own.
+// WithSource adds a source that a suite or a rule's target can name. The empty name replaces the runner's own
+// source. It applies to every call that reads data.
 func WithSource(name string, source Source) Option {
 	return option(func(s *settings) {
 		if s.sources == nil {
@@ -110,12 +116,14 @@ func WithSource(name string, source Source) Option {
 	})
 }
 
-// WithHistory records each run, and supplies the baselines of changes and forecasts.
+// WithHistory records each run in a store, and reads the baselines of changes and forecasts from it.
+// It applies to runs and to [Runner.Backtest]. Without it, a suite that compares with its past is invalid.
 func WithHistory(store history.Store) Option { return option(func(s *settings) { s.history = store }) }
 
-// WithParams adds groups of parameters, which beat the suite's. Among groups the first wins,
-// and those of a call come before the runner's. A value is anything that expect.ValueOf takes,
-// or a slice of such for a list.
+// WithParams adds groups of parameters, which override the suite's. It applies to every method of a [Runner].
+//
+// If several groups have the same name, the first wins, and the groups of a call come before the runner's.
+// A value is anything that expect.ValueOf takes, or a slice of such values for a list.
 func WithParams(groups ...map[string]any) Option {
 	copies := make([]map[string]any, len(groups))
 	for i, group := range groups {
@@ -131,18 +139,20 @@ type Trigger string
 const (
 	TriggerManual    Trigger = "manual" // the default
 	TriggerScheduled Trigger = "scheduled"
-	TriggerTrial     Trigger = "trial" // recorded, but never a baseline, and silent
+	TriggerTrial     Trigger = "trial" // recorded, but never used as a baseline, and calls no notifier
 )
 
-// WithTrigger says why the run was started.
+// WithTrigger says why a run was started. It applies to runs, and the default is [TriggerManual].
 func WithTrigger(t Trigger) Option {
 	return option(func(s *settings) { s.trigger = cmp.Or(t, TriggerManual) })
 }
 
-// WithAuthor records who wrote the rules as they now stand, for the history of their changes.
+// WithAuthor records who wrote the current version of the rules, for the history of their changes.
+// It applies to runs that have a history.
 func WithAuthor(name string) Option { return option(func(s *settings) { s.author = name }) }
 
-// WithClock replaces time.Now, by which freshness and the last complete period are known.
+// WithClock replaces time.Now. The clock decides which period is the last complete one, and how fresh data is.
+// It applies to every method of a [Runner].
 func WithClock(now func() time.Time) Option {
 	return option(func(s *settings) {
 		if now != nil {
@@ -151,35 +161,45 @@ func WithClock(now func() time.Time) Option {
 	})
 }
 
-// WithLogger logs each statement at the debug level, and each of a report's problems as a warning.
+// WithLogger logs each statement at the debug level, and each of a report's Problems as a warning.
+// It applies to every call that reads data. By default nothing is logged.
 func WithLogger(logger *slog.Logger) Option {
 	return option(func(s *settings) { s.logger = cmp.Or(logger, s.logger) })
 }
 
-// WithMerging turns the sharing of statements between rules on, as it is by default, or off.
+// WithMerging says whether rules may share a statement. The default is on, which scans the table less often.
+// It applies to runs, [Runner.Validate] and [Runner.Explain].
 func WithMerging(on bool) Option { return option(func(s *settings) { s.separate = !on }) }
 
-// WithPacks deals the rules into n packs that share no statement. From two on, strong and weak rules
-// are never in the same pack.
+// WithPacks splits the rules into n groups that run separate queries. If n is 2 or more, strong and weak rules are
+// never in the same group. By default there is one group. It applies where [WithMerging] does.
 func WithPacks(n int) Option { return option(func(s *settings) { s.packs = n }) }
 
-// WithConcurrency sets how many statements may run at once, 10 by default. With 1 they run in turn.
+// WithChecksums sends fewer rows over a slow network when same_rows compares two databases. Each database first
+// sums the hashes of its rows by range, and only the ranges that differ are read. If most differ, all rows are read.
+// The result is the same, but the databases do more work. It is off by default, and applies to every call that
+// reads data.
+func WithChecksums(on bool) Option { return option(func(s *settings) { s.checksums = on }) }
+
+// WithConcurrency sets how many statements may run at once. The default is 10, and with 1 they run one at a time.
+// It applies to runs and to [Runner.Validate]. All the suites of [Runner.RunAll] share one such limit.
 func WithConcurrency(n int) Option { return option(func(s *settings) { s.concurrency = n }) }
 
-// WithRetries tries a statement up to n more times, at most 5, after a temporary error,
-// such as a deadlock or a lost connection. A failed expectation is never tried again.
+// WithRetries retries a statement up to n times after a temporary error, such as a deadlock or a lost connection.
+// n is from 0, the default, to 5. A rule that fails its expectation is never retried.
+// It applies to every call that reads a database.
 func WithRetries(n int) Option { return option(func(s *settings) { s.retries = n }) }
 
-// WithRuleTimeout limits each statement. A shared one that passes the limit is split, so that only
-// the slow rules become errors.
+// WithRuleTimeout limits the time of each statement. If a shared statement exceeds it, the statement is split, so
+// that only the slow rules become errors. By default there is no limit. It applies to every call that reads a database.
 func WithRuleTimeout(d time.Duration) Option { return option(func(s *settings) { s.ruleTimeout = d }) }
 
-// WithRunTimeout limits a run's measuring. The rules that it cuts short are errors, and the run is
-// still recorded and notified.
+// WithRunTimeout limits the time that a run spends measuring. The rules that it interrupts become errors, and the
+// run is still recorded and notified. By default there is no limit. It applies to runs, each on its own.
 func WithRunTimeout(d time.Duration) Option { return option(func(s *settings) { s.runTimeout = d }) }
 
-// WithDeliveryTimeout limits each read or write of the history, each notifier and each row sink.
-// It is two minutes by default.
+// WithDeliveryTimeout limits the time of each read or write of the history, each notifier and each row sink.
+// The default is two minutes. It applies to runs and to [Runner.Backtest].
 func WithDeliveryTimeout(d time.Duration) Option {
 	return option(func(s *settings) { s.deliveryTimeout = d })
 }

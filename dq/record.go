@@ -3,15 +3,13 @@ package dq
 import (
 	"context"
 	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
 
-	"github.com/shopspring/decimal"
-
 	"github.com/assay/assay/dq/internal/base/points"
+	"github.com/assay/assay/dq/internal/stage/kinds"
+	"github.com/assay/assay/dq/internal/stage/verdict"
 	"github.com/assay/assay/history"
-	"github.com/assay/assay/internal/period"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
 )
@@ -28,52 +26,48 @@ func storedDefinition(rule rules.Spec) string {
 	return strings.TrimSpace(text.String())
 }
 
-// keep notes a group's metrics for the history.
-func (x *execution) keep(c *check, group string, j judgement) {
-	if x.history == nil || j.noData {
-		return
+// pointsOf returns the metrics of a rule as the history keeps them.
+func pointsOf(rule *kinds.Rule, records []verdict.Record) (all []history.Point) {
+	shared := history.Point{Rule: rule.Name, Sample: points.Sample(rule.Sample)}
+	for _, record := range records {
+		shared.Group = record.Group
+		all = append(all, points.Of(shared, record.Metrics, rule.Suite.Zone())...)
 	}
-	sample := points.Sample(c.Sample)
-	for _, metric := range slices.Sorted(maps.Keys(j.Metrics)) {
-		v := j.Metrics[metric]
-		d, ok := v.Decimal()
-		if t, isTime := v.Time(x.bound.Zone()); isTime {
-			d, ok = decimal.NewFromInt(t.Unix()).Add(decimal.New(int64(t.Nanosecond()), -9)), true
+	return all
+}
+
+// record saves the run in the history, and then stores its failing rows.
+func (x *execution) record(ctx context.Context, stores []func(context.Context) error) {
+	if x.history != nil {
+		stored := x.storedRun()
+		if x.unsaved == nil {
+			x.unsaved = x.deliver(ctx, func(ctx context.Context) error { return x.history.Save(ctx, stored) })
 		}
-		if ok {
-			c.points = append(c.points, history.Point{Rule: c.Name, Group: group, Sample: sample, Metric: metric, Value: d, Type: string(v.Type())})
+		x.journal.problem(ctx, "recording the run", x.unsaved)
+		if x.unsaved == nil {
+			noteZone := func(ctx context.Context) error { return x.past().NoteZone(ctx, x.work.Start, stored.Finished) }
+			x.journal.problem(ctx, "recording the suite's time zone", x.deliver(ctx, noteZone))
 		}
+	}
+	for _, store := range stores {
+		x.journal.problem(ctx, "storing failing rows", x.deliver(ctx, store))
 	}
 }
 
-// recordZone notes the suite's zone beside its runs, which a store keeps in UTC, unless it is noted already.
-func (x *execution) recordZone(ctx context.Context) error {
-	zone := period.ZoneName(x.bound.Start)
-	if zone == "UTC" {
-		return nil
-	}
-	key := period.ZoneNoteKey(x.key.Suite, x.key.Series, x.key.Period)
-	notes, err := x.history.Notes(ctx, history.NoteQuery{Topic: period.ZoneTopic, Key: key, Latest: true})
-	if err != nil || (len(notes) > 0 && notes[0].Body == zone) {
-		return err
-	}
-	return x.history.AddNote(ctx, history.Note{Topic: period.ZoneTopic, Key: key, Time: x.report.Finished, Body: zone})
-}
-
-// record gives the run as the history keeps it.
-func (x *execution) record() history.Run {
-	r := x.report
-	run := history.Run{
+func (x *execution) storedRun() history.Run {
+	r := x.journal.report
+	stored := history.Run{
 		ID: r.ID, Key: x.key, BusinessTime: r.BusinessTime, Started: r.Started, Finished: r.Finished,
 		Trigger: string(r.Trigger), Backfill: r.Backfill, RolledBack: r.RolledBack,
 		Status: string(r.Status), Score: r.Score, Table: r.Table, Tags: r.Tags, Author: x.author,
+		Points: slices.Concat(x.points...),
 	}
-	for _, c := range x.checks {
-		run.Results = append(run.Results, history.Result{
-			Rule: c.Name, Status: string(c.result.Status), Strength: string(c.Strength), Dimension: string(c.Dimension),
-			Weight: c.result.Weight, Score: c.result.Score, Message: c.result.Message, Definition: storedDefinition(*c.written),
+	for i, result := range r.Results {
+		stored.Results = append(stored.Results, history.Result{
+			Rule: result.ID, Status: string(result.Status), Message: result.Message,
+			Strength: string(result.Strength), Dimension: string(result.Dimension),
+			Weight: result.Weight, Score: result.Score, Definition: storedDefinition(*x.work.Rules[i].Written),
 		})
-		run.Points = append(run.Points, c.points...)
 	}
-	return run
+	return stored
 }

@@ -1,12 +1,12 @@
 package dq
 
 import (
-	"crypto/rand"
 	"slices"
 	"time"
 
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/status"
 	"github.com/assay/assay/rules"
 )
 
@@ -24,9 +24,7 @@ const (
 	StatusDisabled Status = "disabled"
 )
 
-func (s Status) rank() int {
-	return slices.Index([]Status{StatusBlocked, StatusError, StatusFailed, StatusNoData, StatusWarned, StatusPassed, StatusDisabled}, s)
-}
+func (s Status) rank() int { return status.Rank(string(s)) }
 
 // OK reports whether s lets a load go on: it is passed, warned or disabled.
 func (s Status) OK() bool { return s.rank() >= StatusWarned.rank() }
@@ -145,45 +143,3 @@ func (r *Report) WorstFirst() []Result {
 }
 
 func (r Result) blocks() bool { return !r.Status.OK() && r.Strength != rules.Weak }
-
-// begin starts the report.
-func (x *execution) begin() {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	if x.report != nil {
-		x.report.Started = x.now()
-		return
-	}
-	s := x.suite
-	x.report = &Report{
-		ID: rand.Text(), Suite: x.key.Suite, Series: x.key.Series, Description: s.Description, Owner: s.Owner, Tags: slices.Clone(s.Tags),
-		Source: s.Source, Period: x.key.Period, BusinessTime: x.bound.Start, Started: x.now(), Trigger: x.trigger, Backfill: x.backfill,
-	}
-	if !x.bound.Relation.IsQuery {
-		x.report.Table = x.bound.Relation.Name
-	}
-}
-
-// conclude puts the rules' results into the report.
-func (x *execution) conclude() {
-	r := x.report
-	r.Status, r.Finished, r.Results = StatusPassed, x.now(), make([]Result, 0, len(x.checks))
-	for _, c := range x.checks {
-		r.Results = append(r.Results, c.result)
-		if c.result.blocks() {
-			r.Status = StatusBlocked
-		} else if c.result.Status.rank() < StatusPassed.rank() && r.Status != StatusBlocked {
-			r.Status = StatusWarned
-		}
-	}
-	r.Score, r.Scores = scores(r.Results)
-}
-
-// snapshot gives a report that later statements and problems leave as it is.
-func (x *execution) snapshot() *Report {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	r := *x.report
-	r.Statements, r.Problems = slices.Clone(r.Statements), slices.Clone(r.Problems)
-	return &r
-}

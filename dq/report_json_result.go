@@ -202,7 +202,8 @@ func writeVerdict(v Verdict) verdictJSON {
 func (r *valueReader) verdict(j verdictJSON) Verdict {
 	v := Verdict{Status: j.Status, Message: j.Message, Measured: j.Measured, Notes: nilIfEmpty(j.Notes), Metrics: r.readAll(j.Metrics, j.MetricTypes)}
 	restoreFractions(v.Metrics, j.MetricFractions)
-	v.decide(j.Status, r.cause(j.causeJSON))
+	why := r.cause(j.causeJSON)
+	v.Reason, v.Details = why.Reason, why.Details
 	for _, c := range j.NoteCauses {
 		v.NoteCauses = append(v.NoteCauses, r.cause(c))
 	}

@@ -2,16 +2,15 @@ package dq
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"slices"
 	"strings"
 
-	"github.com/assay/assay/dq/internal/base/expr"
-	"github.com/assay/assay/dq/internal/base/measure"
-	"github.com/assay/assay/dq/internal/stage/kinds"
+	"github.com/assay/assay/dq/internal/base/guard"
+	"github.com/assay/assay/dq/internal/stage/run"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/nearest"
 )
 
@@ -84,158 +83,107 @@ func WithRowSink(sink RowSink) Option {
 // It holds a connection until the loop ends, and stops at the first error.
 func (r *Runner) FailingRows(ctx context.Context, suite Suite, rule string, options ...Option) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
-		x, c, err := r.lowerOne(ctx, suite, rule, options)
+		p, one, err := r.lowerOne(ctx, suite, rule, options)
 		if err != nil {
 			yield(Row{}, err)
 			return
 		}
-		x.failingRows(ctx, c, 0)(yield)
+		p.failingRows(ctx, one, 0)(yield)
 	}
 }
 
-// FailingRowsSQL gives a query for the rows that [Runner.FailingRows] streams, without masks.
+// FailingRowsSQL returns a query for the rows that [Runner.FailingRows] streams. It applies no masks.
 func (r *Runner) FailingRowsSQL(ctx context.Context, suite Suite, rule string, options ...Option) (string, error) {
-	x, c, err := r.lowerOne(ctx, suite, rule, options)
+	p, one, err := r.lowerOne(ctx, suite, rule, options)
 	if err != nil {
 		return "", err
 	}
-	if c.lowered.Job != nil {
-		return c.lowered.Job.RowsSQL(x.rows.Columns)
-	}
-	planner, q := x.planner(suite.Source), *c.lowered.Failing
-	if q.Columns = x.rows.Columns; planner.Writer == nil {
-		return "", errors.New("the source is not a database, so there is no SQL")
-	}
-	return planner.RowsSQL(q)
+	return p.work.RowsSQL(one)
 }
 
-func (r *Runner) lowerOne(ctx context.Context, suite Suite, rule string, options []Option) (*execution, *check, error) {
-	x, err := prepare(suite, r.settings(options))
+// lowerOne gets one rule of a suite ready to show its failing rows.
+func (r *Runner) lowerOne(ctx context.Context, suite Suite, id string, options []Option) (*prepared, *run.Rule, error) {
+	p, err := prepare(suite, r.settings(options))
 	if err != nil {
 		return nil, nil, err
 	}
-	c, err := x.find(rule)
+	i, err := p.find(id)
 	if err != nil {
 		return nil, nil, err
 	}
-	x.checks = []*check{c}
-	_ = x.lower(ctx) // the rule has it too
+	rule := p.work.Rules[i]
+	p.work.Rules = []*run.Rule{rule}
+	_ = p.work.Lower(ctx) // The rule gets the same error.
 	switch {
-	case c.Disabled:
-		return nil, nil, fmt.Errorf("rule %s is disabled", rule)
-	case c.err != nil:
-		return nil, nil, fmt.Errorf("rule %s: %w", rule, c.err)
-	case !c.hasRows():
-		return nil, nil, fmt.Errorf("rule %s has no rows to show; only rules on rows, and SQL with failed_rows_sql, do", rule)
+	case rule.Disabled:
+		err = fmt.Errorf("rule %s is disabled", id)
+	case rule.Err != nil:
+		err = fmt.Errorf("rule %s: %w", id, rule.Err)
+	case !rule.ShowsRows():
+		err = fmt.Errorf("rule %s has no rows to show; only rules on rows, and SQL with failed_rows_sql, do", id)
 	}
-	return x, c, nil
+	return p, rule, err
 }
 
-func (x *execution) find(rule string) (*check, error) {
-	ids := make([]string, len(x.checks))
-	for i, c := range x.checks {
-		if ids[i] = c.Name; c.Name == rule {
-			return c, nil
-		}
+// find returns the position of the rule that has an ID.
+func (p *prepared) find(id string) (int, error) {
+	ids := lists.Map(p.work.Rules, func(rule *run.Rule) string { return rule.Name })
+	if i := slices.Index(ids, id); i >= 0 {
+		return i, nil
 	}
-	return nil, fmt.Errorf("suite %q has no rule %q; %s", x.suite.name(), rule, nearest.Hint(rule, ids))
+	return 0, fmt.Errorf("suite %q has no rule %q; %s", p.suite.name(), id, nearest.Hint(id, ids))
 }
 
-func (c *check) hasRows() bool {
-	if c.err != nil || c.lowered == nil {
-		return false
-	}
-	showsAgreement := c.Info.Family == kinds.Cross && c.CapsPasses() // A comparison lists only what differs.
-	return c.lowered.Failing != nil || (c.lowered.Job != nil && !showsAgreement)
-}
-
-func (x *execution) failingRows(ctx context.Context, c *check, limit int) iter.Seq2[Row, error] {
+func (p *prepared) failingRows(ctx context.Context, rule *run.Rule, limit int) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
-		masked, err := x.masks()
-		if err != nil {
-			yield(Row{}, err)
-			return
-		}
-		n := 0
-		for row, err := range x.resumed(ctx, x.unmaskedRows(ctx, c, limit)) {
-			if err != nil {
-				yield(Row{}, fmt.Errorf("the failing rows of %s: %w", c.Name, err))
-				return
-			}
-			for i, name := range row.Names {
-				hidden := masked(name) || (row.Origins != nil && slices.ContainsFunc(row.Origins[i], masked))
-				if hidden && !row.Values[i].IsNull() {
-					row.Values[i] = expect.ValueOf("***")
-				}
-			}
-			if n++; !yield(Row{Columns: row.Names, Values: row.Values}, nil) || n == limit {
+		for row, err := range p.work.FailingRows(ctx, rule, limit) {
+			if !yield(Row{Columns: row.Names, Values: row.Values}, err) {
 				return
 			}
 		}
 	}
 }
 
-func (x *execution) unmaskedRows(ctx context.Context, c *check, limit int) iter.Seq2[measure.Row, error] {
-	if c.lowered.Job != nil {
-		return c.lowered.Job.Rows(ctx, x.rows.Columns)
-	}
-	q := *c.lowered.Failing
-	q.Columns, q.Limit = x.rows.Columns, limit
-	return x.engine(x.suite.Source).Rows(ctx, q)
-}
-
-// masks tells which columns to hide. One list serves many tables, so a name may be of none; but if it
-// is nearly that of a column which would then be shown, it is refused.
-func (x *execution) masks() (func(column string) bool, error) {
-	masked := func(column string) bool {
-		return slices.ContainsFunc(x.rows.Mask, func(name string) bool { return strings.EqualFold(name, column) })
-	}
-	columns := expr.Names(x.tables[x.bound.Relation.Key()].table.Columns)
-	for _, name := range x.rows.Mask {
-		if slices.ContainsFunc(columns, func(column string) bool { return strings.EqualFold(name, column) }) {
-			continue
-		}
-		if i := slices.IndexFunc(columns, func(column string) bool { return nearest.Near(name, column) && !masked(column) }); i >= 0 {
-			return nil, fmt.Errorf("there is no column %q to mask; did you mean %q?", name, columns[i])
-		}
-	}
-	return masked, nil
-}
-
-// sampleRows puts failing rows into the results of the rules that did not pass.
+// sampleRows puts failing rows into the results of the rules that failed or warned.
 func (x *execution) sampleRows(ctx context.Context) {
-	for _, c := range x.checks {
-		if status := c.result.Status; x.rows.Limit == 0 || !c.hasRows() || (status != StatusFailed && status != StatusWarned) {
+	for i, rule := range x.work.Rules {
+		result := &x.results[i]
+		if x.rows.Limit == 0 || !rule.ShowsRows() || (result.Status != StatusFailed && result.Status != StatusWarned) {
 			continue
 		}
-		for row, err := range x.failingRows(ctx, c, x.rows.Limit) {
-			if x.problem(ctx, "reading failing rows", err); err == nil {
-				c.result.FailingRows = append(c.result.FailingRows, row)
+		for row, err := range x.failingRows(ctx, rule, x.rows.Limit) {
+			x.journal.problem(ctx, "reading failing rows", err)
+			if err == nil {
+				result.FailingRows = append(result.FailingRows, row)
 			}
 		}
 	}
 }
 
-// collectRows has each sink read its rows, and gives what stores them.
+// collectRows has each sink read its rows, and returns the functions that store them.
 func (x *execution) collectRows(ctx context.Context) (stores []func(context.Context) error) {
 	for _, sink := range x.sinks {
-		judged := JudgedRun{Report: x.snapshot(), Rows: func(ctx context.Context, rule string) iter.Seq2[Row, error] {
-			c, err := x.find(rule)
-			if err == nil && c.hasRows() {
-				return x.failingRows(ctx, c, 0)
-			}
-			return func(yield func(Row, error) bool) { _ = err == nil || yield(Row{}, err) }
-		}}
-		if table := x.tables[x.bound.Relation.Key()].table; table != nil {
-			judged.Columns = expr.Names(table.Columns)
-		}
-		x.problem(ctx, "collecting failing rows", safely(func() error {
+		judged := JudgedRun{Report: x.journal.snapshot(), Columns: x.work.ColumnNames(), Rows: x.rowsForSink}
+		err := guard.Safely(func() error {
 			store, err := sink.Collect(ctx, judged)
 			if store != nil {
 				stores = append(stores, store)
 			}
 			return err
-		}))
+		})
+		x.journal.problem(ctx, "collecting failing rows", err)
 	}
 	return stores
+}
+
+func (x *execution) rowsForSink(ctx context.Context, id string) iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		i, err := x.find(id)
+		switch {
+		case err != nil:
+			yield(Row{}, err)
+		case x.results[i].Err == nil && x.work.Rules[i].ShowsRows():
+			x.failingRows(ctx, x.work.Rules[i], 0)(yield)
+		}
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/nearest"
 )
 
@@ -39,7 +40,7 @@ func unmatched(what string, wanted, known []string) error {
 	var errs []error
 	for _, w := range wanted {
 		if !slices.Contains(known, w) {
-			errs = append(errs, fmt.Errorf("no suite has the %s %q; %s", what, w, nearest.Hint(w, distinct(known))))
+			errs = append(errs, fmt.Errorf("no suite has the %s %q; %s", what, w, nearest.Hint(w, lists.Distinct(known))))
 		}
 	}
 	return errors.Join(errs...)

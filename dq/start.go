@@ -28,26 +28,18 @@ type Pending struct {
 // let it outlive a pipeline's step, give it a context that does. Wait for it before the process exits.
 func (r *Runner) Start(ctx context.Context, suite Suite, options ...Option) *Pending {
 	p := &Pending{suite: suite.name(), done: make(chan struct{})}
-	x, err := prepare(suite, r.settings(options).with([]Option{WithObserver(ObserverFunc(p.observe))}))
+	ready, err := prepare(suite, r.settings(options))
 	if err != nil {
 		p.decide(nil, err)
 		close(p.done)
 		return p
 	}
-	x.judged = p.decide
+	x := &execution{prepared: ready, milestones: milestones{ruleJudged: p.noteResult, decided: p.decide}}
 	go func() {
 		defer close(p.done)
 		p.decide(x.runSafely(ctx))
 	}()
 	return p
-}
-
-// runSafely is run for a goroutine of our own, where the host cannot recover from a panic in its load.
-func (x *execution) runSafely(ctx context.Context) (report *Report, err error) {
-	if failure := safely(func() error { report, err = x.run(ctx); return nil }); failure != nil {
-		return nil, fmt.Errorf("suite %q could not run: %w", x.suite.name(), failure)
-	}
-	return report, err
 }
 
 // Wait holds until the run is recorded and its notifiers are told, and gives what [Runner.Run] would.
@@ -85,17 +77,16 @@ func (p *Pending) decide(report *Report, err error) {
 	p.report, p.err, p.decided = report, err, true
 }
 
-// observe keeps a slow rule from releasing a load that another has already blocked.
-func (p *Pending) observe(e Event) {
-	if e.Kind != EventRuleFinished || !e.Result.blocks() {
-		return
-	}
+// noteResult keeps a slow rule from releasing a load that another rule has already blocked.
+func (p *Pending) noteResult(r Result) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.err == nil {
-		p.err = fmt.Errorf("suite %q is %w, with other rules still running: %s", p.suite, ErrBlocked, display.Line(e.Rule+": "+e.Result.Message))
-		if e.Result.Err != nil {
-			p.err = causedBy{p.err, e.Result.Err}
-		}
+	if !r.blocks() || p.err != nil {
+		return
+	}
+	why := display.Line(r.ID + ": " + r.Message)
+	p.err = fmt.Errorf("suite %q is %w, with other rules still running: %s", p.suite, ErrBlocked, why)
+	if r.Err != nil {
+		p.err = causedBy{p.err, r.Err}
 	}
 }

@@ -2,12 +2,13 @@ package dq
 
 import (
 	"errors"
-	"fmt"
 	"iter"
 	"reflect"
 	"slices"
 
+	"github.com/assay/assay/dq/internal/stage/run"
 	"github.com/assay/assay/dq/internal/stage/run/eval"
+	"github.com/assay/assay/dq/internal/stage/run/session"
 	"github.com/assay/assay/rules"
 )
 
@@ -27,7 +28,7 @@ type RowVerdict struct {
 // the report. No row is handed on unless every rule on rows could judge it.
 func Stream[T any, Rows []T | iter.Seq[T] | iter.Seq2[T, error]](rows Rows, each func(T, RowVerdict) error) Source {
 	if each == nil {
-		return valuesSource(nil, errors.New("dq.Stream was given a nil function"), nil)
+		return unusable(errors.New("dq.Stream was given a nil function"))
 	}
 	var all iter.Seq2[T, error]
 	switch rows := any(rows).(type) {
@@ -39,52 +40,29 @@ func Stream[T any, Rows []T | iter.Seq[T] | iter.Seq2[T, error]](rows Rows, each
 		all = rows
 	}
 	data, err := eval.Once(all)
-	return valuesSource(data, err, func(row reflect.Value, v RowVerdict) error {
-		typed, _ := reflect.TypeAssert[*T](row.Addr())
-		return each(*typed, v)
-	})
+	if err != nil {
+		return unusable(err)
+	}
+	return Source{
+		holder: session.Hold(session.Source{Values: data, IsStream: true}),
+		each: func(row reflect.Value, inScope bool, broken []*run.Rule) error {
+			typed, _ := reflect.TypeAssert[*T](row.Addr())
+			return each(*typed, rowVerdict(inScope, broken))
+		},
+	}
 }
 
-// watch says what to learn of an iterator's rows while they pass: which to show in the report and,
-// for a stream, the verdict on each.
-func (x *execution) watch(each func(reflect.Value, RowVerdict) error) (w eval.Watch, err error) {
-	table := x.tables[x.bound.Relation.Key()].table
-	switch {
-	case each == nil && (x.rows.Limit == 0 || x.backfill || !table.OnePass):
-		return w, nil
-	case x.backfill:
-		return w, errors.New("a stream is checked by one run, not by a range of them")
-	}
-	var watched []*check
-	for _, c := range x.active() {
-		if each != nil && c.err != nil {
-			return w, fmt.Errorf("the stream was not read, because rule %s cannot run: %w", c.Name, c.err)
-		}
-		if c.err == nil && c.lowered.Failing != nil {
-			q := *c.lowered.Failing
-			q.Columns, q.Limit = x.rows.Columns, x.rows.Limit
-			watched, w.Queries = append(watched, c), append(w.Queries, q)
-		}
-	}
-	if each == nil {
-		return w, nil
-	}
-	scope, err := x.bound.Scope(table)
-	w.Scope, w.Each = scope.Condition(), func(row reflect.Value, inScope bool, found []int) error {
-		return each(row, rowVerdict(watched, inScope, found))
-	}
-	return w, err
-}
-
-func rowVerdict(checks []*check, inScope bool, broken []int) RowVerdict {
+func rowVerdict(inScope bool, broken []*run.Rule) RowVerdict {
 	v := RowVerdict{Status: StatusPassed}
 	if !inScope {
 		v.Status = StatusNoData
 	}
-	for _, i := range broken {
-		if v.Broken = append(v.Broken, checks[i].Name); checks[i].Strength != rules.Weak {
+	for _, rule := range broken {
+		v.Broken = append(v.Broken, rule.Name)
+		switch {
+		case rule.Strength != rules.Weak:
 			v.Status = StatusFailed
-		} else if v.Status == StatusPassed {
+		case v.Status == StatusPassed:
 			v.Status = StatusWarned
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/assay/assay/dq/internal/stage/kinds"
+	"github.com/assay/assay/internal/lists"
 )
 
 // Warning is advice about a setting that is valid, but probably not what its author meant.
@@ -24,7 +25,7 @@ func (w Warning) String() string {
 // Rules that [Suite.Validate] refuses are left out. Of the options only [WithLimits] matters.
 func (s Suite) Warnings(options ...Option) (warnings []Warning) {
 	add := func(index int, rule string, found []kinds.Warning) {
-		for _, w := range distinct(found) {
+		for _, w := range lists.Distinct(found) {
 			warnings = append(warnings, Warning{Index: index, Rule: rule, Field: w.Field, Message: w.Message})
 		}
 	}

@@ -2,7 +2,6 @@ package profile
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -10,9 +9,6 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/base/expr"
-	"github.com/assay/assay/dq/internal/base/inspect"
-	"github.com/assay/assay/dq/internal/stage/run"
 	"github.com/assay/assay/internal/sqltext"
 )
 
@@ -24,11 +20,11 @@ func Tables(ctx context.Context, source dq.Source, schema, pattern string) ([]st
 	if _, err := path.Match(pattern, ""); err != nil || pattern == "" {
 		return nil, fmt.Errorf(`%q is not a pattern of names; write one such as "ods_*", or "*" for all`, pattern)
 	}
-	_, engine, err := openDatabase(source)
+	r, err := openDatabase(source)
 	if err != nil {
 		return nil, err
 	}
-	all, err := engine.List(ctx, dialect.OpTables, schema)
+	all, err := r.Conn("").List(ctx, dialect.OpTables, schema)
 	if err != nil {
 		return nil, fmt.Errorf("listing tables: %w", err)
 	}
@@ -45,36 +41,17 @@ func Tables(ctx context.Context, source dq.Source, schema, pattern string) ([]st
 // Partitions lists the names of a table's partitions, sorted. Where they are tables, as in PostgreSQL,
 // each name can be a suite's Table. For an engine that has none to list, the error matches [errors.ErrUnsupported].
 func Partitions(ctx context.Context, source dq.Source, table string) ([]string, error) {
-	site, engine, err := openDatabase(source)
+	r, err := openDatabase(source)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := describe(ctx, site, table); err != nil { // or a missing table would seem to have none
+	if _, err := r.describe(ctx, table); err != nil { // or a missing table would seem to have none
 		return nil, err
 	}
-	partitions, err := engine.List(ctx, dialect.OpPartitions, table)
+	partitions, err := r.Conn("").List(ctx, dialect.OpPartitions, table)
 	if err != nil {
 		return nil, fmt.Errorf("listing the partitions of %s: %w", table, err)
 	}
 	slices.Sort(partitions)
 	return partitions, nil
-}
-
-func openDatabase(source dq.Source) (inspect.Site, *run.Engine, error) {
-	site, err := inspect.Open(source, "")
-	engine, ok := site.Engine.(*run.Engine)
-	if err == nil && !ok {
-		err = fmt.Errorf("the source is not a database: %w", errors.ErrUnsupported)
-	}
-	return site, engine, err
-}
-
-func describe(ctx context.Context, site inspect.Site, table string) (*expr.Table, error) {
-	if table == "" {
-		return nil, errors.New("the table's name is empty")
-	}
-	if err := site.Locate(table, table, ""); err != nil {
-		return nil, err
-	}
-	return site.Engine.Describe(ctx, site.Relation)
 }

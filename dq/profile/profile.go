@@ -15,7 +15,6 @@ import (
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
-	"github.com/assay/assay/dq/internal/base/inspect"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/rules"
 )
@@ -88,23 +87,23 @@ func Table(ctx context.Context, source dq.Source, table string, o Options) (*Pro
 }
 
 func profile(ctx context.Context, source dq.Source, name string, o Options) (*Profile, error) {
-	site, err := inspect.Open(source, o.Timezone)
+	r, err := open(source, o.Timezone, o.Where)
 	if err != nil {
 		return nil, err
 	}
-	site.Where = o.Where
-	table, err := describe(ctx, site, name)
+	table, err := r.describe(ctx, name)
 	if err != nil {
 		return nil, err
 	}
 	if table.OnePass {
 		return nil, errors.New("it takes several readings, and an iterator has one; give dq.Slice the rows")
 	}
-	scope, err := site.Scope(table)
+	scope, err := r.rows.Scope(table)
 	if err != nil {
 		return nil, err
 	}
-	s := &survey{Site: site, scope: scope, profile: &Profile{Table: name, Columns: make([]Column, len(table.Columns))}}
+	s := &survey{engine: r.Engine(""), rows: r.rows, scope: scope}
+	s.profile = &Profile{Table: name, Columns: make([]Column, len(table.Columns))}
 	if err := s.run(ctx, o.Preview); err != nil {
 		return nil, err
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/expr"
-	"github.com/assay/assay/dq/internal/base/inspect"
 	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/dq/internal/base/scope"
 	"github.com/assay/assay/expect"
 )
 
@@ -25,7 +25,8 @@ const (
 
 // survey gathers a profile in rounds of requests, which the planner packs as it does a suite's.
 type survey struct {
-	inspect.Site
+	engine  measure.Engine
+	rows    *scope.Definition
 	scope   measure.Scope
 	profile *Profile
 
@@ -72,7 +73,7 @@ func (s *survey) readSample(ctx context.Context, preview int) ([]*subject, error
 	for i, column := range s.scope.Table.Columns {
 		subjects[i] = &subject{Column: &s.profile.Columns[i], expr: column}
 	}
-	for row, err := range s.Engine.Rows(ctx, measure.RowQuery{Scope: s.scope, Limit: max(preview, sampleRows)}) {
+	for row, err := range s.engine.Rows(ctx, measure.RowQuery{Scope: s.scope, Limit: max(preview, sampleRows)}) {
 		if err != nil {
 			return nil, err
 		}
@@ -127,7 +128,7 @@ func (s *survey) measure(ctx context.Context) (err error) {
 		return nil
 	}
 	var mu sync.Mutex
-	s.Engine.Measure(ctx, s.requests, func(i int, r measure.Result) {
+	s.engine.Measure(ctx, s.requests, func(i int, r measure.Result) {
 		mu.Lock()
 		defer mu.Unlock()
 		if r.Err == nil {
@@ -242,7 +243,7 @@ func (s *survey) askRecurring(c *subject) {
 		counts[v]++
 	}
 	for _, f := range ranked(counts)[:min(len(counts), maxRecurring)] {
-		is, err := expr.In(c.expr, []expect.Value{f.Value}, s.Zone())
+		is, err := expr.In(c.expr, []expect.Value{f.Value}, s.rows.Zone())
 		if f.Count > 1 && err == nil && s.canWrite(is) { // a float, for one, has no exact literal
 			s.total(expr.CountIf(is), func(n expect.Value) {
 				if whole(n) > 0 {
@@ -255,7 +256,7 @@ func (s *survey) askRecurring(c *subject) {
 
 // canWrite reports whether the engine can be sent a value that came from the data.
 func (s *survey) canWrite(e *expr.Expr) bool {
-	w, err := s.Writer("")
+	w, err := s.rows.Writer("")
 	if w != nil {
 		_, err = w.SQL(e)
 	}

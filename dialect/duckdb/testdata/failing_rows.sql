@@ -6,21 +6,20 @@ FROM "orders"
 WHERE (amount > 0) AND (CASE WHEN (amount > 0) THEN CASE WHEN (("id" IS NOT NULL) AND (CASE WHEN (("id" IS NOT NULL) AND ("id" > 0)) THEN 1 END IS NULL)) THEN 1 END END IS NOT NULL);
 
 -- repeated keys
-SELECT "inner_assay_0" AS assay_0
-FROM (SELECT "id" AS inner_assay_0,
-  CASE WHEN (1=0) THEN 1 ELSE 0 END AS inner_assay_1,
-  CASE WHEN ("name" IS NOT NULL) THEN 1 ELSE 0 END AS inner_assay_2,
-  count(*) OVER (PARTITION BY (CAST("name" AS VARCHAR) COLLATE "C")) AS inner_assay_3
-FROM "orders") assay_inner
-WHERE (("inner_assay_1" = 1) OR (("inner_assay_2" = 1) AND ("inner_assay_3" > 1)));
+SELECT assay_0 AS assay1_0
+FROM (SELECT "id" AS assay_0,
+  CASE WHEN (1=0) THEN 1 ELSE 0 END AS assay_1,
+  CASE WHEN ("name" IS NOT NULL) THEN 1 ELSE 0 END AS assay_2,
+  count(*) OVER (PARTITION BY (CAST("name" AS VARCHAR) COLLATE "C")) AS assay_3
+FROM "orders") AS assay1 WHERE ((assay_1 = 1) OR ((assay_2 = 1) AND (assay_3 > 1)));
 
 -- orphans
 SELECT "id" AS assay_0
 FROM "orders"
-LEFT JOIN (SELECT 1 AS assay_found,
-  (CAST("name" AS VARCHAR) COLLATE "C") AS key_assay_0
+LEFT JOIN (SELECT (CAST("name" AS VARCHAR) COLLATE "C") AS assay_key_0,
+  1 AS assay_found
 FROM "archive"
-GROUP BY (CAST("name" AS VARCHAR) COLLATE "C")) assay_lookup ON ((CAST("name" AS VARCHAR) COLLATE "C") = (assay_lookup.key_assay_0)) WHERE (("name" IS NOT NULL) AND (CASE WHEN (("name" IS NOT NULL) AND (assay_lookup.assay_found = 1)) THEN 1 END IS NULL));
+GROUP BY (CAST("name" AS VARCHAR) COLLATE "C")) assay_lookup ON ((CAST("name" AS VARCHAR) COLLATE "C") = assay_lookup.assay_key_0) WHERE (("name" IS NOT NULL) AND (CASE WHEN (("name" IS NOT NULL) AND (assay_lookup.assay_found = 1)) THEN 1 END IS NULL));
 
 -- a pattern that is matched in Go
 SELECT "id" AS assay_0,
@@ -44,4 +43,4 @@ WHERE (CASE WHEN ("name" IS NOT NULL) THEN 1 END IS NULL) LIMIT 5;
 SELECT assay_0 AS "id"
 FROM (SELECT "id" AS assay_0
 FROM "orders"
-WHERE (CASE WHEN ("name" IS NOT NULL) THEN 1 END IS NULL)) assay_rows;
+WHERE (CASE WHEN ("name" IS NOT NULL) THEN 1 END IS NULL)) AS assay1;

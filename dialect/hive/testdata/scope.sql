@@ -29,29 +29,29 @@ SELECT CAST(`name` AS STRING) AS assay_0,
   count(`id`) AS assay_2
 FROM `orders`
 GROUP BY CAST(`name` AS STRING) LIMIT 100001;
-SELECT `inner_assay_0` AS assay_0,
-  sum(`inner_assay_1`) AS assay_1,
-  sum(`inner_assay_2`) AS assay_2,
-  count(CASE WHEN (`inner_assay_2` > 0) THEN 1 END) AS assay_3,
-  count(CASE WHEN (`inner_assay_2` = 1) THEN 1 END) AS assay_4
-FROM (SELECT CAST(`name` AS STRING) AS inner_assay_0,
-  count(rand()) AS inner_assay_1,
-  count(`id`) AS inner_assay_2
-FROM `orders`
-GROUP BY CAST(`name` AS STRING), `id`) assay_inner
-GROUP BY `inner_assay_0` LIMIT 100001;
-SELECT `inner_assay_0` AS assay_0,
+SELECT assay_0 AS assay1_0,
+  sum(assay_1) AS assay1_1,
+  sum(assay_2) AS assay1_2,
+  count(CASE WHEN (assay_2 > 0) THEN 1 END) AS assay1_3,
+  count(CASE WHEN (assay_2 = 1) THEN 1 END) AS assay1_4
+FROM (SELECT CAST(`name` AS STRING) AS assay_0,
   count(rand()) AS assay_1,
-  count(`inner_assay_1`) AS assay_2,
-  count(CASE WHEN (1=0) THEN 1 END) AS assay_3,
-  max(CASE WHEN ((((`inner_assay_2` + `inner_assay_3`) - `inner_assay_3` - 1) * 2) <= ((`inner_assay_3` - 1) * 1)) THEN `inner_assay_1` END) AS assay_4,
-  min(CASE WHEN ((((`inner_assay_2` + `inner_assay_3`) - `inner_assay_3` - 1) * 2) >= ((`inner_assay_3` - 1) * 1)) THEN `inner_assay_1` END) AS assay_5
-FROM (SELECT CAST(`name` AS STRING) AS inner_assay_0,
-  `id` AS inner_assay_1,
-  row_number() OVER (PARTITION BY CAST(`name` AS STRING) ORDER BY CASE WHEN (`id` IS NULL) THEN 1 ELSE 0 END, `id`) AS inner_assay_2,
-  count(`id`) OVER (PARTITION BY CAST(`name` AS STRING)) AS inner_assay_3
-FROM `orders`) assay_inner
-GROUP BY `inner_assay_0` LIMIT 100001;
+  count(`id`) AS assay_2
+FROM `orders`
+GROUP BY CAST(`name` AS STRING), `id`) AS assay1
+GROUP BY assay_0 LIMIT 100001;
+SELECT assay_0 AS assay1_0,
+  count(rand()) AS assay1_1,
+  count(assay_1) AS assay1_2,
+  count(CASE WHEN (1=0) THEN 1 END) AS assay1_3,
+  max(CASE WHEN ((((assay_2 + assay_3) - assay_3 - 1) * 2) <= ((assay_3 - 1) * 1)) THEN assay_1 END) AS assay1_4,
+  min(CASE WHEN ((((assay_2 + assay_3) - assay_3 - 1) * 2) >= ((assay_3 - 1) * 1)) THEN assay_1 END) AS assay1_5
+FROM (SELECT CAST(`name` AS STRING) AS assay_0,
+  `id` AS assay_1,
+  row_number() OVER (PARTITION BY CAST(`name` AS STRING) ORDER BY CASE WHEN (`id` IS NULL) THEN 1 ELSE 0 END, `id`) AS assay_2,
+  count(`id`) OVER (PARTITION BY CAST(`name` AS STRING)) AS assay_3
+FROM `orders`) AS assay1
+GROUP BY assay_0 LIMIT 100001;
 
 -- groups by several columns
 SELECT `day` AS assay_0,

@@ -2,35 +2,34 @@
 SELECT `id` AS assay_0,
   (CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin) AS assay_1,
   CAST(`clock` AS CHAR) AS assay_2,
-  count(*) OVER () AS assay_3
+  count(*) OVER () AS assay_count
 FROM `orders`
 WHERE (amount > 0) AND (CASE WHEN (amount > 0) THEN CASE WHEN ((`id` IS NOT NULL) AND (CASE WHEN ((`id` IS NOT NULL) AND (`id` > 0)) THEN 1 END IS NULL)) THEN 1 END END IS NOT NULL);
 
 -- repeated keys
-SELECT `inner_assay_0` AS assay_0,
-  count(*) OVER () AS assay_1
-FROM (SELECT `id` AS inner_assay_0,
-  CASE WHEN (1=0) THEN 1 ELSE 0 END AS inner_assay_1,
-  CASE WHEN (`name` IS NOT NULL) THEN 1 ELSE 0 END AS inner_assay_2,
-  count(*) OVER (PARTITION BY (CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin)) AS inner_assay_3
-FROM `orders`) assay_inner
-WHERE ((`inner_assay_1` = 1) OR ((`inner_assay_2` = 1) AND (`inner_assay_3` > 1)));
+SELECT assay_0 AS assay1_0,
+  count(*) OVER () AS assay_count
+FROM (SELECT `id` AS assay_0,
+  CASE WHEN (1=0) THEN 1 ELSE 0 END AS assay_1,
+  CASE WHEN (`name` IS NOT NULL) THEN 1 ELSE 0 END AS assay_2,
+  count(*) OVER (PARTITION BY (CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin)) AS assay_3
+FROM `orders`) AS assay1 WHERE ((assay_1 = 1) OR ((assay_2 = 1) AND (assay_3 > 1)));
 
 -- orphans
 SELECT `id` AS assay_0,
-  count(*) OVER () AS assay_1
+  count(*) OVER () AS assay_count
 FROM `orders`
-LEFT JOIN (SELECT 1 AS assay_found,
-  (CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin) AS key_assay_0
+LEFT JOIN (SELECT (CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin) AS assay_key_0,
+  1 AS assay_found
 FROM `archive`
-GROUP BY (CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin)) assay_lookup ON ((CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin) = (assay_lookup.key_assay_0)) WHERE ((`name` IS NOT NULL) AND (CASE WHEN ((`name` IS NOT NULL) AND (assay_lookup.assay_found = 1)) THEN 1 END IS NULL));
+GROUP BY (CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin)) assay_lookup ON ((CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin) = assay_lookup.assay_key_0) WHERE ((`name` IS NOT NULL) AND (CASE WHEN ((`name` IS NOT NULL) AND (assay_lookup.assay_found = 1)) THEN 1 END IS NULL));
 
 -- a pattern that is matched in Go
 SELECT `id` AS assay_0,
   (CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin) AS assay_1,
   CASE WHEN ((`name` IS NOT NULL) AND (CASE WHEN ((`name` IS NOT NULL) AND (1=1)) THEN 1 END IS NULL)) THEN 1 ELSE 0 END AS assay_2,
   CASE WHEN ((`name` IS NOT NULL) AND (CASE WHEN ((`name` IS NOT NULL) AND (1=0)) THEN 1 END IS NULL)) THEN 1 ELSE 0 END AS assay_3,
-  count(*) OVER () AS assay_4
+  count(*) OVER () AS assay_count
 FROM `orders`;
 
 -- the user's query
@@ -46,7 +45,6 @@ WHERE (CASE WHEN (`name` IS NOT NULL) THEN 1 END IS NULL) LIMIT 5;
 
 -- the query for people to run
 SELECT assay_0 AS `id`
-FROM (SELECT `id` AS assay_0,
-  count(*) OVER () AS assay_1
+FROM (SELECT `id` AS assay_0
 FROM `orders`
-WHERE (CASE WHEN (`name` IS NOT NULL) THEN 1 END IS NULL)) assay_rows;
+WHERE (CASE WHEN (`name` IS NOT NULL) THEN 1 END IS NULL)) AS assay1;

@@ -72,7 +72,7 @@ SELECT (CONVERT((CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin) USING u
   count(`name`) AS assay_2,
   count(CASE WHEN ((`name` IS NOT NULL) AND (1=1)) THEN 1 END) AS assay_3,
   count(CASE WHEN ((`name` IS NOT NULL) AND (1=0)) THEN 1 END) AS assay_4,
-  count(*) OVER () AS assay_5
+  count(*) OVER () AS assay_count
 FROM `orders`
 GROUP BY (CONVERT((CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin) USING utf8mb4) COLLATE utf8mb4_0900_bin);
 
@@ -129,30 +129,30 @@ SELECT count(*) AS assay_0,
   count(`id`) AS assay_1,
   count(CASE WHEN ((`id` IS NOT NULL) AND (assay_lookup.assay_found = 1)) THEN 1 END) AS assay_2
 FROM `orders`
-LEFT JOIN (SELECT 1 AS assay_found,
-  `id` AS key_assay_0
+LEFT JOIN (SELECT `id` AS assay_key_0,
+  1 AS assay_found
 FROM `archive`
-GROUP BY `id`) assay_lookup ON (`id` = (assay_lookup.key_assay_0));
+GROUP BY `id`) assay_lookup ON (`id` = assay_lookup.assay_key_0);
 
 -- unique(name)
-SELECT sum(`inner_assay_0`) AS assay_0,
-  sum(`inner_assay_1`) AS assay_1,
-  count(CASE WHEN (`inner_assay_1` > 0) THEN 1 END) AS assay_2,
-  count(CASE WHEN (`inner_assay_1` = 1) THEN 1 END) AS assay_3
-FROM (SELECT count(*) AS inner_assay_0,
-  count(`name`) AS inner_assay_1
+SELECT sum(assay_0) AS assay1_0,
+  sum(assay_1) AS assay1_1,
+  count(CASE WHEN (assay_1 > 0) THEN 1 END) AS assay1_2,
+  count(CASE WHEN (assay_1 = 1) THEN 1 END) AS assay1_3
+FROM (SELECT count(*) AS assay_0,
+  count(`name`) AS assay_1
 FROM `orders`
-GROUP BY (CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin)) assay_inner;
+GROUP BY (CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin)) AS assay1;
 
 -- primary_key(id, name)
-SELECT sum(`inner_assay_0`) AS assay_0,
-  sum(`inner_assay_1`) AS assay_1,
-  count(CASE WHEN (`inner_assay_1` > 0) THEN 1 END) AS assay_2,
-  count(CASE WHEN (`inner_assay_1` = 1) THEN 1 END) AS assay_3
-FROM (SELECT count(*) AS inner_assay_0,
-  count(CASE WHEN ((`id` IS NOT NULL) AND (`name` IS NOT NULL)) THEN 1 END) AS inner_assay_1
+SELECT sum(assay_0) AS assay1_0,
+  sum(assay_1) AS assay1_1,
+  count(CASE WHEN (assay_1 > 0) THEN 1 END) AS assay1_2,
+  count(CASE WHEN (assay_1 = 1) THEN 1 END) AS assay1_3
+FROM (SELECT count(*) AS assay_0,
+  count(CASE WHEN ((`id` IS NOT NULL) AND (`name` IS NOT NULL)) THEN 1 END) AS assay_1
 FROM `orders`
-GROUP BY `id`, (CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin)) assay_inner;
+GROUP BY `id`, (CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin)) AS assay1;
 
 -- row_count
 SELECT count(*) AS assay_0
@@ -164,14 +164,14 @@ SELECT count(*) AS assay_0,
 FROM `orders`;
 
 -- distinct_count(name)
-SELECT sum(`inner_assay_0`) AS assay_0,
-  sum(`inner_assay_1`) AS assay_1,
-  count(CASE WHEN (`inner_assay_1` > 0) THEN 1 END) AS assay_2,
-  count(CASE WHEN (`inner_assay_1` = 1) THEN 1 END) AS assay_3
-FROM (SELECT count(*) AS inner_assay_0,
-  count(`name`) AS inner_assay_1
+SELECT sum(assay_0) AS assay1_0,
+  sum(assay_1) AS assay1_1,
+  count(CASE WHEN (assay_1 > 0) THEN 1 END) AS assay1_2,
+  count(CASE WHEN (assay_1 = 1) THEN 1 END) AS assay1_3
+FROM (SELECT count(*) AS assay_0,
+  count(`name`) AS assay_1
 FROM `orders`
-GROUP BY (CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin)) assay_inner;
+GROUP BY (CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin)) AS assay1;
 
 -- sum(id)
 SELECT count(*) AS assay_0,
@@ -216,26 +216,26 @@ SELECT count(*) AS assay_0,
 FROM `orders`;
 
 -- median(id)
-SELECT count(*) AS assay_0,
-  count(`inner_assay_0`) AS assay_1,
-  count(CASE WHEN (1=0) THEN 1 END) AS assay_2,
-  max(CASE WHEN ((((`inner_assay_1` + `inner_assay_2`) - `inner_assay_2` - 1) * 2) <= ((`inner_assay_2` - 1) * 1)) THEN `inner_assay_0` END) AS assay_3,
-  min(CASE WHEN ((((`inner_assay_1` + `inner_assay_2`) - `inner_assay_2` - 1) * 2) >= ((`inner_assay_2` - 1) * 1)) THEN `inner_assay_0` END) AS assay_4
-FROM (SELECT `id` AS inner_assay_0,
-  row_number() OVER (ORDER BY CASE WHEN (`id` IS NULL) THEN 1 ELSE 0 END, `id`) AS inner_assay_1,
-  count(`id`) OVER () AS inner_assay_2
-FROM `orders`) assay_inner;
+SELECT count(*) AS assay1_0,
+  count(assay_0) AS assay1_1,
+  count(CASE WHEN (1=0) THEN 1 END) AS assay1_2,
+  max(CASE WHEN ((((assay_1 + assay_2) - assay_2 - 1) * 2) <= ((assay_2 - 1) * 1)) THEN assay_0 END) AS assay1_3,
+  min(CASE WHEN ((((assay_1 + assay_2) - assay_2 - 1) * 2) >= ((assay_2 - 1) * 1)) THEN assay_0 END) AS assay1_4
+FROM (SELECT `id` AS assay_0,
+  row_number() OVER (ORDER BY CASE WHEN (`id` IS NULL) THEN 1 ELSE 0 END, `id`) AS assay_1,
+  count(`id`) OVER () AS assay_2
+FROM `orders`) AS assay1;
 
 -- percentile(ratio, p=0.95)
-SELECT count(*) AS assay_0,
-  count(`inner_assay_0`) AS assay_1,
-  count(CASE WHEN (1=0) THEN 1 END) AS assay_2,
-  CAST(max(CASE WHEN ((((`inner_assay_1` + `inner_assay_2`) - `inner_assay_2` - 1) * 20) <= ((`inner_assay_2` - 1) * 19)) THEN `inner_assay_0` END) AS DOUBLE) AS assay_3,
-  CAST(min(CASE WHEN ((((`inner_assay_1` + `inner_assay_2`) - `inner_assay_2` - 1) * 20) >= ((`inner_assay_2` - 1) * 19)) THEN `inner_assay_0` END) AS DOUBLE) AS assay_4
-FROM (SELECT `ratio` AS inner_assay_0,
-  row_number() OVER (ORDER BY CASE WHEN (`ratio` IS NULL) THEN 1 ELSE 0 END, `ratio`) AS inner_assay_1,
-  count(`ratio`) OVER () AS inner_assay_2
-FROM `orders`) assay_inner;
+SELECT count(*) AS assay1_0,
+  count(assay_0) AS assay1_1,
+  count(CASE WHEN (1=0) THEN 1 END) AS assay1_2,
+  CAST(max(CASE WHEN ((((assay_1 + assay_2) - assay_2 - 1) * 20) <= ((assay_2 - 1) * 19)) THEN assay_0 END) AS DOUBLE) AS assay1_3,
+  CAST(min(CASE WHEN ((((assay_1 + assay_2) - assay_2 - 1) * 20) >= ((assay_2 - 1) * 19)) THEN assay_0 END) AS DOUBLE) AS assay1_4
+FROM (SELECT `ratio` AS assay_0,
+  row_number() OVER (ORDER BY CASE WHEN (`ratio` IS NULL) THEN 1 ELSE 0 END, `ratio`) AS assay_1,
+  count(`ratio`) OVER () AS assay_2
+FROM `orders`) AS assay1;
 
 -- min_length(name)
 SELECT count(*) AS assay_0,
@@ -284,18 +284,18 @@ SELECT count(*) AS assay_0,
 FROM `archive`;
 
 -- same_rows(key=[id], to=archive)
-SELECT sum(CASE WHEN (1=0) THEN 0 ELSE CASE WHEN (`assay1_1` < `assay1_2`) THEN `assay1_1` ELSE `assay1_2` END END) AS assay2_0,
-  sum((`assay1_1` - CASE WHEN (`assay1_1` < `assay1_2`) THEN `assay1_1` ELSE `assay1_2` END)) AS assay2_1,
-  sum((`assay1_2` - CASE WHEN (`assay1_1` < `assay1_2`) THEN `assay1_1` ELSE `assay1_2` END)) AS assay2_2,
+SELECT sum(CASE WHEN (1=0) THEN 0 ELSE CASE WHEN (assay1_1 < assay1_2) THEN assay1_1 ELSE assay1_2 END END) AS assay2_0,
+  sum((assay1_1 - CASE WHEN (assay1_1 < assay1_2) THEN assay1_1 ELSE assay1_2 END)) AS assay2_1,
+  sum((assay1_2 - CASE WHEN (assay1_1 < assay1_2) THEN assay1_1 ELSE assay1_2 END)) AS assay2_2,
   count(CASE WHEN (1=0) THEN 1 END) AS assay2_3,
-  count(CASE WHEN (((`assay1_1` > 0) AND (`assay1_2` > 0)) AND ((`assay1_1` + `assay1_2`) > 2)) THEN 1 END) AS assay2_4
-FROM (SELECT `assay0_0` AS assay1_0,
-  count(CASE WHEN (`assay0_1` = 0) THEN 1 END) AS assay1_1,
-  count(CASE WHEN (`assay0_1` = 1) THEN 1 END) AS assay1_2
-FROM (SELECT `id` AS assay0_0,
-  0 AS assay0_1
+  count(CASE WHEN (((assay1_1 > 0) AND (assay1_2 > 0)) AND ((assay1_1 + assay1_2) > 2)) THEN 1 END) AS assay2_4
+FROM (SELECT assay_0 AS assay1_0,
+  count(CASE WHEN (assay_1 = 0) THEN 1 END) AS assay1_1,
+  count(CASE WHEN (assay_1 = 1) THEN 1 END) AS assay1_2
+FROM (SELECT `id` AS assay_0,
+  0 AS assay_1
 FROM `orders`
-UNION ALL SELECT `id` AS assay0_0,
-  1 AS assay0_1
-FROM `archive`) assay_level1
-GROUP BY `assay0_0`) assay_level2;
+UNION ALL SELECT `id` AS assay_0,
+  1 AS assay_1
+FROM `archive`) AS assay1
+GROUP BY assay_0) AS assay2;

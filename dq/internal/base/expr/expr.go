@@ -19,6 +19,7 @@ const (
 	OpLookup dialect.Op = "lookup" // Args are found in Lookup
 	OpHolds  dialect.Op = "holds"  // the Go value in a column is of the kind Text
 
+	OpAlias       dialect.Op = "alias" // a name that Assay gave to a column of a subquery
 	OpSumOfCounts dialect.Op = "sum_of_counts"
 )
 
@@ -130,8 +131,8 @@ func SQL(condition string) *Expr {
 	return New(OpSQL, boolean, condition)
 }
 
-// Raw is SQL that Assay has written already.
-func Raw(sql string, typ dialect.Type) *Expr { return New(OpSQL, typ, sql) }
+// Alias refers to a column of a subquery. Such a name is never quoted, where it is defined or where it is used.
+func Alias(name string, typ dialect.Type) *Expr { return New(OpAlias, typ, name) }
 
 // Int is an integer literal.
 func Int(n int) *Expr { return New(dialect.OpLiteral, integer, strconv.Itoa(n)) }
@@ -322,7 +323,7 @@ func CountIf(condition *Expr) *Expr {
 	switch {
 	case condition == nil || condition.Is(true):
 		return Count()
-	case condition.Op == dialect.OpIsNotNull && condition.Args[0].Op == dialect.OpName:
+	case condition.Op == dialect.OpIsNotNull && (condition.Args[0].Op == dialect.OpName || condition.Args[0].Op == OpAlias):
 		return Count(condition.Args[0])
 	}
 	return New(dialect.OpCountIf, integer, "", condition)

@@ -74,6 +74,8 @@ func (w *Writer) write(e *Expr) (string, error) {
 	switch e.Op {
 	case OpSQL:
 		return "(" + e.Text + ")", nil
+	case OpAlias:
+		return e.Text, nil
 	case OpTruth:
 		if e.Is(true) {
 			return "(1=1)", nil

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/expect"
@@ -125,6 +126,10 @@ type RowQuery struct {
 	NoColumns bool     // only whether there are rows is of interest
 	Limit     int      // none if 0
 	Rule      string
+
+	// ComparedAs holds, by column, the kind of the other table's column that the rows will be compared with.
+	// It tells Go values how to read a value that could be of several kinds.
+	ComparedAs map[string]dialect.Kind
 }
 
 // Row is one row with the names of its columns, which all rows of a query share.
@@ -135,14 +140,27 @@ type Row struct {
 	Origins [][]string
 }
 
-// Engine measures one source for one run.
+// Statement is SQL that a source would run.
+type Statement struct {
+	Source string
+	SQL    string
+	Rules  []string // the IDs of the rules that it serves
+	Notes  []expect.Cause
+}
+
+// Engine measures one source during one run.
 type Engine interface {
 	// Describe finds the columns of a relation without reading its rows.
 	Describe(ctx context.Context, r expr.Relation) (*expr.Table, error)
-	// Measure calls done once for each request, perhaps from several goroutines at once.
+	// Measure calls done once for each request, possibly from several goroutines at once.
 	Measure(ctx context.Context, requests []Request, done func(i int, r Result))
-	// Check is Measure without reading any rows: each Result has only its Err.
+	// Check is like Measure, but reads no rows, so each Result has only its Err.
 	Check(ctx context.Context, requests []Request, done func(i int, r Result))
-	// Rows streams the rows of a query, ending at the first error.
+	// Explain returns the statements that Measure would run, or one for each request if separate is set.
+	// It calls done only for a request whose SQL cannot be written.
+	Explain(requests []Request, separate bool, done func(i int, r Result)) []Statement
+	// Rows streams the rows of a query, and stops at the first error.
 	Rows(ctx context.Context, q RowQuery) iter.Seq2[Row, error]
+	// RowsSQL returns a query that people can run to find the same rows.
+	RowsSQL(q RowQuery) (string, error)
 }

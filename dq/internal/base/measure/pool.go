@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/exact"
 )
 
@@ -131,4 +133,17 @@ func Order(a, b expect.Value) int {
 		return ta.Compare(tb)
 	}
 	return strings.Compare(a.String(), b.String())
+}
+
+// Counts reads the numbers of a request that only counts.
+func Counts(values []expect.Value) ([]int64, error) {
+	ns := make([]int64, len(values))
+	for i, v := range values {
+		r := v.Rat()
+		if r == nil || !r.IsInt() || !r.Num().IsInt64() || r.Sign() < 0 {
+			return nil, cause.Errorf(reason.QueryFailed, nil, "the driver returned %s for a count", v)
+		}
+		ns[i] = r.Num().Int64()
+	}
+	return ns, nil
 }

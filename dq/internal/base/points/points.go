@@ -4,8 +4,12 @@ package points
 import (
 	"encoding/hex"
 	"encoding/json"
+	"maps"
+	"slices"
 	"time"
 	"unicode/utf8"
+
+	"github.com/shopspring/decimal"
 
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/history"
@@ -46,4 +50,23 @@ func Value(p history.Point, zone *time.Location) expect.Value {
 	}
 	v, _ := typ.Parse(text)
 	return v
+}
+
+// Of returns the metrics of a group as points, in the order of their names. Each point starts as a copy of shared.
+// A metric that is neither a number nor a time is left out.
+func Of(shared history.Point, metrics map[string]expect.Value, zone *time.Location) (points []history.Point) {
+	for _, name := range slices.Sorted(maps.Keys(metrics)) {
+		v := metrics[name]
+		d, ok := v.Decimal()
+		t, isTime := v.Time(zone)
+		if isTime {
+			d = decimal.NewFromInt(t.Unix()).Add(decimal.New(int64(t.Nanosecond()), -9))
+		}
+		if ok || isTime {
+			point := shared
+			point.Metric, point.Value, point.Type = name, d, string(v.Type())
+			points = append(points, point)
+		}
+	}
+	return points
 }

@@ -6,33 +6,48 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"time"
 
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/params"
+	"github.com/assay/assay/dq/internal/base/scope"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/argument"
+	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
 )
 
-// Rule is a checked rule with its parameters filled in, but for those in its SQL. Its defaults,
-// and the suite's groups, are spelt out.
+// Suite is what rules need to know about their suite in one period. It is not safe for concurrent use.
+type Suite struct {
+	Checker
+	scope.Definition
+	GroupBy     []string
+	Sample      expect.Value // a percent below 100, or NULL
+	AllowNoData bool
+	Clock       time.Time // the time at which freshness is measured
+}
+
+// Rule is a checked rule with its defaults and its parameters filled in, except for the parameters in its SQL.
 type Rule struct {
 	rules.Spec
-	Info   *Kind
-	Sample expect.Value // the percent of rows that it reads; NULL for all
+	Written *rules.Spec // the rule before anything was filled in
+	Info    *Kind
+	Suite   *Suite
+	Sample  expect.Value // the percent of rows that it reads; NULL for all
+	Pack    int          // it shares statements only with rules of the same pack
 
-	suite  *Suite
 	params params.Set
 }
 
-// Bind fills in a rule that has passed Check. A disabled one only gets its defaults.
-func (s *Suite) Bind(spec rules.Spec) (*Rule, error) {
+// Bind fills in a rule that Check has accepted. A disabled rule gets only its defaults.
+func (s *Suite) Bind(spec *rules.Spec) (*Rule, error) {
 	k, err := Find(spec.Kind)
 	if err != nil {
 		return nil, err
 	}
-	r := &Rule{Spec: spec, Info: k, suite: s}
+	r := &Rule{Spec: *spec, Written: spec, Info: k, Suite: s}
+	r.AllowNoData = r.AllowNoData || s.AllowNoData
 	if len(r.GroupBy) == 0 && k.takes("group_by") {
 		r.GroupBy = s.GroupBy
 	}
@@ -55,7 +70,7 @@ func (s *Suite) Bind(spec rules.Spec) (*Rule, error) {
 }
 
 func (r *Rule) fill() (err error) {
-	r.params, err = params.With(r.suite.Params, r.Params)
+	r.params, err = params.With(r.Suite.Params, r.Params)
 	if err != nil {
 		return cause.InField("params", err)
 	}
@@ -69,7 +84,7 @@ func (r *Rule) fill() (err error) {
 	if err := errors.Join(errs...); err != nil {
 		return err
 	}
-	return r.suite.Check(r.Spec)
+	return r.Suite.Check(r.Spec)
 }
 
 // fillArgument fills in one field, by its type. It replaces lists and maps, which the rule shares with its author.
@@ -83,7 +98,7 @@ func (r *Rule) fillArgument(holds argument.Content, field any) (err error) {
 		}
 	case *[]string:
 		if isText {
-			*field = mapped(*field, func(text string) string {
+			*field = lists.Map(*field, func(text string) string {
 				filled, err := r.params.Text(text)
 				errs = append(errs, err)
 				return filled
@@ -133,6 +148,9 @@ func (r *Rule) Terms() []expect.Term { return append(r.Expect.Terms(), r.WarnIf.
 func (r *Rule) UsesHistory() bool {
 	return slices.ContainsFunc(r.Terms(), func(t expect.Term) bool { return t.Function != "" })
 }
+
+// UsesScope reports whether the suite's filter and period choose the rule's rows.
+func (r *Rule) UsesScope() bool { return r.Scope != rules.ScopeTable && r.Info.Family != Schema }
 
 // CapsPasses reports whether the expectation wants few rows to meet the rule's test, as "negative" with
 // "pass_rate = 0" does. The rows that meet the test are then the offenders.

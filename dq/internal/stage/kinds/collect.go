@@ -5,11 +5,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/lists"
 )
 
 // Metrics are what a rule measured, by name. An undefined one is NULL.
@@ -24,34 +24,34 @@ type Measurement struct {
 	Suspect reason.Code
 }
 
-// pools lists what takes groups together, for each of the results that the rule waits for.
-func (l *Lowered) pools() []func(...measure.Group) measure.Group {
-	if l.Job != nil {
-		return []func(...measure.Group) measure.Group{l.Job.Pool}
-	}
-	return mapped(l.Requests, func(r measure.Request) func(...measure.Group) measure.Group { return r.Pool })
+// Measured is everything that was measured of one rule, or why nothing was.
+type Measured struct {
+	All        Measurement   // of all its rows
+	Groups     []Measurement // in the order of their keys
+	EmptyScope bool          // the suite's own scope has no rows, and the verdict depends on that
+	Err        error
 }
 
 // measurement takes, for each result, the groups that are to count as one.
 func (l *Lowered) measurement(parts [][]measure.Group) (Measurement, error) {
 	numbers := make([]measure.Group, len(parts))
-	for i, pool := range l.pools() {
-		numbers[i] = pool(parts[i]...)
+	for i, groups := range parts {
+		numbers[i] = l.Job.Pool(i, groups...)
 	}
 	return l.metrics(numbers)
 }
 
-// Collect turns the answers to the Requests, or the Job's, into metrics: those of all rows, and
+// Collect turns the results of the Job into metrics: those of all rows, and
 // those of each group in the order of their keys.
 func (l *Lowered) Collect(results []measure.Result) (all Measurement, groups []Measurement, err error) {
-	notes := slices.Clone(l.Notes)
+	notes := slices.Clone(l.notes)
 	for _, r := range results {
 		if r.Err != nil {
 			return all, nil, r.Err
 		}
 		notes = append(notes, r.Notes...)
 	}
-	all, err = l.measurement(mapped(results, func(r measure.Result) []measure.Group { return r.Groups }))
+	all, err = l.measurement(lists.Map(results, func(r measure.Result) []measure.Group { return r.Groups }))
 	all.Notes = append(all.Notes, notes...)
 	if len(results) > 0 && len(results[0].Groups) > 1 {
 		l.rule.Info.dropOnlyPerGroup(all.Metrics)
@@ -64,7 +64,7 @@ func (l *Lowered) Collect(results []measure.Result) (all Measurement, groups []M
 }
 
 func (l *Lowered) byGroup(results []measure.Result) ([]Measurement, error) {
-	zone := l.rule.suite.Zone()
+	zone := l.rule.Suite.Zone()
 	var keys [][]expect.Value
 	var parts [][][]measure.Group
 	places := map[string]int{}
@@ -79,7 +79,7 @@ func (l *Lowered) byGroup(results []measure.Result) ([]Measurement, error) {
 			parts[at][i] = append(parts[at][i], g)
 		}
 	}
-	if limit := l.rule.suite.Limits.Groups; len(keys) > limit {
+	if limit := l.rule.Suite.Limits.Groups; len(keys) > limit {
 		return nil, measure.TooManyGroups(limit)
 	}
 	groups := make([]Measurement, len(keys))
@@ -88,7 +88,7 @@ func (l *Lowered) byGroup(results []measure.Result) ([]Measurement, error) {
 		if groups[i], err = l.measurement(parts[i]); err != nil {
 			return nil, err
 		}
-		groups[i].Key = mapped(key, func(v expect.Value) expect.Value { return inZone(v, zone) })
+		groups[i].Key = lists.Map(key, func(v expect.Value) expect.Value { return inZone(v, zone) })
 	}
 	slices.SortFunc(groups, func(a, b Measurement) int { return slices.CompareFunc(a.Key, b.Key, measure.Order) })
 	return groups, nil
@@ -101,19 +101,6 @@ func inZone(v expect.Value, zone *time.Location) expect.Value {
 	}
 	t, _ := v.Time(zone)
 	return expect.ValueOf(t)
-}
-
-// counts reads the numbers of a request that only counts.
-func counts(values []expect.Value) ([]int64, error) {
-	ns := make([]int64, len(values))
-	for i, v := range values {
-		r := v.Rat()
-		if r == nil || !r.IsInt() || !r.Num().IsInt64() || r.Sign() < 0 {
-			return nil, cause.Errorf(reason.QueryFailed, nil, "the driver returned %s for a count", v)
-		}
-		ns[i] = r.Num().Int64()
-	}
-	return ns, nil
 }
 
 func number(n int64) expect.Value { return expect.ValueOf(n) }

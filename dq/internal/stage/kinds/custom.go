@@ -17,7 +17,7 @@ func (l *lowering) custom(shape measure.Shape) (*Lowered, error) {
 		return nil, err
 	}
 	table := measure.Scope{Table: l.scope.Table}
-	lowered := &Lowered{Requests: []measure.Request{l.totals(), {Shape: shape, Scope: table, SQL: query, FirstRow: l.FirstRow}}}
+	lowered := &Lowered{requests: []measure.Request{l.totals(), {Shape: shape, Scope: table, SQL: query, FirstRow: l.FirstRow}}}
 	if failedRows == "" && shape == measure.QueryCount && !l.CapsPasses() {
 		failedRows = query
 	}
@@ -36,7 +36,7 @@ func sqlRows(l *lowering) (*Lowered, error) {
 		if len(numbers[1].Values) == 0 {
 			return m, errNoAnswer
 		}
-		n, err := counts([]expect.Value{numbers[0].Values[rowsSlot], numbers[1].Values[0]})
+		n, err := measure.Counts([]expect.Value{numbers[0].Values[rowsSlot], numbers[1].Values[0]})
 		if err != nil {
 			return m, err
 		}
@@ -113,5 +113,5 @@ func (l *lowering) customMetric(v expect.Value) expect.Value {
 			v = parsed
 		}
 	}
-	return inZone(v, l.suite.Zone())
+	return inZone(v, l.Suite.Zone())
 }

@@ -85,7 +85,7 @@ func (l *lowering) timeResult(numbers []expect.Value) (expect.Value, error) {
 		return v, cause.Errorf(reason.UnreadableValues, cause.Details{"column": column.Text},
 			"%s holds a time outside the years 1 to 9999; find it with date_format", expr.Describe(column))
 	}
-	return inZone(v, l.suite.Zone()), nil
+	return inZone(v, l.Suite.Zone()), nil
 }
 
 // inKnownYears tests whether a time is in the years 1 to 9999, or is an infinity, which has a meaning of its own.

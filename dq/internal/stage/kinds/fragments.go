@@ -24,7 +24,7 @@ type fragments struct {
 }
 
 func (r *Rule) fragments(table *expr.Table) (*fragments, error) {
-	sql, err := r.suite.SQL(table.Source)
+	sql, err := r.Suite.SQL(table.Source)
 	f := &fragments{SQL: sql, rule: r, table: table}
 	f.Set = r.params
 	f.Macro = f.macro
@@ -56,7 +56,7 @@ func (f *fragments) groups() []string {
 	if len(f.rule.GroupBy) > 0 {
 		return f.rule.GroupBy
 	}
-	return f.rule.suite.GroupBy
+	return f.rule.Suite.GroupBy
 }
 
 func (f *fragments) names(what string, names []string) (b sqltext.Binding, err error) {
@@ -96,7 +96,7 @@ func (f *fragments) partition() (*expr.Expr, error) {
 	if f.rule.Scope == rules.ScopeTable || f.table.Columns == nil {
 		return nil, nil
 	}
-	scope, err := f.rule.suite.Scope(f.table)
+	scope, err := f.rule.Suite.Scope(f.table)
 	return scope.Condition(), err
 }
 
@@ -122,10 +122,10 @@ func (r *Rule) OtherTable() (relation expr.Relation, ok bool, err error) {
 	if r.To.Table == "" {
 		return relation, false, nil
 	}
-	sql, err := r.suite.SQL(cmp.Or(r.To.Source, r.suite.Source))
+	sql, err := r.Suite.SQL(cmp.Or(r.To.Source, r.Suite.Source))
 	if err == nil {
 		sql.Set = r.params
-		relation, _, err = sql.Table(r.To.Table, r.suite.name)
+		relation, _, err = sql.Table(r.To.Table, r.Suite.TableName)
 	}
 	if err != nil {
 		return relation, false, cause.Under("to", err)
@@ -153,7 +153,7 @@ func (r *Rule) otherFilter(other *expr.Table) (*expr.Expr, error) {
 
 // CheckSQL finds the faults of the rule's SQL that show without asking the engine.
 func (r *Rule) CheckSQL() error {
-	f, err := r.fragments(&expr.Table{Relation: r.suite.Relation})
+	f, err := r.fragments(&expr.Table{Relation: r.Suite.Relation})
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/internal/argument"
+	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/nearest"
 	"github.com/assay/assay/rules"
 )
@@ -86,7 +87,7 @@ func Find(name rules.Kind) (*Kind, error) {
 	if name == "" {
 		return nil, cause.Mistakef("kind", "the rule has no kind, template or element; give one, such as the kind not_null")
 	}
-	names := mapped(table, func(k *Kind) rules.Kind { return k.Name })
+	names := lists.Map(table, func(k *Kind) rules.Kind { return k.Name })
 	return nil, cause.Mistakef("kind", "there is no kind %q; %s", name, nearest.Hint(name, names))
 }
 

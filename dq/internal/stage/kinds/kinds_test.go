@@ -1,6 +1,7 @@
 package kinds_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -16,6 +17,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/limit"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/dq/internal/base/params"
+	"github.com/assay/assay/dq/internal/base/scope"
 	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
@@ -26,11 +28,11 @@ import (
 var some = expect.Above(0)
 
 // sources has one table, of the integers n and g and the text s.
-type sources struct{}
+type sources struct{ kinds.Sources }
 
 func (sources) Engine(string) measure.Engine { return nil }
 
-func (sources) Table(r expr.Relation) (*expr.Table, error) {
+func (sources) Table(_ context.Context, r expr.Relation) (*expr.Table, error) {
 	integer, text := dialect.Type{Kind: dialect.Integer}, dialect.Type{Kind: dialect.Text}
 	columns := []*expr.Expr{expr.Column("n", integer), expr.Column("g", integer), expr.Column("s", text)}
 	return &expr.Table{Relation: r, Columns: columns}, nil
@@ -44,21 +46,24 @@ func newSuite(t *testing.T) *kinds.Suite {
 	limits := limit.Limits{ListValues: 3, Groups: 2, PatternBytes: 100, SQLBytes: 100}
 	s := &kinds.Suite{
 		Checker: kinds.Checker{Limits: limits, Patterns: kinds.NewPatterns(time.Second)},
-		Params:  set, Start: start, Writer: func(string) (*expr.Writer, error) { return writer, nil },
+		Definition: scope.Definition{
+			Params: set, Length: period.Daily, Start: start, MaxSQLBytes: limits.SQLBytes,
+			Writer: func(string) (*expr.Writer, error) { return writer, nil },
+		},
 	}
 	require.NoError(t, s.Locate("t", "t", ""))
 	return s
 }
 
 func bind(t *testing.T, s *kinds.Suite, rule rules.Rule) *kinds.Rule {
-	bound, err := s.Bind(rule.Spec())
+	bound, err := s.Bind(new(rule.Spec()))
 	require.NoError(t, err)
 	return bound
 }
 
 // collect gives a rule the numbers of its groups, whose keys count down to 1.
 func collect(t *testing.T, rule rules.Rule, numbers ...[]any) (kinds.Measurement, []kinds.Measurement, error) {
-	lowered, err := bind(t, newSuite(t), rule).Lower(sources{})
+	lowered, err := bind(t, newSuite(t), rule).Lower(t.Context(), sources{})
 	require.NoError(t, err)
 	var result measure.Result
 	for i, row := range numbers {
@@ -123,14 +128,14 @@ func TestBindFillsInParametersAndChecksAgain(t *testing.T) {
 	nine, none := expect.Param("nine"), expect.Param("none")
 	for _, rule := range []rules.Rule{rules.Between("n", nine, 8), rules.NotIn("n", none)} {
 		require.NoError(t, s.Check(rule.Spec()))
-		_, err := s.Bind(rule.Spec())
+		_, err := s.Bind(new(rule.Spec()))
 		assert.Error(t, err, rule.Spec().ID())
 	}
 }
 
 func TestLowerRefusesAColumnThatDoesNotSuit(t *testing.T) {
 	for column, want := range map[string]reason.Code{"absent": reason.MissingColumn, "s": reason.WrongType} {
-		_, err := bind(t, newSuite(t), rules.Sum(column).Expect(some)).Lower(sources{})
+		_, err := bind(t, newSuite(t), rules.Sum(column).Expect(some)).Lower(t.Context(), sources{})
 		assert.Equal(t, want, cause.Of(err).Reason, column)
 	}
 }
@@ -168,7 +173,7 @@ func TestCollectGivesNoMetricsForABadAnswer(t *testing.T) {
 	_, _, err := collect(t, rules.NotNull("n").GroupBy("g"), []any{1, 1, 1}, []any{1, 1, 1}, []any{1, 1, 1})
 	assert.Equal(t, reason.LimitExceeded, cause.Of(err).Reason)
 
-	lowered, err := bind(t, newSuite(t), rules.NotNull("n")).Lower(sources{})
+	lowered, err := bind(t, newSuite(t), rules.NotNull("n")).Lower(t.Context(), sources{})
 	require.NoError(t, err)
 	failure := errors.New("the query failed")
 	_, _, err = lowered.Collect([]measure.Result{{Err: failure}})

@@ -2,53 +2,39 @@ package kinds
 
 import (
 	"context"
-	"iter"
 	"slices"
 
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
-	"github.com/assay/assay/dq/internal/stage/run/diff"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/rules"
 )
 
 // Sources is how lowering reaches the data.
 type Sources interface {
-	// Table gives the columns of a relation.
-	Table(expr.Relation) (*expr.Table, error)
-	// Engine gives what measures the named source.
+	// Table returns the columns of a relation.
+	Table(context.Context, expr.Relation) (*expr.Table, error)
+	// Engine returns what measures the named source.
 	Engine(source string) measure.Engine
+	// SameRows and References return the jobs that read two tables side by side.
+	SameRows(measure.SameRows) (measure.Job, error)
+	References(measure.References) (measure.Job, error)
 }
 
-// Lowered is a rule as what must be measured. It has Requests or a Job, or neither if the table's
-// columns were all that it needed.
+// Lowered is a rule in terms of what must be measured.
 type Lowered struct {
-	Requests []measure.Request
-	Job      Job
-	Failing  *measure.RowQuery // finds the failing rows, unless the Job does or the rule has none
-	Notes    []expect.Cause    // on the rule as a whole
+	Job       measure.Job       // nil if the table's columns were all that the rule needed
+	ShowsRows bool              // the Job can find the failing rows
+	Failing   *measure.RowQuery // finds them, if they are rows of one table or query
 
-	// metrics takes the numbers of one group, from each request in turn or from the Job.
+	requests []measure.Request // Lower makes a Job of them, unless the kind has made its own
+	notes    []expect.Cause    // about the rule as a whole
+	// metrics takes the numbers of one group, from each of the Job's results.
 	metrics func(numbers []measure.Group) (Measurement, error)
 	rule    *Rule
-}
-
-// Job is a measurement that is more than a request, such as a merge of two sources' rows.
-type Job interface {
-	// Measure gives the numbers of each group. It calls progress now and then with the rows read so far.
-	Measure(ctx context.Context, progress func(rows int64)) measure.Result
-	// Pool takes groups together. With none it gives the numbers of no rows.
-	Pool(groups ...measure.Group) measure.Group
-	// Check finds what the engines reject, without reading rows.
-	Check(ctx context.Context) error
-	// Rows streams the failing rows, with the given columns or all.
-	Rows(ctx context.Context, columns []string) iter.Seq2[measure.Row, error]
-	// Explain gives the statements that Measure starts with.
-	Explain() ([]diff.Statement, error)
-	// RowsSQL gives one query for the failing rows, if there can be one.
-	RowsSQL(columns []string) (string, error)
 }
 
 // side is a table that a rule reads.
@@ -63,6 +49,7 @@ type side struct {
 type lowering struct {
 	*Rule
 	side
+	ctx     context.Context
 	sources Sources
 	sql     *fragments
 	notes   []expect.Cause
@@ -75,7 +62,7 @@ func (l *lowering) note(code reason.Code, details cause.Details) {
 
 // table describes a relation that the rule reads.
 func (l *lowering) table(r expr.Relation) (*expr.Table, error) {
-	table, err := l.sources.Table(r)
+	table, err := l.sources.Table(l.ctx, r)
 	if err == nil && table.HidesRows && l.Info.Family != Schema {
 		l.note(reason.RowSecurity, cause.Details{"table": table.Name})
 	}
@@ -83,9 +70,9 @@ func (l *lowering) table(r expr.Relation) (*expr.Table, error) {
 }
 
 // Lower finds the rule's columns and says what to measure.
-func (r *Rule) Lower(sources Sources) (*Lowered, error) {
-	l := &lowering{Rule: r, sources: sources}
-	table, err := l.table(r.suite.Relation)
+func (r *Rule) Lower(ctx context.Context, sources Sources) (*Lowered, error) {
+	l := &lowering{Rule: r, ctx: ctx, sources: sources}
+	table, err := l.table(r.Suite.Relation)
 	if err != nil {
 		return nil, err
 	}
@@ -94,10 +81,10 @@ func (r *Rule) Lower(sources Sources) (*Lowered, error) {
 		return nil, err
 	}
 	if r.Scope != rules.ScopeTable {
-		if l.scope, err = r.suite.Scope(table); err != nil {
+		if l.scope, err = r.Suite.Scope(table); err != nil {
 			return nil, err
 		}
-		l.notes = append(l.notes, r.suite.periodNotes(table)...)
+		l.notes = append(l.notes, r.Suite.PeriodNotes(table)...)
 	}
 	if share, ok := r.Sample.Decimal(); ok {
 		l.scope.Sample = expr.Sample(share.String())
@@ -113,17 +100,28 @@ func (r *Rule) Lower(sources Sources) (*Lowered, error) {
 		return nil, err
 	}
 	lowered.rule = r
-	if other, ok, _ := r.OtherTable(); ok && other == r.suite.Relation && r.comparesLikeWithLike() {
+	if other, ok, _ := r.OtherTable(); ok && other == r.Suite.Relation && r.comparesLikeWithLike() {
 		l.note(reason.SameTable, nil)
 	}
-	lowered.Notes = l.notes
-	for i := range lowered.Requests {
-		lowered.Requests[i].Rule = r.Name
-	}
-	if lowered.Failing != nil {
-		lowered.Failing.Rule, lowered.Failing.Scope.Sample = r.Name, nil // a second draw would be other rows
+	lowered.notes = l.notes
+	if len(lowered.requests) > 0 {
+		lowered.share(sources.Engine(table.Source))
 	}
 	return lowered, nil
+}
+
+// share makes the job of a rule that consists of requests.
+func (l *Lowered) share(engine measure.Engine) {
+	for i := range l.requests {
+		l.requests[i].Rule = l.rule.Name
+		l.requests[i].Pack = l.rule.Pack
+	}
+	if l.Failing != nil {
+		l.Failing.Rule = l.rule.Name
+		l.Failing.Scope.Sample = nil // A second sample would hold other rows.
+		l.ShowsRows = true
+	}
+	l.Job = measure.SharedJob{List: l.requests, Failing: l.Failing, Engine: engine}
 }
 
 // comparesLikeWithLike reports whether the other side has the rule's own columns, and no filter of its own.
@@ -147,7 +145,7 @@ func (s *side) choose(columns, groups []string) (err error) {
 		return err
 	}
 	s.groups, err = s.scope.Table.Select(groups)
-	s.groups = mapped(s.groups, expr.Exact)
+	s.groups = lists.Map(s.groups, expr.Exact)
 	return err
 }
 
@@ -185,15 +183,7 @@ func (s *side) totals(aggregates ...*expr.Expr) measure.Request {
 // single is a rule that makes one request.
 func single(r measure.Request, metrics func(values []expect.Value) (Measurement, error)) *Lowered {
 	return &Lowered{
-		Requests: []measure.Request{r},
+		requests: []measure.Request{r},
 		metrics:  func(numbers []measure.Group) (Measurement, error) { return metrics(numbers[0].Values) },
 	}
-}
-
-func mapped[T, U any](items []T, f func(T) U) []U {
-	results := make([]U, len(items))
-	for i, item := range items {
-		results[i] = f(item)
-	}
-	return results
 }

@@ -1,10 +1,12 @@
 package kinds
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/lists"
 )
 
 // Metric describes one of the numbers that a kind measures.
@@ -37,7 +39,7 @@ func counters(names ...string) []Metric { return metricsOf(Count, names) }
 func rates(names ...string) []Metric { return metricsOf(Rate, names) }
 
 func metricsOf(unit Unit, names []string) []Metric {
-	return mapped(names, func(name string) Metric { return Metric{Name: name, Unit: unit} })
+	return lists.Map(names, func(name string) Metric { return Metric{Name: name, Unit: unit} })
 }
 
 // Main is the metric that an expectation tests unless it names another.
@@ -45,7 +47,7 @@ func (k *Kind) Main() string { return k.Metrics[0].Name }
 
 // MetricNames lists the names of the kind's metrics.
 func (k *Kind) MetricNames() []string {
-	return mapped(k.Metrics, func(m Metric) string { return m.Name })
+	return lists.Map(k.Metrics, func(m Metric) string { return m.Name })
 }
 
 // Metric finds a metric of the table by its name. A metric that is named after a user's column is not there.
@@ -100,4 +102,17 @@ func (k *Kind) dropOnlyPerGroup(combined Metrics) {
 			combined[m.Name] = expect.Value{}
 		}
 	}
+}
+
+// Spelling returns the name under which a map has a metric that may be written in another letter case.
+func Spelling[V any](metrics map[string]V, name string) (string, bool) {
+	if _, ok := metrics[name]; ok {
+		return name, true
+	}
+	for _, known := range slices.Sorted(maps.Keys(metrics)) {
+		if strings.EqualFold(known, name) {
+			return known, true
+		}
+	}
+	return name, false
 }

@@ -3,7 +3,7 @@ package kinds
 import (
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
-	"github.com/assay/assay/dq/internal/stage/run/diff"
+	"github.com/assay/assay/internal/lists"
 )
 
 func references(l *lowering) (*Lowered, error) {
@@ -23,8 +23,8 @@ func references(l *lowering) (*Lowered, error) {
 			}
 			keys[i], lookup.Keys = here, append(lookup.Keys, there)
 		}
-		found := expr.And(expr.Found(keys, lookup), expr.And(mapped(keys, notNaN)...)) // on some engines a NaN equals another
-		return rowTest{expr.And(mapped(l.columns, expr.IsNotNull)...), found}, nil
+		found := expr.And(expr.Found(keys, lookup), expr.And(lists.Map(keys, notNaN)...)) // on some engines a NaN equals another
+		return rowTest{expr.And(lists.Map(l.columns, expr.IsNotNull)...), found}, nil
 	})(l)
 }
 
@@ -40,9 +40,13 @@ func referencesAcross(l *lowering, other side) (*Lowered, error) {
 		return nil, err
 	}
 	offends := func(judged, found bool) bool { return l.offenders(expr.Truth(judged), expr.Truth(found)).Is(true) }
-	job, err := diff.NewReferences(l.tables(other), paired(l.columns, other.columns), groups, offends)
+	job, err := l.sources.References(measure.References{
+		Rule: l.Name, Sides: l.sides(other), Key: paired(l.columns, other.columns), Groups: groups, Offends: offends,
+	})
 	if err != nil {
 		return nil, err
 	}
-	return &Lowered{Job: job, metrics: func(numbers []measure.Group) (Measurement, error) { return l.rowMetrics(numbers[0].Values) }}, nil
+	return &Lowered{Job: job, ShowsRows: true, metrics: func(numbers []measure.Group) (Measurement, error) {
+		return l.rowMetrics(numbers[0].Values)
+	}}, nil
 }

@@ -64,7 +64,7 @@ func (r *Rule) offenders(judged, passes *expr.Expr) *expr.Expr {
 
 // rowMetrics takes the number of rows, of those that were judged, and of those that passed.
 func (r *Rule) rowMetrics(values []expect.Value) (Measurement, error) {
-	n, err := counts(values)
+	n, err := measure.Counts(values)
 	if err != nil {
 		return Measurement{}, err
 	}
@@ -124,7 +124,7 @@ func between(l *lowering) (rowTest, error) {
 		if !end.exclusive {
 			end.op += "="
 		}
-		test, err := expr.CompareTo(column, end.op, end.bound, l.suite.Zone())
+		test, err := expr.CompareTo(column, end.op, end.bound, l.Suite.Zone())
 		if err != nil {
 			return rowTest{}, err
 		}
@@ -167,7 +167,7 @@ func (l *lowering) listed() (column, test *expr.Expr, hasNull bool, err error) {
 		test, _ = l.listedAmongSorts()
 		return column, test, hasNull, nil
 	}
-	test, err = expr.In(column, values, l.suite.Zone())
+	test, err = expr.In(column, values, l.Suite.Zone())
 	return column, test, hasNull, err
 }
 
@@ -207,7 +207,7 @@ func complete(l *lowering) (rowTest, error) {
 		if err != nil {
 			return rowTest{}, err
 		}
-		listed, err := expr.In(column, applicable, l.suite.Zone())
+		listed, err := expr.In(column, applicable, l.Suite.Zone())
 		if err != nil {
 			return rowTest{}, err
 		}

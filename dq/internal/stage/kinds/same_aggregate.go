@@ -36,7 +36,7 @@ func sameAggregate(l *lowering) (*Lowered, error) {
 		return nil, err
 	}
 	return &Lowered{
-		Requests: []measure.Request{here.Requests[0], there.Requests[0]},
+		requests: []measure.Request{here.requests[0], there.requests[0]},
 		metrics: func(numbers []measure.Group) (Measurement, error) {
 			a, err := here.metrics(numbers[:1])
 			if err != nil {
@@ -46,7 +46,7 @@ func sameAggregate(l *lowering) (*Lowered, error) {
 			if err != nil {
 				return b, err
 			}
-			return difference(a.Metrics["value"], b.Metrics["value"], l.suite.Zone())
+			return difference(a.Metrics["value"], b.Metrics["value"], l.Suite.Zone())
 		},
 	}, nil
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
-	"github.com/assay/assay/dq/internal/stage/run/diff"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/rules"
@@ -43,17 +42,13 @@ func checkTolerance(what string, given expect.Value) error {
 	return nil
 }
 
-// tables gives the rule's two sides for a comparison of their rows.
-func (l *lowering) tables(other side) diff.Tables {
-	t := diff.Tables{Rule: l.Name, Zone: l.suite.Zone(), MaxGroups: l.suite.Limits.Groups}
-	for i, s := range []side{l.side, other} {
-		t.Sides[i] = diff.Side{Engine: l.sources.Engine(s.scope.Table.Source), Scope: s.scope, Filter: s.filter}
-	}
-	return t
+// sides returns the rule's own rows and the other table's, for a comparison.
+func (l *lowering) sides(other side) [2]measure.Side {
+	return [2]measure.Side{{Scope: l.scope, Filter: l.filter}, {Scope: other.scope, Filter: other.filter}}
 }
 
-func paired(here, there []*expr.Expr) []diff.Pair {
-	pairs := make([]diff.Pair, len(here))
+func paired(here, there []*expr.Expr) []measure.Pair {
+	pairs := make([]measure.Pair, len(here))
 	for i := range pairs {
 		pairs[i].Columns = [2]*expr.Expr{here[i], there[i]}
 	}
@@ -61,7 +56,7 @@ func paired(here, there []*expr.Expr) []diff.Pair {
 }
 
 // pairedByName finds columns in both tables, under the same names unless the other's are given.
-func (l *lowering) pairedByName(other side, names, otherNames []string) ([]diff.Pair, error) {
+func (l *lowering) pairedByName(other side, names, otherNames []string) ([]measure.Pair, error) {
 	if len(otherNames) == 0 {
 		otherNames = names
 	}
@@ -77,11 +72,11 @@ func (l *lowering) pairedByName(other side, names, otherNames []string) ([]diff.
 }
 
 // sharedColumns names the columns that both tables have, and those that only one has, apart from the key.
-func (l *lowering) sharedColumns(other side, key []diff.Pair) (shared, unshared []string) {
+func (l *lowering) sharedColumns(other side, key []measure.Pair) (shared, unshared []string) {
 	var names [2][]string
 	for s, table := range []*expr.Table{l.scope.Table, other.scope.Table} {
 		names[s] = expr.Names(slices.DeleteFunc(slices.Clone(table.Columns), func(c *expr.Expr) bool {
-			return slices.ContainsFunc(key, func(p diff.Pair) bool { return p.Columns[s].Text == c.Text })
+			return slices.ContainsFunc(key, func(p measure.Pair) bool { return p.Columns[s].Text == c.Text })
 		}))
 	}
 	for s := range names {
@@ -133,20 +128,23 @@ func sameRows(l *lowering) (*Lowered, error) {
 	if err := l.tolerate(compared, key); err != nil {
 		return nil, err
 	}
-	if !l.Tolerance.IsNull() && !slices.ContainsFunc(compared, diff.Pair.TakesTolerance) {
+	if !l.Tolerance.IsNull() && !slices.ContainsFunc(compared, measure.Pair.TakesTolerance) {
 		l.note(reason.ToleranceUnused, nil)
 	}
-	job, err := diff.NewSameRows(l.tables(other), key, groups, compared, l.suite.Checksums)
+	job, err := l.sources.SameRows(measure.SameRows{
+		Rule: l.Name, Sides: l.sides(other), Key: key, Groups: groups, Compared: compared,
+	})
 	if err != nil {
 		return nil, err
 	}
-	return &Lowered{Job: job, metrics: func(numbers []measure.Group) (Measurement, error) {
+	// A comparison lists only the rows that differ, and those do not fail a rule that caps its passes.
+	return &Lowered{Job: job, ShowsRows: !l.CapsPasses(), metrics: func(numbers []measure.Group) (Measurement, error) {
 		return sameRowsMetrics(numbers[0].Values, names)
 	}}, nil
 }
 
 // tolerate gives each compared column its tolerance.
-func (l *lowering) tolerate(compared, key []diff.Pair) error {
+func (l *lowering) tolerate(compared, key []measure.Pair) error {
 	for i := range compared {
 		compared[i].Tolerance, _ = literal(l.Tolerance)
 	}
@@ -155,7 +153,7 @@ func (l *lowering) tolerate(compared, key []diff.Pair) error {
 		if err != nil {
 			return fmt.Errorf("tolerance: %w", err)
 		}
-		isIt := func(p diff.Pair) bool { return p.Columns[0].Text == column.Text }
+		isIt := func(p measure.Pair) bool { return p.Columns[0].Text == column.Text }
 		switch i := slices.IndexFunc(compared, isIt); {
 		case slices.ContainsFunc(key, isIt):
 			return fmt.Errorf("%q is part of the key, which has no tolerance; remove it", name)
@@ -171,17 +169,17 @@ func (l *lowering) tolerate(compared, key []diff.Pair) error {
 }
 
 func sameRowsMetrics(values []expect.Value, columns []string) (m Measurement, err error) {
-	n, err := counts(values)
+	n, err := measure.Counts(values)
 	if err != nil {
 		return m, err
 	}
-	passed, failed := n[diff.Passed], n[diff.OnlyHere]+n[diff.OnlyThere]+n[diff.Changed]
+	passed, failed := n[measure.Passed], n[measure.OnlyHere]+n[measure.OnlyThere]+n[measure.Changed]
 	m.Metrics = Metrics{
-		"only_here": number(n[diff.OnlyHere]), "only_there": number(n[diff.OnlyThere]), "changed": number(n[diff.Changed]),
+		"only_here": number(n[measure.OnlyHere]), "only_there": number(n[measure.OnlyThere]), "changed": number(n[measure.Changed]),
 		"failed": number(failed), "passed": number(passed), "fail_rate": share(failed, failed+passed),
 	}
 	for i, name := range columns {
-		m.Metrics["changed."+name] = number(n[diff.ChangedColumns+i])
+		m.Metrics["changed."+name] = number(n[measure.ChangedColumns+i])
 	}
 	if failed+passed == 0 {
 		m.Notes = append(m.Notes, cause.New(reason.BothEmpty, nil))

@@ -57,7 +57,7 @@ func (l *lowering) match(source string, whole bool) (rowTest, error) {
 	if err != nil {
 		return rowTest{}, err
 	}
-	p, err := l.suite.Patterns.compile(source, whole)
+	p, err := l.Suite.Patterns.compile(source, whole)
 	if err != nil {
 		return rowTest{}, err
 	}

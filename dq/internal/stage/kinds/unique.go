@@ -6,28 +6,29 @@ import (
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/rules"
 )
 
 // frequencies counts the keys that the columns make, among the valid rows.
 func (s *side) frequencies(valid *expr.Expr) measure.Request {
 	r := s.request(measure.Frequencies)
-	r.Keys, r.Valid = mapped(s.columns, expr.Exact), valid
+	r.Keys, r.Valid = lists.Map(s.columns, expr.Exact), valid
 	return r
 }
 
 func unique(l *lowering) (*Lowered, error) {
-	return l.repeats(expr.Or(mapped(l.columns, expr.IsNotNull)...), l.Nulls), nil
+	return l.repeats(expr.Or(lists.Map(l.columns, expr.IsNotNull)...), l.Nulls), nil
 }
 
 func primaryKey(l *lowering) (*Lowered, error) {
-	return l.repeats(expr.And(mapped(l.columns, expr.IsNotNull)...), rules.NullsFail), nil
+	return l.repeats(expr.And(lists.Map(l.columns, expr.IsNotNull)...), rules.NullsFail), nil
 }
 
 func (l *lowering) repeats(valid *expr.Expr, nulls rules.Nulls) *Lowered {
 	request := l.frequencies(valid)
 	lowered := single(request, func(values []expect.Value) (Measurement, error) {
-		n, err := counts(values)
+		n, err := measure.Counts(values)
 		if err != nil {
 			return Measurement{}, err
 		}
@@ -49,7 +50,7 @@ func (l *lowering) repeats(valid *expr.Expr, nulls rules.Nulls) *Lowered {
 	}
 	lowered.Failing = &measure.RowQuery{
 		Scope: l.scope, Filter: l.filter, Where: expr.Truth(false), Valid: valid,
-		Repeat: append(mapped(l.columns, expr.Exact), l.groups...),
+		Repeat: append(lists.Map(l.columns, expr.Exact), l.groups...),
 	}
 	if nulls == rules.NullsFail {
 		lowered.Failing.Where = expr.Not(valid)

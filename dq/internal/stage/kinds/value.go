@@ -152,13 +152,13 @@ func freshness(l *lowering) (*Lowered, error) {
 	if !column.Type.Kind.IsTime() {
 		return nil, l.wrongType(column, "a date or time")
 	}
-	clock := l.suite.Clock
+	clock := l.Suite.Clock
 	if l.AsOf == rules.AsOfEnd {
-		clock = l.suite.End
+		clock = l.Suite.End()
 	}
 	return single(l.totals(l.aggregate(dialect.OpMax, expr.Exact(column))...), func(numbers []expect.Value) (m Measurement, err error) {
 		age, err := l.timeResult(numbers)
-		if latest, ok := age.Time(l.suite.Zone()); ok {
+		if latest, ok := age.Time(l.Suite.Zone()); ok {
 			if age = elapsed(latest, clock); latest.After(clock) {
 				details := cause.Details{"latest": latest.Truncate(time.Second)}
 				m.Notes = []expect.Cause{cause.New(reason.FutureTime, details)}

@@ -6,6 +6,7 @@ import (
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/lists"
 )
 
 // varies reports whether the rule's column holds Go values whose type shows only row by row.
@@ -19,7 +20,7 @@ func (s *side) holds(kinds ...dialect.Kind) *expr.Expr {
 	if !s.varies() {
 		return nil
 	}
-	return expr.Or(mapped(kinds, func(kind dialect.Kind) *expr.Expr { return expr.Holds(s.columns[0], kind) })...)
+	return expr.Or(lists.Map(kinds, func(kind dialect.Kind) *expr.Expr { return expr.Holds(s.columns[0], kind) })...)
 }
 
 // readText is read for the rules on the characters of text.
@@ -45,7 +46,7 @@ func (l *lowering) listedAmongSorts() (listed, fits *expr.Expr) {
 	for _, kind := range []dialect.Kind{dialect.Text, dialect.Decimal, dialect.Boolean, dialect.Instant} {
 		column := l.read(kind)
 		ofSort := slices.DeleteFunc(slices.Clone(values), func(v expect.Value) bool { return !isOfSort(v, kind) })
-		test, err := expr.In(column, ofSort, l.suite.Zone())
+		test, err := expr.In(column, ofSort, l.Suite.Zone())
 		if len(ofSort) > 0 && err == nil {
 			sorts = append(sorts, l.holds(kind))
 			found = append(found, expr.And(l.holds(kind), test))

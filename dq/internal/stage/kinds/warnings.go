@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/params"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/argument"
+	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/rules"
 )
 
@@ -42,7 +43,7 @@ func Warnings(s rules.Spec) []Warning {
 func TextWarnings(field, text string) []Warning { return warningsOf(field, params.Warnings(text)...) }
 
 func warningsOf(field string, messages ...string) []Warning {
-	return mapped(messages, func(message string) Warning { return Warning{field, message} })
+	return lists.Map(messages, func(message string) Warning { return Warning{field, message} })
 }
 
 var plainNumber = regexp.MustCompile(`\d+(\.\d+)?`)

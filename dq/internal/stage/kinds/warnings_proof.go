@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/lists"
 )
 
 // Beyond these a condition is taken to be possible, so that advice stays cheap.
@@ -53,7 +54,7 @@ func isFalse(c expect.Condition, m Metrics) bool {
 }
 
 func withComplements(rates []*big.Rat) []*big.Rat {
-	return append(rates, mapped(rates, func(r *big.Rat) *big.Rat { return new(big.Rat).Sub(big.NewRat(1, 1), r) })...)
+	return append(rates, lists.Map(rates, func(r *big.Rat) *big.Rat { return new(big.Rat).Sub(big.NewRat(1, 1), r) })...)
 }
 
 // valuesToTry gives a value of the metric at each bound, and in each stretch that the bounds mark off.

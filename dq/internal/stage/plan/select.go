@@ -1,7 +1,7 @@
 package plan
 
 import (
-	"errors"
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -10,158 +10,209 @@ import (
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/internal/lists"
 )
 
-// selection is a SELECT being written. It keeps its first error, so that its callers need not check each step.
-// No statement has parameters, so squirrel leaves every ? in users' SQL alone.
-type selection struct {
+// Select is one level of a SELECT statement that is being written. It keeps its first error, so that its
+// callers do not need to check each step.
+//
+// Each level has its own aliases, because on some engines an alias hides a column of the same name.
+// No statement has parameters, so squirrel leaves every ? in users' SQL as it is.
+type Select struct {
 	w       *expr.Writer
-	query   squirrel.SelectBuilder
-	columns []string
-	types   []dialect.Type
+	query   squirrel.SelectBuilder // without its columns
+	level   int                    // the number of levels below it
+	prefix  string                 // of its aliases
+	columns []column
+	types   []dialect.Type // of the columns, except the one that Count adds
+	limit   *int
 	err     error
 }
 
-func alias(i int) string { return "assay_" + strconv.Itoa(i) }
+type column struct{ sql, alias string }
 
-func (s *selection) sql(e *expr.Expr) string {
-	sql, err := s.w.SQL(e)
-	if s.err == nil {
-		s.err = err
+var integer = dialect.Type{Kind: dialect.Integer}
+
+func newSelect(w *expr.Writer, from string) *Select {
+	return &Select{w: w, query: squirrel.Select().From(from), prefix: "assay_"}
+}
+
+// From starts a SELECT on the rows of a scope that meet all of the filters.
+func From(w *expr.Writer, scope measure.Scope, filters ...*expr.Expr) *Select {
+	conditions := append([]*expr.Expr{scope.Condition()}, filters...)
+	return newSelect(w, scope.Table.From()).Where(expr.And(conditions...))
+}
+
+// Over starts a SELECT on the rows of all the given parts, which have the same columns.
+func Over(parts ...*Select) *Select {
+	first := parts[0]
+	name := "assay" + strconv.Itoa(first.level+1)
+	s := &Select{w: first.w, level: first.level + 1, prefix: name + "_", err: first.err}
+	union := first.builder()
+	for _, part := range parts[1:] {
+		union = union.SuffixExpr(squirrel.ConcatExpr("UNION ALL ", part.builder()))
+		s.err = cmp.Or(s.err, part.err)
 	}
+	s.query = squirrel.Select().FromSelect(union, name)
+	return s
+}
+
+// SQL writes an expression.
+func (s *Select) SQL(e *expr.Expr) string {
+	sql, err := s.w.SQL(e)
+	s.err = cmp.Or(s.err, err)
 	return sql
 }
 
-func (s *selection) list(exprs []*expr.Expr) []string {
-	list := make([]string, len(exprs))
-	for i, e := range exprs {
-		list[i] = s.sql(e)
-	}
-	return list
-}
-
-// from starts a SELECT on the rows of a scope that meet a filter.
-func (p Planner) from(scope measure.Scope, filter *expr.Expr) *selection {
-	s := &selection{w: p.Writer, query: squirrel.Select().From(scope.Table.From())}
-	return s.where(expr.And(scope.Condition(), filter))
-}
-
-func (s *selection) where(condition *expr.Expr) *selection {
+// Where keeps the rows that meet a condition, unless it is nil.
+func (s *Select) Where(condition *expr.Expr) *Select {
 	if condition != nil {
-		s.query = s.query.Where(s.sql(condition))
+		s.query = s.query.Where(s.SQL(condition))
 	}
 	return s
 }
 
-// outer starts a SELECT on the rows of s. Its columns are then named otherwise than those of s,
-// since on some engines an alias hides a column of the same name.
-func (s *selection) outer() *selection {
-	inner, err := s.finish(innerPrefix)
-	return &selection{w: s.w, query: squirrel.Select().From("(" + inner + ") assay_inner"), err: err}
+// Raw adds a column that is already SQL, and returns how the level above refers to it.
+func (s *Select) Raw(sql string, typ dialect.Type) *expr.Expr {
+	alias := s.prefix + strconv.Itoa(len(s.columns))
+	s.columns = append(s.columns, column{sql, alias})
+	s.types = append(s.types, typ)
+	return expr.Alias(alias, typ)
 }
 
-const innerPrefix = "inner_"
+// Add adds a column, and returns how the level above refers to it.
+func (s *Select) Add(e *expr.Expr) *expr.Expr { return s.Raw(s.SQL(e), e.Type) }
 
-// raw adds a column that is already SQL, and gives how an outer SELECT refers to it.
-func (s *selection) raw(sql string, typ dialect.Type) *expr.Expr {
-	s.columns, s.types = append(s.columns, sql), append(s.types, typ)
-	return expr.Column(innerPrefix+alias(len(s.columns)-1), typ)
+// AddAll calls Add for each expression.
+func (s *Select) AddAll(exprs []*expr.Expr) []*expr.Expr { return lists.Map(exprs, s.Add) }
+
+// Keep adds a column of the level below under the same name.
+func (s *Select) Keep(below *expr.Expr) {
+	s.Add(below)
+	s.columns[len(s.columns)-1].alias = ""
 }
 
-// add adds columns, and gives how an outer SELECT refers to them.
-func (s *selection) add(exprs ...*expr.Expr) []*expr.Expr {
-	names := make([]*expr.Expr, len(exprs))
-	for i, e := range exprs {
-		names[i] = s.raw(s.sql(e), e.Type)
-	}
-	return names
-}
-
-// output adds columns that the driver will read.
-func (s *selection) output(exprs ...*expr.Expr) {
+// Output adds columns that the driver will read.
+func (s *Select) Output(exprs ...*expr.Expr) {
 	for _, e := range exprs {
 		if !e.IsCount() {
 			e = expr.Output(e)
 		}
-		s.add(e)
+		s.Add(e)
 	}
 }
 
-func (s *selection) groupBy(exprs ...*expr.Expr) {
+// Rename gives the columns the names that people will see.
+func (s *Select) Rename(names []string) {
+	for i, name := range names {
+		s.columns[i].alias = s.SQL(expr.Column(name, s.types[i]))
+	}
+}
+
+// GroupBy adds to the GROUP BY clause.
+func (s *Select) GroupBy(exprs ...*expr.Expr) {
 	if len(exprs) > 0 {
-		s.query = s.query.GroupBy(s.list(exprs)...)
+		s.query = s.query.GroupBy(lists.Map(exprs, s.SQL)...)
 	}
 }
 
-// outputGroups groups by some expressions and outputs them. An output that differs from its
-// expression is grouped by too, since MySQL does not see that the one follows from the other.
-func (s *selection) outputGroups(exprs ...*expr.Expr) {
-	s.output(exprs...)
+// OrderBy adds to the ORDER BY clause.
+func (s *Select) OrderBy(e *expr.Expr) { s.query = s.query.OrderBy(s.SQL(e)) }
+
+// outputGroups groups by some expressions and outputs them. If an output differs from its expression, it is
+// grouped by too, because MySQL does not see that the one follows from the other.
+func (s *Select) outputGroups(exprs ...*expr.Expr) {
+	s.Output(exprs...)
 	for _, e := range exprs {
-		if s.groupBy(e); s.sql(expr.Output(e)) != s.sql(e) {
-			s.groupBy(expr.Output(e))
+		s.GroupBy(e)
+		if s.SQL(expr.Output(e)) != s.SQL(e) {
+			s.GroupBy(expr.Output(e))
 		}
 	}
 }
 
-func (s *selection) limit(n int) { s.query = s.query.Limit(uint64(max(n, 0))) }
+// Window adds a function that counts over the rows that are equal in partition.
+func (s *Select) Window(function string, partition []*expr.Expr, order ...*expr.Expr) *expr.Expr {
+	return s.Raw(function+" OVER ("+s.window(partition, order)+")", integer)
+}
+
+func (s *Select) window(partition, order []*expr.Expr) string {
+	var clauses []string
+	if len(partition) > 0 {
+		terms := lists.Map(lists.Map(partition, expr.Partition), s.SQL)
+		clauses = append(clauses, "PARTITION BY "+strings.Join(terms, ", "))
+	}
+	if len(order) > 0 {
+		clauses = append(clauses, "ORDER BY "+strings.Join(lists.Map(order, s.SQL), ", "))
+	}
+	return strings.Join(clauses, " ")
+}
 
 // CountAll is SQL for the number of rows in the result that it is a column of.
 const CountAll = "count(*) OVER ()"
 
-// count adds the last column of a Counted statement if the engine needs one, and reports whether it does.
-func (s *selection) count() bool {
+// Count adds the number of rows as the last column, if the engine needs it to prove that a result is complete.
+func (s *Select) Count(sql string) *Select {
 	if s.w.Features.CutsResults {
-		s.columns = append(s.columns, CountAll)
+		s.columns = append(s.columns, column{sql, "assay_count"})
 	}
-	return s.w.Features.CutsResults
+	return s
 }
 
-// over writes a window.
-func (s *selection) over(partition []*expr.Expr, order ...*expr.Expr) string {
-	var clauses []string
-	if len(partition) > 0 {
-		terms := make([]string, len(partition))
-		for i, e := range partition {
-			terms[i] = s.sql(expr.Partition(e))
-		}
-		clauses = append(clauses, "PARTITION BY "+strings.Join(terms, ", "))
-	}
-	if len(order) > 0 {
-		clauses = append(clauses, "ORDER BY "+strings.Join(s.list(order), ", "))
-	}
-	return " OVER (" + strings.Join(clauses, " ") + ")"
-}
-
-// join makes a lookup available. The other side's keys are distinct, so no row is repeated, and
-// its names are Assay's own, so none of the table's becomes ambiguous.
-func (p Planner) join(s *selection, lookup *expr.Expr) {
+// join makes a lookup available. The other side's keys are distinct, so no row is repeated.
+// Its names are Assay's own, so no name of the table becomes ambiguous.
+func (s *Select) join(lookup *expr.Expr) {
 	if lookup == nil {
 		return
 	}
-	other := p.from(measure.Scope{Table: lookup.Lookup.Table}, lookup.Lookup.Where)
+	other := From(s.w, measure.Scope{Table: lookup.Lookup.Table}, lookup.Lookup.Where)
+	other.prefix = "assay_key_"
 	var on []string
 	for i, key := range lookup.Lookup.Keys {
-		other.add(joinKey(key))
-		other.groupBy(joinKey(key)) // with DISTINCT, PostgreSQL would rather sort the large side than hash this one
-		on = append(on, s.sql(expr.Compare(joinKey(lookup.Args[i]), "=", expr.Raw(expr.LookupAlias+".key_"+alias(i), key.Type))))
+		// With DISTINCT, PostgreSQL would sort the large side instead of hashing this one.
+		other.GroupBy(joinKey(key))
+		found := expr.Alias(expr.LookupAlias+"."+other.Add(joinKey(key)).Text, key.Type)
+		on = append(on, s.SQL(expr.Compare(joinKey(lookup.Args[i]), "=", found)))
 	}
-	other.query = other.query.Column("1 AS " + expr.LookupFound)
-	sql, err := other.finish("key_")
-	s.err = errors.Join(s.err, err)
-	s.query = s.query.LeftJoin("(" + sql + ") " + expr.LookupAlias + " ON " + strings.Join(on, " AND "))
+	other.columns = append(other.columns, column{"1", expr.LookupFound})
+	s.err = cmp.Or(s.err, other.err)
+	condition := " ON " + strings.Join(on, " AND ")
+	s.query = s.query.JoinClause(squirrel.ConcatExpr("LEFT JOIN (", other.builder(), ") ", expr.LookupAlias, condition))
 }
 
 func joinKey(e *expr.Expr) *expr.Expr { return expr.New(dialect.OpJoinKey, e.Type, "", e) }
 
-func (s *selection) finish(prefix string) (string, error) {
+func (s *Select) builder() squirrel.SelectBuilder {
+	return s.query.Columns(lists.Map(s.columns, func(c column) string {
+		if c.alias == "" {
+			return c.sql
+		}
+		return c.sql + " AS " + c.alias
+	})...)
+}
+
+// Statement finishes the SELECT.
+func (s *Select) Statement(purpose dialect.Purpose) (Statement, error) {
+	st := Statement{Purpose: purpose}
+	err := s.finish(&st)
+	return st, err
+}
+
+func (s *Select) finish(st *Statement) (err error) {
 	if s.err != nil {
-		return "", s.err
+		return s.err
 	}
-	named := make([]string, len(s.columns))
-	for i, column := range s.columns {
-		named[i] = column + " AS " + prefix + alias(i)
+	st.SQL, _, err = s.builder().ToSql()
+	if s.limit != nil {
+		st.SQL = expr.Limit(s.w.Dialect, st.SQL, *s.limit)
 	}
-	sql, _, err := s.query.Column(strings.Join(named, ", ")).ToSql()
-	return sql, err
+	st.Types = s.types
+	st.Counted = len(s.columns) > len(s.types)
+	return err
+}
+
+// Subquery returns the SELECT in parentheses.
+func (s *Select) Subquery() (string, error) {
+	st, err := s.Statement("")
+	return "(" + st.SQL + ")", err
 }

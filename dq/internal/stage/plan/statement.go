@@ -1,10 +1,8 @@
 package plan
 
 import (
-	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/Masterminds/squirrel"
 
@@ -36,76 +34,85 @@ type Statement struct {
 // MatchNote explains a statement that has a Match.
 var MatchNote = expect.Cause{Reason: reason.MatchedInGo}
 
-var integer = dialect.Type{Kind: dialect.Integer}
-
-// Write gives the statement that answers a batch. A dry one reads no rows; it only shows whether
-// the engine accepts it.
+// Write returns the statement that answers a batch. A dry statement reads no rows. It only shows whether the
+// engine accepts it.
 func (p Planner) Write(b Batch, dry bool) (Statement, error) {
 	first := b[0].Request
 	if first.Shape == measure.QueryCount || first.Shape == measure.QueryRow {
-		return custom(first, dry), nil
+		return p.custom(first, dry)
 	}
-	st := Statement{Purpose: dialect.PurposeTotals, Groups: len(first.Groups)}
-	var s *selection
+	st := Statement{Groups: len(first.Groups)}
+	var s *Select
 	switch match := first.Find(p.matchedInGo); {
 	case first.Shape == measure.Frequencies:
-		st.Purpose, s = dialect.PurposeKeys, p.frequencies(first, &st)
+		st.Purpose = dialect.PurposeKeys
+		s = p.frequencies(first, &st)
 	case first.Shape == measure.Ranks:
-		st.Purpose, s = dialect.PurposeRanks, p.ranks(b, &st)
+		st.Purpose = dialect.PurposeRanks
+		s = p.ranks(b, &st)
 	case match != nil:
-		st.Purpose, s = dialect.PurposeRows, p.distinctValues(first, match, &st)
+		st.Purpose = dialect.PurposeRows
+		s = p.distinctValues(first, match, &st)
 	default:
+		st.Purpose = dialect.PurposeTotals
 		s = p.totals(b, &st)
 	}
-	if dry {
+	switch {
+	case dry:
 		st.Purpose = dialect.PurposeDescribe
-		s.limit(0)
-	} else if st.Groups > 0 && st.Match == nil {
-		s.limit(p.MaxGroups + 1)
-	} else if st.Match != nil {
-		st.Counted = s.count()
+		s.limit = new(0)
+	case st.Match != nil:
+		s.Count(CountAll)
+	case st.Groups > 0:
+		s.limit = new(p.MaxGroups + 1)
 	}
-	var err error
-	st.SQL, err = s.finish("")
-	st.Types = s.types
+	err := s.finish(&st)
 	return st, err
 }
 
-// Describe gives a query with no rows and the given columns of a relation, which are quoted, or else with all.
-func Describe(r expr.Relation, columns ...string) string {
-	return "SELECT " + cmp.Or(strings.Join(columns, ", "), "*") + " FROM " + r.From() + " LIMIT 0"
+// Describe returns a query with no rows. It has the given columns of a relation, which are quoted, or else all.
+func (p Planner) Describe(r expr.Relation, columns ...string) string {
+	return p.firstRows(r, 0, columns...)
 }
 
-// OnNulls gives the statement that computes values from one row of NULLs, which has the columns of an empty query.
+func (p Planner) firstRows(r expr.Relation, n int, columns ...string) string {
+	if len(columns) == 0 {
+		columns = []string{"*"}
+	}
+	query, _, _ := squirrel.Select(columns...).From(r.From()).ToSql() // It fails only without columns.
+	return expr.Limit(p.Writer.Dialect, query, n)
+}
+
+// OnNulls returns the statement that computes values from one row of NULLs, with the columns of an empty query.
 func (p Planner) OnNulls(empty string, values []*expr.Expr) (Statement, error) {
-	query := squirrel.Select().From("(SELECT 1 AS assay_one) assay_row").LeftJoin("(" + empty + ") assay_empty ON 1=0")
-	s := &selection{w: p.Writer, query: query}
-	s.add(values...)
-	sql, err := s.finish("")
-	return Statement{SQL: sql, Purpose: dialect.PurposeDescribe, Types: s.types}, err
+	s := newSelect(p.Writer, "(SELECT 1 AS assay_one) assay_row")
+	s.query = s.query.LeftJoin("(" + empty + ") assay_empty ON 1=0")
+	s.AddAll(values)
+	return s.Statement(dialect.PurposeDescribe)
 }
 
 func asRelation(query string) expr.Relation {
 	return expr.Relation{SQL: "(" + query + ")", IsQuery: true}
 }
 
-func custom(r measure.Request, dry bool) Statement {
+func (p Planner) custom(r measure.Request, dry bool) (Statement, error) {
 	switch {
 	case dry:
-		return Statement{SQL: Describe(asRelation(r.SQL)), Purpose: dialect.PurposeDescribe}
-	case r.Shape == measure.QueryRow: // as it is, since a subquery may lose its ORDER BY
-		return Statement{SQL: r.SQL, Purpose: dialect.PurposeCustom}
+		return Statement{SQL: p.Describe(asRelation(r.SQL)), Purpose: dialect.PurposeDescribe}, nil
+	case r.Shape == measure.QueryRow: // It is run as it is, because a subquery may lose its ORDER BY.
+		return Statement{SQL: r.SQL, Purpose: dialect.PurposeCustom}, nil
 	}
-	return Statement{
-		SQL:     "SELECT count(*) AS " + alias(0) + " FROM " + asRelation(r.SQL).From(),
-		Purpose: dialect.PurposeCustom, Types: []dialect.Type{integer}, Slots: [][]int{{0}},
-	}
+	s := newSelect(p.Writer, asRelation(r.SQL).From())
+	s.Raw("count(*)", integer)
+	st, err := s.Statement(dialect.PurposeCustom)
+	st.Slots = [][]int{{0}}
+	return st, err
 }
 
 // sharedColumns gives the aggregates that answer an item in a statement that does not itself apply its filter.
 func (r *Item) sharedColumns() []*expr.Expr {
 	if r.Shape == measure.Ranks {
-		return rankColumns(r.Percentile, expr.Column("value", r.Keys[0].Type), expr.Column("rank", integer), expr.Column("values", integer))
+		return rankColumns(r.Percentile, expr.Alias("value", r.Keys[0].Type), expr.Alias("rank", integer), expr.Alias("values", integer))
 	}
 	for _, aggregate := range r.Aggregates[len(r.columns):] {
 		r.columns = append(r.columns, aggregate.Filtered(r.Filter))
@@ -114,7 +121,7 @@ func (r *Item) sharedColumns() []*expr.Expr {
 }
 
 // share adds each item's columns to s, computing a repeated one once.
-func share(s *selection, st *Statement, items ...[]*expr.Expr) {
+func share(s *Select, st *Statement, items ...[]*expr.Expr) {
 	places := map[string]int{}
 	for _, columns := range items {
 		slots := make([]int, len(columns))
@@ -122,7 +129,7 @@ func share(s *selection, st *Statement, items ...[]*expr.Expr) {
 			key := expr.Key(column)
 			if _, ok := places[key]; !ok {
 				places[key] = len(s.columns)
-				s.output(column)
+				s.Output(column)
 			}
 			slots[i] = places[key]
 		}
@@ -130,7 +137,7 @@ func share(s *selection, st *Statement, items ...[]*expr.Expr) {
 	}
 }
 
-func (p Planner) totals(b Batch, st *Statement) *selection {
+func (p Planner) totals(b Batch, st *Statement) *Select {
 	filters := map[string]*expr.Expr{}
 	for _, item := range b {
 		filters[expr.Key(item.Filter)] = item.Filter
@@ -149,17 +156,17 @@ func (p Planner) totals(b Batch, st *Statement) *selection {
 			items[i] = item.sharedColumns()
 		}
 	}
-	s := p.from(b[0].Scope, anyFilter)
-	p.join(s, b[0].Find(isLookup))
+	s := From(p.Writer, b[0].Scope, anyFilter)
+	s.join(b[0].Find(isLookup))
 	s.outputGroups(b[0].Groups...)
 	share(s, st, items...)
 	return s
 }
 
 // distinctValues counts by each value that a pattern is tried on, both as if it matched and as if not.
-func (p Planner) distinctValues(r measure.Request, match *expr.Expr, st *Statement) *selection {
+func (p Planner) distinctValues(r measure.Request, match *expr.Expr, st *Statement) *Select {
 	keys := append(slices.Clone(r.Groups), expr.Exact(match.Args[0]))
-	s := p.from(r.Scope, r.Filter)
+	s := From(p.Writer, r.Scope, r.Filter)
 	s.outputGroups(keys...)
 	outcomes := make([][]*expr.Expr, 2)
 	for _, aggregate := range r.Aggregates {
@@ -172,38 +179,41 @@ func (p Planner) distinctValues(r measure.Request, match *expr.Expr, st *Stateme
 	return s
 }
 
-func (p Planner) frequencies(r measure.Request, st *Statement) *selection {
-	inner := p.from(r.Scope, r.Filter)
-	groups := inner.add(r.Groups...)
-	rows := inner.add(expr.Count())[0]
-	var totals []*expr.Expr
-	if key := r.Keys[0]; p.Writer.Features.SortsOneColumn && len(r.Keys) == 1 && expr.Key(r.Valid) == expr.Key(expr.IsNotNull(key.Args[0])) {
-		key = inner.add(key)[0]
-		valid := expr.IsNotNull(key)
-		totals = []*expr.Expr{expr.SumOfCounts(expr.If(valid, rows, expr.Int(0))), expr.Count(key), expr.CountIf(expr.And(valid, expr.Compare(rows, "=", expr.Int(1))))}
+func (p Planner) frequencies(r measure.Request, st *Statement) *Select {
+	inner := From(p.Writer, r.Scope, r.Filter)
+	groups := inner.AddAll(r.Groups)
+	rows := inner.Add(expr.Count())
+	zero, one := expr.Int(0), expr.Int(1)
+	var validRows, distinct, once *expr.Expr
+	isValidUnlessNull := len(r.Keys) == 1 && expr.Key(r.Valid) == expr.Key(expr.IsNotNull(r.Keys[0].Args[0]))
+	if p.Writer.Features.SortsOneColumn && isValidUnlessNull {
+		key := inner.Add(r.Keys[0])
+		validRows = expr.If(expr.IsNotNull(key), rows, zero)
+		distinct = expr.Count(key)
+		once = expr.CountIf(expr.And(expr.IsNotNull(key), expr.Compare(rows, "=", one)))
 	} else {
-		valid := inner.add(expr.CountIf(r.Valid))[0]
-		totals = []*expr.Expr{expr.SumOfCounts(valid), expr.CountIf(expr.Compare(valid, ">", expr.Int(0))), expr.CountIf(expr.Compare(valid, "=", expr.Int(1)))}
+		validRows = inner.Add(expr.CountIf(r.Valid))
+		distinct = expr.CountIf(expr.Compare(validRows, ">", zero))
+		once = expr.CountIf(expr.Compare(validRows, "=", one))
 	}
-	inner.groupBy(slices.Concat(r.Groups, r.Keys)...)
+	inner.GroupBy(slices.Concat(r.Groups, r.Keys)...)
 
-	s := inner.outer()
+	s := Over(inner)
 	s.outputGroups(groups...)
-	share(s, st, append([]*expr.Expr{expr.SumOfCounts(rows)}, totals...))
+	share(s, st, []*expr.Expr{expr.SumOfCounts(rows), expr.SumOfCounts(validRows), distinct, once})
 	return s
 }
 
-// ranks numbers the values in order. Engines' own percentiles go through doubles, or only estimate.
-func (p Planner) ranks(b Batch, st *Statement) *selection {
+// ranks numbers the values in order. The engines' own percentiles use doubles, or are only estimates.
+func (p Planner) ranks(b Batch, st *Statement) *Select {
 	r := b[0].Request
-	inner := p.from(r.Scope, r.Filter)
-	groups := inner.add(r.Groups...)
-	x := inner.add(r.Keys[0])[0]
-	nullsLast := expr.If(expr.IsNull(r.Keys[0]), expr.Int(1), expr.Int(0))
-	rank := inner.raw("row_number()"+inner.over(r.Groups, nullsLast, r.Keys[0]), integer)
-	values := inner.raw(inner.sql(expr.Count(r.Keys[0]))+inner.over(r.Groups), integer)
+	inner := From(p.Writer, r.Scope, r.Filter)
+	groups := inner.AddAll(r.Groups)
+	x := inner.Add(r.Keys[0])
+	rank := inner.Window("row_number()", r.Groups, flag(expr.IsNull(r.Keys[0])), r.Keys[0])
+	values := inner.Window(inner.SQL(expr.Count(r.Keys[0])), r.Groups)
 
-	s := inner.outer()
+	s := Over(inner)
 	s.outputGroups(groups...)
 	items := make([][]*expr.Expr, len(b))
 	for i, item := range b {

@@ -1,148 +1,169 @@
 package run
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/assay/assay/dq/internal/base/cause"
-	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
-	"github.com/assay/assay/dq/internal/stage/plan"
-	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/dq/internal/stage/kinds"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/rules"
 )
 
-// Measure answers the requests in as few statements as the planner can make.
-func (e *Engine) Measure(ctx context.Context, requests []measure.Request, done func(int, measure.Result)) {
-	e.eachBatch(ctx, requests, done, (*search).measure)
+// Measure calls done once for each of the Rules, as soon as its numbers are known. It may do so from several
+// goroutines at once. The error says that the suite's own rows could not all be read.
+func (s *Suite) Measure(ctx context.Context, done func(i int, m kinds.Measured)) error {
+	unreadable := s.Lower(ctx)
+	g := &gathering{Suite: s, done: done, agenda: agenda{}}
+	if r, ok := s.unplacedCount(); ok {
+		g.placing = true
+		g.ask(r, func(answer measure.Result) { g.unplaced = s.CheckPlaced(answer) })
+	}
+	var alone []*task
+	for i, r := range s.Rules {
+		t := &task{Rule: r, place: i}
+		switch {
+		case r.job() == nil:
+			g.collect(t, nil)
+		case len(r.job().Requests()) == 0:
+			alone = append(alone, t)
+		default:
+			g.askFor(ctx, t)
+		}
+	}
+	// In these two cases the count costs nothing, while a later probe would read the rows again.
+	if r, ok := s.scopeCount(); ok && (s.known != nil || s.Session.Own().Values != nil) {
+		g.ask(r, func(answer measure.Result) { g.learn(r, answer) })
+	}
+	g.agenda.send(ctx, s.Session, measure.Engine.Measure)
+	for _, t := range alone { // They take turns, because each may hold a connection to every source.
+		g.collect(t, s.finishJob(ctx, t.Rule, nil))
+	}
+	g.finishDeferred(ctx)
+	return cmp.Or(unreadable, s.Session.UnreadValues(), g.unplaced)
 }
 
-// Check finds the requests that the engine rejects without running them.
-func (e *Engine) Check(ctx context.Context, requests []measure.Request, done func(int, measure.Result)) {
-	e.eachBatch(ctx, requests, done, func(s *search, ctx context.Context, b plan.Batch) {
-		if err := s.try(ctx, b, true); err != nil {
-			b = s.dropRejected(ctx, b, err)
-		}
-		s.finish(b, nil)
-	})
+// gathering hands on the numbers of each rule as soon as all of its answers have arrived.
+type gathering struct {
+	*Suite
+	done   func(int, kinds.Measured)
+	agenda agenda
+
+	placing  bool  // rows with an unreadable time are being counted, so no rule is handed on yet
+	unplaced error // there are such rows
+
+	mu       sync.Mutex
+	hasRows  *bool   // whether the suite's own scope has rows, once that is known
+	deferred []*task // the rules that wait for the end of the statements
 }
 
-func (e *Engine) eachBatch(ctx context.Context, requests []measure.Request, done func(int, measure.Result),
-	work func(*search, context.Context, plan.Batch),
-) {
-	var running sync.WaitGroup
-	defer running.Wait()
-	for _, b := range e.Planner.Pack(requests) {
-		s := &search{Engine: e, done: done}
-		if e.Slots.Acquire(ctx, 1) != nil {
-			s.finish(b, cause.Ended(ctx))
-			continue
+// task is a rule that is being measured.
+type task struct {
+	*Rule
+	place    int
+	measured kinds.Measured
+}
+
+func (g *gathering) ask(r measure.Request, done func(measure.Result)) {
+	if g.known != nil {
+		if answer, ok := g.known[r.Key()]; ok {
+			done(answer)
+			return
 		}
-		running.Go(func() {
-			defer e.Slots.Release(1)
-			work(s, ctx, b)
+	}
+	g.agenda.add(r, done)
+}
+
+func (g *gathering) askFor(ctx context.Context, t *task) {
+	requests := t.job().Requests()
+	answers := make([]measure.Result, len(requests))
+	var answered atomic.Int64
+	for i, r := range requests {
+		g.ask(r, func(answer measure.Result) {
+			if i == 0 && (t.Scope != rules.ScopeTable || !g.Filtered) {
+				g.learn(r, answer)
+			}
+			answers[i] = answer
+			if answered.Add(1) == int64(len(requests)) {
+				g.collect(t, g.finishJob(ctx, t.Rule, answers))
+				answers = nil // The handler lives until the run ends.
+			}
 		})
 	}
 }
 
-// search answers one batch. When its statement fails it narrows the failure down to the items at
-// fault, first by statements that read no rows.
-type search struct {
-	*Engine
-	done      func(int, measure.Result)
-	scopeRuns bool // the batch's scope has been read without error
-}
-
-func (s *search) deliver(item *plan.Item, r measure.Result) {
-	for _, place := range item.Places {
-		s.done(place, r)
+// learn notes whether the suite's own scope has rows, if an answer about that scope shows it.
+func (g *gathering) learn(r measure.Request, answer measure.Result) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	found := len(answer.Groups) > 0
+	sawAll := r.Filter == nil && r.Scope.Sample == nil
+	if answer.Err == nil && (found || (g.hasRows == nil && sawAll)) {
+		g.hasRows = &found
 	}
 }
 
-func (s *search) finish(b plan.Batch, err error) {
-	for _, item := range b {
-		s.deliver(item, measure.Result{Err: err})
+func (g *gathering) collect(t *task, results []measure.Result) {
+	m := kinds.Measured{Err: t.Err}
+	if !t.Disabled && t.Err == nil {
+		m.All, m.Groups, m.Err = t.lowered.Collect(results)
 	}
-}
-
-// try runs a batch and, unless it is dry, delivers its results.
-func (s *search) try(ctx context.Context, b plan.Batch, dry bool) error {
-	results, err := s.answer(ctx, b, dry)
-	if err == nil && !dry {
-		for i, item := range b {
-			s.deliver(item, results[i])
-		}
-	}
-	return err
-}
-
-// bare asks for nothing but the scope that a batch shares.
-func bare(b plan.Batch) plan.Batch {
-	return plan.Batch{{Request: measure.Request{Shape: measure.Totals, Scope: b[0].Scope, Aggregates: []*expr.Expr{expr.Count()}}}}
-}
-
-func halves(b plan.Batch) [2]plan.Batch { return [2]plan.Batch{b[:len(b)/2], b[len(b)/2:]} }
-
-func (s *search) measure(ctx context.Context, b plan.Batch) {
-	err := s.try(ctx, b, false)
-	if err == nil {
+	if t.Disabled || m.Err != nil || (!g.placing && !t.dependsOnScope(m)) {
+		g.done(t.place, m)
 		return
 	}
-	switch rest := s.dropRejected(ctx, b, err); {
-	case len(rest) == len(b):
-		s.split(ctx, b, err)
-	case len(rest) > 0:
-		s.run(ctx, rest)
-	}
+	t.measured = m
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.deferred = append(g.deferred, t)
 }
 
-// dropRejected fails the items of a failed batch that the engine will not even start, and gives the rest.
-func (s *search) dropRejected(ctx context.Context, b plan.Batch, err error) plan.Batch {
-	if len(b) > 1 && !isUnrelated(ctx, err) {
-		if err = s.try(ctx, bare(b), true); err == nil {
-			return s.acceptedHalves(ctx, b)
-		}
-	}
-	s.finish(b, err)
-	return nil
+// dependsOnScope reports whether a rule's verdict depends on whether the suite's own scope has rows.
+func (r *Rule) dependsOnScope(m kinds.Measured) bool {
+	return m.All.Metrics["rows"] == expect.ValueOf(0) || (r.Info.JudgesRows() && r.Scope == rules.ScopeTable)
 }
 
-func (s *search) acceptedHalves(ctx context.Context, b plan.Batch) plan.Batch {
-	var accepted plan.Batch
-	for _, half := range halves(b) {
-		switch err := s.try(ctx, half, true); {
+func (g *gathering) finishDeferred(ctx context.Context) {
+	var err error
+	needsProbe := func(t *task) bool { return t.dependsOnScope(t.measured) }
+	if g.hasRows == nil && slices.ContainsFunc(g.deferred, needsProbe) {
+		err = g.probe(ctx)
+	}
+	for _, t := range g.deferred {
+		m := t.measured
+		t.measured = kinds.Measured{} // There may be many groups, and they are needed only until they are judged.
+		switch {
+		case g.unplaced != nil && t.UsesScope():
+			m.Err = g.unplaced
+		case !t.dependsOnScope(m):
 		case err == nil:
-			accepted = append(accepted, half...)
-		case len(half) == 1 || isUnrelated(ctx, err):
-			s.finish(half, err)
-		default:
-			accepted = append(accepted, s.acceptedHalves(ctx, half)...)
+			m.EmptyScope = !*g.hasRows
+		case t.Info.JudgesRows() || errors.Is(err, cause.ErrUnavailable):
+			m.Err = fmt.Errorf("finding whether the suite has rows: %w", err)
 		}
-	}
-	return accepted
-}
-
-func (s *search) run(ctx context.Context, b plan.Batch) {
-	if err := s.try(ctx, b, false); err != nil {
-		s.split(ctx, b, err)
+		g.done(t.place, m)
 	}
 }
 
-// split narrows down a failure that only reading the rows brings out.
-func (s *search) split(ctx context.Context, b plan.Batch, err error) {
-	sameRows := !slices.ContainsFunc(b, func(item *plan.Item) bool { return expr.Key(item.Filter) != expr.Key(b[0].Filter) })
-	if len(b) == 1 || isUnrelated(ctx, err) || (sameRows && cause.Of(err).Reason == reason.LimitExceeded) {
-		s.finish(b, err)
-		return
+// probe looks for a single row in the suite's scope.
+func (g *gathering) probe(ctx context.Context) error {
+	table, _ := g.Session.OwnTable()
+	scope, err := g.Scope(table)
+	if err != nil {
+		return err
 	}
-	if !s.scopeRuns {
-		if err := s.try(ctx, bare(b), false); err != nil {
-			s.finish(b, err)
-			return
+	g.hasRows = new(false)
+	for _, err := range g.Session.Engine(table.Source).Rows(ctx, measure.RowQuery{Scope: scope, NoColumns: true, Limit: 1}) {
+		if err != nil {
+			return err
 		}
-		s.scopeRuns = true
+		*g.hasRows = true
 	}
-	for _, half := range halves(b) {
-		s.run(ctx, half)
-	}
+	return nil
 }

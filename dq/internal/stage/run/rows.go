@@ -2,101 +2,128 @@ package run
 
 import (
 	"context"
-	"database/sql"
+	"errors"
+	"fmt"
 	"iter"
+	"reflect"
+	"slices"
+	"strings"
 
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
-	"github.com/assay/assay/dq/internal/stage/plan"
+	"github.com/assay/assay/dq/internal/stage/run/eval"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/nearest"
 )
 
-// Rows streams the rows of a query. It holds a connection until the loop ends.
-func (e *Engine) Rows(ctx context.Context, q measure.RowQuery) iter.Seq2[measure.Row, error] {
+// RowOptions has the same fields as dq.RowOptions, which documents them.
+type RowOptions struct {
+	Limit   int
+	Columns []string
+	Mask    []string
+}
+
+// ShowsRows reports whether a rule has been lowered, and has failing rows to show.
+func (r *Rule) ShowsRows() bool { return r.job() != nil && r.lowered.ShowsRows }
+
+// RowsSQL returns a query for the failing rows of a rule that shows them. It applies no masks.
+func (s *Suite) RowsSQL(r *Rule) (string, error) { return r.job().RowsSQL(s.options.Rows.Columns) }
+
+// FailingRows streams the masked failing rows of a rule that shows them. A limit of 0 means all.
+func (s *Suite) FailingRows(ctx context.Context, r *Rule, limit int) iter.Seq2[measure.Row, error] {
 	return func(yield func(measure.Row, error) bool) {
-		started, stopped := false, false
-		stream := func(st plan.Statement) error {
-			return e.Query(ctx, st, plan.Batch{{Rules: []string{q.Rule}}}.Rules(), true, func(rows *sql.Rows) error {
-				return e.readRows(rows, st, q, func(row measure.Row) bool {
-					started, stopped = true, !yield(row, nil)
-					return !stopped
-				})
-			})
+		if err := s.checkMasks(); err != nil {
+			yield(measure.Row{}, err)
+			return
 		}
-		write := func(p plan.Planner) (plan.Statement, error) { return p.WriteRows(q) }
-		st, err := write(e.Planner)
-		if err == nil {
-			err = stream(st)
-		}
-		if err != nil && !started {
-			if inGo, ok := e.retryInGo(st, err, write); ok {
-				err = stream(inGo)
+		n := 0
+		for row, err := range s.resumed(ctx, r.job().Rows(ctx, s.options.Rows.Columns, limit)) {
+			if err != nil {
+				yield(measure.Row{}, fmt.Errorf("the failing rows of %s: %w", r.Name, err))
+				return
+			}
+			s.mask(row)
+			n++
+			if !yield(row, nil) || n == limit {
+				return
 			}
 		}
-		if err != nil && !stopped {
-			yield(measure.Row{}, err)
+	}
+}
+
+func (s *Suite) mask(row measure.Row) {
+	for i, name := range row.Names {
+		hidden := s.isMasked(name) || (row.Origins != nil && slices.ContainsFunc(row.Origins[i], s.isMasked))
+		if hidden && !row.Values[i].IsNull() {
+			row.Values[i] = expect.ValueOf("***")
 		}
 	}
 }
 
-func (e *Engine) readRows(rows *sql.Rows, st plan.Statement, q measure.RowQuery, yield func(measure.Row) bool) (err error) {
-	var slots []int
-	if q.SQL != "" {
-		if st.Names, st.Types, err = e.customColumns(rows); err != nil {
-			return err
-		}
-		if slots, st.Names, err = chosen(st, q.Columns); err != nil {
-			return err
-		}
-	}
-	n := 0
-	return e.ScanValues(rows, st, func(values []expect.Value) error {
-		if wanted, err := e.wanted(st, values); !wanted {
-			return err
-		}
-		if slots != nil {
-			values = pick(values, slots)
-		}
-		n++
-		if !yield(measure.Row{Names: st.Names, Values: values[:len(st.Names)]}) || (st.Match != nil && n == q.Limit) {
-			return ErrEnough
-		}
-		return nil
-	})
+func (s *Suite) isMasked(column string) bool { return hasName(s.options.Rows.Mask, column) }
+
+func hasName(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(name, other) })
 }
 
-// wanted finishes the test of a row whose pattern is matched in Go.
-func (e *Engine) wanted(st plan.Statement, values []expect.Value) (bool, error) {
-	if st.Match == nil {
-		return true, nil
-	}
-	extra := values[len(st.Names):]
-	matched, err := e.matches(st, extra[0])
-	flag := extra[2]
-	if matched {
-		flag = extra[1]
-	}
-	return err == nil && flag == expect.ValueOf(1), err
-}
-
-// chosen finds the wanted columns among those of a user's query, which need not have them all.
-func chosen(st plan.Statement, wanted []string) (slots []int, names []string, err error) {
-	if len(wanted) == 0 {
-		return nil, st.Names, nil
-	}
-	table := expr.Table{Relation: expr.Relation{Name: "the rule's query"}}
-	places := map[string]int{}
-	for i, name := range st.Names {
-		table.Columns, places[name] = append(table.Columns, expr.Column(name, st.Types[i])), i
-	}
-	for _, name := range wanted {
-		var column *expr.Expr
-		if column, err = table.Column(name); err == nil {
-			slots, names = append(slots, places[column.Text]), append(names, column.Text)
+// checkMasks refuses a mask that is nearly the name of a column that would be shown. Any other unknown name
+// is allowed, because one list of masks serves many tables.
+func (s *Suite) checkMasks() error {
+	columns := s.ColumnNames()
+	for _, name := range s.options.Rows.Mask {
+		if hasName(columns, name) {
+			continue
+		}
+		for _, column := range columns {
+			if nearest.Near(name, column) && !s.isMasked(column) {
+				return fmt.Errorf("there is no column %q to mask; did you mean %q?", name, column)
+			}
 		}
 	}
-	if slots == nil {
-		return nil, nil, err
+	return nil
+}
+
+// ColumnNames lists the columns of the suite's table or query, or none if it could not be read.
+func (s *Suite) ColumnNames() []string {
+	if table, _ := s.Session.OwnTable(); table != nil {
+		return expr.Names(table.Columns)
 	}
-	return slots, names, nil
+	return nil
+}
+
+// watch says what to learn about an iterator's rows while they are read, because they cannot be read again:
+// which of them to show in the report and, for a stream, which rules each of them breaks.
+func (s *Suite) watch() (w eval.Watch, err error) {
+	table, _ := s.Session.OwnTable()
+	o := s.options
+	switch {
+	case o.Each == nil && (o.Rows.Limit == 0 || o.OneOfMany || !table.OnePass):
+		return w, nil
+	case o.OneOfMany:
+		return w, errors.New("a stream is checked by one run, not by a range of them")
+	}
+	var watched []*Rule
+	for _, r := range s.Active() {
+		if o.Each != nil && r.Err != nil {
+			return w, fmt.Errorf("the stream was not read, because rule %s cannot run: %w", r.Name, r.Err)
+		}
+		if r.Err == nil && r.lowered.Failing != nil {
+			watched = append(watched, r)
+			w.Queries = append(w.Queries, r.lowered.Failing.Showing(o.Rows.Columns, o.Rows.Limit))
+		}
+	}
+	if o.Each == nil {
+		return w, nil
+	}
+	var broken []*Rule
+	w.Each = func(row reflect.Value, inScope bool, found []int) error {
+		broken = broken[:0]
+		for _, i := range found {
+			broken = append(broken, watched[i])
+		}
+		return o.Each(row, inScope, broken)
+	}
+	scope, err := s.Scope(table)
+	w.Scope = scope.Condition()
+	return w, err
 }

@@ -5,19 +5,19 @@ import (
 	"time"
 
 	"github.com/assay/assay/dialect"
-	"github.com/assay/assay/dq/internal/stage/run"
+	"github.com/assay/assay/dq/internal/base/decode"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/period"
 )
 
-// append adds a driver's cell to a record. It reads the cell as run.Decode does, which is too slow
+// append adds a driver's cell to a record. It reads the cell as decode.Value does, which is too slow
 // for any but the rare cases.
 func (f *field) append(r record, cell any) record {
 	if f.reading != asGiven {
-		return f.appendValue(r, run.Decode(cell, f.value.Type, time.UTC))
+		return f.appendValue(r, decode.Value(cell, f.value.Type, time.UTC))
 	}
 	var scratch [32]byte
-	cell = run.Plain(cell)
+	cell = decode.Plain(cell)
 	switch cell := cell.(type) {
 	case nil:
 		return appendTag(r, tagNull)
@@ -48,7 +48,7 @@ func (f *field) append(r record, cell any) record {
 		}
 		return f.appendTime(r, cell)
 	}
-	return f.appendValue(r, run.Decode(cell, f.typ, time.UTC))
+	return f.appendValue(r, decode.Value(cell, f.typ, time.UTC))
 }
 
 func appendPrinted[T string | []byte](f *field, r record, text T) (record, bool) {
@@ -121,20 +121,20 @@ func (f *field) valueOf(cell record) expect.Value {
 	case tagNull:
 		return expect.Value{}
 	case tagText:
-		return run.Decode(textOf(cell), dialect.Type{Kind: dialect.Text}, f.zone)
+		return decode.Value(textOf(cell), dialect.Type{Kind: dialect.Text}, f.zone)
 	case tagTime:
 		t := timeOf(cell)
 		if f.toInstant {
 			t = t.In(f.zone)
 		}
-		return run.Decode(t, f.typ, f.zone)
+		return decode.Value(t, f.typ, f.zone)
 	}
 	n, finite := numberOf(cell)
 	switch {
 	case !finite:
-		return run.Decode(notFinite[cell[0]], dialect.Type{Kind: dialect.Float}, f.zone)
+		return decode.Value(notFinite[cell[0]], dialect.Type{Kind: dialect.Float}, f.zone)
 	case f.typ.Kind == dialect.Float || (f.typ.Kind == dialect.Boolean && (n.IsZero() || n.String() == "1")):
-		return run.Decode(n.String(), f.typ, f.zone)
+		return decode.Value(n.String(), f.typ, f.zone)
 	}
 	return f.shown(expect.ValueOf(n.Rat()))
 }

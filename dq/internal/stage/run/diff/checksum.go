@@ -9,6 +9,7 @@ import (
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
 )
@@ -65,13 +66,14 @@ func (d *SameRows) hasIntegerKey() bool {
 }
 
 // survey gives the first side's number of rows, and the ends of its key if that starts with an integer.
-func (d *SameRows) survey() (errand, error) {
-	s := selectFrom(d.tables.Sides[here], nil)
-	if s.add(expr.Count()); d.hasIntegerKey() {
-		s.add(expr.Output(expr.Aggregate(dialect.OpMin, d.key[0].inSQL(here))))
-		s.add(expr.Output(expr.Aggregate(dialect.OpMax, d.key[0].inSQL(here))))
+func (d *SameRows) survey() (query, error) {
+	s := d.tables.Sides[here].selectWhere(nil)
+	s.Add(expr.Count())
+	if d.hasIntegerKey() {
+		s.Add(expr.Output(expr.Aggregate(dialect.OpMin, d.key[0].inSQL(here))))
+		s.Add(expr.Output(expr.Aggregate(dialect.OpMax, d.key[0].inSQL(here))))
 	}
-	return s.errand(d.tables.Sides[here], dialect.PurposeTotals)
+	return d.tables.Sides[here].query(s, dialect.PurposeTotals)
 }
 
 // ranging gives the number of the range that a row of one side is in.
@@ -120,7 +122,7 @@ func (d *SameRows) narrow(ctx context.Context, p *progress) (remainder, error) {
 	ranges := min(rows.IntPart()/rowsInRange+1, maxRanges)
 	for _, by := range d.rangings(ranges, found[1:]) {
 		sums := &checksums{SameRows: d, rest: d.everything()}
-		statements, err := errands(d.summing(by))
+		statements, err := queries(d.summing(by))
 		if err == nil {
 			err = d.tables.merge(ctx, d.summing(by), p, sums.compare)
 		}
@@ -198,7 +200,7 @@ func (c *checksums) compareRange(number record, a, b *feed) error {
 		if err != nil {
 			return err
 		}
-		counts[Passed] += c.rowsOf(sum)
+		counts[measure.Passed] += c.rowsOf(sum)
 	}
 	return nil
 }

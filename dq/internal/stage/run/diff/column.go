@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
 )
@@ -73,7 +74,7 @@ func (f *field) isBinary() bool {
 }
 
 // columns checks pairs. If cut is set, times are cut to the coarser side's precision.
-func (t Tables) columns(pairs []Pair, cut bool) ([]column, error) {
+func (t Tables) columns(pairs []measure.Pair, cut bool) ([]column, error) {
 	for _, s := range t.Sides {
 		if table := s.Scope.Table; table.OnePass {
 			return nil, fmt.Errorf("%s is an iterator, which is read only once; to pair its rows with another table's, give it as a slice", table.Name)
@@ -89,7 +90,7 @@ func (t Tables) columns(pairs []Pair, cut bool) ([]column, error) {
 	return columns, nil
 }
 
-func (t Tables) column(p Pair, cut bool) (c column, err error) {
+func (t Tables) column(p measure.Pair, cut bool) (c column, err error) {
 	tables := [2]*expr.Table{t.Sides[here].Scope.Table, t.Sides[there].Scope.Table}
 	for s, table := range tables {
 		c.fields[s] = newField(table.Read(p.Columns[s], p.Columns[1-s].Type.Kind), t.Zone)
@@ -138,13 +139,6 @@ func hasClock(t dialect.Type) bool { return t.Kind == dialect.Timestamp || t.Kin
 
 func isPrinted(k dialect.Kind) bool {
 	return k == dialect.Text || k == dialect.Other || k == dialect.Dynamic
-}
-
-func isNumeric(k dialect.Kind) bool { return k.IsNumber() || k == dialect.Dynamic }
-
-// TakesTolerance reports whether both columns can hold numbers.
-func (p Pair) TakesTolerance() bool {
-	return isNumeric(p.Columns[here].Type.Kind) && isNumeric(p.Columns[there].Type.Kind)
 }
 
 // inSQL gives a side's column as a statement compares it.

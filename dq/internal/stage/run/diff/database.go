@@ -3,44 +3,44 @@ package diff
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/dq/internal/stage/plan"
-	"github.com/assay/assay/dq/internal/stage/run"
+	"github.com/assay/assay/dq/internal/stage/run/database"
 	"github.com/assay/assay/expect"
 )
 
 // output adds a column that the driver will read as a value of its own kind.
-func (s *selection) output(e *expr.Expr, of field) {
-	s.add(expr.Output(e))
+func output(s *plan.Select, e *expr.Expr, of field) {
+	typ := e.Type
 	if of.typ.Kind == dialect.Boolean {
-		s.types[len(s.types)-1] = boolean
+		typ = boolean
 	}
+	s.Raw(s.SQL(expr.Output(e)), typ)
 }
 
 // counting gives each group's key, its numbers, and how many of its pairs stand for several rows.
-func (d *SameRows) counting(turns bool) (errand, error) {
+func (d *SameRows) counting(turns bool) (query, error) {
 	p := d.pairs(turns)
-	s, groups := over(p.selection), p.key[len(d.key):]
+	s, groups := plan.Over(p.Select), p.key[len(d.key):]
 	for i, g := range groups {
-		s.output(g, d.groups[i].fields[here])
+		output(s, g, d.groups[i].fields[here])
 	}
-	s.groupBy(groups)
+	s.GroupBy(groups...)
 
 	a, b := p.rows[here], p.rows[there]
 	fewer := expr.If(expr.Compare(a, "<", b), a, b)
 	for _, n := range []*expr.Expr{expr.If(p.changed(), zero, fewer), expr.Arithmetic("-", a, fewer), expr.Arithmetic("-", b, fewer)} {
-		s.add(expr.Output(expr.SumOfCounts(n)))
+		s.Add(expr.Output(expr.SumOfCounts(n)))
 	}
-	s.add(expr.CountIf(p.changed()))
+	s.Add(expr.CountIf(p.changed()))
 	for _, differs := range p.differs {
-		s.add(expr.CountIf(expr.And(p.onBothSides(), differs)))
+		s.Add(expr.CountIf(expr.And(p.onBothSides(), differs)))
 	}
-	s.add(expr.CountIf(expr.And(p.onBothSides(), expr.Compare(expr.Arithmetic("+", a, b), ">", expr.Int(2)))))
-	return s.errand(d.tables.Sides[here], dialect.PurposeKeys)
+	s.Add(expr.CountIf(expr.And(p.onBothSides(), expr.Compare(expr.Arithmetic("+", a, b), ">", expr.Int(2)))))
+	return d.tables.Sides[here].query(s, dialect.PurposeKeys)
 }
 
 // countInDatabase reports true if the engine does not accept its statement.
@@ -70,9 +70,9 @@ func (d *SameRows) count(ctx context.Context, turns bool) (result measure.Result
 		}
 		if rows++; !turns && len(d.compared) > 0 && values[len(values)-1] != expect.ValueOf(0) {
 			repeated = true
-			return run.ErrEnough
+			return database.ErrEnough
 		}
-		if !g.Values[Passed].IsNull() { // as the sum of no rows is
+		if !g.Values[measure.Passed].IsNull() { // as the sum of no rows is
 			result.Groups = append(result.Groups, g)
 		}
 		return checkGroups(rows, d.tables.MaxGroups)
@@ -84,25 +84,25 @@ func (d *SameRows) count(ctx context.Context, turns bool) (result measure.Result
 }
 
 // listing selects the columns of a layout, for each difference.
-func (l *layout) listing() *selection {
+func (l *layout) listing() *plan.Select {
 	p := l.pairs(true)
 	a, b := p.rows[here], p.rows[there]
-	s := over(p.selection).where(expr.Or(expr.Compare(a, "<>", b), p.changed()))
-	s.add(expr.If(expr.Compare(b, "=", zero), expr.String(kindOnlyHere),
+	s := plan.Over(p.Select).Where(expr.Or(expr.Compare(a, "<>", b), p.changed()))
+	s.Add(expr.If(expr.Compare(b, "=", zero), expr.String(kindOnlyHere),
 		expr.If(expr.Compare(a, "=", zero), expr.String(kindOnlyThere), expr.String(kindChanged))))
 
 	names := []*expr.Expr{expr.String(""), expr.String("")}
 	for i, differs := range p.differs {
 		names = append(names, expr.If(differs, expr.String(separator+l.compared[i].fields[here].name), expr.String("")))
 	}
-	list := "substr(" + s.sql(concat(names...)) + ", " + expr.Int(len(separator)+1).Text + ")"
-	s.raw("CASE WHEN "+s.sql(p.onBothSides())+" THEN "+list+" END", text)
+	list := "substr(" + s.SQL(concat(names...)) + ", " + expr.Int(len(separator)+1).Text + ")"
+	s.Raw("CASE WHEN "+s.SQL(p.onBothSides())+" THEN "+list+" END", text)
 
 	for _, shown := range l.shown {
 		if shown.side == either {
-			s.output(p.key[shown.index], l.fields[here][shown.index])
+			output(s, p.key[shown.index], l.fields[here][shown.index])
 		} else {
-			s.output(p.values[shown.side][shown.index-len(p.key)], l.fields[shown.side][shown.index])
+			output(s, p.values[shown.side][shown.index-len(p.key)], l.fields[shown.side][shown.index])
 		}
 	}
 	return s
@@ -112,7 +112,7 @@ func concat(texts ...*expr.Expr) *expr.Expr { return expr.New(dialect.OpConcat, 
 
 // rowsInDatabase reports true if the engine does not accept its statement, and has then emitted nothing.
 func (d *SameRows) rowsInDatabase(ctx context.Context, l *layout, emit func(measure.Row) error) (bool, error) {
-	e, err := l.listing().count(plan.CountAll).errand(d.tables.Sides[here], dialect.PurposeRows)
+	e, err := d.tables.Sides[here].query(l.listing().Count(plan.CountAll), dialect.PurposeRows)
 	if err != nil {
 		return false, err
 	}
@@ -138,9 +138,7 @@ func (d *SameRows) RowsSQL(columns []string) (string, error) {
 		return "", err
 	}
 	s := l.listing()
-	for i, name := range l.names {
-		unnamed := s.columns[i][:strings.LastIndex(s.columns[i], " AS ")]
-		s.columns[i] = unnamed + " AS " + s.sql(expr.Column(name, text))
-	}
-	return s.String(), s.err
+	s.Rename(l.names)
+	st, err := s.Statement(dialect.PurposeRows)
+	return st.SQL, err
 }

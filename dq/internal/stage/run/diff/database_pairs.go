@@ -5,6 +5,8 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/stage/plan"
+	"github.com/assay/assay/internal/lists"
 )
 
 // The rows of both tables are put in one list and grouped, rather than joined. That takes NULL as
@@ -14,7 +16,7 @@ var zero, one = expr.Int(0), expr.Int(1)
 
 // stack is the rows of both tables.
 type stack struct {
-	parts  []*selection
+	parts  []*plan.Select
 	key    []*expr.Expr // and then the groups
 	values []*expr.Expr
 	side   *expr.Expr
@@ -23,12 +25,12 @@ type stack struct {
 
 func (d *SameRows) stack() (st stack) {
 	for s, side := range d.tables.Sides {
-		part := selectFrom(side, nil)
-		columns := mapped(d.all(), func(c column) *expr.Expr {
-			return part.raw(part.sql(c.inSQL(s)), wider(c.inSQL(here).Type, c.inSQL(there).Type))
+		part := side.selectWhere(nil)
+		columns := lists.Map(d.all(), func(c column) *expr.Expr {
+			return part.Raw(part.SQL(c.inSQL(s)), wider(c.inSQL(here).Type, c.inSQL(there).Type))
 		})
 		n := len(d.key) + len(d.groups)
-		st = stack{parts: append(st.parts, part), key: columns[:n], values: columns[n:], side: part.add(expr.Int(s))}
+		st = stack{parts: append(st.parts, part), key: columns[:n], values: columns[n:], side: part.Add(expr.Int(s))}
 	}
 	return st
 }
@@ -44,33 +46,33 @@ func wider(a, b dialect.Type) dialect.Type {
 func (st stack) isOn(side int) *expr.Expr { return expr.Compare(st.side, "=", expr.Int(side)) }
 
 // above starts a level that has the same columns.
-func (st stack) above() (*selection, stack) {
-	s := over(st.parts...)
-	return s, stack{parts: []*selection{s}, key: s.addAll(st.key), values: s.addAll(st.values), side: s.add(st.side)}
+func (st stack) above() (*plan.Select, stack) {
+	s := plan.Over(st.parts...)
+	return s, stack{parts: []*plan.Select{s}, key: s.AddAll(st.key), values: s.AddAll(st.values), side: s.Add(st.side)}
 }
 
 // inTurns gives the turn 0 to rows that cancel, and numbers the others of each key and side in order.
 func (st stack) inTurns() stack {
 	s, counted := st.above()
 	row := slices.Concat(st.key, st.values)
-	copies := s.window("count(*)", row)
-	copiesThere := s.window(s.sql(expr.SumOfCounts(st.side)), row)
-	nth := s.window("row_number()", append(slices.Clip(row), st.side), st.side)
+	copies := s.Window("count(*)", row)
+	copiesThere := s.Window(s.SQL(expr.SumOfCounts(st.side)), row)
+	nth := s.Window("row_number()", append(slices.Clip(row), st.side), st.side)
 	equals := expr.If(counted.isOn(here), copiesThere, expr.Arithmetic("-", copies, copiesThere))
 
 	s, marked := counted.above()
-	left := s.add(expr.If(expr.Compare(nth, ">", equals), one, zero))
+	left := s.Add(expr.If(expr.Compare(nth, ">", equals), one, zero))
 
 	s, numbered := marked.above()
-	order := append(mapped(marked.values, ascending), marked.side)
-	turn := s.window("row_number()", slices.Concat(marked.key, []*expr.Expr{marked.side, left}), order...)
-	numbered.turn = expr.Arithmetic("*", turn, s.add(left))
+	order := append(lists.Map(marked.values, ascending), marked.side)
+	turn := s.Window("row_number()", slices.Concat(marked.key, []*expr.Expr{marked.side, left}), order...)
+	numbered.turn = expr.Arithmetic("*", turn, s.Add(left))
 	return numbered
 }
 
 // pairs has a row for each key, or for each turn of a key.
 type pairs struct {
-	*selection
+	*plan.Select
 	key     []*expr.Expr
 	rows    [2]*expr.Expr   // how many each side has
 	values  [2][]*expr.Expr // which mean something only if that is one, or the rows cancel
@@ -83,18 +85,19 @@ func (d *SameRows) pairs(turns bool) pairs {
 	if turns {
 		st = st.inTurns()
 	}
-	p := pairs{selection: over(st.parts...)}
-	p.key = p.addAll(st.key)
-	if p.groupBy(st.key); turns {
-		p.groups = append(p.groups, p.sql(st.turn))
+	p := pairs{Select: plan.Over(st.parts...)}
+	p.key = p.AddAll(st.key)
+	p.GroupBy(st.key...)
+	if turns {
+		p.GroupBy(st.turn)
 	}
 	for s := range p.rows {
-		p.rows[s] = p.add(expr.CountIf(st.isOn(s)))
+		p.rows[s] = p.Add(expr.CountIf(st.isOn(s)))
 		for _, v := range st.values {
 			if v.Type.Kind == dialect.Other { // It may have no max, so it is carried as it is shown.
 				v = expr.Output(v)
 			}
-			p.values[s] = append(p.values[s], p.add(expr.Aggregate(dialect.OpMax, expr.If(st.isOn(s), v))))
+			p.values[s] = append(p.values[s], p.Add(expr.Aggregate(dialect.OpMax, expr.If(st.isOn(s), v))))
 		}
 	}
 	for i, c := range d.compared {
@@ -109,7 +112,7 @@ func (d *SameRows) pairs(turns bool) pairs {
 
 // varies is whether the rows of a pair differ in an opaque value, by the engine's own equality.
 func (p pairs) varies(v *expr.Expr) *expr.Expr {
-	distinct, nulls := p.add(expr.CountDistinct(v)), p.add(expr.CountIf(expr.IsNull(v)))
+	distinct, nulls := p.Add(expr.CountDistinct(v)), p.Add(expr.CountIf(expr.IsNull(v)))
 	hasNull := expr.If(expr.Compare(nulls, ">", zero), one, zero)
 	return expr.Compare(expr.Arithmetic("+", distinct, hasNull), ">", one)
 }

@@ -6,17 +6,17 @@
 package diff
 
 import (
+	"cmp"
 	"context"
-	"database/sql"
 	"time"
 
 	"github.com/assay/assay/dialect"
-	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/dq/internal/stage/plan"
-	"github.com/assay/assay/dq/internal/stage/run"
+	"github.com/assay/assay/dq/internal/stage/run/database"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/lists"
 )
 
 // The places of the two sides in an array.
@@ -25,82 +25,78 @@ const (
 	there = 1
 )
 
+var (
+	integer = dialect.Type{Kind: dialect.Integer}
+	boolean = dialect.Type{Kind: dialect.Boolean}
+	text    = dialect.Type{Kind: dialect.Text}
+)
+
 // Tables is what any comparison needs.
 type Tables struct {
 	Rule      string
-	Sides     [2]Side // the suite's own, and the other
+	Sides     [2]Side // the suite's own table, and the other
 	Zone      *time.Location
 	MaxGroups int
 }
 
-// Side is the rows of one table.
+// Side is the rows of one table, with the way to read them.
 type Side struct {
-	Engine measure.Engine
-	Scope  measure.Scope
-	Filter *expr.Expr
+	measure.Side
+	Conn   database.Conn  // nil for Go values
+	Values measure.Engine // reads the rows if there is no Conn
 }
 
-// Pair is a column of each side.
-type Pair struct {
-	Columns   [2]*expr.Expr
-	Tolerance expect.Value // NULL for none; it applies to numbers only
+func (s Side) writer() *expr.Writer { return s.Conn.Writer() }
+
+// selectWhere starts a SELECT on those of the side's rows that also meet a condition.
+func (s Side) selectWhere(condition *expr.Expr) *plan.Select {
+	return plan.From(s.writer(), s.Scope, s.Filter, condition)
 }
 
-// Statement is SQL, and the source on which it runs.
-type Statement struct{ Source, SQL string }
+func ascending(e *expr.Expr) *expr.Expr { return expr.New(dialect.OpOrder, e.Type, "", e) }
 
-// database is nil for a side that is Go values.
-func (s Side) database() *run.Engine {
-	db, _ := s.Engine.(*run.Engine)
-	return db
-}
-
-func (s Side) writer() *expr.Writer { return s.database().Planner.Writer }
-
-// errand is a statement with the side that runs it.
-type errand struct {
+// query is a statement with the side that runs it.
+type query struct {
 	side Side
 	plan.Statement
 }
 
-func explain(errands []errand) []Statement {
-	statements := make([]Statement, len(errands))
-	for i, e := range errands {
-		statements[i] = Statement{e.side.Scope.Table.Source, e.SQL}
-	}
-	return statements
+func (s Side) query(selected *plan.Select, purpose dialect.Purpose) (query, error) {
+	st, err := selected.Statement(purpose)
+	return query{s, st}, err
+}
+
+func (t Tables) explain(queries []query) []measure.Statement {
+	return lists.Map(queries, func(q query) measure.Statement {
+		return measure.Statement{Source: q.side.Scope.Table.Source, SQL: q.SQL, Rules: []string{t.Rule}}
+	})
 }
 
 // check finds what the engines reject, without reading rows.
-func (t Tables) check(ctx context.Context, errands []errand) error {
-	for _, e := range errands {
-		e.SQL, e.Purpose = e.SQL+" LIMIT 0", dialect.PurposeDescribe
-		if err := t.values(ctx, e, func([]expect.Value) error { return nil }); err != nil {
+func (t Tables) check(ctx context.Context, queries []query) error {
+	for _, q := range queries {
+		q.SQL = expr.Limit(q.side.writer().Dialect, q.SQL, 0)
+		q.Purpose = dialect.PurposeDescribe
+		if err := t.values(ctx, q, func([]expect.Value) error { return nil }); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// values runs a statement and calls each with every row. It is tried again only if it had given none.
-func (t Tables) values(ctx context.Context, e errand, each func([]expect.Value) error) error {
-	database := e.side.database()
-	return database.Query(ctx, e.Statement, []string{t.Rule}, true, func(rows *sql.Rows) error {
-		return database.ScanValues(rows, e.Statement, each)
-	})
+func (t Tables) values(ctx context.Context, q query, each func([]expect.Value) error) error {
+	return q.side.Conn.Values(ctx, q.Statement, t.Rule, each)
 }
 
-// inTurn runs work as one of the statements that may run at once. It takes a single place for both
-// sides, since neither can go far without the other.
-func (t Tables) inTurn(ctx context.Context, work func() measure.Result) measure.Result {
-	for _, s := range t.Sides {
-		if db := s.database(); db != nil {
-			if db.Slots.Acquire(ctx, 1) != nil {
-				return measure.Result{Err: cause.Ended(ctx)}
-			}
-			defer db.Slots.Release(1)
-			break
+// inTurn runs work as one of the statements that may run at once. Both sides count as one statement,
+// because each has to wait for the other.
+func (t Tables) inTurn(ctx context.Context, work func() measure.Result) []measure.Result {
+	if conn := cmp.Or(t.Sides[here].Conn, t.Sides[there].Conn); conn != nil {
+		release, err := conn.Reserve(ctx)
+		if err != nil {
+			return []measure.Result{{Err: err}}
 		}
+		defer release()
 	}
-	return work()
+	return []measure.Result{work()}
 }

@@ -16,7 +16,7 @@ import (
 // types. Only the engine knows all of that, so when it rejects a quicker way, the rows are streamed.
 
 // rejected reports whether the statements that failed with err fail even without reading a row.
-func (t Tables) rejected(ctx context.Context, err error, statements ...errand) bool {
+func (t Tables) rejected(ctx context.Context, err error, statements ...query) bool {
 	return isRejection(ctx, err) && isRejection(ctx, t.check(ctx, statements))
 }
 
@@ -48,5 +48,5 @@ func (d *SameRows) comparesDocumentsAsText() bool {
 
 func hasDifferences(g measure.Group) bool {
 	isSome := func(n expect.Value) bool { return n != expect.ValueOf(0) }
-	return slices.ContainsFunc(g.Values[OnlyHere:ChangedColumns], isSome)
+	return slices.ContainsFunc(g.Values[measure.OnlyHere:measure.ChangedColumns], isSome)
 }

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/assay/assay/dq/internal/stage/run"
+	"github.com/assay/assay/dq/internal/stage/run/database"
 )
 
 const (
@@ -65,11 +65,11 @@ func (t Tables) merge(parent context.Context, streams [2]stream, p *progress, wo
 	}
 	var running sync.WaitGroup
 	defer running.Wait()
-	defer stop(run.ErrEnough)
+	defer stop(database.ErrEnough)
 	for i, f := range feeds {
 		f.other = feeds[1-i]
 		reading := ctx
-		if db := streams[i].side.database(); db != nil && db.Handle.DB == nil {
+		if db := streams[i].side.Conn; db != nil && !db.Host().IsPool() {
 			reading = parent // cancelling would cost the host its connection or transaction
 		}
 		running.Go(func() {
@@ -100,11 +100,11 @@ func (t Tables) merge(parent context.Context, streams [2]stream, p *progress, wo
 
 // patience is nothing if the sides are known to have one connection between them.
 func (t Tables) patience() time.Duration {
-	a, b := t.Sides[here].database(), t.Sides[there].database()
+	a, b := t.Sides[here].Conn, t.Sides[there].Conn
 	if a == nil || b == nil {
 		return patience
 	}
-	if h := a.Handle; h == b.Handle && (h.DB == nil || h.DB.Stats().MaxOpenConnections == 1) {
+	if a.Host() == b.Host() && a.Host().HasOneConnection() {
 		return 0
 	}
 	return patience

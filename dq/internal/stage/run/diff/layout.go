@@ -7,6 +7,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/lists"
 )
 
 // What a failing row says of itself.
@@ -72,7 +73,7 @@ func (l *layout) row(found difference) measure.Row {
 	case found.rows[here] == nil:
 		values[0], present = expect.ValueOf(kindOnlyThere), there
 	default:
-		names := mapped(found.changed, func(i int) string { return l.compared[i].fields[here].name })
+		names := lists.Map(found.changed, func(i int) string { return l.compared[i].fields[here].name })
 		values[0], values[1] = expect.ValueOf(kindChanged), expect.ValueOf(strings.Join(names, separator))
 	}
 	sides := [2][]record{cells(found.rows[here]), cells(found.rows[there])}

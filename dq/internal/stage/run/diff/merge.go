@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
 )
 
@@ -89,7 +90,7 @@ func (p *pairing) step(a, b *feed) error {
 		return cmp.Or(p.left[side].err, least.advance())
 	}
 	counts, err := p.tally.of(r, len(p.key))
-	counts[Passed]++
+	counts[measure.Passed]++
 	return cmp.Or(err, a.advance(), b.advance())
 }
 
@@ -109,17 +110,17 @@ func (p *pairing) settle() error {
 			p.held = nil
 			return nil
 		case b == nil:
-			counts[OnlyHere]++
+			counts[measure.OnlyHere]++
 		case a == nil:
-			counts[OnlyThere]++
+			counts[measure.OnlyThere]++
 		default:
 			if found.changed = p.changes(a[len(p.held):], b[len(p.held):]); found.changed == nil {
-				counts[Passed]++
+				counts[measure.Passed]++
 				continue
 			}
-			counts[Changed]++
+			counts[measure.Changed]++
 			for _, i := range found.changed {
-				counts[ChangedColumns+i]++
+				counts[measure.ChangedColumns+i]++
 			}
 		}
 		err = p.visit(found)

@@ -37,7 +37,7 @@ func readingOf(a, b dialect.Type) reading {
 func (f *field) readAs(r reading, side Side) {
 	f.paired, f.reading = true, r
 	switch {
-	case r == asGiven || side.database() == nil:
+	case r == asGiven || side.Conn == nil:
 	case r == asUUID && f.typ.Subtype != dialect.UUID:
 		f.value = expr.Lower(f.value)
 	case r == asDocument:

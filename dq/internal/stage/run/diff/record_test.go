@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/internal/lists"
 )
 
 // keepsOrder checks that records of two cells sort as the values do, and can be split and read again.
@@ -23,7 +24,7 @@ func keepsOrder[T any](t *testing.T, values *rapid.Generator[T], write func(reco
 		a, b := pair.Draw(t, "a"), pair.Draw(t, "b")
 		x, y := write(write(nil, a[0]), a[1]), write(write(nil, b[0]), b[1])
 		require.Equal(t, slices.CompareFunc(a, b, compare), bytes.Compare(x, y))
-		require.Zero(t, slices.CompareFunc(a, mapped(cells(x), read), compare))
+		require.Zero(t, slices.CompareFunc(a, lists.Map(cells(x), read), compare))
 	})
 }
 
@@ -82,7 +83,7 @@ func TestHoweverADriverGivesAValueItsCellIsTheSame(t *testing.T) {
 	}
 	var previous record
 	for _, equal := range ascending {
-		records := mapped(equal, func(g given) record {
+		records := lists.Map(equal, func(g given) record {
 			return (&field{typ: dialect.Type{Kind: g.kind}, zone: time.UTC}).append(nil, g.cell)
 		})
 		require.Len(t, slices.CompactFunc(records, bytes.Equal), 1, "%v", equal)

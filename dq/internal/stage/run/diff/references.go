@@ -9,7 +9,7 @@ import (
 
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
-	"github.com/assay/assay/dq/internal/stage/run"
+	"github.com/assay/assay/dq/internal/stage/run/database"
 )
 
 // References looks for the keys of one source's table in another's. The numbers of a group are its
@@ -18,18 +18,15 @@ type References struct {
 	tables  Tables
 	key     []column
 	groups  []*expr.Expr
-	offends Offends
+	offends func(judged, found bool) bool
 }
 
 const referenceCounts = 3
 
-// Offends picks the failing rows, by whether a row's key has no NULL part and whether it was found.
-type Offends func(judged, found bool) bool
-
-// NewReferences takes groups that are columns of the first table.
-func NewReferences(t Tables, key []Pair, groups []*expr.Expr, offends Offends) (*References, error) {
-	columns, err := t.columns(key, false)
-	return &References{t, columns, groups, offends}, err
+// NewReferences returns the job that looks for the keys.
+func NewReferences(t Tables, asked measure.References) (*References, error) {
+	columns, err := t.columns(asked.Key, false)
+	return &References{t, columns, asked.Groups, asked.Offends}, err
 }
 
 // streams gives the key and then the given columns, and each of the other side's keys.
@@ -71,8 +68,11 @@ func (r *References) walk(ctx context.Context, streams [2]stream, p *progress, v
 	})
 }
 
+// Requests returns none, because a comparison shares no statement.
+func (*References) Requests() []measure.Request { return nil }
+
 // Measure gives the numbers of each group.
-func (r *References) Measure(ctx context.Context, report func(rows int64)) measure.Result {
+func (r *References) Measure(ctx context.Context, _ []measure.Result, report func(rows int64)) []measure.Result {
 	streams := r.streams(r.groups, true)
 	fields := streams[here].fields
 	t := r.tables.newTally(fields[len(r.key):], referenceCounts)
@@ -91,10 +91,12 @@ func (r *References) Measure(ctx context.Context, report func(rows int64)) measu
 }
 
 // Pool takes groups together.
-func (*References) Pool(groups ...measure.Group) measure.Group { return pool(referenceCounts, groups) }
+func (*References) Pool(_ int, groups ...measure.Group) measure.Group {
+	return pool(referenceCounts, groups)
+}
 
 // Rows streams the failing rows, with the given columns or all.
-func (r *References) Rows(ctx context.Context, names []string) iter.Seq2[measure.Row, error] {
+func (r *References) Rows(ctx context.Context, names []string, _ int) iter.Seq2[measure.Row, error] {
 	return yielding(func(emit func(measure.Row) error) (err error) {
 		table := r.tables.Sides[here].Scope.Table
 		columns := table.Columns
@@ -115,7 +117,7 @@ func (r *References) Rows(ctx context.Context, names []string) iter.Seq2[measure
 
 // Check finds what the engines reject, without reading rows.
 func (r *References) Check(ctx context.Context) error {
-	list, err := errands(r.streams(r.groups, true))
+	list, err := queries(r.streams(r.groups, true))
 	if err != nil {
 		return err
 	}
@@ -123,9 +125,9 @@ func (r *References) Check(ctx context.Context) error {
 }
 
 // Explain gives the statements that Measure runs.
-func (r *References) Explain() ([]Statement, error) {
-	list, err := errands(r.streams(r.groups, true))
-	return explain(list), err
+func (r *References) Explain() ([]measure.Statement, error) {
+	list, err := queries(r.streams(r.groups, true))
+	return r.tables.explain(list), err
 }
 
 var errNoQuery = errors.New("the two tables are read apart and compared in Go, so no query alone finds the rows")
@@ -139,7 +141,7 @@ func yielding(produce func(emit func(measure.Row) error) error) iter.Seq2[measur
 		stopped := false
 		err := produce(func(row measure.Row) error {
 			if stopped = !yield(row, nil); stopped {
-				return run.ErrEnough
+				return database.ErrEnough
 			}
 			return nil
 		})

@@ -12,15 +12,6 @@ import (
 	"github.com/assay/assay/expect/reason"
 )
 
-// The places of the numbers of a group. The number changed in each compared column follows them.
-const (
-	Passed = iota
-	OnlyHere
-	OnlyThere
-	Changed
-	ChangedColumns
-)
-
 // SameRows compares two tables as multisets: equal rows cancel, those that are left pair up by key and
 // group in sorted order, and the rest are on one side only.
 type SameRows struct {
@@ -31,16 +22,17 @@ type SameRows struct {
 	notes                 []expect.Cause
 }
 
-// NewSameRows needs a key of at least one column. With checksums, ranges of rows that two databases
-// agree on are not read.
-func NewSameRows(t Tables, key, groups, compared []Pair, checksums bool) (*SameRows, error) {
-	all, err := t.columns(slices.Concat(key, groups, compared), true)
+// NewSameRows returns the job for a comparison. With checksums, it does not read the ranges of rows that are
+// equal in two databases.
+func NewSameRows(t Tables, asked measure.SameRows, checksums bool) (*SameRows, error) {
+	key, groups := asked.Key, asked.Groups
+	all, err := t.columns(slices.Concat(key, groups, asked.Compared), true)
 	if err != nil {
 		return nil, err
 	}
 	paired := len(key) + len(groups)
 	d := &SameRows{tables: t, key: all[:len(key)], groups: all[len(key):paired], compared: all[paired:]}
-	a, b := t.Sides[here].database(), t.Sides[there].database()
+	a, b := t.Sides[here].Conn, t.Sides[there].Conn
 	switch {
 	case a == nil || b == nil:
 	case a == b:
@@ -77,10 +69,13 @@ func (d *SameRows) note(err error, instead reason.Code) error {
 
 func (d *SameRows) all() []column { return slices.Concat(d.key, d.groups, d.compared) }
 
-func (d *SameRows) width() int { return ChangedColumns + len(d.compared) }
+func (d *SameRows) width() int { return measure.ChangedColumns + len(d.compared) }
+
+// Requests returns none, because a comparison shares no statement.
+func (*SameRows) Requests() []measure.Request { return nil }
 
 // Measure gives the numbers of each group.
-func (d *SameRows) Measure(ctx context.Context, report func(rows int64)) measure.Result {
+func (d *SameRows) Measure(ctx context.Context, _ []measure.Result, report func(rows int64)) []measure.Result {
 	return d.tables.inTurn(ctx, func() measure.Result {
 		if !d.inDatabase {
 			return d.countStreams(ctx, report)
@@ -107,10 +102,10 @@ func (d *SameRows) countStreams(ctx context.Context, report func(rows int64)) me
 }
 
 // Pool takes groups together.
-func (d *SameRows) Pool(groups ...measure.Group) measure.Group { return pool(d.width(), groups) }
+func (d *SameRows) Pool(_ int, groups ...measure.Group) measure.Group { return pool(d.width(), groups) }
 
 // Rows streams a row for each difference, with those of the given columns that take part, or all.
-func (d *SameRows) Rows(ctx context.Context, columns []string) iter.Seq2[measure.Row, error] {
+func (d *SameRows) Rows(ctx context.Context, columns []string, _ int) iter.Seq2[measure.Row, error] {
 	return yielding(func(emit func(measure.Row) error) error {
 		l, err := d.layout(columns)
 		if err != nil {
@@ -130,20 +125,20 @@ func (d *SameRows) Rows(ctx context.Context, columns []string) iter.Seq2[measure
 }
 
 // opening gives the statements that Measure starts with.
-func (d *SameRows) opening() ([]errand, error) {
+func (d *SameRows) opening() ([]query, error) {
 	switch {
 	case d.inDatabase:
 		e, err := d.counting(false)
-		return []errand{e}, err
+		return []query{e}, err
 	case d.checksums:
 		e, err := d.survey()
 		if err != nil {
 			return nil, err
 		}
-		rest, err := errands(d.streams(remainder{}))
-		return append([]errand{e}, rest...), err
+		rest, err := queries(d.streams(remainder{}))
+		return append([]query{e}, rest...), err
 	}
-	return errands(d.streams(remainder{}))
+	return queries(d.streams(remainder{}))
 }
 
 // Check finds what the engines reject, without reading rows.
@@ -160,7 +155,7 @@ func (d *SameRows) Check(ctx context.Context) error {
 }
 
 // Explain gives the statements of Measure that do not depend on what it finds.
-func (d *SameRows) Explain() ([]Statement, error) {
+func (d *SameRows) Explain() ([]measure.Statement, error) {
 	list, err := d.opening()
-	return explain(list), err
+	return d.tables.explain(list), err
 }

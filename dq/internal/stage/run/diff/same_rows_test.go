@@ -14,18 +14,18 @@ import (
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/dq/internal/stage/plan"
-	"github.com/assay/assay/dq/internal/stage/run"
+	"github.com/assay/assay/dq/internal/stage/run/database"
 	"github.com/assay/assay/dq/internal/stage/run/diff"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
 )
 
-func newDatabase(t *testing.T) *run.Engine {
+func newDatabase(t *testing.T) *database.Engine {
 	db, err := sqlite.Open(":memory:")
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, db.Close()) })
-	return &run.Engine{
-		Handle: &run.Handle{DB: db}, Planner: plan.Planner{Writer: expr.NewWriter(sqlite.Dialect(), "UTC")},
+	return &database.Engine{
+		Handle: &database.Handle{DB: db}, Planner: plan.Planner{Writer: expr.NewWriter(sqlite.Dialect(), "UTC")},
 		Zone: time.UTC, Slots: semaphore.NewWeighted(1),
 		Trace: func(ctx context.Context, _ plan.Statement, _ []string) (context.Context, func(error)) {
 			return ctx, func(error) {}
@@ -36,9 +36,9 @@ func newDatabase(t *testing.T) *run.Engine {
 type route struct{ oneDatabase, checksums bool }
 
 // load fills two tables of a key and a value from two queries, and pairs their columns.
-func (r route) load(t *testing.T, here, there string) (tables diff.Tables, key, value []diff.Pair) {
+func (r route) load(t *testing.T, here, there string) (tables diff.Tables, key, value []measure.Pair) {
 	tables = diff.Tables{Zone: time.UTC, MaxGroups: 10}
-	key, value = make([]diff.Pair, 1), make([]diff.Pair, 1)
+	key, value = make([]measure.Pair, 1), make([]measure.Pair, 1)
 	db := newDatabase(t)
 	for i, rows := range []string{here, there} {
 		if i > 0 && !r.oneDatabase {
@@ -50,7 +50,7 @@ func (r route) load(t *testing.T, here, there string) (tables diff.Tables, key, 
 		require.NoError(t, err)
 		table, err := db.Describe(t.Context(), expr.Relation{Name: name, SQL: name})
 		require.NoError(t, err)
-		tables.Sides[i] = diff.Side{Engine: db, Scope: measure.Scope{Table: table}}
+		tables.Sides[i] = diff.Side{Conn: db, Side: measure.Side{Scope: measure.Scope{Table: table}}}
 		key[0].Columns[i], value[0].Columns[i] = table.Columns[0], table.Columns[1]
 	}
 	return tables, key, value
@@ -60,11 +60,11 @@ func (r route) load(t *testing.T, here, there string) (tables diff.Tables, key, 
 func (r route) compare(t *testing.T, here, there string, tolerance any) (string, []expect.Cause) {
 	tables, key, value := r.load(t, here, there)
 	value[0].Tolerance = expect.ValueOf(tolerance)
-	d, err := diff.NewSameRows(tables, key, nil, value, r.checksums)
+	d, err := diff.NewSameRows(tables, measure.SameRows{Key: key, Compared: value}, r.checksums)
 	require.NoError(t, err)
-	result := d.Measure(t.Context(), func(int64) {})
+	result := d.Measure(t.Context(), nil, func(int64) {})[0]
 	require.NoError(t, result.Err)
-	return fmt.Sprint(d.Pool(result.Groups...).Values[:diff.ChangedColumns]), result.Notes
+	return fmt.Sprint(d.Pool(0, result.Groups...).Values[:measure.ChangedColumns]), result.Notes
 }
 
 func TestEveryRouteCountsTheSameDifferences(t *testing.T) {
@@ -110,14 +110,14 @@ func TestChecksumsSkipOnlyTheRangesThatAgree(t *testing.T) {
 
 func TestReferencesCountEachRowOnceAndNeverFindNULL(t *testing.T) {
 	tables, key, _ := route{}.load(t, "VALUES (1,10), (1,20), (2,30), (NULL,40)", "VALUES (1,0), (1,0), (NULL,0), (3,0)")
-	r, err := diff.NewReferences(tables, key, nil, func(judged, found bool) bool { return judged && !found })
+	r, err := diff.NewReferences(tables, measure.References{Key: key, Offends: func(judged, found bool) bool { return judged && !found }})
 	require.NoError(t, err)
-	result := r.Measure(t.Context(), func(int64) {})
+	result := r.Measure(t.Context(), nil, func(int64) {})[0]
 	require.NoError(t, result.Err)
-	assert.Equal(t, "[4 3 2]", fmt.Sprint(r.Pool(result.Groups...).Values), "rows, rows with a key, and rows found")
+	assert.Equal(t, "[4 3 2]", fmt.Sprint(r.Pool(0, result.Groups...).Values), "rows, rows with a key, and rows found")
 
 	var orphans []string
-	for row, err := range r.Rows(t.Context(), nil) {
+	for row, err := range r.Rows(t.Context(), nil, 0) {
 		require.NoError(t, err)
 		orphans = append(orphans, fmt.Sprint(row.Values))
 	}

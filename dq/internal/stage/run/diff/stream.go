@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"time"
@@ -13,9 +12,9 @@ import (
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/dq/internal/stage/plan"
-	"github.com/assay/assay/dq/internal/stage/run"
-	"github.com/assay/assay/dq/internal/stage/run/eval"
+	"github.com/assay/assay/dq/internal/stage/run/database"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/period"
 )
 
@@ -38,7 +37,7 @@ const maxPresorted = 32
 
 // presorted is how many fields the engine sorts by.
 func (s stream) presorted() int {
-	if s.side.database() == nil {
+	if s.side.Conn == nil {
 		return 0
 	}
 	for i, f := range s.fields[:s.keys] {
@@ -59,55 +58,62 @@ func (s stream) presorted() int {
 
 const zeroInstant = "0000-00-00 00:00:00"
 
-func (s stream) errand() (errand, error) {
-	inner := selectFrom(s.side, s.where)
-	columns := inner.addAll(mapped(s.fields, func(f field) *expr.Expr { return f.value }))
+func (s stream) query() (query, error) {
+	inner := s.side.selectWhere(s.where)
+	columns := inner.AddAll(lists.Map(s.fields, func(f field) *expr.Expr { return f.value }))
 	if s.counted {
 		totals := []*expr.Expr{expr.Count()}
 		if s.summed != nil {
-			totals = append(totals, expr.Aggregate(dialect.OpSum, inner.add(s.summed)))
+			totals = append(totals, expr.Aggregate(dialect.OpSum, inner.Add(s.summed)))
 		}
-		inner = over(inner)
-		inner.groupBy(columns)
-		columns = inner.addAll(append(columns, totals...))
+		inner = plan.Over(inner)
+		inner.GroupBy(columns...)
+		columns = inner.AddAll(append(columns, totals...))
 	}
-	outer := over(inner)
+	outer := plan.Over(inner)
 	for i, c := range columns {
 		output := c
 		if i >= len(s.fields) || !s.fields[i].isBinary() {
 			output = expr.Output(c)
 		}
 		if i < len(s.fields) && s.fields[i].mayBeUnreal(s.side) && c.Type.Kind == dialect.Instant {
-			output = expr.If(expr.IsNaN(c), expr.String(zeroInstant), output) // or it would be read as the start of 1970
+			// Otherwise it would be read as the start of 1970.
+			output = expr.If(expr.IsNaN(c), expr.String(zeroInstant), output)
 		}
-		if outer.add(output); outer.sql(output) == outer.sql(c) { // Hive sorts only by the names that it outputs
-			outer.columns[i] = outer.sql(c)
+		if outer.SQL(output) == outer.SQL(c) { // Hive sorts only by the names that it outputs.
+			outer.Keep(output)
+		} else {
+			outer.Add(output)
 		}
 	}
 	for i, c := range columns[:s.presorted()] {
-		if s.fields[i].mayBeUnreal(s.side) { // records have those after every real time
-			outer.order = append(outer.order, outer.sql(ascending(expr.IsNaN(c))))
+		if s.fields[i].mayBeUnreal(s.side) { // In records, those come after every real time.
+			outer.OrderBy(ascending(expr.IsNaN(c)))
 		}
-		outer.order = append(outer.order, outer.sql(ascending(c)))
+		outer.OrderBy(ascending(c))
 	}
-	return outer.count(s.total()).errand(s.side, dialect.PurposeRows)
+	total, err := s.total()
+	if err != nil {
+		return query{}, err
+	}
+	return s.side.query(outer.Count(total), dialect.PurposeRows)
 }
 
-// total is SQL for the number of records. A window would make the engine store every row before it sends
-// the first, so it is used only where they are stored anyway, to be grouped.
-func (s stream) total() string {
+// total returns SQL for the number of records. A window would make the engine store every row before it sends
+// the first, so it is used only where the rows are stored anyway, to be grouped.
+func (s stream) total() (string, error) {
 	if s.counted {
-		return plan.CountAll
+		return plan.CountAll, nil
 	}
-	rows := selectFrom(s.side, s.where)
-	rows.add(expr.Count())
-	return "(" + rows.String() + ")"
+	rows := s.side.selectWhere(s.where)
+	rows.Add(expr.Count())
+	return rows.Subquery()
 }
 
-func errands(streams [2]stream) (list []errand, err error) {
+func queries(streams [2]stream) (list []query, err error) {
 	for _, s := range streams {
-		if s.side.database() != nil {
-			e, err := s.errand()
+		if s.side.Conn != nil {
+			e, err := s.query()
 			if err != nil {
 				return nil, err
 			}
@@ -156,7 +162,7 @@ func (s stream) read(ctx context.Context, rule string, seen func() error, emit f
 		return o.add(r)
 	}
 	read := s.readDatabase
-	if s.side.database() == nil {
+	if s.side.Conn == nil {
 		read = s.readValues
 	}
 	if err := read(ctx, rule, add); err != nil {
@@ -182,7 +188,7 @@ func (s *scanner) Scan(cell any) error {
 }
 
 func (s stream) readDatabase(ctx context.Context, rule string, add func(record) error) error {
-	e, err := s.errand()
+	e, err := s.query()
 	if err != nil {
 		return err
 	}
@@ -195,12 +201,12 @@ func (s stream) readDatabase(ctx context.Context, rule string, add func(record) 
 		}
 		targets = append(targets, &scanner{f, &r, isPrinted(f.typ.Kind) && f.reading == asGiven})
 	}
-	var arrivals run.Arrivals
+	var arrivals database.Arrivals
 	if e.Counted {
 		targets = append(targets, &arrivals)
 	}
 	var stopped error
-	err = s.side.database().Query(ctx, e.Statement, []string{rule}, true, func(rows *sql.Rows) error {
+	err = s.side.Conn.Stream(ctx, e.Statement, rule, func(rows database.Rows) error {
 		for stopped == nil && rows.Next() {
 			r = r[:0]
 			if err := rows.Scan(targets...); err != nil {
@@ -209,7 +215,7 @@ func (s stream) readDatabase(ctx context.Context, rule string, add func(record) 
 			stopped = add(r)
 		}
 		if stopped = cmp.Or(stopped, context.Cause(ctx)); stopped != nil { // through no fault of this source
-			return run.ErrEnough
+			return database.ErrEnough
 		}
 		return cmp.Or(rows.Err(), arrivals.Check())
 	})
@@ -218,9 +224,15 @@ func (s stream) readDatabase(ctx context.Context, rule string, add func(record) 
 
 func (s stream) readValues(ctx context.Context, rule string, add func(record) error) error {
 	q := measure.RowQuery{Scope: s.side.Scope, Filter: s.side.Filter, Where: s.where, Rule: rule}
-	q.Columns = mapped(s.fields, func(f field) string { return f.name })
+	q.ComparedAs = map[string]dialect.Kind{}
+	for _, f := range s.fields {
+		q.Columns = append(q.Columns, f.name)
+		if f.paired {
+			q.ComparedAs[f.name] = f.typ.Kind
+		}
+	}
 	var r record
-	for row, err := range s.valuesEngine().Rows(ctx, q) {
+	for row, err := range s.side.Values.Rows(ctx, q) {
 		if err != nil {
 			return err
 		}
@@ -236,21 +248,6 @@ func (s stream) readValues(ctx context.Context, rule string, add func(record) er
 		}
 	}
 	return nil
-}
-
-// valuesEngine gives the engine of a side that is Go values, told how the fields are compared.
-func (s stream) valuesEngine() measure.Engine {
-	values, ok := s.side.Engine.(*eval.Engine)
-	if !ok {
-		return s.side.Engine
-	}
-	kinds := map[string]dialect.Kind{}
-	for _, f := range s.fields {
-		if f.paired {
-			kinds[f.name] = f.typ.Kind
-		}
-	}
-	return values.ToCompare(kinds)
 }
 
 // fromGo reads a Go value as the kind of the field.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/lists"
 )
 
 // tally keeps some counts for each group.
@@ -50,7 +51,7 @@ func (t *tally) result(err error, notes ...expect.Cause) measure.Result {
 	}
 	result := measure.Result{Notes: notes}
 	for key, counts := range t.groups {
-		values := mapped(counts, func(n int64) expect.Value { return expect.ValueOf(n) })
+		values := lists.Map(counts, func(n int64) expect.Value { return expect.ValueOf(n) })
 		result.Groups = append(result.Groups, measure.Group{Key: valuesOf(t.fields, record(key)), Values: values})
 	}
 	return result

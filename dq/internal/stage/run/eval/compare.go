@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/internal/canonical"
+	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/period"
 )
 
@@ -144,7 +145,7 @@ func (p *pass) list(literals []*expr.Expr) func(*value) bool {
 		}
 		return func(v *value) bool { return v.kind == text && (set[v.s] || (v.origin == uuidText && uuids[v.s])) }
 	}
-	bounds := each(literals, p.bound)
+	bounds := lists.Map(literals, p.bound)
 	slices.SortFunc(bounds, func(a, b *bound) int {
 		order, _ := a.compare(b.value)
 		return order

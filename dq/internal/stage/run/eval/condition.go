@@ -9,6 +9,7 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/internal/lists"
 )
 
 // truth is SQL's logic of three values.
@@ -66,9 +67,9 @@ func (p *pass) condition(e *expr.Expr) condition {
 	case expr.OpTruth:
 		return always(truthOf(e.Is(true)))
 	case dialect.OpAnd:
-		return conjunction(each(e.Args, p.condition))
+		return conjunction(lists.Map(e.Args, p.condition))
 	case dialect.OpOr:
-		return junction(yes, no, each(e.Args, p.condition))
+		return junction(yes, no, lists.Map(e.Args, p.condition))
 	case dialect.OpNot:
 		c := p.condition(e.Args[0])
 		return when(func() truth { return [...]truth{no: yes, yes: no, unknown: unknown}[c.get()] })
@@ -105,14 +106,6 @@ func (p *pass) condition(e *expr.Expr) condition {
 	}
 	p.unsupported(e)
 	return always(unknown)
-}
-
-func each[T, U any](items []T, f func(T) U) []U {
-	results := make([]U, len(items))
-	for i, item := range items {
-		results[i] = f(item)
-	}
-	return results
 }
 
 // ruledOutBy gives a condition under which e cannot hold, if e is or requires an expr.NotTrue of one.

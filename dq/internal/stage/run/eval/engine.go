@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
@@ -26,9 +25,8 @@ type Engine struct {
 	// Watch, if set, is asked before Measure reads an iterator. Its error keeps the rows from being read.
 	Watch func() (Watch, error)
 
-	comparedAs map[string]dialect.Kind // see ToCompare
-	kept       map[string]*watched     // by rule
-	err        error
+	kept map[string]*watched // by rule
+	err  error
 }
 
 // Describe gives the columns, which for an iterator of maps are not known.
@@ -86,4 +84,14 @@ func (e *Engine) Measure(ctx context.Context, requests []measure.Request, done f
 		return
 	}
 	err = p.run(after)
+}
+
+// Explain returns no statements, because Go values need none.
+func (*Engine) Explain([]measure.Request, bool, func(int, measure.Result)) []measure.Statement {
+	return nil
+}
+
+// RowsSQL always fails, because Go values have no SQL.
+func (*Engine) RowsSQL(measure.RowQuery) (string, error) {
+	return "", errors.New("the source is not a database, so there is no SQL")
 }

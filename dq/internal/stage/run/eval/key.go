@@ -6,6 +6,7 @@ import (
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/internal/canonical"
+	"github.com/assay/assay/internal/lists"
 )
 
 // appendKey adds bytes that are equal for equal values, whatever their Go types. A fault is left with the pass.
@@ -84,7 +85,7 @@ func (p *pass) keyOf(exprs []*expr.Expr) func() []byte {
 
 // keyIn is keyOf with a form for each expression.
 func (p *pass) keyIn(forms []form, exprs []*expr.Expr) func() []byte {
-	parts := each(exprs, p.scalar)
+	parts := lists.Map(exprs, p.scalar)
 	var key []byte
 	return func() []byte {
 		key = key[:0]

@@ -9,6 +9,7 @@ import (
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/internal/lists"
 )
 
 // lookup is the keys of another table, which are read before the pass starts.
@@ -76,7 +77,7 @@ func (p *pass) fill(lookups []*lookup) error {
 func (p *pass) collect(lookups []*lookup, where *expr.Expr) *task {
 	return p.add(func() func() {
 		wanted := p.condition(where)
-		keys := each(lookups, func(l *lookup) func() []byte { return p.keyIn(l.forms, l.parts) })
+		keys := lists.Map(lookups, func(l *lookup) func() []byte { return p.keyIn(l.forms, l.parts) })
 		return func() {
 			if wanted.get() != yes {
 				return

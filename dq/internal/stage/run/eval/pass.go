@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/expect/reason"
 )
@@ -19,6 +20,8 @@ type pass struct {
 	outcomes map[string]*outcome
 	lookups  []*lookup
 	tasks    []*task
+
+	comparedAs map[string]dialect.Kind // as in measure.RowQuery
 
 	given  reflect.Value // the current row
 	row    reflect.Value // the struct that it is or points to, or the map

@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/lists"
 )
 
 // Rows streams the rows of a query. Of an iterator that Measure has read, it has only those that were kept.
@@ -51,6 +52,7 @@ func (e *Engine) rows(ctx context.Context, q measure.RowQuery, yield func(measur
 		return err
 	}
 	p := e.newPass(ctx)
+	p.comparedAs = q.ComparedAs
 	show, err := p.shower(q)
 	if err != nil {
 		return err
@@ -58,7 +60,7 @@ func (e *Engine) rows(ctx context.Context, q measure.RowQuery, yield func(measur
 	wanted, n := false, 0
 	t := p.add(func() func() {
 		if q.Scope.Table.AnyColumn != nil {
-			each(q.Columns, p.slot) // so that a key which no row has is an error
+			lists.Map(q.Columns, p.slot) // so that a key which no row has is an error
 		}
 		s := p.selection(q, func(key []byte) bool { return repeated[string(key)] })
 		return func() { wanted = s.holds() }
@@ -141,7 +143,7 @@ func (p *pass) shower(q measure.RowQuery) (func() (measure.Row, error), error) {
 
 func (p *pass) showColumns(columns []*expr.Expr) func() (measure.Row, error) {
 	names := expr.Names(columns)
-	fields := each(names, func(name string) field {
+	fields := lists.Map(names, func(name string) field {
 		f, _ := p.Data.column(name) // the table has it
 		return f
 	})
@@ -159,14 +161,6 @@ func (p *pass) showColumns(columns []*expr.Expr) func() (measure.Row, error) {
 		}
 		return row, nil
 	}
-}
-
-// ToCompare returns an engine whose Rows are to be compared with another table's, in which the
-// named columns are of the given kinds.
-func (e *Engine) ToCompare(kinds map[string]dialect.Kind) measure.Engine {
-	comparing := *e
-	comparing.comparedAs = kinds
-	return &comparing
 }
 
 // cell gives a value as it stands in a row.

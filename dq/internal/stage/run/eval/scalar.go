@@ -8,6 +8,7 @@ import (
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/internal/canonical"
+	"github.com/assay/assay/internal/lists"
 )
 
 // scalar is a compiled value of the pass's current row.
@@ -108,7 +109,7 @@ func (p *pass) apply(e *expr.Expr, f func(v, result *value)) scalar {
 }
 
 func (p *pass) choice(e *expr.Expr) scalar {
-	c, values := p.condition(e.Args[0]), append(each(e.Args[1:], p.scalar), scalar{at: new(value)})
+	c, values := p.condition(e.Args[0]), append(lists.Map(e.Args[1:], p.scalar), scalar{at: new(value)})
 	return computed(func() *value {
 		if c.get() == yes {
 			return values[0].get()
@@ -121,7 +122,7 @@ func (p *pass) arithmetic(e *expr.Expr) scalar {
 	if !slices.Contains([]string{"+", "-", "*", "%"}, e.Text) {
 		p.unsupported(e)
 	}
-	operands, result := each(e.Args, p.scalar), new(value)
+	operands, result := lists.Map(e.Args, p.scalar), new(value)
 	return computed(func() *value {
 		for i, operand := range operands {
 			switch v := operand.get(); {

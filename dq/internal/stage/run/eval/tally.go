@@ -8,6 +8,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/lists"
 )
 
 // tally gathers one group's rows into some of the values that answer a request.
@@ -50,14 +51,14 @@ func (p *pass) request(r measure.Request) func() measure.Result {
 		if t.err != nil {
 			return measure.Result{Err: t.err}
 		}
-		return measure.Result{Groups: each(g.groups, g.answer)}
+		return measure.Result{Groups: lists.Map(g.groups, g.answer)}
 	}
 }
 
 func (g *gatherer) compile() {
 	wanted := expr.And(g.Scope.Condition(), g.Filter)
 	g.wanted, g.filtered = g.condition(wanted), wanted != nil
-	g.key, g.keyParts = g.keyOf(g.Groups), each(g.Groups, g.scalar)
+	g.key, g.keyParts = g.keyOf(g.Groups), lists.Map(g.Groups, g.scalar)
 	g.counted, g.isCount = []condition{always(yes)}, []bool{true}
 	other := func(start func() tally) { g.starts, g.isCount = append(g.starts, start), append(g.isCount, false) }
 	room := &allowance{pass: g.pass}
@@ -107,7 +108,7 @@ func (g *gatherer) findGroup() *group {
 	if found != nil {
 		return found
 	}
-	found = &group{counts: make([]int64, len(g.counted)), tallies: each(g.starts, func(start func() tally) tally { return start() })}
+	found = &group{counts: make([]int64, len(g.counted)), tallies: lists.Map(g.starts, func(start func() tally) tally { return start() })}
 	for i, part := range g.keyParts {
 		v := part.get()
 		shown := v.output(g.Groups[i].Type, g.Zone)
@@ -135,7 +136,7 @@ func (g *gatherer) answer(of *group) measure.Group {
 }
 
 func counts(ns ...int64) []expect.Value {
-	return each(ns, func(n int64) expect.Value { return expect.ValueOf(n) })
+	return lists.Map(ns, func(n int64) expect.Value { return expect.ValueOf(n) })
 }
 
 func (p *pass) outputOf(e *expr.Expr) func(*value) expect.Value {

@@ -12,7 +12,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"github.com/assay/assay/dialect"
-	"github.com/assay/assay/dq/internal/stage/run"
+	"github.com/assay/assay/dq/internal/base/decode"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/canonical"
 	"github.com/assay/assay/internal/exact"
@@ -314,20 +314,20 @@ func (v *value) output(typ dialect.Type, zone *time.Location) expect.Value {
 	case fixed:
 		return expect.ValueOf(v.d)
 	case float:
-		return run.Decode(v.f, typ, zone)
+		return decode.Value(v.f, typ, zone)
 	case instant:
-		return run.Decode(v.t, typ, cmp.Or(zone, v.t.Location()))
+		return decode.Value(v.t, typ, cmp.Or(zone, v.t.Location()))
 	case day:
-		return run.Decode(v.t, dialect.Type{Kind: dialect.Date}, zone)
+		return decode.Value(v.t, dialect.Type{Kind: dialect.Date}, zone)
 	case wall:
-		return run.Decode(v.t, dialect.Type{Kind: dialect.Timestamp}, zone)
+		return decode.Value(v.t, dialect.Type{Kind: dialect.Timestamp}, zone)
 	case timeOfDay:
 		return expect.ValueOf(canonical.Clock(v.d))
 	case interval:
 		length, _ := expect.TypeDuration.Parse(v.d.String()) // any number of seconds is one
 		return length
 	case other:
-		return run.Decode([]byte(printOpaque(v.raw)), dialect.Type{Kind: dialect.Text}, zone)
+		return decode.Value([]byte(printOpaque(v.raw)), dialect.Type{Kind: dialect.Text}, zone)
 	}
 	return expect.ValueOf(v.s)
 }

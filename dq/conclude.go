@@ -1,0 +1,79 @@
+package dq
+
+import (
+	"slices"
+	"time"
+
+	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/dq/internal/stage/kinds"
+	"github.com/assay/assay/dq/internal/stage/verdict"
+	"github.com/assay/assay/internal/exact"
+	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/rules"
+)
+
+// resultOf puts a rule and the verdict on it together.
+func resultOf(rule *kinds.Rule, judged verdict.Judgement) Result {
+	r := Result{
+		ID: rule.Name, Kind: rule.Kind, Columns: slices.Clone(rule.Columns), Where: slices.Clone(rule.Written.Where),
+		Scope: rule.Scope, GroupBy: slices.Clone(rule.GroupBy), Sample: rule.Sample,
+		Strength: rule.Strength, Dimension: rule.Dimension, Tags: slices.Clone(rule.Tags),
+		Expectation: rule.Expect.String(), WarnIf: rule.WarnIf.String(), Terms: rule.Terms(),
+		Verdict: verdictOf(judged.Verdict), Description: judged.Description, Err: judged.Err, Score: judged.Score,
+	}
+	if weight := rule.Weight.Rat(); weight != nil {
+		r.Weight, _ = weight.Float64()
+	}
+	if len(judged.Groups) > 0 {
+		r.Groups = lists.Map(judged.Groups, func(g verdict.Group) Group { return Group{g.Key, verdictOf(g.Verdict)} })
+	}
+	return r
+}
+
+func verdictOf(v verdict.Verdict) Verdict {
+	return Verdict{
+		Status: Status(v.Status), Reason: v.Reason, Details: v.Details, Message: v.Message, Measured: v.Measured,
+		Notes: v.Notes, NoteCauses: v.NoteCauses, Metrics: v.Metrics, Comparisons: v.Comparisons, Forecast: v.Forecast,
+	}
+}
+
+func statementOf(s measure.Statement) Statement {
+	return Statement{Source: s.Source, SQL: s.SQL, Rules: s.Rules}
+}
+
+// conclude puts the results of the rules into the report, with the status and the scores that follow from them.
+func (r *Report) conclude(results []Result, now time.Time) {
+	r.Results = results
+	r.Finished = now
+	r.Score, r.Scores = scores(results)
+	switch {
+	case slices.ContainsFunc(results, Result.blocks):
+		r.Status = StatusBlocked
+	case slices.ContainsFunc(results, func(r Result) bool { return r.Status.rank() < StatusPassed.rank() }):
+		r.Status = StatusWarned
+	default:
+		r.Status = StatusPassed
+	}
+}
+
+func scores(results []Result) (overall *float64, byDimension map[rules.Dimension]float64) {
+	all, means := new(exact.Mean), map[rules.Dimension]*exact.Mean{}
+	for _, r := range results {
+		if r.Score == nil || r.Weight == 0 {
+			continue
+		}
+		if means[r.Dimension] == nil {
+			means[r.Dimension] = new(exact.Mean)
+		}
+		all.Add(*r.Score, r.Weight)
+		means[r.Dimension].Add(*r.Score, r.Weight)
+	}
+	if len(means) == 0 {
+		return nil, nil
+	}
+	byDimension = map[rules.Dimension]float64{}
+	for dimension, mean := range means {
+		byDimension[dimension] = mean.Value()
+	}
+	return new(all.Value()), byDimension
+}

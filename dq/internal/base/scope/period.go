@@ -1,0 +1,149 @@
+package scope
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dq/internal/base/cause"
+	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/period"
+)
+
+// During tests whether the suite's time column is from start up to, but not at, end.
+func (d *Definition) During(t *expr.Table, start, end time.Time) (*expr.Expr, error) {
+	from, err := d.compareTime(t, ">=", start)
+	if err != nil {
+		return nil, err
+	}
+	until, err := d.compareTime(t, "<", end)
+	return expr.And(from, until), err
+}
+
+// Edge is where a numbered stretch of time starts.
+type Edge struct {
+	From   time.Time
+	Number int
+}
+
+// Bucket gives the number of the stretch in which the time column lies, by a binary search.
+func (d *Definition) Bucket(t *expr.Table, edges []Edge) (*expr.Expr, error) {
+	if len(edges) == 1 {
+		return expr.Int(edges[0].Number), nil
+	}
+	half := len(edges) / 2
+	before, err := d.compareTime(t, "<", edges[half].From)
+	early, earlyErr := d.Bucket(t, edges[:half])
+	late, lateErr := d.Bucket(t, edges[half:])
+	if err := cmp.Or(err, earlyErr, lateErr); err != nil {
+		return nil, err
+	}
+	return expr.If(before, early, late), nil
+}
+
+// timeColumn gives the suite's time column, read as a time.
+func (d *Definition) timeColumn(t *expr.Table) (*expr.Expr, error) {
+	column, err := t.Column(d.TimeColumn)
+	if err != nil {
+		return nil, fmt.Errorf("time_column: %w", err)
+	}
+	column = t.Read(column, dialect.Instant)
+	switch kind := column.Type.Kind; {
+	case !kind.IsTime():
+		return nil, expr.WrongType(column,
+			"time_column: %s is not a date or time; write the period as a where", expr.Describe(column))
+	case kind == dialect.Date && d.isShorterThanADay():
+		return nil, d.noTimeOfDay()
+	}
+	return column, nil
+}
+
+func (d *Definition) isShorterThanADay() bool { return d.Length.Step() < period.Daily.Step() }
+
+func (d *Definition) noTimeOfDay() error {
+	return cause.Errorf(reason.WrongType, cause.Details{"column": d.TimeColumn, "type": dialect.Date},
+		"time_column: %q has no time of day, so it cannot pick a period of %s; use a timestamp, or a period of 1d",
+		d.TimeColumn, d.Length)
+}
+
+func (d *Definition) compareTime(t *expr.Table, op string, at time.Time) (*expr.Expr, error) {
+	column, err := d.timeColumn(t)
+	if err != nil {
+		return nil, err
+	}
+	bound := expect.ValueOf(at)
+	if column.Type.Kind == dialect.Timestamp {
+		bound, _ = expect.TypeTimestamp.Parse(period.WallFrom(at).Format(period.WallLayout))
+	}
+	return expr.CompareTo(column, op, bound, d.Zone())
+}
+
+// PeriodNotes tells of a period that a time without a zone cannot be placed in for certain.
+func (d *Definition) PeriodNotes(t *expr.Table) []expect.Cause {
+	if d.TimeColumn == "" || (!period.InRepeatedTime(d.Start) && !period.InRepeatedTime(d.End())) {
+		return nil
+	}
+	column, err := d.timeColumn(t)
+	if err != nil || (column.Type.Kind != dialect.Timestamp && !isParsed(t, column)) {
+		return nil
+	}
+	return []expect.Cause{cause.New(reason.RepeatedClock, cause.Details{"column": column.Text})}
+}
+
+// isParsed reports whether the times of a column are read from values that could be anything.
+func isParsed(t *expr.Table, column *expr.Expr) bool {
+	return column.Type.NaN && (t.TimesAsText || t.InMemory)
+}
+
+// Unplaced asks how many rows have a time that cannot be read. They are in no period, so no run would ever
+// check them. It reports false if the time column can hold nothing but times.
+func (d *Definition) Unplaced(t *expr.Table) (measure.Request, bool) {
+	if d.TimeColumn == "" {
+		return measure.Request{}, false
+	}
+	scope, err := d.Scope(t)
+	if err != nil {
+		return measure.Request{}, false
+	}
+	column, _ := d.timeColumn(t) // Scope has found it.
+	if !isParsed(t, column) {
+		return measure.Request{}, false
+	}
+	scope.Period = nil
+	aggregates := []*expr.Expr{expr.Count(), expr.CountIf(expr.IsNaN(expr.Exact(column)))}
+	if d.isShorterThanADay() { // Only the values can tell whether they are all dates.
+		stored, _ := t.Column(d.TimeColumn)
+		text := expr.Text(stored)
+		isDate := expr.And(expr.Compare(expr.Length(text), "=", expr.Int(len(period.DateLayout))), expr.Contains(text, "-"))
+		aggregates = append(aggregates, expr.Count(stored), expr.CountIf(isDate))
+	}
+	return measure.Request{Shape: measure.Totals, Scope: scope, Aggregates: aggregates}, true
+}
+
+// CheckPlaced gives the error of an answer to Unplaced that found such rows, or nothing but dates.
+func (d *Definition) CheckPlaced(answer measure.Result) error {
+	if answer.Err != nil || len(answer.Groups) == 0 {
+		return answer.Err
+	}
+	n, err := measure.Counts(answer.Groups[0].Values)
+	if err != nil {
+		return err
+	}
+	const unreadable, values, dates = 1, 2, 3
+	onlyDates := len(n) > dates && n[dates] > 0 && n[dates] == n[values]
+	switch {
+	case n[unreadable] == 0 && onlyDates && !period.Daily.Floor(d.Start).Equal(d.Start): // It could never have rows.
+		return d.noTimeOfDay()
+	case n[unreadable] == 0:
+		return nil
+	}
+	return cause.Errorf(reason.UnreadableValues, cause.Details{"column": d.TimeColumn, "rows": n[unreadable]},
+		"time_column: %q is not a date or time in ISO 8601 in %s, which no period would check; "+
+			"correct the values, or leave the rows out with the suite's where",
+		d.TimeColumn, display.Count(int(n[unreadable]), "row"))
+}

@@ -1,0 +1,98 @@
+// Package scope finds the rows that a suite or a profile reads: a table or query, a filter and a period.
+package scope
+
+import (
+	"time"
+
+	"github.com/assay/assay/dq/internal/base/cause"
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/dq/internal/base/params"
+	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/sqltext"
+)
+
+// Definition says which rows to read, before the table's columns are known. It is not safe for concurrent use.
+type Definition struct {
+	Source      string
+	Where       string
+	TimeColumn  string
+	Params      params.Set
+	Length      period.Length
+	Start       time.Time // of the period, in the zone in which times without a zone are read
+	MaxSQLBytes int
+	// Writer returns what writes a source's SQL, or nil if the source is not a database.
+	Writer func(source string) (*expr.Writer, error)
+
+	// Locate sets these two.
+	Relation  expr.Relation
+	TableName sqltext.NamePart // without its schema
+
+	scopes map[string]measure.Scope
+}
+
+// End is the first instant after the period.
+func (d *Definition) End() time.Time { return d.Length.Next(d.Start) }
+
+// Zone is the zone in which times without a zone are read.
+func (d *Definition) Zone() *time.Location { return d.Start.Location() }
+
+// SQL returns what fills in the parameters of SQL for a source.
+func (d *Definition) SQL(source string) (params.SQL, error) {
+	w, err := d.Writer(source)
+	return params.SQL{Set: d.Params, Source: source, Writer: w, MaxBytes: d.MaxSQLBytes}, err
+}
+
+// Locate reads the table's name or the query, and checks the filter. Go values need no table or query,
+// and are known by the given name.
+func (d *Definition) Locate(name, table, query string) error {
+	sql, err := d.SQL(d.Source)
+	if err != nil {
+		return cause.InField("source", err)
+	}
+	switch {
+	case query != "":
+		query, err = sql.Query(query)
+		if err != nil {
+			return cause.Under("query", err)
+		}
+		d.Relation = expr.Relation{Source: d.Source, Name: "the suite's query", SQL: "(" + query + ")", IsQuery: true}
+	case table != "":
+		d.Relation, d.TableName, err = sql.Table(table, sqltext.NamePart{})
+		if err != nil {
+			return cause.Under("table", err)
+		}
+	default:
+		d.Relation = expr.Relation{Source: d.Source, Name: name, SQL: name}
+		if sql.Writer != nil {
+			return cause.Mistakef("table", "give either a table or a query")
+		}
+	}
+	_, err = sql.Condition(d.Where)
+	return cause.Under("where", err)
+}
+
+// Scope applies the filter and the period to a table.
+func (d *Definition) Scope(t *expr.Table) (measure.Scope, error) {
+	scope, known := d.scopes[t.Key()]
+	if known {
+		return scope, nil
+	}
+	sql, err := d.SQL(t.Source)
+	if err != nil {
+		return scope, err
+	}
+	scope.Table = t
+	scope.Where, err = sql.Condition(d.Where)
+	if err == nil && d.TimeColumn != "" {
+		scope.Period, err = d.During(t, d.Start, d.End())
+	}
+	if err != nil {
+		return scope, err
+	}
+	if d.scopes == nil {
+		d.scopes = map[string]measure.Scope{}
+	}
+	d.scopes[t.Key()] = scope
+	return scope, nil
+}

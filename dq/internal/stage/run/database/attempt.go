@@ -1,0 +1,127 @@
+package database
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dq/internal/base/cause"
+	"github.com/assay/assay/dq/internal/stage/plan"
+	"github.com/assay/assay/expect/reason"
+)
+
+// grace lets the server's own time limit strike first, since a driver's often costs the connection.
+const grace = 200 * time.Millisecond
+
+// setupError is a failure before the statement itself was sent, so none of its rules is to blame.
+type setupError struct{ error }
+
+func (e setupError) Unwrap() error { return e.error }
+
+// staleError is a setupError on a connection that turned out to be dead.
+type staleError struct{ error }
+
+func (e staleError) Unwrap() error { return e.error }
+
+// attempt runs a statement once, leaving its connection as it found it.
+func (e *Engine) attempt(ctx context.Context, st plan.Statement, read func(*sql.Rows) error) error {
+	prepared := dialect.Statement{
+		SQL: st.SQL, Purpose: st.Purpose, Timeout: e.TimeLimit, RefuseHiddenRows: st.RefuseHiddenRows,
+	}
+	if deadline, ok := ctx.Deadline(); ok && (e.TimeLimit == 0 || time.Until(deadline) < e.TimeLimit) {
+		prepared.Timeout = max(time.Until(deadline), 0) + grace
+	}
+	prepared = e.dialect().Prepare(prepared)
+
+	c, err := e.connect(ctx)
+	if err != nil {
+		return err
+	}
+	defer c.release(ctx)
+	if err := e.unusable(ctx); err != nil { // The statement before it may have lost the transaction.
+		return err
+	}
+	err = e.guarded(ctx, c, prepared, read)
+	if err != nil && c.notRestored == nil && e.dialect().Diagnose(err).Stale {
+		err = e.guarded(ctx, c, prepared, read)
+	}
+	if c.notRestored != nil && c.inSavepoint {
+		// A deadlock on MySQL rolls back the whole transaction, and later statements would run outside it.
+		err = e.loseTransaction(cmp.Or(err, c.notRestored))
+	}
+	if err == nil {
+		return nil
+	}
+	if ctx.Err() != nil {
+		return cause.Ended(ctx)
+	}
+	if e.Lost() != nil {
+		return err
+	}
+	return e.explain(ctx, c, err)
+}
+
+// explain adds to an error what the dialect and the state of the connection tell of it.
+func (e *Engine) explain(ctx context.Context, c *connection, err error) error {
+	diagnosis := e.dialect().Diagnose(err)
+	if diagnosis.Hint != "" {
+		err = fmt.Errorf("%w; %s", err, diagnosis.Hint)
+	}
+	switch {
+	case c.interrupted || c.alive(ctx):
+	case e.Handle.Tx != nil:
+		return e.loseTransaction(err)
+	default:
+		if _, unstarted := errors.AsType[setupError](err); unstarted {
+			err = staleError{err}
+		}
+		return cause.Outage(fmt.Errorf("the connection was lost: %w", err))
+	}
+	if diagnosis.Denied {
+		return cause.Default(reason.Denied, err)
+	}
+	return cause.Default(reason.QueryFailed, err)
+}
+
+func (e *Engine) guarded(parent context.Context, c *connection, st dialect.Statement, read func(*sql.Rows) error) (err error) {
+	ctx, cancel := context.WithCancel(parent)
+	defer cancel()
+	started := time.Now()
+	if e.TimeLimit > 0 {
+		defer time.AfterFunc(e.TimeLimit+grace, cancel).Stop()
+	}
+	defer func() {
+		c.interrupted = ctx.Err() != nil
+		c.notRestored = c.leave(parent)
+		if err == nil && !c.interrupted && c.notRestored != nil {
+			err = cause.Outage(fmt.Errorf("restoring the connection: %w", c.notRestored))
+		}
+		if err != nil && e.TimeLimit > 0 && time.Since(started) >= e.TimeLimit {
+			err = cause.Errorf(reason.Timeout, cause.Details{"limit": e.TimeLimit},
+				"it passed the time limit of %s for a rule", e.TimeLimit)
+		}
+	}()
+	if err := c.enter(ctx, st.Setup); err != nil {
+		return setupError{err}
+	}
+	rows, err := c.QueryContext(ctx, st.SQL)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	err = read(rows)
+	if err != nil && rows.Err() == nil && e.Handle.DB != nil && st.Purpose == dialect.PurposeRows {
+		cancel() // or closing would fetch every row that is left
+	}
+	switch {
+	case errors.Is(err, ErrEnough):
+		return nil
+	case err != nil:
+		return err
+	}
+	return errors.Join(rows.Err(), rows.Close())
+}

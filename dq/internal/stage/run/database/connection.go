@@ -1,0 +1,239 @@
+package database
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dq/internal/base/cause"
+	"github.com/assay/assay/dq/internal/base/expr"
+)
+
+const cleanupTime = 5 * time.Second
+
+// Handle is the host's pool, connection or transaction. Exactly one is set.
+type Handle struct {
+	DB   *sql.DB
+	Conn *sql.Conn
+	Tx   *sql.Tx
+	Turn *semaphore.Weighted // of one, for which the runs on a Conn or a Tx wait
+}
+
+// IsPool reports whether the handle can replace a connection that is lost.
+func (h *Handle) IsPool() bool { return h.DB != nil }
+
+// HasOneConnection reports whether only one statement can run on the handle at a time.
+func (h *Handle) HasOneConnection() bool { return h.DB == nil || h.DB.Stats().MaxOpenConnections == 1 }
+
+// CheckSession reports why a suite's SET statements could not be kept from the host's own queries.
+func (h *Handle) CheckSession(f dialect.Features) error {
+	switch {
+	case f.Session == "":
+		return fmt.Errorf("%s has no SET statements", f.Name)
+	case f.Session == dialect.SessionConnection && h.DB == nil:
+		return fmt.Errorf("on %s a SET would outlast the run on your connection; run it yourself, or give a *sql.DB", f.Name)
+	}
+	return nil
+}
+
+type querier interface {
+	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
+}
+
+// connection is where one statement runs.
+type connection struct {
+	querier
+	engine      *Engine
+	conn        *sql.Conn // nil in the host's transaction
+	undo        []func(context.Context) error
+	identity    identity // if it takes one to cancel a query
+	spoilt      bool     // it must not go back to the pool
+	interrupted bool
+	inSavepoint bool  // of the host's transaction
+	notRestored error // why leave failed
+}
+
+type connectError struct{ error }
+
+func (e connectError) Unwrap() error { return e.error }
+
+func (e *Engine) connect(ctx context.Context) (*connection, error) {
+	h := e.Handle
+	if h.DB != nil {
+		conn, err := h.DB.Conn(ctx)
+		if err != nil {
+			if ctx.Err() != nil {
+				return nil, cause.Ended(ctx)
+			}
+			return nil, cause.Outage(connectError{fmt.Errorf("cannot connect: %w", err)})
+		}
+		return &connection{querier: conn, engine: e, conn: conn}, nil
+	}
+	if err := h.Turn.Acquire(ctx, 1); err != nil {
+		return nil, cause.Ended(ctx)
+	}
+	if h.Tx != nil {
+		return &connection{querier: h.Tx, engine: e}, nil
+	}
+	return &connection{querier: h.Conn, engine: e, conn: h.Conn}, nil
+}
+
+func (c *connection) features() dialect.Features { return c.engine.Planner.Writer.Features }
+
+func (c *connection) savepoint() expr.Savepoint {
+	return expr.NewSavepoint(c.engine.dialect(), "assay")
+}
+
+func (c *connection) exec(ctx context.Context, statements ...string) error {
+	for _, statement := range statements {
+		if _, err := c.ExecContext(ctx, statement); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *connection) undoWith(statements ...string) {
+	c.undo = append(c.undo, func(ctx context.Context) error { return c.exec(ctx, statements...) })
+}
+
+// enter makes the connection read-only as far as the engine can, and applies the settings.
+func (c *connection) enter(ctx context.Context, setup []string) error {
+	f := c.features()
+	undoable, err := c.begin(ctx)
+	if err != nil {
+		return err
+	}
+	// The host's transaction can end under us, and its connection would go back to the pool still
+	// read-only. There the savepoint undoes any write instead.
+	if f.ReadOnly.On != "" && (c.conn != nil || !undoable) {
+		var on bool
+		if f.ReadOnly.Query != "" {
+			if err := c.QueryRowContext(ctx, f.ReadOnly.Query).Scan(&on); err != nil {
+				return err
+			}
+		}
+		if !on {
+			c.undoWith(f.ReadOnly.Off) // first, since a cancelled statement may still have taken effect
+			if err := c.exec(ctx, f.ReadOnly.On); err != nil {
+				return err
+			}
+		}
+	}
+	if f.ConnectionID != "" && c.engine.Handle.DB != nil {
+		if c.identity, err = identify(ctx, c, f.ConnectionID); err != nil {
+			return err
+		}
+	}
+	if undoable {
+		if err := c.exec(ctx, setup...); err != nil {
+			return err
+		}
+	}
+	c.spoilt = c.spoilt || (len(c.engine.Session) > 0 && f.Session == dialect.SessionConnection)
+	if err := c.exec(ctx, c.engine.Session...); err != nil {
+		return fmt.Errorf("session: %w", err)
+	}
+	return nil
+}
+
+// begin opens the savepoint or transaction that leave rolls back, and reports whether there is one.
+func (c *connection) begin(ctx context.Context) (bool, error) {
+	f := c.features()
+	inTx := c.conn == nil || (c.engine.Handle.Conn != nil && c.hostInTx(ctx))
+	switch {
+	case inTx && f.Savepoints:
+		savepoint := c.savepoint()
+		if err := c.exec(ctx, savepoint.Set); err != nil {
+			return false, err
+		}
+		c.inSavepoint = true
+		c.undoWith(savepoint.RollBack, savepoint.Release)
+		return true, nil
+	case f.BeginReadOnly != "" && c.engine.Handle.DB != nil:
+		c.undoWith("ROLLBACK") // first, since a cancelled statement may still have taken effect
+		return true, c.exec(ctx, f.BeginReadOnly)
+	case inTx || !f.ReadOnlyTx:
+		return false, nil
+	}
+	tx, err := c.conn.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	if err != nil {
+		return false, err
+	}
+	c.querier = tx
+	c.undo = append(c.undo, func(context.Context) error {
+		c.querier = c.conn
+		if err := tx.Rollback(); !errors.Is(err, sql.ErrTxDone) {
+			return err
+		}
+		return nil
+	})
+	return true, nil
+}
+
+// hostInTx reports whether the host has a transaction open on its *sql.Conn, which one of ours
+// would commit or roll back. A savepoint can be released only inside one.
+func (c *connection) hostInTx(ctx context.Context) bool {
+	e := c.engine
+	if e.hostInTx == nil && c.features().Savepoints { // the handle's Turn guards it
+		savepoint := c.savepoint()
+		err := c.exec(ctx, savepoint.Set, savepoint.Release)
+		e.hostInTx = new(err == nil || !c.alive(ctx)) // in a failed transaction nothing runs
+	}
+	return e.hostInTx != nil && *e.hostInTx
+}
+
+func detached(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), cleanupTime)
+}
+
+// leave undoes enter, even if the run was cancelled.
+func (c *connection) leave(ctx context.Context) error {
+	ctx, cancel := detached(ctx)
+	defer cancel()
+	var errs []error
+	for _, undo := range slices.Backward(c.undo) {
+		errs = append(errs, undo(ctx))
+	}
+	err := errors.Join(errs...)
+	c.undo, c.spoilt = nil, c.spoilt || err != nil
+	return err
+}
+
+func (c *connection) alive(ctx context.Context) bool {
+	ctx, cancel := detached(ctx)
+	defer cancel()
+	var one any
+	err := c.QueryRowContext(ctx, "SELECT 1").Scan(&one)
+	c.spoilt = c.spoilt || err != nil
+	return err == nil
+}
+
+// release gives the connection back, and stops on the server a query that the driver only walked away from.
+func (c *connection) release(ctx context.Context) {
+	h := c.engine.Handle
+	if h.DB == nil {
+		h.Turn.Release(1)
+		return
+	}
+	kill := c.interrupted && c.identity.number != ""
+	if c.spoilt || kill {
+		discard(c.conn)
+	}
+	_ = c.conn.Close()
+	if kill {
+		c.engine.cancelQuery(ctx, c.identity)
+	}
+}
+
+// discard keeps a connection from going back to its pool.
+func discard(conn *sql.Conn) { _ = conn.Raw(func(any) error { return driver.ErrBadConn }) }

@@ -1,0 +1,178 @@
+package database
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dq/internal/base/decode"
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/dq/internal/stage/plan"
+	"github.com/assay/assay/expect"
+)
+
+func (e *Engine) checkGroups(n int) error {
+	if n > e.Planner.MaxGroups {
+		return measure.TooManyGroups(e.Planner.MaxGroups)
+	}
+	return nil
+}
+
+// answer runs the statement of a batch and gives a result for each item.
+func (e *Engine) answer(ctx context.Context, b plan.Batch, dry bool) ([]measure.Result, error) {
+	write := func(p plan.Planner) (plan.Statement, error) { return p.Write(b, dry) }
+	st, err := write(e.Planner)
+	if err != nil {
+		return nil, err
+	}
+	results, err := e.read(ctx, st, b, dry)
+	if err != nil && len(b) == 1 {
+		if inGo, ok := e.retryInGo(st, err, write); ok {
+			return e.read(ctx, inGo, b, dry)
+		}
+	}
+	return results, err
+}
+
+// retryInGo writes a failed statement anew with its pattern matched in Go, if that could help.
+func (e *Engine) retryInGo(failed plan.Statement, failure error, write func(plan.Planner) (plan.Statement, error)) (plan.Statement, bool) {
+	if failed.Match != nil || !e.dialect().Diagnose(failure).MatchInGo {
+		return failed, false
+	}
+	planner := e.Planner
+	planner.Writer = planner.Writer.WithoutPatterns()
+	st, err := write(planner)
+	return st, err == nil && st.Match != nil
+}
+
+func (e *Engine) read(ctx context.Context, st plan.Statement, b plan.Batch, dry bool) (results []measure.Result, err error) {
+	err = e.query(ctx, st, b.Rules(), false, func(rows *sql.Rows) (err error) {
+		results = make([]measure.Result, len(b))
+		switch {
+		case dry:
+			return scan(rows, func([]any) error { return nil })
+		case st.Match != nil && len(b) > 1: // the others would seem to have no rows
+			return errors.New("a pattern that is matched in Go cannot share a statement")
+		case st.Match != nil:
+			results[0], err = e.readMatches(rows, st, b[0].Request)
+		case b[0].Shape == measure.QueryRow:
+			results[0], err = e.readCustom(rows, b[0].FirstRow)
+		default:
+			err = e.readGroups(rows, st, results)
+		}
+		return err
+	})
+	return results, err
+}
+
+// scanValues is scan for the cells of a statement, whose types are known.
+func (e *Engine) scanValues(rows *sql.Rows, st plan.Statement, each func([]expect.Value) error) error {
+	var arrivals Arrivals
+	err := scan(rows, func(cells []any) error {
+		if last := len(cells) - 1; st.Counted {
+			if err := arrivals.Scan(cells[last]); err != nil {
+				return err
+			}
+			cells = cells[:last]
+		}
+		if len(cells) != len(st.Types) {
+			return fmt.Errorf("the statement returned %d columns, not %d", len(cells), len(st.Types))
+		}
+		values := make([]expect.Value, len(cells))
+		for i, cell := range cells {
+			values[i] = decode.Value(cell, st.Types[i], e.Zone)
+		}
+		return each(values)
+	})
+	return cmp.Or(err, arrivals.Check())
+}
+
+func pick(values []expect.Value, slots []int) []expect.Value {
+	picked := make([]expect.Value, len(slots))
+	for i, slot := range slots {
+		picked[i] = values[slot]
+	}
+	return picked
+}
+
+func (e *Engine) readGroups(rows *sql.Rows, st plan.Statement, results []measure.Result) error {
+	n := 0
+	err := e.scanValues(rows, st, func(values []expect.Value) error {
+		key := slices.Clone(values[:st.Groups])
+		for i, slots := range st.Slots {
+			// The first value is the number of rows. A group without any is only there for another rule's sake.
+			if count := values[slots[0]]; st.Purpose == dialect.PurposeCustom || (!count.IsNull() && count != expect.ValueOf(0)) {
+				results[i].Groups = append(results[i].Groups, measure.Group{Key: key, Values: pick(values, slots)})
+			}
+		}
+		n++
+		return e.checkGroups(n)
+	})
+	if err == nil && n == 0 && st.Groups == 0 {
+		return errors.New("the driver returned no row for an aggregate, which always has one")
+	}
+	return err
+}
+
+func (e *Engine) matches(st plan.Statement, text expect.Value) (bool, error) {
+	if text.IsNull() {
+		return false, nil
+	}
+	return st.Match.Match(text.String())
+}
+
+func (e *Engine) readMatches(rows *sql.Rows, st plan.Statement, r measure.Request) (measure.Result, error) {
+	result := measure.Result{Notes: []expect.Cause{plan.MatchNote}}
+	places := map[string]int{}
+	err := e.scanValues(rows, st, func(values []expect.Value) error {
+		matched, err := e.matches(st, values[st.Groups])
+		if err != nil {
+			return err
+		}
+		g := measure.Group{Key: values[:st.Groups], Values: pick(values, st.Slots[1])}
+		if matched {
+			g.Values = pick(values, st.Slots[0])
+		}
+		key := expr.Identity(e.Zone, g.Key...)
+		if at, ok := places[key]; ok {
+			result.Groups[at].Values = r.Pool(result.Groups[at], g).Values
+			return nil
+		}
+		places[key], result.Groups = len(result.Groups), append(result.Groups, g)
+		return e.checkGroups(len(result.Groups))
+	})
+	return result, err
+}
+
+// customColumns gives the names and types of what a user's query returns.
+func (e *Engine) customColumns(rows *sql.Rows) (names []string, types []dialect.Type, err error) {
+	columns, err := driverColumns(rows)
+	for _, c := range columns {
+		names, types = append(names, c.Name), append(types, e.dialect().TypeOf(c))
+	}
+	return names, types, err
+}
+
+func (e *Engine) readCustom(rows *sql.Rows, firstRow bool) (measure.Result, error) {
+	names, types, err := e.customColumns(rows)
+	if err != nil {
+		return measure.Result{}, err
+	}
+	g, seen := measure.Group{Names: names, Values: make([]expect.Value, len(names))}, false
+	err = e.scanValues(rows, plan.Statement{Types: types}, func(values []expect.Value) error {
+		switch {
+		case seen && firstRow:
+			return ErrEnough
+		case seen:
+			return errors.New("the query returned several rows; make it return one, or set first_row")
+		}
+		g.Values, seen = values, true
+		return nil
+	})
+	return measure.Result{Groups: []measure.Group{g}}, err
+}

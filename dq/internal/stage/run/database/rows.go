@@ -1,0 +1,105 @@
+package database
+
+import (
+	"context"
+	"database/sql"
+	"iter"
+
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/dq/internal/stage/plan"
+	"github.com/assay/assay/expect"
+)
+
+// Rows streams the rows of a query. It holds a connection until the loop ends.
+func (e *Engine) Rows(ctx context.Context, q measure.RowQuery) iter.Seq2[measure.Row, error] {
+	return func(yield func(measure.Row, error) bool) {
+		started, stopped := false, false
+		stream := func(st plan.Statement) error {
+			return e.query(ctx, st, plan.Batch{{Rules: []string{q.Rule}}}.Rules(), true, func(rows *sql.Rows) error {
+				return e.readRows(rows, st, q, func(row measure.Row) bool {
+					started, stopped = true, !yield(row, nil)
+					return !stopped
+				})
+			})
+		}
+		write := func(p plan.Planner) (plan.Statement, error) { return p.WriteRows(q) }
+		st, err := write(e.Planner)
+		if err == nil {
+			err = stream(st)
+		}
+		if err != nil && !started {
+			if inGo, ok := e.retryInGo(st, err, write); ok {
+				err = stream(inGo)
+			}
+		}
+		if err != nil && !stopped {
+			yield(measure.Row{}, err)
+		}
+	}
+}
+
+// RowsSQL returns a query that people can run to find the same rows.
+func (e *Engine) RowsSQL(q measure.RowQuery) (string, error) { return e.Planner.RowsSQL(q) }
+
+func (e *Engine) readRows(rows *sql.Rows, st plan.Statement, q measure.RowQuery, yield func(measure.Row) bool) (err error) {
+	var slots []int
+	if q.SQL != "" {
+		if st.Names, st.Types, err = e.customColumns(rows); err != nil {
+			return err
+		}
+		if slots, st.Names, err = chosen(st, q.Columns); err != nil {
+			return err
+		}
+	}
+	n := 0
+	return e.scanValues(rows, st, func(values []expect.Value) error {
+		if wanted, err := e.wanted(st, values); !wanted {
+			return err
+		}
+		if slots != nil {
+			values = pick(values, slots)
+		}
+		n++
+		if !yield(measure.Row{Names: st.Names, Values: values[:len(st.Names)]}) || (st.Match != nil && n == q.Limit) {
+			return ErrEnough
+		}
+		return nil
+	})
+}
+
+// wanted finishes the test of a row whose pattern is matched in Go.
+func (e *Engine) wanted(st plan.Statement, values []expect.Value) (bool, error) {
+	if st.Match == nil {
+		return true, nil
+	}
+	extra := values[len(st.Names):]
+	matched, err := e.matches(st, extra[0])
+	flag := extra[2]
+	if matched {
+		flag = extra[1]
+	}
+	return err == nil && flag == expect.ValueOf(1), err
+}
+
+// chosen finds the wanted columns among those of a user's query, which need not have them all.
+func chosen(st plan.Statement, wanted []string) (slots []int, names []string, err error) {
+	if len(wanted) == 0 {
+		return nil, st.Names, nil
+	}
+	table := expr.Table{Relation: expr.Relation{Name: "the rule's query"}}
+	places := map[string]int{}
+	for i, name := range st.Names {
+		table.Columns, places[name] = append(table.Columns, expr.Column(name, st.Types[i])), i
+	}
+	for _, name := range wanted {
+		var column *expr.Expr
+		if column, err = table.Column(name); err == nil {
+			slots, names = append(slots, places[column.Text]), append(names, column.Text)
+		}
+	}
+	if slots == nil {
+		return nil, nil, err
+	}
+	return slots, names, nil
+}

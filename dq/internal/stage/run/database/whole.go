@@ -1,0 +1,33 @@
+package database
+
+import (
+	"database/sql"
+
+	"github.com/assay/assay/dq/internal/base/cause"
+	"github.com/assay/assay/expect/reason"
+)
+
+// Arrivals proves that a Counted statement's result arrived whole. Scan the last cell of each row into it.
+type Arrivals struct{ arrived, announced int64 }
+
+// Scan counts a row, whose cell says how many there are.
+func (a *Arrivals) Scan(cell any) error {
+	a.arrived++
+	if a.arrived > 1 {
+		return nil
+	}
+	var n sql.NullInt64
+	err := n.Scan(cell)
+	a.announced = n.Int64
+	return err
+}
+
+// Check is an error if rows are missing, once the result has ended.
+func (a *Arrivals) Check() error {
+	if a.arrived >= a.announced {
+		return nil
+	}
+	return cause.Errorf(reason.QueryFailed, cause.Details{"rows": a.announced, "arrived": a.arrived},
+		"only %d of %d rows arrived; remove the limit that the server or a proxy puts on results",
+		a.arrived, a.announced)
+}

@@ -1,0 +1,155 @@
+// Package run is the stage that gets the numbers. It has a suite's rules measured on their sources, and finds
+// their failing rows.
+//
+// The packages below it do the work: session holds the sources, database runs SQL, eval measures Go values,
+// and diff compares two tables.
+package run
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"slices"
+
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/dq/internal/stage/kinds"
+	"github.com/assay/assay/dq/internal/stage/run/session"
+	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/rules"
+)
+
+// Options say how a suite is measured.
+type Options struct {
+	session.Options
+	Rows RowOptions
+	// Progress is called from time to time while a rule reads many rows.
+	Progress func(ctx context.Context, rule string, rows int64)
+	// Each receives every row of the suite's own source, if that is a stream, with the rules that the row broke.
+	Each func(row reflect.Value, inScope bool, broken []*Rule) error
+	// OneOfMany says that other periods will read the same source.
+	OneOfMany bool
+}
+
+// Suite is the rules of a suite on their sources, in one period.
+type Suite struct {
+	*kinds.Suite
+	Session *session.Session
+	Rules   []*Rule
+
+	options Options
+	known   map[string]measure.Result // the answers that shared scans have found, by the key of the request
+}
+
+// Rule is a rule on its way to its numbers.
+type Rule struct {
+	*kinds.Rule
+	Index int   // in the suite as it was written
+	Err   error // why it cannot be measured
+
+	lowered *kinds.Lowered
+}
+
+// New returns a suite that has no rules yet.
+func New(bound *kinds.Suite, o Options) *Suite {
+	s := &Suite{Suite: bound, options: o}
+	o.Watch = s.watch
+	s.Session = session.New(&bound.Definition, o.Options)
+	return s
+}
+
+// Active lists the rules that are not disabled.
+func (s *Suite) Active() []*Rule {
+	return slices.DeleteFunc(slices.Clone(s.Rules), func(r *Rule) bool { return r.Disabled })
+}
+
+// Bound lists the active rules as package kinds has them.
+func (s *Suite) Bound() []*kinds.Rule {
+	return lists.Map(s.Active(), func(r *Rule) *kinds.Rule { return r.Rule })
+}
+
+// ready lists the lowered rules that have no error.
+func (s *Suite) ready() []*Rule {
+	return slices.DeleteFunc(s.Active(), func(r *Rule) bool { return r.Err != nil })
+}
+
+// SplitIntoPacks splits the rules into n packs. The strong and the weak rules each get their share of them.
+func (s *Suite) SplitIntoPacks(n int) {
+	if n < 2 {
+		return
+	}
+	byStrength := map[rules.Strength][]*Rule{}
+	for _, r := range s.Active() {
+		byStrength[r.Strength] = append(byStrength[r.Strength], r)
+	}
+	strong, weak := byStrength[rules.Strong], byStrength[rules.Weak]
+	packs := min(n, len(strong)+len(weak))
+	forStrong := packs * len(strong) / max(len(strong)+len(weak), 1)
+	if len(strong) > 0 {
+		forStrong = max(forStrong, 1)
+	}
+	for i, r := range strong {
+		r.Pack = i * forStrong / len(strong)
+	}
+	for i, r := range weak {
+		r.Pack = forStrong + i*(packs-forStrong)/len(weak)
+	}
+}
+
+// Lower works out what each rule must measure. A rule that cannot be lowered gets its Err.
+// The returned error is why the suite's own rows cannot be read.
+func (s *Suite) Lower(ctx context.Context) error {
+	for _, r := range s.ready() {
+		if r.lowered == nil {
+			r.lowered, r.Err = r.Lower(ctx, s.Session)
+		}
+	}
+	table, err := s.Session.OwnTable()
+	if table != nil && slices.ContainsFunc(s.Active(), (*Rule).UsesScope) {
+		_, err = s.Scope(table)
+	}
+	return err
+}
+
+// NeverFails returns an error if the type of a Go value shows that a rule could never fail.
+func (s *Suite) NeverFails(r *Rule) error {
+	if s.Session.Own().Values == nil || r.To.Table != "" { // The other table may be in a database.
+		return nil
+	}
+	if _, err := r.Lower(context.Background(), s.Session); errors.Is(err, kinds.ErrNeverFails) {
+		return err
+	}
+	return nil
+}
+
+// job returns what a rule measures, or nil if there is nothing.
+func (r *Rule) job() measure.Job {
+	if r.Err != nil || r.lowered == nil {
+		return nil
+	}
+	return r.lowered.Job
+}
+
+// measuring lists the rules that have a job.
+func (s *Suite) measuring() []*Rule {
+	return slices.DeleteFunc(slices.Clone(s.Rules), func(r *Rule) bool { return r.job() == nil })
+}
+
+// unplacedCount asks for the number of rows whose time cannot be read, if there can be any.
+func (s *Suite) unplacedCount() (measure.Request, bool) {
+	table, _ := s.Session.OwnTable()
+	if table == nil || !slices.ContainsFunc(s.ready(), (*Rule).UsesScope) {
+		return measure.Request{}, false
+	}
+	return s.Unplaced(table)
+}
+
+// scopeCount asks for the number of rows in the suite's own scope, if its table could be read.
+func (s *Suite) scopeCount() (measure.Request, bool) {
+	table, _ := s.Session.OwnTable()
+	if table == nil {
+		return measure.Request{}, false
+	}
+	scope, err := s.Scope(table)
+	return measure.Request{Shape: measure.Totals, Scope: scope, Aggregates: []*expr.Expr{expr.Count()}}, err == nil
+}

@@ -1,0 +1,102 @@
+package dq
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"reflect"
+	"time"
+
+	"github.com/assay/assay/dq/internal/stage/kinds"
+)
+
+// periods prepares each period of a range, in chunks that fit in memory. Unless the periods will be measured,
+// their sources and SQL are not checked.
+func periods(suite Suite, s settings, from, to When, willMeasure bool) iter.Seq2[[]*prepared, error] {
+	const maxPeriods, maxRules = 1000, 100_000
+	s.backfill = true
+	return func(yield func([]*prepared, error) bool) {
+		checker := suite.checker(s.limits)
+		expanded, found := suite.expand(checker)
+		first, last, err := span(suite, s, from, to)
+		if len(found) == 0 {
+			found.add(ofSuite, "", err)
+		}
+		var chunk []*prepared
+		for start := first; len(found) == 0 && !start.After(last); {
+			s.when = At(start)
+			p := bind(suite, s, checker, expanded, &found)
+			if p != nil && willMeasure {
+				p.checkSQL(&found)
+			}
+			if len(found) == 0 && willMeasure && start.Equal(first) {
+				found.add(ofSuite, "", p.checkBackfill(last, expanded))
+			}
+			if len(found) > 0 {
+				break
+			}
+			start = p.work.End()
+			p.work.Clock = p.work.End()
+			chunk = append(chunk, p)
+			if len(chunk) == maxPeriods || len(chunk)*len(expanded) >= maxRules || start.After(last) {
+				if !yield(chunk, nil) {
+					return
+				}
+				chunk = nil
+			}
+		}
+		if len(found) > 0 {
+			yield(nil, suite.invalid(found))
+		}
+	}
+}
+
+// span returns the starts of the first and the last period, both in the zone of the first.
+func span(suite Suite, s settings, from, to When) (first, last time.Time, err error) {
+	if s.load != nil {
+		return first, last, errors.New("a load is checked by one run, not by a range of them")
+	}
+	first, length, err := from.start(suite, s.clock())
+	if err != nil {
+		return first, last, err
+	}
+	last, err = to.startIn(first.Location(), length, s.clock())
+	if err == nil && last.Before(first) {
+		err = fmt.Errorf("the range ends at %s, before it starts at %s; swap them",
+			last.Format(time.RFC3339), first.Format(time.RFC3339))
+	}
+	return first, last, err
+}
+
+var errSameInEveryPeriod = errors.New("nothing in it depends on the period, so a backfill would record the data " +
+	"as it is now for each past period; give it a time_column, or a where with a time variable such as ${DATE}")
+
+// checkBackfill refuses a backfill from p's period to the last if every period would measure the same thing.
+// It allows the single period that a run would check now, or a later one, because today's data is right for those.
+func (p *prepared) checkBackfill(last time.Time, expanded []expandedRule) error {
+	start, length := p.work.Start, p.work.Length
+	onlyCurrent := start.Equal(last) && !last.Before(length.Previous(p.now()))
+	if (p.suite.TimeColumn != "" && kinds.UsesFilter(p.work.Bound())) || onlyCurrent {
+		return nil
+	}
+	// A parameter may contain a time variable, or replace one, so only the filled-in suite can tell.
+	// Each time variable that a period of this length can change has another value in one of these periods.
+	own := p.questions()
+	for n := 1; n <= 4; n++ {
+		s := p.settings
+		s.when = At(length.Add(start.AddDate(-n, -n, -n).Add(-time.Duration(n*n)*time.Hour), -n))
+		var found mistakes
+		other := bind(p.suite, s, p.work.Checker, expanded, &found)
+		if len(found) == 0 {
+			other.checkSQL(&found)
+		}
+		if len(found) > 0 || !reflect.DeepEqual(own, other.questions()) {
+			return nil
+		}
+	}
+	return errSameInEveryPeriod
+}
+
+func (p *prepared) questions() kinds.Questions {
+	return p.work.Questions(p.work.Bound(), p.work.Session.Setup)
+}

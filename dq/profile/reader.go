@@ -1,0 +1,66 @@
+package profile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/limit"
+	"github.com/assay/assay/dq/internal/base/params"
+	"github.com/assay/assay/dq/internal/base/scope"
+	"github.com/assay/assay/dq/internal/stage/run/session"
+	"github.com/assay/assay/internal/period"
+)
+
+// reader reads the tables of one source.
+type reader struct {
+	*session.Session
+	rows *scope.Definition
+}
+
+// open starts to read a source. Its times without a zone are in the named zone, or else in the process's.
+// In a filter, time variables such as ${DATE} are those of the last complete day.
+func open(source dq.Source, timezone, where string) (reader, error) {
+	zone := time.Local
+	if timezone != "" {
+		loaded, err := period.LoadZone(timezone)
+		if err != nil {
+			return reader{}, fmt.Errorf("%w time zone: %w", dq.ErrInvalid, err)
+		}
+		zone = loaded
+	}
+	start, limits := period.Daily.Previous(time.Now().In(zone)), limit.Limits{}.OrDefaults()
+	rows := &scope.Definition{
+		Where: where, Params: params.New(start, period.Daily), Length: period.Daily, Start: start,
+		MaxSQLBytes: limits.SQLBytes,
+	}
+	s := session.New(rows, session.Options{
+		Sources: map[string]session.Source{"": session.SourceOf(source)},
+		Limits:  limits, Slots: semaphore.NewWeighted(session.DefaultConcurrency),
+	})
+	_, err := s.Source("")
+	return reader{s, rows}, err
+}
+
+func openDatabase(source dq.Source) (reader, error) {
+	r, err := open(source, "", "")
+	if err == nil && r.Conn("") == nil {
+		err = fmt.Errorf("the source is not a database: %w", errors.ErrUnsupported)
+	}
+	return r, err
+}
+
+func (r reader) describe(ctx context.Context, table string) (*expr.Table, error) {
+	if table == "" {
+		return nil, errors.New("the table's name is empty")
+	}
+	if err := r.rows.Locate(table, table, ""); err != nil {
+		return nil, err
+	}
+	return r.Table(ctx, r.rows.Relation)
+}

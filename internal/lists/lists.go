@@ -1,0 +1,25 @@
+// Package lists has the two operations on slices that the standard library lacks.
+package lists
+
+// Map returns the result of f for each item.
+func Map[T, U any](items []T, f func(T) U) []U {
+	results := make([]U, len(items))
+	for i, item := range items {
+		results[i] = f(item)
+	}
+	return results
+}
+
+// Distinct joins lists, and keeps only the first of equal items.
+func Distinct[T comparable](lists ...[]T) (all []T) {
+	seen := map[T]bool{}
+	for _, list := range lists {
+		for _, item := range list {
+			if !seen[item] {
+				seen[item] = true
+				all = append(all, item)
+			}
+		}
+	}
+	return all
+}
