@@ -245,7 +245,7 @@ func TestAComparisonKeepsToTheLimitOnGroups(t *testing.T) {
 		rules.SameRows(tableB(""), "id").GroupBy("id"), rules.SameRows(tableB("copy"), "id").GroupBy("id"),
 		rules.References("id").ToTarget(tableB("copy")).GroupBy("id")))
 	for _, r := range report.Results {
-		require.Contains(t, r.Message, "limit on groups of 3")
+		require.Contains(t, r.Message, "limit of 3 groups")
 	}
 }
 

@@ -126,7 +126,7 @@ func TestGroupsAreJudgedEachAndPooled(t *testing.T) {
 
 	limited := measured(t, runner, suite, dq.WithLimits(dq.Limits{Groups: 2}))
 	assert.Equal(t, []dq.Status{dq.StatusFailed, dq.StatusPassed, dq.StatusError}, statusesOf(limited))
-	assert.Contains(t, limited.Results[2].Message, "limit on groups of 2")
+	assert.Contains(t, limited.Results[2].Message, "limit of 2 groups")
 }
 
 func TestAPassThatCheckedLessThanItSeemsSaysSo(t *testing.T) {

@@ -1,4 +1,4 @@
-// Package cause builds the causes of notes, and gives errors theirs.
+// Package cause builds the causes of notes, and attaches causes to errors.
 package cause
 
 import (
@@ -10,13 +10,13 @@ import (
 	"github.com/assay/assay/expect/reason"
 )
 
-// ErrUnavailable marks a failure of a source or a store itself, for which no rule is to blame.
+// ErrUnavailable marks a failure of a source or a store itself, and not of a rule.
 var ErrUnavailable = errors.New("unavailable")
 
-// Details are the names and numbers of a cause, as anything that expect.ValueOf takes.
+// Details holds the names and numbers of a cause. A value can be anything that expect.ValueOf accepts.
 type Details map[string]any
 
-// New makes a cause. details may be nil.
+// New returns a cause. The details may be nil.
 func New(code reason.Code, details Details) expect.Cause {
 	c := expect.Cause{Reason: code}
 	if len(details) > 0 {
@@ -39,7 +39,7 @@ func (e *causedError) Is(target error) bool {
 	return target == ErrUnavailable && e.cause.Reason == reason.Unavailable
 }
 
-// Mark gives an error a cause, and leaves its text as it is.
+// Mark attaches a cause to an error. It does not change the error's text.
 func Mark(c expect.Cause, err error) error { return &causedError{err, c} }
 
 // Errorf is fmt.Errorf for an error that has a cause.
@@ -50,7 +50,7 @@ func Errorf(code reason.Code, details Details, format string, args ...any) error
 // Outage marks an error as a failure of a source or a store, so that it matches ErrUnavailable.
 func Outage(err error) error { return Mark(New(reason.Unavailable, nil), err) }
 
-// Default gives an error a cause unless it has one.
+// Default attaches a cause to an error that has none.
 func Default(code reason.Code, err error) error {
 	if _, known := find(err); known || err == nil {
 		return err
@@ -58,7 +58,7 @@ func Default(code reason.Code, err error) error {
 	return Mark(New(code, nil), err)
 }
 
-// Of gives the cause of an error. One that has none comes from how the rule is written.
+// Of returns the cause of an error. An error without a cause is treated as a mistake in the rule.
 func Of(err error) expect.Cause {
 	c, _ := find(err)
 	return c
@@ -77,5 +77,5 @@ func find(err error) (c expect.Cause, known bool) {
 	return New(reason.Invalid, nil), false
 }
 
-// Ended gives the error of a context that has ended. It wraps the host's own cause of that.
+// Ended returns the error of a context that has ended. It wraps context.Cause(ctx).
 func Ended(ctx context.Context) error { return Mark(Of(ctx.Err()), context.Cause(ctx)) }

@@ -33,7 +33,7 @@ func Mistakef(field, format string, args ...any) error {
 	return &fieldError{fmt.Errorf(format, args...), field}
 }
 
-// Under marks an error as one mistake in a field, and puts the field's name before its text. nil stays nil.
+// Under marks an error as one mistake in a field, and adds the field's name as a prefix. It returns nil for nil.
 func Under(field string, err error) error {
 	if err == nil {
 		return nil

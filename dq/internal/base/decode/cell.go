@@ -15,7 +15,7 @@ import (
 	"github.com/assay/assay/internal/exact"
 )
 
-// Plain gives what a driver's cell stands for. Some drivers go beyond the types of database/sql:
+// Plain converts a driver's cell to a basic type. Some drivers return more types than database/sql defines:
 // clickhouse-go returns a *string for LowCardinality(Nullable(String)), and a big.Int by value.
 func Plain(cell any) any {
 	switch cell := cell.(type) {
@@ -43,15 +43,15 @@ func Plain(cell any) any {
 	return cell
 }
 
-// withAllMethods gives a pointer to a copy of v, which has the methods of both receivers.
+// withAllMethods returns a pointer to a copy of v, which has the methods of both receivers.
 func withAllMethods(v reflect.Value) any {
 	pointer := reflect.New(v.Type())
 	pointer.Elem().Set(v)
 	return pointer.Interface()
 }
 
-// Text prints a Plain cell. It follows pointers and quotes the texts in a list, so the result depends
-// on no address, and lists that differ are printed differently.
+// Text formats a cell that Plain returned. It follows pointers and quotes the strings in a list, so the result
+// never contains an address, and different lists have different text.
 func Text(cell any) string {
 	switch cell := cell.(type) {
 	case string:
@@ -84,7 +84,7 @@ func Text(cell any) string {
 		}
 		return "{" + strings.Join(parts, " ") + "}"
 	}
-	return fmt.Sprint(cell) // a number, a boolean or a text
+	return fmt.Sprint(cell) // a number, a boolean or a string
 }
 
 func asItem(v reflect.Value) string {

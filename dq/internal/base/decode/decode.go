@@ -16,8 +16,8 @@ import (
 	"github.com/assay/assay/internal/period"
 )
 
-// Value turns a driver's cell into a value of the given type, with an instant shown in zone.
-// A cell that is not of that type comes back as text, which no expectation accepts.
+// Value converts a driver's cell to a value of the given type. An instant is shown in zone.
+// A cell that is not of that type is returned as text, which no expectation accepts.
 func Value(cell any, typ dialect.Type, zone *time.Location) expect.Value {
 	cell = Plain(cell)
 	switch cell := cell.(type) {
@@ -79,7 +79,7 @@ func parse(typ expect.Type, text string) expect.Value {
 	return expect.ValueOf(text)
 }
 
-// decodeTime takes a date or timestamp by its clock, whatever zone the driver attached.
+// decodeTime reads a date or timestamp as wall-clock time, and ignores the zone that the driver attached to it.
 func decodeTime(t time.Time, form period.Form, kind dialect.Kind, zone *time.Location) expect.Value {
 	switch {
 	case kind == dialect.Date || form == period.DateForm && kind != dialect.Instant:

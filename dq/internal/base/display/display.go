@@ -1,4 +1,4 @@
-// Package display writes measurements and users' text for people to read.
+// Package display formats measurements and users' text for people to read.
 package display
 
 import (
@@ -16,8 +16,8 @@ import (
 	"github.com/assay/assay/internal/exact"
 )
 
-// Metric writes a metric's value, a rate as a percent. It rounds, but never onto one of the bounds,
-// 0 or 100%, so that a value which missed one does not seem to meet it.
+// Metric formats a metric's value, and formats a rate as a percent. It rounds, but never to one of the bounds,
+// to 0 or to 100%, so that a value that missed a bound does not seem to meet it.
 func Metric(name string, v expect.Value, bounds ...expect.Value) string {
 	if expect.IsRate(name) {
 		return Percent(v, bounds...)
@@ -39,7 +39,7 @@ func Metric(name string, v expect.Value, bounds ...expect.Value) string {
 	return short(d, 6, 0, bounds)
 }
 
-// Percent writes a fraction as [Metric] does a rate.
+// Percent formats a fraction in the same way as [Metric] formats a rate.
 func Percent(v expect.Value, bounds ...expect.Value) string {
 	d, ok := v.Decimal()
 	if !ok {
@@ -65,7 +65,7 @@ func onBound(d decimal.Decimal, bounds []expect.Value) bool {
 	})
 }
 
-// Signed puts a plus before a number that is not negative.
+// Signed adds a plus sign to a number that is not negative.
 func Signed(text string) string {
 	if strings.HasPrefix(text, "-") {
 		return text
@@ -73,10 +73,10 @@ func Signed(text string) string {
 	return "+" + text
 }
 
-// Score writes a score, rounding down so that only a perfect one shows as 100.
+// Score formats a score. It rounds down, so that only a perfect score is shown as 100.
 func Score(score float64) string { return decimal.NewFromFloat(score).RoundFloor(1).String() }
 
-// Period names the period that starts at start: by its day, with the time if it is shorter than one.
+// Period formats the start of a period as a date. It adds the time if the period is shorter than a day.
 func Period(start time.Time, length string) string {
 	if strings.HasSuffix(length, "m") || strings.HasSuffix(length, "h") {
 		return start.Format("2006-01-02 15:04")
@@ -84,7 +84,7 @@ func Period(start time.Time, length string) string {
 	return start.Format(time.DateOnly)
 }
 
-// Key writes the key of a group, in the order of its columns.
+// Key formats the key of a group, in the order of its columns.
 func Key(columns []string, key map[string]expect.Value) string {
 	parts := make([]string, len(columns))
 	for i, column := range columns {
@@ -100,7 +100,7 @@ func Key(columns []string, key map[string]expect.Value) string {
 	return strings.Join(parts, ", ")
 }
 
-// Count writes a number of things whose plural takes an s.
+// Count formats a number and a noun whose plural ends in s, such as "2 rows".
 func Count(n int, thing string) string {
 	if n != 1 {
 		thing += "s"
@@ -108,7 +108,7 @@ func Count(n int, thing string) string {
 	return strconv.Itoa(n) + " " + thing
 }
 
-// Line keeps text on one line, and keeps it from steering a terminal.
+// Line replaces line breaks and control characters, so that text stays on one line and cannot control a terminal.
 func Line(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
@@ -121,7 +121,7 @@ func Line(text string) string {
 	}, text)
 }
 
-// Width is the number of terminal cells that text takes.
+// Width returns the number of terminal cells that text occupies.
 func Width(text string) int {
 	cells := 0
 	for _, r := range text {
@@ -136,8 +136,8 @@ func Width(text string) int {
 	return cells
 }
 
-// Table lines up rows of cells. A row's last cell may run on, so a short row does not widen the
-// others' columns, and nor does a cell wider than most.
+// Table aligns rows of cells in columns. The last cell of a row does not widen its column,
+// and neither does a very wide cell.
 func Table(rows [][]string) string {
 	const widest = 64
 	var widths []int

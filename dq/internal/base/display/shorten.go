@@ -7,13 +7,13 @@ import (
 	"github.com/assay/assay/expect"
 )
 
-// The most characters that are shown of a value from the data, and of any other text.
+// The maximum number of characters that are shown of a value from the data, and of any other text.
 const (
 	longestValue   = 200
 	longestMessage = 10_000
 )
 
-// shorten gives the first characters of a text with what is not UTF-8 replaced, and what to say of the rest.
+// shorten returns the first characters of text, with invalid UTF-8 replaced, and a suffix if text was cut.
 func shorten(text string, characters int) (head, rest string) {
 	for i := range text {
 		if characters == 0 {
@@ -31,7 +31,7 @@ func Value(text string) string {
 	return head + rest
 }
 
-// Quoted is [Value] in quotes, with escapes for what cannot be seen.
+// Quoted is like [Value], but adds quotes and escapes invisible characters.
 func Quoted(text string) string {
 	head, rest := shorten(text, longestValue)
 	if rest == "" {
@@ -40,13 +40,13 @@ func Quoted(text string) string {
 	return strconv.Quote(head) + rest
 }
 
-// Message is [Line] for text of any length, such as an engine's error that repeats a value.
+// Message is like [Line], but also shortens long text, such as an engine's error that repeats a value.
 func Message(text string) string {
 	head, rest := shorten(text, longestMessage)
 	return Line(head) + rest
 }
 
-// Row writes each column with its value.
+// Row formats each column with its value.
 func Row(columns []string, values []expect.Value) string {
 	parts := make([]string, len(columns))
 	for i, column := range columns {

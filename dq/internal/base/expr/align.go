@@ -9,12 +9,13 @@ func HasSeconds(t dialect.Type) bool {
 	return t.Subtype == dialect.TimeOfDay || t.Subtype == dialect.Duration
 }
 
-// HasOrder reports whether the values of a type, as Align gives it, are ordered alike on every engine.
+// HasOrder reports whether every engine sorts the values of a type in the same order, after Align.
 func HasOrder(t dialect.Type) bool {
 	return t.Kind != dialect.Other && (t.Kind != dialect.Text || t.Subtype == "" || t.Subtype == dialect.UUID)
 }
 
-// Convert takes the Exact form of a boolean to an integer, or of a time to a finer kind. Numbers stay as they are.
+// Convert converts the Exact form of a boolean to an integer, or of a time to a more precise kind.
+// It returns numbers unchanged.
 func Convert(to dialect.Kind, e *Expr) *Expr {
 	if e.Type.Kind == to || e.Type.Kind.IsNumber() {
 		return e
@@ -24,7 +25,7 @@ func Convert(to dialect.Kind, e *Expr) *Expr {
 	return New(dialect.OpConvert, typ, "", e)
 }
 
-// Align gives two columns, each of its own table, in forms that can be compared with each other.
+// Align returns two columns from two tables in forms that can be compared with each other.
 func Align(left *Table, a *Expr, right *Table, b *Expr) (x, y *Expr, err error) {
 	if inSeconds(a.Type, b.Type) {
 		return Seconds(Exact(a)), Seconds(Exact(b)), nil
@@ -54,12 +55,12 @@ func Align(left *Table, a *Expr, right *Table, b *Expr) (x, y *Expr, err error) 
 	return nil, nil, WrongType(a, "%s cannot be compared with %s; %s", Describe(a), Describe(b), fix)
 }
 
-// inSeconds reports whether two types are compared as seconds. Two integers of nanoseconds need no converting.
+// inSeconds reports whether two types are compared as seconds. Two integers of nanoseconds need no conversion.
 func inSeconds(a, b dialect.Type) bool {
 	return HasSeconds(a) && HasSeconds(b) && (a.Kind != dialect.Integer || b.Kind != dialect.Integer)
 }
 
-// alignText reports false if only one side has several spellings for a value, and they cannot be evened out.
+// alignText reports false if only one side can write a value in several ways, and it cannot be normalized.
 func alignText(x, y *Expr) (left, right *Expr, ok bool) {
 	isPlain := func(s dialect.Subtype) bool { return s == "" || s == dialect.Enum }
 	switch a, b := x.Type.Subtype, y.Type.Subtype; {

@@ -12,7 +12,7 @@ import (
 	"github.com/assay/assay/internal/pattern"
 )
 
-// The operations that a dialect never sees.
+// These operations are never sent to a dialect.
 const (
 	OpSQL    dialect.Op = "sql"    // a condition that a user wrote
 	OpTruth  dialect.Op = "truth"  // a condition that is always Text, "true" or "false"
@@ -33,13 +33,13 @@ type Expr struct {
 	Lookup  *Lookup          // of OpLookup
 	// NeverNull marks a column whose Go type has no NULL.
 	NeverNull bool
-	// Varies marks a column of Go interfaces, whose Type only says what its rows happen to hold.
+	// Varies marks a column of Go interfaces, whose Type only says what its rows currently hold.
 	Varies bool
-	// Valuer marks a column whose Go type is a known driver.Valuer. Rules on text read what it gives a driver.
+	// Valuer marks a column whose Go type is a known driver.Valuer. Rules on text read the result of its Value method.
 	Valuer bool
 
 	key     string
-	written atomic.Pointer[written] // since the planner sizes a statement before it writes it
+	written atomic.Pointer[written] // a cache: the planner sizes a statement before it writes it
 }
 
 // Lookup is the set of keys in another table.
@@ -55,7 +55,7 @@ var (
 	text    = dialect.Type{Kind: dialect.Text}
 )
 
-// New makes a node.
+// New returns a node.
 func New(op dialect.Op, typ dialect.Type, text string, args ...*Expr) *Expr {
 	key := make([]byte, 0, longestKey)
 	key = append(append(append(key, op...), ':'), typ.Kind...)
@@ -78,7 +78,7 @@ func digest(key []byte) string {
 	return "#" + hex.EncodeToString(sum[:])
 }
 
-// Key gives text that is equal for equal expressions on one table.
+// Key returns text that is equal for equal expressions on one table.
 func Key(exprs ...*Expr) string {
 	if len(exprs) == 1 && exprs[0] != nil {
 		return exprs[0].key
@@ -92,7 +92,7 @@ func Key(exprs ...*Expr) string {
 	return strings.Join(keys, ",")
 }
 
-// Find gives the first node, from the root down, that match accepts.
+// Find returns the first node that match accepts, searching from the root.
 func (e *Expr) Find(match func(*Expr) bool) *Expr {
 	if e == nil || match(e) {
 		return e
@@ -105,7 +105,7 @@ func (e *Expr) Find(match func(*Expr) bool) *Expr {
 	return nil
 }
 
-// Replace gives e with every node that equals old replaced.
+// Replace returns e with every node that equals old replaced.
 func (e *Expr) Replace(old, with *Expr) *Expr {
 	switch {
 	case e.Find(func(n *Expr) bool { return n.key == old.key }) == nil:
@@ -182,7 +182,7 @@ func Not(e *Expr) *Expr {
 	return New(dialect.OpNot, boolean, "", e)
 }
 
-// NotTrue holds where a condition is false or NULL.
+// NotTrue is true where a condition is false or NULL.
 func NotTrue(e *Expr) *Expr {
 	if e.Op == OpTruth {
 		return Not(e)
@@ -198,7 +198,7 @@ func IsNull(e *Expr) *Expr {
 	return New(dialect.OpIsNull, boolean, "", e)
 }
 
-// IsNotNull tests for a value.
+// IsNotNull tests for a value that is not NULL.
 func IsNotNull(e *Expr) *Expr {
 	if e.NeverNull {
 		return Truth(true)
@@ -206,8 +206,8 @@ func IsNotNull(e *Expr) *Expr {
 	return New(dialect.OpIsNotNull, boolean, "", e)
 }
 
-// If is the first value where the condition is true, and else the second, or NULL.
-// With a nil condition it is the first.
+// If is the first value where the condition is true. Elsewhere it is the second value, or NULL if there is none.
+// If the condition is nil, If returns the first value.
 func If(condition *Expr, values ...*Expr) *Expr {
 	if condition == nil {
 		return values[0]
@@ -215,7 +215,7 @@ func If(condition *Expr, values ...*Expr) *Expr {
 	return New(dialect.OpIf, computed(values[0].Type), "", append([]*Expr{condition}, values...)...)
 }
 
-// Compare relates two expressions that are already in a comparable form.
+// Compare compares two expressions that are already in a comparable form.
 func Compare(a *Expr, op string, b *Expr) *Expr { return New(dialect.OpCompare, boolean, op, a, b) }
 
 // Arithmetic joins integers by an operator.
@@ -223,7 +223,7 @@ func Arithmetic(op string, operands ...*Expr) *Expr {
 	return New(dialect.OpArithmetic, integer, op, operands...)
 }
 
-// IsNaN tests the Exact form of a column.
+// IsNaN tests whether the Exact form of a column is NaN.
 func IsNaN(e *Expr) *Expr {
 	if !e.Type.NaN {
 		return Truth(false)
@@ -235,7 +235,7 @@ func IsNaN(e *Expr) *Expr {
 // or any time (Instant).
 func Holds(column *Expr, kind dialect.Kind) *Expr { return New(OpHolds, boolean, string(kind), column) }
 
-// IsFinite tests the Exact form of a column.
+// IsFinite tests whether the Exact form of a column is neither NaN nor infinite.
 func IsFinite(e *Expr) *Expr {
 	if !e.Type.NaN && !e.Type.Infinite {
 		return Truth(true)
@@ -248,10 +248,10 @@ func computed(t dialect.Type) dialect.Type {
 	return t
 }
 
-// Exact is a column in the form in which it compares and groups alike on every engine.
+// Exact is a column in a form that every engine compares and groups in the same way.
 func Exact(column *Expr) *Expr { return New(dialect.OpExact, computed(column.Type), "", column) }
 
-// Text is a column as the operations on text take it.
+// Text is a column in the form that the operations on text need.
 func Text(column *Expr) *Expr { return New(dialect.OpText, text, "", column) }
 
 // Seconds is the Exact form of a time of day or a duration as a number of seconds.
@@ -264,7 +264,8 @@ func Seconds(e *Expr) *Expr {
 // Lower is the Exact form of text in lower case.
 func Lower(e *Expr) *Expr { return New(dialect.OpLower, e.Type, "", e) }
 
-// Widen makes the Exact form of a 32-bit float stand for its shortest decimal. Other types stay as they are.
+// Widen converts the Exact form of a 32-bit float to the 64-bit float with the same shortest decimal form.
+// It returns other types unchanged.
 func Widen(e *Expr) *Expr {
 	if !isSingle(e.Type) {
 		return e
@@ -279,7 +280,7 @@ func isSingle(t dialect.Type) bool { return t.Kind == dialect.Float && t.Precisi
 // TypeName is the engine's own name for the type of a column.
 func TypeName(column *Expr) *Expr { return New(dialect.OpTypeName, text, "", column) }
 
-// Partition is an Exact form as it stands in a window's PARTITION BY.
+// Partition is an Exact form as it is written in a window's PARTITION BY.
 func Partition(e *Expr) *Expr { return New(dialect.OpPartition, e.Type, "", e) }
 
 // Output is a value as a statement returns it.
@@ -288,12 +289,12 @@ func Output(e *Expr) *Expr { return New(dialect.OpOutput, e.Type, "", e) }
 // Length counts the characters of a Text.
 func Length(e *Expr) *Expr { return New(dialect.OpLength, integer, "", e) }
 
-// Contains tests whether a Text holds a keyword.
+// Contains tests whether a Text contains a keyword.
 func Contains(e *Expr, keyword string) *Expr {
 	return New(dialect.OpContains, boolean, "", e, String(keyword))
 }
 
-// CodeAt is the code of a Text's character at a position, from 1.
+// CodeAt is the code of the character at a position in a Text. The first position is 1.
 func CodeAt(e *Expr, position int) *Expr {
 	return New(dialect.OpCodeAt, integer, strconv.Itoa(position), e)
 }
@@ -315,16 +316,19 @@ func Found(keys []*Expr, in *Lookup) *Expr {
 // Sample is true for about the given fraction of rows.
 func Sample(fraction string) *Expr { return New(dialect.OpSample, boolean, fraction) }
 
-// Count counts the values of e, or rows if there is none.
+// Count counts the values of e that are not NULL. Without an argument it counts rows.
 func Count(e ...*Expr) *Expr { return New(dialect.OpCount, integer, "", e...) }
 
 // CountIf counts the rows that meet a condition.
 func CountIf(condition *Expr) *Expr {
-	switch {
-	case condition == nil || condition.Is(true):
+	if condition == nil || condition.Is(true) {
 		return Count()
-	case condition.Op == dialect.OpIsNotNull && (condition.Args[0].Op == dialect.OpName || condition.Args[0].Op == OpAlias):
-		return Count(condition.Args[0])
+	}
+	if condition.Op == dialect.OpIsNotNull {
+		operand := condition.Args[0]
+		if operand.Op == dialect.OpName || operand.Op == OpAlias {
+			return Count(operand)
+		}
 	}
 	return New(dialect.OpCountIf, integer, "", condition)
 }
@@ -344,7 +348,7 @@ func Aggregate(op dialect.Op, e *Expr) *Expr {
 	return New(op, typ, "", e)
 }
 
-// SumOfCounts adds up counts, which need none of the care that a user's integers do.
+// SumOfCounts adds up counts. Unlike a sum of a user's integers, it needs no protection against overflow.
 func SumOfCounts(e *Expr) *Expr { return New(OpSumOfCounts, integer, "", e) }
 
 // IsCount reports whether e is an aggregate that counts rows.
@@ -352,8 +356,8 @@ func (e *Expr) IsCount() bool {
 	return e.Op == dialect.OpCount || e.Op == dialect.OpCountIf || e.Op == OpSumOfCounts
 }
 
-// Filtered is the aggregate e over the rows that meet a filter. The filter guards the rest, so that
-// a division that it protects is never evaluated.
+// Filtered is the aggregate e over the rows that meet a filter. The filter is evaluated first,
+// so it can prevent a division by zero in e.
 func (e *Expr) Filtered(filter *Expr) *Expr {
 	switch {
 	case filter == nil:

@@ -14,7 +14,7 @@ import (
 	"github.com/assay/assay/internal/period"
 )
 
-// KindOf gives the kind of column that a value belongs in.
+// KindOf returns the kind of column that a value belongs in.
 func KindOf(v expect.Value) dialect.Kind {
 	switch v.Type() {
 	case expect.TypeBoolean:
@@ -33,7 +33,8 @@ func KindOf(v expect.Value) dialect.Kind {
 
 // Literal is a value as a literal of its own type.
 func Literal(v expect.Value) (*Expr, error) {
-	typ, text := dialect.Type{Kind: KindOf(v)}, v.String()
+	typ := dialect.Type{Kind: KindOf(v)}
+	text := v.String()
 	switch typ.Kind {
 	case dialect.Instant:
 		t, _ := v.Time(time.UTC)
@@ -43,16 +44,17 @@ func Literal(v expect.Value) (*Expr, error) {
 		if !ok {
 			return nil, fmt.Errorf("%s cannot be written in SQL", v)
 		}
-		if text = d.String(); d.IsInteger() {
+		text = d.String()
+		if d.IsInteger() {
 			typ.Kind = dialect.Integer
 		}
 	}
 	return New(dialect.OpLiteral, typ, text), nil
 }
 
-// fit gives the nearest literals of a column's own type at or below v, and at or above it. They are
-// equal if the column can hold v. Engines then never round or convert on their own.
-// A date stands for its last instant if dayEnd is set, and else for its first.
+// fit returns the nearest literals of a column's own type at or below v, and at or above it. They are
+// equal if the column can hold v. With these literals, an engine never needs to round or convert.
+// A date means its last instant if dayEnd is set, and its first instant otherwise.
 func fit(column *Expr, v expect.Value, zone *time.Location, dayEnd bool) (below, above *Expr, err error) {
 	typ := dialect.Type{Kind: column.Type.Kind, Precision: column.Type.Precision, Scale: column.Type.Scale}
 	if typ.Kind == dialect.Text {
@@ -88,7 +90,7 @@ func fit(column *Expr, v expect.Value, zone *time.Location, dayEnd bool) (below,
 	return New(dialect.OpLiteral, typ, low), New(dialect.OpLiteral, typ, high), nil
 }
 
-// unquoted reads text as the number, time or boolean that it spells. Other text gives NULL.
+// unquoted parses text as a number, time or boolean. It returns NULL for other text.
 func unquoted(v expect.Value) expect.Value {
 	if v.Type() != expect.TypeText {
 		return v
@@ -106,7 +108,7 @@ func IsDuration(column *Expr, v expect.Value) bool {
 	return HasSeconds(column.Type) && (v.Type() == expect.TypeDuration || v == expect.ValueOf(0))
 }
 
-// Against gives a column in the form in which it is compared with v.
+// Against returns a column in the form in which it is compared with v.
 func Against(column *Expr, v expect.Value) *Expr {
 	if IsDuration(column, v) {
 		return Seconds(Exact(column))
@@ -114,7 +116,7 @@ func Against(column *Expr, v expect.Value) *Expr {
 	return Exact(column)
 }
 
-// fitsSingle reports whether a 32-bit float has the range for d. Engines refuse to round one that is beyond it.
+// fitsSingle reports whether d is in the range of a 32-bit float. Engines refuse to round a number outside it.
 func fitsSingle(d decimal.Decimal) bool {
 	size := math.Abs(d.InexactFloat64())
 	return size == 0 || (size >= math.SmallestNonzeroFloat32 && size <= math.MaxFloat32)
@@ -136,15 +138,19 @@ func fitTime(typ dialect.Type, v expect.Value, instant time.Time, dayEnd bool) (
 	if dayEnd && v.Type() == expect.TypeDate {
 		wall = wall.AddDate(0, 0, 1)
 		instant, _ = period.Instant(wall, instant.Location())
-		wall, instant = wall.Add(-time.Nanosecond), instant.Add(-time.Nanosecond)
+		wall = wall.Add(-time.Nanosecond)
+		instant = instant.Add(-time.Nanosecond)
 	}
-	t, layout, step := wall, period.WallLayout, time.Second
+	t := wall
+	layout := period.WallLayout
+	step := time.Second
 	for range min(typ.Precision, 9) {
 		step /= 10
 	}
 	switch typ.Kind {
 	case dialect.Date:
-		layout, step = period.DateLayout, 24*time.Hour
+		layout = period.DateLayout
+		step = 24 * time.Hour
 	case dialect.Instant:
 		t = instant.UTC()
 	}
@@ -157,13 +163,13 @@ func fitTime(typ dialect.Type, v expect.Value, instant time.Time, dayEnd bool) (
 	}
 	end, repeated := period.RepeatedUntil(instant)
 	if repeated && typ.Kind == dialect.Timestamp && v.Type() == expect.TypeInstant {
-		// A clock time that comes twice is read as the first, so all of that hour is before the bound.
+		// A clock time that occurs twice is read as its first occurrence, so all of that hour is before the bound.
 		return write(end.Add(-step)), write(end)
 	}
 	return write(t.Truncate(step)), write(t.Add(step - time.Nanosecond).Truncate(step))
 }
 
-// CompareTo relates a column to a bound by <, <=, > or >=. A date includes its whole day.
+// CompareTo compares a column with a bound by <, <=, > or >=. A date includes its whole day.
 func CompareTo(column *Expr, op string, bound expect.Value, zone *time.Location) (*Expr, error) {
 	fromBelow := op == "<=" || op == ">"
 	below, above, err := fit(column, bound, zone, fromBelow)
@@ -174,8 +180,8 @@ func CompareTo(column *Expr, op string, bound expect.Value, zone *time.Location)
 	if fromBelow {
 		literal = below
 	}
-	if nearest, ok := standIn(literal); ok {
-		// Nothing lies between the bound and its stand-in, so only that itself can change sides.
+	if nearest, ok := nearestInType(literal); ok {
+		// The type has no value between the bound and nearest, so only the result for nearest itself can change.
 		op = op[:1]
 		if (op == "<") == nearest.LessThan(decimal.RequireFromString(literal.Text)) {
 			op += "="
@@ -185,8 +191,8 @@ func CompareTo(column *Expr, op string, bound expect.Value, zone *time.Location)
 	return Compare(Against(column, bound), op, literal), nil
 }
 
-// standIn gives the nearest number that a literal's type has, if it lacks the literal's own.
-func standIn(literal *Expr) (nearest decimal.Decimal, ok bool) {
+// nearestInType returns the nearest number that a literal's type can hold, if it cannot hold the literal itself.
+func nearestInType(literal *Expr) (nearest decimal.Decimal, ok bool) {
 	if !isSingle(literal.Type) {
 		return outOfRange(literal)
 	}
@@ -195,8 +201,8 @@ func standIn(literal *Expr) (nearest decimal.Decimal, ok bool) {
 	return nearest, nearest.String() != literal.Text
 }
 
-// outOfRange reports whether a number has more digits than its type, which some engines refuse
-// and others round. If so it gives the nearest number that has not.
+// outOfRange reports whether a number has more digits than its type allows. Some engines refuse such a number,
+// and others round it. If it has, outOfRange also returns the nearest number that fits.
 func outOfRange(literal *Expr) (limit decimal.Decimal, beyond bool) {
 	typ := literal.Type
 	if (typ.Kind != dialect.Integer && typ.Kind != dialect.Decimal) || typ.Precision == 0 {
@@ -240,7 +246,7 @@ func oneOf(e *Expr, literals []*Expr) *Expr {
 	return New(dialect.OpIn, boolean, "", append([]*Expr{e}, literals...)...)
 }
 
-// Identity gives text that is equal for values that are, whichever engine or type they came from.
+// Identity returns text that is equal for equal values, whichever engine or type they came from.
 func Identity(zone *time.Location, values ...expect.Value) string {
 	var key strings.Builder
 	for _, v := range values {

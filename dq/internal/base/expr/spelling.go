@@ -11,11 +11,11 @@ import (
 
 var uuidDigits = regexp.MustCompile(`^([0-9a-f]{8})([0-9a-f]{4})([0-9a-f]{4})([0-9a-f]{4})([0-9a-f]{12})$`)
 
-// uuidMarks removes what may stand around and between the digits of a UUID.
+// uuidMarks removes the prefix and the punctuation of a UUID.
 var uuidMarks = strings.NewReplacer("urn:uuid:", "", "-", "", "{", "", "}", "")
 
-// textLiteral gives a value as a literal that equals the same value in a text column, however it was spelt.
-// Text that is no value of the column's subtype stays plain text, which then equals nothing.
+// textLiteral returns a literal that equals the same value in a text column, in whichever form it was written.
+// Text that is not a valid value of the column's subtype stays plain text, which then equals nothing.
 func textLiteral(subtype dialect.Subtype, value string) *Expr {
 	typ := dialect.Type{Kind: dialect.Text, Subtype: subtype}
 	switch subtype {

@@ -24,7 +24,8 @@ func NewSavepoint(d dialect.Dialect, name string) Savepoint {
 	}
 }
 
-// renderOrStandard keeps a dialect working that does not embed dialect.Standard and does not know the operation.
+// renderOrStandard uses standard SQL if the dialect does not know the operation.
+// That can happen if the dialect does not embed dialect.Standard.
 func renderOrStandard(d dialect.Dialect, o dialect.Operation) string {
 	sql, err := d.Render(o)
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 	"github.com/assay/assay/internal/nearest"
 )
 
-// QueryAlias names a suite's query where it stands in place of a table.
+// QueryAlias is the alias of a suite's query when the query is used in place of a table.
 const QueryAlias = "assay_query"
 
 // Relation is a table or a query in one source.
@@ -22,11 +22,11 @@ type Relation struct {
 	Name    string // for messages
 	SQL     string // a quoted name, or a query in parentheses
 	IsQuery bool
-	// Otherwise, if set, is the quoted name to use if there is no table of the first.
+	// Otherwise, if set, is the quoted name to use if the table in SQL does not exist.
 	Otherwise string
 }
 
-// From gives the relation as it stands after FROM.
+// From returns the relation as it is written after FROM.
 func (r Relation) From() string {
 	if r.IsQuery {
 		return r.SQL + " " + QueryAlias
@@ -34,7 +34,7 @@ func (r Relation) From() string {
 	return r.SQL
 }
 
-// Key is equal for equal relations.
+// Key returns text that is equal for equal relations.
 func (r Relation) Key() string {
 	return strconv.Itoa(len(r.Source)) + ":" + r.Source + digest([]byte(r.SQL)) + r.Otherwise + "\x00"
 }
@@ -49,8 +49,8 @@ type Table struct {
 	HidesRows    bool // row-level security applies
 
 	InMemory  bool          // its rows are Go values
-	OnePass   bool          // which can be read only once
-	AnyColumn *dialect.Type // if set its Columns are not known, and any name is a column of this type
+	OnePass   bool          // its rows can be read only once
+	AnyColumn *dialect.Type // if set, its Columns are not known, and any name is a column of this type
 
 	index  sync.Once // Columns are complete before the first is looked up
 	byName map[string][]*Expr
@@ -95,23 +95,25 @@ func (t *Table) Column(name string) (*Expr, error) {
 	return nil, cause.Mark(missing, errors.New(missing.String()))
 }
 
-// NeedAllColumns refuses a rule that is about every column of a table, if some are hidden from the account.
+// NeedAllColumns returns an error if some columns are hidden from the account. It is for rules that need them all.
 func (t *Table) NeedAllColumns() error {
 	if !t.HidesColumns {
 		return nil
 	}
+	const fix = "grant them, or list the columns"
 	return cause.Errorf(reason.Denied, cause.Details{"table": t.Name},
-		"this account may read only some columns of %s, and the rule needs all; grant them, or list the columns", t.Name)
+		"this account may read only some columns of %s, and the rule needs all; %s", t.Name, fix)
 }
 
 // Select finds each of the named columns.
 func (t *Table) Select(names []string) ([]*Expr, error) {
 	columns := make([]*Expr, len(names))
 	for i, name := range names {
-		var err error
-		if columns[i], err = t.Column(name); err != nil {
+		column, err := t.Column(name)
+		if err != nil {
 			return nil, err
 		}
+		columns[i] = column
 	}
 	return columns, nil
 }
@@ -125,8 +127,8 @@ func Names(columns []*Expr) []string {
 	return names
 }
 
-// Read gives a column of t read as the kind that a rule needs, where the engine leaves that open:
-// a column with no declared type, or text where times are stored as text. Others are left as they are.
+// Read returns a column of t as the kind that a rule needs, if the engine does not fix the kind. That is so for
+// a column with no declared type, and for text where times are stored as text. Other columns are returned unchanged.
 func (t *Table) Read(column *Expr, as dialect.Kind) *Expr {
 	kind := column.Type.Kind
 	switch {
@@ -154,12 +156,12 @@ func typeName(t dialect.Type) string {
 	return string(t.Kind)
 }
 
-// About gives a column's name and type as the details of a cause.
+// About returns a column's name and type as the details of a cause.
 func About(column *Expr) cause.Details {
 	return cause.Details{"column": column.Text, "type": typeName(column.Type)}
 }
 
-// WrongType is the error of a column whose type does not suit a rule.
+// WrongType returns the error for a column whose type a rule cannot use.
 func WrongType(column *Expr, format string, args ...any) error {
 	return cause.Errorf(reason.WrongType, About(column), format, args...)
 }

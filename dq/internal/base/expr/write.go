@@ -30,14 +30,14 @@ func NewWriter(d dialect.Dialect, zone string) *Writer {
 	return &Writer{Dialect: d, Features: d.Features(), zone: zone}
 }
 
-// WithoutPatterns returns a writer that leaves every pattern to Go.
+// WithoutPatterns returns a writer that translates no patterns, so that they are all matched in Go.
 func (w *Writer) WithoutPatterns() *Writer {
 	plain := NewWriter(w.Dialect, w.zone)
 	plain.Features.Regexp = dialect.Regexp{}
 	return plain
 }
 
-// Translate gives a pattern as the engine needs it, or false if it must be matched in Go.
+// Translate returns a pattern as the engine needs it, or false if it must be matched in Go.
 func (w *Writer) Translate(p *pattern.Pattern) (string, bool) {
 	known, ok := w.translations.Load(p)
 	if !ok {
@@ -113,7 +113,7 @@ func (w *Writer) write(e *Expr) (string, error) {
 	return sql, err
 }
 
-// shortcut writes e in a quicker form that gives the same answer, if the dialect has one.
+// shortcut writes e in a faster form with the same result, if the dialect has one.
 func (w *Writer) shortcut(e *Expr) (string, bool) {
 	var quick *Expr
 	switch {
@@ -130,7 +130,7 @@ func (w *Writer) shortcut(e *Expr) (string, bool) {
 	return sql, err == nil
 }
 
-// Render has the dialect write one operation.
+// Render asks the dialect to write one operation.
 func (w *Writer) Render(o dialect.Operation) (string, error) {
 	sql, err := w.Dialect.Render(o)
 	if err != nil {
@@ -139,7 +139,7 @@ func (w *Writer) Render(o dialect.Operation) (string, error) {
 	return sql, nil
 }
 
-// Apply has the dialect write an operation on operands that are already SQL.
+// Apply asks the dialect to write an operation on operands that are already SQL.
 func (w *Writer) Apply(op dialect.Op, operands ...string) (string, error) {
 	o := dialect.Operation{Op: op, Zone: w.zone}
 	for _, sql := range operands {

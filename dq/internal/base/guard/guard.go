@@ -1,4 +1,4 @@
-// Package guard calls the host's code, which may panic, be slow, or ignore its context.
+// Package guard calls the application's code, which may panic, be slow, or ignore its context.
 package guard
 
 import (
@@ -10,7 +10,7 @@ import (
 const (
 	// afterCancel is how long each call of Outlasting may still take once its run has been cancelled.
 	afterCancel = 2 * time.Second
-	// toReturn is how long the host's code has to return once its context has ended.
+	// toReturn is how long the application's code has to return after its context has ended.
 	toReturn = 250 * time.Millisecond
 )
 

@@ -19,13 +19,13 @@ type Limits struct {
 	HeldValues   int
 }
 
-// OrDefaults returns the limits with a default for each that is not above zero.
+// OrDefaults returns the limits, with the default in place of each one that is zero or negative.
 func (l Limits) OrDefaults() Limits {
-	const mostGroups = 1<<31 - 2 // A statement asks for one more, which must fit in 32 bits.
+	const maxGroups = 1<<31 - 2 // A statement asks for one more, which must fit in 32 bits.
 	return Limits{
 		Rules:        positiveOr(l.Rules, 10_000),
 		ListValues:   positiveOr(l.ListValues, 100_000),
-		Groups:       min(positiveOr(l.Groups, 100_000), mostGroups),
+		Groups:       min(positiveOr(l.Groups, 100_000), maxGroups),
 		PatternBytes: positiveOr(l.PatternBytes, 64<<10),
 		MatchTime:    positiveOr(l.MatchTime, pattern.DefaultTimeout),
 		SQLBytes:     positiveOr(l.SQLBytes, 1<<20),

@@ -47,6 +47,6 @@ type References struct {
 	Sides  [2]Side // the suite's own table, and the other
 	Key    []Pair
 	Groups []*expr.Expr // columns of the first table
-	// Offends picks the failing rows, by whether a row's key has no NULL part and whether it was found.
+	// Offends reports whether a row fails, given whether its key has no NULL part and whether the key was found.
 	Offends func(judged, found bool) bool
 }

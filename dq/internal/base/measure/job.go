@@ -20,7 +20,8 @@ type Job interface {
 	Check(ctx context.Context) error
 	// Explain returns the statements that the job's own part starts with.
 	Explain() ([]Statement, error)
-	// Rows streams the failing rows with the given columns, or with all. A limit above 0 says how many are wanted.
+	// Rows streams the failing rows with the given columns, or with all columns if none are given.
+	// A limit above 0 is the number of rows that the caller needs.
 	Rows(ctx context.Context, columns []string, limit int) iter.Seq2[Row, error]
 	// RowsSQL returns one query for the failing rows, if one query can find them.
 	RowsSQL(columns []string) (string, error)

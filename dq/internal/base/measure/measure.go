@@ -1,5 +1,5 @@
-// Package measure is the contract between rules and whatever measures them: what is asked for,
-// with no SQL yet, and the numbers that come back.
+// Package measure is the interface between rules and the engines that measure them. It defines requests,
+// which contain no generated SQL yet, and their results.
 package measure
 
 import (
@@ -19,10 +19,10 @@ import (
 // ErrCutOff marks a stream of rows that a temporary error ended early. Reading it again may succeed.
 var ErrCutOff = errors.New("the rows were cut off")
 
-// TooManyGroups is the error of a rule that has more groups than the limit.
+// TooManyGroups returns the error for a rule that has more groups than the limit.
 func TooManyGroups(limit int) error {
 	return cause.Errorf(reason.LimitExceeded, cause.Details{"limit": limit},
-		"the rule passes the limit on groups of %d; group by fewer values, or raise the limit", limit)
+		"the rule exceeds the limit of %d groups; group by fewer values, or raise the limit", limit)
 }
 
 // Scope is the rows of a suite.
@@ -33,28 +33,28 @@ type Scope struct {
 	Sample *expr.Expr
 }
 
-// Condition is what a row must meet to be in the scope.
+// Condition returns the condition that a row must meet to be in the scope.
 func (s Scope) Condition() *expr.Expr { return expr.And(s.Where, s.Period, s.Sample) }
 
-// Key is equal for equal scopes.
+// Key returns text that is equal for equal scopes.
 func (s Scope) Key() string { return s.Table.Key() + expr.Key(s.Where, s.Period, s.Sample) }
 
-// Shape is how a request is answered, and what the Values of each Group then are.
+// Shape says how a request is answered, and what the Values of each Group are.
 type Shape string
 
 // The shapes of requests.
 const (
-	// Totals gives each of the Aggregates. The first is always the number of rows.
+	// Totals returns each of the Aggregates. The first is always the number of rows.
 	Totals Shape = "totals"
-	// Frequencies groups by Keys, and gives the rows, the rows that meet Valid,
-	// the different keys among those, and the keys among those that occur once.
+	// Frequencies groups by Keys. It returns the number of rows, of rows that meet Valid,
+	// of distinct keys in those rows, and of keys that occur only once in those rows.
 	Frequencies Shape = "frequencies"
-	// Ranks sorts by its one Key, and gives the rows, the values, the NaNs,
+	// Ranks sorts by its one Key. It returns the number of rows, of values and of NaNs,
 	// and the two values between which the Percentile lies.
 	Ranks Shape = "ranks"
-	// QueryCount gives the number of rows that SQL returns.
+	// QueryCount returns the number of rows that SQL returns.
 	QueryCount Shape = "query_count"
-	// QueryRow gives the first row that SQL returns, with its Names.
+	// QueryRow returns the first row that SQL returns, with its Names.
 	QueryRow Shape = "query_row"
 )
 
@@ -74,13 +74,13 @@ type Request struct {
 	Valid      *expr.Expr
 	Percentile Fraction
 	SQL        string
-	FirstRow   bool // several rows from a QueryRow are no error
+	FirstRow   bool // several rows from a QueryRow are not an error
 
 	Rule string // its ID
 	Pack int    // only requests of one pack may share a statement
 }
 
-// Key is equal for requests that have the same answer.
+// Key returns text that is equal for requests that have the same answer.
 func (r Request) Key() string {
 	return strings.Join([]string{
 		string(r.Shape), r.Scope.Key(), expr.Key(r.Filter, r.Valid), expr.Key(r.Groups...), expr.Key(r.Aggregates...),
@@ -89,7 +89,7 @@ func (r Request) Key() string {
 	}, "|")
 }
 
-// Find gives the first node of the Aggregates that match accepts.
+// Find returns the first node of the Aggregates that match accepts.
 func (r Request) Find(match func(*expr.Expr) bool) *expr.Expr {
 	for _, aggregate := range r.Aggregates {
 		if found := aggregate.Find(match); found != nil {
@@ -99,7 +99,7 @@ func (r Request) Find(match func(*expr.Expr) bool) *expr.Expr {
 	return nil
 }
 
-// Result answers a Request. It has a Group for each that has rows, in no order.
+// Result answers a Request. It has a Group for each group that has rows, in no particular order.
 type Result struct {
 	Groups []Group
 	Notes  []expect.Cause
@@ -113,7 +113,7 @@ type Group struct {
 	Names  []string
 }
 
-// RowQuery asks for rows themselves.
+// RowQuery asks for rows, and not for numbers about them.
 type RowQuery struct {
 	Scope  Scope
 	Filter *expr.Expr
@@ -123,12 +123,12 @@ type RowQuery struct {
 	SQL    string // if set, a user's query in place of all the above
 
 	Columns   []string // all if empty
-	NoColumns bool     // only whether there are rows is of interest
+	NoColumns bool     // the caller only needs to know whether there are rows
 	Limit     int      // none if 0
 	Rule      string
 
 	// ComparedAs holds, by column, the kind of the other table's column that the rows will be compared with.
-	// It tells Go values how to read a value that could be of several kinds.
+	// A source of Go values uses it to read a value that could be of several kinds.
 	ComparedAs map[string]dialect.Kind
 }
 
@@ -136,7 +136,7 @@ type RowQuery struct {
 type Row struct {
 	Names  []string
 	Values []expect.Value
-	// Origins, if set, has for each value the other names by which a mask hides it.
+	// Origins, if set, holds other names for each value. A mask on any of these names also hides the value.
 	Origins [][]string
 }
 

@@ -33,8 +33,8 @@ func (r Request) combiners() []dialect.Op {
 	return ops
 }
 
-// Pool gives the numbers of several groups taken together, NULL for those that cannot be pooled.
-// With no groups it gives the numbers of no rows.
+// Pool combines the numbers of several groups. A number that cannot be combined is NULL.
+// With no groups, Pool returns the numbers of no rows.
 func (r Request) Pool(groups ...Group) Group {
 	if len(groups) == 1 {
 		return Group{Values: groups[0].Values, Names: groups[0].Names}
@@ -77,12 +77,14 @@ func NaN() expect.Value {
 	return v
 }
 
-// Compute does exact arithmetic. The result is NULL if an operand is or f gives nil, NaN or infinite
-// if an operand is, and a float if an operand is.
+// Compute does exact arithmetic. If an operand is NULL, NaN or infinite, so is the result. If an operand is a float,
+// the result is a float. If f returns nil, the result is NULL.
 func Compute(f func(operands ...*big.Rat) *big.Rat, values ...expect.Value) expect.Value {
-	operands, float := make([]*big.Rat, len(values)), false
+	operands := make([]*big.Rat, len(values))
+	float := false
 	for i, v := range values {
-		if operands[i] = v.Rat(); operands[i] == nil {
+		operands[i] = v.Rat()
+		if operands[i] == nil {
 			if v.IsNull() || v.Type() == expect.TypeFloat {
 				return v
 			}

@@ -1,4 +1,4 @@
-// Package params gives the value of each ${name} in a suite: its parameters, then the time variables.
+// Package params finds the value of each ${name} in a suite: first in its parameters, then in the time variables.
 package params
 
 import (
@@ -32,7 +32,7 @@ type Set struct {
 // New returns the time variables of the period that starts at start.
 func New(start time.Time, length period.Length) Set { return Set{start: start, length: length} }
 
-// With gives s under a layer of parameters that beat its own. One of them that is itself
+// With returns s with a layer of parameters that override its own. A value in the layer that is
 // an expect.Param is looked up in s.
 func With[V any](s Set, layer map[string]V) (Set, error) {
 	if len(layer) == 0 {
@@ -79,7 +79,8 @@ func (s Set) Lookup(name string) (Param, error) {
 	variable, ok := s.length.Variable(s.start, name)
 	if !ok {
 		known := append(slices.Sorted(maps.Keys(s.params)), period.VariableNames()...)
-		return Param{}, fmt.Errorf("the parameter ${%s} is not set; give it a value, or %s", name, nearest.Hint(name, known))
+		hint := nearest.Hint(name, known)
+		return Param{}, fmt.Errorf("the parameter ${%s} is not set; give it a value, or %s", name, hint)
 	}
 	if variable.IsText {
 		return Param{Values: []expect.Value{expect.ValueOf(variable.Text)}, Text: variable.Text}, nil
@@ -88,7 +89,7 @@ func (s Set) Lookup(name string) (Param, error) {
 	return Param{Values: []expect.Value{v}, Text: variable.Text}, err
 }
 
-// TextOf gives a parameter that is not a list as text.
+// TextOf returns a parameter as text. A list is an error.
 func (s Set) TextOf(name string) (string, error) {
 	p, err := s.Lookup(name)
 	if err == nil && p.List {
@@ -117,7 +118,7 @@ func (s Set) resolve(v expect.Value) (Param, error) {
 	return Param{Values: []expect.Value{v}, Text: v.String()}, nil
 }
 
-// Values fills in the parameters among values. A list gives all of its items.
+// Values fills in the parameters among values. A list is replaced by all of its items.
 func (s Set) Values(values []expect.Value) ([]expect.Value, error) {
 	var filled []expect.Value
 	for _, v := range values {
@@ -130,7 +131,7 @@ func (s Set) Values(values []expect.Value) ([]expect.Value, error) {
 	return filled, nil
 }
 
-// Bound fills in a value that must be a number, percent, duration or time, which text is read as.
+// Bound fills in a value that must be a number, percent, duration or time. Text is parsed as one of these.
 func (s Set) Bound(v expect.Value) (expect.Value, error) {
 	if v.IsNull() || v.Type() == expect.TypeNumber {
 		return v, nil
@@ -142,8 +143,10 @@ func (s Set) Bound(v expect.Value) (expect.Value, error) {
 	case p.List || p.Values[0].IsNull():
 		return expect.Value{}, fmt.Errorf("%s must be one value, and not NULL", v)
 	case p.Values[0].Type() == expect.TypeText:
-		if v, err = expect.ParseValue(p.Text); v.Type() == expect.TypeParam {
-			return expect.Value{}, fmt.Errorf("%.200q is text, which is never filled in; give a number, percent, duration or time", p.Text)
+		v, err = expect.ParseValue(p.Text)
+		if v.Type() == expect.TypeParam {
+			const fix = "give a number, percent, duration or time"
+			return expect.Value{}, fmt.Errorf("%.200q is text, which is never filled in; %s", p.Text, fix)
 		}
 		return v, err
 	}

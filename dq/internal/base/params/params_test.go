@@ -18,7 +18,7 @@ import (
 
 type layer = map[string]any
 
-// layered gives the names of 1 March 2026 under the layers, the last of which is on top.
+// layered returns the parameters of 1 March 2026 with the given layers. The last layer has priority.
 func layered(t *testing.T, layers ...layer) params.Set {
 	set := params.New(time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC), period.Daily)
 	for _, l := range layers {

@@ -11,8 +11,9 @@ import (
 	"github.com/assay/assay/internal/sqltext"
 )
 
-// ErrNoSQL refuses SQL for a source that has no dialect.
-var ErrNoSQL = errors.New("this source is not a database, so it cannot run SQL; load the rows into embedded SQLite with sqlite.Open, or in a test with dqtest.Load")
+// ErrNoSQL is the error for SQL on a source that has no dialect.
+var ErrNoSQL = errors.New("this source is not a database, so it cannot run SQL; " +
+	"load the rows into embedded SQLite with sqlite.Open, or in a test with dqtest.Load")
 
 // SQL fills in parameters for one source.
 type SQL struct {
@@ -20,11 +21,11 @@ type SQL struct {
 	Source   string
 	Writer   *expr.Writer // nil if the source is not a database
 	MaxBytes int
-	// Macro gives what a name stands for if that is more than a value, and otherwise nil.
+	// Macro returns the function that expands a name, or nil if the name is not a macro.
 	Macro func(name string) func() (sqltext.Binding, error)
 }
 
-// Condition gives a user's filter, or nil if it is blank.
+// Condition returns a user's filter, or nil if it is blank.
 func (s SQL) Condition(sql string) (*expr.Expr, error) {
 	if strings.TrimSpace(sql) == "" {
 		return nil, nil
@@ -33,10 +34,10 @@ func (s SQL) Condition(sql string) (*expr.Expr, error) {
 	return expr.SQL(filled), err
 }
 
-// Query gives a user's query.
+// Query returns a user's query.
 func (s SQL) Query(sql string) (string, error) { return s.fill(sql, sqltext.Filler.Query) }
 
-// Setting gives a user's SET statement.
+// Setting returns a user's SET statement.
 func (s SQL) Setting(sql string) (string, error) {
 	filled, err := s.fill(sql, sqltext.Filler.Setting)
 	if err != nil {
@@ -50,7 +51,7 @@ func (s SQL) fill(sql string, as func(sqltext.Filler, string) (string, error)) (
 	case s.Writer == nil:
 		return "", ErrNoSQL
 	case len(sql) > s.MaxBytes:
-		return "", fmt.Errorf("it passes the limit of %d bytes for an SQL fragment", s.MaxBytes)
+		return "", fmt.Errorf("it exceeds the limit of %d bytes for an SQL fragment", s.MaxBytes)
 	}
 	return as(sqltext.Filler{
 		Syntax:  sqltext.Syntax(s.Writer.Features.Syntax),
@@ -75,7 +76,8 @@ func (s SQL) binding(name string) (sqltext.Binding, error) {
 	}
 	literals := make([]string, len(p.Values))
 	for i, v := range p.Values {
-		if literals[i] = "NULL"; v.IsNull() {
+		if v.IsNull() {
+			literals[i] = "NULL"
 			continue
 		}
 		literal, err := expr.Literal(v)
@@ -89,7 +91,7 @@ func (s SQL) binding(name string) (sqltext.Binding, error) {
 	return sqltext.Binding{Text: p.Text, SQL: strings.Join(literals, ", "), List: p.List}, nil
 }
 
-// Table reads a table's name, and also gives its last part. In it ${table} stands for own, if that is set.
+// Table parses a table's name, and also returns its last part. If own is set, it replaces ${table} in the name.
 func (s SQL) Table(name string, own sqltext.NamePart) (r expr.Relation, last sqltext.NamePart, err error) {
 	keepCase := false
 	parts, err := sqltext.ParseName(name, func(name string) (string, error) {
@@ -113,10 +115,12 @@ func (s SQL) Table(name string, own sqltext.NamePart) (r expr.Relation, last sql
 	}
 	for i, part := range parts {
 		if keepCase && !part.Quoted && strings.Contains(part.Name, own.Name) {
-			parts[i].Quoted, parts[i].OrBare = true, own.OrBare
+			parts[i].Quoted = true
+			parts[i].OrBare = own.OrBare
 		}
 	}
-	if r.SQL, err = s.quoted(parts, false); err != nil {
+	r.SQL, err = s.quoted(parts, false)
+	if err != nil {
 		return r, last, err
 	}
 	if bare, _ := s.quoted(parts, true); bare != r.SQL {
@@ -125,17 +129,20 @@ func (s SQL) Table(name string, own sqltext.NamePart) (r expr.Relation, last sql
 	return r, last, nil
 }
 
-// quoted writes a name as the engine would read it. orBare takes the second choice of the parts that have one.
+// quoted quotes a name in the case in which the engine would read it.
+// If orBare is set, the parts that have OrBare are treated as unquoted.
 func (s SQL) quoted(parts []sqltext.NamePart, orBare bool) (string, error) {
 	quoted := make([]string, len(parts))
 	for i, part := range parts {
-		if isBare := !part.Quoted || (orBare && part.OrBare); isBare && s.Writer.Features.LowerCaseNames {
+		isBare := !part.Quoted || (orBare && part.OrBare)
+		if isBare && s.Writer.Features.LowerCaseNames {
 			part.Name = canonical.Lower(part.Name)
 		}
-		var err error
-		if quoted[i], err = s.Writer.Name(part.Name); err != nil {
+		name, err := s.Writer.Name(part.Name)
+		if err != nil {
 			return "", err
 		}
+		quoted[i] = name
 	}
 	return strings.Join(quoted, "."), nil
 }

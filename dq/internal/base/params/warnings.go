@@ -10,19 +10,19 @@ import (
 	"github.com/assay/assay/internal/sqltext"
 )
 
-// carries lists, for each variable that starts again in a larger unit, the variables that write that unit
-// and a layout that writes both.
-var carries = map[string]struct{ larger, layout string }{
+// largerUnits lists the variables that wrap around, as the month does at the end of a year. For each, it holds
+// the variables of the larger unit, and a layout that writes both units.
+var largerUnits = map[string]struct{ larger, layout string }{
 	"month":  {"year", "yyyyMM"},
 	"day":    {"year month", "yyyyMMdd"},
 	"hour":   {"DATE date bizdate day", "yyyyMMddHH"},
 	"minute": {"HOUR hour", "yyyyMMddHHmm"},
 }
 
-// withSlash finds what would be a variable with a layout, if a name could hold a slash.
+// withSlash matches text that looks like a variable with a layout, but has a slash, which a name cannot contain.
 var withSlash = regexp.MustCompile(`[$#]\{([^{}:]+:[^{}/]*/[^{}]*)\}`)
 
-// Warnings gives advice about time variables in text that will not give what their author meant.
+// Warnings returns advice about time variables in text that probably do not do what their author meant.
 func Warnings(text string) (messages []string) {
 	if !strings.Contains(text, "{") {
 		return nil
@@ -38,13 +38,14 @@ func Warnings(text string) (messages []string) {
 		unmoved[r.Name] = unmoved[r.Name] || r.Offset == 0
 	}
 	for _, r := range plain {
-		carry := carries[strings.ToLower(r.Name)]
-		larger := strings.Fields(carry.larger)
-		if i := slices.IndexFunc(larger, func(name string) bool { return unmoved[name] }); i >= 0 && r.Offset != 0 {
+		unit := largerUnits[strings.ToLower(r.Name)]
+		larger := strings.Fields(unit.larger)
+		i := slices.IndexFunc(larger, func(name string) bool { return unmoved[name] })
+		if i >= 0 && r.Offset != 0 {
 			moved := fmt.Sprintf("%s%+d", r.Name, r.Offset)
 			messages = append(messages, fmt.Sprintf("${%s} does not move with ${%s}, so together they are wrong "+
 				"whenever the offset crosses into another %s; write one variable with a layout, such as ${%[2]s:%[4]s}",
-				larger[i], moved, unitOf(larger[i]), carry.layout))
+				larger[i], moved, unitOf(larger[i]), unit.layout))
 		}
 	}
 	for _, match := range withSlash.FindAllStringSubmatch(text, -1) {

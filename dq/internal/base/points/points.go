@@ -1,4 +1,4 @@
-// Package points spells groups, samples and values as the history keeps them.
+// Package points converts groups, samples and values to and from the form in which the history stores them.
 package points
 
 import (
@@ -16,12 +16,13 @@ import (
 	"github.com/assay/assay/internal/period"
 )
 
-// Group is how history knows a group: a JSON object, its columns in the order of their names.
-// Text that is not UTF-8, which a JSON string would garble, is {"hex": "…"}.
+// Group returns the name of a group in the history: a JSON object with the columns sorted by name.
+// Text that is not UTF-8 is written as {"hex": "…"}, because a JSON string cannot hold it.
 func Group(key map[string]expect.Value) string {
 	fields := make(map[string]any, len(key))
 	for column, v := range key {
-		if fields[column] = v; !utf8.ValidString(v.String()) {
+		fields[column] = v
+		if !utf8.ValidString(v.String()) {
 			fields[column] = map[string]string{"hex": hex.EncodeToString([]byte(v.String()))}
 		}
 	}
@@ -29,7 +30,7 @@ func Group(key map[string]expect.Value) string {
 	return string(text)
 }
 
-// Sample is how history keeps a sample's numbers apart: its percent, without the sign.
+// Sample returns the name of a sample in the history: its percent, without the percent sign.
 func Sample(sample expect.Value) string {
 	if share, ok := sample.Decimal(); ok {
 		return share.Shift(2).String()
@@ -37,9 +38,10 @@ func Sample(sample expect.Value) string {
 	return ""
 }
 
-// Value gives a point as the metric that it was recorded from.
+// Value returns a point as the metric that it was recorded from.
 func Value(p history.Point, zone *time.Location) expect.Value {
-	typ, text := expect.Type(p.Type), p.Value.String()
+	typ := expect.Type(p.Type)
+	text := p.Value.String()
 	if typ == expect.TypeDate || typ == expect.TypeInstant {
 		seconds := p.Value.Floor()
 		t := time.Unix(seconds.IntPart(), p.Value.Sub(seconds).Shift(9).IntPart()).In(zone)
@@ -64,7 +66,9 @@ func Of(shared history.Point, metrics map[string]expect.Value, zone *time.Locati
 		}
 		if ok || isTime {
 			point := shared
-			point.Metric, point.Value, point.Type = name, d, string(v.Type())
+			point.Metric = name
+			point.Value = d
+			point.Type = string(v.Type())
 			points = append(points, point)
 		}
 	}

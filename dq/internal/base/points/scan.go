@@ -6,7 +6,8 @@ import (
 	"github.com/assay/assay/history"
 )
 
-// Scan is ScanPoints for any store. One that is no [history.PointScanner] lists all its points first.
+// Scan is like ScanPoints, but works with any store. If the store is not a [history.PointScanner],
+// Scan reads all the points first.
 func Scan(ctx context.Context, store history.Store, q history.PointQuery, visit func(history.Reading, int)) error {
 	if scanner, ok := store.(history.PointScanner); ok {
 		return scanner.ScanPoints(ctx, q, visit)

@@ -15,7 +15,7 @@ import (
 	"github.com/assay/assay/internal/period"
 )
 
-// During tests whether the suite's time column is from start up to, but not at, end.
+// During tests whether the suite's time column is at or after start, and before end.
 func (d *Definition) During(t *expr.Table, start, end time.Time) (*expr.Expr, error) {
 	from, err := d.compareTime(t, ">=", start)
 	if err != nil {
@@ -25,13 +25,13 @@ func (d *Definition) During(t *expr.Table, start, end time.Time) (*expr.Expr, er
 	return expr.And(from, until), err
 }
 
-// Edge is where a numbered stretch of time starts.
+// Edge is the start of a numbered time range.
 type Edge struct {
 	From   time.Time
 	Number int
 }
 
-// Bucket gives the number of the stretch in which the time column lies, by a binary search.
+// Bucket returns an expression that finds the number of the time column's range by a binary search.
 func (d *Definition) Bucket(t *expr.Table, edges []Edge) (*expr.Expr, error) {
 	if len(edges) == 1 {
 		return expr.Int(edges[0].Number), nil
@@ -46,7 +46,7 @@ func (d *Definition) Bucket(t *expr.Table, edges []Edge) (*expr.Expr, error) {
 	return expr.If(before, early, late), nil
 }
 
-// timeColumn gives the suite's time column, read as a time.
+// timeColumn returns the suite's time column, read as a time.
 func (d *Definition) timeColumn(t *expr.Table) (*expr.Expr, error) {
 	column, err := t.Column(d.TimeColumn)
 	if err != nil {
@@ -83,7 +83,8 @@ func (d *Definition) compareTime(t *expr.Table, op string, at time.Time) (*expr.
 	return expr.CompareTo(column, op, bound, d.Zone())
 }
 
-// PeriodNotes tells of a period that a time without a zone cannot be placed in for certain.
+// PeriodNotes returns a note if the period starts or ends at a clock time that occurs twice,
+// so that the period of a time without a zone is ambiguous.
 func (d *Definition) PeriodNotes(t *expr.Table) []expect.Cause {
 	if d.TimeColumn == "" || (!period.InRepeatedTime(d.Start) && !period.InRepeatedTime(d.End())) {
 		return nil
@@ -119,13 +120,15 @@ func (d *Definition) Unplaced(t *expr.Table) (measure.Request, bool) {
 	if d.isShorterThanADay() { // Only the values can tell whether they are all dates.
 		stored, _ := t.Column(d.TimeColumn)
 		text := expr.Text(stored)
-		isDate := expr.And(expr.Compare(expr.Length(text), "=", expr.Int(len(period.DateLayout))), expr.Contains(text, "-"))
+		hasDateLength := expr.Compare(expr.Length(text), "=", expr.Int(len(period.DateLayout)))
+		isDate := expr.And(hasDateLength, expr.Contains(text, "-"))
 		aggregates = append(aggregates, expr.Count(stored), expr.CountIf(isDate))
 	}
 	return measure.Request{Shape: measure.Totals, Scope: scope, Aggregates: aggregates}, true
 }
 
-// CheckPlaced gives the error of an answer to Unplaced that found such rows, or nothing but dates.
+// CheckPlaced returns an error if the answer to Unplaced found unreadable times,
+// or found only dates when the period needs a time of day.
 func (d *Definition) CheckPlaced(answer measure.Result) error {
 	if answer.Err != nil || len(answer.Groups) == 0 {
 		return answer.Err

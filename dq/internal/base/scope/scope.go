@@ -21,7 +21,7 @@ type Definition struct {
 	Length      period.Length
 	Start       time.Time // of the period, in the zone in which times without a zone are read
 	MaxSQLBytes int
-	// Writer returns what writes a source's SQL, or nil if the source is not a database.
+	// Writer returns the SQL writer of a source, or nil if the source is not a database.
 	Writer func(source string) (*expr.Writer, error)
 
 	// Locate sets these two.
@@ -31,13 +31,13 @@ type Definition struct {
 	scopes map[string]measure.Scope
 }
 
-// End is the first instant after the period.
+// End returns the first instant after the period.
 func (d *Definition) End() time.Time { return d.Length.Next(d.Start) }
 
-// Zone is the zone in which times without a zone are read.
+// Zone returns the zone in which times without a zone are read.
 func (d *Definition) Zone() *time.Location { return d.Start.Location() }
 
-// SQL returns what fills in the parameters of SQL for a source.
+// SQL returns a params.SQL that fills in parameters for a source.
 func (d *Definition) SQL(source string) (params.SQL, error) {
 	w, err := d.Writer(source)
 	return params.SQL{Set: d.Params, Source: source, Writer: w, MaxBytes: d.MaxSQLBytes}, err
