@@ -206,7 +206,7 @@ func TestInOneDatabaseAQueryFindsTheDifferences(t *testing.T) {
 	require.NoError(t, db.QueryRow("SELECT count(*), sum(id) FROM ("+query+") WHERE `diff.columns` = 'note' AND `here.note` <> `there.note`").Scan(&n, &sum))
 	require.Equal(t, []int{30, 46500}, []int{n, sum})
 	_, err = runner.FailingRowsSQL(t.Context(), suite, "apart")
-	require.ErrorContains(t, err, "no query alone")
+	require.ErrorContains(t, err, "SQL alone cannot find the rows")
 
 	plan, err := runner.Explain(t.Context(), suite)
 	require.NoError(t, err)

@@ -199,7 +199,7 @@ func TestValuesStopAtTheirLimits(t *testing.T) {
 	))
 	for _, result := range report.Results[:4] {
 		assert.Equal(t, dq.StatusError, result.Status, result.ID)
-		assert.Contains(t, result.Message, "passes the limit")
+		assert.Contains(t, result.Message, "exceeds the limit")
 	}
 	assert.Equal(t, dq.StatusPassed, report.Results[4].Status)
 }

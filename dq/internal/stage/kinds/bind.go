@@ -40,7 +40,7 @@ type Rule struct {
 	params params.Set
 }
 
-// Bind fills in a rule that Check has accepted. A disabled rule gets only its defaults.
+// Bind fills in the defaults and parameters of a rule that Check has accepted. A disabled rule gets only defaults.
 func (s *Suite) Bind(spec *rules.Spec) (*Rule, error) {
 	k, err := Find(spec.Kind)
 	if err != nil {
@@ -57,8 +57,10 @@ func (s *Suite) Bind(spec *rules.Spec) (*Rule, error) {
 	if r.Expect.IsZero() && k.Main() != "value" {
 		r.Expect = expect.Equal(0)
 	}
-	r.Expect, r.WarnIf = expect.Metric(k.Main(), r.Expect), expect.Metric(k.Main(), r.WarnIf)
-	r.Strength, r.Dimension = cmp.Or(r.Strength, rules.Strong), cmp.Or(r.Dimension, k.Dimension)
+	r.Expect = expect.Metric(k.Main(), r.Expect)
+	r.WarnIf = expect.Metric(k.Main(), r.WarnIf)
+	r.Strength = cmp.Or(r.Strength, rules.Strong)
+	r.Dimension = cmp.Or(r.Dimension, k.Dimension)
 	r.Weight = cmp.Or(r.Weight, expect.ValueOf(1))
 	if !r.Disabled {
 		if err := r.fill(); err != nil {
@@ -87,7 +89,7 @@ func (r *Rule) fill() (err error) {
 	return r.Suite.Check(r.Spec)
 }
 
-// fillArgument fills in one field, by its type. It replaces lists and maps, which the rule shares with its author.
+// fillArgument fills in the parameters of one field. It copies lists and maps, because the caller shares them.
 func (r *Rule) fillArgument(holds argument.Content, field any) (err error) {
 	isText := holds == argument.Column || holds == argument.Text
 	var errs []error
@@ -112,7 +114,7 @@ func (r *Rule) fillArgument(holds argument.Content, field any) (err error) {
 			err = errors.New("the list is empty once its parameters are filled in")
 		}
 	case *map[string]expect.Value:
-		if field == &r.Params { // These are what the other fields are filled in with.
+		if field == &r.Params { // These are the parameters for the other fields.
 			return nil
 		}
 		filled := maps.Clone(*field)
@@ -128,7 +130,7 @@ func (r *Rule) fillArgument(holds argument.Content, field any) (err error) {
 	return cmp.Or(err, errors.Join(errs...))
 }
 
-// fillPattern takes a parameter that is the whole pattern as one, and any other as plain text.
+// fillPattern treats a parameter as a pattern if it is the whole pattern, and otherwise as plain text.
 func (r *Rule) fillPattern() (err error) {
 	_, whole := sqltext.WholeReference(r.Pattern)
 	r.Pattern, err = sqltext.Expand(r.Pattern, func(name string) (string, error) {
@@ -153,7 +155,7 @@ func (r *Rule) UsesHistory() bool {
 func (r *Rule) UsesScope() bool { return r.Scope != rules.ScopeTable && r.Info.Family != Schema }
 
 // CapsPasses reports whether the expectation wants few rows to meet the rule's test, as "negative" with
-// "pass_rate = 0" does. The rows that meet the test are then the offenders.
+// "pass_rate = 0" does. The rows that meet the test are then the failing rows.
 func (r *Rule) CapsPasses() bool {
 	caps := r.Expect.Caps
 	return r.Info.Main() == "failed" && (caps("passed") || caps("pass_rate")) && !caps("failed") && !caps("fail_rate")

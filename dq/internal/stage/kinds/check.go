@@ -14,7 +14,7 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// Checker finds the mistakes in rules that show without a database.
+// Checker finds the mistakes in rules that can be detected without a database.
 type Checker struct {
 	Limits   limit.Limits
 	Period   string // the suite's period
@@ -52,7 +52,7 @@ func (c Checker) checkMeasurement(k *Kind, s *rules.Spec) error {
 	}
 	if k.Family == Cross && c.Filtered && s.Scope != rules.ScopeTable && strings.TrimSpace(s.To.Where) == "" {
 		return cause.Mistakef("to.where",
-			"the suite's filter does not apply to the other table; give to.where, as 1=1 for all of it")
+			"the suite's filter does not apply to the other table; set to.where, or set it to 1=1 for all rows")
 	}
 	return nil
 }
@@ -67,7 +67,7 @@ func (k *Kind) checkColumns(s *rules.Spec) error {
 	return nil
 }
 
-// checkArgs refuses an argument that the kind does not take, and asks for one that it needs.
+// checkArgs rejects arguments that the kind does not take, and reports required arguments that are missing.
 func (k *Kind) checkArgs(args *rules.Args) error {
 	var errs []error
 	var given []string
@@ -82,7 +82,8 @@ func (k *Kind) checkArgs(args *rules.Args) error {
 		case len(k.Args) == 0:
 			errs = append(errs, cause.Mistakef(a.Name, "%s takes no %s; remove it", k.Name, name))
 		default:
-			errs = append(errs, cause.Mistakef(a.Name, "%s takes no %s, only %s", k.Name, name, strings.Join(k.Args, ", ")))
+			allowed := strings.Join(k.Args, ", ")
+			errs = append(errs, cause.Mistakef(a.Name, "%s takes no %s, only %s", k.Name, name, allowed))
 		}
 	}
 	for _, name := range k.Required {
@@ -93,7 +94,7 @@ func (k *Kind) checkArgs(args *rules.Args) error {
 	return errors.Join(errs...)
 }
 
-// checkContents checks each argument by what it holds, whatever the kind.
+// checkContents checks each argument according to its content, whatever the kind.
 func (c Checker) checkContents(s *rules.Spec) error {
 	var errs []error
 	for a, field := range specArguments.Given(s) {
@@ -140,13 +141,13 @@ func checkValue(v expect.Value) error {
 	return nil
 }
 
-// CheckNames refuses a field's list of columns if a name is empty or repeated.
+// CheckNames returns an error if a field's list of columns has an empty or repeated name.
 func CheckNames(field string, names []string) error {
 	seen := make(map[string]bool, len(names))
 	for _, name := range names {
 		switch {
 		case name == "":
-			return cause.Mistakef(field, "%s holds an empty name", field)
+			return cause.Mistakef(field, "%s contains an empty name", field)
 		case seen[name]:
 			return cause.Mistakef(field, "%s names %q twice", field, name)
 		}
@@ -155,7 +156,7 @@ func CheckNames(field string, names []string) error {
 	return nil
 }
 
-// CheckSQLSize refuses a fragment of SQL that exceeds the limit.
+// CheckSQLSize returns an error if a fragment of SQL exceeds the limit.
 func (c Checker) CheckSQLSize(fragments ...string) error {
 	if slices.ContainsFunc(fragments, func(sql string) bool { return len(sql) > c.Limits.SQLBytes }) {
 		return fmt.Errorf("the SQL exceeds the limit of %d bytes for a fragment", c.Limits.SQLBytes)
@@ -163,7 +164,7 @@ func (c Checker) CheckSQLSize(fragments ...string) error {
 	return nil
 }
 
-// oneOf refuses a keyword that is set, and is not one of the choices.
+// oneOf returns an error if a keyword is set and is not one of the choices.
 func oneOf[S ~string](field string, keyword S, choices ...S) error {
 	return cause.InField(field, nearest.OneOf(field, keyword, choices...))
 }
@@ -187,13 +188,14 @@ func (k *Kind) checkOptions(s rules.Spec) error {
 	refuseIf(len(s.GroupBy) > 0, "group_by")
 	refuseIf(s.Nulls != "", "nulls")
 	if w, known := literal(s.Weight); known && !isNumberIn(w, 0, 1e9) {
-		errs = append(errs, cause.Mistakef("weight", "the weight must be a number from 0 to 1000000000, not %s", s.Weight))
+		err := cause.Mistakef("weight", "the weight must be a number from 0 to 1000000000, not %s", s.Weight)
+		errs = append(errs, err)
 	}
 	return errors.Join(errs...)
 }
 
-// literal gives an argument as the number or time that its text stands for, and reports false if it
-// is absent or waits for a parameter.
+// literal returns an argument, parsed as a number or time if it is text for one. It reports false if the
+// argument is absent, or is a parameter that has not been filled in.
 func literal(v expect.Value) (expect.Value, bool) {
 	if v.Type() == expect.TypeText {
 		if parsed, err := expect.ParseValue(v.String()); err == nil {

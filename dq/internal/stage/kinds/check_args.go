@@ -25,7 +25,7 @@ func isTime(v expect.Value) bool {
 	return ok
 }
 
-var errNoSuchEnd = errors.New("an end is excluded that the range does not have; give it, or drop the exclusion")
+var errNoSuchEnd = errors.New("the range does not have the end that is excluded; set it, or remove the exclusion")
 
 func checkRange(s rules.Spec) error {
 	switch {
@@ -49,7 +49,8 @@ func checkRange(s rules.Spec) error {
 		return nil
 	}
 	if isDuration(low) != isDuration(high) && low != zero && high != zero {
-		return cause.Mistakef("max", "only one of min %s and max %s is a duration; give both a unit, or neither", low, high)
+		return cause.Mistakef("max",
+			"only one of min %s and max %s is a duration; give both a unit, or neither", low, high)
 	}
 	order := measure.Order(low, high)
 	if isTime(low) && low.Type() != high.Type() { // the zone, or a date's whole day, may still put them in order
@@ -63,7 +64,7 @@ func checkRange(s rules.Spec) error {
 	case order > 0:
 		return cause.Mistakef("max", "min %s is above max %s; swap them", low, high)
 	case order == 0 && (s.MinExclusive || s.MaxExclusive):
-		return cause.Mistakef("max", "the range holds nothing, since its one value %s is excluded", low)
+		return cause.Mistakef("max", "the range is empty, because its only value %s is excluded", low)
 	}
 	return nil
 }
@@ -106,9 +107,11 @@ func (c Checker) checkPattern(s rules.Spec) error {
 	whole := s.Kind == rules.KindMatches || s.Kind == rules.KindNotMatches
 	switch _, others := pattern.FindFormat(s.Pattern); {
 	case whole && others == nil:
-		return fmt.Errorf("%s is the name of a format; give it as one, or write (%[1]s) to match just that word", s.Pattern)
+		return fmt.Errorf("%s is the name of a format; use it as the format, or write (%[1]s) to match just that word",
+			s.Pattern)
 	case strings.ContainsRune(s.Pattern, '\b'):
-		return errors.New(`the pattern holds a backspace, which is what \b becomes in double quotes; double the backslash, or write \x08`)
+		return errors.New(`the pattern contains a backspace, which is what \b becomes in double quotes; ` +
+			`double the backslash, or write \x08`)
 	}
 	_, err := c.Patterns.compile(s.Pattern, whole)
 	return err
@@ -154,7 +157,8 @@ func checkSchema(s rules.Spec) error {
 		if s.Types[name] == "" {
 			errs = append(errs, fmt.Errorf("the column %q needs a type, which may be any", name))
 		}
-		errs = append(errs, nearest.OneOf("the type of "+name, s.Types[name], rules.TypeText, rules.TypeInteger, rules.TypeNumber,
+		errs = append(errs, nearest.OneOf("the type of "+name, s.Types[name],
+			rules.TypeText, rules.TypeInteger, rules.TypeNumber,
 			rules.TypeBoolean, rules.TypeDate, rules.TypeTimestamp, rules.TypeAny))
 	}
 	return cause.InField("types", errors.Join(errs...))
@@ -180,7 +184,8 @@ func checkReference(s rules.Spec) error {
 func checkAggregate(s rules.Spec) error {
 	switch {
 	case aggregateOf(s.Aggregate) == nil:
-		return cause.Mistakef("aggregate", "the aggregate cannot be %s; use row_count, count, distinct_count, sum, avg, min or max", s.Aggregate)
+		return cause.Mistakef("aggregate",
+			"the aggregate cannot be %s; use row_count, count, distinct_count, sum, avg, min or max", s.Aggregate)
 	case s.Aggregate == rules.KindRowCount && len(s.Columns) > 0:
 		return cause.Mistakef("columns", "row_count takes no column; remove it")
 	case s.Aggregate != rules.KindRowCount && len(s.Columns) == 0:

@@ -20,22 +20,23 @@ func (c Checker) checkCondition(k *Kind, condition expect.Condition) error {
 	var errs []error
 	for _, t := range condition.Terms() {
 		errs = append(errs, k.checkTerm(t))
-		if t.Baseline.Days(c.Period) > c.Limits.BaselineDays {
-			errs = append(errs, fmt.Errorf("the baseline %s passes the limit of %d days", t.Baseline, c.Limits.BaselineDays))
+		if most := c.Limits.BaselineDays; t.Baseline.Days(c.Period) > most {
+			errs = append(errs, fmt.Errorf("the baseline %s exceeds the limit of %d days", t.Baseline, most))
 		} else if t.Function == expect.FuncChange || t.Function == expect.FuncDelta {
-			errs = append(errs, c.checkReach(t.Baseline))
+			errs = append(errs, c.checkBaselineExists(t.Baseline))
 		}
 	}
 	return errors.Join(errs...)
 }
 
-// checkReach refuses a baseline that is never the start of a week or a month, whose test would pass for ever.
-func (c Checker) checkReach(b expect.Baseline) error {
+// checkBaselineExists rejects a baseline that never falls on the start of a weekly or monthly period.
+// A test against such a baseline would always pass.
+func (c Checker) checkBaselineExists(b expect.Baseline) error {
 	length, err := period.Parse(c.Period)
 	if err != nil || length.Step() <= period.Daily.Step() {
 		return nil
 	}
-	const tried = 60 // which takes in a leap year of months, and each month's weeks
+	const tried = 60 // enough periods to cover the months of a leap year, and the weeks of every month
 	start := length.Floor(time.Date(2023, 1, 1, 0, 0, 0, 0, time.UTC))
 	for range tried {
 		times, _ := expect.Delta(b, expect.Equal(0)).Lookback(start, c.Period)
@@ -44,7 +45,8 @@ func (c Checker) checkReach(b expect.Baseline) error {
 		}
 		start = length.Next(start)
 	}
-	return fmt.Errorf("a suite whose period is %s never has the baseline %s; use previous, or mean N periods", length, b)
+	return fmt.Errorf("a suite whose period is %s never has the baseline %s; use previous, or mean N periods",
+		length, b)
 }
 
 func (k *Kind) checkTerm(t expect.Term) error {

@@ -20,11 +20,11 @@ type Measurement struct {
 	Key     []expect.Value
 	Metrics Metrics
 	Notes   []expect.Cause
-	// Suspect says why an undefined metric is no mere lack of data, which a suite could allow.
+	// Suspect, if set, says why a metric is undefined for a reason other than missing data, which a suite may allow.
 	Suspect reason.Code
 }
 
-// Measured is everything that was measured of one rule, or why nothing was.
+// Measured is everything that was measured for one rule, or the error that prevented it.
 type Measured struct {
 	All        Measurement   // of all its rows
 	Groups     []Measurement // in the order of their keys
@@ -32,7 +32,7 @@ type Measured struct {
 	Err        error
 }
 
-// measurement takes, for each result, the groups that are to count as one.
+// measurement computes one Measurement. For each result, parts lists the groups to combine.
 func (l *Lowered) measurement(parts [][]measure.Group) (Measurement, error) {
 	numbers := make([]measure.Group, len(parts))
 	for i, groups := range parts {
@@ -73,8 +73,10 @@ func (l *Lowered) byGroup(results []measure.Result) ([]Measurement, error) {
 			identity := expr.Identity(zone, g.Key...)
 			at, known := places[identity]
 			if !known {
-				at, places[identity] = len(keys), len(keys)
-				keys, parts = append(keys, g.Key), append(parts, make([][]measure.Group, len(results)))
+				at = len(keys)
+				places[identity] = at
+				keys = append(keys, g.Key)
+				parts = append(parts, make([][]measure.Group, len(results)))
 			}
 			parts[at][i] = append(parts[at][i], g)
 		}
@@ -84,10 +86,11 @@ func (l *Lowered) byGroup(results []measure.Result) ([]Measurement, error) {
 	}
 	groups := make([]Measurement, len(keys))
 	for i, key := range keys {
-		var err error
-		if groups[i], err = l.measurement(parts[i]); err != nil {
+		m, err := l.measurement(parts[i])
+		if err != nil {
 			return nil, err
 		}
+		groups[i] = m
 		groups[i].Key = lists.Map(key, func(v expect.Value) expect.Value { return inZone(v, zone) })
 	}
 	slices.SortFunc(groups, func(a, b Measurement) int { return slices.CompareFunc(a.Key, b.Key, measure.Order) })
@@ -105,7 +108,7 @@ func inZone(v expect.Value, zone *time.Location) expect.Value {
 
 func number(n int64) expect.Value { return expect.ValueOf(n) }
 
-// share is undefined for a whole of nothing.
+// share returns part/whole, or NULL if whole is 0.
 func share(part, whole int64) expect.Value {
 	if whole == 0 {
 		return expect.Value{}

@@ -10,14 +10,15 @@ import (
 	"github.com/assay/assay/expect/reason"
 )
 
-// custom asks for the number of rows in scope, and for what the user's query gives.
+// custom requests the number of rows in scope, and the result of the user's query.
 func (l *lowering) custom(shape measure.Shape) (*Lowered, error) {
 	query, failedRows, err := l.sql.queries()
 	if err != nil {
 		return nil, err
 	}
 	table := measure.Scope{Table: l.scope.Table}
-	lowered := &Lowered{requests: []measure.Request{l.totals(), {Shape: shape, Scope: table, SQL: query, FirstRow: l.FirstRow}}}
+	request := measure.Request{Shape: shape, Scope: table, SQL: query, FirstRow: l.FirstRow}
+	lowered := &Lowered{requests: []measure.Request{l.totals(), request}}
 	if failedRows == "" && shape == measure.QueryCount && !l.CapsPasses() {
 		failedRows = query
 	}
@@ -79,7 +80,7 @@ func sqlValue(l *lowering) (*Lowered, error) {
 	return lowered, nil
 }
 
-// addAliases makes each column a metric. A name that several have is left out, so that a test of it is an error.
+// addAliases makes each column a metric. It omits a name that several columns have, so that testing it is an error.
 func (l *lowering) addAliases(metrics Metrics, answer measure.Group) error {
 	uses := map[string]int{}
 	for _, name := range answer.Names {
@@ -101,7 +102,7 @@ func (l *lowering) addAliases(metrics Metrics, answer measure.Group) error {
 	return nil
 }
 
-// customMetric evens out what engines return for the same expression.
+// customMetric normalises the different values that engines return for the same expression.
 func (l *lowering) customMetric(v expect.Value) expect.Value {
 	switch {
 	case v == expect.ValueOf(true):

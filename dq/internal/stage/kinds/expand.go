@@ -13,11 +13,11 @@ import (
 
 const maxNesting = 100
 
-// ErrTooManyRules ends an expansion that passes its limit.
-var ErrTooManyRules = errors.New("the suite passes the limit on rules")
+// ErrTooManyRules means that an expansion exceeded its limit.
+var ErrTooManyRules = errors.New("the suite exceeds the limit on rules")
 
-// Expand gives the plain rules that s stands for, at most limit of them: its template or element
-// applied, and one for each column. Each has its ID as its Name.
+// Expand applies the template or element of s, and makes one rule for each column. It returns at most
+// limit rules. Each has its ID as its Name.
 func Expand(s rules.Spec, limit int) ([]rules.Spec, error) {
 	e := expansion{limit: limit}
 	err := e.add(s, 0)
@@ -32,7 +32,8 @@ type expansion struct {
 func (e *expansion) add(s rules.Spec, depth int) error {
 	switch {
 	case depth > maxNesting:
-		return fmt.Errorf("templates and elements pass the limit of %d levels of nesting; one may use itself", maxNesting)
+		return fmt.Errorf("templates and elements exceed the limit of %d levels of nesting; one may use itself",
+			maxNesting)
 	case len(s.Columns) > 1 && s.Element == nil && splits(s):
 		return e.addEach(s, depth)
 	case (s.Kind != "" && (s.Template != nil || s.Element != nil)) || (s.Template != nil && s.Element != nil):
@@ -68,7 +69,8 @@ func (e *expansion) addEach(s rules.Spec, depth int) error {
 	}
 	for i, column := range s.Columns {
 		one := s
-		one.Columns, one.Name = []string{column}, named(s.Name, column)
+		one.Columns = []string{column}
+		one.Name = named(s.Name, column)
 		if len(s.To.Columns) > 0 {
 			one.To.Columns = []string{s.To.Columns[i]}
 		}
@@ -97,7 +99,8 @@ func (e *expansion) addElement(s rules.Spec, depth int) error {
 	for _, column := range s.Columns {
 		for _, inner := range s.Element.Rules {
 			applied := overlay(inner, s)
-			applied.Columns, applied.Name = []string{column}, named(inner.Name, column)
+			applied.Columns = []string{column}
+			applied.Name = named(inner.Name, column)
 			if err := e.add(applied, depth+1); err != nil {
 				return err
 			}
@@ -109,11 +112,12 @@ func (e *expansion) addElement(s rules.Spec, depth int) error {
 	return nil
 }
 
-// overlay gives a template's rule under its user's settings: filters, tags and parameters add up,
-// and anything else that the user sets replaces the template's.
+// overlay returns a template's rule with its user's settings applied. Filters, tags and parameters are
+// combined. Anything else that the user sets replaces the template's setting.
 func overlay(inner, use rules.Spec) rules.Spec {
 	use.Template, use.Element = nil, nil
-	use.Where, use.Tags = slices.Concat(inner.Where, use.Where), slices.Concat(inner.Tags, use.Tags)
+	use.Where = slices.Concat(inner.Where, use.Where)
+	use.Tags = slices.Concat(inner.Tags, use.Tags)
 	if len(inner.Params) > 0 {
 		params := maps.Clone(inner.Params)
 		maps.Copy(params, use.Params)

@@ -11,7 +11,7 @@ import (
 	"github.com/assay/assay/expect/reason"
 )
 
-// reading is one way to take a column's values in order, with how to make a metric of an aggregate's numbers.
+// reading is one way to order a column's values, with the function that turns an aggregate of them into a metric.
 type reading struct {
 	values *expr.Expr
 	metric func(numbers []expect.Value) (expect.Value, error)
@@ -32,8 +32,8 @@ func (l *lowering) readings() []reading {
 	return readings
 }
 
-// countsNanoseconds reports whether a Go time.Duration is measured as the integer that it is. That keeps
-// the history and the bounds of a rule that gives no unit.
+// countsNanoseconds reports whether a Go time.Duration is measured as an integer. This keeps the history
+// and the bounds valid for a rule whose bounds have no unit.
 func (l *lowering) countsNanoseconds() bool {
 	hasUnit := func(t expect.Term) bool { return slices.ContainsFunc(t.Bounds, isDuration) }
 	return l.columns[0].Type.Kind == dialect.Integer && !slices.ContainsFunc(l.Terms(), hasUnit)
@@ -67,7 +67,7 @@ func durationResult(numbers []expect.Value) (expect.Value, error) {
 	return asDuration(result(numbers)), nil
 }
 
-// asDuration takes a finite number as so many seconds, and leaves anything else as it is.
+// asDuration converts a finite number to a duration of that many seconds. It returns any other value unchanged.
 func asDuration(v expect.Value) expect.Value {
 	if seconds, ok := v.Decimal(); ok {
 		v, _ = expect.TypeDuration.Parse(seconds.String())
@@ -80,17 +80,18 @@ func (l *lowering) timeResult(numbers []expect.Value) (expect.Value, error) {
 	switch {
 	case numbers[nanSlot] != zero:
 		return v, cause.Errorf(reason.UnreadableValues, cause.Details{"column": column.Text, "rows": numbers[nanSlot]},
-			"%s holds values that are not dates or times in ISO 8601; find them with date_format", expr.Describe(column))
+			"%s contains values that are not dates or times in ISO 8601; find them with date_format",
+			expr.Describe(column))
 	case v.Type() == expect.TypeText:
 		return v, cause.Errorf(reason.UnreadableValues, cause.Details{"column": column.Text},
-			"%s holds a time outside the years 1 to 9999; find it with date_format", expr.Describe(column))
+			"%s contains a time outside the years 1 to 9999; find it with date_format", expr.Describe(column))
 	}
 	return inZone(v, l.Suite.Zone()), nil
 }
 
 // inKnownYears tests whether a time is in the years 1 to 9999, or is an infinity, which has a meaning of its own.
 func (l *lowering) inKnownYears(column *expr.Expr) (*expr.Expr, error) {
-	// A database cannot count nanoseconds that far, and those that have a NaN for a time stop at 9999.
+	// A database type with nanoseconds cannot reach those years, and a type that has NaN times ends at 9999.
 	if t := column.Type; t.NaN || (t.Precision > 6 && !l.scope.Table.InMemory) {
 		return nil, nil
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// fragments fills in the SQL that a rule's author wrote, for one table. Until that has been
-// described its Columns are nil, and the result serves only to find faults.
+// fragments fills in the SQL that a rule's author wrote, for one table. Until the table has been
+// described, its Columns are nil and the result is useful only for finding mistakes.
 type fragments struct {
 	params.SQL
 	rule  *Rule
@@ -72,7 +72,8 @@ func (f *fragments) names(what string, names []string) (b sqltext.Binding, err e
 	}
 	quoted := make([]string, len(names))
 	for i, name := range names {
-		if quoted[i], err = f.Writer.Name(name); err != nil {
+		quoted[i], err = f.Writer.Name(name)
+		if err != nil {
 			return b, err
 		}
 	}
@@ -100,24 +101,25 @@ func (f *fragments) partition() (*expr.Expr, error) {
 	return scope.Condition(), err
 }
 
-// filter gives the rule's own conditions, joined.
+// filter returns the rule's own conditions, joined with AND.
 func (f *fragments) filter() (*expr.Expr, error) {
 	if f.inFilter {
-		return nil, errors.New("${where_expr} cannot stand in the filter that it stands for")
+		return nil, errors.New("${where_expr} cannot be used in the filter that it refers to")
 	}
 	f.inFilter = true
 	defer func() { f.inFilter = false }()
 	conditions := make([]*expr.Expr, len(f.rule.Where))
 	for i, where := range f.rule.Where {
-		var err error
-		if conditions[i], err = f.Condition(where); err != nil {
+		condition, err := f.Condition(where)
+		if err != nil {
 			return nil, cause.Under("where", err)
 		}
+		conditions[i] = condition
 	}
 	return expr.And(conditions...), nil
 }
 
-// OtherTable gives the rule's other table, if it has one.
+// OtherTable returns the rule's other table, if it has one.
 func (r *Rule) OtherTable() (relation expr.Relation, ok bool, err error) {
 	if r.To.Table == "" {
 		return relation, false, nil
@@ -135,9 +137,9 @@ func (r *Rule) OtherTable() (relation expr.Relation, ok bool, err error) {
 
 func isEveryRow(where string) bool { return strings.ReplaceAll(where, " ", "") == "1=1" }
 
-// otherFilter gives to.where for the other table.
+// otherFilter returns the condition to.where for the other table.
 func (r *Rule) otherFilter(other *expr.Table) (*expr.Expr, error) {
-	if isEveryRow(r.To.Where) { // which even a source without SQL understands
+	if isEveryRow(r.To.Where) { // This works even on a source without SQL.
 		return nil, nil
 	}
 	f, err := r.fragments(other)
@@ -151,7 +153,7 @@ func (r *Rule) otherFilter(other *expr.Table) (*expr.Expr, error) {
 	return filter, nil
 }
 
-// CheckSQL finds the faults of the rule's SQL that show without asking the engine.
+// CheckSQL finds the mistakes in the rule's SQL that can be detected without the engine.
 func (r *Rule) CheckSQL() error {
 	f, err := r.fragments(&expr.Table{Relation: r.Suite.Relation})
 	if err != nil {
@@ -174,7 +176,7 @@ func (r *Rule) CheckSQL() error {
 func (f *fragments) condition() (*expr.Expr, error) {
 	condition, err := f.Condition(f.rule.SQL)
 	if err == nil && condition == nil {
-		err = errors.New("it holds no condition")
+		err = errors.New("it contains no condition")
 	}
 	if err != nil {
 		return nil, cause.Under("sql", err)
@@ -183,11 +185,13 @@ func (f *fragments) condition() (*expr.Expr, error) {
 }
 
 func (f *fragments) queries() (main, failedRows string, err error) {
-	if main, err = f.Query(f.rule.SQL); err != nil {
+	main, err = f.Query(f.rule.SQL)
+	if err != nil {
 		return "", "", cause.Under("sql", err)
 	}
 	if f.rule.FailedRowsSQL != "" {
-		if failedRows, err = f.Query(f.rule.FailedRowsSQL); err != nil {
+		failedRows, err = f.Query(f.rule.FailedRowsSQL)
+		if err != nil {
 			return "", "", cause.Under("failed_rows_sql", err)
 		}
 	}

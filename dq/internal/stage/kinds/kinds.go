@@ -1,4 +1,4 @@
-// Package kinds is the first stage of a run. It holds the table of rule kinds, and turns rules into requests
+// Package kinds is the first stage of a run. It contains the table of rule kinds, and turns rules into requests
 // for numbers. When the numbers arrive, it turns them into metrics.
 //
 // A rule goes through Expand, Check, Bind, Lower and Collect.
@@ -85,7 +85,8 @@ func Find(name rules.Kind) (*Kind, error) {
 		return table[i], nil
 	}
 	if name == "" {
-		return nil, cause.Mistakef("kind", "the rule has no kind, template or element; give one, such as the kind not_null")
+		return nil, cause.Mistakef("kind",
+			"the rule has no kind, template or element; give one, such as the kind not_null")
 	}
 	names := lists.Map(table, func(k *Kind) rules.Kind { return k.Name })
 	return nil, cause.Mistakef("kind", "there is no kind %q; %s", name, nearest.Hint(name, names))

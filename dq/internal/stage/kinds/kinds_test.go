@@ -61,7 +61,7 @@ func bind(t *testing.T, s *kinds.Suite, rule rules.Rule) *kinds.Rule {
 	return bound
 }
 
-// collect gives a rule the numbers of its groups, whose keys count down to 1.
+// collect calls Collect with the given numbers for each group. The groups' keys count down to 1.
 func collect(t *testing.T, rule rules.Rule, numbers ...[]any) (kinds.Measurement, []kinds.Measurement, error) {
 	lowered, err := bind(t, newSuite(t), rule).Lower(t.Context(), sources{})
 	require.NoError(t, err)
@@ -113,7 +113,8 @@ func TestCheckRefusesWhatIsWrongAndAcceptsItsNeighbour(t *testing.T) {
 
 func TestBindAppliesTheSuiteOnlyWhereItIsSafe(t *testing.T) {
 	s := newSuite(t)
-	s.GroupBy, s.Sample = []string{"g"}, expect.Percent(10)
+	s.GroupBy = []string{"g"}
+	s.Sample = expect.Percent(10)
 	assert.Equal(t, []string{"g"}, bind(t, s, rules.NotNull("n")).GroupBy)
 	assert.Equal(t, []string{"s"}, bind(t, s, rules.NotNull("n").GroupBy("s")).GroupBy)
 	assert.Empty(t, bind(t, s, rules.SQLRows("SELECT 1")).GroupBy)

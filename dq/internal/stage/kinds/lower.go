@@ -13,18 +13,18 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// Sources is how lowering reaches the data.
+// Sources gives lowering access to the data.
 type Sources interface {
 	// Table returns the columns of a relation.
 	Table(context.Context, expr.Relation) (*expr.Table, error)
-	// Engine returns what measures the named source.
+	// Engine returns the engine that measures the named source.
 	Engine(source string) measure.Engine
 	// SameRows and References return the jobs that read two tables side by side.
 	SameRows(measure.SameRows) (measure.Job, error)
 	References(measure.References) (measure.Job, error)
 }
 
-// Lowered is a rule in terms of what must be measured.
+// Lowered is a rule translated into what must be measured.
 type Lowered struct {
 	Job       measure.Job       // nil if the table's columns were all that the rule needed
 	ShowsRows bool              // the Job can find the failing rows
@@ -32,7 +32,7 @@ type Lowered struct {
 
 	requests []measure.Request // Lower makes a Job of them, unless the kind has made its own
 	notes    []expect.Cause    // about the rule as a whole
-	// metrics takes the numbers of one group, from each of the Job's results.
+	// metrics computes the metrics of one group from its numbers in each of the Job's results.
 	metrics func(numbers []measure.Group) (Measurement, error)
 	rule    *Rule
 }
@@ -69,7 +69,7 @@ func (l *lowering) table(r expr.Relation) (*expr.Table, error) {
 	return table, err
 }
 
-// Lower finds the rule's columns and says what to measure.
+// Lower finds the rule's columns and returns what to measure.
 func (r *Rule) Lower(ctx context.Context, sources Sources) (*Lowered, error) {
 	l := &lowering{Rule: r, ctx: ctx, sources: sources}
 	table, err := l.table(r.Suite.Relation)
@@ -77,11 +77,13 @@ func (r *Rule) Lower(ctx context.Context, sources Sources) (*Lowered, error) {
 		return nil, err
 	}
 	l.scope.Table = table
-	if l.sql, err = r.fragments(table); err != nil {
+	l.sql, err = r.fragments(table)
+	if err != nil {
 		return nil, err
 	}
 	if r.Scope != rules.ScopeTable {
-		if l.scope, err = r.Suite.Scope(table); err != nil {
+		l.scope, err = r.Suite.Scope(table)
+		if err != nil {
 			return nil, err
 		}
 		l.notes = append(l.notes, r.Suite.PeriodNotes(table)...)
@@ -89,7 +91,8 @@ func (r *Rule) Lower(ctx context.Context, sources Sources) (*Lowered, error) {
 	if share, ok := r.Sample.Decimal(); ok {
 		l.scope.Sample = expr.Sample(share.String())
 	}
-	if l.filter, err = l.sql.filter(); err != nil {
+	l.filter, err = l.sql.filter()
+	if err != nil {
 		return nil, err
 	}
 	if err := l.choose(r.ownColumns(r.Columns), r.GroupBy); err != nil {
@@ -100,7 +103,7 @@ func (r *Rule) Lower(ctx context.Context, sources Sources) (*Lowered, error) {
 		return nil, err
 	}
 	lowered.rule = r
-	if other, ok, _ := r.OtherTable(); ok && other == r.Suite.Relation && r.comparesLikeWithLike() {
+	if other, ok, _ := r.OtherTable(); ok && other == r.Suite.Relation && r.sidesAreIdentical() {
 		l.note(reason.SameTable, nil)
 	}
 	lowered.notes = l.notes
@@ -118,19 +121,19 @@ func (l *Lowered) share(engine measure.Engine) {
 	}
 	if l.Failing != nil {
 		l.Failing.Rule = l.rule.Name
-		l.Failing.Scope.Sample = nil // A second sample would hold other rows.
+		l.Failing.Scope.Sample = nil // A second sample would contain other rows.
 		l.ShowsRows = true
 	}
 	l.Job = measure.SharedJob{List: l.requests, Failing: l.Failing, Engine: engine}
 }
 
-// comparesLikeWithLike reports whether the other side has the rule's own columns, and no filter of its own.
-func (r *Rule) comparesLikeWithLike() bool {
+// sidesAreIdentical reports whether the other side has the rule's own columns, and no filter of its own.
+func (r *Rule) sidesAreIdentical() bool {
 	same := func(here, there []string) bool { return len(there) == 0 || slices.Equal(here, there) }
 	return same(r.Columns, r.To.Columns) && same(r.Key, r.To.Key) && (r.To.Where == "" || isEveryRow(r.To.Where))
 }
 
-// allColumns stands, in a comparison of rows, for every column that both tables have.
+// allColumns means, in a comparison of rows, every column that both tables have.
 const allColumns = "*"
 
 func (r *Rule) ownColumns(names []string) []string {
@@ -141,7 +144,8 @@ func (r *Rule) ownColumns(names []string) []string {
 }
 
 func (s *side) choose(columns, groups []string) (err error) {
-	if s.columns, err = s.scope.Table.Select(columns); err != nil {
+	s.columns, err = s.scope.Table.Select(columns)
+	if err != nil {
 		return err
 	}
 	s.groups, err = s.scope.Table.Select(groups)
@@ -149,16 +153,18 @@ func (s *side) choose(columns, groups []string) (err error) {
 	return err
 }
 
-// other gives the other side of a rule across tables, with the given groups.
+// other returns the other side of a rule across tables, with the given groups.
 func (l *lowering) other(groups []string) (s side, err error) {
 	relation, _, err := l.OtherTable()
 	if err != nil {
 		return s, err
 	}
-	if s.scope.Table, err = l.table(relation); err != nil {
+	s.scope.Table, err = l.table(relation)
+	if err != nil {
 		return s, err
 	}
-	if s.filter, err = l.otherFilter(s.scope.Table); err != nil {
+	s.filter, err = l.otherFilter(s.scope.Table)
+	if err != nil {
 		return s, err
 	}
 	columns := l.To.Columns

@@ -14,7 +14,7 @@ type Metric struct {
 	Name string
 	Unit Unit
 	// OnlyPerGroup says that the metric has no value for several groups together. Any other metric of several
-	// groups is worked out from their combined counts, sums, minimums and maximums.
+	// groups is computed from their combined counts, sums, minimums and maximums.
 	OnlyPerGroup bool
 	// Context is shown after the metric's value in messages. In it, {name} is the value of another metric.
 	Context string
@@ -27,7 +27,7 @@ type Unit string
 
 // The units.
 const (
-	OfColumn Unit = "" // the unit of the column or the query, which only the data can tell
+	OfColumn Unit = "" // the unit of the column or the query, which is known only from the data
 	Count    Unit = "a plain number"
 	Number   Unit = "a number"
 	Duration Unit = "a duration, such as 2h"
@@ -95,7 +95,7 @@ func Fill(template string, text func(name string) string) string {
 	return strings.Join(parts, "")
 }
 
-// dropOnlyPerGroup makes each metric undefined that has no value for several groups together. A NaN stays.
+// dropOnlyPerGroup sets the metrics that cannot be combined across groups to NULL. It keeps a NaN.
 func (k *Kind) dropOnlyPerGroup(combined Metrics) {
 	for _, m := range k.Metrics {
 		if m.OnlyPerGroup && combined[m.Name].Rat() != nil {
@@ -104,7 +104,7 @@ func (k *Kind) dropOnlyPerGroup(combined Metrics) {
 	}
 }
 
-// Spelling returns the name under which a map has a metric that may be written in another letter case.
+// Spelling returns the key under which a map has a metric, ignoring case if there is no exact match.
 func Spelling[V any](metrics map[string]V, name string) (string, bool) {
 	if _, ok := metrics[name]; ok {
 		return name, true

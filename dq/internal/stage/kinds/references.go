@@ -15,21 +15,25 @@ func references(l *lowering) (*Lowered, error) {
 		return referencesAcross(l, other)
 	}
 	return eachRow(func(l *lowering) (rowTest, error) {
-		keys, lookup := make([]*expr.Expr, len(l.columns)), &expr.Lookup{Table: other.scope.Table, Where: other.filter}
+		keys := make([]*expr.Expr, len(l.columns))
+		lookup := &expr.Lookup{Table: other.scope.Table, Where: other.filter}
 		for i, column := range l.columns {
 			here, there, err := expr.Align(l.scope.Table, column, other.scope.Table, other.columns[i])
 			if err != nil {
 				return rowTest{}, err
 			}
-			keys[i], lookup.Keys = here, append(lookup.Keys, there)
+			keys[i] = here
+			lookup.Keys = append(lookup.Keys, there)
 		}
-		found := expr.And(expr.Found(keys, lookup), expr.And(lists.Map(keys, notNaN)...)) // on some engines a NaN equals another
+		noNaN := expr.And(lists.Map(keys, notNaN)...) // On some engines, one NaN equals another.
+		found := expr.And(expr.Found(keys, lookup), noNaN)
 		return rowTest{expr.And(lists.Map(l.columns, expr.IsNotNull)...), found}, nil
 	})(l)
 }
 
-// canLookUp reports whether the engine of one table can itself find keys in another. Go values hold the
-// other's keys in memory, which for a database's is worth it only if they cannot be read a second time.
+// canLookUp reports whether the engine of one table can itself find keys in another. For Go values, the
+// other table's keys are kept in memory. If those keys come from a database, that is worth doing only
+// when the Go values cannot be read a second time.
 func canLookUp(here, there *expr.Table) bool {
 	return here.Source == there.Source || (here.InMemory && (there.InMemory || here.OnePass))
 }

@@ -17,11 +17,11 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// ErrNeverFails marks a rule that its column's type makes idle.
+// ErrNeverFails marks a rule that can never fail, because of its column's type.
 var ErrNeverFails = errors.New("can never fail")
 
 // rowTest says which rows a rule judges, nil for all, and which of those pass. A row that is judged
-// and does not pass fails, so a test that comes out NULL can never let one through.
+// and does not pass fails, so a test that returns NULL never lets a row pass.
 type rowTest struct{ judged, passes *expr.Expr }
 
 // onValue is a test that skips the rows where a column is NULL.
@@ -40,7 +40,8 @@ func eachRow(test func(*lowering) (rowTest, error)) func(*lowering) (*Lowered, e
 			passes = expr.And(t.judged, passes)
 		}
 		if passes.Is(true) && l.scope.Table.InMemory {
-			return nil, fmt.Errorf("%s %w on a Go %s; remove the rule, or give the field a type that can hold a bad value, such as a pointer",
+			return nil, fmt.Errorf("%s %w on a Go %s; remove the rule, "+
+				"or give the field a type that can contain a bad value, such as a pointer",
 				l.Kind, ErrNeverFails, l.columns[0].Type.Name)
 		}
 		lowered := single(l.totals(expr.CountIf(t.judged), expr.CountIf(passes)), l.rowMetrics)
@@ -62,7 +63,7 @@ func (r *Rule) offenders(judged, passes *expr.Expr) *expr.Expr {
 	return expr.And(judged, expr.NotTrue(passes))
 }
 
-// rowMetrics takes the number of rows, of those that were judged, and of those that passed.
+// rowMetrics computes the metrics from three counts: all rows, judged rows and passing rows.
 func (r *Rule) rowMetrics(values []expect.Value) (Measurement, error) {
 	n, err := measure.Counts(values)
 	if err != nil {
@@ -75,7 +76,8 @@ func tally(rows, judged, passed int64, nulls rules.Nulls) (m Measurement) {
 	skipped := rows - judged
 	switch {
 	case nulls == rules.NullsPass:
-		passed, skipped = passed+skipped, 0
+		passed += skipped
+		skipped = 0
 	case nulls == rules.NullsFail:
 		skipped = 0
 	case rows > 0 && skipped == rows:
@@ -89,11 +91,11 @@ func tally(rows, judged, passed int64, nulls rules.Nulls) (m Measurement) {
 	return m
 }
 
-// read gives the rule's column as the kind that it needs, where the engine leaves that open.
+// read returns the rule's column as the given kind, if the engine does not fix the column's type.
 func (s *side) read(as dialect.Kind) *expr.Expr { return s.scope.Table.Read(s.columns[0], as) }
 
 func (r *Rule) wrongType(column *expr.Expr, needs string) error {
-	const fix = "choose another rule, or give the column another type, as by a cast in the suite's query"
+	const fix = "choose another rule, or change the column's type, for example with a cast in the suite's query"
 	return expr.WrongType(column, "%s needs %s, not %s; %s", r.Kind, needs, expr.Describe(column), fix)
 }
 
@@ -104,7 +106,8 @@ func isNull(l *lowering) (rowTest, error) { return rowTest{passes: expr.IsNull(l
 func notNaN(e *expr.Expr) *expr.Expr { return expr.Not(expr.IsNaN(e)) }
 
 func between(l *lowering) (rowTest, error) {
-	column, bound := l.columns[0], cmp.Or(l.Min, l.Max)
+	column := l.columns[0]
+	bound := cmp.Or(l.Min, l.Max)
 	if !expr.IsDuration(column, l.Min) && !expr.IsDuration(column, l.Max) {
 		column = l.read(expr.KindOf(bound))
 	}
@@ -152,7 +155,7 @@ func withoutNull(values []expect.Value) (rest []expect.Value, hadNull bool) {
 	return rest, len(rest) < len(values)
 }
 
-// listed tests whether the rule's column holds one of its values other than NULL.
+// listed tests whether the rule's column equals one of the rule's values other than NULL.
 func (l *lowering) listed() (column, test *expr.Expr, hasNull bool, err error) {
 	values, hasNull := withoutNull(l.Values)
 	column = l.columns[0]
@@ -163,8 +166,8 @@ func (l *lowering) listed() (column, test *expr.Expr, hasNull bool, err error) {
 		}
 		column = l.read(kind)
 	}
-	if l.listsSeveralSorts() {
-		test, _ = l.listedAmongSorts()
+	if l.hasMixedList() {
+		test, _ = l.listedByKind()
 		return column, test, hasNull, nil
 	}
 	test, err = expr.In(column, values, l.Suite.Zone())
@@ -185,8 +188,8 @@ func notIn(l *lowering) (rowTest, error) {
 		return rowTest{}, err
 	}
 	t := onValue(column, expr.Not(listed), notNaN(expr.Exact(column)))
-	if l.listsSeveralSorts() {
-		_, fits := l.listedAmongSorts()
+	if l.hasMixedList() {
+		_, fits := l.listedByKind()
 		t = onValue(column, expr.Not(listed), fits)
 	}
 	if hasNull {
@@ -198,7 +201,8 @@ func notIn(l *lowering) (rowTest, error) {
 func complete(l *lowering) (rowTest, error) {
 	missing, hasNull := withoutNull(l.Missing)
 	if len(l.Missing) == 0 {
-		missing, hasNull = []expect.Value{expect.ValueOf("")}, true
+		missing = []expect.Value{expect.ValueOf("")}
+		hasNull = true
 	}
 	var present []*expr.Expr
 	for _, column := range l.columns {
@@ -220,7 +224,7 @@ func complete(l *lowering) (rowTest, error) {
 	return rowTest{passes: expr.And(present...)}, nil
 }
 
-// missingIn gives those of the listed values that a column could hold.
+// missingIn returns the listed values that a column could contain.
 func (l *lowering) missingIn(column *expr.Expr, missing []expect.Value) ([]expect.Value, error) {
 	var applicable []expect.Value
 	for _, v := range missing {
@@ -239,8 +243,8 @@ func (l *lowering) missingIn(column *expr.Expr, missing []expect.Value) ([]expec
 	return applicable, nil
 }
 
-// isMeantFor reports whether v seems to be a value of a column that cannot be searched for it, as {} is of an
-// array and $0.00 of money. A marker such as n/a is in lists that serve columns of every type.
+// isMeantFor reports whether v looks like a value of a column that cannot be searched for it, such as {} for an
+// array or $0.00 for money. A marker such as n/a does not, because it appears in lists for columns of every type.
 func isMeantFor(column dialect.Kind, v expect.Value) bool {
 	text := v.String()
 	hasDigit := strings.ContainsFunc(text, unicode.IsDigit)
@@ -271,7 +275,9 @@ func compare(l *lowering) (rowTest, error) {
 	case !expr.HasOrder(y.Type):
 		return rowTest{}, l.wrongType(other, "values that have an order")
 	}
-	return rowTest{expr.And(expr.IsNotNull(column), expr.IsNotNull(other)), expr.And(expr.Compare(x, op, y), notNaN(x), notNaN(y))}, nil
+	judged := expr.And(expr.IsNotNull(column), expr.IsNotNull(other))
+	passes := expr.And(expr.Compare(x, op, y), notNaN(x), notNaN(y))
+	return rowTest{judged, passes}, nil
 }
 
 func satisfies(l *lowering) (rowTest, error) {

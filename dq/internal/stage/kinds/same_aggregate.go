@@ -13,7 +13,7 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// aggregateOf gives how each side of a same_aggregate is measured, or nil for a kind that it does not take.
+// aggregateOf returns the function that lowers each side of a same_aggregate, or nil for an unsupported kind.
 func aggregateOf(kind rules.Kind) func(*lowering) (*Lowered, error) {
 	return map[rules.Kind]func(*lowering) (*Lowered, error){
 		rules.KindRowCount: rowCount, rules.KindCount: count, rules.KindDistinctCount: distinctCount,
@@ -28,7 +28,8 @@ func sameAggregate(l *lowering) (*Lowered, error) {
 		return nil, err
 	}
 	other := *l
-	if other.side, err = l.other(l.GroupBy); err != nil {
+	other.side, err = l.other(l.GroupBy)
+	if err != nil {
 		return nil, err
 	}
 	there, err := aggregateOf(l.Aggregate)(&other)

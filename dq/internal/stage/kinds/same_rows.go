@@ -20,13 +20,15 @@ import (
 func checkSameRows(s rules.Spec) error {
 	switch all := slices.Contains(s.Columns, allColumns); {
 	case all && len(s.Columns) > 1:
-		return cause.Mistakef("columns", `"*" is every column that both tables have, so it must stand alone`)
+		return cause.Mistakef("columns", `"*" is every column that both tables have, so it must be the only column`)
 	case all && len(s.To.Columns) > 0 && !slices.Equal(s.To.Columns, s.Columns):
-		return cause.Mistakef("to.columns", `"*" pairs columns by their names, so it takes no to.columns; list the columns`)
+		return cause.Mistakef("to.columns",
+			`"*" pairs columns by their names, so it takes no to.columns; list the columns`)
 	case len(s.To.Key) > 0 && len(s.To.Key) != len(s.Key):
 		return mismatch("key", len(s.Key), "to.key", len(s.To.Key))
 	case len(s.Key) == 0 && len(s.Tolerances) > 0:
-		return cause.Mistakef("tolerance", "with no key the whole row is the key, and a key has no tolerance; give a key")
+		return cause.Mistakef("tolerance",
+			"with no key the whole row is the key, and a key has no tolerance; give a key")
 	}
 	errs := []error{checkTarget(s), checkTolerance("the tolerance", s.Tolerance)}
 	for _, name := range slices.Sorted(maps.Keys(s.Tolerances)) {
@@ -104,28 +106,33 @@ func sameRows(l *lowering) (*Lowered, error) {
 	if err != nil {
 		return nil, err
 	}
-	names, compared := l.Columns, paired(l.columns, other.columns)
+	names := l.Columns
+	compared := paired(l.columns, other.columns)
 	if len(compared) == 0 && (len(names) > 0 || len(key) == 0) {
 		if err := cmp.Or(l.scope.Table.NeedAllColumns(), other.scope.Table.NeedAllColumns()); err != nil {
 			return nil, err
 		}
 		var unshared []string
-		if names, unshared = l.sharedColumns(other, key); len(unshared) > 0 {
+		names, unshared = l.sharedColumns(other, key)
+		if len(unshared) > 0 {
 			l.note(reason.ColumnsUnpaired, cause.Details{"columns": strings.Join(unshared, ", ")})
 		}
-		if compared, err = l.pairedByName(other, names, nil); err != nil {
+		compared, err = l.pairedByName(other, names, nil)
+		if err != nil {
 			return nil, err
 		}
 	}
 	if len(key) > 0 && len(compared) == 0 {
 		l.note(reason.OnlyKeys, nil)
 	}
-	if len(key) == 0 {
-		if key, compared, names = compared, nil, nil; len(key) == 0 {
+	if len(key) == 0 { // The whole row is the key.
+		if len(compared) == 0 {
 			return nil, errors.New("the tables have no column of the same name; pair them with columns and to.columns")
 		}
+		key = compared
+		compared, names = nil, nil
 	}
-	if err := l.tolerate(compared, key); err != nil {
+	if err := l.setTolerances(compared, key); err != nil {
 		return nil, err
 	}
 	if !l.Tolerance.IsNull() && !slices.ContainsFunc(compared, measure.Pair.TakesTolerance) {
@@ -137,14 +144,14 @@ func sameRows(l *lowering) (*Lowered, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A comparison lists only the rows that differ, and those do not fail a rule that caps its passes.
+	// A comparison lists only the rows that differ. If CapsPasses is true, those are not the failing rows.
 	return &Lowered{Job: job, ShowsRows: !l.CapsPasses(), metrics: func(numbers []measure.Group) (Measurement, error) {
 		return sameRowsMetrics(numbers[0].Values, names)
 	}}, nil
 }
 
-// tolerate gives each compared column its tolerance.
-func (l *lowering) tolerate(compared, key []measure.Pair) error {
+// setTolerances sets the tolerance of each compared column.
+func (l *lowering) setTolerances(compared, key []measure.Pair) error {
 	for i := range compared {
 		compared[i].Tolerance, _ = literal(l.Tolerance)
 	}
@@ -173,9 +180,11 @@ func sameRowsMetrics(values []expect.Value, columns []string) (m Measurement, er
 	if err != nil {
 		return m, err
 	}
-	passed, failed := n[measure.Passed], n[measure.OnlyHere]+n[measure.OnlyThere]+n[measure.Changed]
+	onlyHere, onlyThere, changed := n[measure.OnlyHere], n[measure.OnlyThere], n[measure.Changed]
+	passed := n[measure.Passed]
+	failed := onlyHere + onlyThere + changed
 	m.Metrics = Metrics{
-		"only_here": number(n[measure.OnlyHere]), "only_there": number(n[measure.OnlyThere]), "changed": number(n[measure.Changed]),
+		"only_here": number(onlyHere), "only_there": number(onlyThere), "changed": number(changed),
 		"failed": number(failed), "passed": number(passed), "fail_rate": share(failed, failed+passed),
 	}
 	for i, name := range columns {

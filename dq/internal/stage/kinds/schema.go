@@ -16,12 +16,12 @@ import (
 
 func schema(l *lowering) (*Lowered, error) {
 	if l.scope.Table.AnyColumn != nil {
-		return nil, errors.New("maps have no schema until they are read; give dq.Slice at least one of them")
+		return nil, errors.New("maps have no schema until they are read; use dq.Slice with at least one map")
 	}
 	if err := l.scope.Table.NeedAllColumns(); l.Exact && err != nil {
 		return nil, err
 	}
-	var faults []expect.Cause
+	var mismatches []expect.Cause
 	listed := map[*expr.Expr]bool{}
 	for _, name := range slices.Sorted(maps.Keys(l.Types)) {
 		column, err := l.scope.Table.Column(name)
@@ -30,23 +30,23 @@ func schema(l *lowering) (*Lowered, error) {
 		case err != nil && cause.Of(err).Reason != reason.MissingColumn:
 			return nil, err
 		case err != nil:
-			faults = append(faults, cause.Of(err))
+			mismatches = append(mismatches, cause.Of(err))
 		case !hasType(column.Type, l.Types[name]):
 			details := expr.About(column)
 			details["expected"] = l.Types[name]
 			if column.Type.Kind == dialect.Dynamic {
 				delete(details, "type")
 			}
-			faults = append(faults, cause.New(reason.WrongType, details))
+			mismatches = append(mismatches, cause.New(reason.WrongType, details))
 		}
 	}
 	for _, column := range l.scope.Table.Columns {
 		if l.Exact && !listed[column] {
-			faults = append(faults, cause.New(reason.ExtraColumn, cause.Details{"column": column.Text}))
+			mismatches = append(mismatches, cause.New(reason.ExtraColumn, cause.Details{"column": column.Text}))
 		}
 	}
 	return &Lowered{metrics: func([]measure.Group) (Measurement, error) {
-		return Measurement{Metrics: Metrics{"failed": number(int64(len(faults)))}, Notes: faults}, nil
+		return Measurement{Metrics: Metrics{"failed": number(int64(len(mismatches)))}, Notes: mismatches}, nil
 	}}, nil
 }
 

@@ -50,8 +50,11 @@ func family(shared Kind, kinds ...*Kind) []*Kind {
 }
 
 func rowKinds() []*Kind {
-	shape, part, values := []string{"pattern", "format"}, []string{"keyword", "pattern"}, []string{"values"}
-	kinds := family(Kind{Family: Row, Builder: "RowRule", Metrics: rowMetrics, Columns: Each, Dimension: rules.Validity},
+	shape := []string{"pattern", "format"}
+	part := []string{"keyword", "pattern"}
+	values := []string{"values"}
+	shared := Kind{Family: Row, Builder: "RowRule", Metrics: rowMetrics, Columns: Each, Dimension: rules.Validity}
+	kinds := family(shared,
 		&Kind{
 			Name: rules.KindNotNull, Summary: "Fails the rows where the column is NULL.", Dimension: rules.Completeness,
 			phrase: "{columns} is not NULL", lower: eachRow(notNull),
@@ -65,18 +68,27 @@ func rowKinds() []*Kind {
 			phrase: "{columns} is not empty", lower: onText(notEmpty),
 		},
 		&Kind{
-			Name: rules.KindComplete, Summary: "Fails the rows where any of the columns is missing: NULL or empty, or one of the listed values.",
-			Columns: Together, Args: []string{"missing"}, Dimension: rules.Completeness,
-			phrase: "none of {columns} is missing", lower: eachRow(complete),
+			Name: rules.KindComplete, Columns: Together, Args: []string{"missing"}, Dimension: rules.Completeness,
+			Summary: "Fails the rows where any of the columns is missing: NULL or empty, or one of the listed values.",
+			phrase:  "none of {columns} is missing", lower: eachRow(complete),
 		},
 		&Kind{
-			Name: rules.KindBetween, Summary: "Passes a number, date, time or duration in a range, ends included unless excluded.",
-			Args:   []string{"min", "max", "min_exclusive", "max_exclusive"},
-			phrase: "{columns} is {range}", check: checkRange, lower: eachRow(between),
+			Name: rules.KindBetween, Args: []string{"min", "max", "min_exclusive", "max_exclusive"},
+			Summary: "Passes a number, date, time or duration in a range. The ends are included by default.",
+			phrase:  "{columns} is {range}", check: checkRange, lower: eachRow(between),
 		},
-		&Kind{Name: rules.KindPositive, Summary: "Passes numbers above 0.", phrase: "{columns} is positive", lower: eachRow(sign(">"))},
-		&Kind{Name: rules.KindNegative, Summary: "Passes numbers below 0.", phrase: "{columns} is negative", lower: eachRow(sign("<"))},
-		&Kind{Name: rules.KindZero, Summary: "Passes the number 0.", phrase: "{columns} is zero", lower: eachRow(sign("="))},
+		&Kind{
+			Name: rules.KindPositive, Summary: "Passes numbers above 0.",
+			phrase: "{columns} is positive", lower: eachRow(sign(">")),
+		},
+		&Kind{
+			Name: rules.KindNegative, Summary: "Passes numbers below 0.",
+			phrase: "{columns} is negative", lower: eachRow(sign("<")),
+		},
+		&Kind{
+			Name: rules.KindZero, Summary: "Passes the number 0.",
+			phrase: "{columns} is zero", lower: eachRow(sign("=")),
+		},
 		&Kind{
 			Name: rules.KindIn, Summary: "Passes the listed values.", Required: values,
 			phrase: "{columns} is one of {values}", lower: eachRow(in),
@@ -94,27 +106,32 @@ func rowKinds() []*Kind {
 			phrase: "{columns} does not match {shape}", check: checkShape, lower: onTextOrDigits(negated(matches)),
 		},
 		&Kind{
-			Name: rules.KindContains, Summary: "Passes text that holds a keyword, or a match of a pattern.", Args: part,
-			phrase: "{columns} contains {shape}", check: checkPart, lower: onTextOrDigits(contains),
+			Name: rules.KindContains, Args: part,
+			Summary: "Passes text that contains a keyword, or a match of a pattern.",
+			phrase:  "{columns} contains {shape}", check: checkPart, lower: onTextOrDigits(contains),
 		},
 		&Kind{
-			Name: rules.KindNotContains, Summary: "Fails text that holds a keyword, or a match of a pattern.", Args: part,
-			phrase: "{columns} does not contain {shape}", check: checkPart, lower: onTextOrDigits(negated(contains)),
+			Name: rules.KindNotContains, Args: part,
+			Summary: "Fails text that contains a keyword, or a match of a pattern.",
+			phrase:  "{columns} does not contain {shape}", check: checkPart, lower: onTextOrDigits(negated(contains)),
 		},
 		&Kind{
-			Name: rules.KindLength, Summary: "Passes text whose length in characters is in a range.", Args: []string{"min", "max"},
-			phrase: "the length of {columns} is {range}", check: checkLength, lower: onTextOrDigits(length),
+			Name: rules.KindLength, Args: []string{"min", "max"},
+			Summary: "Passes text whose length in characters is in a range.",
+			phrase:  "the length of {columns} is {range}", check: checkLength, lower: onTextOrDigits(length),
 		},
 		&Kind{
 			Name: rules.KindNoWhitespace, Summary: "Fails text with any Unicode white space.",
 			phrase: "{columns} has no white space", lower: onText(noWhitespace),
 		},
 		&Kind{
-			Name: rules.KindDateFormat, Summary: "Passes text that is a real date in one of the layouts.", Args: []string{"layouts"},
-			phrase: "{columns} is a real date", check: checkLayouts, lower: onText(dateFormat, dialect.Integer, dialect.Instant),
+			Name: rules.KindDateFormat, Args: []string{"layouts"},
+			Summary: "Passes text that is a real date in one of the layouts.",
+			phrase:  "{columns} is a real date", check: checkLayouts,
+			lower: onText(dateFormat, dialect.Integer, dialect.Instant),
 		},
 		&Kind{
-			Name: rules.KindCompare, Summary: "Passes the rows where the column stands in a relation to another.",
+			Name: rules.KindCompare, Summary: "Passes the rows where a comparison with another column is true.",
 			Required: []string{"op", "other"}, Dimension: rules.Consistency,
 			phrase: "{columns} {op} {other}", check: checkOperator, lower: eachRow(compare),
 		},
@@ -137,7 +154,8 @@ func rowKinds() []*Kind {
 
 func uniquenessKinds() []*Kind {
 	shared := Kind{
-		Family: Uniqueness, Builder: "UniqueRule", Metrics: uniqueMetrics, Columns: Together, Dimension: rules.Uniqueness,
+		Family: Uniqueness, Builder: "UniqueRule", Metrics: uniqueMetrics,
+		Columns: Together, Dimension: rules.Uniqueness,
 	}
 	return family(shared,
 		&Kind{
@@ -162,8 +180,9 @@ func valueKinds() []*Kind {
 			Sampled: true, phrase: "the number of values in {columns}", Metrics: valueIn(Count), lower: count,
 		},
 		&Kind{
-			Name: rules.KindDistinctCount, Summary: "The number of different values that are not NULL.", Dimension: rules.Uniqueness,
-			phrase: "the number of different values in {columns}", Metrics: valueIn(Count), lower: distinctCount,
+			Name: rules.KindDistinctCount, Dimension: rules.Uniqueness,
+			Summary: "The number of different values that are not NULL.",
+			phrase:  "the number of different values in {columns}", Metrics: valueIn(Count), lower: distinctCount,
 		},
 		&Kind{
 			Name: rules.KindSum, Summary: "The sum, exact for integers and decimals.",
@@ -174,8 +193,8 @@ func valueKinds() []*Kind {
 			Sampled: true, phrase: "the mean of {columns}", Metrics: valueIn(Number), lower: mean(valuesSlot),
 		},
 		&Kind{
-			Name: rules.KindAvgAllRows, Summary: "The sum over the number of rows.",
-			Sampled: true, phrase: "the mean of {columns} over all rows", Metrics: valueIn(Number), lower: mean(rowsSlot),
+			Name: rules.KindAvgAllRows, Summary: "The sum divided by the number of rows.", Sampled: true,
+			phrase: "the mean of {columns} over all rows", Metrics: valueIn(Number), lower: mean(rowsSlot),
 		},
 		&Kind{
 			Name: rules.KindMin, Summary: "The least number, date, time or duration.",
@@ -194,8 +213,9 @@ func valueKinds() []*Kind {
 			Sampled: true, phrase: "the median of {columns}", Metrics: statistic(), lower: percentile,
 		},
 		&Kind{
-			Name: rules.KindPercentile, Summary: "An exact percentile, linearly interpolated, with p from 0 to 1.", Required: []string{"p"},
-			Sampled: true, phrase: "the {p} percentile of {columns}", Metrics: statistic(), check: checkPercentile, lower: percentile,
+			Name: rules.KindPercentile, Required: []string{"p"}, Sampled: true,
+			Summary: "An exact percentile, linearly interpolated, with p from 0 to 1.",
+			phrase:  "the {p} percentile of {columns}", Metrics: statistic(), check: checkPercentile, lower: percentile,
 		},
 		&Kind{
 			Name: rules.KindMinLength, Summary: "The length of the shortest text.", Dimension: rules.Validity,
@@ -206,8 +226,9 @@ func valueKinds() []*Kind {
 			phrase: "the greatest length of {columns}", Metrics: valueIn(Count), lower: extremeLength(dialect.OpMax),
 		},
 		&Kind{
-			Name: rules.KindFreshness, Summary: "The clock minus the column's latest time.", Args: []string{"as_of"}, Dimension: rules.Timeliness,
-			phrase: "the age of the latest {columns}", Metrics: valueIn(Duration), check: checkAsOf, lower: freshness,
+			Name: rules.KindFreshness, Args: []string{"as_of"}, Dimension: rules.Timeliness,
+			Summary: "The clock minus the column's latest time.",
+			phrase:  "the age of the latest {columns}", Metrics: valueIn(Duration), check: checkAsOf, lower: freshness,
 		},
 	)
 }
@@ -219,27 +240,33 @@ func otherKinds() []*Kind {
 	)
 	return []*Kind{
 		{
-			Name: rules.KindSchema, Family: Schema, Builder: "SchemaRule", Summary: "Counts the columns that are missing, of another type or, if exact, extra.",
+			Name: rules.KindSchema, Family: Schema, Builder: "SchemaRule",
+			Summary: "Counts the columns that are missing, of another type or, if exact, extra.",
 			Columns: NoColumns, Args: []string{"types", "exact"}, Required: []string{"types"},
 			Metrics: counters("failed"), Dimension: rules.Consistency,
 			phrase: "the table has the expected columns", check: checkSchema, lower: schema,
 		},
 		{
-			Name: rules.KindSQLRows, Family: Custom, Builder: "SQLRowsRule", Summary: "Counts the offending rows that a query returns.",
+			Name: rules.KindSQLRows, Family: Custom, Builder: "SQLRowsRule", Dimension: rules.Accuracy,
+			Summary: "Counts the failing rows that a query returns.",
 			Columns: Each, OptionalColumns: true, Args: []string{"sql", "failed_rows_sql"}, Required: []string{"sql"},
-			Metrics: []Metric{failedMetric, passedMetric, rowsMetric, passRateMetric, failRateMetric}, Dimension: rules.Accuracy,
-			phrase: "a query finds no offending rows", lower: sqlRows,
+			Metrics: []Metric{failedMetric, passedMetric, rowsMetric, passRateMetric, failRateMetric},
+			phrase:  "a query finds no offending rows", lower: sqlRows,
 		},
 		{
-			Name: rules.KindSQLValue, Family: Custom, Builder: "SQLValueRule", Summary: "Judges the one row that a query returns; each column is a metric.",
-			Columns: Each, OptionalColumns: true, Args: []string{"sql", "failed_rows_sql", "inverse", "first_row"}, Required: []string{"sql"},
+			Name: rules.KindSQLValue, Family: Custom, Builder: "SQLValueRule",
+			Summary: "Judges the one row that a query returns; each column is a metric.",
+			Columns: Each, OptionalColumns: true,
+			Args: []string{"sql", "failed_rows_sql", "inverse", "first_row"}, Required: []string{"sql"},
 			Metrics:    []Metric{{Name: "value"}, {Name: "rows", Secondary: true}, {Name: "rate", Unit: Rate}},
 			OwnMetrics: true, Dimension: rules.Accuracy,
 			phrase: "the result of a query", lower: sqlValue,
 		},
 		{
-			Name: rules.KindSameAggregate, Family: Cross, Builder: "SameAggregateRule", Summary: "Compares an aggregate with the same of another table.",
-			Columns: Each, OptionalColumns: true, Args: []string{"aggregate", "to"}, Required: []string{"aggregate", "to"},
+			Name: rules.KindSameAggregate, Family: Cross, Builder: "SameAggregateRule",
+			Summary: "Compares an aggregate with the same aggregate of another table.",
+			Columns: Each, OptionalColumns: true,
+			Args: []string{"aggregate", "to"}, Required: []string{"aggregate", "to"},
 			Metrics: []Metric{
 				{Name: "difference", Context: bothValues},
 				{Name: "value", Secondary: true},
@@ -250,10 +277,13 @@ func otherKinds() []*Kind {
 			phrase:    "{aggregate} agrees with {to}", check: checkAggregate, lower: sameAggregate,
 		},
 		{
-			Name: rules.KindSameRows, Family: Cross, Builder: "SameRowsRule", Summary: "Compares the rows with those of another table, paired by key.",
-			Columns: Together, OptionalColumns: true, Args: []string{"to", "key", "tolerance", "tolerances"}, Required: []string{"to"},
+			Name: rules.KindSameRows, Family: Cross, Builder: "SameRowsRule",
+			Summary: "Compares the rows with those of another table, paired by key.",
+			Columns: Together, OptionalColumns: true,
+			Args: []string{"to", "key", "tolerance", "tolerances"}, Required: []string{"to"},
 			Metrics: slices.Concat(
-				[]Metric{{Name: "failed", Unit: Count, Context: differences}, {Name: "passed", Unit: Count, Secondary: true}},
+				[]Metric{{Name: "failed", Unit: Count, Context: differences}},
+				[]Metric{{Name: "passed", Unit: Count, Secondary: true}},
 				counters("only_here", "only_there", "changed"),
 				[]Metric{{Name: "fail_rate", Unit: Rate, Context: differences}},
 			),

@@ -24,16 +24,17 @@ func NewPatterns(timeout time.Duration) *Patterns {
 	return &Patterns{timeout, map[patternKey]*pattern.Pattern{}}
 }
 
-func (ps *Patterns) compile(source string, whole bool) (p *pattern.Pattern, err error) {
+func (ps *Patterns) compile(source string, whole bool) (*pattern.Pattern, error) {
 	key := patternKey{source, whole}
-	if p = ps.compiled[key]; p == nil {
-		p, err = pattern.Compile(source, whole, ps.timeout)
-		ps.compiled[key] = p
+	if p := ps.compiled[key]; p != nil {
+		return p, nil
 	}
+	p, err := pattern.Compile(source, whole, ps.timeout)
+	ps.compiled[key] = p
 	return p, err
 }
 
-// text gives the rule's column as the operations on text take it. An integer is its digits.
+// text returns the rule's column as the input for text operations. An integer is read as its digits.
 func (l *lowering) text() (*expr.Expr, error) {
 	column := l.readText()
 	if kind := column.Type.Kind; kind != dialect.Text && kind != dialect.Integer {
@@ -42,7 +43,7 @@ func (l *lowering) text() (*expr.Expr, error) {
 	return expr.Text(column), nil
 }
 
-// onlyText refuses a column on which the rule could never fail.
+// onlyText returns the rule's column, or an error if it is not text, because the rule could then never fail.
 func (l *lowering) onlyText() (*expr.Expr, error) {
 	column := l.readText()
 	if column.Type.Kind != dialect.Text {
@@ -104,13 +105,13 @@ func matches(l *lowering) (rowTest, error) {
 	format, _ := pattern.FindFormat(string(l.Format))
 	t, err := l.match(format.Pattern, true)
 	if err == nil && format.CheckWeights != nil { // only text of the right shape has digits to add up
-		checksOut := expr.If(t.passes, checksum(t.passes.Args[0], format.CheckWeights), expr.Int(0))
-		t.passes = expr.Compare(checksOut, "=", expr.Int(1))
+		remainder := expr.If(t.passes, checksum(t.passes.Args[0], format.CheckWeights), expr.Int(0))
+		t.passes = expr.Compare(remainder, "=", expr.Int(1))
 	}
 	return t, err
 }
 
-// checksum is the weighted sum of a text's digits modulo 11, a last character beyond 9 being 10.
+// checksum is the weighted sum of a text's digits modulo 11. A last character above '9' counts as 10.
 func checksum(text *expr.Expr, weights []int) *expr.Expr {
 	terms := make([]*expr.Expr, len(weights))
 	for i, weight := range weights {

@@ -13,7 +13,8 @@ import (
 // frequencies counts the keys that the columns make, among the valid rows.
 func (s *side) frequencies(valid *expr.Expr) measure.Request {
 	r := s.request(measure.Frequencies)
-	r.Keys, r.Valid = lists.Map(s.columns, expr.Exact), valid
+	r.Keys = lists.Map(s.columns, expr.Exact)
+	r.Valid = valid
 	return r
 }
 
@@ -32,11 +33,12 @@ func (l *lowering) repeats(valid *expr.Expr, nulls rules.Nulls) *Lowered {
 		if err != nil {
 			return Measurement{}, err
 		}
-		rows, distinct, once, surplus := n[0], n[2], n[3], n[1]-n[2]
+		rows, judged, distinct, once := n[0], n[1], n[2], n[3]
+		surplus := judged - distinct
 		if nulls == rules.NullsFail {
 			surplus = rows - distinct
 		}
-		m := tally(rows, n[1], once, nulls)
+		m := tally(rows, judged, once, nulls)
 		maps.Copy(m.Metrics, Metrics{
 			"distinct": number(distinct), "distinct_rate": share(distinct, rows),
 			"duplicated": number(distinct - once), "duplicated_rate": share(distinct-once, rows),
@@ -45,7 +47,7 @@ func (l *lowering) repeats(valid *expr.Expr, nulls rules.Nulls) *Lowered {
 		})
 		return m, nil
 	})
-	if l.CapsPasses() { // The repeated rows are then not the offenders.
+	if l.CapsPasses() { // The repeated rows are then not the failing rows.
 		return lowered
 	}
 	lowered.Failing = &measure.RowQuery{

@@ -15,7 +15,7 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// Where an aggregate's request keeps its numbers.
+// The positions of the numbers in the answer to an aggregate's request.
 const (
 	rowsSlot = iota
 	valuesSlot
@@ -48,7 +48,7 @@ func distinctCount(l *lowering) (*Lowered, error) {
 	return valued(l.frequencies(expr.IsNotNull(l.columns[0])), slot(distinctSlot)), nil
 }
 
-// number gives the rule's column as a number. A boolean is 0 or 1, as on the engines that have none.
+// number returns the rule's column as a number. A boolean is 0 or 1, as on engines without a boolean type.
 func (l *lowering) number() (*expr.Expr, error) {
 	column := l.read(dialect.Decimal)
 	if kind := column.Type.Kind; !kind.IsNumber() && kind != dialect.Boolean {
@@ -57,7 +57,7 @@ func (l *lowering) number() (*expr.Expr, error) {
 	return expr.Convert(dialect.Integer, expr.Exact(column)), nil
 }
 
-// aggregate counts the NaNs beside the aggregate itself, since engines disagree on what one does to it.
+// aggregate also counts the NaNs, because engines disagree on how a NaN affects an aggregate.
 func (l *lowering) aggregate(op dialect.Op, x *expr.Expr) []*expr.Expr {
 	return []*expr.Expr{expr.Count(l.columns[0]), expr.CountIf(expr.IsNaN(x)), expr.Aggregate(op, x)}
 }
@@ -93,7 +93,9 @@ func sum(l *lowering) (*Lowered, error) {
 
 func mean(over int) func(*lowering) (*Lowered, error) {
 	return func(l *lowering) (*Lowered, error) {
-		return l.summed(func(sum expect.Value, numbers []expect.Value) expect.Value { return quotient(sum, numbers[over]) })
+		return l.summed(func(sum expect.Value, numbers []expect.Value) expect.Value {
+			return quotient(sum, numbers[over])
+		})
 	}
 }
 
@@ -118,8 +120,8 @@ func extremeLength(op dialect.Op) func(*lowering) (*Lowered, error) {
 			return nil, err
 		}
 		if fits := l.holds(dialect.Text, dialect.Integer); fits != nil {
-			misfits := expr.CountIf(expr.And(expr.IsNotNull(l.columns[0]), expr.Not(fits)))
-			request := l.totals(expr.Count(l.columns[0]), misfits, expr.Aggregate(op, expr.Length(text)))
+			wrongType := expr.CountIf(expr.And(expr.IsNotNull(l.columns[0]), expr.Not(fits)))
+			request := l.totals(expr.Count(l.columns[0]), wrongType, expr.Aggregate(op, expr.Length(text)))
 			return valued(request, numberResult), nil
 		}
 		return valued(l.totals(expr.Aggregate(op, expr.Length(text))), slot(1)), nil
@@ -133,7 +135,8 @@ func percentile(l *lowering) (*Lowered, error) {
 	}
 	p := cmp.Or(l.P, expect.ValueOf(0.5)).Rat()
 	r := l.request(measure.Ranks)
-	r.Keys, r.Percentile = []*expr.Expr{x}, measure.Fraction{Numerator: int(p.Num().Int64()), Denominator: int(p.Denom().Int64())}
+	r.Keys = []*expr.Expr{x}
+	r.Percentile = measure.Fraction{Numerator: int(p.Num().Int64()), Denominator: int(p.Denom().Int64())}
 	return valued(r, func(numbers []expect.Value) (expect.Value, error) {
 		below, above := result(numbers), numbers[resultSlot+1]
 		if below.Rat() == nil || below == above {
@@ -156,10 +159,12 @@ func freshness(l *lowering) (*Lowered, error) {
 	if l.AsOf == rules.AsOfEnd {
 		clock = l.Suite.End()
 	}
-	return single(l.totals(l.aggregate(dialect.OpMax, expr.Exact(column))...), func(numbers []expect.Value) (m Measurement, err error) {
+	request := l.totals(l.aggregate(dialect.OpMax, expr.Exact(column))...)
+	return single(request, func(numbers []expect.Value) (m Measurement, err error) {
 		age, err := l.timeResult(numbers)
 		if latest, ok := age.Time(l.Suite.Zone()); ok {
-			if age = elapsed(latest, clock); latest.After(clock) {
+			age = elapsed(latest, clock)
+			if latest.After(clock) {
 				details := cause.Details{"latest": latest.Truncate(time.Second)}
 				m.Notes = []expect.Cause{cause.New(reason.FutureTime, details)}
 			}
@@ -169,9 +174,9 @@ func freshness(l *lowering) (*Lowered, error) {
 	}), nil
 }
 
-// elapsed is the duration between two times, even if they are further apart than a time.Duration reaches.
+// elapsed returns the duration between two times, even if it is too long for a time.Duration.
 func elapsed(from, to time.Time) expect.Value {
 	seconds := big.NewRat(int64(to.Nanosecond()-from.Nanosecond()), int64(time.Second))
-	v, _ := expect.TypeDuration.Parse(exact.Decimal(seconds.Add(seconds, big.NewRat(to.Unix()-from.Unix(), 1))).String())
-	return v
+	seconds.Add(seconds, big.NewRat(to.Unix()-from.Unix(), 1))
+	return asDuration(expect.ValueOf(exact.Decimal(seconds)))
 }

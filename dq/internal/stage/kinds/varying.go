@@ -9,13 +9,13 @@ import (
 	"github.com/assay/assay/internal/lists"
 )
 
-// varies reports whether the rule's column holds Go values whose type shows only row by row.
+// varies reports whether the rule's column contains Go values whose type may differ from row to row.
 func (s *side) varies() bool {
 	column := s.columns[0]
 	return s.scope.Table.InMemory && (column.Type.Kind == dialect.Dynamic || (column.Varies && !column.Valuer))
 }
 
-// holds tests whether a column of a varying type has a value of one of the kinds. For any other it is nil.
+// holds tests whether a column of a varying type has a value of one of the kinds. For other columns it returns nil.
 func (s *side) holds(kinds ...dialect.Kind) *expr.Expr {
 	if !s.varies() {
 		return nil
@@ -23,7 +23,7 @@ func (s *side) holds(kinds ...dialect.Kind) *expr.Expr {
 	return expr.Or(lists.Map(kinds, func(kind dialect.Kind) *expr.Expr { return expr.Holds(s.columns[0], kind) })...)
 }
 
-// readText is read for the rules on the characters of text.
+// readText is like read, for the rules that test the characters of text.
 func (s *side) readText() *expr.Expr {
 	column := s.columns[0]
 	if (column.Valuer || column.Varies) && column.Type.Kind != dialect.Text {
@@ -32,31 +32,31 @@ func (s *side) readText() *expr.Expr {
 	return s.read(dialect.Text)
 }
 
-// listsSeveralSorts reports whether the values of a column of a varying type are looked for in a list
-// that has some text, which may stand for values of any sort.
-func (l *lowering) listsSeveralSorts() bool {
+// hasMixedList reports whether the column's type varies and the rule's list contains text.
+// Text in the list may represent a value of any kind.
+func (l *lowering) hasMixedList() bool {
 	isText := func(v expect.Value) bool { return v.Type() == expect.TypeText }
 	return l.varies() && l.columns[0].Type.Kind == dialect.Dynamic && slices.ContainsFunc(l.Values, isText)
 }
 
-// listedAmongSorts looks for each value among the listed ones of its own sort. fits tests whether there are any.
-func (l *lowering) listedAmongSorts() (listed, fits *expr.Expr) {
+// listedByKind looks for each value among the listed values of its own kind. fits tests whether there are any.
+func (l *lowering) listedByKind() (listed, fits *expr.Expr) {
 	values, _ := withoutNull(l.Values)
-	var found, sorts []*expr.Expr
+	var found, hasKind []*expr.Expr
 	for _, kind := range []dialect.Kind{dialect.Text, dialect.Decimal, dialect.Boolean, dialect.Instant} {
 		column := l.read(kind)
-		ofSort := slices.DeleteFunc(slices.Clone(values), func(v expect.Value) bool { return !isOfSort(v, kind) })
-		test, err := expr.In(column, ofSort, l.Suite.Zone())
-		if len(ofSort) > 0 && err == nil {
-			sorts = append(sorts, l.holds(kind))
+		ofKind := slices.DeleteFunc(slices.Clone(values), func(v expect.Value) bool { return !isOfKind(v, kind) })
+		test, err := expr.In(column, ofKind, l.Suite.Zone())
+		if len(ofKind) > 0 && err == nil {
+			hasKind = append(hasKind, l.holds(kind))
 			found = append(found, expr.And(l.holds(kind), test))
 		}
 	}
-	return expr.Or(found...), expr.Or(sorts...)
+	return expr.Or(found...), expr.Or(hasKind...)
 }
 
-// isOfSort reports whether a listed value, quoted or not, can stand for a value of a kind.
-func isOfSort(v expect.Value, kind dialect.Kind) bool {
+// isOfKind reports whether a listed value, quoted or not, can represent a value of a kind.
+func isOfKind(v expect.Value, kind dialect.Kind) bool {
 	if kind == dialect.Text {
 		return true
 	}

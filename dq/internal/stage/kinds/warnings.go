@@ -20,7 +20,7 @@ type Warning struct {
 	Message string
 }
 
-// Warnings gives the advice for a rule that Check accepts. It takes the rule as it was written, before Bind.
+// Warnings returns the advice for a rule that Check accepts. It takes the rule as it was written, before Bind.
 func Warnings(s rules.Spec) []Warning {
 	k, err := Find(s.Kind)
 	if err != nil {
@@ -39,7 +39,7 @@ func Warnings(s rules.Spec) []Warning {
 	return warnings
 }
 
-// TextWarnings gives the advice for the time variables in a setting of a rule or a suite.
+// TextWarnings returns the advice for the time variables in a setting of a rule or a suite.
 func TextWarnings(field, text string) []Warning { return warningsOf(field, params.Warnings(text)...) }
 
 func warningsOf(field string, messages ...string) []Warning {
@@ -90,9 +90,9 @@ func (k *Kind) uselessWarnIf(s rules.Spec) []string {
 	}
 	expected, warnIf := expect.Metric(k.Main(), s.Expect), expect.Metric(k.Main(), s.WarnIf)
 	switch {
-	case k.neverHolds(warnIf):
+	case k.isNeverTrue(warnIf):
 		return []string{fmt.Sprintf("warn_if can never warn, because %s is never true; check its bounds", warnIf)}
-	case k.neverHolds(expect.And(expected, warnIf)):
+	case k.isNeverTrue(expect.And(expected, warnIf)):
 		return []string{fmt.Sprintf("warn_if can never warn: whenever %s, the rule fails its expectation %s; "+
 			"write an expect that allows more or, to warn and never block, write strength: weak", warnIf, expected)}
 	}
@@ -101,7 +101,7 @@ func (k *Kind) uselessWarnIf(s rules.Spec) []string {
 
 var quotedMetric = regexp.MustCompile(`\$\[([^\[\]{]+)\]`)
 
-// unknownMetrics finds each $[name] of a description that will be left as it is.
+// unknownMetrics returns a message for each $[name] in a description that will not be filled in.
 func (k *Kind) unknownMetrics(description string) (messages []string) {
 	for _, match := range quotedMetric.FindAllStringSubmatch(description, -1) {
 		if match[1] == "default" || k.checkTerm(expect.Term{Metric: match[1]}) == nil {

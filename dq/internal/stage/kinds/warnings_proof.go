@@ -10,17 +10,18 @@ import (
 	"github.com/assay/assay/internal/lists"
 )
 
-// Beyond these a condition is taken to be possible, so that advice stays cheap.
+// Above these limits a condition is assumed to be possible, so that the check stays fast.
 const maxProofTerms, maxProofCases = 16, 2000
 
-// neverHolds reports whether no data can meet c. A test can change its outcome only at a bound, so it is
+// isNeverTrue reports whether no data can meet c. A test can change its outcome only at a bound, so it is
 // enough to try each bound and the values around it. With a parameter, a time or a baseline, it reports false.
-func (k *Kind) neverHolds(c expect.Condition) bool {
+func (k *Kind) isNeverTrue(c expect.Condition) bool {
 	terms := c.Terms()
 	if len(terms) > maxProofTerms {
 		return false
 	}
-	bounds, durations := map[string][]*big.Rat{}, map[string]bool{}
+	bounds := map[string][]*big.Rat{}
+	durations := map[string]bool{}
 	for _, t := range terms {
 		metric := strings.ToLower(t.Metric)
 		for _, bound := range t.Bounds {
@@ -54,10 +55,11 @@ func isFalse(c expect.Condition, m Metrics) bool {
 }
 
 func withComplements(rates []*big.Rat) []*big.Rat {
-	return append(rates, lists.Map(rates, func(r *big.Rat) *big.Rat { return new(big.Rat).Sub(big.NewRat(1, 1), r) })...)
+	complement := func(r *big.Rat) *big.Rat { return new(big.Rat).Sub(big.NewRat(1, 1), r) }
+	return append(rates, lists.Map(rates, complement)...)
 }
 
-// valuesToTry gives a value of the metric at each bound, and in each stretch that the bounds mark off.
+// valuesToTry returns a value of the metric at each bound, and in each interval between or beyond the bounds.
 func (k *Kind) valuesToTry(metric string, bounds []*big.Rat, isDuration bool) (values []expect.Value) {
 	zero, one := new(big.Rat), big.NewRat(1, 1)
 	isCount := k.unitOf(metric) == Count

@@ -14,7 +14,7 @@ import (
 const (
 	defaultMaxAggregates = 500
 	defaultMaxBytes      = 256 << 10
-	maxFilters           = 50 // joined by OR in a WHERE; more cost the engine more than they save
+	maxFilters           = 50 // the most filters to join with OR in a WHERE; more would cost more than they save
 )
 
 // Planner plans for one engine.
@@ -24,7 +24,7 @@ type Planner struct {
 	Separate  bool // one statement for each request
 }
 
-// Item is a request, and the places in the caller's list where it or its equal stands.
+// Item is a request, with the indexes in the caller's list of all the requests that are equal to it.
 type Item struct {
 	measure.Request
 	Places []int
@@ -36,7 +36,7 @@ type Item struct {
 // Batch is the items that share a statement.
 type Batch []*Item
 
-// Rules lists the rules that b serves.
+// Rules returns the IDs of the rules that b measures.
 func (b Batch) Rules() []string {
 	var rules []string
 	for _, item := range b {
@@ -54,7 +54,8 @@ func (p Planner) Pack(requests []measure.Request) []Batch {
 		b := open[key]
 		if key == "" || size == nil || b == nil || !b.fits(size, p.Writer.Features) {
 			b = &bin{sizes: map[string]int{}}
-			if bins = append(bins, b); size != nil {
+			bins = append(bins, b)
+			if size != nil {
 				open[key] = b
 			}
 		}
@@ -75,9 +76,11 @@ func (p Planner) distinct(requests []measure.Request) []*Item {
 		item := seen[key]
 		if item == nil || p.Separate {
 			item = &Item{Request: r}
-			items, seen[key] = append(items, item), item
+			items = append(items, item)
+			seen[key] = item
 		}
-		item.Places, item.Rules = append(item.Places, i), append(item.Rules, r.Rule)
+		item.Places = append(item.Places, i)
+		item.Rules = append(item.Rules, r.Rule)
 	}
 	return items
 }
@@ -98,8 +101,8 @@ func (p Planner) shareKey(r measure.Request) string {
 
 func isLookup(e *expr.Expr) bool { return e.Op == expr.OpLookup }
 
-// size gives the bytes of each column that r adds to a statement, by the column's key. It is nil
-// for a request that cannot be written as it is, which therefore shares with none.
+// size returns the length in bytes of each column that r adds to a statement, by the column's key. It
+// returns nil if r cannot be written as SQL directly. Such a request gets its own statement.
 func (p Planner) size(r *Item) map[string]int {
 	if r.Find(p.matchedInGo) != nil { // even if the dialect has a shortcut for it
 		return nil
@@ -134,17 +137,21 @@ func (b *bin) fits(sizes map[string]int, f dialect.Features) bool {
 	columns, bytes := len(b.sizes)+len(b.items[0].Groups), b.bytes
 	for key, size := range sizes {
 		if _, shared := b.sizes[key]; !shared {
-			columns, bytes = columns+1, bytes+size
+			columns++
+			bytes += size
 		}
 	}
-	return columns <= cmp.Or(f.MaxAggregates, defaultMaxAggregates) && bytes <= cmp.Or(f.MaxStatementBytes, defaultMaxBytes)
+	maxColumns := cmp.Or(f.MaxAggregates, defaultMaxAggregates)
+	maxBytes := cmp.Or(f.MaxStatementBytes, defaultMaxBytes)
+	return columns <= maxColumns && bytes <= maxBytes
 }
 
 func (b *bin) add(item *Item, sizes map[string]int) {
 	b.items = append(b.items, item)
 	for key, size := range sizes {
 		if _, shared := b.sizes[key]; !shared {
-			b.sizes[key], b.bytes = size, b.bytes+size
+			b.sizes[key] = size
+			b.bytes += size
 		}
 	}
 }

@@ -53,7 +53,7 @@ func keyed(shape measure.Shape, name string, tenths int) request {
 func filtered(r *request) { r.Filter = expr.SQL("x > 0") }
 func grouped(r *request)  { r.Groups = []*expr.Expr{column("g")} }
 
-// places gives, for each statement, the requests that it answers.
+// places returns the indexes of the requests that each statement answers.
 func places(batches []plan.Batch) [][]int {
 	all := make([][]int, len(batches))
 	for i, batch := range batches {
@@ -81,7 +81,7 @@ func TestWhichRequestsShareAStatement(t *testing.T) {
 		"groups":                        {count("a", grouped), apart},
 		"another pack":                  {count("a", packed), apart},
 		"another shape":                 {keyed(measure.Frequencies, "a", 0), apart},
-		"what the dialect cannot spell": {count("b", unwritable), apart},
+		"what the dialect cannot write": {count("b", unwritable), apart},
 	} {
 		got := planner(dialect.Features{}).Pack(requests{count("a"), c.middle, count("c")})
 		assert.Equal(t, c.want, places(got), name)

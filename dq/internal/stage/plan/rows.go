@@ -9,8 +9,8 @@ import (
 	"github.com/assay/assay/internal/lists"
 )
 
-// WriteRows gives the statement for a row query. If it has a Match, three columns follow the named
-// ones: the text to match, and whether the row is wanted if that matches, and if it does not.
+// WriteRows returns the statement for a row query. If the statement has a Match, three columns follow the
+// named ones: the text to match, whether to keep the row if it matches, and whether to keep it if it does not.
 func (p Planner) WriteRows(q measure.RowQuery) (Statement, error) {
 	if q.SQL != "" {
 		st := Statement{SQL: q.SQL, Purpose: dialect.PurposeCustom}
@@ -42,9 +42,9 @@ func (p Planner) RowsSQL(q measure.RowQuery) (string, error) {
 	case err != nil:
 		return "", err
 	case st.Match != nil:
-		return "", errors.New(MatchNote.String() + ", and no query alone finds the rows")
+		return "", errors.New(MatchNote.String() + ", so SQL alone cannot find the rows")
 	}
-	// The names are given a level higher, where they cannot hide the table's columns from the conditions.
+	// The names are set in an outer SELECT, where they cannot hide the table's columns from the conditions.
 	named := Over(s)
 	for i, c := range s.columns {
 		named.Raw(c.alias, s.types[i])
@@ -102,7 +102,7 @@ func shownAs(column *expr.Expr) *expr.Expr {
 
 func flag(condition *expr.Expr) *expr.Expr { return expr.If(condition, expr.Int(1), expr.Int(0)) }
 
-// repeatedRows counts in a window, which unlike a join takes NULL parts of a key as equal.
+// repeatedRows counts with a window function. Unlike a join, a window treats NULL parts of a key as equal.
 func (p Planner) repeatedRows(q measure.RowQuery, shown []*expr.Expr) *Select {
 	inner := From(p.Writer, q.Scope, q.Filter)
 	columns := inner.AddAll(shown)

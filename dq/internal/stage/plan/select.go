@@ -102,7 +102,7 @@ func (s *Select) Output(exprs ...*expr.Expr) {
 	}
 }
 
-// Rename gives the columns the names that people will see.
+// Rename sets the column names that people will see.
 func (s *Select) Rename(names []string) {
 	for i, name := range names {
 		s.columns[i].alias = s.SQL(expr.Column(name, s.types[i]))
@@ -120,7 +120,7 @@ func (s *Select) GroupBy(exprs ...*expr.Expr) {
 func (s *Select) OrderBy(e *expr.Expr) { s.query = s.query.OrderBy(s.SQL(e)) }
 
 // outputGroups groups by some expressions and outputs them. If an output differs from its expression, it is
-// grouped by too, because MySQL does not see that the one follows from the other.
+// grouped by too, because MySQL does not detect that the output depends only on the expression.
 func (s *Select) outputGroups(exprs ...*expr.Expr) {
 	s.Output(exprs...)
 	for _, e := range exprs {

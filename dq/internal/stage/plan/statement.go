@@ -21,12 +21,12 @@ type Statement struct {
 	Types   []dialect.Type // of each column; nil for a user's query
 	Names   []string       // of the columns of a row query
 	Groups  int            // how many columns are the group's key
-	Slots   [][]int        // for each item, the columns that hold its values
+	Slots   [][]int        // for each item, the columns that contain its values
 	// Match is set when a pattern is matched in Go. The column after the group's key is then the text
 	// to match, and Slots are the columns to use if it matches, followed by those if it does not.
 	Match *pattern.Pattern
 
-	// Counted says that after the columns of Types comes one more: how many rows the whole result has.
+	// Counted reports whether the columns of Types are followed by one more, the number of rows in the result.
 	Counted          bool
 	RefuseHiddenRows bool // as in dialect.Statement
 }
@@ -70,7 +70,7 @@ func (p Planner) Write(b Batch, dry bool) (Statement, error) {
 	return st, err
 }
 
-// Describe returns a query with no rows. It has the given columns of a relation, which are quoted, or else all.
+// Describe returns a query with no rows. It selects the given quoted columns, or all if none are given.
 func (p Planner) Describe(r expr.Relation, columns ...string) string {
 	return p.firstRows(r, 0, columns...)
 }
@@ -109,10 +109,11 @@ func (p Planner) custom(r measure.Request, dry bool) (Statement, error) {
 	return st, err
 }
 
-// sharedColumns gives the aggregates that answer an item in a statement that does not itself apply its filter.
+// sharedColumns returns the aggregates that answer an item in a statement whose WHERE lacks the item's filter.
 func (r *Item) sharedColumns() []*expr.Expr {
 	if r.Shape == measure.Ranks {
-		return rankColumns(r.Percentile, expr.Alias("value", r.Keys[0].Type), expr.Alias("rank", integer), expr.Alias("values", integer))
+		value := expr.Alias("value", r.Keys[0].Type)
+		return rankColumns(r.Percentile, value, expr.Alias("rank", integer), expr.Alias("values", integer))
 	}
 	for _, aggregate := range r.Aggregates[len(r.columns):] {
 		r.columns = append(r.columns, aggregate.Filtered(r.Filter))
@@ -142,7 +143,7 @@ func (p Planner) totals(b Batch, st *Statement) *Select {
 	for _, item := range b {
 		filters[expr.Key(item.Filter)] = item.Filter
 	}
-	var anyFilter *expr.Expr // rows that no rule looks at need not be read
+	var anyFilter *expr.Expr // skips the rows that no rule reads
 	if _, unfiltered := filters[""]; !unfiltered && len(filters) <= maxFilters {
 		var each []*expr.Expr
 		for _, key := range slices.Sorted(maps.Keys(filters)) {
@@ -152,7 +153,8 @@ func (p Planner) totals(b Batch, st *Statement) *Select {
 	}
 	items := make([][]*expr.Expr, len(b))
 	for i, item := range b {
-		if items[i] = item.Aggregates; len(filters) > 1 {
+		items[i] = item.Aggregates
+		if len(filters) > 1 {
 			items[i] = item.sharedColumns()
 		}
 	}
@@ -163,7 +165,7 @@ func (p Planner) totals(b Batch, st *Statement) *Select {
 	return s
 }
 
-// distinctValues counts by each value that a pattern is tried on, both as if it matched and as if not.
+// distinctValues groups by the text to match. It counts each group twice: as a match, and as a mismatch.
 func (p Planner) distinctValues(r measure.Request, match *expr.Expr, st *Statement) *Select {
 	keys := append(slices.Clone(r.Groups), expr.Exact(match.Args[0]))
 	s := From(p.Writer, r.Scope, r.Filter)
@@ -224,9 +226,10 @@ func (p Planner) ranks(b Batch, st *Statement) *Select {
 }
 
 func rankColumns(p measure.Fraction, x, rank, values *expr.Expr) []*expr.Expr {
-	// rank - 1 against p * (values - 1), multiplied out. A row number may be a 32-bit integer,
-	// so adding and taking away the count widens it first.
-	place := expr.Arithmetic("*", expr.Arithmetic("-", expr.Arithmetic("+", rank, values), values, expr.Int(1)), expr.Int(p.Denominator))
+	// Compare rank - 1 with p * (values - 1), both multiplied by p's denominator. A row number may be a
+	// 32-bit integer, so the count is first added and subtracted to widen it.
+	index := expr.Arithmetic("-", expr.Arithmetic("+", rank, values), values, expr.Int(1))
+	place := expr.Arithmetic("*", index, expr.Int(p.Denominator))
 	wanted := expr.Arithmetic("*", expr.Arithmetic("-", values, expr.Int(1)), expr.Int(p.Numerator))
 	return []*expr.Expr{
 		expr.Count(), expr.Count(x), expr.CountIf(expr.IsNaN(x)),

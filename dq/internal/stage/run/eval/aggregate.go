@@ -10,7 +10,7 @@ import (
 	"github.com/assay/assay/expect"
 )
 
-// counted gives the condition that the rows which e counts meet, if it is a plain count.
+// counted reports whether e is a plain count. If so, it returns the condition for a row to be counted.
 func counted(e *expr.Expr) (condition *expr.Expr, ok bool) {
 	switch {
 	case len(e.Args) == 0:
@@ -21,12 +21,15 @@ func counted(e *expr.Expr) (condition *expr.Expr, ok bool) {
 	return e.Args[0], e.Op == dialect.OpCountIf
 }
 
-// aggregate gives what starts a tally of e, which is not a plain count.
-func (p *pass) aggregate(e *expr.Expr) func() tally {
-	x, output := p.scalar(e.Args[0]), p.outputOf(e)
+// aggregate compiles e, which is not a plain count, and returns a constructor for its tally.
+func (sc *scan) aggregate(e *expr.Expr) func() tally {
+	x := sc.scalar(e.Args[0])
+	output := sc.outputOf(e)
 	switch e.Op {
 	case dialect.OpCountDistinct:
-		valid, key, room := p.condition(expr.IsNotNull(e.Args[0])), p.countedKeyOf(e.Args), &allowance{pass: p}
+		valid := sc.condition(expr.IsNotNull(e.Args[0]))
+		key := sc.countedKeyOf(e.Args)
+		room := &allowance{scan: sc}
 		return func() tally { return &distinct{frequencies{valid: valid, key: key, keys: newKeySet(room)}} }
 	case dialect.OpSum:
 		return func() tally { return &sum{x: x, output: output} }
@@ -37,7 +40,7 @@ func (p *pass) aggregate(e *expr.Expr) func() tally {
 	case dialect.OpMax:
 		return func() tally { return &extreme{x: x, output: output, better: 1} }
 	}
-	p.unsupported(e)
+	sc.unsupported(e)
 	return nil
 }
 
@@ -45,7 +48,7 @@ type distinct struct{ frequencies }
 
 func (d *distinct) values() []expect.Value { return counts(int64(len(d.keys.repeated))) }
 
-// sum is exact unless it meets a float.
+// sum is exact unless one of the values is a float.
 type sum struct {
 	x             scalar
 	output        func(*value) expect.Value
@@ -60,14 +63,16 @@ func (s *sum) add() {
 	case null:
 		return
 	case float:
-		s.floats, s.inexact = s.floats+v.f, true
+		s.floats += v.f
+		s.inexact = true
 	case fixed:
 		s.large = s.large.Add(v.d)
 	default:
 		if next := s.small + v.i; (next < s.small) == (v.i < 0) {
 			s.small = next
 		} else {
-			s.small, s.large = v.i, s.large.Add(decimal.NewFromInt(s.small))
+			s.large = s.large.Add(decimal.NewFromInt(s.small))
+			s.small = v.i
 		}
 	}
 	s.some = true
@@ -84,7 +89,7 @@ func (s *sum) values() []expect.Value {
 	return []expect.Value{s.output(&total)}
 }
 
-// stddev works on distances from the first value, so that large values keep their digits.
+// stddev uses distances from the first value, so that large values do not lose precision.
 type stddev struct {
 	x                scalar
 	output           func(*value) expect.Value
@@ -97,7 +102,8 @@ func (s *stddev) add() {
 	if v.kind == null {
 		return
 	}
-	if s.n++; s.n == 1 {
+	s.n++
+	if s.n == 1 {
 		s.first = v.number
 	}
 	var distance float64
@@ -122,7 +128,7 @@ func (s *stddev) values() []expect.Value {
 	return []expect.Value{s.output(&result)}
 }
 
-// extreme passes over NaNs, which rules count beside it.
+// extreme finds a minimum or maximum. It skips NaNs, which rules count separately.
 type extreme struct {
 	x      scalar
 	output func(*value) expect.Value

@@ -8,9 +8,9 @@ import (
 	"unicode/utf8"
 )
 
-// automaton matches ASCII text with one lookup a byte, several times faster than package regexp,
-// whose matching is otherwise most of what a row costs. It learns its states from the text that it
-// meets, and has no answer where it would need too many. It is not safe for concurrent use.
+// automaton matches ASCII text with one table lookup for each byte. It is several times faster than package
+// regexp, which would otherwise take most of the time for a row. It builds its states as it reads text, and
+// returns no answer if it would need too many. It is not safe for concurrent use.
 type automaton struct {
 	program *syntax.Prog
 	states  []state // the first is where matching starts
@@ -20,29 +20,32 @@ type automaton struct {
 // state is the instructions of the program that are waiting for the next character, or for the end.
 type state struct {
 	next    [utf8.RuneSelf]uint8 // 0 until it is known; no character leads back to the start
-	decided bool                 // the rest of the text changes nothing
+	decided bool                 // the rest of the text cannot change the result
 	matches bool                 // if the text ends here
 	waiting []uint32
 }
 
 const maxInstructions = 5000
 
-// newAutomaton gives nil for a pattern that is large, needs backtracking, or looks at the
-// characters around a place, as \b does.
+// newAutomaton returns nil for a pattern that is large, needs backtracking, or tests the
+// characters around a position, as \b does.
 func newAutomaton(pattern string) *automaton {
 	tree, err := syntax.Parse(pattern, syntax.Perl)
 	if err != nil {
 		return nil
 	}
 	program, err := syntax.Compile(tree.Simplify())
-	if err != nil || len(program.Inst) > maxInstructions || slices.ContainsFunc(program.Inst, func(i syntax.Inst) bool {
-		return i.Op == syntax.InstEmptyWidth && syntax.EmptyOp(i.Arg)&^(syntax.EmptyBeginText|syntax.EmptyEndText) != 0
-	}) {
+	if err != nil || len(program.Inst) > maxInstructions || slices.ContainsFunc(program.Inst, testsNeighbours) {
 		return nil
 	}
 	a := &automaton{program: program, known: map[string]uint8{}}
 	a.addState(a.follow([]uint32{uint32(program.Start)}, syntax.EmptyBeginText), syntax.EmptyBeginText)
 	return a
+}
+
+// testsNeighbours reports whether i is an empty-width test other than the start or end of the text.
+func testsNeighbours(i syntax.Inst) bool {
+	return i.Op == syntax.InstEmptyWidth && syntax.EmptyOp(i.Arg)&^(syntax.EmptyBeginText|syntax.EmptyEndText) != 0
 }
 
 func (a *automaton) match(text string) (matched, ok bool) {
@@ -57,7 +60,8 @@ func (a *automaton) match(text string) (matched, ok bool) {
 		}
 		next := a.states[at].next[c]
 		if next == 0 {
-			if next = a.learn(at, c); next == 0 {
+			next = a.transition(at, c)
+			if next == 0 {
 				return false, false
 			}
 		}
@@ -66,8 +70,8 @@ func (a *automaton) match(text string) (matched, ok bool) {
 	return a.states[at].matches, true
 }
 
-// learn finds the state to which a character leads, or gives 0 once there is no room for more.
-func (a *automaton) learn(from, c uint8) uint8 {
+// transition computes and stores the state that follows a character. It returns 0 if there are too many states.
+func (a *automaton) transition(from, c uint8) uint8 {
 	if len(a.states) > math.MaxUint8 {
 		return 0
 	}
@@ -96,12 +100,13 @@ func (a *automaton) addState(waiting []uint32, place syntax.EmptyOp) {
 	})
 }
 
-// follow takes every step that reads no character, at a place in the text, and gives where they stop.
+// follow runs every instruction that reads no character, and returns the instructions at which it stops.
 func (a *automaton) follow(pending []uint32, place syntax.EmptyOp) (waiting []uint32) {
 	seen := map[uint32]bool{}
 	for len(pending) > 0 {
 		pc := pending[len(pending)-1]
-		if pending = pending[:len(pending)-1]; seen[pc] {
+		pending = pending[:len(pending)-1]
+		if seen[pc] {
 			continue
 		}
 		seen[pc] = true

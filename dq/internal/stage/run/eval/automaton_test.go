@@ -19,7 +19,8 @@ func randomPattern(r *rand.Rand, depth int) string {
 }
 
 func TestTheAutomatonAgreesWithPackageRegexp(t *testing.T) {
-	r, answered := rand.New(rand.NewPCG(1, 2)), 0
+	r := rand.New(rand.NewPCG(1, 2))
+	answered := 0
 	for range 2000 {
 		pattern := randomPattern(r, 4)
 		if r.IntN(2) == 0 {
@@ -42,7 +43,8 @@ func TestTheAutomatonAgreesWithPackageRegexp(t *testing.T) {
 
 func TestTheAutomatonGivesUpWhenItsStatesRunOut(t *testing.T) {
 	const pattern = `a[ab]{12}$` // it must remember where each of the last a's was
-	r, a, re := rand.New(rand.NewPCG(1, 2)), newAutomaton(pattern), regexp.MustCompile(pattern)
+	r := rand.New(rand.NewPCG(1, 2))
+	a, re := newAutomaton(pattern), regexp.MustCompile(pattern)
 	unanswered := 0
 	for range 500 {
 		text := make([]byte, r.IntN(20))

@@ -15,7 +15,7 @@ import (
 	"github.com/assay/assay/internal/period"
 )
 
-func (p *pass) literal(e *expr.Expr) *value {
+func (sc *scan) literal(e *expr.Expr) *value {
 	v := new(value)
 	switch kind := e.Type.Kind; {
 	case kind == dialect.Float:
@@ -36,7 +36,7 @@ func (p *pass) literal(e *expr.Expr) *value {
 	case kind.IsTime():
 		t, _, ok := period.ParseTime(e.Text)
 		if !ok {
-			p.unsupported(e)
+			sc.unsupported(e)
 		}
 		v.setTime(t)
 		if kind != dialect.Instant {
@@ -48,8 +48,8 @@ func (p *pass) literal(e *expr.Expr) *value {
 	return v
 }
 
-// bound is a literal that numbers are compared with. It keeps itself in each form that they come in,
-// since converting it for every row would allocate.
+// bound is a literal that numbers are compared with. It caches its value in each numeric representation,
+// because converting it for every row would allocate.
 type bound struct {
 	*value
 	asFloat float64
@@ -62,15 +62,15 @@ type scaledBound struct {
 	exact bool
 }
 
-func (p *pass) bound(e *expr.Expr) *bound {
-	b := &bound{value: p.literal(e), scaled: map[int32]scaledBound{}}
+func (sc *scan) bound(e *expr.Expr) *bound {
+	b := &bound{value: sc.literal(e), scaled: map[int32]scaledBound{}}
 	if b.kind.isNumber() {
 		b.asFloat = max(min(b.float(), math.MaxFloat64), -math.MaxFloat64)
 	}
 	return b
 }
 
-// place orders v, which is not NULL, against the bound.
+// place compares v, which is not NULL, with the bound.
 func (b *bound) place(v *value) (order int, ok bool) {
 	switch {
 	case v.kind == integer && b.kind == integer:
@@ -87,22 +87,23 @@ func (b *bound) place(v *value) (order int, ok bool) {
 		s.exact = s.floor.Equal(b.decimal())
 		b.scaled[exponent] = s
 	}
-	if order = v.d.Cmp(s.floor); order == 0 && !s.exact {
+	order = v.d.Cmp(s.floor)
+	if order == 0 && !s.exact {
 		return -1, true
 	}
 	return order, true
 }
 
-func (p *pass) compare(e *expr.Expr) condition {
+func (sc *scan) compare(e *expr.Expr) condition {
 	accepts, known := map[string][3]bool{ // by the order, from -1 to 1
 		"<": {true, false, false}, "<=": {true, true, false}, "=": {false, true, false},
 		">": {false, false, true}, ">=": {false, true, true}, "<>": {true, false, true},
 	}[e.Text]
 	if !known {
-		p.unsupported(e)
+		sc.unsupported(e)
 	}
 	if e.Args[1].Op == dialect.OpLiteral {
-		x, b := p.scalar(e.Args[0]), p.bound(e.Args[1])
+		x, b := sc.scalar(e.Args[0]), sc.bound(e.Args[1])
 		return when(func() truth {
 			v := x.get()
 			if v.kind == null {
@@ -113,7 +114,8 @@ func (p *pass) compare(e *expr.Expr) condition {
 		})
 	}
 	ordered := e.Text != "=" && e.Text != "<>"
-	x, y, c := p.operand(e.Args[0], ordered), p.operand(e.Args[1], ordered), &comparer{pass: p, ordered: ordered}
+	x, y := sc.operand(e.Args[0], ordered), sc.operand(e.Args[1], ordered)
+	c := &comparer{scan: sc, ordered: ordered}
 	return when(func() truth {
 		v, w := x.get(), y.get()
 		if v.kind == null || w.kind == null {
@@ -124,17 +126,17 @@ func (p *pass) compare(e *expr.Expr) condition {
 	})
 }
 
-// operand compiles one side of a comparison of two columns. A value that is not text has no place in
-// the order of text, so for that purpose it is not printed.
-func (p *pass) operand(e *expr.Expr, ordered bool) scalar {
+// operand compiles one side of a comparison of two columns. A value that is not text cannot be ordered
+// as text, so an ordered comparison does not convert it to text.
+func (sc *scan) operand(e *expr.Expr, ordered bool) scalar {
 	if ordered && e.Op == dialect.OpExact && e.Type.Kind == dialect.Text && e.Args[0].Op == dialect.OpName {
-		return scalar{at: &p.slot(e.Args[0].Text).value}
+		return scalar{at: &sc.slot(e.Args[0].Text).value}
 	}
-	return p.scalar(e)
+	return sc.scalar(e)
 }
 
 // list compiles the test of whether a value is among some literals, which are of one type.
-func (p *pass) list(literals []*expr.Expr) func(*value) bool {
+func (sc *scan) list(literals []*expr.Expr) func(*value) bool {
 	if literals[0].Type.Kind == dialect.Text {
 		set, uuids := make(map[string]bool, len(literals)), map[string]bool{}
 		for _, literal := range literals {
@@ -145,7 +147,7 @@ func (p *pass) list(literals []*expr.Expr) func(*value) bool {
 		}
 		return func(v *value) bool { return v.kind == text && (set[v.s] || (v.origin == uuidText && uuids[v.s])) }
 	}
-	bounds := lists.Map(literals, p.bound)
+	bounds := lists.Map(literals, sc.bound)
 	slices.SortFunc(bounds, func(a, b *bound) int {
 		order, _ := a.compare(b.value)
 		return order

@@ -12,7 +12,7 @@ import (
 	"github.com/assay/assay/internal/lists"
 )
 
-// truth is SQL's logic of three values.
+// truth is a value of SQL's three-valued logic.
 type truth uint8
 
 const (
@@ -28,8 +28,8 @@ func truthOf(b bool) truth {
 	return no
 }
 
-// condition is a compiled test of the pass's current row. Calls through closures are most of what a
-// row costs, so the commonest part of a test, that a column is not NULL, takes none.
+// condition is a compiled test of the scan's current row. Closure calls take most of the time for a row,
+// so the most common part of a test, that a column is not NULL, needs no call.
 type condition struct {
 	present *value       // if set, the condition is false where this is NULL
 	rest    func() truth // nil for true
@@ -54,12 +54,12 @@ func always(t truth) condition {
 	return when(func() truth { return t })
 }
 
-func (p *pass) unsupported(e *expr.Expr) {
-	p.fail(fmt.Errorf("rows in memory cannot do the operation %s: %w", e.Op, errors.ErrUnsupported))
+func (sc *scan) unsupported(e *expr.Expr) {
+	sc.fail(fmt.Errorf("rows in memory cannot do the operation %s: %w", e.Op, errors.ErrUnsupported))
 }
 
-// condition compiles e, nil being true. A fault is left with the pass.
-func (p *pass) condition(e *expr.Expr) condition {
+// condition compiles e. A nil e is true. Any error is stored in the scan's taskErr.
+func (sc *scan) condition(e *expr.Expr) condition {
 	if e == nil {
 		return always(yes)
 	}
@@ -67,48 +67,48 @@ func (p *pass) condition(e *expr.Expr) condition {
 	case expr.OpTruth:
 		return always(truthOf(e.Is(true)))
 	case dialect.OpAnd:
-		return conjunction(lists.Map(e.Args, p.condition))
+		return conjunction(lists.Map(e.Args, sc.condition))
 	case dialect.OpOr:
-		return junction(yes, no, lists.Map(e.Args, p.condition))
+		return junction(yes, no, lists.Map(e.Args, sc.condition))
 	case dialect.OpNot:
-		c := p.condition(e.Args[0])
+		c := sc.condition(e.Args[0])
 		return when(func() truth { return [...]truth{no: yes, yes: no, unknown: unknown}[c.get()] })
 	case dialect.OpIsNull, dialect.OpIsNotNull:
-		return p.nullTest(e.Args[0], e.Op == dialect.OpIsNull)
+		return sc.nullTest(e.Args[0], e.Op == dialect.OpIsNull)
 	case dialect.OpIsNaN:
-		return p.test(e, func(v *value) bool { return v.isNaN() })
+		return sc.test(e, func(v *value) bool { return v.isNaN() })
 	case dialect.OpIsFinite:
-		return p.test(e, func(v *value) bool { return v.isFinite() })
+		return sc.test(e, func(v *value) bool { return v.isFinite() })
 	case expr.OpHolds:
-		v, spare := &p.slot(e.Args[0].Text).value, new(value)
+		v, spare := &sc.slot(e.Args[0].Text).value, new(value)
 		return when(func() truth { return truthOf(v.kind != null && v.holds(dialect.Kind(e.Text), spare)) })
 	case dialect.OpCompare:
-		return p.compare(e)
+		return sc.compare(e)
 	case dialect.OpIn:
-		return p.test(e, p.list(e.Args[1:]))
+		return sc.test(e, sc.list(e.Args[1:]))
 	case dialect.OpContains:
-		return p.test(e, func(v *value) bool { return strings.Contains(v.s, e.Args[1].Text) })
+		return sc.test(e, func(v *value) bool { return strings.Contains(v.s, e.Args[1].Text) })
 	case dialect.OpMatch:
-		quick := newAutomaton(e.Pattern.String())
-		return p.once(e, p.test(e, func(v *value) bool {
-			if matched, ok := quick.match(v.s); ok {
+		fast := newAutomaton(e.Pattern.String())
+		return sc.once(e, sc.test(e, func(v *value) bool {
+			if matched, ok := fast.match(v.s); ok {
 				return matched
 			}
 			matched, err := e.Pattern.Match(v.s)
-			p.fail(err)
+			sc.fail(err)
 			return matched
 		}))
 	case expr.OpLookup:
-		return p.once(e, p.lookup(e))
+		return sc.once(e, sc.lookup(e))
 	case dialect.OpSample:
 		share, _ := strconv.ParseFloat(e.Text, 64)
-		return p.once(e, when(func() truth { return truthOf(rand.Float64() < share) }))
+		return sc.once(e, when(func() truth { return truthOf(rand.Float64() < share) }))
 	}
-	p.unsupported(e)
+	sc.unsupported(e)
 	return always(unknown)
 }
 
-// ruledOutBy gives a condition under which e cannot hold, if e is or requires an expr.NotTrue of one.
+// ruledOutBy returns c if e is expr.NotTrue(c), or an AND that ends with it. Where c is true, e is not.
 func ruledOutBy(e *expr.Expr) *expr.Expr {
 	if e != nil && e.Op == dialect.OpAnd {
 		e = e.Args[len(e.Args)-1]
@@ -122,8 +122,8 @@ func ruledOutBy(e *expr.Expr) *expr.Expr {
 	return nil
 }
 
-func (p *pass) nullTest(e *expr.Expr, wanted bool) condition {
-	x := p.scalar(e)
+func (sc *scan) nullTest(e *expr.Expr, wanted bool) condition {
+	x := sc.scalar(e)
 	if x.at != nil && !wanted {
 		return condition{present: x.at}
 	}
@@ -146,9 +146,11 @@ func junction(decisive, neutral truth, conditions []condition) condition {
 	return when(func() truth {
 		result := neutral
 		for _, c := range conditions {
-			if t := c.get(); t == decisive {
+			t := c.get()
+			if t == decisive {
 				return t
-			} else if t == unknown {
+			}
+			if t == unknown {
 				result = t
 			}
 		}
@@ -157,8 +159,8 @@ func junction(decisive, neutral truth, conditions []condition) condition {
 }
 
 // test is a condition on e's first operand, unknown if that is NULL.
-func (p *pass) test(e *expr.Expr, holds func(*value) bool) condition {
-	x := p.scalar(e.Args[0])
+func (sc *scan) test(e *expr.Expr, holds func(*value) bool) condition {
+	x := sc.scalar(e.Args[0])
 	return when(func() truth {
 		if v := x.get(); v.kind != null {
 			return truthOf(holds(v))
@@ -167,23 +169,24 @@ func (p *pass) test(e *expr.Expr, holds func(*value) bool) condition {
 	})
 }
 
-// outcome is what a condition came to on one row.
+// outcome is the result of a condition on one row.
 type outcome struct {
 	row   int64
 	truth truth
 }
 
-// once has all who ask for a condition share one evaluation of it on each row.
-func (p *pass) once(e *expr.Expr, c condition) condition {
+// once makes all users of a condition share one evaluation of it for each row.
+func (sc *scan) once(e *expr.Expr, c condition) condition {
 	key := expr.Key(e)
-	if p.outcomes[key] == nil {
-		p.outcomes[key] = new(outcome)
+	if sc.outcomes[key] == nil {
+		sc.outcomes[key] = new(outcome)
 	}
-	last := p.outcomes[key]
+	last := sc.outcomes[key]
 	return when(func() truth {
-		if last.row != p.number {
-			if last.truth = c.get(); p.fault == nil { // each who asks must meet the fault
-				last.row = p.number
+		if last.row != sc.number {
+			last.truth = c.get()
+			if sc.taskErr == nil { // An error is not cached, so that every user of the condition gets it.
+				last.row = sc.number
 			}
 		}
 		return last.truth

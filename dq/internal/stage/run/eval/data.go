@@ -1,5 +1,5 @@
-// Package eval measures Go values. It compiles the expression tree that rules are lowered to into
-// closures, and answers all of a run's requests in one pass over the rows.
+// Package eval measures Go values. It compiles the expression trees of rules into closures,
+// and answers all of a run's requests in one scan of the rows.
 package eval
 
 import (
@@ -16,13 +16,13 @@ import (
 	"github.com/assay/assay/dq/internal/base/expr"
 )
 
-// Data is rows of one Go type: a struct, a pointer to one, or a map with text for keys.
+// Data is rows of one Go type: a struct, a pointer to one, or a map with string keys.
 type Data struct {
-	rows    iter.Seq2[reflect.Value, error] // each addressable, and valid until the next
-	spent   *atomic.Bool                    // nil if the rows can be read again
-	fields  []namedField                    // of a struct
-	element *field                          // of a map
-	keyType reflect.Type
+	rows     iter.Seq2[reflect.Value, error] // each addressable, and valid until the next
+	consumed *atomic.Bool                    // nil if the rows can be read again
+	fields   []namedField                    // of a struct
+	element  *field                          // of a map
+	keyType  reflect.Type
 }
 
 type namedField struct {
@@ -31,7 +31,7 @@ type namedField struct {
 	depth int // of embedding
 }
 
-// Slice gives rows that can be read any number of times.
+// Slice returns rows that can be read any number of times.
 func Slice[T any](rows []T) (*Data, error) {
 	all := reflect.ValueOf(rows)
 	return newData(reflect.TypeFor[T](), nil, func(yield func(reflect.Value, error) bool) {
@@ -40,7 +40,7 @@ func Slice[T any](rows []T) (*Data, error) {
 	})
 }
 
-// Once gives rows that are read only once, since a spent iterator would pass for an empty one.
+// Once returns rows that can be read only once, because a used iterator could look like an empty one.
 func Once[T any](rows iter.Seq2[T, error]) (*Data, error) {
 	if rows == nil {
 		return nil, errors.New("the iterator is nil")
@@ -49,15 +49,16 @@ func Once[T any](rows iter.Seq2[T, error]) (*Data, error) {
 		var current T
 		v := reflect.ValueOf(&current).Elem()
 		for row, err := range rows {
-			if current = row; !yield(v, err) {
+			current = row
+			if !yield(v, err) {
 				return
 			}
 		}
 	})
 }
 
-func newData(t reflect.Type, spent *atomic.Bool, rows iter.Seq2[reflect.Value, error]) (*Data, error) {
-	d := &Data{rows: rows, spent: spent}
+func newData(t reflect.Type, consumed *atomic.Bool, rows iter.Seq2[reflect.Value, error]) (*Data, error) {
+	d := &Data{rows: rows, consumed: consumed}
 	if t.Kind() == reflect.Map && t.Key().Kind() == reflect.String {
 		d.element, d.keyType = new(fieldOf(t.Elem())), t.Key()
 		return d, nil
@@ -66,13 +67,15 @@ func newData(t reflect.Type, spent *atomic.Bool, rows iter.Seq2[reflect.Value, e
 	if record.Kind() != reflect.Struct {
 		return nil, fmt.Errorf("a row cannot be a %s; use a struct, a pointer to one, or a map with string keys", t)
 	}
-	if d.fields = structFields(record); len(d.fields) == 0 {
-		return nil, fmt.Errorf("%s has no exported fields to be its columns", t)
+	d.fields = structFields(record)
+	if len(d.fields) == 0 {
+		return nil, fmt.Errorf("%s has no exported fields to use as columns", t)
 	}
 	return d, nil
 }
 
-// structFields lists a struct's columns. Those of an embedded struct are its own, unless a shallower one has the name.
+// structFields lists a struct's columns. It includes the fields of embedded structs, unless a less deeply
+// embedded field has the same name.
 func structFields(t reflect.Type) []namedField {
 	var all []namedField
 	shallowest := map[string]int{}
@@ -80,7 +83,8 @@ func structFields(t reflect.Type) []namedField {
 	walk = func(t reflect.Type, path []hop, above []reflect.Type) {
 		for f := range t.Fields() {
 			name, _, _ := strings.Cut(f.Tag.Get("db"), ",")
-			at, column := append(slices.Clip(path), hop(f.Index[0])), fieldOf(f.Type)
+			at := append(slices.Clip(path), hop(f.Index[0]))
+			column := fieldOf(f.Type)
 			inner, inside := dereferenced(f.Type, at)
 			switch {
 			case name == "-":
@@ -109,15 +113,16 @@ func dereferenced(t reflect.Type, path []hop) (reflect.Type, []hop) {
 		if len(hops)-len(path) == maxDepth { // the type points to itself
 			return t, path
 		}
-		target, hops = target.Elem(), append(hops, throughPointer)
+		target = target.Elem()
+		hops = append(hops, throughPointer)
 	}
 	return target, hops
 }
 
-// errNoKey comes with the NULL of a key that a map lacks.
+// errNoKey is returned, with a NULL value, when a map does not have a key.
 var errNoKey = errors.New("the map has no such key")
 
-// column gives how a column is read from a row.
+// column returns the field that reads a column from a row.
 func (d *Data) column(name string) (field, error) {
 	if d.element == nil {
 		if i := slices.IndexFunc(d.fields, func(f namedField) bool { return f.name == name }); i >= 0 {
@@ -148,9 +153,9 @@ func keysOf(row reflect.Value) (names []string) {
 	return names
 }
 
-// describe gives the table that the rows make.
+// describe returns the table that the rows form.
 func (d *Data) describe(r expr.Relation) *expr.Table {
-	t := &expr.Table{Relation: r, InMemory: true, OnePass: d.spent != nil, TimesAsText: true}
+	t := &expr.Table{Relation: r, InMemory: true, OnePass: d.consumed != nil, TimesAsText: true}
 	for _, f := range d.fields {
 		column := expr.Column(f.name, f.typ)
 		column.NeverNull, column.Valuer = f.neverNull(), f.valuer

@@ -18,18 +18,18 @@ type Engine struct {
 	Zone      *time.Location // if nil, which only Rows allows, each time keeps its own
 	MaxGroups int
 	MaxHeld   int // keys or values, for one request
-	// Other gives the engine of the source that a lookup reads.
+	// Other returns the engine of the source that a lookup reads.
 	Other func(source string) measure.Engine
-	// Elsewhere, if set, may describe a relation that is not these rows. For one that is, it gives neither result.
+	// Elsewhere, if set, describes relations other than these rows. For these rows it returns nil, nil.
 	Elsewhere func(context.Context, expr.Relation) (*expr.Table, error)
-	// Watch, if set, is asked before Measure reads an iterator. Its error keeps the rows from being read.
+	// Watch, if set, is called before Measure reads an iterator. If it fails, the rows are not read.
 	Watch func() (Watch, error)
 
 	kept map[string]*watched // by rule
 	err  error
 }
 
-// Describe gives the columns, which for an iterator of maps are not known.
+// Describe returns the columns. For an iterator of maps, they are not known.
 func (e *Engine) Describe(ctx context.Context, r expr.Relation) (*expr.Table, error) {
 	if e.Elsewhere != nil {
 		if t, err := e.Elsewhere(ctx, r); t != nil || err != nil {
@@ -39,33 +39,34 @@ func (e *Engine) Describe(ctx context.Context, r expr.Relation) (*expr.Table, er
 	return e.Data.describe(r), nil
 }
 
-// Err is why Measure could not read every row.
+// Err returns the error that stopped Measure from reading every row, if any.
 func (e *Engine) Err() error { return e.err }
 
 // Check compiles the requests.
 func (e *Engine) Check(ctx context.Context, requests []measure.Request, done func(int, measure.Result)) {
-	p := e.newPass(ctx)
+	sc := e.newScan(ctx)
 	for i, r := range requests {
-		done(i, measure.Result{Err: p.request(r)().Err})
+		done(i, measure.Result{Err: sc.request(r)().Err})
 	}
 }
 
-// Measure answers all the requests in one pass.
+// Measure answers all the requests in one scan.
 func (e *Engine) Measure(ctx context.Context, requests []measure.Request, done func(int, measure.Result)) {
-	p := e.newPass(ctx)
-	answers, byKey := make([]func() measure.Result, len(requests)), map[string]func() measure.Result{}
+	sc := e.newScan(ctx)
+	answers := make([]func() measure.Result, len(requests))
+	byKey := map[string]func() measure.Result{}
 	for i, r := range requests {
 		key := r.Key()
 		if byKey[key] == nil {
-			byKey[key] = p.request(r)
+			byKey[key] = sc.request(r)
 		}
 		answers[i] = byKey[key]
 	}
-	// The host's code runs here, on a goroutine that is not the host's, and may panic or exit it.
+	// The host's code runs here on Assay's goroutine. It may panic or call runtime.Goexit.
 	err := errors.New("the goroutine that read the rows was ended")
 	defer func() {
 		if value := recover(); value != nil {
-			err = fmt.Errorf("reading row %d panicked: %v", max(p.number, 1), value)
+			err = fmt.Errorf("reading row %d panicked: %v", max(sc.number, 1), value)
 		}
 		if err != nil && e.err == nil {
 			e.err = err
@@ -78,12 +79,12 @@ func (e *Engine) Measure(ctx context.Context, requests []measure.Request, done f
 			}
 		}
 	}()
-	after, refusal := p.watch()
-	if refusal != nil {
-		err = cause.Default(reason.Invalid, refusal)
+	after, watchErr := sc.watch()
+	if watchErr != nil {
+		err = cause.Default(reason.Invalid, watchErr)
 		return
 	}
-	err = p.run(after)
+	err = sc.run(after)
 }
 
 // Explain returns no statements, because Go values need none.

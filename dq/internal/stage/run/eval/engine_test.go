@@ -73,7 +73,7 @@ func (f fixture) byShop() measure.Request {
 	return r
 }
 
-// answers gives, for each request, the key and numbers of its groups, or the reason of its error.
+// answers returns the keys and numbers of each request's groups, or the reason for its error.
 func (f fixture) answers(t *testing.T, requests ...measure.Request) [][]string {
 	got := make([][]string, len(requests))
 	f.Measure(t.Context(), requests, func(i int, r measure.Result) {
@@ -89,7 +89,7 @@ func (f fixture) answers(t *testing.T, requests ...measure.Request) [][]string {
 	return got
 }
 
-func TestOnePassAnswersEveryShapeOfRequest(t *testing.T) {
+func TestOneScanAnswersEveryShapeOfRequest(t *testing.T) {
 	f := newFixture(t, noError)
 	large := expr.Compare(f.n, ">", expr.Int(3))
 	filtered, empty, quartile := f.totals(), f.totals(), f.keyed(measure.Ranks)
@@ -136,7 +136,7 @@ func TestRowsThatWereNotAllReadGiveNoNumbers(t *testing.T) {
 	}
 }
 
-func TestASpentIteratorIsNotTakenForAnEmptyOne(t *testing.T) {
+func TestAUsedIteratorIsNotTreatedAsEmpty(t *testing.T) {
 	f := newFixture(t, noError)
 	f.Check(t.Context(), []measure.Request{f.totals()}, func(_ int, r measure.Result) { assert.NoError(t, r.Err) })
 	assert.Equal(t, [][]string{{"[5]"}}, f.answers(t, f.totals()), "Check must not read the rows")

@@ -9,13 +9,14 @@ import (
 	"github.com/assay/assay/internal/lists"
 )
 
-// appendKey adds bytes that are equal for equal values, whatever their Go types. A fault is left with the pass.
-func (p *pass) appendKey(key []byte, v *value) []byte {
+// appendKey appends bytes that are equal for equal values, whatever their Go types. Any error is stored in
+// the scan's taskErr.
+func (sc *scan) appendKey(key []byte, v *value) []byte {
 	if v.kind != other {
 		return v.appendKey(key)
 	}
 	id := identity{key: key}
-	p.fail(id.addOpaque(v.raw, 0))
+	sc.fail(id.addOpaque(v.raw, 0))
 	return id.key
 }
 
@@ -78,70 +79,70 @@ func formOf(here, there dialect.Type, inMemory bool) form {
 	return byValue
 }
 
-// keyOf compiles several expressions into what gives their values as one key, valid until the next call.
-func (p *pass) keyOf(exprs []*expr.Expr) func() []byte {
-	return p.keyIn(make([]form, len(exprs)), exprs)
+// keyOf compiles expressions into a function that returns their values as one key, valid until its next call.
+func (sc *scan) keyOf(exprs []*expr.Expr) func() []byte {
+	return sc.keyIn(make([]form, len(exprs)), exprs)
 }
 
 // keyIn is keyOf with a form for each expression.
-func (p *pass) keyIn(forms []form, exprs []*expr.Expr) func() []byte {
-	parts := lists.Map(exprs, p.scalar)
+func (sc *scan) keyIn(forms []form, exprs []*expr.Expr) func() []byte {
+	parts := lists.Map(exprs, sc.scalar)
 	var key []byte
 	return func() []byte {
 		key = key[:0]
 		for i, part := range parts {
-			key = p.appendKeyIn(forms[i], key, part.get())
+			key = sc.appendKeyIn(forms[i], key, part.get())
 		}
 		return key
 	}
 }
 
-func (p *pass) appendKeyIn(f form, key []byte, v *value) []byte {
+func (sc *scan) appendKeyIn(f form, key []byte, v *value) []byte {
 	switch {
 	case f == byValue || v.kind == null:
 	case f == asText && v.kind == text:
 		return appendSized(key, 's', v.s)
 	case f == asDocument:
-		return appendSized(key, 's', canonical.JSON(p.printed(v)))
+		return appendSized(key, 's', canonical.JSON(sc.printed(v)))
 	case f == asPrinted && v.kind == other:
-		return appendSized(key, 's', p.printed(v))
+		return appendSized(key, 's', sc.printed(v))
 	}
-	return p.appendKey(key, v)
+	return sc.appendKey(key, v)
 }
 
-// printed gives a value as a database's cell with the same content is decoded.
-func (p *pass) printed(v *value) string {
+// printed returns the text that a database cell with the same content would be decoded to.
+func (sc *scan) printed(v *value) string {
 	if v.kind != other || isBytes(v.raw.Type()) {
-		return v.output(dialect.Type{}, p.Zone).String()
+		return v.output(dialect.Type{}, sc.Zone).String()
 	}
 	printed, err := printDistinctly(v.raw)
-	p.fail(err)
+	sc.fail(err)
 	return printed
 }
 
-// countedKeyOf is keyOf for keys whose repeats are counted. It is a fault if two of them would be
-// equal as numbers but not as text, and their Go type does not tell which they are.
-func (p *pass) countedKeyOf(exprs []*expr.Expr) func() []byte {
-	key := p.keyOf(exprs)
+// countedKeyOf is keyOf for keys whose duplicates are counted. The task fails if two keys are equal as
+// numbers but not as text, and their Go type does not show whether they are numbers or text.
+func (sc *scan) countedKeyOf(exprs []*expr.Expr) func() []byte {
+	key := sc.keyOf(exprs)
 	var varying []scalar
 	for _, e := range exprs {
 		if e.Type.Kind == dialect.Dynamic {
-			varying = append(varying, p.scalar(e))
+			varying = append(varying, sc.scalar(e))
 		}
 	}
 	if varying == nil {
 		return key
 	}
-	spellings := map[spelt]string{}
+	spellings := map[keyNumber]string{}
 	return func() []byte {
 		for i, part := range varying {
 			v := part.get()
 			if v.kind != text || v.origin != maybeNumeral || !isNumeral(v.s) {
 				continue
 			}
-			number := spelt{i, string(appendNumeral(nil, v.s))}
+			number := keyNumber{i, string(appendNumeral(nil, v.s))}
 			if earlier, seen := spellings[number]; seen && earlier != v.s {
-				p.fail(errAmbiguous(v.raw.Type()))
+				sc.fail(errAmbiguous(v.raw.Type()))
 			}
 			spellings[number] = v.s
 		}
@@ -149,8 +150,8 @@ func (p *pass) countedKeyOf(exprs []*expr.Expr) func() []byte {
 	}
 }
 
-// spelt is a number in one part of a key.
-type spelt struct {
+// keyNumber is a number in one part of a key.
+type keyNumber struct {
 	part   int
 	number string
 }

@@ -18,7 +18,7 @@ import (
 )
 
 // classifyKnown recognises the types that mean more than their Go kind or their Value method says.
-// Those of other modules are known by name and shape, so that none has to be imported.
+// Types from other modules are recognised by name and fields, so that they need not be imported.
 func classifyKnown(t reflect.Type) (field, bool) {
 	switch t {
 	case reflect.TypeFor[time.Duration]():
@@ -104,7 +104,7 @@ func readNumeric(from reflect.Value, into *value) error {
 	digits, ok := reflect.TypeAssert[*big.Int](from.Field(0))
 	switch infinity := from.Field(3).Int(); {
 	case !ok:
-		return fmt.Errorf("%s does not hold a *big.Int", from.Type())
+		return fmt.Errorf("%s does not contain a *big.Int", from.Type())
 	case from.Field(2).Bool():
 		into.setFloat(math.NaN())
 	case infinity != 0:
@@ -128,7 +128,7 @@ func readTimeAs(k kind) reader {
 	}
 }
 
-// setTimeAs takes a day or a clock time by its clock, whatever zone is attached to it.
+// setTimeAs sets v to t. For a day or a wall-clock time, it uses t's clock reading and ignores its zone.
 func (v *value) setTimeAs(k kind, t time.Time) {
 	switch k {
 	case day:
@@ -165,7 +165,7 @@ func readBigInt(from reflect.Value, into *value) error {
 	return into.setDecimal(decimal.NewFromBigInt(n, 0))
 }
 
-// A fraction that never ends is rounded to fractionPlaces. Two different fractions whose denominators
+// A repeating decimal is rounded to fractionPlaces. Two different fractions whose denominators
 // have at most maxDenominatorBits are further apart than that, so their order and equality stay exact.
 const fractionPlaces, maxDenominatorBits = 80, 128
 
@@ -181,7 +181,7 @@ func readBigRat(from reflect.Value, into *value) error {
 	return into.setDecimal(decimal.NewFromBigRat(r, fractionPlaces))
 }
 
-// readBigFloat takes the shortest decimal, as for any float.
+// readBigFloat uses the shortest decimal that identifies the value, as for any float.
 func readBigFloat(from reflect.Value, into *value) error {
 	const maxExponent = 3000 // of two, which is about 900 digits
 	f := pointerTo[big.Float](from)
@@ -197,8 +197,8 @@ func readBigFloat(from reflect.Value, into *value) error {
 
 const sampleUUID = "a1a2a3a4-a5a6-a7a8-a9aa-abacadaeafb0"
 
-// isUUID reports whether t is 16 bytes that stand for a UUID's usual text. A driver.Valuer that stores
-// them otherwise, or gives NULL for zeros, is left to its Value method.
+// isUUID reports whether t is 16 bytes that represent a UUID's usual text. It returns false for a
+// driver.Valuer that stores them in another form, or returns NULL for zeros, so that its Value method is used.
 func isUUID(t reflect.Type) (is bool) {
 	if t.Kind() != reflect.Array || t.Len() != 16 || t.Elem().Kind() != reflect.Uint8 {
 		return false

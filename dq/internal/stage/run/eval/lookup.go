@@ -12,7 +12,7 @@ import (
 	"github.com/assay/assay/internal/lists"
 )
 
-// lookup is the keys of another table, which are read before the pass starts.
+// lookup is the keys of another table, which are read before the scan starts.
 type lookup struct {
 	table *expr.Table
 	where *expr.Expr
@@ -22,26 +22,26 @@ type lookup struct {
 	err   error
 }
 
-func (p *pass) lookup(e *expr.Expr) condition {
+func (sc *scan) lookup(e *expr.Expr) condition {
 	l := &lookup{table: e.Lookup.Table, where: e.Lookup.Where, parts: e.Lookup.Keys, keys: map[string]struct{}{}}
 	for i, part := range l.parts {
 		l.forms = append(l.forms, formOf(e.Args[i].Type, part.Type, l.table.InMemory))
 	}
-	if l.table.OnePass && p.Other(l.table.Source) == measure.Engine(p.Engine) {
-		p.fail(errors.New("an iterator cannot refer to itself, since it is read only once; give dq.Slice the rows"))
+	if l.table.OnePass && sc.Other(l.table.Source) == measure.Engine(sc.Engine) {
+		sc.fail(errors.New("an iterator cannot refer to itself, because it is read only once; use dq.Slice"))
 		return always(unknown)
 	}
 	same := func(m *lookup) bool {
 		return l.sameRows(m) && expr.Key(l.parts...) == expr.Key(m.parts...) && slices.Equal(l.forms, m.forms)
 	}
-	if i := slices.IndexFunc(p.lookups, same); i >= 0 {
-		l = p.lookups[i]
+	if i := slices.IndexFunc(sc.lookups, same); i >= 0 {
+		l = sc.lookups[i]
 	} else {
-		p.lookups = append(p.lookups, l)
+		sc.lookups = append(sc.lookups, l)
 	}
-	key := p.keyIn(l.forms, e.Args)
+	key := sc.keyIn(l.forms, e.Args)
 	return when(func() truth {
-		p.fail(l.err)
+		sc.fail(l.err)
 		_, found := l.keys[string(key())]
 		return truthOf(found)
 	})
@@ -52,12 +52,12 @@ func (l *lookup) sameRows(m *lookup) bool {
 }
 
 // fillLookups reads each other table once, since it may be an iterator too.
-func (p *pass) fillLookups() {
-	for rest := slices.Clone(p.lookups); len(rest) > 0; {
+func (sc *scan) fillLookups() {
+	for rest := slices.Clone(sc.lookups); len(rest) > 0; {
 		first := rest[0]
 		together := slices.DeleteFunc(slices.Clone(rest), func(l *lookup) bool { return !l.sameRows(first) })
 		rest = slices.DeleteFunc(rest, first.sameRows)
-		if err := p.fill(together); err != nil {
+		if err := sc.fill(together); err != nil {
 			for _, l := range together {
 				l.err = cmp.Or(l.err, fmt.Errorf("reading %s: %w", l.table.Name, err))
 			}
@@ -65,65 +65,65 @@ func (p *pass) fillLookups() {
 	}
 }
 
-func (p *pass) fill(lookups []*lookup) error {
-	engine := p.Other(lookups[0].table.Source)
+func (sc *scan) fill(lookups []*lookup) error {
+	engine := sc.Other(lookups[0].table.Source)
 	if values, ok := engine.(*Engine); ok {
-		return values.newPass(p.ctx).fillFromValues(lookups)
+		return values.newScan(sc.ctx).fillFromValues(lookups)
 	}
-	return p.newPass(p.ctx).fillFromDatabase(engine, lookups)
+	return sc.newScan(sc.ctx).fillFromDatabase(engine, lookups)
 }
 
-// collect adds the task of keeping each lookup's key, for the rows that meet a condition.
-func (p *pass) collect(lookups []*lookup, where *expr.Expr) *task {
-	return p.add(func() func() {
-		wanted := p.condition(where)
-		keys := lists.Map(lookups, func(l *lookup) func() []byte { return p.keyIn(l.forms, l.parts) })
+// collect adds a task that stores each lookup's key for the rows that meet a condition.
+func (sc *scan) collect(lookups []*lookup, where *expr.Expr) *task {
+	return sc.add(func() func() {
+		wanted := sc.condition(where)
+		keys := lists.Map(lookups, func(l *lookup) func() []byte { return sc.keyIn(l.forms, l.parts) })
 		return func() {
 			if wanted.get() != yes {
 				return
 			}
 			for i, l := range lookups {
 				l.keys[string(keys[i]())] = struct{}{}
-				if len(l.keys) > p.MaxHeld {
-					p.fail(p.tooManyHeld())
+				if len(l.keys) > sc.MaxHeld {
+					sc.fail(sc.tooManyHeld())
 				}
 			}
 		}
 	})
 }
 
-func (p *pass) fillFromValues(lookups []*lookup) (err error) {
+func (sc *scan) fillFromValues(lookups []*lookup) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("reading the rows panicked: %v", cause)
 		}
 	}()
-	t := p.collect(lookups, lookups[0].where)
-	err = p.run(func() error { return t.err })
+	t := sc.collect(lookups, lookups[0].where)
+	err = sc.run(func() error { return t.err })
 	return cmp.Or(err, t.err)
 }
 
 // fillFromDatabase puts each row's cells in the slots, so that its keys are made as those of Go values are.
-func (p *pass) fillFromDatabase(engine measure.Engine, lookups []*lookup) error {
+func (sc *scan) fillFromDatabase(engine measure.Engine, lookups []*lookup) error {
 	q := measure.RowQuery{Scope: measure.Scope{Table: lookups[0].table}, Filter: lookups[0].where}
 	for _, l := range lookups {
 		for _, part := range l.parts {
 			name := part.Find(func(e *expr.Expr) bool { return e.Op == dialect.OpName }).Text
 			if !slices.Contains(q.Columns, name) {
 				q.Columns = append(q.Columns, name)
-				p.slots = append(p.slots, &slot{name: name})
+				sc.slots = append(sc.slots, &slot{name: name})
 			}
 		}
 	}
-	t := p.collect(lookups, nil)
-	for row, err := range engine.Rows(p.ctx, q) {
+	t := sc.collect(lookups, nil)
+	for row, err := range engine.Rows(sc.ctx, q) {
 		if err != nil {
 			return err
 		}
-		for i, s := range p.slots {
-			s.value.set(row.Values[i], p.Zone)
+		for i, s := range sc.slots {
+			s.value.set(row.Values[i], sc.Zone)
 		}
-		p.step()
+		sc.step()
 		if t.err != nil {
 			break
 		}

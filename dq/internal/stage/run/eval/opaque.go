@@ -22,7 +22,7 @@ func isBytes(t reflect.Type) bool {
 	return t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8
 }
 
-// printOpaque gives an opaque value for a person to read. Different values may be printed alike.
+// printOpaque formats an opaque value for people. Different values may have the same text.
 func printOpaque(v reflect.Value) string {
 	if isBytes(v.Type()) {
 		return string(v.Bytes())
@@ -31,13 +31,13 @@ func printOpaque(v reflect.Value) string {
 	if err == nil && (string(encoded) != "{}" || v.Kind() == reflect.Map) {
 		return string(encoded)
 	}
-	if new(identity).addOpaque(v, 0) != nil { // package fmt would never return from a map that holds itself
+	if new(identity).addOpaque(v, 0) != nil { // package fmt would never return from a map that contains itself
 		return v.Type().String()
 	}
 	return fmt.Sprint(v.Interface())
 }
 
-// printDistinctly gives a value as JSON, with a digest of the whole value if that leaves some of it out.
+// printDistinctly returns a value as JSON. If the JSON omits part of the value, it adds a digest of all of it.
 func printDistinctly(v reflect.Value) (string, error) {
 	var id identity
 	if err := id.addOpaque(v, 0); err != nil {
@@ -51,14 +51,14 @@ func printDistinctly(v reflect.Value) (string, error) {
 	return fmt.Sprintf("%s #%x", encoded, sum[:16]), nil
 }
 
-// identity builds bytes that are equal for two opaque values only if all that they hold is. It reads
-// unexported fields, follows pointers, and takes the numbers and times inside by their values.
+// identity builds bytes that are equal for two opaque values only if all their contents are equal. It reads
+// unexported fields, follows pointers, and compares the numbers and times inside by value.
 type identity struct {
 	key    []byte
 	hidden bool // the value's JSON leaves something out
 }
 
-// add takes any addressable value.
+// add appends the key of any addressable value.
 func (id *identity) add(v reflect.Value, depth int) error {
 	f := classify(v.Type())
 	if f.typ.Kind == dialect.Dynamic && v.Kind() == reflect.Struct { // its Value may leave something out
@@ -103,13 +103,13 @@ func (id *identity) addOpaque(v reflect.Value, depth int) error {
 		return id.addStruct(v, depth)
 	case reflect.Complex64, reflect.Complex128:
 		id.key = appendSized(id.key, 'c', strconv.FormatComplex(v.Complex(), 'g', -1, 128))
-	default: // a channel or a function is only itself
+	default: // a channel or a function is equal only to itself
 		id.key = appendSized(id.key, '@', strconv.FormatUint(uint64(v.Pointer()), 16))
 	}
 	return nil
 }
 
-// bytesOf gives one spelling to the bytes that have several.
+// bytesOf returns the bytes of v, in canonical form if they are JSON or an IP address.
 func bytesOf(v reflect.Value) string {
 	switch t := v.Type(); {
 	case t == reflect.TypeFor[json.RawMessage]():
@@ -140,7 +140,8 @@ func (id *identity) addMap(v reflect.Value, depth int) error {
 }
 
 func (id *identity) addStruct(v reflect.Value, depth int) error {
-	t, wasHidden := v.Type(), id.hidden
+	t := v.Type()
+	wasHidden := id.hidden
 	// The unexported fields of a protocol buffer are caches, which differ between equal messages.
 	_, isMessage := reflect.PointerTo(t).MethodByName("ProtoReflect")
 	id.key = appendSized(id.key, '(', t.PkgPath()+"."+t.Name())

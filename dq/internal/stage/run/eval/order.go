@@ -9,7 +9,7 @@ import (
 	"github.com/assay/assay/internal/canonical"
 )
 
-// compare orders two values that are not NULL. A NaN, an opaque value, and values of different sorts have no order.
+// compare orders two values that are not NULL. A NaN, an opaque value, and values of unrelated kinds have no order.
 func (v *value) compare(w *value) (order int, ok bool) {
 	switch {
 	case v.kind.isNumber() && w.kind.isNumber():
@@ -28,10 +28,10 @@ func (v *value) compare(w *value) (order int, ok bool) {
 	return v.d.Cmp(w.d), true
 }
 
-// comparer relates the values of two columns, whose types may show only row by row.
+// comparer compares the values of two columns, whose types may differ from row to row.
 type comparer struct {
-	*pass
-	ordered bool // more is asked than whether they are equal
+	*scan
+	ordered bool // the comparison needs an order, not only equality
 	spares  [2]value
 	keys    [2][]byte
 }
@@ -45,7 +45,7 @@ func (c *comparer) compare(v, w *value) (order int, ok bool) {
 	case v.kind == other && w.kind == other:
 		return c.compareOpaque(v, w)
 	case v.isInfinite() || w.isInfinite():
-		if order, ok = v.compare(w); ok {
+		if order, ok := v.compare(w); ok {
 			return order, true
 		}
 	case v.kind.isTime() || w.kind.isTime():
@@ -93,7 +93,7 @@ func (c *comparer) compareTexts(v, w *value) (order int, ok bool) {
 	return c.compareNumerals(v, w)
 }
 
-// compareNumerals takes two texts, of which the first may be a number.
+// compareNumerals compares two texts, of which the first may be a number.
 func (c *comparer) compareNumerals(v, w *value) (order int, ok bool) {
 	x, y := &c.spares[0], &c.spares[1]
 	x.setDigits(v.s)
@@ -117,14 +117,15 @@ func (c *comparer) compareNumerals(v, w *value) (order int, ok bool) {
 
 // compareLabels orders the text of a Go number that is not written as one, such as a day or a level.
 func (c *comparer) compareLabels(v, w *value) (order int, ok bool) {
-	if order, ok = c.compareAs(dialect.Instant, v, w); ok {
+	if order, ok := c.compareAs(dialect.Instant, v, w); ok {
 		return order, true
 	}
 	c.spares[0].setSeconds(v)
 	c.spares[1].setSeconds(w)
-	if order, ok = c.spares[0].compare(&c.spares[1]); !ok {
-		c.fail(fmt.Errorf("the Value method of %s gives labels, which have no order; compare them with = or !=, "+
-			"or give the field a type of numbers", v.raw.Type()))
+	order, ok = c.spares[0].compare(&c.spares[1])
+	if !ok {
+		c.fail(fmt.Errorf("the Value method of %s returns labels, which have no order; compare them with = or !=, "+
+			"or use a numeric type for the field", v.raw.Type()))
 	}
 	return order, ok
 }

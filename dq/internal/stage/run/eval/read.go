@@ -17,7 +17,7 @@ import (
 // reader fills in a value from a Go value, which is addressable.
 type reader func(from reflect.Value, into *value) error
 
-// field is how one Go type is a column: the way to its value, and what reads that.
+// field describes how to read a Go type as a column: the path to its value, and the reader for that value.
 type field struct {
 	typ    dialect.Type
 	path   []hop
@@ -25,7 +25,8 @@ type field struct {
 	valuer bool // see expr.Expr.Valuer
 }
 
-// hop is a step on the way to a value: the index of a struct's field, or one of those below, which may find NULL.
+// hop is one step of a field's path. It is the index of a struct field, or one of the constants below,
+// which may find NULL.
 type hop int
 
 const (
@@ -35,7 +36,7 @@ const (
 	unlessInvalid      // stays at a struct whose last field is Valid
 )
 
-// behind gives f as it is reached by some earlier hops.
+// behind returns f with hops added to the start of its path.
 func (f field) behind(hops ...hop) field {
 	f.path = slices.Concat(hops, f.path)
 	return f
@@ -152,11 +153,14 @@ func classifyKind(t reflect.Type) field {
 	return f
 }
 
-// isNullStruct reports whether t is a value followed by Valid. Such types are read by their fields,
-// which unlike their Value method gives the column a type and allocates nothing.
+// isNullStruct reports whether t is a value followed by Valid. Such types are read by their fields.
+// Unlike calling their Value method, this gives the column a type and allocates nothing.
 func isNullStruct(t reflect.Type) bool {
-	return t == reflect.TypeFor[decimal.NullDecimal]() ||
-		(t.PkgPath() == "database/sql" && strings.HasPrefix(t.Name(), "Null") && t.Kind() == reflect.Struct && t.NumField() == 2)
+	if t == reflect.TypeFor[decimal.NullDecimal]() {
+		return true
+	}
+	return t.PkgPath() == "database/sql" && strings.HasPrefix(t.Name(), "Null") &&
+		t.Kind() == reflect.Struct && t.NumField() == 2
 }
 
 func pointerTo[T any](v reflect.Value) *T {
@@ -180,7 +184,7 @@ func readTime(from reflect.Value, into *value) error {
 	return nil
 }
 
-// setAny takes a value whose type shows only now.
+// setAny sets v from a value whose type is known only at run time.
 func (v *value) setAny(x any) error {
 	v.origin = ordinary
 	switch x := x.(type) {
@@ -205,7 +209,7 @@ func (v *value) setAny(x any) error {
 		if err := f.read(addressable(reflect.ValueOf(x)), v); err != nil {
 			return err
 		}
-		if v.kind == float { // or a float32's 0.1 would be above the bound 0.1
+		if v.kind == float { // otherwise a float32's 0.1 would be above the bound 0.1
 			v.setFloat(v.widened())
 		}
 	}

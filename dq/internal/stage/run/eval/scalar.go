@@ -11,9 +11,9 @@ import (
 	"github.com/assay/assay/internal/lists"
 )
 
-// scalar is a compiled value of the pass's current row.
+// scalar is a compiled value of the scan's current row.
 type scalar struct {
-	at      *value // if it is simply there
+	at      *value // set if the value needs no computing
 	compute func() *value
 }
 
@@ -26,78 +26,81 @@ func (s scalar) get() *value {
 
 func computed(compute func() *value) scalar { return scalar{compute: compute} }
 
-// scalar compiles e. A fault is left with the pass.
-func (p *pass) scalar(e *expr.Expr) scalar {
+// scalar compiles e. Any error is stored in the scan's taskErr.
+func (sc *scan) scalar(e *expr.Expr) scalar {
 	switch e.Op {
 	case dialect.OpName:
-		return p.column(e)
+		return sc.column(e)
 	case dialect.OpLiteral:
-		return scalar{at: p.literal(e)}
+		return scalar{at: sc.literal(e)}
 	case dialect.OpExact, dialect.OpOutput:
-		return p.scalar(e.Args[0])
+		return sc.scalar(e.Args[0])
 	case dialect.OpConvert:
 		if e.Type.Kind.IsTime() {
-			return p.converted(p.scalar(e.Args[0]), e.Type.Kind)
+			return sc.converted(sc.scalar(e.Args[0]), e.Type.Kind)
 		}
-		return p.apply(e, func(v, result *value) {
-			if result.number = v.number; v.kind == boolean {
+		return sc.apply(e, func(v, result *value) {
+			result.number = v.number
+			if v.kind == boolean {
 				result.kind = integer
 			}
 		})
 	case dialect.OpText:
 		if e.Args[0].Type.Kind == dialect.Text {
-			return p.scalar(e.Args[0])
+			return sc.scalar(e.Args[0])
 		}
-		return p.apply(e, func(v, result *value) { result.setText(v.text()) })
+		return sc.apply(e, func(v, result *value) { result.setText(v.text()) })
 	case dialect.OpWiden:
-		return p.apply(e, func(v, result *value) { result.setFloat(v.widened()) })
+		return sc.apply(e, func(v, result *value) { result.setFloat(v.widened()) })
 	case dialect.OpSeconds:
-		return p.apply(e, func(v, result *value) { result.setSeconds(v) })
+		return sc.apply(e, func(v, result *value) { result.setSeconds(v) })
 	case dialect.OpLower:
-		return p.apply(e, func(v, result *value) {
+		return sc.apply(e, func(v, result *value) {
 			*result = *v
 			result.s = canonical.Lower(v.s)
 		})
 	case dialect.OpLength:
-		return p.apply(e, func(v, result *value) { result.setInt(int64(utf8.RuneCountInString(v.s))) })
+		return sc.apply(e, func(v, result *value) { result.setInt(int64(utf8.RuneCountInString(v.s))) })
 	case dialect.OpCodeAt:
 		position, _ := strconv.Atoi(e.Text)
-		return p.apply(e, func(v, result *value) {
-			if result.kind = null; position <= len(v.s) {
+		return sc.apply(e, func(v, result *value) {
+			result.kind = null
+			if position <= len(v.s) {
 				result.setInt(int64(v.s[position-1]))
 			}
 		})
 	case dialect.OpIf:
-		return p.choice(e)
+		return sc.choice(e)
 	case dialect.OpArithmetic:
-		return p.arithmetic(e)
+		return sc.arithmetic(e)
 	}
-	c, result := p.condition(e), new(value)
+	c, result := sc.condition(e), new(value)
 	return computed(func() *value {
 		t := c.get()
-		if result.setBool(t == yes); t == unknown {
+		result.setBool(t == yes)
+		if t == unknown {
 			result.kind = null
 		}
 		return result
 	})
 }
 
-func (p *pass) column(e *expr.Expr) scalar {
-	s := p.slot(e.Text)
+func (sc *scan) column(e *expr.Expr) scalar {
+	s := sc.slot(e.Text)
 	if s.typ.Kind == e.Type.Kind {
 		return scalar{at: &s.value}
 	}
-	return p.converted(scalar{at: &s.value}, e.Type.Kind)
+	return sc.converted(scalar{at: &s.value}, e.Type.Kind)
 }
 
-func (p *pass) converted(x scalar, to dialect.Kind) scalar {
+func (sc *scan) converted(x scalar, to dialect.Kind) scalar {
 	spare := new(value)
-	return computed(func() *value { return x.get().readAs(to, p.Zone, spare) })
+	return computed(func() *value { return x.get().readAs(to, sc.Zone, spare) })
 }
 
-// apply is a function of e's first operand, NULL if that is.
-func (p *pass) apply(e *expr.Expr, f func(v, result *value)) scalar {
-	x, result := p.scalar(e.Args[0]), new(value)
+// apply compiles a function of e's first operand. The result is NULL if the operand is NULL.
+func (sc *scan) apply(e *expr.Expr, f func(v, result *value)) scalar {
+	x, result := sc.scalar(e.Args[0]), new(value)
 	return computed(func() *value {
 		v := x.get()
 		if v.kind == null {
@@ -108,8 +111,9 @@ func (p *pass) apply(e *expr.Expr, f func(v, result *value)) scalar {
 	})
 }
 
-func (p *pass) choice(e *expr.Expr) scalar {
-	c, values := p.condition(e.Args[0]), append(lists.Map(e.Args[1:], p.scalar), scalar{at: new(value)})
+func (sc *scan) choice(e *expr.Expr) scalar {
+	c := sc.condition(e.Args[0])
+	values := append(lists.Map(e.Args[1:], sc.scalar), scalar{at: new(value)})
 	return computed(func() *value {
 		if c.get() == yes {
 			return values[0].get()
@@ -118,11 +122,11 @@ func (p *pass) choice(e *expr.Expr) scalar {
 	})
 }
 
-func (p *pass) arithmetic(e *expr.Expr) scalar {
+func (sc *scan) arithmetic(e *expr.Expr) scalar {
 	if !slices.Contains([]string{"+", "-", "*", "%"}, e.Text) {
-		p.unsupported(e)
+		sc.unsupported(e)
 	}
-	operands, result := lists.Map(e.Args, p.scalar), new(value)
+	operands, result := lists.Map(e.Args, sc.scalar), new(value)
 	return computed(func() *value {
 		for i, operand := range operands {
 			switch v := operand.get(); {

@@ -17,7 +17,7 @@ type tally interface {
 	values() []expect.Value
 }
 
-// group is what has been gathered of some rows.
+// group is the counts and tallies of the rows that share a key.
 type group struct {
 	key     []expect.Value
 	counts  []int64
@@ -26,12 +26,12 @@ type group struct {
 
 // gatherer answers one request.
 type gatherer struct {
-	*pass
+	*scan
 	measure.Request
 	wanted   condition
 	filtered bool           // some rows may not be wanted
-	counted  []condition    // of the rows that each count takes; the first is all
-	starts   []func() tally // of the other values
+	counted  []condition    // which rows each count includes; the first includes all
+	starts   []func() tally // constructors for the tallies of the other values
 	isCount  []bool         // of each count and tally, in the order of the answer
 	key      func() []byte
 	keyParts []scalar
@@ -40,10 +40,10 @@ type gatherer struct {
 	byKey  map[string]*group
 }
 
-// request compiles r into a task, and gives what collects its answer once the pass has ended.
-func (p *pass) request(r measure.Request) func() measure.Result {
-	g := &gatherer{pass: p, Request: r, byKey: map[string]*group{}}
-	t := p.add(func() func() {
+// request compiles r into a task. It returns a function that collects the answer after the scan has ended.
+func (sc *scan) request(r measure.Request) func() measure.Result {
+	g := &gatherer{scan: sc, Request: r, byKey: map[string]*group{}}
+	t := sc.add(func() func() {
 		g.compile()
 		return g.gather
 	})
@@ -57,29 +57,40 @@ func (p *pass) request(r measure.Request) func() measure.Result {
 
 func (g *gatherer) compile() {
 	wanted := expr.And(g.Scope.Condition(), g.Filter)
-	g.wanted, g.filtered = g.condition(wanted), wanted != nil
-	g.key, g.keyParts = g.keyOf(g.Groups), lists.Map(g.Groups, g.scalar)
-	g.counted, g.isCount = []condition{always(yes)}, []bool{true}
-	other := func(start func() tally) { g.starts, g.isCount = append(g.starts, start), append(g.isCount, false) }
-	room := &allowance{pass: g.pass}
+	g.wanted = g.condition(wanted)
+	g.filtered = wanted != nil
+	g.key = g.keyOf(g.Groups)
+	g.keyParts = lists.Map(g.Groups, g.scalar)
+	g.addCount(always(yes))
+	room := &allowance{scan: g.scan}
 	switch g.Shape {
 	case measure.Totals:
 		for _, e := range g.Aggregates[1:] {
 			if c, ok := counted(e); ok {
-				g.counted, g.isCount = append(g.counted, g.condition(c)), append(g.isCount, true)
+				g.addCount(g.condition(c))
 			} else {
-				other(g.aggregate(e))
+				g.addTally(g.aggregate(e))
 			}
 		}
 	case measure.Frequencies:
 		valid, key := g.condition(g.Valid), g.countedKeyOf(g.Keys)
-		other(func() tally { return &frequencies{valid: valid, key: key, keys: newKeySet(room)} })
+		g.addTally(func() tally { return &frequencies{valid: valid, key: key, keys: newKeySet(room)} })
 	case measure.Ranks:
 		x, output := g.scalar(g.Keys[0]), g.outputOf(g.Keys[0])
-		other(func() tally { return &ranks{x: x, output: output, room: room, at: g.Percentile} })
+		g.addTally(func() tally { return &ranks{x: x, output: output, room: room, at: g.Percentile} })
 	default:
 		g.fail(fmt.Errorf("rows in memory cannot answer a request for %s: %w", g.Shape, errors.ErrUnsupported))
 	}
+}
+
+func (g *gatherer) addCount(c condition) {
+	g.counted = append(g.counted, c)
+	g.isCount = append(g.isCount, true)
+}
+
+func (g *gatherer) addTally(start func() tally) {
+	g.starts = append(g.starts, start)
+	g.isCount = append(g.isCount, false)
 }
 
 func (g *gatherer) gather() {
@@ -93,7 +104,8 @@ func (g *gatherer) gather() {
 		into = g.findGroup()
 	}
 	for i, c := range g.counted {
-		if (c.present == nil || c.present.kind != null) && (c.rest == nil || c.rest() == yes) { // c.get, which is not inlined
+		// This is c.get() == yes, written out because the compiler does not inline get.
+		if (c.present == nil || c.present.kind != null) && (c.rest == nil || c.rest() == yes) {
 			into.counts[i]++
 		}
 	}
@@ -108,28 +120,34 @@ func (g *gatherer) findGroup() *group {
 	if found != nil {
 		return found
 	}
-	found = &group{counts: make([]int64, len(g.counted)), tallies: lists.Map(g.starts, func(start func() tally) tally { return start() })}
+	tallies := lists.Map(g.starts, func(start func() tally) tally { return start() })
+	found = &group{counts: make([]int64, len(g.counted)), tallies: tallies}
 	for i, part := range g.keyParts {
 		v := part.get()
 		shown := v.output(g.Groups[i].Type, g.Zone)
-		if v.kind == other { // or two groups could have one key
+		if v.kind == other { // otherwise two groups could have the same key
 			shown = expect.ValueOf(g.printed(v))
 		}
 		found.key = append(found.key, shown)
 	}
-	if g.byKey[string(key)], g.groups = found, append(g.groups, found); len(g.groups) > g.MaxGroups {
+	g.byKey[string(key)] = found
+	g.groups = append(g.groups, found)
+	if len(g.groups) > g.MaxGroups {
 		g.fail(measure.TooManyGroups(g.MaxGroups))
 	}
 	return found
 }
 
 func (g *gatherer) answer(of *group) measure.Group {
-	answer, ns, tallies := measure.Group{Key: of.key}, of.counts, of.tallies
+	answer := measure.Group{Key: of.key}
+	ns, tallies := of.counts, of.tallies
 	for _, isCount := range g.isCount {
 		if isCount {
-			answer.Values, ns = append(answer.Values, expect.ValueOf(ns[0])), ns[1:]
+			answer.Values = append(answer.Values, expect.ValueOf(ns[0]))
+			ns = ns[1:]
 		} else {
-			answer.Values, tallies = append(answer.Values, tallies[0].values()...), tallies[1:]
+			answer.Values = append(answer.Values, tallies[0].values()...)
+			tallies = tallies[1:]
 		}
 	}
 	return answer
@@ -139,15 +157,15 @@ func counts(ns ...int64) []expect.Value {
 	return lists.Map(ns, func(n int64) expect.Value { return expect.ValueOf(n) })
 }
 
-func (p *pass) outputOf(e *expr.Expr) func(*value) expect.Value {
-	return func(v *value) expect.Value { return v.output(e.Type, p.Zone) }
+func (sc *scan) outputOf(e *expr.Expr) func(*value) expect.Value {
+	return func(v *value) expect.Value { return v.output(e.Type, sc.Zone) }
 }
 
-// keySet knows which keys have been seen, and which of those more than once.
+// keySet records which keys have been seen, and which of those more than once.
 type keySet struct {
 	room     *allowance
 	repeated map[string]bool
-	repeats  int64 // how many keys are
+	repeats  int64 // the number of keys seen more than once
 }
 
 func newKeySet(room *allowance) *keySet { return &keySet{room: room, repeated: map[string]bool{}} }

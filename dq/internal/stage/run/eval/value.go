@@ -70,8 +70,8 @@ const (
 	nanoseconds        // the integer is a time.Duration
 	compound           // the text is how a driver.Valuer writes several values, such as an array or a point
 	// Drivers are given decimals as text, so the text of any other driver.Valuer may be a number.
-	numeral      // its Go type holds a number
-	maybeNumeral // its Go type does not tell
+	numeral      // its Go type contains a number
+	maybeNumeral // its Go type does not show whether it is a number
 )
 
 func (v *value) mayBeNumeral() bool { return v.kind == text && v.origin >= numeral }
@@ -82,12 +82,13 @@ func (v *value) setText(s string)    { v.kind, v.s = text, s }
 func (v *value) setTime(t time.Time) { v.kind, v.t = instant, t }
 
 func (v *value) setBool(b bool) {
-	if v.kind, v.i = boolean, 0; b {
+	v.kind, v.i = boolean, 0
+	if b {
 		v.i = 1
 	}
 }
 
-// setDecimal refuses an exponent that would make a comparison write out a billion digits.
+// setDecimal rejects an extreme exponent, which could make a comparison expand a billion digits.
 func (v *value) setDecimal(d decimal.Decimal) error {
 	if e := d.Exponent(); e > 1000 || e < -1000 {
 		return fmt.Errorf("a number with the exponent %d is out of range", e)
@@ -112,7 +113,7 @@ func (v *value) setDigits(s string) {
 	v.setFloat(f)
 }
 
-// set takes a value that another engine measured.
+// set sets v to a value that another engine measured.
 func (v *value) set(from expect.Value, zone *time.Location) {
 	switch t, isTime := from.Time(zone); {
 	case from.IsNull():
@@ -159,7 +160,7 @@ func (n *number) decimal() decimal.Decimal {
 	return decimal.NewFromInt(n.i)
 }
 
-// widened is float, with a 32-bit float standing for its shortest decimal.
+// widened is like float, but converts a 32-bit float through its shortest decimal.
 func (n *number) widened() float64 {
 	if n.kind != float || !n.single {
 		return n.float()
@@ -181,7 +182,7 @@ func (n *number) compare(m *number) int {
 	return cmp.Compare(n.i, m.i)
 }
 
-// text gives a value that is not NULL as the operations on text take it.
+// text returns v, which is not NULL, as the input for text operations.
 func (v *value) text() string {
 	switch {
 	case v.kind == text:
@@ -218,7 +219,7 @@ func (n *number) appendDigits(to []byte) []byte {
 	return strconv.AppendInt(to, n.i, 10)
 }
 
-// isText reports whether v is a string, or bytes that spell one.
+// isText reports whether v is a string, or bytes that are valid UTF-8.
 func (v *value) isText() bool {
 	return v.kind == text || (v.kind == other && isBytes(v.raw.Type()) && utf8.Valid(v.raw.Bytes()))
 }
@@ -245,8 +246,8 @@ func (v *value) holds(wanted dialect.Kind, spare *value) bool {
 	return n.d.IsInteger()
 }
 
-// readAs gives v as the kind that a rule needs, using spare if it must convert. What cannot be read
-// so is a NaN, which fails every comparison.
+// readAs returns v as the kind that a rule needs, using spare if it must convert. A value that cannot be
+// converted becomes a NaN, which fails every comparison.
 func (v *value) readAs(want dialect.Kind, zone *time.Location, spare *value) *value {
 	spare.origin = ordinary
 	switch {
@@ -282,7 +283,7 @@ func (v *value) readAs(want dialect.Kind, zone *time.Location, spare *value) *va
 
 func (n *number) isInfinite() bool { return n.kind == float && math.IsInf(n.f, 0) }
 
-// setSeconds takes a time of day or a duration. Anything else is a NaN.
+// setSeconds sets v to the seconds of a time of day or a duration. Anything else is a NaN.
 func (v *value) setSeconds(from *value) {
 	switch {
 	case from.kind == timeOfDay || from.kind == interval:
@@ -302,7 +303,7 @@ func (v *value) setSeconds(from *value) {
 	}
 }
 
-// output gives v as a database's cell of the same type would be given.
+// output returns v in the same form as a database cell of the same type.
 func (v *value) output(typ dialect.Type, zone *time.Location) expect.Value {
 	switch v.kind {
 	case null:
@@ -324,7 +325,7 @@ func (v *value) output(typ dialect.Type, zone *time.Location) expect.Value {
 	case timeOfDay:
 		return expect.ValueOf(canonical.Clock(v.d))
 	case interval:
-		length, _ := expect.TypeDuration.Parse(v.d.String()) // any number of seconds is one
+		length, _ := expect.TypeDuration.Parse(v.d.String()) // any number of seconds is valid
 		return length
 	case other:
 		return decode.Value([]byte(printOpaque(v.raw)), dialect.Type{Kind: dialect.Text}, zone)

@@ -14,7 +14,7 @@ import (
 	"github.com/assay/assay/internal/period"
 )
 
-// valuerField reads a driver.Valuer whose type is not known, with the help of what its Go type tells.
+// valuerField reads an unrecognised driver.Valuer. Its Go type helps to interpret the values.
 func valuerField(t reflect.Type) field {
 	ofText, ofTime := maybeNumeral, instant
 	if holdsNumber(t, 0) {
@@ -67,7 +67,7 @@ func holdsNumber(t reflect.Type, depth int) bool {
 	return isWrapper && holdsNumber(t.Field(0).Type, depth+1)
 }
 
-// readValuer takes what a driver would be given. To a driver, bytes and a string are the same text.
+// readValuer reads the value that a driver would receive. To a driver, bytes and a string are the same text.
 func readValuer(from reflect.Value, into *value) error {
 	valuer, _ := reflect.TypeAssert[driver.Valuer](from.Addr())
 	x, err := valuer.Value()
@@ -75,7 +75,7 @@ func readValuer(from reflect.Value, into *value) error {
 	case err != nil:
 		return fmt.Errorf("%s.Value: %w", from.Type(), err)
 	case !driver.IsValue(x):
-		return fmt.Errorf("%s.Value gave a %T, which is not a driver.Value", from.Type(), x)
+		return fmt.Errorf("%s.Value returned a %T, which is not a driver.Value", from.Type(), x)
 	}
 	if b, ok := x.([]byte); ok && b != nil && utf8.Valid(b) {
 		x = string(b)
@@ -85,16 +85,16 @@ func readValuer(from reflect.Value, into *value) error {
 
 var numeralText = regexp.MustCompile(`^[+-]?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][+-]?\d{1,3})?$`)
 
-// isNumeral reports whether a type of numbers could have written s. None writes a code such as 007.
+// isNumeral reports whether a numeric type could have written s. No such type writes a code like 007.
 func isNumeral(s string) bool { return numeralText.MatchString(s) }
 
 // errAmbiguous is for two texts of a driver.Valuer that compare in one way as text, and in another as numbers.
 func errAmbiguous(t reflect.Type) error {
-	return fmt.Errorf("the Value method of %s gives text that may be a number, and the answer depends on which it is; "+
-		"give the field a type that tells, such as decimal.Decimal or string", t)
+	return fmt.Errorf("the Value method of %s returns text that may be a number, and the result depends on "+
+		"whether it is; use an unambiguous type for the field, such as decimal.Decimal or string", t)
 }
 
 // errUnordered is for a driver.Valuer whose text would put {9} after {10}.
 func errUnordered(t reflect.Type) error {
-	return fmt.Errorf("a %s holds several values, so it has no order; compare it with = or !=", t)
+	return fmt.Errorf("a %s contains several values, so it has no order; compare it with = or !=", t)
 }
