@@ -45,7 +45,8 @@ type plantedRow [8]int
 func plant(r *rand.Rand, columns []dialecttest.Column) (tables [2][]plantedRow) {
 	random := func() (row plantedRow) {
 		for i, c := range columns {
-			if row[i] = r.IntN(len(c.Values)); r.IntN(300) == 0 {
+			row[i] = r.IntN(len(c.Values))
+			if r.IntN(300) == 0 {
 				row[i] = len(c.Values) - 1
 			}
 		}

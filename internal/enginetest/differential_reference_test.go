@@ -112,7 +112,8 @@ func refUnique(rows []refRow, columns []string, needed int, nulls rules.Nulls) r
 	for _, row := range rows {
 		key, values := "", 0
 		for _, name := range columns {
-			if key += "|" + row[name].key(); !row[name].null {
+			key += "|" + row[name].key()
+			if !row[name].null {
 				values++
 			}
 		}
@@ -135,7 +136,8 @@ func refUnique(rows []refRow, columns []string, needed int, nulls rules.Nulls) r
 func refSumOver(cells []refCell, divisor int) refCell {
 	total := refCell{null: len(cells) == 0, number: new(big.Rat)}
 	for _, c := range cells {
-		if total.special += c.special; c.number != nil {
+		total.special += c.special
+		if c.number != nil {
 			total.number.Add(total.number, new(big.Rat).Quo(c.number, big.NewRat(int64(divisor), 1)))
 		}
 	}

@@ -40,7 +40,8 @@ func (g *ruleGenerator) trial() (t ruleTrial) {
 	default:
 		t = g.ownStatementTrial()
 	}
-	if t.filter = g.filter(); t.filter.sql != "" {
+	t.filter = g.filter()
+	if t.filter.sql != "" {
 		t.spec.Where = []string{t.filter.sql}
 	}
 	if g.IntN(5) == 0 {

@@ -149,7 +149,8 @@ func TestARunNeverWrites(t *testing.T) {
 		tx, err := conn.BeginTx(t.Context(), nil)
 		require.NoError(t, err)
 		// MySQL cannot make a transaction read-only once it has begun, so there the write is undone.
-		if _, err = dq.NewRunner(dq.SQL(tx, e.Dialect)).Run(t.Context(), suite); !errors.Is(err, dq.ErrBlocked) {
+		_, err = dq.NewRunner(dq.SQL(tx, e.Dialect)).Run(t.Context(), suite)
+		if !errors.Is(err, dq.ErrBlocked) {
 			require.NoError(t, err)
 		}
 		require.NoError(t, tx.Commit())

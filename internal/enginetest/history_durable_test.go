@@ -86,7 +86,8 @@ func TestHistoryWriterProcess(t *testing.T) {
 	waitForParent := func() { _, _ = os.Stdin.Read(make([]byte, 1)) }
 	db := watchedPool(t, job.Driver, job.DSN, func(statement string) {
 		if job.HangBefore != "" && strings.Contains(statement, job.HangBefore) {
-			if job.HangSkips--; job.HangSkips < 0 {
+			job.HangSkips--
+			if job.HangSkips < 0 {
 				fmt.Println("hanging")
 				waitForParent()
 			}

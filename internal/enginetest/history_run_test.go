@@ -153,7 +153,8 @@ func TestHistoryBaselinesTakeAFixedNumberOfQueries(t *testing.T) {
 		var queries int
 		var saving bool
 		store, err := sqlstore.New(watchedPool(t, database.Driver, database.DSN, func(statement string) {
-			if saving = saving || strings.Contains(statement, "INTO assay_runs"); !saving {
+			saving = saving || strings.Contains(statement, "INTO assay_runs")
+			if !saving {
 				queries++
 			}
 		}), e.dialect)

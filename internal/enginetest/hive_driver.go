@@ -96,7 +96,8 @@ func (r *hiveRows) Next(dest []driver.Value) error {
 	}
 	for i, text := range row {
 		var err error
-		if dest[i], err = hiveValue(r.ColumnTypeDatabaseTypeName(i), text); err != nil {
+		dest[i], err = hiveValue(r.ColumnTypeDatabaseTypeName(i), text)
+		if err != nil {
 			return err
 		}
 	}

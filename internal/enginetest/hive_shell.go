@@ -57,7 +57,8 @@ func sharedHiveShell(t testing.TB, program string) *hiveShell {
 	t.Cleanup(func() {
 		runningHive.Lock()
 		defer runningHive.Unlock()
-		if runningHive.users--; runningHive.users > 0 {
+		runningHive.users--
+		if runningHive.users > 0 {
 			return
 		}
 		if err := runningHive.shell.stop(); err != nil {

@@ -88,7 +88,8 @@ func TestPostgresRetriesOnlyWhatMayPass(t *testing.T) {
 			if e.Kind != dq.EventStatementFinished || e.Err == nil {
 				return
 			}
-			if failures++; failures == 2 {
+			failures++
+			if failures == 2 {
 				_, err := db.DB.ExecContext(t.Context(), "DELETE FROM trouble")
 				assert.NoError(t, err)
 			}

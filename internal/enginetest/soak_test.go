@@ -75,7 +75,8 @@ func (s *soak) observe(e dq.Event) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if e.Kind == dq.EventRunFinished {
-		if s.reports = append(s.reports, e.Report); len(s.reports) == 150 {
+		s.reports = append(s.reports, e.Report)
+		if len(s.reports) == 150 {
 			s.proxy.restart(2 * time.Second)
 		}
 	}
@@ -103,7 +104,8 @@ func (s *soak) run(t *testing.T, groups [][]dq.Suite) map[string]*dq.Report {
 				last[report.Suite] = report
 			}
 		}
-		if outcomes++; outcomes == len(groups) {
+		outcomes++
+		if outcomes == len(groups) {
 			stop()
 		}
 	}})

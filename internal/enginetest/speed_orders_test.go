@@ -68,7 +68,8 @@ func benchScript(t testing.TB, name string) (statements []string) {
 	text, err := os.ReadFile("testdata/bench/" + name)
 	require.NoError(t, err)
 	for statement := range strings.SplitSeq(regexp.MustCompile(`(?m)^\s*\\.*$|--.*$`).ReplaceAllString(string(text), ""), ";") {
-		if statement = strings.TrimSpace(statement); statement != "" {
+		statement = strings.TrimSpace(statement)
+		if statement != "" {
 			statements = append(statements, statement)
 		}
 	}
