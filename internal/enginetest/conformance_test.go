@@ -15,6 +15,7 @@ import (
 )
 
 func TestConformance(t *testing.T) {
+	t.Parallel()
 	// The modes change how text is quoted, and the rest how times and text reach the driver.
 	const odd = "sql_mode=%27NO_BACKSLASH_ESCAPES,ANSI,PAD_CHAR_TO_FULL_LENGTH,HIGH_NOT_PRECEDENCE,ONLY_FULL_GROUP_BY%27" +
 		"&time_zone=%27-03:30%27&parseTime=true&loc=Asia%2FTokyo"

@@ -12,6 +12,7 @@ import (
 )
 
 func TestAContractChecksTheTableOfExactlyItsName(t *testing.T) {
+	t.Parallel()
 	e := postgresEngine(t)
 	execAll(t, e.DB, `CREATE TABLE "Orders" AS SELECT CAST(NULL AS integer) AS id`, `CREATE TABLE orders AS SELECT 1 AS id`)
 	contract, err := odcs.Read(strings.NewReader(`apiVersion: v3.1.0

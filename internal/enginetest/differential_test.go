@@ -71,6 +71,7 @@ func sqliteEngine(t testing.TB) dialecttest.Engine {
 
 // TestDifferential runs random rules on random tables. A round's name is its seed.
 func TestDifferential(t *testing.T) {
+	t.Parallel()
 	for _, c := range contenders() {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()

@@ -16,6 +16,7 @@ import (
 
 // The drivers for Spark and Hive are this project's own, and must agree.
 func TestOwnDrivers(t *testing.T) {
+	t.Parallel()
 	for name, open := range map[string]func(testing.TB) enginetest.Database{"spark": enginetest.Spark, "hive": enginetest.Hive} {
 		t.Run(name, func(t *testing.T) {
 			db := open(t).DB
@@ -123,15 +124,18 @@ func testSessionsAreApart(t *testing.T, db *sql.DB, set, isSet string) {
 }
 
 func TestClickHouseSessionsAreApart(t *testing.T) {
+	t.Parallel()
 	testSessionsAreApart(t, enginetest.ClickHouse(t).DB, "SET join_use_nulls = 1", "SELECT getSetting('join_use_nulls')")
 }
 
 func TestClickHouseKeepsAwkwardText(t *testing.T) {
+	t.Parallel()
 	assert.Equal(t, []any{"NULL", nil, "", `\N`, "a\tb\n\r\b\f\x00\x01'\xff中"}, firstColumn[any](t, enginetest.ClickHouse(t).DB,
 		`SELECT arrayJoin(['NULL', NULL, '', '\\N', 'a\tb\n\r\b\f\0\x01''\xff中'])`))
 }
 
 func TestSparkTakesSettingsFromItsURL(t *testing.T) {
+	t.Parallel()
 	spark := enginetest.Spark(t)
 	db, err := sql.Open(spark.Driver, spark.DSN+"?spark.sql.ansi.enabled=false")
 	require.NoError(t, err)
@@ -141,6 +145,7 @@ func TestSparkTakesSettingsFromItsURL(t *testing.T) {
 	require.ErrorContains(t, err, "DIVIDE_BY_ZERO")
 }
 
+// This test runs alone, because its query takes every task slot of the server.
 func TestSparkStopsACancelledQuery(t *testing.T) {
 	db := enginetest.Spark(t).DB
 	require.NoError(t, db.PingContext(t.Context()))

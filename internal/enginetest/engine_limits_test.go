@@ -18,6 +18,7 @@ import (
 )
 
 func TestMoreRulesThanOneStatementHolds(t *testing.T) {
+	t.Parallel()
 	onGuardedEngines(t, func(t *testing.T, _ guardedEngine, e dialecttest.Engine) {
 		var suite dq.Suite
 		for i := range 2100 {
@@ -34,6 +35,7 @@ func TestMoreRulesThanOneStatementHolds(t *testing.T) {
 }
 
 func TestTheLongestList(t *testing.T) {
+	t.Parallel()
 	onGuardedEngines(t, func(t *testing.T, _ guardedEngine, e dialecttest.Engine) {
 		values := make([]int, 100_000)
 		for i := range values {
@@ -44,6 +46,7 @@ func TestTheLongestList(t *testing.T) {
 }
 
 func TestAnHourThatComesTwiceIsTheFirst(t *testing.T) {
+	t.Parallel()
 	onGuardedEngines(t, func(t *testing.T, _ guardedEngine, e dialecttest.Engine) {
 		e.Load(t, "autumn",
 			dialecttest.Column{Name: "clock", Type: dialecttest.Timestamp, Values: []any{"2025-11-02 00:59:59", "2025-11-02 01:30:00", "2025-11-02 02:00:00"}},
@@ -54,6 +57,7 @@ func TestAnHourThatComesTwiceIsTheFirst(t *testing.T) {
 
 // Servers sort by the first kilobyte of a value unless they are told otherwise.
 func TestLongTextIsSortedWhole(t *testing.T) {
+	t.Parallel()
 	onGuardedEngines(t, func(t *testing.T, _ guardedEngine, e dialecttest.Engine) {
 		long := strings.Repeat("x", 1900)
 		e.Load(t, "lengthy",
@@ -74,6 +78,7 @@ func TestLongTextIsSortedWhole(t *testing.T) {
 
 // Comparing each of these rows with every other takes minutes.
 func TestReferencesOnWideTextIsNotQuadratic(t *testing.T) {
+	t.Parallel()
 	onGuardedEngines(t, func(t *testing.T, _ guardedEngine, e dialecttest.Engine) {
 		execAll(t, e.DB, "CREATE TABLE wide (k TEXT)", "INSERT INTO wide SELECT concat(a.n, b.n, c.n, d.n, e.n) FROM digits a, digits b, digits c, digits d, digits e WHERE e.n < 5")
 		suite := dq.Suite{Table: "wide", Rules: []rules.Rule{rules.References("k").To("wide")}}
@@ -84,6 +89,7 @@ func TestReferencesOnWideTextIsNotQuadratic(t *testing.T) {
 
 // MySQL and MariaDB give up on this match, the latter without an error.
 func TestHeavyBacktrackingGivesTheRightAnswer(t *testing.T) {
+	t.Parallel()
 	onGuardedEngines(t, func(t *testing.T, _ guardedEngine, e dialecttest.Engine) {
 		e.Load(t, "heavy", dialecttest.Column{Name: "k", Type: dialecttest.Text, Values: []any{strings.Repeat("a", 60) + "!b"}})
 		report, _ := dq.NewRunner(dq.SQL(e.DB, e.Dialect)).Run(t.Context(), dq.Suite{Table: "heavy", Rules: []rules.Rule{
@@ -95,6 +101,7 @@ func TestHeavyBacktrackingGivesTheRightAnswer(t *testing.T) {
 }
 
 func TestAFewBadRowsInMillionsFail(t *testing.T) {
+	t.Parallel()
 	e := postgresEngine(t)
 	report, err := dq.NewRunner(dq.SQL(e.DB, e.Dialect)).Run(t.Context(), dq.Suite{
 		Name: "series", Query: "SELECT generate_series(1, 1864458) AS n", Rules: []rules.Rule{rules.AtLeast("n", 4).FailRate(expect.Equal(0))},
@@ -116,6 +123,7 @@ func queryPlan(t *testing.T, e dialecttest.Engine, explain string, suite dq.Suit
 }
 
 func TestPostgresPrunesPartitions(t *testing.T) {
+	t.Parallel()
 	e := postgresEngine(t)
 	for table, c := range map[string]struct{ typ, where string }{
 		"by_date":    {"date", "at = ${DATE}"},
@@ -140,6 +148,7 @@ func TestPostgresPrunesPartitions(t *testing.T) {
 }
 
 func TestMySQLPrunesPartitionsByTimestamp(t *testing.T) {
+	t.Parallel()
 	onBothMySQLs(t, func(t *testing.T, e dialecttest.Engine) {
 		execAll(t, e.DB, `CREATE TABLE visits (at TIMESTAMP NOT NULL, n INT) PARTITION BY RANGE (unix_timestamp(at)) (
 			PARTITION in_2024 VALUES LESS THAN (1735689600), PARTITION in_2025 VALUES LESS THAN (1767225600),

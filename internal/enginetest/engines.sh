@@ -10,7 +10,7 @@ usage() {
 usage: engines.sh install|start|stop|restart|env [engine...]
 
   install   fetch the programs
-  start     install, start and wait until ready
+  start     install, start side by side and wait until ready
   stop      stop the servers that this script started; their data stays
   restart   stop, then start
   env       print exports for the engines that are up: eval "$(engines.sh env)"
@@ -48,10 +48,12 @@ is_up() {
 	if is_server; then is_running; else [[ -f $record ]]; fi
 }
 
-do_install() { "${engine}_install"; }
+do_install() {
+	"${engine}_install"
+	if is_server && ! command -v ss >/dev/null; then debian_install iproute2; fi
+}
 
 do_start() {
-	do_install
 	if is_server; then start_server; else touch "$record"; fi
 }
 
@@ -64,8 +66,38 @@ do_restart() {
 	do_start
 }
 
-do_env() {
-	if is_up; then "${engine}_env"; fi
+# with_lock ACTION ENGINE makes callers take turns, so that two never install or start one engine at once.
+with_lock() {
+	select_engine "$2"
+	{
+		flock 9
+		"do_$1"
+	} 9>"$root/run/$engine.lock"
+}
+
+# side_by_side ACTION acts on all the chosen engines at once. It waits for each, even after one has failed.
+side_by_side() {
+	local name job jobs=() status=0
+	for name in "${engines[@]}"; do
+		with_lock "$1" "$name" &
+		jobs+=($!)
+	done
+	for job in "${jobs[@]}"; do wait "$job" || status=1; done
+	return "$status"
+}
+
+# The package managers lock their own files, so installs go one after another.
+install_each() {
+	local name
+	for name in "${engines[@]}"; do with_lock install "$name"; done
+}
+
+print_exports() {
+	local name
+	for name in "${engines[@]}"; do
+		select_engine "$name"
+		if is_up; then "${engine}_env"; fi
+	done
 }
 
 command=${1:-}
@@ -87,15 +119,12 @@ umask 022
 mkdir -p "$root"/{programs,data,run}
 cd "$root"
 
-for name in "${engines[@]}"; do
-	select_engine "$name"
-	if [[ $command == env ]]; then
-		do_env
-	else
-		# Callers take turns, so that two never install or start one engine at once.
-		{
-			flock 9
-			"do_$command"
-		} 9>"$root/run/$engine.lock"
-	fi
-done
+case $command in
+install) install_each ;;
+start | restart)
+	install_each
+	side_by_side "$command"
+	;;
+stop) side_by_side stop ;;
+env) print_exports ;;
+esac

@@ -13,6 +13,7 @@ import (
 )
 
 func TestEngineGivesAPrivateDatabase(t *testing.T) {
+	t.Parallel()
 	const (
 		standardTable = "CREATE TABLE smoke (id INTEGER, word VARCHAR(10))"
 		insert        = "INSERT INTO smoke SELECT 1, 'a中' UNION ALL SELECT 2, NULL"
@@ -69,6 +70,7 @@ func TestEngineGivesAPrivateDatabase(t *testing.T) {
 }
 
 func TestPostgresSortsByLanguage(t *testing.T) {
+	t.Parallel()
 	db := enginetest.Postgres(t).DB
 	assert.Equal(t, []bool{true}, firstColumn[bool](t, db, `SELECT 'a' < 'B' AND 'a' > 'B' COLLATE "C"`))
 }

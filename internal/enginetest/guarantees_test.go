@@ -134,6 +134,7 @@ func TestARuleTimeoutSparesTheHostsTransaction(t *testing.T) {
 }
 
 func TestARunNeverWrites(t *testing.T) {
+	t.Parallel()
 	onGuardedEngines(t, func(t *testing.T, g guardedEngine, e dialecttest.Engine) {
 		execAll(t, e.DB, g.prepare...)
 		suite := onDigits(rules.SQLValue(g.write))
@@ -162,6 +163,7 @@ func TestARunNeverWrites(t *testing.T) {
 }
 
 func TestSessionStatementsNeverLeak(t *testing.T) {
+	t.Parallel()
 	onGuardedEngines(t, func(t *testing.T, g guardedEngine, e dialecttest.Engine) {
 		e.DB.SetMaxOpenConns(1)
 		runner := dq.NewRunner(dq.SQL(e.DB, e.Dialect))

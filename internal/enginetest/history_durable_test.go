@@ -172,6 +172,7 @@ func TestHistoryEightProcessesMigrateAndWriteAtOnce(t *testing.T) {
 }
 
 func TestHistoryAKilledWriterLeavesNothing(t *testing.T) {
+	t.Parallel()
 	onHistoryEngines(t, func(t *testing.T, e historyEngine) {
 		store, database := e.migrated(t)
 		require.NoError(t, store.Save(t.Context(), historyRun(0)))
@@ -197,6 +198,7 @@ func TestHistoryAKilledWriterLeavesNothing(t *testing.T) {
 }
 
 func TestHistoryAKilledMigrationIsFinishedByTheNext(t *testing.T) {
+	t.Parallel()
 	onHistoryEngines(t, func(t *testing.T, e historyEngine) {
 		store, database := e.unmigrated(t)
 		e.startWriter(t, database, historyJob{HangBefore: "EXISTS assay_results"}).killWhenHanging(t)

@@ -78,6 +78,7 @@ func historyRecords(t *testing.T, store history.Store, key history.Key) (records
 }
 
 func TestHistoryBackfillScansOnceAndRecordsTheSame(t *testing.T) {
+	t.Parallel()
 	steady := expect.Change(expect.Previous(), expect.Within(expect.Percent(30)))
 	shared := []rules.Rule{
 		rules.RowCount().Expect(steady), rules.RowCount().GroupBy("shop").Expect(steady), rules.RowCount().WholeTable().Named("all rows"),
@@ -147,6 +148,7 @@ func historySuite(n int, groupBy ...string) dq.Suite {
 }
 
 func TestHistoryBaselinesTakeAFixedNumberOfQueries(t *testing.T) {
+	t.Parallel()
 	onHistoryEngines(t, func(t *testing.T, e historyEngine) {
 		_, database := e.migrated(t)
 		e.createSales(t, database.DB)

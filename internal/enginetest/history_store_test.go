@@ -68,6 +68,7 @@ func onHistoryEngines(t *testing.T, test func(*testing.T, historyEngine)) {
 }
 
 func TestHistoryConforms(t *testing.T) {
+	t.Parallel()
 	for _, e := range historyEngines()[1:] { // SQLite is tested beside the store
 		t.Run(e.name(), func(t *testing.T) {
 			historytest.TestStore(t, func(t *testing.T) history.Store {
@@ -124,6 +125,7 @@ func historyCalls(ctx context.Context, store history.Store) []error {
 }
 
 func TestHistoryRefusesAnotherSchemaVersion(t *testing.T) {
+	t.Parallel()
 	onHistoryEngines(t, func(t *testing.T, e historyEngine) {
 		ctx := t.Context()
 		store, database := e.unmigrated(t)
@@ -149,6 +151,7 @@ func TestHistoryRefusesAnotherSchemaVersion(t *testing.T) {
 }
 
 func TestHistoryACancelledSaveLeavesNothing(t *testing.T) {
+	t.Parallel()
 	onHistoryEngines(t, func(t *testing.T, e historyEngine) {
 		store, database := e.migrated(t)
 		require.NoError(t, store.Save(t.Context(), historyRun(0)))
@@ -167,6 +170,7 @@ func TestHistoryACancelledSaveLeavesNothing(t *testing.T) {
 
 // Prune must not take a definition that a writer has found stored and is about to refer to.
 func TestHistoryPruneWaitsForAWriter(t *testing.T) {
+	t.Parallel()
 	onHistoryEngines(t, func(t *testing.T, e historyEngine) {
 		store, database := e.migrated(t)
 		require.NoError(t, store.Save(t.Context(), historyRun(-1)))
@@ -186,6 +190,7 @@ func TestHistoryPruneWaitsForAWriter(t *testing.T) {
 }
 
 func TestHistoryConformsWhateverTheDriverIsSetTo(t *testing.T) {
+	t.Parallel()
 	settings := map[string]string{
 		"PostgreSQL": "&default_query_exec_mode=simple_protocol&default_transaction_isolation=serializable",
 		"MySQL":      "?charset=latin1&clientFoundRows=true&sql_mode=%27ANSI%27",

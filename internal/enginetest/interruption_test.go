@@ -58,6 +58,7 @@ func TestADeadlockThatUndoesTheLoadIsAnError(t *testing.T) {
 }
 
 func TestAStreamThatIsCutOffIsReadAgain(t *testing.T) {
+	t.Parallel()
 	const rows = 300_000 // More than the sockets can hold, so the server has not sent them all.
 	db := enginetest.Postgres(t)
 	execAll(t, db.DB, fmt.Sprintf("CREATE TABLE big AS SELECT i / 2 AS id, repeat('x', 100) AS name FROM generate_series(2, %d) i", rows+1),
@@ -145,6 +146,7 @@ func (c balancedConn) ExecContext(ctx context.Context, query string, args []sqld
 }
 
 func TestACancelledQueryIsStoppedOnItsOwnServer(t *testing.T) {
+	t.Parallel()
 	own, other := enginetest.MySQL(t), enginetest.MariaDB(t)
 	execAll(t, own.DB, "CREATE TABLE t (id INT)")
 	balancer := &roundRobin{}

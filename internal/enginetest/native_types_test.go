@@ -51,6 +51,7 @@ func anyType(columns ...string) (answers []answer) {
 }
 
 func TestPostgresOwnTypes(t *testing.T) {
+	t.Parallel()
 	e := postgresEngine(t)
 	const row = `'ok', 'A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11', '{"a":1}', '{"a":1}', '{1,2}', '1 day', '\xff', '10.0.0.1', '10:00', 1.5, `
 	execAll(t, e.DB, "CREATE TYPE mood AS ENUM ('sad', 'ok')", "CREATE DOMAIN amount AS numeric(5,1)",
@@ -83,6 +84,7 @@ func onBothMySQLs(t *testing.T, test func(*testing.T, dialecttest.Engine)) {
 }
 
 func TestMySQLOwnTypes(t *testing.T) {
+	t.Parallel()
 	onBothMySQLs(t, func(t *testing.T, e dialecttest.Engine) {
 		const row = `('ok', 'a,b', '{"a": 1}', b'1', 2005, 18446744073709551615, 7, 2, X'FF', '10:00', 1.25, '中', 'é', '2026-01-05', '2026-01-05', '2026-01-05', 1)`
 		e.DB.SetMaxOpenConns(1)
@@ -127,6 +129,7 @@ func TestMySQLOwnTypes(t *testing.T) {
 }
 
 func TestDuckDBOwnTypes(t *testing.T) {
+	t.Parallel()
 	e := duckdbEngine(t)
 	const row = `('ok', 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11', '{"a":1}', [1, 2], {a: 1}, '1 day', '\xFF', '10:00', 2::HUGEINT << 100, 18446744073709551615,
 		'2026-01-05 00:00:00.000000001', '2026-01-05 00:00:01', '2026-01-05', '2026-01-05 00:00:00+00', 1, 1.5, 9007199254740993)`
@@ -158,6 +161,7 @@ func TestDuckDBOwnTypes(t *testing.T) {
 }
 
 func TestSQLiteLooseTypes(t *testing.T) {
+	t.Parallel()
 	e := sqliteEngine(t)
 	execAll(t, e.DB, "CREATE TABLE native (n INTEGER, loose, b BOOLEAN, at DATETIME, written TEXT, raw BLOB)",
 		`INSERT INTO native VALUES (1, 1, 1, '2026-01-05T09:00:00+09:00', '2026-01-05', X'FF'), (1, 1, 'true', 1767571200, '2026-01-05', X'FF'),

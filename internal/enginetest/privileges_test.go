@@ -51,6 +51,7 @@ func reasonsOf(report *dq.Report) (codes []reason.Code) {
 }
 
 func TestAnAccountWithSomeColumns(t *testing.T) {
+	t.Parallel()
 	t.Run("PostgreSQL", func(t *testing.T) {
 		assertOnlyGrantedColumnsAreChecked(t, asReader(t, "GRANT SELECT (id, feels) ON people TO reader"))
 	})
@@ -68,6 +69,7 @@ func TestAnAccountWithSomeColumns(t *testing.T) {
 }
 
 func TestRowLevelSecurityIsNoted(t *testing.T) {
+	t.Parallel()
 	runner := asReader(t, "CREATE TABLE open AS SELECT * FROM people", "CREATE VIEW seen WITH (security_invoker) AS SELECT * FROM people",
 		"GRANT SELECT ON people, open, seen TO reader", "ALTER TABLE people ENABLE ROW LEVEL SECURITY", "CREATE POLICY own ON people USING (id > 0)")
 	for _, suite := range []dq.Suite{{Table: "people"}, {Table: "seen"}, {Name: "query", Query: "SELECT id FROM people"}} {

@@ -24,6 +24,7 @@ import (
 )
 
 func TestProfilesAndCatalogs(t *testing.T) {
+	t.Parallel()
 	const columns = "ods_visits (id INT, code VARCHAR(20), price DECIMAL(8, 2), dated DATE, tag VARCHAR(20))"
 	const byRange = " PARTITION BY RANGE (id) (PARTITION low VALUES LESS THAN (3), PARTITION high VALUES LESS THAN MAXVALUE)"
 	for name, e := range map[string]struct {

@@ -121,6 +121,7 @@ func (s *soak) run(t *testing.T, groups [][]dq.Suite) map[string]*dq.Report {
 	return last
 }
 
+// This test runs alone, because the goroutines of another would look like leaks.
 func TestSoakThroughARestart(t *testing.T) {
 	for name, size := range map[string]int{"a job for each suite": 1, "one batch with a digest": soakSuites} {
 		t.Run(name, func(t *testing.T) {

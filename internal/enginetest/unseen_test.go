@@ -29,6 +29,7 @@ const thousands = `WITH RECURSIVE n (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM
 	SELECT a.i * 50 + b.i + 1 AS id FROM n a, n b WHERE a.i < 40`
 
 func TestALimitOnTheServerCutsNoStream(t *testing.T) {
+	t.Parallel()
 	onMySQLDatabases(t, func(t *testing.T, db enginetest.Database, of dialect.Dialect) {
 		execAll(t, db.DB, "CREATE TABLE good AS SELECT id, concat('n', id + 10000) AS name FROM ("+thousands+") t",
 			"CREATE TABLE bad AS SELECT * FROM good", "UPDATE bad SET name = 'z z' WHERE id = 2000")
@@ -63,12 +64,14 @@ func TestALimitOnTheServerCutsNoStream(t *testing.T) {
 }
 
 func TestARecursiveViewIsReadWhole(t *testing.T) {
+	t.Parallel()
 	e := mariadbEngine(t)
 	execAll(t, e.DB, "CREATE VIEW deep AS WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 5000) SELECT i FROM n")
 	assertAnswers(t, e, dq.Suite{Table: "deep"}, []answer{{rules.RowCount(), "value=5000"}, {rules.AtMost("i", 4999), "failed=1"}})
 }
 
 func TestADayThatTheCalendarLacksIsNoDate(t *testing.T) {
+	t.Parallel()
 	onBothMySQLs(t, func(t *testing.T, e dialecttest.Engine) {
 		e.DB.SetMaxOpenConns(1)
 		execAll(t, e.DB, "SET sql_mode = 'ALLOW_INVALID_DATES'", "CREATE TABLE days (d DATE, dt DATETIME)",
@@ -93,6 +96,7 @@ func (d shortOfADigit) TypeOf(c dialect.Column) dialect.Type {
 }
 
 func TestABoundDoesNotDependOnThePrecisionThatADriverReports(t *testing.T) {
+	t.Parallel()
 	onBothMySQLs(t, func(t *testing.T, e dialecttest.Engine) {
 		execAll(t, e.DB, "CREATE TABLE prices (p DECIMAL(5,2) UNSIGNED)", "INSERT INTO prices VALUES (500)")
 		e.Dialect = shortOfADigit{e.Dialect}
@@ -103,6 +107,7 @@ func TestABoundDoesNotDependOnThePrecisionThatADriverReports(t *testing.T) {
 }
 
 func TestTheRowsOfARepeatedLongTextAreShown(t *testing.T) {
+	t.Parallel()
 	onBothMySQLs(t, func(t *testing.T, e dialecttest.Engine) {
 		execAll(t, e.DB, "CREATE TABLE essays (id INT, body LONGTEXT)",
 			"INSERT INTO essays VALUES (1, repeat('文', 300000)), (2, repeat('文', 300000)), (3, concat(repeat('文', 300000), 'x'))")
@@ -116,6 +121,7 @@ func TestTheRowsOfARepeatedLongTextAreShown(t *testing.T) {
 }
 
 func TestAFarYearHasOneAccount(t *testing.T) {
+	t.Parallel()
 	for name, engine := range map[string]func(testing.TB) dialecttest.Engine{"PostgreSQL": postgresEngine, "DuckDB": duckdbEngine} {
 		t.Run(name, func(t *testing.T) {
 			e := engine(t)
@@ -140,6 +146,7 @@ func TestAFarYearHasOneAccount(t *testing.T) {
 
 // In New York on that day, the clocks go back from 02:00 to 01:00. In March they skip from 02:00 to 03:00.
 func TestEachRowIsInOnePeriodWhenTheClocksChange(t *testing.T) {
+	t.Parallel()
 	for name, engine := range map[string]func(testing.TB) dialecttest.Engine{
 		"PostgreSQL": postgresEngine, "MySQL": mysqlEngine, "DuckDB": duckdbEngine, "SQLite": sqliteEngine,
 	} {
@@ -179,6 +186,7 @@ type unprepared struct{ dialect.Dialect }
 func (unprepared) Prepare(s dialect.Statement) dialect.Statement { return s }
 
 func TestAStreamThatIsCutShortInSilenceIsAnError(t *testing.T) {
+	t.Parallel()
 	onMySQLDatabases(t, func(t *testing.T, db enginetest.Database, of dialect.Dialect) {
 		execAll(t, db.DB, "CREATE TABLE t AS "+thousands, "CREATE TABLE none (id BIGINT)")
 		limited := func() dq.Source {
@@ -209,6 +217,7 @@ func TestAStreamThatIsCutShortInSilenceIsAnError(t *testing.T) {
 }
 
 func TestALimitOnTheServerCutsNoHistory(t *testing.T) {
+	t.Parallel()
 	onMySQLDatabases(t, func(t *testing.T, db enginetest.Database, of dialect.Dialect) {
 		store, err := sqlstore.New(reopened(t, db, "?sql_select_limit=1"), of)
 		require.NoError(t, err)

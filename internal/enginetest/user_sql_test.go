@@ -16,6 +16,7 @@ import (
 // A value that cannot be spliced into a string becomes a literal of its own. MySQL 8.0 refuses to mix
 // literals of two collations, so the connection's is here another than its character set's default.
 func TestAnEscapedParameterMixesWithTheUsersOwnStrings(t *testing.T) {
+	t.Parallel()
 	const collation = "collation=utf8mb4_general_ci"
 	for name, open := range map[string]func(testing.TB) dialecttest.Engine{
 		"MySQL": func(t testing.TB) dialecttest.Engine {

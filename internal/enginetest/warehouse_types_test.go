@@ -130,6 +130,7 @@ func TestTrinoOwnTypes(t *testing.T) {
 }
 
 func TestWarehouseSubtypesCompareByValue(t *testing.T) {
+	t.Parallel()
 	const id = "A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11"
 	clocks := []measured{
 		{rules.Max("early"), "9h30m0.5s"},

@@ -51,6 +51,12 @@ if ((EUID == 0)); then
 	unprivileged=(setpriv --reuid=nobody --regid="$(id -g nobody)" --clear-groups)
 fi
 
+# A run of the tests is too short to repay Java's optimizing compiler or a concurrent collector,
+# and most of its start goes into loading classes, which need no verifying.
+# shellcheck disable=SC2034
+java_options=(-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Xms1g -XX:MetaspaceSize=256m
+	-XX:+UseTransparentHugePages -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -Duser.timezone=UTC)
+
 is_server() { declare -F "${engine}_launch" >/dev/null; }
 
 # birth PID prints what tells a live process from a later one with the same id.
@@ -92,7 +98,6 @@ init_data() {
 }
 
 start_server() {
-	command -v ss >/dev/null || debian_install iproute2
 	if ! is_running; then
 		init_data
 		"${engine}_launch"

@@ -11,7 +11,8 @@ mariadb_launch() {
 	port=$((first_port + 2))
 	launch /usr/sbin/mariadbd --no-defaults --datadir="$data/db" --socket=mariadb.sock \
 		--bind-address=127.0.0.1 --port="$port" --skip-name-resolve --feedback=OFF --character-set-server=utf8mb4 \
-		--max-connections=300 --default-time-zone=+00:00 --innodb-flush-log-at-trx-commit=0
+		--max-connections=300 --default-time-zone=+00:00 \
+		--innodb-flush-log-at-trx-commit=0 --innodb-flush-method=nosync --innodb-doublewrite=OFF --debug-no-sync
 }
 
 mariadb_ready() {

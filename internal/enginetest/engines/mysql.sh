@@ -11,7 +11,8 @@ mysql_launch() {
 	port=$((first_port + 1))
 	launch "$program/bin/mysqld" --no-defaults --datadir="$data/db" --socket=mysql.sock \
 		--bind-address=127.0.0.1 --port="$port" --mysqlx=OFF \
-		--max-connections=300 --default-time-zone=+00:00 --skip-log-bin --innodb-flush-log-at-trx-commit=0
+		--max-connections=300 --default-time-zone=+00:00 --skip-log-bin \
+		--innodb-flush-log-at-trx-commit=0 --innodb-flush-method=nosync --innodb-doublewrite=OFF
 }
 
 mysql_ready() { grep -q "ready for connections.*port: $port" "$log"; }

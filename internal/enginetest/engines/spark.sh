@@ -19,7 +19,7 @@ spark_launch() {
 	"${unprivileged[@]}" mkdir "$data/tmp"
 	launch env JAVA_HOME="$spark_java/lib/jvm" SPARK_HOME="$spark_home" SPARK_LOCAL_IP=127.0.0.1 LC_ALL=C.UTF-8 \
 		bash "$spark_home/bin/spark-submit" --master 'local[2]' --driver-memory 2g \
-		--driver-java-options "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -Duser.timezone=UTC -Djava.io.tmpdir=$data/tmp" \
+		--driver-java-options "${java_options[*]} -Djava.io.tmpdir=$data/tmp" \
 		--conf spark.ui.enabled=false --conf spark.driver.host=127.0.0.1 \
 		--conf spark.sql.shuffle.partitions=2 --conf spark.sql.warehouse.dir="$data/warehouse" \
 		--conf spark.sql.adaptive.enabled=false --conf spark.sql.codegen.wholeStage=false \

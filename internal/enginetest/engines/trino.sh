@@ -30,8 +30,8 @@ trino_launch() {
 		query.min-hash-partition-count=1
 		query.min-expire-age=1m
 	TEXT
-	launch "$program/bin/java" -Xmx2g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m \
-		-Dfile.encoding=UTF-8 -Duser.timezone=UTC -Djdk.attach.allowAttachSelf=true \
+	launch "$program/bin/java" -Xmx2g "${java_options[@]}" \
+		-Dfile.encoding=UTF-8 -Djdk.attach.allowAttachSelf=true \
 		-Dconfig="$data/etc/config.properties" -cp "$program/opt/trino-server/lib/*" io.trino.server.TrinoServer
 }
 
