@@ -27,7 +27,12 @@ func (l Language) word(english string, in map[string]translation) string {
 	return l.pick(english, first)
 }
 
-func (l Language) header(h *header) string { return l.word(h.name, chineseHeaders) }
+func (l Language) header(h *header) string {
+	if h.isLater {
+		return l.laterPrefix() + l.word(h.name, chineseHeaders)
+	}
+	return l.word(h.name, chineseHeaders)
+}
 
 // choice returns a keyword as it is written under a header.
 func (l Language) choice(h *header, keyword string) string {

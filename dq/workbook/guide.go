@@ -210,7 +210,7 @@ func (w *writer) columnsGuide() [][]string {
 			l.header(h),
 			l.pick(h.doc, chineseHeaders[h.name].doc),
 			strings.Join(choices, ", "),
-			l.pick(Chinese.header(h), h.name),
+			l.pick(Chinese.header(h), English.header(h)),
 		})
 	}
 	return rows

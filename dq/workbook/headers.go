@@ -46,6 +46,7 @@ type header struct {
 	role      role
 	shape     field.Shape
 	choices   []string
+	isLater   bool // version 1 did not have it
 
 	rule  field.Field[rules.Spec] // at most one of rule and suite is set
 	suite field.Field[dq.Suite]
@@ -58,7 +59,10 @@ type vocabulary struct {
 	bySpelling map[string]*header // by each spelling, folded
 	spellings  []string           // the keys of bySpelling, in order
 	keywords   map[string]string  // by Chinese name, folded
-	kinds      map[string]bool    // each spelling of a kind, folded
+	later      map[string]*header // the headers that need a prefix, by each spelling without it, folded
+
+	kinds         map[string]dq.KindInfo // by each spelling, folded
+	version1Kinds map[string]bool        // likewise
 }
 
 // commonHeaders come first, and are written even if no rule uses them.
@@ -66,10 +70,12 @@ const commonHeaders = "suite table column kind expect strength min max values fo
 
 func newVocabulary() *vocabulary {
 	v := &vocabulary{
-		named:      map[string]*header{},
-		bySpelling: map[string]*header{},
-		keywords:   map[string]string{},
-		kinds:      map[string]bool{},
+		named:         map[string]*header{},
+		bySpelling:    map[string]*header{},
+		keywords:      map[string]string{},
+		later:         map[string]*header{},
+		kinds:         map[string]dq.KindInfo{},
+		version1Kinds: map[string]bool{},
 	}
 	v.addRuleHeaders()
 	for _, f := range field.OfSuite() {
@@ -102,12 +108,13 @@ func newVocabulary() *vocabulary {
 	rank := func(h *header) uint { return uint(slices.Index(common, h.name)) } // -1 wraps around, so others sort last
 	slices.SortStableFunc(v.headers, func(a, b *header) int { return cmp.Compare(rank(a), rank(b)) })
 	for _, k := range dq.Kinds() {
-		v.kinds[fold(string(k.Name))] = true
-	}
-	for kind, t := range chineseKinds {
-		for _, name := range t.spellings() {
+		kind := string(k.Name)
+		for _, name := range append(chineseKinds[kind].spellings(), kind) {
+			v.kinds[fold(name)] = k
+			v.version1Kinds[fold(name)] = isListed(kind, version1Kinds)
+		}
+		for _, name := range chineseKinds[kind].spellings() {
 			v.keywords[fold(name)] = kind
-			v.kinds[fold(name)] = true
 		}
 	}
 	for keyword, t := range chineseKeywords {
@@ -144,7 +151,11 @@ func (v *vocabulary) addRuleHeaders() {
 				return several.Get(&rules.Spec{Args: rules.Args{Types: s.Types}})
 			}
 		}
-		v.define(h)
+		if isListed(f.Name, version1Fields) {
+			v.define(h)
+		} else {
+			v.defineLater(h)
+		}
 	}
 	v.define(&header{name: templateHeader, doc: "The template to apply, instead of a kind."})
 	v.define(&header{name: elementHeader, doc: "The data element to apply to the columns, instead of a kind."})
@@ -208,12 +219,12 @@ func (v *vocabulary) find(text string) (h *header, continues bool) {
 	if len(text) > longestWord || isOwn(text) || strings.ContainsAny(text, `",{`) { // Only a value has these.
 		return nil, false
 	}
-	h = v.bySpelling[fold(text)]
+	h = v.spelled(text)
 	if h != nil || !strings.ContainsAny(text, "(（\n") {
 		return h, false
 	}
 	if m := remark.FindStringSubmatch(trim(text)); m != nil {
-		h = v.bySpelling[fold(m[1])]
+		h = v.spelled(m[1])
 		switch note := fold(m[2]); {
 		case note == fold(continuedRemark):
 			return h, h != nil

@@ -52,6 +52,8 @@ type column struct {
 	continues bool
 	at        place
 	problem   string // the mistake to report if the column has any content
+
+	unprefixed *header // the later header that a column of the author's own is named like
 }
 
 // sheetReader finds the records among a sheet's titles, headers and notes.
@@ -126,7 +128,7 @@ func (v *vocabulary) isHeaderRow(row xlsx.Row) bool {
 // startsNewTable distinguishes another header row from a rule that uses header words, such as a column "kind".
 func (s *sheetReader) startsNewTable(row xlsx.Row) bool {
 	namesSuiteOrDefinition := func(h *header) bool { return h.role == namesSuite || h.role == ofDefinition }
-	isKind := func(c xlsx.Cell) bool { return c.Column == s.kind && s.kinds[fold(c.Text)] }
+	isKind := func(c xlsx.Cell) bool { return c.Column == s.kind && s.kinds[fold(c.Text)].Name != "" }
 	return slices.ContainsFunc(s.headersIn(row), namesSuiteOrDefinition) && !slices.ContainsFunc(row.Cells, isKind)
 }
 
@@ -141,7 +143,7 @@ func (v *vocabulary) holdsRule(row xlsx.Row) bool {
 	if len(words) == 1 {
 		words = strings.FieldsFunc(words[0], func(r rune) bool { return strings.ContainsRune(",，;\t|", r) })
 	}
-	return len(words) > 1 && slices.ContainsFunc(words, func(word string) bool { return v.kinds[fold(word)] })
+	return len(words) > 1 && slices.ContainsFunc(words, v.isVersion1Kind)
 }
 
 // looksLikeRules reports whether a row holds a rule, or is a header row for rules that lacks the kind header.
@@ -163,6 +165,7 @@ func (s *sheetReader) readHeaders(row xlsx.Row) {
 		col.header, col.continues = s.find(c.Text)
 		switch first, repeated := taken[col.header]; {
 		case col.header == nil:
+			col.unprefixed = s.later[fold(c.Text)]
 			near, known := s.resembled[c.Text]
 			if !known && s.spend(col.at, longestWord, len(s.spellings)) { // It is compared with every spelling.
 				near = s.resembles(c.Text)
@@ -187,11 +190,12 @@ func (s *sheetReader) readHeaders(row xlsx.Row) {
 }
 
 func (s *sheetReader) readRow(row xlsx.Row) {
-	if len(row.Cells) == 1 && row.Cells[0].Through > 0 && !s.holdsRule(row) && !s.kinds[fold(row.Cells[0].Text)] {
+	if len(row.Cells) == 1 && row.Cells[0].Through > 0 && !s.holdsRule(row) && !s.isVersion1Kind(row.Cells[0].Text) {
 		return // a heading across the columns
 	}
 	var rec record
 	var continuing map[*header][]xlsx.Cell
+	var unprefixed []column
 	own, strayKind := false, false
 	for _, c := range row.Cells {
 		switch col, headed := s.columns[c.Column]; {
@@ -211,9 +215,13 @@ func (s *sheetReader) readRow(row xlsx.Row) {
 			own = own || !c.Inherited
 			rec.entries = append(rec.entries, entry{col.header, c, s.at(xlsx.Row{Number: c.Row}, c)})
 		case !col.marked:
-			strayKind = strayKind || s.kinds[fold(c.Text)]
+			strayKind = strayKind || s.isVersion1Kind(c.Text)
+			if col.unprefixed != nil {
+				unprefixed = append(unprefixed, col)
+			}
 		}
 	}
+	s.checkUnprefixed(&rec, unprefixed)
 	for i, e := range rec.entries {
 		rec.entries[i].cell = s.complete(e, continuing[e.header])
 		delete(continuing, e.header)
