@@ -108,6 +108,17 @@ const (
 	OpCountDistinct Op = "count_distinct" // the exact number of distinct values of a, which is an OpExact
 )
 
+// Operations for rules that compare a row with its neighbour. Without them, those rules are errors.
+const (
+	// OpNext is the value of a in the next row of a window, and NULL in its last row. Text has the window's
+	// PARTITION BY and ORDER BY clauses.
+	OpNext Op = "next"
+	// OpTicks is the OpExact of a finite integer or time as an exact whole number, in a type in which the
+	// difference of any two cannot overflow. A time is its whole microseconds since 1970, on its own clock if it has
+	// no zone. A decimal has the scale 0 and at most 20 digits. Any value that is not whole gives NULL.
+	OpTicks Op = "ticks"
+)
+
 // Operations for comparing two tables, on the result of OpExact or OpConvert. If one is unsupported, the
 // result is the same, but more of the work is done in Go.
 const (

@@ -92,7 +92,7 @@ func (o Operation) Join(separator string) string {
 
 // Render writes an operation in standard SQL. It does not support those that have no common form:
 // [OpMatch], [OpSeconds], [OpWiden], [OpTypeName], [OpEncode], [OpHash], [OpDescribe], [OpCancel],
-// [OpPartitions], [OpReadable], and [OpConvert] to an instant.
+// [OpPartitions], [OpReadable], [OpTicks] of a time, and [OpConvert] to an instant.
 func (Standard) Render(o Operation) (string, error) {
 	switch o.Op {
 	case OpName:
@@ -164,6 +164,12 @@ func (Standard) Render(o Operation) (string, error) {
 		}
 	case OpWithin:
 		return standardWithin(o)
+	case OpNext:
+		return "lead(" + o.Args[0].SQL + ") OVER (" + o.Text + ")", nil
+	case OpTicks:
+		if o.Args[0].Type.Kind.IsNumber() {
+			return o.Format("CAST({0} AS DECIMAL(20,0))"), nil
+		}
 	case OpLimit:
 		return o.Args[0].SQL + " LIMIT " + o.Text, nil
 	case OpSavepoint:

@@ -70,6 +70,11 @@ func (c clickhouse) Render(o dialect.Operation) (string, error) {
 		if o.Args[0].Type.Kind != dialect.Float {
 			return within(o)
 		}
+	case dialect.OpNext: // Without toNullable, the last row would get the type's default value.
+		const frame = " ROWS BETWEEN CURRENT ROW AND 1 FOLLOWING"
+		return "leadInFrame(toNullable(" + o.Args[0].SQL + ")) OVER (" + o.Text + frame + ")", nil
+	case dialect.OpTicks:
+		return ticks(o)
 	case dialect.OpEncode:
 		return encode(o)
 	case dialect.OpHash:
@@ -123,6 +128,25 @@ func output(o dialect.Operation) string {
 	return o.Format("toString({0})")
 }
 
+const (
+	dateMicroseconds    = "toInt64(toInt32({0})) * 86400000000"
+	instantMicroseconds = "toUnixTimestamp64Micro(toDateTime64({0}, 6))"
+)
+
+func ticks(o dialect.Operation) (string, error) {
+	switch t := o.Args[0].Type; {
+	case t.Kind == dialect.Date:
+		return o.Format("(" + dateMicroseconds + ")"), nil
+	case t.Kind == dialect.Instant:
+		return o.Format(instantMicroseconds), nil
+	case t.Precision > maxDigits:
+		return "", fmt.Errorf("the difference of two integers of 256 bits: %w", errors.ErrUnsupported)
+	case t.Precision > 20:
+		return o.Format("toInt256({0})"), nil
+	}
+	return o.Format("toInt128({0})"), nil
+}
+
 func encode(o dialect.Operation) (string, error) {
 	switch t := o.Args[0].Type; {
 	case t.Kind == dialect.Other || (t.Kind == dialect.Instant && t.Precision > 6):
@@ -130,9 +154,9 @@ func encode(o dialect.Operation) (string, error) {
 	case t.Kind == dialect.Float && t.Precision == 24:
 		return o.Format("toString(toFloat32({0}))"), nil
 	case t.Kind == dialect.Date:
-		return o.Format("toString(toInt64(toInt32({0})) * 86400000000)"), nil
+		return o.Format("toString(" + dateMicroseconds + ")"), nil
 	case t.Kind == dialect.Instant:
-		return o.Format("toString(toUnixTimestamp64Micro(toDateTime64({0}, 6)))"), nil
+		return o.Format("toString(" + instantMicroseconds + ")"), nil
 	}
 	return o.Format("toString({0})"), nil
 }

@@ -56,6 +56,11 @@ func (d duckdb) Render(o dialect.Operation) (string, error) {
 			return o.Format("CASE WHEN bool_and(isfinite({0})) IS FALSE THEN CAST('NaN' AS DOUBLE)" +
 				" ELSE stddev_samp(CASE WHEN isfinite({0}) THEN {0} END) END"), nil
 		}
+	case dialect.OpTicks:
+		if first.Kind.IsTime() {
+			return o.Format("CAST(epoch_us({0}) AS HUGEINT)"), nil
+		}
+		return o.Format("CAST({0} AS HUGEINT)"), nil
 	case dialect.OpEncode:
 		return o.Format(encoding(first)), nil
 	case dialect.OpHash:

@@ -16,6 +16,13 @@ const (
 	asText    = "CAST({0} AS STRING)" // this drops the padding of CHAR(n)
 )
 
+// Times are counted from their parts, because unix_timestamp depends on the session's zone.
+const (
+	daysInSeconds = "CAST(datediff({0}, DATE '1970-01-01') AS BIGINT) * 86400"
+	microseconds  = "((" + daysInSeconds + " + hour({0}) * 3600 + minute({0}) * 60 + second({0})) * 1000000" +
+		" + CAST(substr(concat(substr(" + asText + ", 21), '000000'), 1, 6) AS BIGINT))"
+)
+
 var serverWide = regexp.MustCompile(`(?i)^set\s+system:`)
 
 func (h hive) Render(o dialect.Operation) (string, error) {
@@ -68,6 +75,13 @@ func (h hive) Render(o dialect.Operation) (string, error) {
 		o = numeral.Wrapped(o, asDouble)
 	case dialect.OpPartitions:
 		return o.Format("SHOW PARTITIONS {0}"), nil
+	case dialect.OpTicks:
+		if first.Kind == dialect.Date {
+			return o.Format("(" + daysInSeconds + " * 1000000)"), nil
+		}
+		if first.Kind == dialect.Timestamp {
+			return o.Format(microseconds), nil
+		}
 	case dialect.OpTruncate:
 		return "", fmt.Errorf("truncating a time: %w", errors.ErrUnsupported)
 	case dialect.OpWithin:

@@ -76,6 +76,10 @@ func (m mysql) Render(o dialect.Operation) (string, error) {
 	case dialect.OpTruncate: // a cast would round
 		unit := "1" + strings.Repeat("0", max(6-o.Type.Precision, 0))
 		return o.Format("({0} - INTERVAL (microsecond({0}) % " + unit + ") MICROSECOND)"), nil
+	case dialect.OpTicks:
+		if first.Kind.IsTime() {
+			return o.Format(microseconds), nil
+		}
 	case dialect.OpEncode:
 		return encode(o)
 	case dialect.OpHash:
@@ -178,6 +182,8 @@ func output(o dialect.Operation) string {
 	return o.Args[0].SQL
 }
 
+const microseconds = "timestampdiff(MICROSECOND, " + epoch + ", {0})"
+
 func encode(o dialect.Operation) (string, error) {
 	const digits = "CAST({0} + 0 AS CHAR)" // without the padding of ZEROFILL
 	switch t := o.Args[0].Type; {
@@ -193,8 +199,7 @@ func encode(o dialect.Operation) (string, error) {
 	case t.Kind == dialect.Float: // a long double may be printed with one digit too few
 		return o.Format("if(CAST(" + digits + " AS DOUBLE) = {0}, " + digits + ", NULL)"), nil
 	case t.Kind.IsTime(): // in some modes there is a 30th of February
-		const microseconds = "CAST(timestampdiff(MICROSECOND, " + epoch + ", {0}) AS CHAR)"
-		return o.Format("if(day({0}) <= day(last_day({0})), " + microseconds + ", NULL)"), nil
+		return o.Format("if(day({0}) <= day(last_day({0})), CAST(" + microseconds + " AS CHAR), NULL)"), nil
 	}
 	return o.Format(digits), nil
 }

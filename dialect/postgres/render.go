@@ -89,6 +89,13 @@ func (p postgres) Render(o dialect.Operation) (string, error) {
 			const finite = "abs({0}) < 'Infinity' AND abs({1}) < 'Infinity'" // Before version 14, a numeric is finite.
 			return o.Format("CASE WHEN " + finite + " THEN " + gap + " <= " + o.Text + " ELSE FALSE END"), nil
 		}
+	case dialect.OpTicks:
+		if first.Kind.IsTime() {
+			return o.Format("CAST(extract(epoch FROM {0}) * 1000000 AS bigint)"), nil
+		}
+		if first.Kind == dialect.Integer { // An oid has no cast to numeric.
+			return o.Format("CAST(CAST({0} AS bigint) AS numeric)"), nil
+		}
 	case dialect.OpEncode:
 		return o.Format(encoding(first)), nil
 	case dialect.OpHash:

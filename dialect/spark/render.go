@@ -77,6 +77,10 @@ func (s spark) Render(o dialect.Operation) (string, error) {
 		if first.Kind == dialect.Decimal && first.Precision > 28 { // their difference may be rounded
 			return "", fmt.Errorf("a tolerance on numbers of over 28 digits: %w", errors.ErrUnsupported)
 		}
+	case dialect.OpTicks:
+		if first.Kind.IsTime() {
+			return microseconds(o), nil
+		}
 	case dialect.OpEncode:
 		return encode(o)
 	case dialect.OpHash:
@@ -157,14 +161,19 @@ func match(o dialect.Operation) string {
 	return o.Format("({0} RLIKE {1})")
 }
 
+func microseconds(o dialect.Operation) string {
+	if o.Args[0].Type.Kind == dialect.Instant {
+		return o.Format("unix_micros({0})")
+	}
+	return o.Format("unix_micros(" + inZone("UTC") + ")")
+}
+
 func encode(o dialect.Operation) (string, error) {
 	switch t := o.Args[0].Type; {
 	case t.Kind == dialect.Decimal || t.Kind == dialect.Float:
 		return o.Format(numeral.WithoutTrailingZeros(asText)), nil
-	case t.Kind == dialect.Instant:
-		return o.Format("CAST(unix_micros({0}) AS STRING)"), nil
 	case t.Kind.IsTime():
-		return o.Format("CAST(unix_micros(" + inZone("UTC") + ") AS STRING)"), nil
+		return "CAST(" + microseconds(o) + " AS STRING)", nil
 	case t.Kind == dialect.Other:
 		return "", fmt.Errorf("a checksum of this type: %w", errors.ErrUnsupported)
 	}

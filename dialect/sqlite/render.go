@@ -75,6 +75,11 @@ func (s sqlite) Render(o dialect.Operation) (string, error) {
 		return o.Format("assay_truncate({0}, " + o.Text + ")"), nil
 	case dialect.OpWithin:
 		return o.Format("assay_within({0}, {1}, '" + o.Text + "')"), nil
+	case dialect.OpTicks: // A difference that would overflow becomes a float.
+		if first.Kind.IsTime() {
+			return o.Format("CAST(assay_microseconds(assay_truncate({0}, 6)) AS INTEGER)"), nil
+		}
+		return o.Format("CASE WHEN {0} = CAST({0} AS INTEGER) THEN CAST({0} AS INTEGER) END"), nil
 	case dialect.OpEncode:
 		return encode(o)
 	case dialect.OpHash:

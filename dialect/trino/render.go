@@ -62,6 +62,10 @@ func (tr trino) Render(o dialect.Operation) (string, error) {
 		case dialect.Float:
 			o = numeral.Wrapped(o, asDouble)
 		}
+	case dialect.OpTicks:
+		if first.Kind.IsTime() {
+			return "(" + microseconds(o) + ")", nil
+		}
 	case dialect.OpEncode:
 		return encode(o)
 	case dialect.OpHash:
@@ -115,10 +119,8 @@ func encode(o dialect.Operation) (string, error) {
 	case t.Kind == dialect.Float: // a cast would always write an exponent
 		digits := numeral.WithoutTrailingZeros("json_format(CAST({0} AS JSON))")
 		return o.Format("CASE WHEN {0} IS NOT NULL THEN " + digits + " END"), nil
-	case t.Kind == dialect.Instant:
-		return microseconds(numeral.Wrapped(o, "at_timezone({0}, 'UTC')")), nil
 	case t.Kind.IsTime():
-		return microseconds(o), nil
+		return "CAST(" + microseconds(o) + " AS VARCHAR)", nil
 	}
 	return o.Format(asText), nil
 }
@@ -126,9 +128,17 @@ func encode(o dialect.Operation) (string, error) {
 // microseconds adds the digits of the fraction to whole seconds, since no function counts finer than milliseconds.
 func microseconds(o dialect.Operation) string {
 	const whole = "date_diff('second', TIMESTAMP '1970-01-01', date_trunc('second', {0}))"
-	const fraction = "CAST(substr(" + asText + ", -6) AS BIGINT)"
-	o = numeral.Wrapped(o, "CAST({0} AS TIMESTAMP(6))")
-	return o.Format("CAST(" + whole + " * 1000000 + " + fraction + " AS VARCHAR)")
+	t := o.Args[0].Type
+	digits := max(t.Precision, 6) // A cast to fewer digits would round.
+	fraction := fmt.Sprintf("CAST(substr(%s, -%d) AS BIGINT)", asText, digits)
+	if digits > 6 {
+		fraction += " / 1" + strings.Repeat("0", digits-6)
+	}
+	if t.Kind == dialect.Instant {
+		o = numeral.Wrapped(o, "at_timezone({0}, 'UTC')")
+	}
+	o = numeral.Wrapped(o, fmt.Sprintf("CAST({0} AS TIMESTAMP(%d))", digits))
+	return o.Format(whole + " * 1000000 + " + fraction)
 }
 
 // output converts times to text, because the driver would shift a clock time that does not exist in its own zone.

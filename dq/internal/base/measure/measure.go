@@ -61,6 +61,20 @@ const (
 // Fraction is a number from 0 to 1, small enough to multiply by a count of rows in 64 bits.
 type Fraction struct{ Numerator, Denominator int }
 
+// Sequence sorts the rows of each group, so that an expression can refer to the expr.Next row.
+// Engines differ in where they sort NULL, and in the order of rows that are tied.
+type Sequence struct {
+	Partition []*expr.Expr // a row and its next row are always equal in these
+	By        []*expr.Expr // numbers or times
+}
+
+func (s *Sequence) key() string {
+	if s == nil {
+		return ""
+	}
+	return expr.Key(s.Partition...) + ";" + expr.Key(s.By...)
+}
+
 // Request is everything that one rule needs of one table. It is always answered by one statement,
 // so its numbers agree with each other even while the table is being written to.
 type Request struct {
@@ -70,6 +84,7 @@ type Request struct {
 	Groups []*expr.Expr
 
 	Aggregates []*expr.Expr
+	Sequence   *Sequence // set if the Aggregates refer to the next row
 	Keys       []*expr.Expr
 	Valid      *expr.Expr
 	Percentile Fraction
@@ -85,7 +100,7 @@ func (r Request) Key() string {
 	return strings.Join([]string{
 		string(r.Shape), r.Scope.Key(), expr.Key(r.Filter, r.Valid), expr.Key(r.Groups...), expr.Key(r.Aggregates...),
 		expr.Key(r.Keys...), strconv.Itoa(r.Percentile.Numerator), strconv.Itoa(r.Percentile.Denominator),
-		strconv.FormatBool(r.FirstRow), r.SQL,
+		strconv.FormatBool(r.FirstRow), r.Sequence.key(), r.SQL,
 	}, "|")
 }
 
@@ -115,12 +130,13 @@ type Group struct {
 
 // RowQuery asks for rows, and not for numbers about them.
 type RowQuery struct {
-	Scope  Scope
-	Filter *expr.Expr
-	Where  *expr.Expr   // which rows of the scope
-	Repeat []*expr.Expr // if set, also the rows that meet Valid and share these values with another
-	Valid  *expr.Expr
-	SQL    string // if set, a user's query in place of all the above
+	Scope    Scope
+	Filter   *expr.Expr
+	Where    *expr.Expr   // which rows of the scope
+	Repeat   []*expr.Expr // if set, also the rows that meet Valid and share these values with another
+	Valid    *expr.Expr
+	Sequence *Sequence // set if Where refers to the next row
+	SQL      string    // if set, a user's query in place of all the above
 
 	Columns   []string // all if empty
 	NoColumns bool     // the caller only needs to know whether there are rows

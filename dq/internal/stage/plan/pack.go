@@ -104,6 +104,9 @@ func isLookup(e *expr.Expr) bool { return e.Op == expr.OpLookup }
 // size returns the length in bytes of each column that r adds to a statement, by the column's key. It
 // returns nil if r cannot be written as SQL directly. Such a request gets its own statement.
 func (p Planner) size(r *Item) map[string]int {
+	if r.Sequence != nil {
+		return nil
+	}
 	if r.Find(p.matchedInGo) != nil { // even if the dialect has a shortcut for it
 		return nil
 	}

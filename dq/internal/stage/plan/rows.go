@@ -71,6 +71,8 @@ func (p Planner) selectRows(q measure.RowQuery) (s *Select, st Statement, err er
 	switch match := q.Where.Find(p.matchedInGo); {
 	case q.Repeat != nil:
 		s = p.repeatedRows(q, shown)
+	case q.Sequence != nil:
+		s = p.sequenceRows(q, shown)
 	case match != nil:
 		st.Match = match.Pattern
 		s = From(p.Writer, q.Scope, q.Filter)

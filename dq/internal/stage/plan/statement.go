@@ -50,6 +50,9 @@ func (p Planner) Write(b Batch, dry bool) (Statement, error) {
 	case first.Shape == measure.Ranks:
 		st.Purpose = dialect.PurposeRanks
 		s = p.ranks(b, &st)
+	case first.Sequence != nil:
+		st.Purpose = dialect.PurposeRanks
+		s = p.sequenceTotals(first, &st)
 	case match != nil:
 		st.Purpose = dialect.PurposeRows
 		s = p.distinctValues(first, match, &st)

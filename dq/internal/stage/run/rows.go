@@ -107,9 +107,14 @@ func (s *Suite) watch() (w eval.Watch, err error) {
 		if o.Each != nil && r.Err != nil {
 			return w, fmt.Errorf("the stream was not read, because rule %s cannot run: %w", r.Name, r.Err)
 		}
-		if r.Err == nil && r.lowered.Failing != nil {
+		switch {
+		case r.Err != nil || r.lowered.Failing == nil:
+		case r.lowered.Failing.Sequence == nil:
 			watched = append(watched, r)
 			w.Queries = append(w.Queries, r.lowered.Failing.Showing(o.Rows.Columns, o.Rows.Limit))
+		case o.Each != nil && r.Info.Main() == "failed": // Its bad rows would be handed on as good ones.
+			return w, fmt.Errorf("the stream was not read, because rule %s can judge a row only after it has "+
+				"seen all of them; check it in a suite of its own, with dq.Slice or dq.Seq", r.Name)
 		}
 	}
 	if o.Each == nil {

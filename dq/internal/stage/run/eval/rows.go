@@ -51,6 +51,10 @@ func (e *Engine) rows(ctx context.Context, q measure.RowQuery, yield func(measur
 	if err != nil {
 		return err
 	}
+	selected, err := e.sequenceRows(ctx, q)
+	if err != nil {
+		return err
+	}
 	sc := e.newScan(ctx)
 	sc.comparedAs = q.ComparedAs
 	show, err := sc.formatter(q)
@@ -61,6 +65,9 @@ func (e *Engine) rows(ctx context.Context, q measure.RowQuery, yield func(measur
 	t := sc.add(func() func() {
 		if q.Scope.Table.AnyColumn != nil {
 			lists.Map(q.Columns, sc.slot) // so that a key which no row has is an error
+		}
+		if q.Sequence != nil {
+			return func() { wanted = selected[sc.number] }
 		}
 		s := sc.selection(q, func(key []byte) bool { return repeated[string(key)] })
 		return func() { wanted = s.holds() }

@@ -28,6 +28,9 @@ func computed(compute func() *value) scalar { return scalar{compute: compute} }
 
 // scalar compiles e. Any error is stored in the scan's taskErr.
 func (sc *scan) scalar(e *expr.Expr) scalar {
+	if sc.replayed != nil && (e.Op == dialect.OpNext || e.IsRowValue()) {
+		return sc.replayed.scalar(e)
+	}
 	switch e.Op {
 	case dialect.OpName:
 		return sc.column(e)
@@ -71,7 +74,12 @@ func (sc *scan) scalar(e *expr.Expr) scalar {
 		})
 	case dialect.OpIf:
 		return sc.choice(e)
+	case dialect.OpTicks:
+		return sc.apply(e, func(v, result *value) { result.setTicks(v) })
 	case dialect.OpArithmetic:
+		if e.Type.Kind == dialect.Decimal {
+			return sc.tickArithmetic(e)
+		}
 		return sc.arithmetic(e)
 	}
 	c, result := sc.condition(e), new(value)

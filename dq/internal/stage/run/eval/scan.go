@@ -22,6 +22,7 @@ type scan struct {
 	tasks    []*task
 
 	comparedAs map[string]dialect.Kind // as in measure.RowQuery
+	replayed   *sequence               // set while compiling expressions on its kept rows
 
 	given   reflect.Value // the current row
 	row     reflect.Value // the current row's struct or map, after following pointers

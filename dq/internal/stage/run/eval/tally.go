@@ -63,8 +63,10 @@ func (g *gatherer) compile() {
 	g.keyParts = lists.Map(g.Groups, g.scalar)
 	g.addCount(always(yes))
 	room := &allowance{scan: g.scan}
-	switch g.Shape {
-	case measure.Totals:
+	switch {
+	case g.Sequence != nil:
+		g.addTally(g.sequenceTally(g.Request))
+	case g.Shape == measure.Totals:
 		for _, e := range g.Aggregates[1:] {
 			if c, ok := counted(e); ok {
 				g.addCount(g.condition(c))
@@ -72,10 +74,10 @@ func (g *gatherer) compile() {
 				g.addTally(g.aggregate(e))
 			}
 		}
-	case measure.Frequencies:
+	case g.Shape == measure.Frequencies:
 		valid, key := g.condition(g.Valid), g.countedKeyOf(g.Keys)
 		g.addTally(func() tally { return &frequencies{valid: valid, key: key, keys: newKeySet(room)} })
-	case measure.Ranks:
+	case g.Shape == measure.Ranks:
 		x, output := g.scalar(g.Keys[0]), g.outputOf(g.Keys[0])
 		g.addTally(func() tally { return &ranks{x: x, output: output, room: room, at: g.Percentile} })
 	default:
@@ -114,14 +116,18 @@ func (g *gatherer) gather() {
 	}
 }
 
+func (g *gatherer) newGroup() *group {
+	tallies := lists.Map(g.starts, func(start func() tally) tally { return start() })
+	return &group{counts: make([]int64, len(g.counted)), tallies: tallies}
+}
+
 func (g *gatherer) findGroup() *group {
 	key := g.key()
 	found := g.byKey[string(key)]
 	if found != nil {
 		return found
 	}
-	tallies := lists.Map(g.starts, func(start func() tally) tally { return start() })
-	found = &group{counts: make([]int64, len(g.counted)), tallies: tallies}
+	found = g.newGroup()
 	for i, part := range g.keyParts {
 		v := part.get()
 		shown := v.output(g.Groups[i].Type, g.Zone)
