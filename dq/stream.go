@@ -25,7 +25,8 @@ type RowVerdict struct {
 //
 // A row breaks a rule by failing its test, however many such rows the rule's expectation allows. Of
 // the rows that share a unique key, all but the first break it. Rules on aggregates are judged only in
-// the report. No row is handed on unless every rule on rows could judge it.
+// the report, and so is [rules.NoGaps]. No row is handed on unless every rule on rows could judge it, so a
+// stream refuses [rules.NoOverlaps], which must sort all of the rows first.
 func Stream[T any, Rows []T | iter.Seq[T] | iter.Seq2[T, error]](rows Rows, each func(T, RowVerdict) error) Source {
 	if each == nil {
 		return unusable(errors.New("dq.Stream was given a nil function"))

@@ -22,8 +22,8 @@ func liveHeap() float64 {
 // BenchmarkValuesMemory reports the live heap that a run holds once its iterator has given the last row.
 func BenchmarkValuesMemory(b *testing.B) {
 	type row struct {
-		ID, Group int
-		Code      string
+		ID, End, Group int
+		Code           string
 	}
 	const rows, groups = 1_000_000, 100_000
 	for _, c := range []struct {
@@ -38,13 +38,15 @@ func BenchmarkValuesMemory(b *testing.B) {
 		{"integer key in a stream", rows, true, []rules.Rule{rules.Unique("ID")}},
 		{"median", rows, false, []rules.Rule{rules.Median("ID")}},
 		{"two percentiles", rows, false, []rules.Rule{rules.Median("ID"), rules.Percentile("ID", 0.9)}},
+		{"gaps", rows, false, []rules.Rule{rules.NoGaps("ID")}},
+		{"overlaps", rows, false, []rules.Rule{rules.NoOverlaps("ID", "End", "Group")}},
 		{"groups", groups, false, []rules.Rule{rules.Sum("ID").GroupBy("Group")}},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {
 				before := liveHeap()
 				all := iter.Seq[row](func(yield func(row) bool) {
-					for i := 1; i <= rows && yield(row{i, i % groups, fmt.Sprintf("%036d", i)}); i++ {
+					for i := 1; i <= rows && yield(row{i, i + 1, i % groups, fmt.Sprintf("%036d", i)}); i++ {
 					}
 					b.ReportMetric((liveHeap()-before)/c.items, "B/item")
 				})

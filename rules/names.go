@@ -29,6 +29,9 @@ const (
 	KindUnique     Kind = "unique"
 	KindPrimaryKey Kind = "primary_key"
 
+	KindNoGaps     Kind = "no_gaps"
+	KindNoOverlaps Kind = "no_overlaps"
+
 	KindRowCount      Kind = "row_count"
 	KindCount         Kind = "count"
 	KindDistinctCount Kind = "distinct_count"

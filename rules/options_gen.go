@@ -283,6 +283,217 @@ func (r UniqueRule) AllowNoData() UniqueRule {
 }
 
 // Spec returns the rule as plain data.
+func (r GapsRule) Spec() Spec { return r.spec.Spec() }
+
+// Expect adds conditions on the metric gaps, or on the metric that a condition names.
+// They replace the default expectation, and the rule passes only if all of them are true.
+func (r GapsRule) Expect(conditions ...expect.Condition) GapsRule {
+	return GapsRule{r.spec.expecting("gaps", conditions...)}
+}
+
+// Missing is like Expect, for the metric missing.
+func (r GapsRule) Missing(conditions ...expect.Condition) GapsRule {
+	return GapsRule{r.spec.expecting("missing", conditions...)}
+}
+
+// WarnIf gives the rule the status warned when it would pass and c is true.
+// After several calls, any one of the conditions causes the warning.
+func (r GapsRule) WarnIf(c expect.Condition) GapsRule {
+	r.spec.WarnIf = expect.Or(r.spec.WarnIf, expect.Metric("gaps", c))
+	return r
+}
+
+// Baseline sets how the rule uses its history. It applies to changes, deltas and forecasts.
+func (r GapsRule) Baseline(options expect.BaselineOptions) GapsRule {
+	r.spec.Baseline = options
+	return r
+}
+
+// Where checks only the rows that meet an SQL condition. After several calls, a row must meet all of them.
+func (r GapsRule) Where(condition string) GapsRule {
+	r.spec.Where = joined(r.spec.Where, []string{condition})
+	return r
+}
+
+// WholeTable checks the whole table. The suite's Where and period then do not apply to this rule.
+func (r GapsRule) WholeTable() GapsRule {
+	r.spec.Scope = ScopeTable
+	return r
+}
+
+// GroupBy judges each group of rows separately, against the group's own history.
+// The rule has the status of its worst group.
+func (r GapsRule) GroupBy(columns ...string) GapsRule {
+	r.spec.GroupBy = joined(r.spec.GroupBy, columns)
+	return r
+}
+
+// On adds columns. Each column gets its own rule, unless the kind checks its columns together.
+func (r GapsRule) On(columns ...string) GapsRule {
+	r.spec.Columns = joined(r.spec.Columns, columns)
+	return r
+}
+
+// Named sets the rule's ID. A named rule keeps its history when its arguments change.
+func (r GapsRule) Named(name string) GapsRule {
+	r.spec.Name = name
+	return r
+}
+
+// Describe says what the rule is for. In the text, $[default] is replaced by the value of the main metric,
+// and $[name] by the value of the metric of that name.
+func (r GapsRule) Describe(text string) GapsRule {
+	r.spec.Description = text
+	return r
+}
+
+// Weak keeps the rule from blocking the run. If a weak rule does not pass, the run only warns.
+func (r GapsRule) Weak() GapsRule {
+	r.spec.Strength = Weak
+	return r
+}
+
+// Dimension sets the dimension of quality that the rule's score counts towards. Each kind has a default.
+func (r GapsRule) Dimension(d Dimension) GapsRule {
+	r.spec.Dimension = d
+	return r
+}
+
+// Weight sets the rule's weight in the score. The default is 1.
+func (r GapsRule) Weight(weight float64) GapsRule {
+	r.spec.Weight = expect.ValueOf(weight)
+	return r
+}
+
+// Tags adds labels, which are shown in reports and can route alerts.
+func (r GapsRule) Tags(tags ...string) GapsRule {
+	r.spec.Tags = joined(r.spec.Tags, tags)
+	return r
+}
+
+// Disabled keeps the rule in the report, but does not run it.
+func (r GapsRule) Disabled() GapsRule {
+	r.spec.Disabled = true
+	return r
+}
+
+// AllowNoData lets the rule pass when there is nothing to measure.
+func (r GapsRule) AllowNoData() GapsRule {
+	r.spec.AllowNoData = true
+	return r
+}
+
+// Spec returns the rule as plain data.
+func (r OverlapsRule) Spec() Spec { return r.spec.Spec() }
+
+// Expect adds conditions on the metric failed, or on the metric that a condition names.
+// They replace the default expectation, and the rule passes only if all of them are true.
+func (r OverlapsRule) Expect(conditions ...expect.Condition) OverlapsRule {
+	return OverlapsRule{r.spec.expecting("failed", conditions...)}
+}
+
+// Passed is like Expect, for the metric passed.
+func (r OverlapsRule) Passed(conditions ...expect.Condition) OverlapsRule {
+	return OverlapsRule{r.spec.expecting("passed", conditions...)}
+}
+
+// Skipped is like Expect, for the metric skipped.
+func (r OverlapsRule) Skipped(conditions ...expect.Condition) OverlapsRule {
+	return OverlapsRule{r.spec.expecting("skipped", conditions...)}
+}
+
+// PassRate is like Expect, for the metric pass_rate.
+func (r OverlapsRule) PassRate(conditions ...expect.Condition) OverlapsRule {
+	return OverlapsRule{r.spec.expecting("pass_rate", conditions...)}
+}
+
+// FailRate is like Expect, for the metric fail_rate.
+func (r OverlapsRule) FailRate(conditions ...expect.Condition) OverlapsRule {
+	return OverlapsRule{r.spec.expecting("fail_rate", conditions...)}
+}
+
+// WarnIf gives the rule the status warned when it would pass and c is true.
+// After several calls, any one of the conditions causes the warning.
+func (r OverlapsRule) WarnIf(c expect.Condition) OverlapsRule {
+	r.spec.WarnIf = expect.Or(r.spec.WarnIf, expect.Metric("failed", c))
+	return r
+}
+
+// Baseline sets how the rule uses its history. It applies to changes, deltas and forecasts.
+func (r OverlapsRule) Baseline(options expect.BaselineOptions) OverlapsRule {
+	r.spec.Baseline = options
+	return r
+}
+
+// Where checks only the rows that meet an SQL condition. After several calls, a row must meet all of them.
+func (r OverlapsRule) Where(condition string) OverlapsRule {
+	r.spec.Where = joined(r.spec.Where, []string{condition})
+	return r
+}
+
+// WholeTable checks the whole table. The suite's Where and period then do not apply to this rule.
+func (r OverlapsRule) WholeTable() OverlapsRule {
+	r.spec.Scope = ScopeTable
+	return r
+}
+
+// GroupBy judges each group of rows separately, against the group's own history.
+// The rule has the status of its worst group.
+func (r OverlapsRule) GroupBy(columns ...string) OverlapsRule {
+	r.spec.GroupBy = joined(r.spec.GroupBy, columns)
+	return r
+}
+
+// Named sets the rule's ID. A named rule keeps its history when its arguments change.
+func (r OverlapsRule) Named(name string) OverlapsRule {
+	r.spec.Name = name
+	return r
+}
+
+// Describe says what the rule is for. In the text, $[default] is replaced by the value of the main metric,
+// and $[name] by the value of the metric of that name.
+func (r OverlapsRule) Describe(text string) OverlapsRule {
+	r.spec.Description = text
+	return r
+}
+
+// Weak keeps the rule from blocking the run. If a weak rule does not pass, the run only warns.
+func (r OverlapsRule) Weak() OverlapsRule {
+	r.spec.Strength = Weak
+	return r
+}
+
+// Dimension sets the dimension of quality that the rule's score counts towards. Each kind has a default.
+func (r OverlapsRule) Dimension(d Dimension) OverlapsRule {
+	r.spec.Dimension = d
+	return r
+}
+
+// Weight sets the rule's weight in the score. The default is 1.
+func (r OverlapsRule) Weight(weight float64) OverlapsRule {
+	r.spec.Weight = expect.ValueOf(weight)
+	return r
+}
+
+// Tags adds labels, which are shown in reports and can route alerts.
+func (r OverlapsRule) Tags(tags ...string) OverlapsRule {
+	r.spec.Tags = joined(r.spec.Tags, tags)
+	return r
+}
+
+// Disabled keeps the rule in the report, but does not run it.
+func (r OverlapsRule) Disabled() OverlapsRule {
+	r.spec.Disabled = true
+	return r
+}
+
+// AllowNoData lets the rule pass when there is nothing to measure.
+func (r OverlapsRule) AllowNoData() OverlapsRule {
+	r.spec.AllowNoData = true
+	return r
+}
+
+// Spec returns the rule as plain data.
 func (r ValueRule) Spec() Spec { return r.spec.Spec() }
 
 // Expect adds conditions on the metric value, or on the metric that a condition names.

@@ -93,7 +93,7 @@ type Args struct {
 	FirstRow bool `json:"first_row,omitzero"`
 	// Aggregate is the aggregate to compare.
 	Aggregate Kind `json:"aggregate,omitzero"`
-	// Key is the columns that pair the rows of two tables; by default, the whole row.
+	// Key is the columns that pair the rows of two tables, or within which ranges must not overlap.
 	Key []string `json:"key,omitempty" holds:"column"`
 	// Tolerance is how much two numbers may differ.
 	Tolerance expect.Value `json:"tolerance,omitzero"`
@@ -101,6 +101,10 @@ type Args struct {
 	Tolerances map[string]expect.Value `json:"tolerances,omitempty"`
 	// To is the other table.
 	To Target `json:"to,omitzero"`
+	// Step is the distance between neighbouring values: a whole number, or a duration for dates and times.
+	Step expect.Value `json:"step,omitzero"`
+	// EndInclusive makes the end of a range part of the range.
+	EndInclusive bool `json:"end_inclusive,omitzero"`
 }
 
 // Target is the other table of a rule that reads two tables.

@@ -65,6 +65,8 @@ func Run(t *testing.T, e Engine) {
 		{"Patterns", (*harness).patterns},
 		{"Numbers", (*harness).numbers},
 		{"Times", (*harness).times},
+		{"Gaps", (*harness).gaps},
+		{"Overlaps", (*harness).overlaps},
 		{"Names", (*harness).names},
 		{"Filters", (*harness).filters},
 		{"Groups", (*harness).groups},

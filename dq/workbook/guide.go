@@ -40,6 +40,8 @@ var kindSamples = map[rules.Kind]row{
 	rules.KindReferences:  {columnHeader: "customer_id", "to.table": "customers", "to.columns": "id"},
 	rules.KindUnique:      {columnHeader: "shop, order_no"},
 	rules.KindPrimaryKey:  {columnHeader: "id"},
+	rules.KindNoGaps:      {columnHeader: "created_at", "step": "1h"},
+	rules.KindNoOverlaps:  {columnHeader: "valid_from, valid_to", "key": "customer_id"},
 	rules.KindRowCount:    {"expect": "value > 0 and change(value, 7d) within 20%"},
 	rules.KindSum:         {"expect": "forecast(value)", "group_by": "shop"},
 	rules.KindAvg:         {"expect": "value between 20 and 200"},

@@ -158,7 +158,8 @@ func (p probe) check(t *testing.T, of class, r dq.Result) {
 	} else {
 		assert.True(t, got.Equal(want), "%s: %s is %s, not %s: %s", id, p.metric, got, want, r.Message)
 	}
-	if failed, _ := r.Metrics["failed"].Int64(); p.rule.Spec().Kind != rules.KindSchema && r.GroupBy == nil {
+	failed, _ := cmp.Or(r.Metrics["failed"], r.Metrics["gaps"]).Int64()
+	if p.rule.Spec().Kind != rules.KindSchema && r.GroupBy == nil {
 		assert.Len(t, r.FailingRows, int(failed), id)
 	}
 }
@@ -220,6 +221,8 @@ func (c typeCase) orderProbes() []probe {
 	extremes := append(slices.Clone(ranged), booleanClass)
 	ordered := append(slices.Clone(extremes), textClass)
 	signed := []class{integerClass, numberClass, durationClass}
+	first, _ := low.Int64()
+	last, _ := high.Int64()
 	return []probe{
 		{rules.Compare("a", "<", "b").Where("id = 1"), ordered, "passed", 1},
 		{rules.Compare("a", ">=", "b"), ordered, "passed", 2},
@@ -231,6 +234,9 @@ func (c typeCase) orderProbes() []probe {
 		{rules.Negative("a"), signed, "failed", 3},
 		{rules.Zero("a"), signed, "failed", 3},
 		{rules.Freshness("a"), []class{timeClass}, "value", 24 * time.Hour},
+		{rules.NoGapsEvery("a", 24*time.Hour), []class{timeClass}, "gaps", 0},
+		{rules.NoGapsEvery("a", 1), []class{integerClass}, "missing", last - first - 1},
+		{rules.NoOverlaps("a", "b"), ranged, "failed", 2},
 	}
 }
 

@@ -50,6 +50,9 @@ func loadStructs(t testing.TB, _ string, zone *time.Location, columns []dialectt
 		Ratio, Wild          *float64
 		Word, Tag, Folded    *string
 		Dated, Clock, Moment *time.Time
+
+		BigEnd                        *int64
+		DatedEnd, ClockEnd, MomentEnd *time.Time
 	}
 	var rows []row
 	for _, cells := range asMaps(t, zone, columns) {

@@ -73,6 +73,7 @@ var needNaNOrInfinity = caseList{
 		"infinities that cancel are NaN",
 		"an infinity makes stddev NaN",
 	},
+	"Overlaps": {"a range may end at infinity, but may not start at NaN"},
 	"SameRows": {"NaN equals NaN, and no tolerance reaches it or an infinity"},
 }
 
@@ -110,6 +111,8 @@ var needTimestamps = caseList{
 		"a zone's daylight saving counts",
 		"a zone may be an offset",
 	},
+	"Gaps":     {"timestamps are counted to the microsecond"},
+	"Overlaps": {"a range may run from a date to a timestamp"},
 	"SameRows": {
 		"true is 1, and a date is its midnight",
 		"a zone-less time is read in the suite's zone",
@@ -134,5 +137,6 @@ var needInstants = caseList{
 		"a zone's daylight saving counts",
 		"a zone may be an offset",
 	},
+	"Gaps":     {"a day between instants may have 25 hours"},
 	"SameRows": {"a zone-less time is read in the suite's zone"},
 }

@@ -153,6 +153,53 @@ FROM (SELECT count(*) AS assay_0,
 FROM `orders`
 GROUP BY `id`, `name`) AS assay1;
 
+-- no_gaps(id)
+SELECT count(*) AS assay1_0,
+  count(assay_0) AS assay1_1,
+  count(assay_1) AS assay1_2,
+  count(CASE WHEN ((assay_2 - assay_1 - 1) >= 1) THEN 1 END) AS assay1_3,
+  toString(sumOrNull(CASE WHEN ((assay_2 - assay_1 - 1) >= 1) THEN ((assay_2 - assay_1 - 1) - ((assay_2 - assay_1 - 1) % 1)) END)) AS assay1_4
+FROM (SELECT `id` AS assay_0,
+  toInt128(`id`) AS assay_1,
+  leadInFrame(toNullable(toInt128(`id`))) OVER (ORDER BY `id` ROWS BETWEEN CURRENT ROW AND 1 FOLLOWING) AS assay_2
+FROM `orders`) AS assay1;
+
+-- no_gaps(day) by name
+SELECT assay_0 AS assay1_0,
+  count(*) AS assay1_1,
+  count(assay_1) AS assay1_2,
+  count(assay_2) AS assay1_3,
+  count(CASE WHEN ((assay_3 - assay_2 - 1) >= 86400000000) THEN 1 END) AS assay1_4,
+  toString(sumOrNull(CASE WHEN ((assay_3 - assay_2 - 1) >= 86400000000) THEN ((assay_3 - assay_2 - 1) - ((assay_3 - assay_2 - 1) % 86400000000)) END)) AS assay1_5
+FROM (SELECT `name` AS assay_0,
+  `day` AS assay_1,
+  (toInt64(toInt32(`day`)) * 86400000000) AS assay_2,
+  leadInFrame(toNullable((toInt64(toInt32(`day`)) * 86400000000))) OVER (PARTITION BY `name` ORDER BY `day` ROWS BETWEEN CURRENT ROW AND 1 FOLLOWING) AS assay_3
+FROM `orders`) AS assay1
+GROUP BY assay_0 LIMIT 100001;
+
+-- no_gaps(clock, step=1h)
+SELECT count(*) AS assay1_0,
+  count(assay_0) AS assay1_1,
+  count(assay_1) AS assay1_2,
+  count(CASE WHEN ((assay_2 - assay_1 - 1) >= 3600000000) THEN 1 END) AS assay1_3,
+  toString(sumOrNull(CASE WHEN ((assay_2 - assay_1 - 1) >= 3600000000) THEN ((assay_2 - assay_1 - 1) - ((assay_2 - assay_1 - 1) % 3600000000)) END)) AS assay1_4
+FROM (SELECT `clock` AS assay_0,
+  toUnixTimestamp64Micro(toDateTime64(`clock`, 6)) AS assay_1,
+  leadInFrame(toNullable(toUnixTimestamp64Micro(toDateTime64(`clock`, 6)))) OVER (ORDER BY `clock` ROWS BETWEEN CURRENT ROW AND 1 FOLLOWING) AS assay_2
+FROM `orders`) AS assay1;
+
+-- no_overlaps(day, clock, key=[name])
+SELECT count(*) AS assay1_0,
+  count(CASE WHEN ((CASE WHEN ((assay_0 IS NOT NULL) AND (assay_1 IS NOT NULL) AND (NOT (toDateTime64(toString(assay_2), 0, 'UTC') <= assay_3))) THEN 1 END IS NULL) AND ((toDateTime64(toString(assay_2), 0, 'UTC') = assay_3) OR (assay_4 IS NULL) OR (assay_3 <= assay_5))) THEN 1 END) AS assay1_1
+FROM (SELECT `day` AS assay_0,
+  `clock` AS assay_1,
+  `day` AS assay_2,
+  `clock` AS assay_3,
+  leadInFrame(toNullable(CASE WHEN (`day` IS NOT NULL) THEN 1 ELSE 0 END)) OVER (PARTITION BY `name`, CASE WHEN (((`day` IS NOT NULL) AND (`clock` IS NOT NULL) AND (NOT (toDateTime64(toString(`day`), 0, 'UTC') <= `clock`))) OR (toDateTime64(toString(`day`), 0, 'UTC') = `clock`)) THEN 1 ELSE 0 END ORDER BY CASE WHEN (`day` IS NOT NULL) THEN 1 ELSE 0 END, toDateTime64(toString(`day`), 0, 'UTC'), CASE WHEN (`clock` IS NULL) THEN 1 ELSE 0 END, `clock` ROWS BETWEEN CURRENT ROW AND 1 FOLLOWING) AS assay_4,
+  leadInFrame(toNullable(toDateTime64(toString(`day`), 0, 'UTC'))) OVER (PARTITION BY `name`, CASE WHEN (((`day` IS NOT NULL) AND (`clock` IS NOT NULL) AND (NOT (toDateTime64(toString(`day`), 0, 'UTC') <= `clock`))) OR (toDateTime64(toString(`day`), 0, 'UTC') = `clock`)) THEN 1 ELSE 0 END ORDER BY CASE WHEN (`day` IS NOT NULL) THEN 1 ELSE 0 END, toDateTime64(toString(`day`), 0, 'UTC'), CASE WHEN (`clock` IS NULL) THEN 1 ELSE 0 END, `clock` ROWS BETWEEN CURRENT ROW AND 1 FOLLOWING) AS assay_5
+FROM `orders`) AS assay1;
+
 -- row_count
 SELECT count(*) AS assay_0
 FROM `orders`;

@@ -153,6 +153,53 @@ FROM (SELECT count(*) AS assay_0,
 FROM "orders"
 GROUP BY "id", (CAST("name" AS VARCHAR) COLLATE "C")) AS assay1;
 
+-- no_gaps(id)
+SELECT count(*) AS assay1_0,
+  count(assay_0) AS assay1_1,
+  count(assay_1) AS assay1_2,
+  count(CASE WHEN ((assay_2 - assay_1 - 1) >= 1) THEN 1 END) AS assay1_3,
+  CAST(sum(CASE WHEN ((assay_2 - assay_1 - 1) >= 1) THEN ((assay_2 - assay_1 - 1) - ((assay_2 - assay_1 - 1) % 1)) END) AS VARCHAR) AS assay1_4
+FROM (SELECT "id" AS assay_0,
+  CAST("id" AS HUGEINT) AS assay_1,
+  lead(CAST("id" AS HUGEINT)) OVER (ORDER BY "id") AS assay_2
+FROM "orders") AS assay1;
+
+-- no_gaps(day) by name
+SELECT assay_0 AS assay1_0,
+  count(*) AS assay1_1,
+  count(assay_1) AS assay1_2,
+  count(assay_2) AS assay1_3,
+  count(CASE WHEN ((assay_3 - assay_2 - 1) >= 86400000000) THEN 1 END) AS assay1_4,
+  CAST(sum(CASE WHEN ((assay_3 - assay_2 - 1) >= 86400000000) THEN ((assay_3 - assay_2 - 1) - ((assay_3 - assay_2 - 1) % 86400000000)) END) AS VARCHAR) AS assay1_5
+FROM (SELECT (CAST("name" AS VARCHAR) COLLATE "C") AS assay_0,
+  "day" AS assay_1,
+  CASE WHEN isfinite("day") THEN CAST(epoch_us("day") AS HUGEINT) END AS assay_2,
+  lead(CASE WHEN isfinite("day") THEN CAST(epoch_us("day") AS HUGEINT) END) OVER (PARTITION BY (CAST("name" AS VARCHAR) COLLATE "C") ORDER BY "day") AS assay_3
+FROM "orders") AS assay1
+GROUP BY assay_0 LIMIT 100001;
+
+-- no_gaps(clock, step=1h)
+SELECT count(*) AS assay1_0,
+  count(assay_0) AS assay1_1,
+  count(assay_1) AS assay1_2,
+  count(CASE WHEN ((assay_2 - assay_1 - 1) >= 3600000000) THEN 1 END) AS assay1_3,
+  CAST(sum(CASE WHEN ((assay_2 - assay_1 - 1) >= 3600000000) THEN ((assay_2 - assay_1 - 1) - ((assay_2 - assay_1 - 1) % 3600000000)) END) AS VARCHAR) AS assay1_4
+FROM (SELECT "clock" AS assay_0,
+  CASE WHEN isfinite("clock") THEN CAST(epoch_us("clock") AS HUGEINT) END AS assay_1,
+  lead(CASE WHEN isfinite("clock") THEN CAST(epoch_us("clock") AS HUGEINT) END) OVER (ORDER BY "clock") AS assay_2
+FROM "orders") AS assay1;
+
+-- no_overlaps(day, clock, key=[name])
+SELECT count(*) AS assay1_0,
+  count(CASE WHEN ((CASE WHEN ((assay_0 IS NOT NULL) AND (assay_1 IS NOT NULL) AND (NOT (CAST(assay_2 AS TIMESTAMP) <= assay_3))) THEN 1 END IS NULL) AND ((CAST(assay_2 AS TIMESTAMP) = assay_3) OR (assay_4 IS NULL) OR (assay_3 <= assay_5))) THEN 1 END) AS assay1_1
+FROM (SELECT "day" AS assay_0,
+  "clock" AS assay_1,
+  "day" AS assay_2,
+  "clock" AS assay_3,
+  lead(CASE WHEN ("day" IS NOT NULL) THEN 1 ELSE 0 END) OVER (PARTITION BY (CAST("name" AS VARCHAR) COLLATE "C"), CASE WHEN ((("day" IS NOT NULL) AND ("clock" IS NOT NULL) AND (NOT (CAST("day" AS TIMESTAMP) <= "clock"))) OR (CAST("day" AS TIMESTAMP) = "clock")) THEN 1 ELSE 0 END ORDER BY CASE WHEN ("day" IS NOT NULL) THEN 1 ELSE 0 END, CAST("day" AS TIMESTAMP), CASE WHEN ("clock" IS NULL) THEN 1 ELSE 0 END, "clock") AS assay_4,
+  lead(CAST("day" AS TIMESTAMP)) OVER (PARTITION BY (CAST("name" AS VARCHAR) COLLATE "C"), CASE WHEN ((("day" IS NOT NULL) AND ("clock" IS NOT NULL) AND (NOT (CAST("day" AS TIMESTAMP) <= "clock"))) OR (CAST("day" AS TIMESTAMP) = "clock")) THEN 1 ELSE 0 END ORDER BY CASE WHEN ("day" IS NOT NULL) THEN 1 ELSE 0 END, CAST("day" AS TIMESTAMP), CASE WHEN ("clock" IS NULL) THEN 1 ELSE 0 END, "clock") AS assay_5
+FROM "orders") AS assay1;
+
 -- row_count
 SELECT count(*) AS assay_0
 FROM "orders";

@@ -154,6 +154,53 @@ FROM (SELECT count(*) AS assay_0,
 FROM `orders`
 GROUP BY `id`, (CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin)) AS assay1;
 
+-- no_gaps(id)
+SELECT count(*) AS assay1_0,
+  count(assay_0) AS assay1_1,
+  count(assay_1) AS assay1_2,
+  count(CASE WHEN ((assay_2 - assay_1 - 1) >= 1) THEN 1 END) AS assay1_3,
+  sum(CASE WHEN ((assay_2 - assay_1 - 1) >= 1) THEN ((assay_2 - assay_1 - 1) - ((assay_2 - assay_1 - 1) % 1)) END) AS assay1_4
+FROM (SELECT `id` AS assay_0,
+  CAST(`id` AS DECIMAL(20,0)) AS assay_1,
+  lead(CAST(`id` AS DECIMAL(20,0))) OVER (ORDER BY `id`) AS assay_2
+FROM `orders`) AS assay1;
+
+-- no_gaps(day) by name
+SELECT assay_0 AS assay1_0,
+  count(*) AS assay1_1,
+  count(assay_1) AS assay1_2,
+  count(assay_2) AS assay1_3,
+  count(CASE WHEN ((assay_3 - assay_2 - 1) >= 86400000000) THEN 1 END) AS assay1_4,
+  sum(CASE WHEN ((assay_3 - assay_2 - 1) >= 86400000000) THEN ((assay_3 - assay_2 - 1) - ((assay_3 - assay_2 - 1) % 86400000000)) END) AS assay1_5
+FROM (SELECT (CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin) AS assay_0,
+  `day` AS assay_1,
+  CASE WHEN (CAST(`day` AS CHAR) NOT LIKE '%-00%' AND dayofmonth(`day`) <= CASE WHEN month(`day`) = 2 THEN 28 + (year(`day`) % 4 = 0 AND (year(`day`) % 100 <> 0 OR year(`day`) % 400 = 0)) WHEN month(`day`) IN (4, 6, 9, 11) THEN 30 ELSE 31 END) THEN timestampdiff(MICROSECOND, TIMESTAMP '1970-01-01 00:00:00', `day`) END AS assay_2,
+  lead(CASE WHEN (CAST(`day` AS CHAR) NOT LIKE '%-00%' AND dayofmonth(`day`) <= CASE WHEN month(`day`) = 2 THEN 28 + (year(`day`) % 4 = 0 AND (year(`day`) % 100 <> 0 OR year(`day`) % 400 = 0)) WHEN month(`day`) IN (4, 6, 9, 11) THEN 30 ELSE 31 END) THEN timestampdiff(MICROSECOND, TIMESTAMP '1970-01-01 00:00:00', `day`) END) OVER (PARTITION BY (CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin) ORDER BY `day`) AS assay_3
+FROM `orders`) AS assay1
+GROUP BY assay_0 LIMIT 100001;
+
+-- no_gaps(clock, step=1h)
+SELECT count(*) AS assay1_0,
+  count(assay_0) AS assay1_1,
+  count(assay_1) AS assay1_2,
+  count(CASE WHEN ((assay_2 - assay_1 - 1) >= 3600000000) THEN 1 END) AS assay1_3,
+  sum(CASE WHEN ((assay_2 - assay_1 - 1) >= 3600000000) THEN ((assay_2 - assay_1 - 1) - ((assay_2 - assay_1 - 1) % 3600000000)) END) AS assay1_4
+FROM (SELECT `clock` AS assay_0,
+  CASE WHEN (CAST(`clock` AS CHAR) NOT LIKE '%-00%' AND dayofmonth(`clock`) <= CASE WHEN month(`clock`) = 2 THEN 28 + (year(`clock`) % 4 = 0 AND (year(`clock`) % 100 <> 0 OR year(`clock`) % 400 = 0)) WHEN month(`clock`) IN (4, 6, 9, 11) THEN 30 ELSE 31 END) THEN timestampdiff(MICROSECOND, TIMESTAMP '1970-01-01 00:00:00', `clock`) END AS assay_1,
+  lead(CASE WHEN (CAST(`clock` AS CHAR) NOT LIKE '%-00%' AND dayofmonth(`clock`) <= CASE WHEN month(`clock`) = 2 THEN 28 + (year(`clock`) % 4 = 0 AND (year(`clock`) % 100 <> 0 OR year(`clock`) % 400 = 0)) WHEN month(`clock`) IN (4, 6, 9, 11) THEN 30 ELSE 31 END) THEN timestampdiff(MICROSECOND, TIMESTAMP '1970-01-01 00:00:00', `clock`) END) OVER (ORDER BY `clock`) AS assay_2
+FROM `orders`) AS assay1;
+
+-- no_overlaps(day, clock, key=[name])
+SELECT count(*) AS assay1_0,
+  count(CASE WHEN ((CASE WHEN ((NOT (CAST(CAST(assay_0 AS DATETIME(6)) AS CHAR) NOT LIKE '%-00%' AND dayofmonth(CAST(assay_0 AS DATETIME(6))) <= CASE WHEN month(CAST(assay_0 AS DATETIME(6))) = 2 THEN 28 + (year(CAST(assay_0 AS DATETIME(6))) % 4 = 0 AND (year(CAST(assay_0 AS DATETIME(6))) % 100 <> 0 OR year(CAST(assay_0 AS DATETIME(6))) % 400 = 0)) WHEN month(CAST(assay_0 AS DATETIME(6))) IN (4, 6, 9, 11) THEN 30 ELSE 31 END)) OR (NOT (CAST(assay_1 AS CHAR) NOT LIKE '%-00%' AND dayofmonth(assay_1) <= CASE WHEN month(assay_1) = 2 THEN 28 + (year(assay_1) % 4 = 0 AND (year(assay_1) % 100 <> 0 OR year(assay_1) % 400 = 0)) WHEN month(assay_1) IN (4, 6, 9, 11) THEN 30 ELSE 31 END)) OR ((assay_2 IS NOT NULL) AND (assay_3 IS NOT NULL) AND (NOT (CAST(assay_0 AS DATETIME(6)) <= assay_1)))) THEN 1 END IS NULL) AND ((CAST(assay_0 AS DATETIME(6)) = assay_1) OR (assay_4 IS NULL) OR (assay_1 <= assay_5))) THEN 1 END) AS assay1_1
+FROM (SELECT `day` AS assay_0,
+  `clock` AS assay_1,
+  `day` AS assay_2,
+  `clock` AS assay_3,
+  lead(CASE WHEN (`day` IS NOT NULL) THEN 1 ELSE 0 END) OVER (PARTITION BY (CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin), CASE WHEN (((NOT (CAST(CAST(`day` AS DATETIME(6)) AS CHAR) NOT LIKE '%-00%' AND dayofmonth(CAST(`day` AS DATETIME(6))) <= CASE WHEN month(CAST(`day` AS DATETIME(6))) = 2 THEN 28 + (year(CAST(`day` AS DATETIME(6))) % 4 = 0 AND (year(CAST(`day` AS DATETIME(6))) % 100 <> 0 OR year(CAST(`day` AS DATETIME(6))) % 400 = 0)) WHEN month(CAST(`day` AS DATETIME(6))) IN (4, 6, 9, 11) THEN 30 ELSE 31 END)) OR (NOT (CAST(`clock` AS CHAR) NOT LIKE '%-00%' AND dayofmonth(`clock`) <= CASE WHEN month(`clock`) = 2 THEN 28 + (year(`clock`) % 4 = 0 AND (year(`clock`) % 100 <> 0 OR year(`clock`) % 400 = 0)) WHEN month(`clock`) IN (4, 6, 9, 11) THEN 30 ELSE 31 END)) OR ((`day` IS NOT NULL) AND (`clock` IS NOT NULL) AND (NOT (CAST(`day` AS DATETIME(6)) <= `clock`)))) OR (CAST(`day` AS DATETIME(6)) = `clock`)) THEN 1 ELSE 0 END ORDER BY CASE WHEN (`day` IS NOT NULL) THEN 1 ELSE 0 END, CAST(`day` AS DATETIME(6)), CASE WHEN (`clock` IS NULL) THEN 1 ELSE 0 END, `clock`) AS assay_4,
+  lead(CAST(`day` AS DATETIME(6))) OVER (PARTITION BY (CONVERT(`name` USING utf8mb4) COLLATE utf8mb4_0900_bin), CASE WHEN (((NOT (CAST(CAST(`day` AS DATETIME(6)) AS CHAR) NOT LIKE '%-00%' AND dayofmonth(CAST(`day` AS DATETIME(6))) <= CASE WHEN month(CAST(`day` AS DATETIME(6))) = 2 THEN 28 + (year(CAST(`day` AS DATETIME(6))) % 4 = 0 AND (year(CAST(`day` AS DATETIME(6))) % 100 <> 0 OR year(CAST(`day` AS DATETIME(6))) % 400 = 0)) WHEN month(CAST(`day` AS DATETIME(6))) IN (4, 6, 9, 11) THEN 30 ELSE 31 END)) OR (NOT (CAST(`clock` AS CHAR) NOT LIKE '%-00%' AND dayofmonth(`clock`) <= CASE WHEN month(`clock`) = 2 THEN 28 + (year(`clock`) % 4 = 0 AND (year(`clock`) % 100 <> 0 OR year(`clock`) % 400 = 0)) WHEN month(`clock`) IN (4, 6, 9, 11) THEN 30 ELSE 31 END)) OR ((`day` IS NOT NULL) AND (`clock` IS NOT NULL) AND (NOT (CAST(`day` AS DATETIME(6)) <= `clock`)))) OR (CAST(`day` AS DATETIME(6)) = `clock`)) THEN 1 ELSE 0 END ORDER BY CASE WHEN (`day` IS NOT NULL) THEN 1 ELSE 0 END, CAST(`day` AS DATETIME(6)), CASE WHEN (`clock` IS NULL) THEN 1 ELSE 0 END, `clock`) AS assay_5
+FROM `orders`) AS assay1;
+
 -- row_count
 SELECT count(*) AS assay_0
 FROM `orders`;

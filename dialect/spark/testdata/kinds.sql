@@ -153,6 +153,53 @@ FROM (SELECT count(*) AS assay_0,
 FROM `orders`
 GROUP BY `id`, `name`) AS assay1;
 
+-- no_gaps(id)
+SELECT count(*) AS assay1_0,
+  count(assay_0) AS assay1_1,
+  count(assay_1) AS assay1_2,
+  count(CASE WHEN ((assay_2 - assay_1 - 1) >= 1) THEN 1 END) AS assay1_3,
+  sum(CASE WHEN ((assay_2 - assay_1 - 1) >= 1) THEN ((assay_2 - assay_1 - 1) - ((assay_2 - assay_1 - 1) % 1)) END) AS assay1_4
+FROM (SELECT `id` AS assay_0,
+  CAST(`id` AS DECIMAL(20,0)) AS assay_1,
+  lead(CAST(`id` AS DECIMAL(20,0))) OVER (ORDER BY `id`) AS assay_2
+FROM `orders`) AS assay1;
+
+-- no_gaps(day) by name
+SELECT assay_0 AS assay1_0,
+  count(*) AS assay1_1,
+  count(assay_1) AS assay1_2,
+  count(assay_2) AS assay1_3,
+  count(CASE WHEN ((assay_3 - assay_2 - 1) >= 86400000000) THEN 1 END) AS assay1_4,
+  sum(CASE WHEN ((assay_3 - assay_2 - 1) >= 86400000000) THEN ((assay_3 - assay_2 - 1) - ((assay_3 - assay_2 - 1) % 86400000000)) END) AS assay1_5
+FROM (SELECT `name` AS assay_0,
+  `day` AS assay_1,
+  unix_micros(CAST(concat(CAST(CAST(`day` AS TIMESTAMP_NTZ) AS STRING), ' UTC') AS TIMESTAMP_LTZ)) AS assay_2,
+  lead(unix_micros(CAST(concat(CAST(CAST(`day` AS TIMESTAMP_NTZ) AS STRING), ' UTC') AS TIMESTAMP_LTZ))) OVER (PARTITION BY `name` ORDER BY `day`) AS assay_3
+FROM `orders`) AS assay1
+GROUP BY assay_0 LIMIT 100001;
+
+-- no_gaps(clock, step=1h)
+SELECT count(*) AS assay1_0,
+  count(assay_0) AS assay1_1,
+  count(assay_1) AS assay1_2,
+  count(CASE WHEN ((assay_2 - assay_1 - 1) >= 3600000000) THEN 1 END) AS assay1_3,
+  sum(CASE WHEN ((assay_2 - assay_1 - 1) >= 3600000000) THEN ((assay_2 - assay_1 - 1) - ((assay_2 - assay_1 - 1) % 3600000000)) END) AS assay1_4
+FROM (SELECT `clock` AS assay_0,
+  unix_micros(CAST(concat(CAST(CAST(`clock` AS TIMESTAMP_NTZ) AS STRING), ' UTC') AS TIMESTAMP_LTZ)) AS assay_1,
+  lead(unix_micros(CAST(concat(CAST(CAST(`clock` AS TIMESTAMP_NTZ) AS STRING), ' UTC') AS TIMESTAMP_LTZ))) OVER (ORDER BY `clock`) AS assay_2
+FROM `orders`) AS assay1;
+
+-- no_overlaps(day, clock, key=[name])
+SELECT count(*) AS assay1_0,
+  count(CASE WHEN ((CASE WHEN ((assay_0 IS NOT NULL) AND (assay_1 IS NOT NULL) AND (NOT (CAST(assay_2 AS TIMESTAMP_NTZ) <= assay_3))) THEN 1 END IS NULL) AND ((CAST(assay_2 AS TIMESTAMP_NTZ) = assay_3) OR (assay_4 IS NULL) OR (assay_3 <= assay_5))) THEN 1 END) AS assay1_1
+FROM (SELECT `day` AS assay_0,
+  `clock` AS assay_1,
+  `day` AS assay_2,
+  `clock` AS assay_3,
+  lead(CASE WHEN (`day` IS NOT NULL) THEN 1 ELSE 0 END) OVER (PARTITION BY `name`, CASE WHEN (((`day` IS NOT NULL) AND (`clock` IS NOT NULL) AND (NOT (CAST(`day` AS TIMESTAMP_NTZ) <= `clock`))) OR (CAST(`day` AS TIMESTAMP_NTZ) = `clock`)) THEN 1 ELSE 0 END ORDER BY CASE WHEN (`day` IS NOT NULL) THEN 1 ELSE 0 END, CAST(`day` AS TIMESTAMP_NTZ), CASE WHEN (`clock` IS NULL) THEN 1 ELSE 0 END, `clock`) AS assay_4,
+  lead(CAST(`day` AS TIMESTAMP_NTZ)) OVER (PARTITION BY `name`, CASE WHEN (((`day` IS NOT NULL) AND (`clock` IS NOT NULL) AND (NOT (CAST(`day` AS TIMESTAMP_NTZ) <= `clock`))) OR (CAST(`day` AS TIMESTAMP_NTZ) = `clock`)) THEN 1 ELSE 0 END ORDER BY CASE WHEN (`day` IS NOT NULL) THEN 1 ELSE 0 END, CAST(`day` AS TIMESTAMP_NTZ), CASE WHEN (`clock` IS NULL) THEN 1 ELSE 0 END, `clock`) AS assay_5
+FROM `orders`) AS assay1;
+
 -- row_count
 SELECT count(*) AS assay_0
 FROM `orders`;

@@ -153,6 +153,53 @@ FROM (SELECT count(*) AS assay_0,
 FROM `orders`
 GROUP BY `id`, (CAST(`name` AS TEXT) COLLATE BINARY)) AS assay1;
 
+-- no_gaps(id)
+SELECT count(*) AS assay1_0,
+  count(assay_0) AS assay1_1,
+  count(assay_1) AS assay1_2,
+  count(*) FILTER (WHERE ((assay_2 - assay_1 - 1) >= 1)) AS assay1_3,
+  assay_sum(sum(CASE WHEN ((assay_2 - assay_1 - 1) >= 1) THEN ((assay_2 - assay_1 - 1) - ((assay_2 - assay_1 - 1) % 1)) END >> 32), sum(CASE WHEN ((assay_2 - assay_1 - 1) >= 1) THEN ((assay_2 - assay_1 - 1) - ((assay_2 - assay_1 - 1) % 1)) END & 4294967295), total(CASE WHEN ((assay_2 - assay_1 - 1) >= 1) THEN ((assay_2 - assay_1 - 1) - ((assay_2 - assay_1 - 1) % 1)) END - CAST(CASE WHEN ((assay_2 - assay_1 - 1) >= 1) THEN ((assay_2 - assay_1 - 1) - ((assay_2 - assay_1 - 1) % 1)) END AS INTEGER))) AS assay1_4
+FROM (SELECT `id` AS assay_0,
+  CASE WHEN (`id` > -9e999 AND `id` < 9e999) THEN CASE WHEN `id` = CAST(`id` AS INTEGER) THEN CAST(`id` AS INTEGER) END END AS assay_1,
+  lead(CASE WHEN (`id` > -9e999 AND `id` < 9e999) THEN CASE WHEN `id` = CAST(`id` AS INTEGER) THEN CAST(`id` AS INTEGER) END END) OVER (ORDER BY `id`) AS assay_2
+FROM `orders`) AS assay1;
+
+-- no_gaps(day) by name
+SELECT assay_0 AS assay1_0,
+  count(*) AS assay1_1,
+  count(assay_1) AS assay1_2,
+  count(assay_2) AS assay1_3,
+  count(*) FILTER (WHERE ((assay_3 - assay_2 - 1) >= 86400000000)) AS assay1_4,
+  assay_sum(sum(CASE WHEN ((assay_3 - assay_2 - 1) >= 86400000000) THEN ((assay_3 - assay_2 - 1) - ((assay_3 - assay_2 - 1) % 86400000000)) END >> 32), sum(CASE WHEN ((assay_3 - assay_2 - 1) >= 86400000000) THEN ((assay_3 - assay_2 - 1) - ((assay_3 - assay_2 - 1) % 86400000000)) END & 4294967295), total(CASE WHEN ((assay_3 - assay_2 - 1) >= 86400000000) THEN ((assay_3 - assay_2 - 1) - ((assay_3 - assay_2 - 1) % 86400000000)) END - CAST(CASE WHEN ((assay_3 - assay_2 - 1) >= 86400000000) THEN ((assay_3 - assay_2 - 1) - ((assay_3 - assay_2 - 1) % 86400000000)) END AS INTEGER))) AS assay1_5
+FROM (SELECT (CAST(`name` AS TEXT) COLLATE BINARY) AS assay_0,
+  `day` AS assay_1,
+  CASE WHEN (assay_date(`day`) < '?') THEN CAST(assay_microseconds(assay_truncate(assay_date(`day`), 6)) AS INTEGER) END AS assay_2,
+  lead(CASE WHEN (assay_date(`day`) < '?') THEN CAST(assay_microseconds(assay_truncate(assay_date(`day`), 6)) AS INTEGER) END) OVER (PARTITION BY (CAST(`name` AS TEXT) COLLATE BINARY) ORDER BY assay_date(`day`)) AS assay_3
+FROM `orders`) AS assay1
+GROUP BY assay_0 LIMIT 100001;
+
+-- no_gaps(clock, step=1h)
+SELECT count(*) AS assay1_0,
+  count(assay_0) AS assay1_1,
+  count(assay_1) AS assay1_2,
+  count(*) FILTER (WHERE ((assay_2 - assay_1 - 1) >= 3600000000)) AS assay1_3,
+  assay_sum(sum(CASE WHEN ((assay_2 - assay_1 - 1) >= 3600000000) THEN ((assay_2 - assay_1 - 1) - ((assay_2 - assay_1 - 1) % 3600000000)) END >> 32), sum(CASE WHEN ((assay_2 - assay_1 - 1) >= 3600000000) THEN ((assay_2 - assay_1 - 1) - ((assay_2 - assay_1 - 1) % 3600000000)) END & 4294967295), total(CASE WHEN ((assay_2 - assay_1 - 1) >= 3600000000) THEN ((assay_2 - assay_1 - 1) - ((assay_2 - assay_1 - 1) % 3600000000)) END - CAST(CASE WHEN ((assay_2 - assay_1 - 1) >= 3600000000) THEN ((assay_2 - assay_1 - 1) - ((assay_2 - assay_1 - 1) % 3600000000)) END AS INTEGER))) AS assay1_4
+FROM (SELECT `clock` AS assay_0,
+  CASE WHEN (assay_time(`clock`, 'UTC') < '?') THEN CAST(assay_microseconds(assay_truncate(assay_time(`clock`, 'UTC'), 6)) AS INTEGER) END AS assay_1,
+  lead(CASE WHEN (assay_time(`clock`, 'UTC') < '?') THEN CAST(assay_microseconds(assay_truncate(assay_time(`clock`, 'UTC'), 6)) AS INTEGER) END) OVER (ORDER BY assay_time(`clock`, 'UTC')) AS assay_2
+FROM `orders`) AS assay1;
+
+-- no_overlaps(day, clock, key=[name])
+SELECT count(*) AS assay1_0,
+  count(*) FILTER (WHERE ((CASE WHEN ((assay_time(assay_0, 'UTC') >= '?') OR (assay_1 >= '?') OR ((assay_2 IS NOT NULL) AND (assay_3 IS NOT NULL) AND (NOT (assay_time(assay_0, 'UTC') <= assay_1)))) THEN 1 END IS NULL) AND ((assay_time(assay_0, 'UTC') = assay_1) OR (assay_4 IS NULL) OR (assay_1 <= assay_5)))) AS assay1_1
+FROM (SELECT assay_date(`day`) AS assay_0,
+  assay_time(`clock`, 'UTC') AS assay_1,
+  `day` AS assay_2,
+  `clock` AS assay_3,
+  lead(CASE WHEN (`day` IS NOT NULL) THEN 1 ELSE 0 END) OVER (PARTITION BY (CAST(`name` AS TEXT) COLLATE BINARY), CASE WHEN (((assay_time(assay_date(`day`), 'UTC') >= '?') OR (assay_time(`clock`, 'UTC') >= '?') OR ((`day` IS NOT NULL) AND (`clock` IS NOT NULL) AND (NOT (assay_time(assay_date(`day`), 'UTC') <= assay_time(`clock`, 'UTC'))))) OR (assay_time(assay_date(`day`), 'UTC') = assay_time(`clock`, 'UTC'))) THEN 1 ELSE 0 END ORDER BY CASE WHEN (`day` IS NOT NULL) THEN 1 ELSE 0 END, assay_time(assay_date(`day`), 'UTC'), CASE WHEN (`clock` IS NULL) THEN 1 ELSE 0 END, assay_time(`clock`, 'UTC')) AS assay_4,
+  lead(assay_time(assay_date(`day`), 'UTC')) OVER (PARTITION BY (CAST(`name` AS TEXT) COLLATE BINARY), CASE WHEN (((assay_time(assay_date(`day`), 'UTC') >= '?') OR (assay_time(`clock`, 'UTC') >= '?') OR ((`day` IS NOT NULL) AND (`clock` IS NOT NULL) AND (NOT (assay_time(assay_date(`day`), 'UTC') <= assay_time(`clock`, 'UTC'))))) OR (assay_time(assay_date(`day`), 'UTC') = assay_time(`clock`, 'UTC'))) THEN 1 ELSE 0 END ORDER BY CASE WHEN (`day` IS NOT NULL) THEN 1 ELSE 0 END, assay_time(assay_date(`day`), 'UTC'), CASE WHEN (`clock` IS NULL) THEN 1 ELSE 0 END, assay_time(`clock`, 'UTC')) AS assay_5
+FROM `orders`) AS assay1;
+
 -- row_count
 SELECT count(*) AS assay_0
 FROM `orders`;

@@ -63,6 +63,8 @@ suites:
       - {kind: references, column: sku, to: {table: products}}
       - {kind: unique, columns: [site, sku], dimension: uniqueness}
       - {kind: primary_key, column: id}
+      - {kind: no_gaps, column: at, step: 15m}
+      - {kind: no_overlaps, columns: [since, until], key: [site, sku], end_inclusive: true}
       - {kind: count, column: a}
       - {kind: distinct_count, column: a}
       - {kind: sum, column: a}

@@ -21,6 +21,7 @@ type Family string
 const (
 	Row        Family = "row"
 	Uniqueness Family = "uniqueness"
+	Sequence   Family = "sequence"
 	Value      Family = "value"
 	Schema     Family = "schema"
 	Custom     Family = "custom"
@@ -58,8 +59,10 @@ type Kind struct {
 	lower  func(*lowering) (*Lowered, error)
 }
 
-// JudgesRows reports whether the kind passes or fails each row, so that it cannot pass without rows.
-func (k *Kind) JudgesRows() bool { return k.Family == Row || k.Family == Uniqueness }
+// JudgesRows reports whether the kind looks for faults in rows, so that it cannot pass without rows.
+func (k *Kind) JudgesRows() bool {
+	return k.Family == Row || k.Family == Uniqueness || k.Family == Sequence
+}
 
 // Options lists which of the options where, scope, group_by and nulls the kind takes.
 func (k *Kind) Options() []string {

@@ -8,7 +8,7 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-var table = slices.Concat(rowKinds(), uniquenessKinds(), valueKinds(), otherKinds())
+var table = slices.Concat(rowKinds(), uniquenessKinds(), sequenceKinds(), valueKinds(), otherKinds())
 
 var (
 	rowsMetric     = Metric{Name: "rows", Unit: Count, Secondary: true}
@@ -167,6 +167,26 @@ func uniquenessKinds() []*Kind {
 			phrase: "{columns} is unique and never NULL", lower: primaryKey,
 		},
 	)
+}
+
+func sequenceKinds() []*Kind {
+	return []*Kind{
+		{
+			Name: rules.KindNoGaps, Family: Sequence, Builder: "GapsRule", Dimension: rules.Completeness,
+			Summary: "Counts the gaps between the least and greatest integer, date or time, and the missing values.",
+			Columns: Each, Args: []string{"step"},
+			Metrics: []Metric{
+				{Name: "gaps", Unit: Count, Context: " ({missing} missing)"}, {Name: "missing", Unit: Count}, rowsMetric,
+			},
+			phrase: "{columns} has no gaps", check: checkStep, lower: noGaps,
+		},
+		{
+			Name: rules.KindNoOverlaps, Family: Sequence, Builder: "OverlapsRule", Dimension: rules.Consistency,
+			Summary: "Fails the rows whose range, given by a start column and an end column, overlaps a later range.",
+			Columns: Together, Args: []string{"key", "end_inclusive"}, Metrics: rowMetrics,
+			phrase: "the ranges {columns} do not overlap", check: checkEnds, lower: noOverlaps,
+		},
+	}
 }
 
 func valueKinds() []*Kind {
