@@ -8,7 +8,7 @@ import (
 	"github.com/assay/assay/dq/internal/stage/run/session"
 )
 
-// agenda holds the requests for each source, with what to do with each answer.
+// agenda contains the requests for each source, and a handler for each answer.
 type agenda map[string]*asked
 
 type asked struct {
@@ -30,7 +30,7 @@ func (a agenda) add(r measure.Request, done func(measure.Result)) {
 // method is measure.Engine.Measure or measure.Engine.Check.
 type method func(measure.Engine, context.Context, []measure.Request, func(int, measure.Result))
 
-// send has the sources answer their requests at the same time.
+// send sends the requests to all sources concurrently, and waits for the answers.
 func (a agenda) send(ctx context.Context, s *session.Session, how method) {
 	var running sync.WaitGroup
 	for source, list := range a {

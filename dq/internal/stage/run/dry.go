@@ -43,7 +43,8 @@ func (s *Suite) Explain(separate bool) (statements []measure.Statement) {
 		a.add(request, func(measure.Result) {})
 	}
 	for _, source := range slices.Sorted(maps.Keys(a)) {
-		statements = append(statements, s.Session.Engine(source).Explain(a[source].requests, separate, a[source].done)...)
+		list := a[source]
+		statements = append(statements, s.Session.Engine(source).Explain(list.requests, separate, list.done)...)
 	}
 	for _, r := range s.measuring() {
 		own, err := r.job().Explain()

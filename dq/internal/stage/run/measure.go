@@ -16,8 +16,8 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// Measure calls done once for each of the Rules, as soon as its numbers are known. It may do so from several
-// goroutines at once. The error says that the suite's own rows could not all be read.
+// Measure calls done once for each of the Rules, as soon as its metrics are known. It may call done from several
+// goroutines at once. It returns an error if the suite's own rows could not all be read.
 func (s *Suite) Measure(ctx context.Context, done func(i int, m kinds.Measured)) error {
 	unreadable := s.Lower(ctx)
 	g := &gathering{Suite: s, done: done, agenda: agenda{}}
@@ -42,25 +42,25 @@ func (s *Suite) Measure(ctx context.Context, done func(i int, m kinds.Measured))
 		g.ask(r, func(answer measure.Result) { g.learn(r, answer) })
 	}
 	g.agenda.send(ctx, s.Session, measure.Engine.Measure)
-	for _, t := range alone { // They take turns, because each may hold a connection to every source.
+	for _, t := range alone { // They run one at a time, because each may use a connection to every source.
 		g.collect(t, s.finishJob(ctx, t.Rule, nil))
 	}
 	g.finishDeferred(ctx)
 	return cmp.Or(unreadable, s.Session.UnreadValues(), g.unplaced)
 }
 
-// gathering hands on the numbers of each rule as soon as all of its answers have arrived.
+// gathering reports the metrics of each rule as soon as all of its answers have arrived.
 type gathering struct {
 	*Suite
 	done   func(int, kinds.Measured)
 	agenda agenda
 
-	placing  bool  // rows with an unreadable time are being counted, so no rule is handed on yet
-	unplaced error // there are such rows
+	placing  bool  // rows with an unreadable time are being counted, so no rule is reported yet
+	unplaced error // set if there are such rows
 
 	mu       sync.Mutex
 	hasRows  *bool   // whether the suite's own scope has rows, once that is known
-	deferred []*task // the rules that wait for the end of the statements
+	deferred []*task // the rules that wait until all statements have finished
 }
 
 // task is a rule that is being measured.
@@ -98,7 +98,7 @@ func (g *gathering) askFor(ctx context.Context, t *task) {
 	}
 }
 
-// learn notes whether the suite's own scope has rows, if an answer about that scope shows it.
+// learn records whether the suite's own scope has rows, if an answer about that scope shows it.
 func (g *gathering) learn(r measure.Request, answer measure.Result) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -159,7 +159,8 @@ func (g *gathering) probe(ctx context.Context) error {
 		return err
 	}
 	g.hasRows = new(false)
-	for _, err := range g.Session.Engine(table.Source).Rows(ctx, measure.RowQuery{Scope: scope, NoColumns: true, Limit: 1}) {
+	query := measure.RowQuery{Scope: scope, NoColumns: true, Limit: 1}
+	for _, err := range g.Session.Engine(table.Source).Rows(ctx, query) {
 		if err != nil {
 			return err
 		}

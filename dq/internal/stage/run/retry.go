@@ -14,10 +14,11 @@ import (
 	"github.com/assay/assay/dq/internal/stage/run/database"
 )
 
-// A statement is retried where it runs. A stream of rows has been used in part by the time that it
-// fails, so it is retried here, where it is known what became of those rows.
+// Package database retries a failed statement. But when a stream of rows fails, some of its rows have already been
+// used. So a stream is retried here, by the code that knows how those rows were used.
 
-// finishJob does a job's own part. It starts that again if its rows were cut off.
+// finishJob runs the work that a job does after its requests are answered. It restarts that work if a stream of
+// rows was interrupted.
 func (s *Suite) finishJob(ctx context.Context, r *Rule, answers []measure.Result) []measure.Result {
 	progress := func(rows int64) { s.options.Progress(ctx, r.Name, rows) }
 	wasCutOff := func(result measure.Result) bool { return errors.Is(result.Err, measure.ErrCutOff) }
@@ -30,18 +31,18 @@ func (s *Suite) finishJob(ctx context.Context, r *Rule, answers []measure.Result
 	}
 }
 
-// maxResumedRows is how many different rows are remembered, so that a stream can be resumed.
+// maxResumedRows is the maximum number of distinct rows that are remembered in order to resume a stream.
 const maxResumedRows = 1_000_000
 
-// resumed reads rows again if they were cut off, and leaves out those that it has already yielded.
-// They need not come in the same order.
+// resumed reads the rows again if the stream was interrupted, and skips those that it has already yielded. The rows
+// may arrive in a different order each time.
 func (s *Suite) resumed(ctx context.Context, rows iter.Seq2[measure.Row, error]) iter.Seq2[measure.Row, error] {
 	if s.options.Retries == 0 {
 		return rows
 	}
 	return func(yield func(measure.Row, error) bool) {
 		seed := maphash.MakeSeed()
-		yielded := map[uint64]int{} // how many times, by the hash of the row
+		yielded := map[uint64]int{} // how often each row was yielded, by its hash
 		for attempt := 0; ; attempt++ {
 			skip := maps.Clone(yielded)
 			var failure error

@@ -23,13 +23,13 @@ type RowOptions struct {
 	Mask    []string
 }
 
-// ShowsRows reports whether a rule has been lowered, and has failing rows to show.
+// ShowsRows reports whether a rule has been lowered and can list its failing rows.
 func (r *Rule) ShowsRows() bool { return r.job() != nil && r.lowered.ShowsRows }
 
-// RowsSQL returns a query for the failing rows of a rule that shows them. It applies no masks.
+// RowsSQL returns a query for the failing rows of a rule for which ShowsRows is true. It applies no masks.
 func (s *Suite) RowsSQL(r *Rule) (string, error) { return r.job().RowsSQL(s.options.Rows.Columns) }
 
-// FailingRows streams the masked failing rows of a rule that shows them. A limit of 0 means all.
+// FailingRows streams the masked failing rows of a rule for which ShowsRows is true. A limit of 0 means all.
 func (s *Suite) FailingRows(ctx context.Context, r *Rule, limit int) iter.Seq2[measure.Row, error] {
 	return func(yield func(measure.Row, error) bool) {
 		if err := s.checkMasks(); err != nil {
@@ -66,8 +66,8 @@ func hasName(names []string, name string) bool {
 	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(name, other) })
 }
 
-// checkMasks refuses a mask that is nearly the name of a column that would be shown. Any other unknown name
-// is allowed, because one list of masks serves many tables.
+// checkMasks rejects a mask that looks like a misspelling of an unmasked column. Any other unknown name is allowed,
+// because one list of masks is used for many tables.
 func (s *Suite) checkMasks() error {
 	columns := s.ColumnNames()
 	for _, name := range s.options.Rows.Mask {
@@ -91,8 +91,8 @@ func (s *Suite) ColumnNames() []string {
 	return nil
 }
 
-// watch says what to learn about an iterator's rows while they are read, because they cannot be read again:
-// which of them to show in the report and, for a stream, which rules each of them breaks.
+// watch returns what to collect from an iterator's rows while they are read, because they cannot be read again.
+// That is the failing rows for the report and, for a stream, the rules that each row breaks.
 func (s *Suite) watch() (w eval.Watch, err error) {
 	table, _ := s.Session.OwnTable()
 	o := s.options
@@ -100,7 +100,7 @@ func (s *Suite) watch() (w eval.Watch, err error) {
 	case o.Each == nil && (o.Rows.Limit == 0 || o.OneOfMany || !table.OnePass):
 		return w, nil
 	case o.OneOfMany:
-		return w, errors.New("a stream is checked by one run, not by a range of them")
+		return w, errors.New("a stream can be read only once, so it cannot be checked for a range of periods")
 	}
 	var watched []*Rule
 	for _, r := range s.Active() {
@@ -112,7 +112,7 @@ func (s *Suite) watch() (w eval.Watch, err error) {
 		case r.lowered.Failing.Sequence == nil:
 			watched = append(watched, r)
 			w.Queries = append(w.Queries, r.lowered.Failing.Showing(o.Rows.Columns, o.Rows.Limit))
-		case o.Each != nil && r.Info.Main() == "failed": // Its bad rows would be handed on as good ones.
+		case o.Each != nil && r.Info.Main() == "failed": // Each would receive its bad rows as good ones.
 			return w, fmt.Errorf("the stream was not read, because rule %s can judge a row only after it has "+
 				"seen all of them; check it in a suite of its own, with dq.Slice or dq.Seq", r.Name)
 		}

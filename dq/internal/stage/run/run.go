@@ -1,7 +1,7 @@
-// Package run is the stage that gets the numbers. It has a suite's rules measured on their sources, and finds
-// their failing rows.
+// Package run is the stage that collects the metrics. It measures a suite's rules on their sources, and finds their
+// failing rows.
 //
-// The packages below it do the work: session holds the sources, database runs SQL, eval measures Go values,
+// The packages below it do the work: session manages the sources, database runs SQL, eval measures Go values,
 // and diff compares two tables.
 package run
 
@@ -19,7 +19,7 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// Options say how a suite is measured.
+// Options configure how a suite is measured.
 type Options struct {
 	session.Options
 	Rows RowOptions
@@ -27,7 +27,7 @@ type Options struct {
 	Progress func(ctx context.Context, rule string, rows int64)
 	// Each receives every row of the suite's own source, if that is a stream, with the rules that the row broke.
 	Each func(row reflect.Value, inScope bool, broken []*Rule) error
-	// OneOfMany says that other periods will read the same source.
+	// OneOfMany is true if other periods will read the same source.
 	OneOfMany bool
 }
 
@@ -41,7 +41,7 @@ type Suite struct {
 	known   map[string]measure.Result // the answers that shared scans have found, by the key of the request
 }
 
-// Rule is a rule on its way to its numbers.
+// Rule is a rule and the state of its measurement.
 type Rule struct {
 	*kinds.Rule
 	Index int   // in the suite as it was written
@@ -63,7 +63,7 @@ func (s *Suite) Active() []*Rule {
 	return slices.DeleteFunc(slices.Clone(s.Rules), func(r *Rule) bool { return r.Disabled })
 }
 
-// Bound lists the active rules as package kinds has them.
+// Bound returns the kinds.Rule of each active rule.
 func (s *Suite) Bound() []*kinds.Rule {
 	return lists.Map(s.Active(), func(r *Rule) *kinds.Rule { return r.Rule })
 }
@@ -73,7 +73,8 @@ func (s *Suite) ready() []*Rule {
 	return slices.DeleteFunc(s.Active(), func(r *Rule) bool { return r.Err != nil })
 }
 
-// SplitIntoPacks splits the rules into n packs. The strong and the weak rules each get their share of them.
+// SplitIntoPacks splits the rules into n packs, which run separate queries. The packs are divided between the
+// strong and the weak rules in proportion to their numbers.
 func (s *Suite) SplitIntoPacks(n int) {
 	if n < 2 {
 		return
@@ -96,8 +97,8 @@ func (s *Suite) SplitIntoPacks(n int) {
 	}
 }
 
-// Lower works out what each rule must measure. A rule that cannot be lowered gets its Err.
-// The returned error is why the suite's own rows cannot be read.
+// Lower determines what each rule must measure, and sets the Err of each rule that cannot be lowered. It returns an
+// error if the suite's own rows cannot be read.
 func (s *Suite) Lower(ctx context.Context) error {
 	for _, r := range s.ready() {
 		if r.lowered == nil {
@@ -135,7 +136,7 @@ func (s *Suite) measuring() []*Rule {
 	return slices.DeleteFunc(slices.Clone(s.Rules), func(r *Rule) bool { return r.job() == nil })
 }
 
-// unplacedCount asks for the number of rows whose time cannot be read, if there can be any.
+// unplacedCount returns a request that counts the rows whose time cannot be read, if such rows are possible.
 func (s *Suite) unplacedCount() (measure.Request, bool) {
 	table, _ := s.Session.OwnTable()
 	if table == nil || !slices.ContainsFunc(s.ready(), (*Rule).UsesScope) {
@@ -144,7 +145,7 @@ func (s *Suite) unplacedCount() (measure.Request, bool) {
 	return s.Unplaced(table)
 }
 
-// scopeCount asks for the number of rows in the suite's own scope, if its table could be read.
+// scopeCount returns a request that counts the rows in the suite's own scope, if its table could be read.
 func (s *Suite) scopeCount() (measure.Request, bool) {
 	table, _ := s.Session.OwnTable()
 	if table == nil {

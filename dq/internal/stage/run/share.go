@@ -14,8 +14,8 @@ import (
 	"github.com/assay/assay/dq/internal/base/scope"
 )
 
-// SharedScans answers the requests that several periods have in common with one statement, grouped by period.
-// Whatever it cannot answer, each period asks for by itself.
+// SharedScans answers the requests that several periods have in common with one statement, grouped by period. If it
+// cannot answer a request, each period sends that request separately.
 type SharedScans struct {
 	periods []*Suite
 	scans   []*sharedScan
@@ -29,8 +29,8 @@ type sharedScan struct {
 	window  int            // how many periods one statement answers
 }
 
-// ShareScans finds the requests that all of the periods make. They are periods of one suite with a time column,
-// in the order of time. The first period describes the tables.
+// ShareScans finds the requests that all of the periods make. The periods must belong to one suite with a time
+// column, and be sorted by time. The tables are described only once, for the first period.
 func ShareScans(ctx context.Context, periods []*Suite) *SharedScans {
 	shared := &SharedScans{periods: periods}
 	first := periods[0]
@@ -72,16 +72,17 @@ func (s *Suite) allRequests() (requests []measure.Request) {
 	return requests
 }
 
-// Answer runs the scans that have not reached the period at a position yet, in that period's session.
-// Call it for each period in order.
+// Answer runs the scans that have not yet answered the period at the given position, in that period's session. Call
+// it for each period in order.
 //
-// Periods times groups may exceed the limit on groups, so a scan that fails is retried on half as many periods.
-// The limit then bounds the memory of a backfill as it does that of a run.
+// A scan returns groups for every period, so it may exceed the limit on groups. A scan that fails is therefore
+// retried on half as many periods. In this way the limit bounds the memory of a backfill, as it does for a run.
 func (ss *SharedScans) Answer(ctx context.Context, place int) {
 	defer func() { ss.periods[place] = nil }() // The period's answers can be freed once it has run.
 	for ctx.Err() == nil {
 		var mu sync.Mutex
-		a, buckets := agenda{}, map[string]*expr.Expr{}
+		a := agenda{}
+		buckets := map[string]*expr.Expr{}
 		for _, scan := range ss.scans {
 			if scan.next > place || scan.window < 2 {
 				continue
@@ -105,8 +106,8 @@ func (ss *SharedScans) Answer(ctx context.Context, place int) {
 	}
 }
 
-// widen turns a request for one period into a request for a window of periods. Its first group is then the
-// period's position in the window.
+// widen turns a request for one period into a request for a window of periods. The first part of each group's key
+// is then the period's position in the window.
 func widen(r *measure.Request, window []*Suite, buckets map[string]*expr.Expr) bool {
 	first, table := window[0], r.Scope.Table
 	key := fmt.Sprint(len(window), " ", table.Key())
@@ -130,7 +131,7 @@ func widen(r *measure.Request, window []*Suite, buckets map[string]*expr.Expr) b
 	return err == nil
 }
 
-// take gives each period of a window its part of the answer. The window starts at the given position.
+// take splits an answer among the periods of a window. The window starts at the given position.
 func (s *sharedScan) take(answer measure.Result, window []*Suite, place int) {
 	switch {
 	case answer.Err == nil:

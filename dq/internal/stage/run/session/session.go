@@ -1,4 +1,4 @@
-// Package session holds the sources of one run, an engine for each, and the tables that it has described.
+// Package session manages the sources of one run, an engine for each source, and a cache of table descriptions.
 package session
 
 import (
@@ -19,22 +19,23 @@ import (
 	"github.com/assay/assay/internal/period"
 )
 
-// Options say how a session reads its sources.
+// Options configure how a session reads its sources.
 type Options struct {
 	Sources     map[string]Source
 	Limits      limit.Limits
 	Slots       *semaphore.Weighted // one for each statement that may run at once
-	Separate    bool                // requests share no statement
+	Separate    bool                // each request gets its own statement
 	Checksums   bool                // a comparison of two databases skips the ranges whose checksums are equal
 	RuleTimeout time.Duration
 	Retries     int
-	// Trace, if set, is called as each statement starts. It returns its context, and what to call when it ends.
+	// Trace, if set, is called when each statement starts. It returns the statement's context, and a function to
+	// call when the statement ends.
 	Trace func(context.Context, measure.Statement) (context.Context, func(error))
-	// Watch, if set, says what to learn about each of the scope's Go values while they are read.
+	// Watch, if set, returns what to collect from the scope's Go values while they are read.
 	Watch func() (eval.Watch, error)
 }
 
-// DefaultConcurrency is how many statements may run at once, unless the host says otherwise.
+// DefaultConcurrency is the default number of statements that may run at once.
 const DefaultConcurrency = 10
 
 // Session reads the sources of one run. Only its engines are safe for concurrent use.
@@ -77,7 +78,8 @@ func (s *Session) writer(name string) (*expr.Writer, error) {
 	return s.writers[name], nil
 }
 
-// SetUp fills in and checks the SET statements of a suite. inTx says that the pool will give way to a transaction.
+// SetUp fills in the parameters of a suite's SET statements, and checks them. inTx is true if the run will use a
+// transaction instead of the pool.
 func (s *Session) SetUp(statements []string, inTx bool) error {
 	sql, err := s.scope.SQL(s.scope.Source)
 	switch {
@@ -103,7 +105,7 @@ func (s *Session) SetUp(statements []string, inTx bool) error {
 	return nil
 }
 
-// Engine returns what measures a source. The source's name must have been checked.
+// Engine returns the engine that measures a source. The source's name must have been checked.
 func (s *Session) Engine(name string) measure.Engine {
 	if s.Sources[name].Values != nil {
 		return s.valuesEngine(name)
@@ -111,7 +113,7 @@ func (s *Session) Engine(name string) measure.Engine {
 	return s.databaseEngine(name)
 }
 
-// Conn returns what runs statements on a source, or nil if the source is not a database.
+// Conn returns the Conn that runs statements on a source, or nil if the source is not a database.
 func (s *Session) Conn(name string) database.Conn {
 	if s.Sources[name].Handle == nil {
 		return nil
@@ -157,13 +159,13 @@ func (s *Session) Table(ctx context.Context, r expr.Relation) (*expr.Table, erro
 	return d.table, d.err
 }
 
-// OwnTable returns what Table found for the scope's relation. Both results are nil if it has not been asked.
+// OwnTable returns the result of Table for the scope's relation. Both results are nil before that call.
 func (s *Session) OwnTable() (*expr.Table, error) {
 	d := s.tables[s.scope.Relation.Key()]
 	return d.table, d.err
 }
 
-// Adopt takes over the tables that another session has described.
+// Adopt copies the table descriptions of another session.
 func (s *Session) Adopt(other *Session) {
 	for key, d := range other.tables {
 		if d.err == nil {
@@ -172,7 +174,7 @@ func (s *Session) Adopt(other *Session) {
 	}
 }
 
-// LostTransaction returns why a transaction that the session reads from is gone, or nil if none is.
+// LostTransaction returns an error if a transaction that the session reads from can no longer be used.
 func (s *Session) LostTransaction() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()

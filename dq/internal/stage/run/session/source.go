@@ -17,7 +17,7 @@ type Source struct {
 	Dialect  dialect.Dialect
 	Handle   *database.Handle
 	Values   *eval.Data
-	IsStream bool  // each of the Values is handed on with its verdict
+	IsStream bool  // the caller receives each of the Values with its verdict
 	Err      error // why the source cannot be used
 }
 
@@ -51,8 +51,8 @@ func (s *Session) Source(name string) (Source, error) {
 // Own returns the source of the scope.
 func (s *Session) Own() Source { return s.Sources[s.scope.Source] }
 
-// ReadFrom makes the session read from a transaction in place of the pool of its own source. This applies to
-// every name of that pool, because a statement on the pool could wait for the transaction's locks.
+// ReadFrom makes the session read its own source through a transaction instead of the pool. This applies to every
+// source that uses that pool, because a statement on the pool could wait for the transaction's locks.
 func (s *Session) ReadFrom(tx Source) {
 	pool := s.Own().Handle.DB
 	for name, source := range s.Sources {
@@ -62,11 +62,12 @@ func (s *Session) ReadFrom(tx Source) {
 	}
 }
 
-// sharedHandle returns one handle for all sources on the same connection or transaction, so that their
-// statements take turns.
+// sharedHandle returns one handle for all sources on the same connection or transaction, so that their statements
+// run one at a time.
 func (s *Session) sharedHandle(h *database.Handle) *database.Handle {
 	for _, name := range slices.Sorted(maps.Keys(s.Sources)) {
-		if other := s.Sources[name].Handle; other != nil && other.DB == h.DB && other.Conn == h.Conn && other.Tx == h.Tx {
+		other := s.Sources[name].Handle
+		if other != nil && other.DB == h.DB && other.Conn == h.Conn && other.Tx == h.Tx {
 			return other
 		}
 	}

@@ -50,7 +50,7 @@ func (s *Session) otherValues(ctx context.Context, r expr.Relation) (*expr.Table
 	return s.Engine(r.Source).Describe(ctx, r)
 }
 
-// UnreadValues returns why the scope's Go values were not all read, or nil.
+// UnreadValues returns an error if the scope's Go values were not all read.
 func (s *Session) UnreadValues() error {
 	if s.Own().Values == nil {
 		return nil
