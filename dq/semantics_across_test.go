@@ -50,7 +50,7 @@ func TestOnlyItsOwnFilterAppliesToTheOtherTable(t *testing.T) {
 		assert.Equal(t, expect.ValueOf(want), result.Metrics["other"], filter)
 	}
 	_, err := runner.Run(t.Context(), dailyOrders(rules.SameRows(rules.Target{Table: "orders"}, "id")))
-	assert.ErrorContains(t, err, "give to.where")
+	assert.ErrorContains(t, err, "set to.where")
 }
 
 func TestKeysPairByPositionAndTakeNoTolerance(t *testing.T) {

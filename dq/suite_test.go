@@ -54,7 +54,7 @@ func TestEveryFaultIsReportedAtOnceAndNothingRuns(t *testing.T) {
 		{rules.NotNull("e").Expect(reading("surplus = 0")), `no metric "surplus"`},
 		{rules.NotNull("f").Weight(-1), "weight"},
 		{rules.NotNull("g").Where("1=1) or (1=1"), "did not open"},
-		{rules.NotNull("h").Where("${where_expr}"), "cannot stand in the filter"},
+		{rules.NotNull("h").Where("${where_expr}"), "cannot be used in the filter"},
 		{rules.Freshness("a").Expect(expect.Below(2)), "a duration"},
 		{rules.RowCount().Expect(reading("change(value, 7d) within 5%")), "dq.WithHistory"},
 		{rules.Sum("a").Expect(reading("change(value, 3661d) within 5%")), "limit of 3660 days"},
@@ -62,7 +62,7 @@ func TestEveryFaultIsReportedAtOnceAndNothingRuns(t *testing.T) {
 		{rules.SQLRows("select @[column]"), "a column"},
 		{rules.References("a").To("p", "x", "y"), "paired by position"},
 		{rules.References("a").ToTarget(rules.Target{Table: "p", Source: "oltp"}), "dq.WithSource"},
-		{rules.SameAggregate(rules.RowCount(), rules.Target{Table: "p"}), "give to.where"},
+		{rules.SameAggregate(rules.RowCount(), rules.Target{Table: "p"}), "set to.where"},
 		{rules.SameAggregate(rules.Median("a"), rules.Target{Table: "p", Where: "1=1"}), "cannot be median"},
 		{rules.NotNull("id").Weak(), "same ID"},
 	}

@@ -130,7 +130,7 @@ func (r *References) Explain() ([]measure.Statement, error) {
 	return r.tables.explain(list), err
 }
 
-var errNoQuery = errors.New("the two tables are read apart and compared in Go, so no query alone finds the rows")
+var errNoQuery = errors.New("the two tables are read apart and compared in Go, so SQL alone cannot find the rows")
 
 // RowsSQL always fails, since the tables are in two sources.
 func (*References) RowsSQL([]string) (string, error) { return "", errNoQuery }
