@@ -34,18 +34,18 @@ type scale struct {
 }
 
 func scales() []scale {
-	after := func(unit time.Duration, layout string) func(int) any {
+	after := func(year int, unit time.Duration, layout string) func(int) any {
 		return func(position int) any {
-			return time.Date(1970, 1, 1, 0, 0, 0, 0, time.UTC).Add(time.Duration(position) * unit).Format(layout)
+			return time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC).Add(time.Duration(position) * unit).Format(layout)
 		}
 	}
 	const fraction = "2006-01-02 15:04:05.000000"
 	const day, tick = 24 * time.Hour, 250_001 * time.Microsecond
 	return []scale{
 		{"big", dialecttest.Integer, expect.ValueOf(3), func(position int) any { return int64(3 * position) }},
-		{"dated", dialecttest.Date, expect.ValueOf(day), after(day, time.DateOnly)},
-		{"clock", dialecttest.Timestamp, expect.ValueOf(tick), after(tick, fraction)},
-		{"moment", dialecttest.Instant, expect.ValueOf(tick), after(tick, fraction)},
+		{"dated", dialecttest.Date, expect.ValueOf(day), after(1970, day, time.DateOnly)},
+		{"clock", dialecttest.Timestamp, expect.ValueOf(tick), after(1970, tick, fraction)},
+		{"moment", dialecttest.Instant, expect.ValueOf(tick), after(2026, tick, fraction)}, // MySQL's start in 1970.
 	}
 }
 
