@@ -126,7 +126,7 @@ func TestTimeLimitsEndOnlyWhatIsSlow(t *testing.T) {
 	slow := rules.Satisfies("(" + endlessQuery + ") > 0")
 	report := measured(t, runner, dailyOrders(rules.NotNull("id"), slow), dq.WithRuleTimeout(time.Second))
 	assert.Equal(t, []dq.Status{dq.StatusPassed, dq.StatusError}, statusesOf(report))
-	assert.Contains(t, report.Results[1].Message, "time limit of 1s")
+	assert.Contains(t, report.Results[1].Message, "rule timeout of 1s")
 
 	report, err := runner.Run(t.Context(), dailyOrders(slow.Weak()), dq.WithRunTimeout(50*time.Millisecond))
 	assert.ErrorIs(t, err, context.DeadlineExceeded)

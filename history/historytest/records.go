@@ -72,8 +72,8 @@ func checkTimes(t *trial) {
 func lookalikes() []string {
 	long := strings.Repeat("é", 35_000)
 	return []string{
-		"a", "A", "a ", "á", "a\u0301", "a\x00", "a\x00b", "\xff", "\xfe", "\ufffd", "😀", "😁", "订单", "1", "01", "1.0",
-		"%", "_", `'; -- "\ ? $1`, long + "x", long + "y",
+		"a", "A", "a ", "á", "a\u0301", "a\x00", "a\x00b", "\xff", "\xfe", "\ufffd", "😀", "😁", "订单",
+		"1", "01", "1.0", "%", "_", `'; -- "\ ? $1`, long + "x", long + "y",
 	}
 }
 

@@ -1,4 +1,4 @@
-// Package argument reads the description of a rule's arguments from the struct that holds them.
+// Package argument reads the description of a rule's arguments from the struct that contains them.
 //
 // An argument is described once, as a field of rules.Spec or rules.Args. Its JSON name is its name in files
 // and messages. Its Go type and its "holds" tag say how it is copied, checked, filled in and read from a file.
@@ -14,7 +14,7 @@ import (
 // Content says what the text in an argument means. It is the value of the field's "holds" tag.
 type Content string
 
-// The contents. An argument without a tag is used as it is written.
+// The kinds of content. An argument without a tag is used unchanged.
 const (
 	Column Content = "column" // names of columns, in which parameters are filled in
 	Text   Content = "text"   // plain text, in which parameters are filled in
@@ -41,7 +41,7 @@ func (a Argument[T]) value(t *T) reflect.Value {
 	return reflect.ValueOf(t).Elem().FieldByIndex(a.index)
 }
 
-// List holds the arguments of a T, in the order of its fields.
+// List contains the arguments of a T, in the order of its fields.
 type List[T any] []Argument[T]
 
 // Of describes the fields of a struct, including those of embedded and nested structs.
@@ -93,7 +93,7 @@ func (l List[T]) Detach(t *T) {
 	}
 }
 
-// Default gives each argument that is not set in t the value that it has in defaults.
+// Default sets each argument that is not set in t to its value in defaults.
 func (l List[T]) Default(t, defaults *T) {
 	for _, a := range l {
 		if v := a.value(t); isUnset(v) {

@@ -113,7 +113,7 @@ func TestALockThatIsNeverReleased(t *testing.T) {
 	lock("parents")
 	got, report := f.run(t.Context(), dq.WithRuleTimeout(2*time.Second))
 	assert.Equal(t, "pppe", got)
-	assert.Contains(t, report.Results[3].Message, "time limit")
+	assert.Contains(t, report.Results[3].Message, "rule timeout")
 
 	// Were the shared statement split, each of its rules would wait out the limit again.
 	f.suite.Rules = f.suite.Rules[:1]

@@ -56,7 +56,7 @@ func TestPostgresRuleTimeoutCostsOnlyTheSlowRule(t *testing.T) {
 	report, err := runner.Run(t.Context(), suite, dq.WithRuleTimeout(time.Second), dq.WithRetries(5))
 	assert.ErrorIs(t, err, dq.ErrBlocked)
 	assert.Equal(t, []dq.Status{dq.StatusPassed, dq.StatusError, dq.StatusFailed}, ruleStatuses(report))
-	assert.Contains(t, report.Results[1].Message, "time limit of 1s")
+	assert.Contains(t, report.Results[1].Message, "rule timeout of 1s")
 	requireNothingSleeps(t, db)
 }
 

@@ -168,7 +168,7 @@ func TestClickHouseStopsAtTheTimeLimit(t *testing.T) {
 	suite := dq.Suite{Table: "system.numbers", Rules: []rules.Rule{rules.AtLeast("number", 0)}}
 	report, err := runnerOn(e, dq.WithRuleTimeout(2*time.Second)).Run(t.Context(), suite)
 	require.ErrorIs(t, err, dq.ErrBlocked)
-	assert.Contains(t, report.Results[0].Message, "time limit")
+	assert.Contains(t, report.Results[0].Message, "rule timeout")
 
 	limited := e.Dialect.Prepare(dialect.Statement{SQL: "SELECT count() FROM system.numbers", Timeout: time.Second / 10})
 	_, err = e.DB.ExecContext(t.Context(), limited.SQL)

@@ -10,7 +10,7 @@ func Map[T, U any](items []T, f func(T) U) []U {
 	return results
 }
 
-// Distinct joins lists, and keeps only the first of equal items.
+// Distinct concatenates lists and removes duplicates. It keeps the first occurrence of each item.
 func Distinct[T comparable](lists ...[]T) (all []T) {
 	seen := map[T]bool{}
 	for _, list := range lists {

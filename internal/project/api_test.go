@@ -82,7 +82,7 @@ func facts(object types.Object) []string {
 	typ := object.Type()
 	var list []string
 	switch under := typ.Underlying().(type) {
-	case *types.Interface: // on one line, since a new method breaks those who implement it
+	case *types.Interface: // on one line, because a new method breaks existing implementations
 		return []string{" type " + spell(under)}
 	case *types.Struct:
 		list = append(list, " type struct")
@@ -106,7 +106,7 @@ func facts(object types.Object) []string {
 	return list
 }
 
-// spell writes a type without the names of its parameters, which are no part of the promise.
+// spell writes a type without the names of its parameters, which are not part of the API.
 func spell(typ types.Type) string {
 	f, ok := typ.(*types.Signature)
 	if !ok {

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// The fixtures of version 1 are the evidence that what users stored still opens, so they never change.
+// The fixtures of version 1 prove that data which users have stored can still be read, so they never change.
 // A new field goes into the current fixture beside them.
 func TestVersion1FixturesAreFrozen(t *testing.T) {
 	pinned := map[string]string{}

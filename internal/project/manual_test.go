@@ -29,7 +29,7 @@ func pages(t *testing.T) []string {
 	return append(paths, root+"/README.md")
 }
 
-// squeeze leaves the lines of some code without their indentation, alignment and blank lines.
+// squeeze removes the indentation, alignment and blank lines from code.
 func squeeze(code string) string {
 	var lines strings.Builder
 	for line := range strings.Lines(code) {

@@ -34,7 +34,7 @@ func (p listed) name() string {
 
 func (p listed) public() bool { return p.name() != "" && !strings.Contains("/"+p.name(), "/internal/") }
 
-// list gives the root module's packages and all that they import.
+// list returns the root module's packages and all that they import.
 func list(t *testing.T, flags ...string) (packages []listed) {
 	cmd := exec.CommandContext(t.Context(), "go", append(append([]string{"list", "-deps", "-json=ImportPath,Dir,Export,Imports,Deps,Standard"}, flags...), "./...")...)
 	cmd.Dir = root

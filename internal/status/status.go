@@ -1,4 +1,4 @@
-// Package status holds the words in which verdicts are stored, and says which stored runs count.
+// Package status defines the statuses and triggers that the history stores, and which stored runs are used.
 package status
 
 import "slices"

@@ -20,15 +20,15 @@ import (
 	"github.com/assay/assay/internal/packed"
 )
 
-// archive is one rule's stored values. There may be millions, so each takes only a few bytes until
-// its group is judged.
+// archive contains one rule's stored values. There may be millions, so each is packed into a few bytes until its
+// group is judged.
 type archive struct {
 	values  []byte
 	origins packed.Labels[origin]
 	metrics map[string]*archivedMetric
 }
 
-// origin is what an archived value has in common with the others of its run and type.
+// origin is the data that the archived values of one run and type share.
 type origin struct {
 	businessTime time.Time
 	order        int // of the run in the history
@@ -40,7 +40,7 @@ type archivedMetric struct {
 	latest map[int64]int              // the order of the last run that measured it, by business time
 }
 
-// archivedValue is a place in the values of an archive.
+// archivedValue is an offset into the values of an archive.
 type archivedValue uint32
 
 func newArchive() *archive { return &archive{metrics: map[string]*archivedMetric{}} }
@@ -67,7 +67,7 @@ func (a *archive) originOf(v archivedValue) *origin {
 	return &a.origins.Values()[entry.Label]
 }
 
-// seal keeps each period's values from the latest run that measured them, and puts them in order.
+// seal keeps only each period's values from the latest run that measured them, and sorts them.
 func (a *archive) seal() error {
 	if a.full() {
 		return errors.New("the baselines of one rule exceed 4 GiB; use fewer groups, or a shorter baseline")
@@ -79,7 +79,7 @@ func (a *archive) seal() error {
 				return m.latest[o.businessTime.Unix()] != o.order
 			})
 			slices.SortFunc(values, func(v, w archivedValue) int { return a.originOf(v).order - a.originOf(w).order })
-			m.groups[group] = slices.Clone(values) // without the room that append left
+			m.groups[group] = slices.Clone(values) // drops the unused capacity
 		}
 	}
 	return nil
@@ -91,7 +91,7 @@ type Past struct {
 	lookback *lookback
 }
 
-// within gives those of a group's values that the lookback takes in, oldest first.
+// within yields those of a group's values that are in the lookback, oldest first.
 func (p Past) within(values []archivedValue) iter.Seq[archivedValue] {
 	return func(yield func(archivedValue) bool) {
 		timeOf := func(v archivedValue) time.Time { return p.archive.originOf(v).businessTime }
@@ -104,7 +104,7 @@ func (p Past) within(values []archivedValue) iter.Seq[archivedValue] {
 	}
 }
 
-// Of returns a group's past under the names that its metrics have now.
+// Of returns the earlier values of a group's metrics, keyed by the current names of the metrics.
 func (p Past) Of(group string, metrics kinds.Metrics) map[string][]expect.Point {
 	if p.archive == nil {
 		return nil
@@ -135,7 +135,7 @@ func (p Past) unpack(values []archivedValue) []expect.Point {
 	return unpacked
 }
 
-// Groups yields each stored key that has the given columns, in order, and the key read back.
+// Groups yields each stored key that has the given columns, in sorted order, with its decoded values.
 func (p Past) Groups(columns []string) iter.Seq2[string, map[string]expect.Value] {
 	found := map[string]bool{}
 	if p.archive == nil {

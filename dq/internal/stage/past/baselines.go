@@ -14,9 +14,9 @@ import (
 	"github.com/assay/assay/internal/status"
 )
 
-// Baselines returns the past of each rule that uses its history, by the rule's ID. The rules are of one period.
-// It takes at most three queries: for the excluded periods, for the rules that look back a short way, and for
-// those that look back a long way.
+// Baselines returns the past of each rule that uses its history, by rule ID. All rules must be in one period. It
+// makes at most three queries: one for the excluded periods, one for the rules with a short lookback, and one for
+// the rules with a long lookback.
 func (h History) Baselines(ctx context.Context, rules []*kinds.Rule) (map[string]Past, error) {
 	const shortWay = 8
 	rules = usingHistory(rules)
@@ -77,7 +77,7 @@ func (h History) lookBack(ctx context.Context, rules []*kinds.Rule, excluded map
 	return h.readArchives(ctx, q, rules, excluded)
 }
 
-// archives holds the archive of each rule, by its ID.
+// archives contains the archive of each rule, by rule ID.
 type archives map[string]*archive
 
 // readArchives reads the values that can be baselines in the periods that q selects.
@@ -124,7 +124,7 @@ func baselineMetrics(rules []*kinds.Rule) []string {
 	return lists.Distinct(metrics)
 }
 
-// baselineTest returns the test of whether a stored value can be a baseline of a rule.
+// baselineTest returns a function that reports whether a stored value can be a baseline of the rule.
 func baselineTest(rule *kinds.Rule) func(history.Reading) bool {
 	sample := points.Sample(rule.Sample)
 	onlyPassed := rule.Baseline.Runs == expect.RunsPassed

@@ -13,15 +13,16 @@ import (
 	"github.com/assay/assay/internal/period"
 )
 
-// lookback is the earlier periods that some rules read. The latest ones, which may be millions, are not listed.
+// lookback is the set of earlier periods that some rules read. The most recent periods are stored as a range,
+// because there may be millions of them.
 type lookback struct {
 	length period.Length
 	start  time.Time // of the period that is judged, in the suite's zone
 	from   time.Time // the start of the earliest period that is read
 
-	latest int            // so many periods just before start are all read
+	latest int            // the number of consecutive periods just before start that are read
 	since  time.Time      // the start of the first of them
-	times  map[int64]bool // the periods that go by the calendar, by their Unix time
+	times  map[int64]bool // the periods of calendar baselines, by Unix time
 }
 
 func newLookback(suite *kinds.Suite, terms []expect.Term) *lookback {
@@ -35,7 +36,8 @@ func newLookback(suite *kinds.Suite, terms []expect.Term) *lookback {
 			l.latest = max(l.latest, t.Baseline.Periods())
 		case t.Function != "" && !seen[t.Baseline]:
 			seen[t.Baseline] = true
-			times, _ := expect.Delta(t.Baseline, expect.Equal(0)).Lookback(l.start, suite.Length.String()) // the period is valid
+			// Lookback cannot fail, because the period is valid.
+			times, _ := expect.Delta(t.Baseline, expect.Equal(0)).Lookback(l.start, suite.Length.String())
 			for _, at := range times {
 				l.times[at.Unix()] = true
 			}
@@ -60,7 +62,7 @@ func (l *lookback) has(t time.Time) bool {
 
 func (l *lookback) size() int { return l.latest + len(l.times) }
 
-// list gives the periods oldest first, or nil if asking for their whole range is as good or is cheaper.
+// list returns the periods, oldest first. It returns nil if a query for their whole range is equivalent or cheaper.
 func (l *lookback) list() []time.Time {
 	const mostListed = 20_000
 	if l.from.Equal(l.since) || l.latest > mostListed {
@@ -77,7 +79,7 @@ func (l *lookback) list() []time.Time {
 	return times
 }
 
-// lookbacks works out each distinct lookback of a period once, since many rules have the same.
+// lookbacks caches each distinct lookback of a period, because many rules share one.
 type lookbacks map[string]*lookback
 
 func (ls lookbacks) of(r *kinds.Rule) *lookback {

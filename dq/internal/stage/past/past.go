@@ -1,8 +1,8 @@
 // Package past is the stage that reads the history: the baselines of a run, the periods that a backfill can skip,
 // and the metrics that a backtest judges again.
 //
-// A stored run counts only if it was published, as status.Published says. Of several such runs in one period,
-// the latest that measured a metric supplies it.
+// A stored run is used only if it was published (see status.Published). If a period has several such runs,
+// each metric comes from the latest run that measured it.
 package past
 
 import (
@@ -27,7 +27,7 @@ type History struct {
 	Timeout time.Duration // of each read
 }
 
-// fetch reads from the history. A failure is an outage, unless ctx has ended.
+// fetch reads from the history. It reports any failure as an outage, unless ctx has ended.
 func fetch[T any](ctx context.Context, h History, read func(context.Context) (T, error)) (result T, err error) {
 	results := make(chan T, 1)
 	err = guard.Bounded(ctx, h.Timeout, func(ctx context.Context) error {
@@ -74,8 +74,8 @@ func (h History) NameOfTable(ctx context.Context, table string) (string, error) 
 	return table, nil
 }
 
-// NoteZone stores the zone of a period beside the suite's runs, which a store keeps in UTC.
-// It does nothing if the latest note already has that zone.
+// NoteZone stores the time zone of a period in a note, because a store keeps the suite's runs in UTC. It does
+// nothing if the latest note already has that zone.
 func (h History) NoteZone(ctx context.Context, start, now time.Time) error {
 	zone := period.ZoneName(start)
 	if zone == "UTC" {
@@ -89,7 +89,7 @@ func (h History) NoteZone(ctx context.Context, start, now time.Time) error {
 	return h.Store.AddNote(ctx, history.Note{Topic: period.ZoneTopic, Key: key, Time: now, Body: zone})
 }
 
-// Results holds the latest stored result that measured each rule in each period.
+// Results contains the latest stored result that measured each rule in each period.
 type Results map[slot]history.Result
 
 type slot struct {
@@ -103,7 +103,7 @@ func (rs Results) Of(series string, r *kinds.Rule) (history.Result, bool) {
 	return result, ok
 }
 
-// Results reads the results of the periods from first to last, in the history's own series or in all.
+// Results reads the results of the periods from first to last, in the history's own series or in all series.
 func (h History) Results(ctx context.Context, first, last time.Time, allSeries bool) (Results, error) {
 	q := history.RunQuery{Suite: h.Key.Suite, Period: h.Key.Period, From: first, To: last}
 	if !allSeries {

@@ -14,11 +14,11 @@ import (
 	"github.com/assay/assay/internal/status"
 )
 
-// Replay holds what is needed to judge a range of stored periods again.
+// Replay contains the data that is needed to judge a range of stored periods again.
 type Replay struct {
 	Results   Results
 	archives  archives
-	readings  map[string][]history.Reading // of the published runs, by rule and in the order of time
+	readings  map[string][]history.Reading // of the published runs, by rule, sorted by time
 	lookbacks lookbacks
 }
 
@@ -30,7 +30,9 @@ func (h History) Replay(ctx context.Context, first *kinds.Suite, rules []*kinds.
 	}
 	q := history.PointQuery{Key: h.Key, From: first.Start, To: last}
 	q.Rules = lists.Map(rules, func(r *kinds.Rule) string { return r.Name })
-	readings, err := fetch(ctx, h, func(ctx context.Context) ([]history.Reading, error) { return h.Store.Points(ctx, q) })
+	readings, err := fetch(ctx, h, func(ctx context.Context) ([]history.Reading, error) {
+		return h.Store.Points(ctx, q)
+	})
 	if err != nil {
 		return nil, readFailure(err)
 	}
@@ -44,7 +46,7 @@ func (h History) Replay(ctx context.Context, first *kinds.Suite, rules []*kinds.
 	return r, err
 }
 
-// readBaselines reads what can be a baseline of any period in the range.
+// readBaselines reads the values that can be a baseline of any period in the range.
 func (r *Replay) readBaselines(ctx context.Context, h History, rules []*kinds.Rule, last time.Time) error {
 	if len(rules) == 0 {
 		return nil
@@ -95,7 +97,7 @@ func (r *Replay) Measured(rule *kinds.Rule) (kinds.Measured, bool) {
 	return m, m.All.Metrics != nil
 }
 
-// readingsOf returns a rule's readings in its own period and with its own size of sample.
+// readingsOf returns the readings that have the rule's period and sample size.
 func (r *Replay) readingsOf(rule *kinds.Rule) []history.Reading {
 	all, start := r.readings[rule.Name], rule.Suite.Start
 	first := sort.Search(len(all), func(i int) bool { return !all[i].BusinessTime.Before(start) })

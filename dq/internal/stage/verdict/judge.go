@@ -1,5 +1,5 @@
 // Package verdict is the last stage of a run. It judges a rule's metrics against its expectation and its past.
-// It does no I/O, and changes nothing that it is given.
+// It does no I/O, and does not modify its arguments.
 package verdict
 
 import (
@@ -18,13 +18,13 @@ import (
 
 // Past is the earlier values of a rule's metrics.
 type Past interface {
-	// Of returns the past of a group, under the names that its metrics have now.
+	// Of returns the earlier values of a group's metrics, keyed by the current names of the metrics.
 	Of(group string, metrics kinds.Metrics) map[string][]expect.Point
-	// Groups yields each earlier group that has the given columns, as it is stored and by column.
+	// Groups yields each earlier group that has the given columns: its stored key, and its value in each column.
 	Groups(columns []string) iter.Seq2[string, map[string]expect.Value]
 }
 
-// Judgement is the verdict on a whole rule. If the rule has groups, it has the status of the worst.
+// Judgement is the verdict on a whole rule. If the rule has groups, it has the status of the worst group.
 type Judgement struct {
 	Verdict
 	Err         error
@@ -40,7 +40,7 @@ type Group struct {
 	Verdict
 }
 
-// Record is the metrics of a group under the key by which the history knows it, which is "" for all rows.
+// Record is the metrics of one group, with the group's key in the history. The key for all rows is "".
 type Record struct {
 	Group   string
 	Metrics kinds.Metrics
@@ -54,7 +54,7 @@ type judge struct {
 	result     Judgement
 }
 
-// Judge returns the verdict on what was measured of a rule.
+// Judge returns the verdict on a rule's measurements.
 func Judge(rule *kinds.Rule, m kinds.Measured, past Past) Judgement {
 	j := &judge{Rule: rule, past: past, emptyScope: m.EmptyScope}
 	err := m.Err
@@ -129,8 +129,8 @@ func (j *judge) judgeGroups(groups []kinds.Measurement) error {
 	return nil
 }
 
-// judgeMissingGroups judges the groups that had rows in the past and have none now. If the rule has no value
-// for no rows, they only get a note.
+// judgeMissingGroups judges the groups that had rows in the past and have none now. If the rule's metric is
+// undefined without rows, it only adds a note.
 func (j *judge) judgeMissingGroups(present map[string]bool) error {
 	var unjudged []string
 	for stored, key := range j.past.Groups(j.GroupBy) {
@@ -156,7 +156,7 @@ func (j *judge) judgeMissingGroups(present map[string]bool) error {
 	return nil
 }
 
-// takeWorstGroup sorts the groups, worst first, and gives the rule the status of the first.
+// takeWorstGroup sorts the groups, worst first, and sets the rule's status to that of the first.
 func (j *judge) takeWorstGroup() {
 	r := &j.result
 	slices.SortStableFunc(r.Groups, func(a, b Group) int { return status.Rank(a.Status) - status.Rank(b.Status) })
@@ -179,7 +179,7 @@ func (j *judge) takeWorstGroup() {
 	}
 }
 
-// score is 100 minus the percent of failing rows if the rule counts them, and otherwise 100 or 0.
+// score returns 100 minus the percentage of failing rows if the rule counts them, and otherwise 100 or 0.
 func (j *judge) score() *float64 {
 	r := j.result
 	rate := r.Metrics["fail_rate"].Rat()

@@ -14,13 +14,14 @@ import (
 	"github.com/assay/assay/internal/status"
 )
 
-// tested lists the metrics that the rule tests, or its main one, with the bounds on each
-// and on its changes.
+// tested returns the metrics that the rule tests, or its main metric if it tests none. It also returns the bounds
+// on each metric and on its changes.
 func (j *judge) tested(metrics kinds.Metrics) (names []string, bounds, changes map[string][]expect.Value) {
 	bounds, changes = map[string][]expect.Value{}, map[string][]expect.Value{}
 	for _, t := range j.Terms() {
 		name, _ := kinds.Spelling(metrics, t.Metric)
-		if names = append(names, name); t.Function == "" {
+		names = append(names, name)
+		if t.Function == "" {
 			bounds[name] = append(bounds[name], t.Bounds...)
 		} else {
 			changes[name] = append(changes[name], t.Bounds...)
@@ -32,7 +33,7 @@ func (j *judge) tested(metrics kinds.Metrics) (names []string, bounds, changes m
 	return lists.Distinct(names), bounds, changes
 }
 
-// measured says what the rule's tests saw, as in "value 120, -40% on 7d (200)".
+// measured describes the values that the rule tested, as in "value 120, -40% on 7d (200)".
 func (j *judge) measured(v Verdict) string {
 	names, bounds, changes := j.tested(v.Metrics)
 	show := func(name string) string { return display.Metric(name, v.Metrics[name], bounds[name]...) }
@@ -42,21 +43,24 @@ func (j *judge) measured(v Verdict) string {
 		for _, comparison := range v.Comparisons {
 			if comparison.Metric == name && !comparison.Value.IsNull() {
 				move := display.Metric(name, comparison.Delta, changes[name]...)
-				if !comparison.Change.IsNull() && comparison.Value.Rat().Sign() != 0 { // there is no percent of 0
+				// A percentage of 0 is undefined.
+				if !comparison.Change.IsNull() && comparison.Value.Rat().Sign() != 0 {
 					move = display.Percent(comparison.Change, changes[name]...)
 				}
-				parts = append(parts, display.Signed(move)+" on "+comparison.Baseline.String()+" ("+display.Metric(name, comparison.Value)+")")
+				before := display.Metric(name, comparison.Value)
+				parts = append(parts, display.Signed(move)+" on "+comparison.Baseline.String()+" ("+before+")")
 			}
 		}
 		if band := v.Forecast; band != nil && band.Metric == name {
 			now := v.Metrics[name]
-			parts = append(parts, "forecast "+display.Metric(name, band.Lower, now)+" to "+display.Metric(name, band.Upper, now))
+			lower, upper := display.Metric(name, band.Lower, now), display.Metric(name, band.Upper, now)
+			parts = append(parts, "forecast "+lower+" to "+upper)
 		}
 	}
 	return strings.Join(parts, ", ")
 }
 
-// context gives the numbers that a reader needs beside a metric.
+// context returns the related numbers that help a reader to understand a metric.
 func (j *judge) context(name string, metrics kinds.Metrics) string {
 	if metrics[name].IsNull() {
 		return ""
@@ -65,7 +69,7 @@ func (j *judge) context(name string, metrics kinds.Metrics) string {
 	return kinds.Fill(metric.Context, func(other string) string { return display.Metric(other, metrics[other]) })
 }
 
-// message says for people why a measured rule, or one of its groups, has its status.
+// message explains why a measured rule, or one of its groups, has its status.
 func (j *judge) message(v Verdict) string {
 	detail := func(name string) string { return v.Details[name].String() }
 	finding := v.Measured
@@ -84,12 +88,12 @@ func (j *judge) message(v Verdict) string {
 	case detail("condition") == "warn_if":
 		return finding + "; cannot tell whether " + j.WarnIf.String()
 	case v.Reason == reason.NotFinite && detail("metric") == "value":
-		return "the value is " + detail("value") + ", because the column holds something that is not a finite number"
+		return "the value is " + detail("value") + ", because the column contains a value that is not a finite number"
 	}
 	return finding + "; expected " + j.Expect.String()
 }
 
-// groupsMessage speaks for a rule's groups, so many of which have the worst status.
+// groupsMessage summarizes a rule's groups. worst is the number of groups that have the worst status.
 func (j *judge) groupsMessage(worst int) (measured, message string) {
 	r := &j.result
 	all := display.Count(len(r.Groups), "group")

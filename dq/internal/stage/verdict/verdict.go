@@ -72,7 +72,7 @@ func (v *Verdict) decide(status string, why expect.Cause) {
 	v.Status, v.Reason, v.Details = status, why.Reason, why.Details
 }
 
-// verdict judges one group, whose history is kept under the given key.
+// verdict judges one group, whose history is stored under the given key.
 func (j *judge) verdict(m kinds.Measurement, group string) (outcome, error) {
 	facts := expect.Facts{
 		Metrics: m.Metrics, BusinessTime: j.Suite.Start, Period: j.Suite.Length.String(),
@@ -137,7 +137,7 @@ func (j *judge) decide(o *outcome, m kinds.Measurement, expected, warning expect
 	}
 }
 
-// whyUnusable says why a condition, which is "expect" or "warn_if", could be neither true nor false.
+// whyUnusable returns why a condition could not be evaluated. The condition is "expect" or "warn_if".
 func (v Verdict) whyUnusable(condition string) expect.Cause {
 	why := cause.New(reason.BaselineRequired, cause.Details{"condition": condition})
 	if note, ok := v.findNote(reason.NotFinite); ok {
@@ -174,7 +174,7 @@ func (j *judge) whyEmpty() expect.Cause {
 	return cause.New(reason.EmptyScope, cause.Details{"table": j.Suite.Relation.Name, "filtered": j.Suite.Filtered})
 }
 
-// lackData gives a group the status no_data, or passes it with a note if the rule allows that.
+// lackData sets a group's status to no_data, or to passed with a note if the rule allows missing data.
 func (j *judge) lackData(o *outcome, why expect.Cause) {
 	o.noData = true
 	if !j.AllowNoData {

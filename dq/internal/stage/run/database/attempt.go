@@ -14,10 +14,10 @@ import (
 	"github.com/assay/assay/expect/reason"
 )
 
-// grace lets the server's own time limit strike first, since a driver's often costs the connection.
+// grace lets the server's timeout expire first, because a timeout in the driver often closes the connection.
 const grace = 200 * time.Millisecond
 
-// setupError is a failure before the statement itself was sent, so none of its rules is to blame.
+// setupError is a failure before the statement itself was sent, so none of its rules caused it.
 type setupError struct{ error }
 
 func (e setupError) Unwrap() error { return e.error }
@@ -27,7 +27,7 @@ type staleError struct{ error }
 
 func (e staleError) Unwrap() error { return e.error }
 
-// attempt runs a statement once, leaving its connection as it found it.
+// attempt runs a statement once, and then restores the state of its connection.
 func (e *Engine) attempt(ctx context.Context, st plan.Statement, read func(*sql.Rows) error) error {
 	prepared := dialect.Statement{
 		SQL: st.SQL, Purpose: st.Purpose, Timeout: e.TimeLimit, RefuseHiddenRows: st.RefuseHiddenRows,
@@ -42,7 +42,7 @@ func (e *Engine) attempt(ctx context.Context, st plan.Statement, read func(*sql.
 		return err
 	}
 	defer c.release(ctx)
-	if err := e.unusable(ctx); err != nil { // The statement before it may have lost the transaction.
+	if err := e.unusable(ctx); err != nil { // The previous statement may have lost the transaction.
 		return err
 	}
 	err = e.guarded(ctx, c, prepared, read)
@@ -65,7 +65,7 @@ func (e *Engine) attempt(ctx context.Context, st plan.Statement, read func(*sql.
 	return e.explain(ctx, c, err)
 }
 
-// explain adds to an error what the dialect and the state of the connection tell of it.
+// explain adds details to an error, from the dialect's diagnosis and the state of the connection.
 func (e *Engine) explain(ctx context.Context, c *connection, err error) error {
 	diagnosis := e.dialect().Diagnose(err)
 	if diagnosis.Hint != "" {
@@ -87,7 +87,9 @@ func (e *Engine) explain(ctx context.Context, c *connection, err error) error {
 	return cause.Default(reason.QueryFailed, err)
 }
 
-func (e *Engine) guarded(parent context.Context, c *connection, st dialect.Statement, read func(*sql.Rows) error) (err error) {
+func (e *Engine) guarded(
+	parent context.Context, c *connection, st dialect.Statement, read func(*sql.Rows) error,
+) (err error) {
 	ctx, cancel := context.WithCancel(parent)
 	defer cancel()
 	started := time.Now()
@@ -102,7 +104,7 @@ func (e *Engine) guarded(parent context.Context, c *connection, st dialect.State
 		}
 		if err != nil && e.TimeLimit > 0 && time.Since(started) >= e.TimeLimit {
 			err = cause.Errorf(reason.Timeout, cause.Details{"limit": e.TimeLimit},
-				"it passed the time limit of %s for a rule", e.TimeLimit)
+				"the query exceeded the rule timeout of %s", e.TimeLimit)
 		}
 	}()
 	if err := c.enter(ctx, st.Setup); err != nil {
@@ -115,7 +117,7 @@ func (e *Engine) guarded(parent context.Context, c *connection, st dialect.State
 	defer rows.Close()
 	err = read(rows)
 	if err != nil && rows.Err() == nil && e.Handle.DB != nil && st.Purpose == dialect.PurposeRows {
-		cancel() // or closing would fetch every row that is left
+		cancel() // Otherwise Close would fetch all the remaining rows.
 	}
 	switch {
 	case errors.Is(err, ErrEnough):

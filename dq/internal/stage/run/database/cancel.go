@@ -9,10 +9,10 @@ import (
 	"github.com/assay/assay/dq/internal/base/decode"
 )
 
-// identity is how a server knows a connection.
+// identity identifies a connection on a server.
 type identity struct {
 	number string
-	server string // empty if the dialect does not tell servers apart
+	server string // empty if the dialect cannot distinguish servers
 }
 
 func identify(ctx context.Context, q querier, query string) (id identity, err error) {
@@ -32,11 +32,11 @@ func identify(ctx context.Context, q querier, query string) (id identity, err er
 	return id, cmp.Or(err, rows.Err())
 }
 
-// serversTried is how many new connections may be opened to find one server behind a load balancer.
+// serversTried is how many new connections may be opened to reach a specific server behind a load balancer.
 const serversTried = 16
 
-// cancelQuery stops the query of a connection. On another server the same number belongs to somebody else,
-// so it looks for a connection to the same server. If it finds none, the query is left to end by itself.
+// cancelQuery stops the query of a connection. On another server the same number identifies a different connection,
+// so it looks for a connection to the same server. If it finds none, the query keeps running.
 func (e *Engine) cancelQuery(ctx context.Context, target identity) {
 	statement, err := e.Writer().Apply(dialect.OpCancel, target.number)
 	if err != nil {
@@ -51,10 +51,10 @@ func (e *Engine) cancelQuery(ctx context.Context, target identity) {
 		}
 		found, err := identify(ctx, conn, e.Writer().Features.ConnectionID)
 		if err == nil && found.server == target.server {
-			_, _ = conn.ExecContext(ctx, statement) // It fails if the query has ended by itself.
+			_, _ = conn.ExecContext(ctx, statement) // It fails if the query has already ended.
 			_ = conn.Close()
 			return
 		}
-		discard(conn) // Otherwise the pool would offer it again.
+		discard(conn) // Otherwise the pool would return it again.
 	}
 }

@@ -13,11 +13,11 @@ import (
 
 // Conn runs statements that were not planned from requests. An Engine is a Conn.
 type Conn interface {
-	// Writer returns what writes the database's SQL.
+	// Writer returns the writer for the database's SQL.
 	Writer() *expr.Writer
 	// Host returns the host's pool, connection or transaction.
 	Host() *Handle
-	// Reserve waits until one more statement may run, and returns what to call when that statement has ended.
+	// Reserve waits until one more statement may run. Call release when that statement has ended.
 	Reserve(ctx context.Context) (release func(), err error)
 	// Stream runs a rule's statement, and calls read with its rows. It retries only before read is called.
 	// After that, a temporary error matches measure.ErrCutOff.

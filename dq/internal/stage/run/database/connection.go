@@ -18,12 +18,12 @@ import (
 
 const cleanupTime = 5 * time.Second
 
-// Handle is the host's pool, connection or transaction. Exactly one is set.
+// Handle is the host program's pool, connection or transaction. Exactly one is set.
 type Handle struct {
 	DB   *sql.DB
 	Conn *sql.Conn
 	Tx   *sql.Tx
-	Turn *semaphore.Weighted // of one, for which the runs on a Conn or a Tx wait
+	Turn *semaphore.Weighted // has size 1, so that one statement runs on a Conn or a Tx at a time
 }
 
 // IsPool reports whether the handle can replace a connection that is lost.
@@ -32,13 +32,15 @@ func (h *Handle) IsPool() bool { return h.DB != nil }
 // HasOneConnection reports whether only one statement can run on the handle at a time.
 func (h *Handle) HasOneConnection() bool { return h.DB == nil || h.DB.Stats().MaxOpenConnections == 1 }
 
-// CheckSession reports why a suite's SET statements could not be kept from the host's own queries.
+// CheckSession returns an error if the engine has no SET statements, or if a suite's SET statements would affect
+// the host's own queries.
 func (h *Handle) CheckSession(f dialect.Features) error {
 	switch {
 	case f.Session == "":
 		return fmt.Errorf("%s has no SET statements", f.Name)
 	case f.Session == dialect.SessionConnection && h.DB == nil:
-		return fmt.Errorf("on %s a SET would outlast the run on your connection; run it yourself, or give a *sql.DB", f.Name)
+		return fmt.Errorf("on %s a SET would stay in effect on your connection after the run; "+
+			"run it yourself, or use a *sql.DB", f.Name)
 	}
 	return nil
 }
@@ -55,10 +57,10 @@ type connection struct {
 	engine      *Engine
 	conn        *sql.Conn // nil in the host's transaction
 	undo        []func(context.Context) error
-	identity    identity // if it takes one to cancel a query
+	identity    identity // set if it is needed to cancel a query
 	spoilt      bool     // it must not go back to the pool
 	interrupted bool
-	inSavepoint bool  // of the host's transaction
+	inSavepoint bool  // in the host's transaction
 	notRestored error // why leave failed
 }
 
@@ -106,15 +108,15 @@ func (c *connection) undoWith(statements ...string) {
 	c.undo = append(c.undo, func(ctx context.Context) error { return c.exec(ctx, statements...) })
 }
 
-// enter makes the connection read-only as far as the engine can, and applies the settings.
+// enter makes the connection read-only if the engine supports that, and applies the settings.
 func (c *connection) enter(ctx context.Context, setup []string) error {
 	f := c.features()
 	undoable, err := c.begin(ctx)
 	if err != nil {
 		return err
 	}
-	// The host's transaction can end under us, and its connection would go back to the pool still
-	// read-only. There the savepoint undoes any write instead.
+	// The host's transaction can end at any time, and its connection would then return to the pool still read-only.
+	// So in a transaction, the savepoint undoes any write instead.
 	if f.ReadOnly.On != "" && (c.conn != nil || !undoable) {
 		var on bool
 		if f.ReadOnly.Query != "" {
@@ -123,7 +125,7 @@ func (c *connection) enter(ctx context.Context, setup []string) error {
 			}
 		}
 		if !on {
-			c.undoWith(f.ReadOnly.Off) // first, since a cancelled statement may still have taken effect
+			c.undoWith(f.ReadOnly.Off) // This comes first, because a cancelled statement may still take effect.
 			if err := c.exec(ctx, f.ReadOnly.On); err != nil {
 				return err
 			}
@@ -160,7 +162,7 @@ func (c *connection) begin(ctx context.Context) (bool, error) {
 		c.undoWith(savepoint.RollBack, savepoint.Release)
 		return true, nil
 	case f.BeginReadOnly != "" && c.engine.Handle.DB != nil:
-		c.undoWith("ROLLBACK") // first, since a cancelled statement may still have taken effect
+		c.undoWith("ROLLBACK") // This comes first, because a cancelled statement may still take effect.
 		return true, c.exec(ctx, f.BeginReadOnly)
 	case inTx || !f.ReadOnlyTx:
 		return false, nil
@@ -180,14 +182,14 @@ func (c *connection) begin(ctx context.Context) (bool, error) {
 	return true, nil
 }
 
-// hostInTx reports whether the host has a transaction open on its *sql.Conn, which one of ours
-// would commit or roll back. A savepoint can be released only inside one.
+// hostInTx reports whether the host has a transaction open on its *sql.Conn. Starting our own transaction would
+// commit it or roll it back. The test is to release a savepoint, which works only inside a transaction.
 func (c *connection) hostInTx(ctx context.Context) bool {
 	e := c.engine
-	if e.hostInTx == nil && c.features().Savepoints { // the handle's Turn guards it
+	if e.hostInTx == nil && c.features().Savepoints { // The handle's Turn guards e.hostInTx.
 		savepoint := c.savepoint()
 		err := c.exec(ctx, savepoint.Set, savepoint.Release)
-		e.hostInTx = new(err == nil || !c.alive(ctx)) // in a failed transaction nothing runs
+		e.hostInTx = new(err == nil || !c.alive(ctx)) // In a failed transaction, every statement fails.
 	}
 	return e.hostInTx != nil && *e.hostInTx
 }
@@ -205,7 +207,8 @@ func (c *connection) leave(ctx context.Context) error {
 		errs = append(errs, undo(ctx))
 	}
 	err := errors.Join(errs...)
-	c.undo, c.spoilt = nil, c.spoilt || err != nil
+	c.undo = nil
+	c.spoilt = c.spoilt || err != nil
 	return err
 }
 
@@ -218,7 +221,8 @@ func (c *connection) alive(ctx context.Context) bool {
 	return err == nil
 }
 
-// release gives the connection back, and stops on the server a query that the driver only walked away from.
+// release returns the connection. If the driver abandoned a query without stopping it, release cancels that query
+// on the server.
 func (c *connection) release(ctx context.Context) {
 	h := c.engine.Handle
 	if h.DB == nil {
@@ -235,5 +239,5 @@ func (c *connection) release(ctx context.Context) {
 	}
 }
 
-// discard keeps a connection from going back to its pool.
+// discard prevents a connection from returning to its pool.
 func discard(conn *sql.Conn) { _ = conn.Raw(func(any) error { return driver.ErrBadConn }) }

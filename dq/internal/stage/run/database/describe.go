@@ -58,7 +58,8 @@ func (e *Engine) visibleColumns(ctx context.Context, table *expr.Table, query st
 	return columns, err
 }
 
-// readable gives the quoted names of the columns that the account may read, or none if the engine cannot tell.
+// readable returns the quoted names of the columns that the account may read, or nil if the engine cannot list
+// them.
 func (e *Engine) readable(ctx context.Context, r expr.Relation) []string {
 	names, err := e.List(ctx, dialect.OpReadable, sqltext.Escape(r.SQL))
 	for i := 0; i < len(names) && err == nil; i++ {
@@ -70,9 +71,10 @@ func (e *Engine) readable(ctx context.Context, r expr.Relation) []string {
 	return names
 }
 
-// columns asks the engine itself for the columns of a query if the dialect can, and else the driver.
+// columns asks the engine for the columns of a query if the dialect supports that, and otherwise asks the driver.
 func (e *Engine) columns(ctx context.Context, query string, refuseHiddenRows bool) ([]dialect.Column, error) {
-	ask := func(statement string, read func(*sql.Rows) ([]dialect.Column, error)) (columns []dialect.Column, err error) {
+	type reader func(*sql.Rows) ([]dialect.Column, error)
+	ask := func(statement string, read reader) (columns []dialect.Column, err error) {
 		st := plan.Statement{SQL: statement, Purpose: dialect.PurposeDescribe, RefuseHiddenRows: refuseHiddenRows}
 		err = e.query(ctx, st, nil, false, func(rows *sql.Rows) (err error) {
 			columns, err = read(rows)
@@ -101,7 +103,7 @@ func (e *Engine) columns(ctx context.Context, query string, refuseHiddenRows boo
 	return columns, nil
 }
 
-// nameTypes asks the engine for the types that the driver left in doubt, if there are any.
+// nameTypes asks the engine for any types that the driver did not report precisely.
 func (e *Engine) nameTypes(ctx context.Context, query string, columns []dialect.Column) error {
 	uses := make(map[string]int, len(columns))
 	for _, c := range columns {
@@ -142,7 +144,8 @@ func driverColumns(rows *sql.Rows) ([]dialect.Column, error) {
 	for i, t := range types {
 		precision, scale, _ := t.DecimalSize()
 		columns[i] = dialect.Column{
-			Name: t.Name(), TypeName: strings.ToUpper(t.DatabaseTypeName()), Precision: int(precision), Scale: int(scale),
+			Name: t.Name(), TypeName: strings.ToUpper(t.DatabaseTypeName()),
+			Precision: int(precision), Scale: int(scale),
 		}
 	}
 	return columns, err
@@ -153,7 +156,8 @@ func describedColumns(rows *sql.Rows) (columns []dialect.Column, err error) {
 		if len(cells) < 2 {
 			return errors.New("the description of a table needs a name and a type for each column")
 		}
-		columns = append(columns, dialect.Column{Name: decode.Text(cells[0]), TypeName: strings.ToUpper(decode.Text(cells[1]))})
+		name, typeName := decode.Text(cells[0]), decode.Text(cells[1])
+		columns = append(columns, dialect.Column{Name: name, TypeName: strings.ToUpper(typeName)})
 		return nil
 	})
 	return columns, err

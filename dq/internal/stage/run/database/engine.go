@@ -1,5 +1,5 @@
-// Package database executes planned statements on a database, and finds the request at fault when a
-// shared one fails.
+// Package database executes planned statements on a database. When a statement that several requests share fails,
+// it finds the request that caused the failure.
 package database
 
 import (
@@ -28,18 +28,19 @@ type Engine struct {
 	Slots     *semaphore.Weighted // one for each statement that may run at once
 	TimeLimit time.Duration       // of one statement; 0 for none
 	Retries   int
-	// Trace is told of each statement as it starts, and returns its context and what to call at its end.
+	// Trace is called when each statement starts. It returns the statement's context, and a function to call when
+	// the statement ends.
 	Trace func(ctx context.Context, st plan.Statement, rules []string) (context.Context, func(error))
 
 	mu       sync.Mutex
 	down     error // why no statement can run any more
-	lost     error // why the host's transaction is gone
+	lost     error // why the host's transaction can no longer be used
 	hostInTx *bool // of a *sql.Conn, once known
 }
 
 func (e *Engine) dialect() dialect.Dialect { return e.Writer().Dialect }
 
-// isUnrelated reports whether none of a statement's rules is to blame for its failure.
+// isUnrelated reports whether a statement failed for a reason that is unrelated to its rules.
 func isUnrelated(ctx context.Context, err error) bool {
 	_, unstarted := errors.AsType[setupError](err)
 	return unstarted || errors.Is(err, cause.ErrUnavailable) || ctx.Err() != nil
@@ -50,7 +51,7 @@ var ErrEnough = errors.New("no more rows are wanted")
 
 const firstRetryDelay = 250 * time.Millisecond
 
-// Pause waits before a retry, twice as long for each attempt that has failed already.
+// Pause waits before a retry. The delay doubles with each failed attempt.
 func Pause(ctx context.Context, attempt int) {
 	select {
 	case <-ctx.Done():
@@ -58,10 +59,12 @@ func Pause(ctx context.Context, attempt int) {
 	}
 }
 
-// query runs a statement and has read consume its rows. It is retried after a temporary error, so read
-// must start afresh each time. If read cannot, set once: the error then matches measure.ErrCutOff, and
-// the retry is left to the caller.
-func (e *Engine) query(ctx context.Context, st plan.Statement, rules []string, once bool, read func(*sql.Rows) error) error {
+// query runs a statement and calls read with its rows. It retries after a temporary error, so read must reset its
+// state on each call. If read cannot do that, set once. A temporary error after read has started then matches
+// measure.ErrCutOff, and the caller must retry.
+func (e *Engine) query(
+	ctx context.Context, st plan.Statement, rules []string, once bool, read func(*sql.Rows) error,
+) error {
 	staleLeft := 0
 	if e.Handle.DB != nil {
 		staleLeft = e.Handle.DB.Stats().Idle
@@ -82,7 +85,8 @@ func (e *Engine) query(ctx context.Context, st plan.Statement, rules []string, o
 		}
 		// Like database/sql, skip a pooled connection that had died while idle.
 		if _, stale := errors.AsType[staleError](err); stale && e.Handle.DB != nil && staleLeft > 0 {
-			attempt, staleLeft = attempt-1, staleLeft-1
+			attempt--
+			staleLeft--
 			continue
 		}
 		outage := errors.Is(err, cause.ErrUnavailable)
@@ -109,8 +113,8 @@ func (e *Engine) unusable(ctx context.Context) error {
 	return cmp.Or(e.lost, e.down)
 }
 
-// checkAlive gives up on the database unless its pool can still reach it, so that a dead one is not
-// tried again for each statement.
+// checkAlive marks the database as down unless its pool can still reach it. This avoids trying an unreachable
+// database again for each statement.
 func (e *Engine) checkAlive(parent context.Context, outage error) {
 	ctx, cancel := context.WithTimeout(parent, cleanupTime)
 	defer cancel()
@@ -118,7 +122,7 @@ func (e *Engine) checkAlive(parent context.Context, outage error) {
 	if !refused && e.Handle.DB != nil && e.Handle.DB.PingContext(ctx) == nil {
 		return
 	}
-	if parent.Err() != nil { // one statement was called off, which says nothing of the database
+	if parent.Err() != nil { // One statement was cancelled. That does not mean that the database is down.
 		return
 	}
 	e.mu.Lock()
@@ -126,7 +130,7 @@ func (e *Engine) checkAlive(parent context.Context, outage error) {
 	e.down = outage
 }
 
-// loseTransaction records that the host's transaction is gone, and gives the error of that.
+// loseTransaction records that the host's transaction can no longer be used, and returns that error.
 func (e *Engine) loseTransaction(err error) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -134,14 +138,14 @@ func (e *Engine) loseTransaction(err error) error {
 	return e.lost
 }
 
-// Lost is why the host's transaction is gone, with all that was written in it, or nil if it is not.
+// Lost returns an error if the host's transaction was lost, together with all of its writes.
 func (e *Engine) Lost() error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return e.lost
 }
 
-// scan calls each with the cells of every row, which are valid until it returns.
+// scan calls each with the cells of every row. The cells are valid only during that call.
 func scan(rows *sql.Rows, each func(cells []any) error) error {
 	names, err := rows.Columns()
 	if err != nil {

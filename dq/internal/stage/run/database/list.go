@@ -16,7 +16,7 @@ import (
 	"github.com/assay/assay/internal/sqltext"
 )
 
-// List gives the names that an operation finds in a schema or a table, in the engine's order.
+// List returns the names that an operation finds in a schema or a table, in the engine's order.
 func (e *Engine) List(ctx context.Context, op dialect.Op, within string) (names []string, err error) {
 	w := e.Writer()
 	operands, err := nameOperands(w, within)
@@ -30,7 +30,7 @@ func (e *Engine) List(ctx context.Context, op dialect.Op, within string) (names 
 	st := plan.Statement{SQL: statement, Purpose: dialect.PurposeDescribe}
 	err = e.query(ctx, st, nil, false, func(rows *sql.Rows) error {
 		names = nil
-		columns, _ := rows.Columns() // scan gives its error
+		columns, _ := rows.Columns() // If this fails, scan returns the same error.
 		at := max(slices.Index(columns, "tableName"), 0)
 		schemaAt := slices.Index(columns, "tableSchema")
 		text := func(cell any) expect.Value { return decode.Value(cell, dialect.Type{Kind: dialect.Text}, e.Zone) }
@@ -46,7 +46,7 @@ func (e *Engine) List(ctx context.Context, op dialect.Op, within string) (names 
 	return names, err
 }
 
-// qualified writes a table's name as a suite takes it. The schema may be NULL.
+// qualified returns a table's name in the form that a suite accepts. The schema may be NULL.
 func qualified(schema expect.Value, table string) string {
 	if schema.IsNull() {
 		return sqltext.WritePart(table)
@@ -54,12 +54,14 @@ func qualified(schema expect.Value, table string) string {
 	return sqltext.WritePart(schema.String()) + "." + sqltext.WritePart(table)
 }
 
-// nameOperands gives a name quoted, and then each of its parts as a literal.
+// nameOperands returns the quoted name, followed by each of its parts as a literal.
 func nameOperands(w *expr.Writer, name string) ([]string, error) {
 	if name == "" {
 		return nil, nil
 	}
-	parts, err := sqltext.ParseName(name, func(string) (string, error) { return "", errors.New("the name cannot hold a parameter here") })
+	parts, err := sqltext.ParseName(name, func(string) (string, error) {
+		return "", errors.New("the name cannot contain a parameter here")
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ func (e *Engine) Measure(ctx context.Context, requests []measure.Request, done f
 	e.eachBatch(ctx, requests, done, (*search).measure)
 }
 
-// Check finds the requests that the engine rejects without running them.
+// Check finds the requests that the engine rejects. It reads no rows.
 func (e *Engine) Check(ctx context.Context, requests []measure.Request, done func(int, measure.Result)) {
 	e.eachBatch(ctx, requests, done, func(s *search, ctx context.Context, b plan.Batch) {
 		if err := s.try(ctx, b, true); err != nil {
@@ -29,7 +29,9 @@ func (e *Engine) Check(ctx context.Context, requests []measure.Request, done fun
 }
 
 // Explain returns the statements that Measure would run, or one for each request if separate is set.
-func (e *Engine) Explain(requests []measure.Request, separate bool, done func(int, measure.Result)) []measure.Statement {
+func (e *Engine) Explain(
+	requests []measure.Request, separate bool, done func(int, measure.Result),
+) []measure.Statement {
 	planner := e.Planner
 	planner.Separate = separate
 	var statements []measure.Statement
@@ -67,8 +69,8 @@ func (e *Engine) eachBatch(ctx context.Context, requests []measure.Request, done
 	}
 }
 
-// search answers one batch. When its statement fails it narrows the failure down to the items at
-// fault, first by statements that read no rows.
+// search answers one batch. If its statement fails, it finds the items that caused the failure. It first tries
+// statements that read no rows.
 type search struct {
 	*Engine
 	done      func(int, measure.Result)
@@ -87,7 +89,7 @@ func (s *search) finish(b plan.Batch, err error) {
 	}
 }
 
-// try runs a batch and, unless it is dry, delivers its results.
+// try runs a batch, and delivers its results unless dry is set.
 func (s *search) try(ctx context.Context, b plan.Batch, dry bool) error {
 	results, err := s.answer(ctx, b, dry)
 	if err == nil && !dry {
@@ -98,9 +100,10 @@ func (s *search) try(ctx context.Context, b plan.Batch, dry bool) error {
 	return err
 }
 
-// bare asks for nothing but the scope that a batch shares.
+// bare returns a batch that only counts the rows in the scope of b.
 func bare(b plan.Batch) plan.Batch {
-	return plan.Batch{{Request: measure.Request{Shape: measure.Totals, Scope: b[0].Scope, Aggregates: []*expr.Expr{expr.Count()}}}}
+	count := measure.Request{Shape: measure.Totals, Scope: b[0].Scope, Aggregates: []*expr.Expr{expr.Count()}}
+	return plan.Batch{{Request: count}}
 }
 
 func halves(b plan.Batch) [2]plan.Batch { return [2]plan.Batch{b[:len(b)/2], b[len(b)/2:]} }
@@ -118,7 +121,8 @@ func (s *search) measure(ctx context.Context, b plan.Batch) {
 	}
 }
 
-// dropRejected fails the items of a failed batch that the engine will not even start, and gives the rest.
+// dropRejected reports an error for each item of a failed batch that the engine rejects before reading rows. It
+// returns the other items.
 func (s *search) dropRejected(ctx context.Context, b plan.Batch, err error) plan.Batch {
 	if len(b) > 1 && !isUnrelated(ctx, err) {
 		if err = s.try(ctx, bare(b), true); err == nil {
@@ -150,9 +154,11 @@ func (s *search) run(ctx context.Context, b plan.Batch) {
 	}
 }
 
-// split narrows down a failure that only reading the rows brings out.
+// split finds the items that cause a failure which occurs only when the rows are read.
 func (s *search) split(ctx context.Context, b plan.Batch, err error) {
-	sameRows := !slices.ContainsFunc(b, func(item *plan.Item) bool { return expr.Key(item.Filter) != expr.Key(b[0].Filter) })
+	sameRows := !slices.ContainsFunc(b, func(item *plan.Item) bool {
+		return expr.Key(item.Filter) != expr.Key(b[0].Filter)
+	})
 	if len(b) == 1 || isUnrelated(ctx, err) || (sameRows && cause.Of(err).Reason == reason.LimitExceeded) {
 		s.finish(b, err)
 		return

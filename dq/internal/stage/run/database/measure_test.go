@@ -68,7 +68,7 @@ func counting(scope string, conditions ...string) []measure.Request {
 	return requests
 }
 
-// answers gives the count of each request, or the reason of its error. A second answer would show too.
+// answers returns the count of each request, or the reason of its error. A duplicate answer is included too.
 func (e *counted) answers(ctx context.Context, requests []measure.Request) string {
 	got := make([]string, len(requests))
 	e.Measure(ctx, requests, func(i int, r measure.Result) {

@@ -23,7 +23,7 @@ func (e *Engine) checkGroups(n int) error {
 	return nil
 }
 
-// answer runs the statement of a batch and gives a result for each item.
+// answer runs the statement of a batch and returns a result for each item.
 func (e *Engine) answer(ctx context.Context, b plan.Batch, dry bool) ([]measure.Result, error) {
 	write := func(p plan.Planner) (plan.Statement, error) { return p.Write(b, dry) }
 	st, err := write(e.Planner)
@@ -39,8 +39,10 @@ func (e *Engine) answer(ctx context.Context, b plan.Batch, dry bool) ([]measure.
 	return results, err
 }
 
-// retryInGo writes a failed statement anew with its pattern matched in Go, if that could help.
-func (e *Engine) retryInGo(failed plan.Statement, failure error, write func(plan.Planner) (plan.Statement, error)) (plan.Statement, bool) {
+// retryInGo rewrites a failed statement so that its pattern is matched in Go, if that could help.
+func (e *Engine) retryInGo(
+	failed plan.Statement, failure error, write func(plan.Planner) (plan.Statement, error),
+) (plan.Statement, bool) {
 	if failed.Match != nil || !e.dialect().Diagnose(failure).MatchInGo {
 		return failed, false
 	}
@@ -50,13 +52,15 @@ func (e *Engine) retryInGo(failed plan.Statement, failure error, write func(plan
 	return st, err == nil && st.Match != nil
 }
 
-func (e *Engine) read(ctx context.Context, st plan.Statement, b plan.Batch, dry bool) (results []measure.Result, err error) {
+func (e *Engine) read(
+	ctx context.Context, st plan.Statement, b plan.Batch, dry bool,
+) (results []measure.Result, err error) {
 	err = e.query(ctx, st, b.Rules(), false, func(rows *sql.Rows) (err error) {
 		results = make([]measure.Result, len(b))
 		switch {
 		case dry:
 			return scan(rows, func([]any) error { return nil })
-		case st.Match != nil && len(b) > 1: // the others would seem to have no rows
+		case st.Match != nil && len(b) > 1: // The other items would appear to have no rows.
 			return errors.New("a pattern that is matched in Go cannot share a statement")
 		case st.Match != nil:
 			results[0], err = e.readMatches(rows, st, b[0].Request)
@@ -70,7 +74,7 @@ func (e *Engine) read(ctx context.Context, st plan.Statement, b plan.Batch, dry 
 	return results, err
 }
 
-// scanValues is scan for the cells of a statement, whose types are known.
+// scanValues is like scan, but decodes the cells with the statement's types.
 func (e *Engine) scanValues(rows *sql.Rows, st plan.Statement, each func([]expect.Value) error) error {
 	var arrivals Arrivals
 	err := scan(rows, func(cells []any) error {
@@ -105,8 +109,9 @@ func (e *Engine) readGroups(rows *sql.Rows, st plan.Statement, results []measure
 	err := e.scanValues(rows, st, func(values []expect.Value) error {
 		key := slices.Clone(values[:st.Groups])
 		for i, slots := range st.Slots {
-			// The first value is the number of rows. A group without any is only there for another rule's sake.
-			if count := values[slots[0]]; st.Purpose == dialect.PurposeCustom || (!count.IsNull() && count != expect.ValueOf(0)) {
+			// The first value is the number of rows. A group with no rows exists only because of another rule.
+			count := values[slots[0]]
+			if st.Purpose == dialect.PurposeCustom || (!count.IsNull() && count != expect.ValueOf(0)) {
 				results[i].Groups = append(results[i].Groups, measure.Group{Key: key, Values: pick(values, slots)})
 			}
 		}
@@ -143,17 +148,19 @@ func (e *Engine) readMatches(rows *sql.Rows, st plan.Statement, r measure.Reques
 			result.Groups[at].Values = r.Pool(result.Groups[at], g).Values
 			return nil
 		}
-		places[key], result.Groups = len(result.Groups), append(result.Groups, g)
+		places[key] = len(result.Groups)
+		result.Groups = append(result.Groups, g)
 		return e.checkGroups(len(result.Groups))
 	})
 	return result, err
 }
 
-// customColumns gives the names and types of what a user's query returns.
+// customColumns returns the names and types of the columns of a user's query.
 func (e *Engine) customColumns(rows *sql.Rows) (names []string, types []dialect.Type, err error) {
 	columns, err := driverColumns(rows)
 	for _, c := range columns {
-		names, types = append(names, c.Name), append(types, e.dialect().TypeOf(c))
+		names = append(names, c.Name)
+		types = append(types, e.dialect().TypeOf(c))
 	}
 	return names, types, err
 }
@@ -163,7 +170,8 @@ func (e *Engine) readCustom(rows *sql.Rows, firstRow bool) (measure.Result, erro
 	if err != nil {
 		return measure.Result{}, err
 	}
-	g, seen := measure.Group{Names: names, Values: make([]expect.Value, len(names))}, false
+	g := measure.Group{Names: names, Values: make([]expect.Value, len(names))}
+	seen := false
 	err = e.scanValues(rows, plan.Statement{Types: types}, func(values []expect.Value) error {
 		switch {
 		case seen && firstRow:
@@ -171,7 +179,8 @@ func (e *Engine) readCustom(rows *sql.Rows, firstRow bool) (measure.Result, erro
 		case seen:
 			return errors.New("the query returned several rows; make it return one, or set first_row")
 		}
-		g.Values, seen = values, true
+		g.Values = values
+		seen = true
 		return nil
 	})
 	return measure.Result{Groups: []measure.Group{g}}, err

@@ -11,14 +11,15 @@ import (
 	"github.com/assay/assay/expect"
 )
 
-// Rows streams the rows of a query. It holds a connection until the loop ends.
+// Rows streams the rows of a query. It keeps a connection in use until the loop ends.
 func (e *Engine) Rows(ctx context.Context, q measure.RowQuery) iter.Seq2[measure.Row, error] {
 	return func(yield func(measure.Row, error) bool) {
 		started, stopped := false, false
 		stream := func(st plan.Statement) error {
 			return e.query(ctx, st, plan.Batch{{Rules: []string{q.Rule}}}.Rules(), true, func(rows *sql.Rows) error {
 				return e.readRows(rows, st, q, func(row measure.Row) bool {
-					started, stopped = true, !yield(row, nil)
+					started = true
+					stopped = !yield(row, nil)
 					return !stopped
 				})
 			})
@@ -42,7 +43,9 @@ func (e *Engine) Rows(ctx context.Context, q measure.RowQuery) iter.Seq2[measure
 // RowsSQL returns a query that people can run to find the same rows.
 func (e *Engine) RowsSQL(q measure.RowQuery) (string, error) { return e.Planner.RowsSQL(q) }
 
-func (e *Engine) readRows(rows *sql.Rows, st plan.Statement, q measure.RowQuery, yield func(measure.Row) bool) (err error) {
+func (e *Engine) readRows(
+	rows *sql.Rows, st plan.Statement, q measure.RowQuery, yield func(measure.Row) bool,
+) (err error) {
 	var slots []int
 	if q.SQL != "" {
 		if st.Names, st.Types, err = e.customColumns(rows); err != nil {
@@ -68,7 +71,7 @@ func (e *Engine) readRows(rows *sql.Rows, st plan.Statement, q measure.RowQuery,
 	})
 }
 
-// wanted finishes the test of a row whose pattern is matched in Go.
+// wanted reports whether a row belongs in the result. If the pattern is matched in Go, it does that match.
 func (e *Engine) wanted(st plan.Statement, values []expect.Value) (bool, error) {
 	if st.Match == nil {
 		return true, nil
@@ -82,7 +85,7 @@ func (e *Engine) wanted(st plan.Statement, values []expect.Value) (bool, error) 
 	return err == nil && flag == expect.ValueOf(1), err
 }
 
-// chosen finds the wanted columns among those of a user's query, which need not have them all.
+// chosen finds the wanted columns among those of a user's query. The query may lack some of them.
 func chosen(st plan.Statement, wanted []string) (slots []int, names []string, err error) {
 	if len(wanted) == 0 {
 		return nil, st.Names, nil
@@ -90,12 +93,14 @@ func chosen(st plan.Statement, wanted []string) (slots []int, names []string, er
 	table := expr.Table{Relation: expr.Relation{Name: "the rule's query"}}
 	places := map[string]int{}
 	for i, name := range st.Names {
-		table.Columns, places[name] = append(table.Columns, expr.Column(name, st.Types[i])), i
+		table.Columns = append(table.Columns, expr.Column(name, st.Types[i]))
+		places[name] = i
 	}
 	for _, name := range wanted {
 		var column *expr.Expr
 		if column, err = table.Column(name); err == nil {
-			slots, names = append(slots, places[column.Text]), append(names, column.Text)
+			slots = append(slots, places[column.Text])
+			names = append(names, column.Text)
 		}
 	}
 	if slots == nil {

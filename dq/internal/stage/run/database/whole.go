@@ -7,10 +7,10 @@ import (
 	"github.com/assay/assay/expect/reason"
 )
 
-// Arrivals proves that a Counted statement's result arrived whole. Scan the last cell of each row into it.
+// Arrivals checks that all rows of a Counted statement arrived. Scan the last cell of each row into it.
 type Arrivals struct{ arrived, announced int64 }
 
-// Scan counts a row, whose cell says how many there are.
+// Scan counts a row. The cell contains the total number of rows.
 func (a *Arrivals) Scan(cell any) error {
 	a.arrived++
 	if a.arrived > 1 {
@@ -22,7 +22,7 @@ func (a *Arrivals) Scan(cell any) error {
 	return err
 }
 
-// Check is an error if rows are missing, once the result has ended.
+// Check returns an error if rows are missing. Call it after the last row.
 func (a *Arrivals) Check() error {
 	if a.arrived >= a.announced {
 		return nil

@@ -10,8 +10,8 @@ import (
 	"github.com/assay/assay/internal/period"
 )
 
-// append adds a driver's cell to a record. It reads the cell as decode.Value does, which is too slow
-// for any but the rare cases.
+// append adds a driver's cell to a record. It reads the cell in the same way as decode.Value, but calls that slow
+// function only in rare cases.
 func (f *field) append(r record, cell any) record {
 	if f.reading != asGiven {
 		return f.appendValue(r, decode.Value(cell, f.value.Type, time.UTC))
@@ -65,7 +65,7 @@ func appendPrinted[T string | []byte](f *field, r record, text T) (record, bool)
 	return appendNumber(r, text)
 }
 
-// appendTime takes an instant, or a zone-less time as if it were in UTC.
+// appendTime adds an instant, or a time without a zone that is given as UTC.
 func (f *field) appendTime(r record, t time.Time) record {
 	if f.toInstant {
 		t, _ = period.Instant(t, f.zone)
@@ -115,7 +115,7 @@ func (f *field) appendGiven(r record, v expect.Value) record {
 
 var notFinite = map[byte]string{tagMinusInfinity: "-Inf", tagInfinity: "+Inf", tagNaN: "NaN"}
 
-// valueOf reads a cell back, as a value of the column's own type.
+// valueOf decodes a cell into a value of the column's own type.
 func (f *field) valueOf(cell record) expect.Value {
 	switch cell[0] {
 	case tagNull:
@@ -147,7 +147,7 @@ func valuesOf(fields []field, r record) []expect.Value {
 	return values
 }
 
-// countOf reads a cell that a statement counted.
+// countOf decodes a cell that contains a count.
 func countOf(cell record) int64 {
 	n, _ := numberOf(cell)
 	return n.IntPart()

@@ -14,17 +14,17 @@ import (
 	"github.com/assay/assay/expect/reason"
 )
 
-// A range whose checksums agree holds the same rows on both sides, and those would cancel whatever
-// else there is. So any way of dealing rows into ranges gives the same answer, and an engine that
-// writes a value in its own way only causes more to be read.
+// If the checksums of a range are equal, it contains the same rows on both sides. Equal rows always cancel,
+// whatever the other rows are. So every way of splitting the rows into ranges has the same result. If an engine
+// formats a value differently, the only effect is that more rows are read.
 const (
 	rowsInRange = 64
 	maxRanges   = 1 << 15 // half of them may be listed in a statement
 )
 
-// hash writes each value so that it is clear where it ends: text after its length, and anything
-// else before a semicolon, which alone is NULL. A row that cannot be written counts 1 on one side and
-// -1 on the other, so that its range differs.
+// hash returns the hash of a row. Each value is encoded with a clear end: text follows its length, and any other
+// value is followed by a semicolon. A semicolon alone is NULL. A row that cannot be encoded counts as 1 on one side
+// and -1 on the other, so that the checksums of its range differ.
 func (t Tables) hash(side int, columns []column) *expr.Expr {
 	encode := func(e *expr.Expr) *expr.Expr { return expr.New(dialect.OpEncode, text, "", e) }
 	end := expr.String(";")
@@ -43,7 +43,7 @@ func (t Tables) hash(side int, columns []column) *expr.Expr {
 	return expr.New(dialect.OpHash, integer, "", concat(parts...), expr.Int(1-2*side))
 }
 
-// fitsChecksums reports why equal checksums would not show that rows are equal.
+// fitsChecksums returns an error if equal checksums would not prove that the rows are equal.
 func (d *SameRows) fitsChecksums() error {
 	sides := d.tables.Sides
 	oneEngine := sides[here].writer().Features.Name == sides[there].writer().Features.Name
@@ -65,7 +65,8 @@ func (d *SameRows) hasIntegerKey() bool {
 	return first[here].typ.Kind == dialect.Integer && first[there].typ.Kind == dialect.Integer
 }
 
-// survey gives the first side's number of rows, and the ends of its key if that starts with an integer.
+// survey returns a query for the number of rows on the first side. If the key starts with an integer, the query
+// also selects the minimum and maximum of that integer.
 func (d *SameRows) survey() (query, error) {
 	s := d.tables.Sides[here].selectWhere(nil)
 	s.Add(expr.Count())
@@ -76,11 +77,12 @@ func (d *SameRows) survey() (query, error) {
 	return d.tables.Sides[here].query(s, dialect.PurposeTotals)
 }
 
-// ranging gives the number of the range that a row of one side is in.
+// ranging returns the number of the range that a row of one side is in.
 type ranging func(side int) *expr.Expr
 
-// rangings lists the ways to make about so many ranges. Those of an integer key keep neighbours
-// together, and differences tend to be neighbours. Those of the key's hash are even for any key.
+// rangings lists the ways to split the rows into about the given number of ranges. Ranges of an integer key keep
+// adjacent rows together, which helps because differences are often adjacent. Ranges of the key's hash have similar
+// sizes for any key.
 func (d *SameRows) rangings(ranges int64, ends []expect.Value) []ranging {
 	byHash := func(side int) *expr.Expr {
 		return expr.Arithmetic("%", d.tables.hash(side, d.key), expr.Int(int(ranges)))
@@ -111,7 +113,11 @@ func (d *SameRows) narrow(ctx context.Context, p *progress) (remainder, error) {
 		return remainder{}, err
 	}
 	found := []expect.Value{{}}
-	if err := d.tables.values(ctx, e, func(values []expect.Value) error { found = values; return nil }); err != nil {
+	err = d.tables.values(ctx, e, func(values []expect.Value) error {
+		found = values
+		return nil
+	})
+	if err != nil {
 		if d.tables.rejected(ctx, err, e) {
 			return d.everything(slower(reason.NoChecksums, whyRejected)), nil
 		}
@@ -126,7 +132,7 @@ func (d *SameRows) narrow(ctx context.Context, p *progress) (remainder, error) {
 		if err == nil {
 			err = d.tables.merge(ctx, d.summing(by), p, sums.compare)
 		}
-		if d.tables.rejected(ctx, err, statements...) { // as PostgreSQL rejects arithmetic on an oid
+		if d.tables.rejected(ctx, err, statements...) { // For example, PostgreSQL rejects arithmetic on an oid.
 			continue
 		}
 		if err != nil {
@@ -136,14 +142,14 @@ func (d *SameRows) narrow(ctx context.Context, p *progress) (remainder, error) {
 		if sums.worthwhile() {
 			return sums.remainder(by), nil
 		}
-		if sums.ranges > ranges/4 { // or else the keys are bunched in a few, and the next way may do better
+		if sums.ranges > ranges/4 { // Otherwise the keys fall in only a few ranges, and the next way may do better.
 			break
 		}
 	}
 	return d.everything(note), nil
 }
 
-// summing gives for each range and group its rows, and the sum of their hashes.
+// summing returns streams with the number of rows and the sum of their hashes, for each range and group.
 func (d *SameRows) summing(by ranging) (streams [2]stream) {
 	for s, side := range d.tables.Sides {
 		streams[s] = stream{
@@ -154,14 +160,14 @@ func (d *SameRows) summing(by ranging) (streams [2]stream) {
 	return streams
 }
 
-// checksums is what comparing the ranges has shown.
+// checksums is the result of comparing the ranges.
 type checksums struct {
 	*SameRows
 	rest            remainder
 	ranges          int64
-	differing       []*expr.Expr // their numbers, but for NULL
+	differing       []*expr.Expr // the numbers of the ranges that differ, except NULL
 	unnumbered      bool         // the rows whose range is NULL must be read
-	unlisted        bool         // some could not be put in that list
+	unlisted        bool         // some ranges could not be added to differing
 	skipped, needed int64        // rows, of both sides
 }
 
@@ -183,13 +189,15 @@ func (c *checksums) compareRange(number record, a, b *feed) error {
 	var rows int64
 	for s, f := range []*feed{a, b} {
 		for bytes.HasPrefix(f.current, number) {
-			sums[s], rows = append(sums[s], bytes.Clone(f.current)), rows+c.rowsOf(f.current)
+			sums[s] = append(sums[s], bytes.Clone(f.current))
+			rows += c.rowsOf(f.current)
 			if err := cmp.Or(checkGroups(len(sums[s]), c.tables.MaxGroups), f.advance()); err != nil {
 				return err
 			}
 		}
 	}
-	if c.ranges++; !bytes.Equal(bytes.Join(sums[here], nil), bytes.Join(sums[there], nil)) {
+	c.ranges++
+	if !bytes.Equal(bytes.Join(sums[here], nil), bytes.Join(sums[there], nil)) {
 		c.needed += rows
 		c.mark(number)
 		return nil

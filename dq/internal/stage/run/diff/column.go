@@ -20,7 +20,7 @@ import (
 type column struct {
 	fields    [2]field
 	tolerance decimal.Decimal
-	// aligned is each side as SQL compares it, but for the cutting of times. It is nil where only Go can.
+	// aligned is each side as SQL compares it, before times are truncated. It is nil if only Go can compare them.
 	aligned [2]*expr.Expr
 }
 
@@ -33,9 +33,9 @@ type field struct {
 	paired    bool       // it is compared with the other side, and not only shown
 	reading   reading
 	zone      *time.Location
-	toInstant bool          // a zone-less time is placed in the zone, since the other side has instants
-	step      time.Duration // to which a time is cut; 0 to keep all of it
-	unordered bool          // the engine's order need not be that of records
+	toInstant bool          // a time without a zone is read in zone, because the other side has instants
+	step      time.Duration // a time is truncated to a multiple of this; 0 for no truncation
+	unordered bool          // the engine may sort the values differently from records
 }
 
 func newField(c *expr.Expr, zone *time.Location) field {
@@ -43,16 +43,16 @@ func newField(c *expr.Expr, zone *time.Location) field {
 	return field{name: c.Text, typ: c.Type, source: c, value: expr.Exact(c), zone: zone, unordered: unordered}
 }
 
-// merges reports whether values that the engine sorts apart may be equal in a record.
+// merges reports whether values that the engine sorts as different may be equal in a record.
 func (f *field) merges() bool { return f.toInstant || f.step > 0 || f.typ.Kind == dialect.Float }
 
-// mayBeUnreal reports whether the column can hold a time that the calendar lacks, such as MySQL's
-// 0000-00-00. Its engine sorts those among the real ones.
+// mayBeUnreal reports whether the column can contain an invalid date, such as MySQL's 0000-00-00. The engine sorts
+// such dates among the valid ones.
 func (f *field) mayBeUnreal(side Side) bool {
 	return f.typ.Kind.IsTime() && f.typ.NaN && !side.Scope.Table.TimesAsText
 }
 
-// isComparedAsPrinted reports whether nothing is known of the values but how their source prints them.
+// isComparedAsPrinted reports whether the values can be compared only as the text that their source prints.
 func (f *field) isComparedAsPrinted() bool {
 	return f.typ.Kind == dialect.Other && f.reading == asGiven && !f.isBinary()
 }
@@ -67,17 +67,19 @@ func printedNotes(columns []column) (notes []expect.Cause) {
 	return notes
 }
 
-// isBinary reports whether the column holds bytes, which every driver returns as they are.
+// isBinary reports whether the column contains bytes, which every driver returns unchanged.
 func (f *field) isBinary() bool {
-	return f.typ.Kind == dialect.Other &&
-		slices.ContainsFunc([]string{"BYTEA", "BLOB", "BINARY"}, func(name string) bool { return strings.Contains(f.typ.Name, name) })
+	inTypeName := func(name string) bool { return strings.Contains(f.typ.Name, name) }
+	return f.typ.Kind == dialect.Other && slices.ContainsFunc([]string{"BYTEA", "BLOB", "BINARY"}, inTypeName)
 }
 
-// columns checks pairs. If cut is set, times are cut to the coarser side's precision.
+// columns checks that each pair is comparable. If cut is set, times are truncated to the lower of the two
+// precisions.
 func (t Tables) columns(pairs []measure.Pair, cut bool) ([]column, error) {
 	for _, s := range t.Sides {
 		if table := s.Scope.Table; table.OnePass {
-			return nil, fmt.Errorf("%s is an iterator, which is read only once; to pair its rows with another table's, give it as a slice", table.Name)
+			return nil, fmt.Errorf("%s is an iterator, which is read only once; "+
+				"to compare its rows with another table, use a slice", table.Name)
 		}
 	}
 	columns := make([]column, len(pairs))
@@ -127,7 +129,8 @@ func (t Tables) column(p measure.Pair, cut bool) (c column, err error) {
 	return c, nil
 }
 
-// unwidened leaves the shortest decimal of a 32-bit float to Go, since not every engine can find it.
+// unwidened removes the conversion of a 32-bit float to its shortest decimal. Go does that conversion instead,
+// because some engines cannot.
 func unwidened(e *expr.Expr) *expr.Expr {
 	if e.Op == dialect.OpWiden {
 		return e.Args[0]
@@ -141,7 +144,7 @@ func isPrinted(k dialect.Kind) bool {
 	return k == dialect.Text || k == dialect.Other || k == dialect.Dynamic
 }
 
-// inSQL gives a side's column as a statement compares it.
+// inSQL returns a side's column as a statement compares it.
 func (c column) inSQL(side int) *expr.Expr {
 	e := c.aligned[side]
 	if c.fields[side].step > 0 {

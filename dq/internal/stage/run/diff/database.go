@@ -21,7 +21,7 @@ func output(s *plan.Select, e *expr.Expr, of field) {
 	s.Raw(s.SQL(expr.Output(e)), typ)
 }
 
-// counting gives each group's key, its numbers, and how many of its pairs stand for several rows.
+// counting returns a query for each group's key, its counts, and how many of its pairs represent several rows.
 func (d *SameRows) counting(turns bool) (query, error) {
 	p := d.pairs(turns)
 	s, groups := plan.Over(p.Select), p.key[len(d.key):]
@@ -32,7 +32,10 @@ func (d *SameRows) counting(turns bool) (query, error) {
 
 	a, b := p.rows[here], p.rows[there]
 	fewer := expr.If(expr.Compare(a, "<", b), a, b)
-	for _, n := range []*expr.Expr{expr.If(p.changed(), zero, fewer), expr.Arithmetic("-", a, fewer), expr.Arithmetic("-", b, fewer)} {
+	equal := expr.If(p.changed(), zero, fewer)
+	onlyHere := expr.Arithmetic("-", a, fewer)
+	onlyThere := expr.Arithmetic("-", b, fewer)
+	for _, n := range []*expr.Expr{equal, onlyHere, onlyThere} {
 		s.Add(expr.Output(expr.SumOfCounts(n)))
 	}
 	s.Add(expr.CountIf(p.changed()))
@@ -43,7 +46,7 @@ func (d *SameRows) counting(turns bool) (query, error) {
 	return d.tables.Sides[here].query(s, dialect.PurposeKeys)
 }
 
-// countInDatabase reports true if the engine does not accept its statement.
+// countInDatabase counts the differences with SQL. rejected is true if the engine does not accept the statement.
 func (d *SameRows) countInDatabase(ctx context.Context) (result measure.Result, rejected bool) {
 	result, repeated := d.count(ctx, false)
 	if repeated {
@@ -56,7 +59,7 @@ func (d *SameRows) countInDatabase(ctx context.Context) (result measure.Result, 
 	return result, err == nil && d.tables.rejected(ctx, result.Err, e)
 }
 
-// count reports true if repeated keys kept it from an answer.
+// count runs the counting query. repeated is true if it has no answer because some keys are repeated.
 func (d *SameRows) count(ctx context.Context, turns bool) (result measure.Result, repeated bool) {
 	e, err := d.counting(turns)
 	if err != nil {
@@ -68,11 +71,12 @@ func (d *SameRows) count(ctx context.Context, turns bool) (result measure.Result
 		for i, c := range d.groups {
 			g.Key[i] = c.fields[here].shown(g.Key[i])
 		}
-		if rows++; !turns && len(d.compared) > 0 && values[len(values)-1] != expect.ValueOf(0) {
+		rows++
+		if !turns && len(d.compared) > 0 && values[len(values)-1] != expect.ValueOf(0) {
 			repeated = true
 			return database.ErrEnough
 		}
-		if !g.Values[measure.Passed].IsNull() { // as the sum of no rows is
+		if !g.Values[measure.Passed].IsNull() { // The sum of no rows is NULL.
 			result.Groups = append(result.Groups, g)
 		}
 		return checkGroups(rows, d.tables.MaxGroups)
@@ -110,7 +114,8 @@ func (l *layout) listing() *plan.Select {
 
 func concat(texts ...*expr.Expr) *expr.Expr { return expr.New(dialect.OpConcat, text, "", texts...) }
 
-// rowsInDatabase reports true if the engine does not accept its statement, and has then emitted nothing.
+// rowsInDatabase emits the differences that a statement finds. If the engine does not accept the statement, it
+// emits nothing and returns true.
 func (d *SameRows) rowsInDatabase(ctx context.Context, l *layout, emit func(measure.Row) error) (bool, error) {
 	e, err := d.tables.Sides[here].query(l.listing().Count(plan.CountAll), dialect.PurposeRows)
 	if err != nil {
@@ -128,7 +133,7 @@ func (d *SameRows) rowsInDatabase(ctx context.Context, l *layout, emit func(meas
 	return !started && d.tables.rejected(ctx, err, e), err
 }
 
-// RowsSQL gives one query for what Rows streams, if the database does the comparison.
+// RowsSQL returns one query for the rows that Rows streams, if the database does the comparison.
 func (d *SameRows) RowsSQL(columns []string) (string, error) {
 	if !d.inDatabase {
 		return "", errNoQuery

@@ -9,15 +9,15 @@ import (
 	"github.com/assay/assay/internal/lists"
 )
 
-// The rows of both tables are put in one list and grouped, rather than joined. That takes NULL as
-// equal to NULL, and needs no outer join, which engines lack or fill in their own ways.
+// The rows of both tables are combined in one list and grouped, instead of being joined. Grouping treats NULL as
+// equal to NULL. It also needs no outer join, which some engines lack and others fill with their own defaults.
 
 var zero, one = expr.Int(0), expr.Int(1)
 
 // stack is the rows of both tables.
 type stack struct {
 	parts  []*plan.Select
-	key    []*expr.Expr // and then the groups
+	key    []*expr.Expr // followed by the groups
 	values []*expr.Expr
 	side   *expr.Expr
 	turn   *expr.Expr // if set, it pairs rows that have the same key
@@ -35,7 +35,7 @@ func (d *SameRows) stack() (st stack) {
 	return st
 }
 
-// wider gives, of two types that are put in one column, the one that says more of how to read it.
+// wider returns the more precise of two types whose values share one column.
 func wider(a, b dialect.Type) dialect.Type {
 	if (a.Kind == dialect.Integer && b.Kind == dialect.Decimal) || (a.Kind == b.Kind && b.Precision > a.Precision) {
 		return b
@@ -45,13 +45,13 @@ func wider(a, b dialect.Type) dialect.Type {
 
 func (st stack) isOn(side int) *expr.Expr { return expr.Compare(st.side, "=", expr.Int(side)) }
 
-// above starts a level that has the same columns.
+// above starts an outer SELECT that has the same columns.
 func (st stack) above() (*plan.Select, stack) {
 	s := plan.Over(st.parts...)
 	return s, stack{parts: []*plan.Select{s}, key: s.AddAll(st.key), values: s.AddAll(st.values), side: s.Add(st.side)}
 }
 
-// inTurns gives the turn 0 to rows that cancel, and numbers the others of each key and side in order.
+// inTurns assigns turn 0 to the rows that cancel. It numbers the other rows of each key and side in sorted order.
 func (st stack) inTurns() stack {
 	s, counted := st.above()
 	row := slices.Concat(st.key, st.values)
@@ -74,12 +74,12 @@ func (st stack) inTurns() stack {
 type pairs struct {
 	*plan.Select
 	key     []*expr.Expr
-	rows    [2]*expr.Expr   // how many each side has
-	values  [2][]*expr.Expr // which mean something only if that is one, or the rows cancel
-	differs []*expr.Expr    // whether each compared column does
+	rows    [2]*expr.Expr   // the number of rows on each side
+	values  [2][]*expr.Expr // meaningful only if the side has one row, or if the rows cancel
+	differs []*expr.Expr    // whether each compared column differs
 }
 
-// pairs is much quicker without turns, which are needed only if a key is repeated.
+// pairs groups the rows into pairs. It is much faster without turns, which are needed only if a key is repeated.
 func (d *SameRows) pairs(turns bool) pairs {
 	st := d.stack()
 	if turns {
@@ -94,7 +94,7 @@ func (d *SameRows) pairs(turns bool) pairs {
 	for s := range p.rows {
 		p.rows[s] = p.Add(expr.CountIf(st.isOn(s)))
 		for _, v := range st.values {
-			if v.Type.Kind == dialect.Other { // It may have no max, so it is carried as it is shown.
+			if v.Type.Kind == dialect.Other { // The type may not support max, so its output form is used.
 				v = expr.Output(v)
 			}
 			p.values[s] = append(p.values[s], p.Add(expr.Aggregate(dialect.OpMax, expr.If(st.isOn(s), v))))
@@ -110,7 +110,7 @@ func (d *SameRows) pairs(turns bool) pairs {
 	return p
 }
 
-// varies is whether the rows of a pair differ in an opaque value, by the engine's own equality.
+// varies returns a test of whether the rows of a pair differ in an opaque value, by the engine's own equality.
 func (p pairs) varies(v *expr.Expr) *expr.Expr {
 	distinct, nulls := p.Add(expr.CountDistinct(v)), p.Add(expr.CountIf(expr.IsNull(v)))
 	hasNull := expr.If(expr.Compare(nulls, ">", zero), one, zero)
@@ -136,7 +136,7 @@ func (p pairs) changed() *expr.Expr {
 	return expr.And(p.onBothSides(), expr.Or(append([]*expr.Expr{expr.Truth(false)}, p.differs...)...))
 }
 
-// fitsDatabase reports why one statement could not compare the rows exactly.
+// fitsDatabase returns an error if one statement could not compare the rows exactly.
 func (d *SameRows) fitsDatabase() error {
 	for _, c := range d.all() {
 		if c.aligned[here] == nil || !shareAType(c.aligned[here].Type, c.aligned[there].Type) {
@@ -147,13 +147,14 @@ func (d *SameRows) fitsDatabase() error {
 	return err
 }
 
-// shareAType reports whether engines have a type that holds the values of both without rounding.
+// shareAType reports whether engines have a type that can store the values of both types without rounding.
 func shareAType(a, b dialect.Type) bool {
 	const integerDigits, mostDigits = 20, 38
 	if a.Kind == dialect.Float || b.Kind == dialect.Float {
 		return a.Kind == b.Kind && a.Precision == b.Precision
 	}
-	if a.Kind == dialect.Integer && b.Kind == dialect.Integer && (a.Precision < integerDigits) != (b.Precision < integerDigits) {
+	bothIntegers := a.Kind == dialect.Integer && b.Kind == dialect.Integer
+	if bothIntegers && (a.Precision < integerDigits) != (b.Precision < integerDigits) {
 		return false // one may be unsigned
 	}
 	whole := func(t dialect.Type) int {
@@ -162,5 +163,6 @@ func shareAType(a, b dialect.Type) bool {
 		}
 		return t.Precision - t.Scale
 	}
-	return !a.Kind.IsNumber() || max(whole(a), whole(b))+max(a.Scale, b.Scale) <= max(mostDigits, a.Precision, b.Precision)
+	digits := max(whole(a), whole(b)) + max(a.Scale, b.Scale)
+	return !a.Kind.IsNumber() || digits <= max(mostDigits, a.Precision, b.Precision)
 }

@@ -1,8 +1,8 @@
 // Package diff compares the rows of two tables.
 //
-// In one database a statement does the work. Between two, each side is read in the order of its key
-// and the two are merged. Rows travel as records, whose bytes compare as their values do, so the
-// merge knows nothing of types or engines.
+// If both tables are in one database, a statement compares them. Otherwise each side is read in key order,
+// and the two streams are merged. Rows are encoded as records, whose bytes sort in the same order as their
+// values, so the merge does not depend on types or engines.
 package diff
 
 import (
@@ -19,7 +19,7 @@ import (
 	"github.com/assay/assay/internal/lists"
 )
 
-// The places of the two sides in an array.
+// The indexes of the two sides in an array.
 const (
 	here  = 0
 	there = 1
@@ -31,7 +31,7 @@ var (
 	text    = dialect.Type{Kind: dialect.Text}
 )
 
-// Tables is what any comparison needs.
+// Tables contains the settings that every comparison needs.
 type Tables struct {
 	Rule      string
 	Sides     [2]Side // the suite's own table, and the other
@@ -88,8 +88,8 @@ func (t Tables) values(ctx context.Context, q query, each func([]expect.Value) e
 	return q.side.Conn.Values(ctx, q.Statement, t.Rule, each)
 }
 
-// inTurn runs work as one of the statements that may run at once. Both sides count as one statement,
-// because each has to wait for the other.
+// inTurn runs work within the limit on concurrent statements. Both sides count as one statement, because each has
+// to wait for the other.
 func (t Tables) inTurn(ctx context.Context, work func() measure.Result) []measure.Result {
 	if conn := cmp.Or(t.Sides[here].Conn, t.Sides[there].Conn); conn != nil {
 		release, err := conn.Reserve(ctx)

@@ -12,8 +12,8 @@ import (
 	"github.com/assay/assay/expect/reason"
 )
 
-// Engines limit the columns of a statement and the depth of an expression, and lack operators for some
-// types. Only the engine knows all of that, so when it rejects a quicker way, the rows are streamed.
+// Engines limit the number of columns in a statement and the depth of an expression, and lack operators for some
+// types. Only the engine knows all of its limits. So if it rejects a faster method, the rows are streamed instead.
 
 // rejected reports whether the statements that failed with err fail even without reading a row.
 func (t Tables) rejected(ctx context.Context, err error, statements ...query) bool {
@@ -24,7 +24,7 @@ func isRejection(ctx context.Context, err error) bool {
 	return err != nil && ctx.Err() == nil && !errors.Is(err, cause.ErrUnavailable)
 }
 
-// streamed gives the same comparison done by reading every row.
+// streamed returns a copy of the comparison that reads every row.
 func (d *SameRows) streamed(notes ...expect.Cause) *SameRows {
 	plain := *d
 	plain.inDatabase, plain.checksums = false, false
@@ -32,14 +32,14 @@ func (d *SameRows) streamed(notes ...expect.Cause) *SameRows {
 	return &plain
 }
 
-// slower is the note that a quicker way was not taken.
+// slower returns a note that explains why a faster method was not used.
 func slower(code reason.Code, why string) expect.Cause {
 	return cause.New(code, cause.Details{"why": why})
 }
 
 const whyRejected = "the engine does not accept the statement for these columns"
 
-// comparesDocumentsAsText reports whether a statement may take equal documents for different ones.
+// comparesDocumentsAsText reports whether a statement may treat equal documents as different.
 func (d *SameRows) comparesDocumentsAsText() bool {
 	return slices.ContainsFunc(d.all(), func(c column) bool {
 		return c.fields[here].reading == asDocument && c.fields[here].typ.Kind == dialect.Other

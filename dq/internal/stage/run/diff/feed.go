@@ -15,8 +15,8 @@ const (
 	batchBytes   = 64 << 10
 	batchesAhead = 64 // enough that a pause on one side seldom stalls the other
 	progressRows = 50_000
-	// patience is how long a side holds its connection idle for the other to start. The other may be
-	// waiting for that very connection, and MySQL drops a reader that pauses for a minute.
+	// patience is how long one side keeps its connection idle while it waits for the other side to start. The other
+	// side may be waiting for that same connection, and MySQL disconnects a reader that pauses for a minute.
 	patience = 15 * time.Second
 )
 
@@ -30,7 +30,8 @@ type progress struct {
 func (p *progress) add(rows int64, last bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.rows += rows; p.report != nil && (p.rows >= p.reported+progressRows || (last && p.rows > p.reported)) {
+	p.rows += rows
+	if p.report != nil && (p.rows >= p.reported+progressRows || (last && p.rows > p.reported)) {
 		p.reported = p.rows
 		p.report(p.rows)
 	}
@@ -44,24 +45,26 @@ type feed struct {
 	started chan struct{}   // closed once there is something to merge
 	other   *feed
 
-	// The reader's.
+	// Only the reader uses these fields.
 	filling  []byte
 	start    func()
 	patience time.Duration
 
-	// The merge's.
+	// Only the merge uses these fields.
 	batch, unread []byte
 	current       record // nil at the end
 }
 
-// merge reads two streams side by side, each at its first record when work is called.
+// merge reads two streams concurrently. When it calls work, each feed is at its first record.
 func (t Tables) merge(parent context.Context, streams [2]stream, p *progress, work func(a, b *feed) error) error {
 	ctx, stop := context.WithCancelCause(parent)
 	var feeds [2]*feed
 	for i := range feeds {
 		f := &feed{ctx: ctx, started: make(chan struct{}), patience: t.patience()}
-		f.batches, f.spent = make(chan []byte, batchesAhead), make(chan []byte, batchesAhead)
-		f.start, feeds[i] = sync.OnceFunc(func() { close(f.started) }), f
+		f.batches = make(chan []byte, batchesAhead)
+		f.spent = make(chan []byte, batchesAhead)
+		f.start = sync.OnceFunc(func() { close(f.started) })
+		feeds[i] = f
 	}
 	var running sync.WaitGroup
 	defer running.Wait()
@@ -70,10 +73,10 @@ func (t Tables) merge(parent context.Context, streams [2]stream, p *progress, wo
 		f.other = feeds[1-i]
 		reading := ctx
 		if db := streams[i].side.Conn; db != nil && !db.Host().IsPool() {
-			reading = parent // cancelling would cost the host its connection or transaction
+			reading = parent // Cancelling would close the host's connection or transaction.
 		}
 		running.Go(func() {
-			// Go values run the host's code, which may panic, or end the goroutine.
+			// Reading Go values runs the host's code, which may panic or end the goroutine.
 			err := errors.New("the goroutine that read the rows was ended")
 			defer func() {
 				if cause := recover(); cause != nil {
@@ -98,7 +101,7 @@ func (t Tables) merge(parent context.Context, streams [2]stream, p *progress, wo
 	return nil
 }
 
-// patience is nothing if the sides are known to have one connection between them.
+// patience returns 0 if the two sides are known to share a single connection.
 func (t Tables) patience() time.Duration {
 	a, b := t.Sides[here].Conn, t.Sides[there].Conn
 	if a == nil || b == nil {
@@ -116,7 +119,8 @@ func (f *feed) fill(ctx context.Context, rule string, s stream, p *progress) err
 	defer aside.close()
 	var rows int64
 	seen := func() error {
-		if rows++; rows%step != 0 {
+		rows++
+		if rows%step != 0 {
 			return nil
 		}
 		p.add(step, false)
@@ -125,7 +129,8 @@ func (f *feed) fill(ctx context.Context, rule string, s stream, p *progress) err
 	var asked, alone bool
 	err := s.read(ctx, rule, seen, func(r record) error {
 		if !asked && len(f.batches) == batchesAhead {
-			asked, alone = true, !f.otherStarts()
+			asked = true
+			alone = !f.otherStarts()
 		}
 		if !alone {
 			return f.put(r)
@@ -184,7 +189,7 @@ func (f *feed) send() error {
 	}
 }
 
-// advance moves to the next record. The one before is then no longer valid.
+// advance moves to the next record. The previous record is then no longer valid.
 func (f *feed) advance() error {
 	for len(f.unread) == 0 {
 		select {
@@ -197,12 +202,14 @@ func (f *feed) advance() error {
 		case <-f.ctx.Done():
 			return context.Cause(f.ctx)
 		}
-		if f.unread = f.batch; !more {
+		f.unread = f.batch
+		if !more {
 			f.current = nil
 			return nil
 		}
 	}
 	n, width := binary.Uvarint(f.unread)
-	f.current, f.unread = f.unread[width:][:n], f.unread[width+int(n):]
+	f.current = f.unread[width:][:n]
+	f.unread = f.unread[width+int(n):]
 	return nil
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/assay/assay/internal/lists"
 )
 
-// What a failing row says of itself.
+// The extra columns that describe a failing row, and their values.
 const (
 	kindColumn    = "diff.kind"
 	changedColumn = "diff.columns"
@@ -47,7 +47,9 @@ func (d *SameRows) layout(wanted []string) (*layout, error) {
 		name := c.fields[here].name
 		origin := []string{name, c.fields[there].name, "here." + name, "there." + name}
 		show := func(as string, side int) {
-			l.shown, l.names, l.origins = append(l.shown, place{i, side}), append(l.names, as), append(l.origins, origin)
+			l.shown = append(l.shown, place{i, side})
+			l.names = append(l.names, as)
+			l.origins = append(l.origins, origin)
 		}
 		switch {
 		case len(chosen) > 0 && !slices.Contains(expr.Names(chosen), name):
@@ -66,15 +68,18 @@ func (l *layout) with(values []expect.Value) measure.Row {
 }
 
 func (l *layout) row(found difference) measure.Row {
-	values, present := make([]expect.Value, 2, len(l.names)), here
+	values := make([]expect.Value, 2, len(l.names))
+	present := here
 	switch {
 	case found.rows[there] == nil:
 		values[0] = expect.ValueOf(kindOnlyHere)
 	case found.rows[here] == nil:
-		values[0], present = expect.ValueOf(kindOnlyThere), there
+		values[0] = expect.ValueOf(kindOnlyThere)
+		present = there
 	default:
 		names := lists.Map(found.changed, func(i int) string { return l.compared[i].fields[here].name })
-		values[0], values[1] = expect.ValueOf(kindChanged), expect.ValueOf(strings.Join(names, separator))
+		values[0] = expect.ValueOf(kindChanged)
+		values[1] = expect.ValueOf(strings.Join(names, separator))
 	}
 	sides := [2][]record{cells(found.rows[here]), cells(found.rows[there])}
 	for _, p := range l.shown {

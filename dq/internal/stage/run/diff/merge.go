@@ -10,7 +10,7 @@ import (
 	"github.com/assay/assay/expect"
 )
 
-// remainder is the rows that are yet to be read, with the counts of the others.
+// remainder selects the rows that must still be read, and contains the counts of the other rows.
 type remainder struct {
 	where [2]*expr.Expr // nil for all
 	tally *tally
@@ -34,7 +34,7 @@ type difference struct {
 	changed []int // among the compared columns
 }
 
-// pairing holds the rows of one key and group that have no equal, until all of them are known.
+// pairing collects the unmatched rows of one key and group, until all of them have been read.
 type pairing struct {
 	*SameRows
 	tally *tally
@@ -61,7 +61,7 @@ func (d *SameRows) walk(ctx context.Context, rest remainder, read *progress, vis
 	})
 }
 
-// ahead compares the records that two feeds are at, the end coming last.
+// ahead compares the current records of two feeds. A feed that has ended sorts last.
 func ahead(a, b *feed) int {
 	switch {
 	case a.current == nil:
@@ -72,7 +72,7 @@ func ahead(a, b *feed) int {
 	return bytes.Compare(a.current, b.current)
 }
 
-// step takes the least record, or one from each side if they are equal.
+// step consumes the smaller of the two current records, or both if they are equal.
 func (p *pairing) step(a, b *feed) error {
 	order, side, least := ahead(a, b), here, a
 	if order > 0 {
@@ -94,7 +94,7 @@ func (p *pairing) step(a, b *feed) error {
 	return cmp.Or(err, a.advance(), b.advance())
 }
 
-// settle pairs up the rows that are held.
+// settle pairs up the collected rows.
 func (p *pairing) settle() error {
 	if p.held == nil {
 		return nil
@@ -114,7 +114,8 @@ func (p *pairing) settle() error {
 		case a == nil:
 			counts[measure.OnlyThere]++
 		default:
-			if found.changed = p.changes(a[len(p.held):], b[len(p.held):]); found.changed == nil {
+			found.changed = p.changes(a[len(p.held):], b[len(p.held):])
+			if found.changed == nil {
 				counts[measure.Passed]++
 				continue
 			}
@@ -132,7 +133,8 @@ func (p *pairing) settle() error {
 func (d *SameRows) changes(a, b record) (changed []int) {
 	for i, c := range d.compared {
 		x, y := head(a, 1), head(b, 1)
-		if a, b = a[len(x):], b[len(y):]; !bytes.Equal(x, y) && !c.tolerates(x, y) {
+		a, b = a[len(x):], b[len(y):]
+		if !bytes.Equal(x, y) && !c.tolerates(x, y) {
 			changed = append(changed, i)
 		}
 	}

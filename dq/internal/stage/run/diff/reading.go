@@ -7,7 +7,7 @@ import (
 	"github.com/assay/assay/internal/canonical"
 )
 
-// reading is how the cells of two columns are brought to one spelling for each value.
+// reading is how the cells of two columns are normalized, so that equal values have the same representation.
 type reading uint8
 
 const (
@@ -33,9 +33,10 @@ func readingOf(a, b dialect.Type) reading {
 	return asGiven
 }
 
-// readAs has the field's engine do as much of a reading as it can.
+// readAs sets the field's reading, and lets its engine do as much of the normalization as it can.
 func (f *field) readAs(r reading, side Side) {
-	f.paired, f.reading = true, r
+	f.paired = true
+	f.reading = r
 	switch {
 	case r == asGiven || side.Conn == nil:
 	case r == asUUID && f.typ.Subtype != dialect.UUID:
@@ -43,7 +44,7 @@ func (f *field) readAs(r reading, side Side) {
 	case r == asDocument:
 		f.unordered = true
 	case r == asSeconds:
-		// How an interval is printed depends on the session's settings, and its seconds do not.
+		// The text of an interval depends on the session's settings, but its number of seconds does not.
 		seconds := expr.Seconds(f.value)
 		_, err := side.writer().SQL(seconds)
 		f.unordered = err != nil || !expr.HasSeconds(f.typ)
@@ -53,7 +54,7 @@ func (f *field) readAs(r reading, side Side) {
 	}
 }
 
-// appendRead adds a value that is not NULL in the spelling of the field's reading.
+// appendRead adds a value that is not NULL, normalized according to the field's reading.
 func (f *field) appendRead(r record, v expect.Value) record {
 	switch text := v.String(); {
 	case f.reading == asUUID:
@@ -82,6 +83,6 @@ func (f *field) shown(v expect.Value) expect.Value {
 	case f.typ.Subtype != dialect.Duration:
 		return expect.ValueOf(canonical.Clock(seconds))
 	}
-	length, _ := expect.TypeDuration.Parse(seconds.String()) // any number of seconds is one
+	length, _ := expect.TypeDuration.Parse(seconds.String()) // Any number of seconds is a valid duration.
 	return length
 }

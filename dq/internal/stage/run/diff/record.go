@@ -9,11 +9,11 @@ import (
 	"github.com/shopspring/decimal"
 )
 
-// A record is a row whose bytes sort as its values do, and are equal only if they are. Each cell is a
-// tag, then bytes that are never 0, then a 0.
+// A record is an encoded row. Records sort in the same order as their values, and are equal only if their values
+// are equal. Each cell is a tag, then bytes that are never 0, then a 0.
 type record = []byte
 
-// The tags, in the order in which engines sort. SQLite puts misplaced text after the numbers.
+// The tags, in the order in which engines sort. SQLite sorts text in a numeric column after the numbers.
 const (
 	tagMinusInfinity byte = iota + 1
 	tagNegative
@@ -26,7 +26,7 @@ const (
 	tagNull
 )
 
-// head gives the first n cells of a record.
+// head returns the first n cells of a record.
 func head(r record, n int) record {
 	end := 0
 	for range n {
@@ -70,7 +70,7 @@ func textOf(cell record) []byte {
 	return text
 }
 
-// appendFixed writes n in so many bytes of seven bits, the most significant first.
+// appendFixed writes n in width bytes of seven bits each, the most significant first.
 func appendFixed(r record, n int64, width int) record {
 	n += 1 << (7*width - 1)
 	for shift := 7 * (width - 1); shift >= 0; shift -= 7 {
@@ -97,8 +97,8 @@ func timeOf(cell record) time.Time {
 	return time.Unix(fixedOf(cell[1:][:secondsWidth]), fixedOf(cell[1+secondsWidth:][:nanosWidth])).UTC()
 }
 
-// appendNumber writes a plain decimal, such as -012.50, as the place of its first digit and then its
-// digits without the zeros at either end. It reports false for any other text.
+// appendNumber writes a plain decimal, such as -012.50, as the position of its first digit and then its digits
+// without leading or trailing zeros. It returns false for any other text.
 func appendNumber[T string | []byte](r record, text T) (record, bool) {
 	negative := len(text) > 0 && text[0] == '-'
 	if negative {
@@ -116,7 +116,8 @@ func appendNumber[T string | []byte](r record, text T) (record, bool) {
 		case c == '0' && len(r) == first:
 			exponent -= int64(points)
 		default:
-			r, exponent = append(r, c), exponent+int64(1-points)
+			r = append(r, c)
+			exponent += int64(1 - points)
 		}
 	}
 	switch {
@@ -128,8 +129,9 @@ func appendNumber[T string | []byte](r record, text T) (record, bool) {
 	for r[len(r)-1] == '0' {
 		r = r[:len(r)-1]
 	}
-	if negative { // a greater size must sort first, and so must more digits
-		r[start], exponent = tagNegative, -exponent
+	if negative { // A larger magnitude must sort first, and so must more digits.
+		r[start] = tagNegative
+		exponent = -exponent
 		invert(r[first:])
 		r = append(r, 0xff)
 	}
@@ -143,14 +145,15 @@ func invert(digits []byte) {
 	}
 }
 
-// numberOf reports false for a cell that is not a finite number.
+// numberOf decodes a number. It returns false if the cell is not a finite number.
 func numberOf(cell record) (decimal.Decimal, bool) {
 	if cell[0] != tagNegative && cell[0] != tagPositive {
 		return decimal.Zero, cell[0] == tagZero
 	}
 	exponent, digits := fixedOf(cell[1:][:exponentWidth]), cell[1+exponentWidth:len(cell)-1]
 	if cell[0] == tagNegative {
-		exponent, digits = -exponent, slices.Clone(digits[:len(digits)-1])
+		exponent = -exponent
+		digits = slices.Clone(digits[:len(digits)-1])
 		invert(digits)
 	}
 	n, _ := new(big.Int).SetString(string(digits), 10)

@@ -12,8 +12,8 @@ import (
 	"github.com/assay/assay/dq/internal/stage/run/database"
 )
 
-// References looks for the keys of one source's table in another's. The numbers of a group are its
-// rows, those whose key has no NULL part, and those whose key was found.
+// References looks for the keys of one source's table in another source's table. It has three counts for each
+// group: all rows, the rows whose key has no NULL part, and the rows whose key was found.
 type References struct {
 	tables  Tables
 	key     []column
@@ -29,10 +29,12 @@ func NewReferences(t Tables, asked measure.References) (*References, error) {
 	return &References{t, columns, asked.Groups, asked.Offends}, err
 }
 
-// streams gives the key and then the given columns, and each of the other side's keys.
+// streams returns two streams. The first has the key and the given columns. The second has the other side's keys.
 func (r *References) streams(columns []*expr.Expr, counted bool) (streams [2]stream) {
 	for s, side := range r.tables.Sides {
-		streams[s] = stream{side: side, fields: fieldsOf(s, r.key), keys: len(r.key), byKey: true, counted: counted || s == there}
+		streams[s] = stream{
+			side: side, fields: fieldsOf(s, r.key), keys: len(r.key), byKey: true, counted: counted || s == there,
+		}
 	}
 	for _, c := range columns {
 		streams[here].fields = append(streams[here].fields, newField(c, r.tables.Zone))
@@ -41,7 +43,9 @@ func (r *References) streams(columns []*expr.Expr, counted bool) (streams [2]str
 }
 
 // walk calls visit with each record of the first side.
-func (r *References) walk(ctx context.Context, streams [2]stream, p *progress, visit func(row record, judged, found bool) error) error {
+func (r *References) walk(
+	ctx context.Context, streams [2]stream, p *progress, visit func(row record, judged, found bool) error,
+) error {
 	return r.tables.merge(ctx, streams, p, func(rows, keys *feed) error {
 		for rows.current != nil {
 			key := head(rows.current, len(r.key))
@@ -59,7 +63,8 @@ func (r *References) walk(ctx context.Context, streams [2]stream, p *progress, v
 				return err
 			}
 		}
-		for keys.current != nil { // a key out of order among these may be one that was missed
+		// Read the remaining keys to check their order. A key that is out of order may have been missed above.
+		for keys.current != nil {
 			if err := keys.advance(); err != nil {
 				return err
 			}
@@ -71,7 +76,7 @@ func (r *References) walk(ctx context.Context, streams [2]stream, p *progress, v
 // Requests returns none, because a comparison shares no statement.
 func (*References) Requests() []measure.Request { return nil }
 
-// Measure gives the numbers of each group.
+// Measure returns the counts of each group.
 func (r *References) Measure(ctx context.Context, _ []measure.Result, report func(rows int64)) []measure.Result {
 	streams := r.streams(r.groups, true)
 	fields := streams[here].fields
@@ -90,7 +95,7 @@ func (r *References) Measure(ctx context.Context, _ []measure.Result, report fun
 	})
 }
 
-// Pool takes groups together.
+// Pool combines groups into one.
 func (*References) Pool(_ int, groups ...measure.Group) measure.Group {
 	return pool(referenceCounts, groups)
 }
@@ -124,23 +129,24 @@ func (r *References) Check(ctx context.Context) error {
 	return r.tables.check(ctx, list)
 }
 
-// Explain gives the statements that Measure runs.
+// Explain returns the statements that Measure runs.
 func (r *References) Explain() ([]measure.Statement, error) {
 	list, err := queries(r.streams(r.groups, true))
 	return r.tables.explain(list), err
 }
 
-var errNoQuery = errors.New("the two tables are read apart and compared in Go, so SQL alone cannot find the rows")
+var errNoQuery = errors.New("the two tables are read separately and compared in Go, so SQL alone cannot find the rows")
 
 // RowsSQL always fails, since the tables are in two sources.
 func (*References) RowsSQL([]string) (string, error) { return "", errNoQuery }
 
-// yielding makes an iterator of a function that emits rows until it is given an error.
+// yielding turns produce into an iterator. produce must stop when emit returns an error.
 func yielding(produce func(emit func(measure.Row) error) error) iter.Seq2[measure.Row, error] {
 	return func(yield func(measure.Row, error) bool) {
 		stopped := false
 		err := produce(func(row measure.Row) error {
-			if stopped = !yield(row, nil); stopped {
+			stopped = !yield(row, nil)
+			if stopped {
 				return database.ErrEnough
 			}
 			return nil

@@ -12,8 +12,8 @@ import (
 	"github.com/assay/assay/expect/reason"
 )
 
-// SameRows compares two tables as multisets: equal rows cancel, those that are left pair up by key and
-// group in sorted order, and the rest are on one side only.
+// SameRows compares two tables as multisets. Equal rows cancel each other. The remaining rows are paired by key and
+// group, in sorted order. Any row that is still unpaired is on one side only.
 type SameRows struct {
 	tables                Tables
 	key, groups, compared []column
@@ -47,7 +47,7 @@ func NewSameRows(t Tables, asked measure.SameRows, checksums bool) (*SameRows, e
 	return d, err
 }
 
-// unfit says why a quicker way would not be exact.
+// unfit is an error that explains why a faster method would not be exact.
 type unfit string
 
 func (u unfit) Error() string { return string(u) }
@@ -58,7 +58,7 @@ func (c column) unfit() error {
 	return unfit(fmt.Sprintf("the two types of %q differ", c.fields[here].name))
 }
 
-// note turns what the engines cannot do into a note, and returns any other error.
+// note turns an errors.ErrUnsupported into a note, and returns any other error.
 func (d *SameRows) note(err error, instead reason.Code) error {
 	if !errors.Is(err, errors.ErrUnsupported) {
 		return err
@@ -74,7 +74,7 @@ func (d *SameRows) width() int { return measure.ChangedColumns + len(d.compared)
 // Requests returns none, because a comparison shares no statement.
 func (*SameRows) Requests() []measure.Request { return nil }
 
-// Measure gives the numbers of each group.
+// Measure returns the counts of each group.
 func (d *SameRows) Measure(ctx context.Context, _ []measure.Result, report func(rows int64)) []measure.Result {
 	return d.tables.inTurn(ctx, func() measure.Result {
 		if !d.inDatabase {
@@ -101,10 +101,11 @@ func (d *SameRows) countStreams(ctx context.Context, report func(rows int64)) me
 	return rest.tally.result(err, slices.Concat(d.notes, printedNotes(d.all()), rest.notes)...)
 }
 
-// Pool takes groups together.
+// Pool combines groups into one.
 func (d *SameRows) Pool(_ int, groups ...measure.Group) measure.Group { return pool(d.width(), groups) }
 
-// Rows streams a row for each difference, with those of the given columns that take part, or all.
+// Rows streams a row for each difference. Of the columns in the comparison, it shows the given ones, or all if none
+// are given.
 func (d *SameRows) Rows(ctx context.Context, columns []string, _ int) iter.Seq2[measure.Row, error] {
 	return yielding(func(emit func(measure.Row) error) error {
 		l, err := d.layout(columns)
@@ -124,7 +125,7 @@ func (d *SameRows) Rows(ctx context.Context, columns []string, _ int) iter.Seq2[
 	})
 }
 
-// opening gives the statements that Measure starts with.
+// opening returns the statements that Measure starts with.
 func (d *SameRows) opening() ([]query, error) {
 	switch {
 	case d.inDatabase:
@@ -154,7 +155,7 @@ func (d *SameRows) Check(ctx context.Context) error {
 	return err
 }
 
-// Explain gives the statements of Measure that do not depend on what it finds.
+// Explain returns the statements of Measure that do not depend on the data.
 func (d *SameRows) Explain() ([]measure.Statement, error) {
 	list, err := d.opening()
 	return d.tables.explain(list), err

@@ -56,7 +56,7 @@ func (r route) load(t *testing.T, here, there string) (tables diff.Tables, key, 
 	return tables, key, value
 }
 
-// compare gives the rows that are equal, only here, only there and changed.
+// compare returns the rows that are equal, only here, only there and changed.
 func (r route) compare(t *testing.T, here, there string, tolerance any) (string, []expect.Cause) {
 	tables, key, value := r.load(t, here, there)
 	value[0].Tolerance = expect.ValueOf(tolerance)

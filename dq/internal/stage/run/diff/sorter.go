@@ -13,21 +13,21 @@ import (
 )
 
 const (
-	sorterBytes = 4 << 20 // held in memory, past which records go to temporary files
-	fanIn       = 32      // so many files of one size are merged into one of the next
+	sorterBytes = 4 << 20 // the memory limit; more records than this go to temporary files
+	fanIn       = 32      // this many files of one level are merged into one file of the next level
 	sliceBytes  = 24
 )
 
-// sorter gives back in order the records that it was given, in bounded memory. Once next has reached
-// the end it can be filled again. After an error it gives nothing, and err says why.
+// sorter sorts records in bounded memory. It can be filled again after next has reached the end. After an error,
+// next returns nil and err is set.
 type sorter struct {
-	limit   int // in place of sorterBytes, if set
+	limit   int // overrides sorterBytes, if set
 	arena   []byte
 	records []record
 	size    int
 	files   []*sortedFile
 	reading bool
-	taken   int // of the records
+	taken   int // how many of the records have been returned
 	err     error
 }
 
@@ -36,7 +36,8 @@ func (s *sorter) add(r record) {
 		s.arena = make([]byte, 0, max(len(r), batchBytes))
 	}
 	s.arena = append(s.arena, r...)
-	s.records, s.size = append(s.records, s.arena[len(s.arena)-len(r):]), s.size+len(r)+sliceBytes
+	s.records = append(s.records, s.arena[len(s.arena)-len(r):])
+	s.size += len(r) + sliceBytes
 	if s.size > cmp.Or(s.limit, sorterBytes) {
 		s.spill()
 	}
@@ -44,15 +45,24 @@ func (s *sorter) add(r record) {
 
 func (s *sorter) empty() {
 	clear(s.records)
-	s.arena, s.records, s.size, s.taken, s.reading = s.arena[:0], s.records[:0], 0, 0, false
+	s.arena = s.arena[:0]
+	s.records = s.records[:0]
+	s.size = 0
+	s.taken = 0
+	s.reading = false
 }
 
 func (s *sorter) spill() {
 	slices.SortFunc(s.records, bytes.Compare)
 	s.write(0, s.nextInMemory)
 	s.empty()
-	for n := len(s.files); s.err == nil && n >= fanIn && s.files[n-fanIn].level == s.files[n-1].level; n = len(s.files) {
-		part, level := sorter{files: slices.Clone(s.files[n-fanIn:])}, s.files[n-1].level
+	for s.err == nil && len(s.files) >= fanIn {
+		n := len(s.files)
+		level := s.files[n-1].level
+		if s.files[n-fanIn].level != level {
+			return
+		}
+		part := sorter{files: slices.Clone(s.files[n-fanIn:])}
 		s.files = s.files[:n-fanIn]
 		s.write(level+1, part.next)
 		s.err = errors.Join(s.err, part.err)
@@ -68,7 +78,7 @@ func (s *sorter) nextInMemory() record {
 	return s.records[s.taken-1]
 }
 
-// next gives nil at the end. A record is valid until the sorter is filled again.
+// next returns the next record, or nil at the end. A record is valid until the sorter is filled again.
 func (s *sorter) next() record {
 	if !s.reading {
 		if len(s.files) > 0 && len(s.records) > 0 {
@@ -95,7 +105,8 @@ func (s *sorter) nextInFiles() record {
 	f := s.files[0]
 	r := f.first
 	s.fail(f.advance())
-	if s.files = slices.Delete(s.files, 0, 1); f.first == nil {
+	s.files = slices.Delete(s.files, 0, 1)
+	if f.first == nil {
 		f.close()
 		return r
 	}
@@ -104,9 +115,9 @@ func (s *sorter) nextInFiles() record {
 	return r
 }
 
-// drain passes on every record.
+// drain calls emit with every record, in order.
 func (s *sorter) drain(emit func(record) error) error {
-	if len(s.records) == 1 && len(s.files) == 0 && s.err == nil { // as after each row, where keys are unique
+	if len(s.records) == 1 && len(s.files) == 0 && s.err == nil { // the usual case if keys are unique
 		r := s.records[0]
 		s.empty()
 		return emit(r)
@@ -132,7 +143,7 @@ func (s *sorter) fail(err error) {
 	}
 }
 
-// sortedFile is records in order, of which the first has been read.
+// sortedFile is a file of sorted records. Its first record has already been read.
 type sortedFile struct {
 	file   *os.File
 	reader *bufio.Reader
@@ -144,15 +155,17 @@ func byFirst(a, b *sortedFile) int { return bytes.Compare(a.first, b.first) }
 
 func (s *sorter) write(level int, next func() record) {
 	file, err := os.CreateTemp("", "assay-")
-	if s.fail(err); err != nil {
+	if err != nil {
+		s.fail(err)
 		return
 	}
-	_ = os.Remove(file.Name()) // where an open file can lose its name, not even a crash leaves it behind
+	// On systems that can remove an open file, this ensures that not even a crash leaves it behind.
+	_ = os.Remove(file.Name())
 	f := &sortedFile{file: file, level: level, reader: bufio.NewReader(io.NewSectionReader(file, 0, 1<<62))}
 	s.files = append(s.files, f)
 	w := bufio.NewWriterSize(file, batchBytes)
 	for r := next(); r != nil; r = next() {
-		_, _ = w.Write(appendFramed(w.AvailableBuffer(), r)) // Flush reports it
+		_, _ = w.Write(appendFramed(w.AvailableBuffer(), r)) // Flush returns any error.
 	}
 	s.fail(w.Flush())
 	s.fail(f.advance())

@@ -18,21 +18,21 @@ import (
 	"github.com/assay/assay/internal/period"
 )
 
-// stream asks for a side's rows as records in order. The engine sorts by as much of the key as it
-// can, which lets it use an index, and the rows that this leaves tied are sorted here.
+// stream reads a side's rows as sorted records. The engine sorts by as much of the key as it can, which lets it use
+// an index. Rows that are still tied after that are sorted in Go.
 type stream struct {
 	side   Side
 	where  *expr.Expr
 	fields []field
 	keys   int  // how many of the fields are the key
 	byKey  bool // rows with one key may stay in any order
-	// If counted, a record stands for rows that are equal in the fields, and ends with their number
-	// and, in a database, any sum that is asked for.
+	// If counted is set, one record represents all rows that are equal in the fields. It ends with the number of
+	// those rows. In a database, the sum of summed follows, if summed is set.
 	counted bool
 	summed  *expr.Expr
 }
 
-// maxPresorted keeps a wide key within what engines can sort by. Few rows are still tied after so many fields.
+// maxPresorted limits the number of sort fields to what engines accept. Few rows are tied after that many fields.
 const maxPresorted = 32
 
 // presorted is how many fields the engine sorts by.
@@ -87,7 +87,7 @@ func (s stream) query() (query, error) {
 		}
 	}
 	for i, c := range columns[:s.presorted()] {
-		if s.fields[i].mayBeUnreal(s.side) { // In records, those come after every real time.
+		if s.fields[i].mayBeUnreal(s.side) { // In records, invalid dates sort after all valid ones.
 			outer.OrderBy(ascending(expr.IsNaN(c)))
 		}
 		outer.OrderBy(ascending(c))
@@ -123,10 +123,10 @@ func queries(streams [2]stream) (list []query, err error) {
 	return list, nil
 }
 
-// ordering checks the order in which an engine gives its rows, and completes it.
+// ordering checks the order of the rows that an engine returns, and sorts the tied rows.
 type ordering struct {
 	stream
-	sorted int // by so many fields
+	sorted int // the number of fields that the engine sorts by
 	last   record
 	tied   sorter
 	emit   func(record) error
@@ -151,7 +151,7 @@ func (o *ordering) add(r record) error {
 	return o.tied.err
 }
 
-// read calls emit with each record, which is valid until it returns, and seen as each row arrives.
+// read calls seen when each row arrives, and emit with each record. The record is valid only during that call.
 func (s stream) read(ctx context.Context, rule string, seen func() error, emit func(record) error) error {
 	o := &ordering{stream: s, sorted: s.presorted(), emit: emit}
 	defer o.tied.close()
@@ -179,7 +179,7 @@ type scanner struct {
 }
 
 func (s *scanner) Scan(cell any) error {
-	if text, ok := cell.(string); ok && s.printed { // as most cells are
+	if text, ok := cell.(string); ok && s.printed { // the most common case
 		*s.into = appendText(*s.into, text)
 	} else {
 		*s.into = s.append(*s.into, cell)
@@ -214,7 +214,8 @@ func (s stream) readDatabase(ctx context.Context, rule string, add func(record) 
 			}
 			stopped = add(r)
 		}
-		if stopped = cmp.Or(stopped, context.Cause(ctx)); stopped != nil { // through no fault of this source
+		stopped = cmp.Or(stopped, context.Cause(ctx))
+		if stopped != nil { // This source did not cause the error.
 			return database.ErrEnough
 		}
 		return cmp.Or(rows.Err(), arrivals.Check())
@@ -253,7 +254,7 @@ func (s stream) readValues(ctx context.Context, rule string, add func(record) er
 // fromGo reads a Go value as the kind of the field.
 func (f *field) fromGo(v expect.Value) expect.Value {
 	switch {
-	case v.Type() == expect.TypeText && f.typ.Kind.IsTime(): // as JSON holds times
+	case v.Type() == expect.TypeText && f.typ.Kind.IsTime(): // JSON stores times as text.
 		if t, err := period.ParseIn(v.String(), f.zone); err == nil {
 			return expect.ValueOf(t)
 		}

@@ -21,7 +21,7 @@ func (t Tables) newTally(fields []field, width int) *tally {
 	return &tally{fields: fields, width: width, limit: t.MaxGroups, groups: map[string][]int64{}}
 }
 
-// of gives the counts of the group whose key follows so many cells of a record.
+// of returns the counts of a record's group. The group's key starts after the first skip cells.
 func (t *tally) of(r record, skip int) ([]int64, error) {
 	if t.only != nil {
 		return t.only, nil
@@ -59,11 +59,12 @@ func (t *tally) result(err error, notes ...expect.Cause) measure.Result {
 
 // pool adds up the counts of groups.
 func pool(width int, groups []measure.Group) measure.Group {
+	add := func(x ...*big.Rat) *big.Rat { return x[0].Add(x[0], x[1]) }
 	values := make([]expect.Value, width)
 	for i := range values {
 		values[i] = expect.ValueOf(0)
 		for _, g := range groups {
-			values[i] = measure.Compute(func(x ...*big.Rat) *big.Rat { return x[0].Add(x[0], x[1]) }, values[i], g.Values[i])
+			values[i] = measure.Compute(add, values[i], g.Values[i])
 		}
 	}
 	return measure.Group{Values: values}
