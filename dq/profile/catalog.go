@@ -12,9 +12,10 @@ import (
 	"github.com/assay/assay/internal/sqltext"
 )
 
-// Tables lists the tables and views of a schema, or of the current one if it is empty, whose names
-// match a pattern of [path.Match] in any case, such as "ods_*". The names are sorted, and qualified
-// and quoted so that each can be a suite's Table.
+// Tables lists the tables and views in a schema whose names match a pattern, such as "ods_*". An empty schema means
+// the current one. The pattern has the syntax of [path.Match], and ignores case.
+//
+// The names are sorted. They are qualified and quoted so that each can be used as a suite's Table.
 func Tables(ctx context.Context, source dq.Source, schema, pattern string) ([]string, error) {
 	pattern = strings.ToLower(pattern)
 	if _, err := path.Match(pattern, ""); err != nil || pattern == "" {
@@ -38,14 +39,14 @@ func Tables(ctx context.Context, source dq.Source, schema, pattern string) ([]st
 	return tables, nil
 }
 
-// Partitions lists the names of a table's partitions, sorted. Where they are tables, as in PostgreSQL,
-// each name can be a suite's Table. For an engine that has none to list, the error matches [errors.ErrUnsupported].
+// Partitions lists the names of a table's partitions, sorted. If partitions are tables, as in PostgreSQL, each name
+// can be used as a suite's Table. If the engine cannot list partitions, the error matches [errors.ErrUnsupported].
 func Partitions(ctx context.Context, source dq.Source, table string) ([]string, error) {
 	r, err := openDatabase(source)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := r.describe(ctx, table); err != nil { // or a missing table would seem to have none
+	if _, err := r.describe(ctx, table); err != nil { // Otherwise a missing table would seem to have no partitions.
 		return nil, err
 	}
 	partitions, err := r.Conn("").List(ctx, dialect.OpPartitions, table)

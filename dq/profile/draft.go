@@ -17,7 +17,7 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// Draft is a suggested suite, for a person to prune and keep. It has no filter, whatever the profile's was.
+// Draft is a suggested suite, for a person to review, edit and keep. It has no filter, even if the profile had one.
 type Draft struct {
 	Table       string
 	Suggestions []Suggestion
@@ -28,11 +28,11 @@ type Suggestion struct {
 	Evidence string
 
 	rule    rules.Rule
-	code    string // that builds it; for an element, what follows that
+	code    string // the Go source of the rule; for an element, the part after the element's variable
 	element string
 }
 
-// Spec gives the rule as plain data.
+// Spec returns the rule as plain data.
 func (s Suggestion) Spec() rules.Spec {
 	if s.rule == nil {
 		return rules.Spec{}
@@ -40,7 +40,7 @@ func (s Suggestion) Spec() rules.Spec {
 	return s.rule.Spec()
 }
 
-// Suite gives the draft ready to run.
+// Suite returns the draft as a suite that is ready to run.
 func (d Draft) Suite() dq.Suite {
 	suite := dq.Suite{Table: d.Table}
 	for _, s := range d.Suggestions {
@@ -62,11 +62,13 @@ func (d Draft) WriteYAML(w io.Writer) error {
 
 const modulePath = "github.com/assay/assay"
 
-// WriteGo writes a Go file of the given package, with a function of the given name that returns
-// the suite. Its parameters are the data elements that the suite uses, and the evidence is in comments.
+// WriteGo writes a Go file in package pkg, with a function of the given name that returns the suite. The function's
+// parameters are the data elements that the suite uses. The evidence is written as comments.
 func (d Draft) WriteGo(w io.Writer, pkg, function string) error {
-	if !token.IsIdentifier(pkg) || !token.IsIdentifier(function) || slices.Contains([]string{"dq", "expect", "rules", "init", "main"}, function) {
-		return fmt.Errorf("%q and %q cannot name a package and a function; give two such as checks and OrdersSuite", pkg, function)
+	reserved := []string{"dq", "expect", "rules", "init", "main"}
+	if !token.IsIdentifier(pkg) || !token.IsIdentifier(function) || slices.Contains(reserved, function) {
+		return fmt.Errorf("%q and %q cannot name a package and a function; use names such as checks and OrdersSuite",
+			pkg, function)
 	}
 	if err := d.Suite().Validate(); err != nil {
 		return err
@@ -78,7 +80,8 @@ func (d Draft) WriteGo(w io.Writer, pkg, function string) error {
 		code := s.code
 		if s.element != "" {
 			if !slices.Contains(elements, s.element) {
-				elements, parameters = append(elements, s.element), append(parameters, parameterName(s.element, parameters))
+				elements = append(elements, s.element)
+				parameters = append(parameters, parameterName(s.element, parameters))
 			}
 			code = parameters[slices.Index(elements, s.element)] + code
 		}
@@ -94,7 +97,8 @@ func (d Draft) WriteGo(w io.Writer, pkg, function string) error {
 	source, err := format.Source(fmt.Appendf(nil,
 		"package %s\n\nimport (\n\"%s/%s\"\n)\n\n// %s was suggested from a profile of its table.\n"+
 			"func %s(%s) dq.Suite {\nreturn dq.Suite{\nTable: %q,\nRules: []rules.Rule{\n%s},\n}\n}\n",
-		pkg, modulePath, strings.Join(imports, "\"\n\""+modulePath+"/"), function, function, signature, d.Table, &body))
+		pkg, modulePath, strings.Join(imports, "\"\n\""+modulePath+"/"),
+		function, function, signature, d.Table, &body))
 	if err != nil {
 		return errors.Join(errors.New("the draft cannot be written as Go"), err)
 	}

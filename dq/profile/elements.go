@@ -13,19 +13,21 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// matchElements tries each element on each column. One fits if all of its rules pass, and either
-// they say what the values look like or the column is named after it.
+// matchElements tries each element on each column. An element fits a column if all of its rules pass. In addition,
+// one of its rules must describe the values, or the column's name must contain the element's name.
 func (p *Profile) matchElements(ctx context.Context, source dq.Source, o Options) error {
 	runner := dq.NewRunner(source)
 	for _, element := range o.Elements {
-		suite := dq.Suite{Table: p.Table, Where: o.Where, Timezone: o.Timezone, Rules: []rules.Rule{element.On("column")}}
+		suite := dq.Suite{Table: p.Table, Where: o.Where, Timezone: o.Timezone}
+		suite.Rules = []rules.Rule{element.On("column")}
 		specs, err := suite.Expand()
 		if err != nil {
 			return fmt.Errorf("element %q: %w", element.Name, err)
 		}
 		suite.Rules = nil
 		for i, c := range p.Columns {
-			if c.Nulls < p.Rows && (slices.ContainsFunc(specs, isTelling) || strings.Contains(strings.ToLower(c.Name), strings.ToLower(element.Name))) {
+			namedAfter := strings.Contains(strings.ToLower(c.Name), strings.ToLower(element.Name))
+			if c.Nulls < p.Rows && (namedAfter || slices.ContainsFunc(specs, describesValues)) {
 				suite.Rules = append(suite.Rules, element.On(c.Name).Named(strconv.Itoa(i)))
 			}
 		}
@@ -42,21 +44,24 @@ func (p *Profile) matchElements(ctx context.Context, source dq.Source, o Options
 	return nil
 }
 
-func isTelling(s rules.Spec) bool {
+// describesValues reports whether a rule says what the values look like.
+func describesValues(s rules.Spec) bool {
 	return !s.Disabled && slices.Contains([]rules.Kind{rules.KindMatches, rules.KindIn, rules.KindDateFormat}, s.Kind)
 }
 
-// passing tells, by their names, which of a suite's uses of an element pass on some rows.
+// passing runs a suite in which each rule applies an element to a column. It reports, by rule name, which of them
+// pass and have at least one passing row.
 func passing(ctx context.Context, runner *dq.Runner, suite dq.Suite) (map[string]bool, error) {
 	if len(suite.Rules) == 0 {
 		return nil, nil
 	}
-	// A use that does not suit its column's type is no match. Any rule that then cannot be measured is an error.
+	// An element that is invalid for its column's type does not match. Any other failure to measure is an error.
 	err := runner.Validate(ctx, suite)
 	if invalid, ok := errors.AsType[*dq.InvalidError](err); ok {
 		var sound []rules.Rule
 		for i, use := range suite.Rules {
-			if !slices.ContainsFunc(invalid.Mistakes, func(m dq.Mistake) bool { return m.Index == i || m.Index < 0 }) {
+			affectsUse := func(m dq.Mistake) bool { return m.Index == i || m.Index < 0 }
+			if !slices.ContainsFunc(invalid.Mistakes, affectsUse) {
 				sound = append(sound, use)
 			}
 		}
@@ -75,7 +80,7 @@ func passing(ctx context.Context, runner *dq.Runner, suite dq.Suite) (map[string
 		if r.Status == dq.StatusError {
 			return nil, r.Err
 		}
-		use, _, _ := strings.Cut(r.ID, ".") // its name is a number
+		use, _, _ := strings.Cut(r.ID, ".") // The name is a number, so it contains no dot.
 		soFar, seen := passed[use]
 		passed[use] = (soFar || !seen) && r.Status.OK() && r.Metrics["passed"] != expect.ValueOf(0)
 	}

@@ -13,13 +13,13 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// guess is a format that is worth counting.
+// guess is a format that the sample suggests. It still has to be counted on all rows.
 type guess struct {
 	Format
 	pattern *pattern.Pattern
 }
 
-// guessFormats gives the formats that most of a sample has.
+// guessFormats returns the formats that match more than half of a sample.
 func guessFormats(column string, sample []expect.Value) (guesses []guess) {
 	texts := make([]string, len(sample))
 	for i, v := range sample {
@@ -27,12 +27,12 @@ func guessFormats(column string, sample []expect.Value) (guesses []guess) {
 	}
 	try := func(f Format, source string) {
 		p, err := pattern.Compile(source, true, pattern.DefaultTimeout)
-		if err != nil { // a learnt pattern may hold bytes that are not text
+		if err != nil { // A learned pattern may contain bytes that are not valid text.
 			return
 		}
 		n := 0
 		for _, text := range texts {
-			if matched, _ := p.Match(text); matched { // it has no backtracking, and so no error
+			if matched, _ := p.Match(text); matched { // These patterns need no backtracking, so Match cannot fail.
 				n++
 			}
 		}
@@ -50,28 +50,29 @@ func guessFormats(column string, sample []expect.Value) (guesses []guess) {
 		try(Format{Layout: layout}, pattern.DatePattern([]string{layout}))
 	}
 	if len(guesses) == 0 {
-		for _, learnt := range learnPatterns(texts) {
-			try(Format{Pattern: learnt}, learnt)
+		for _, learned := range learnPatterns(texts) {
+			try(Format{Pattern: learned}, learned)
 		}
 	}
 	return guesses
 }
 
-// Any six digits have the format of a postal code, so the column's name must agree.
+// Any six digits look like a postal code, so the column's name must also suggest one.
 var postalName = regexp.MustCompile(`(?i)zip|post|邮编`)
 
 var runs = regexp.MustCompile(`(?s)[0-9]+|[A-Z]+|[a-z]+|.`)
 
-// maxRuns keeps prose from being taken for a code.
+// maxRuns prevents ordinary sentences from being treated as codes.
 const maxRuns = 12
 
-// learnPatterns gives the commonest shape of some codes: with the length of each run of digits or
-// letters, and then without.
+// learnPatterns returns patterns for the most common shape of some codes. The first pattern fixes the length of each
+// run of digits or letters, and the second does not.
 func learnPatterns(texts []string) (patterns []string) {
 	for _, withLengths := range []bool{true, false} {
 		byShape := map[string][][]string{}
 		for _, text := range texts {
-			if parts := runs.FindAllString(text, maxRuns+1); len(parts) <= maxRuns && strings.ContainsAny(text, "0123456789") {
+			parts := runs.FindAllString(text, maxRuns+1)
+			if len(parts) <= maxRuns && strings.ContainsAny(text, "0123456789") {
 				shape := ""
 				for _, part := range parts {
 					shape += class(part, withLengths)
@@ -80,14 +81,16 @@ func learnPatterns(texts []string) (patterns []string) {
 			}
 		}
 		if len(byShape) > 0 {
-			commonest := slices.MaxFunc(slices.Sorted(maps.Keys(byShape)), func(a, b string) int { return cmp.Compare(len(byShape[a]), len(byShape[b])) })
+			commonest := slices.MaxFunc(slices.Sorted(maps.Keys(byShape)), func(a, b string) int {
+				return cmp.Compare(len(byShape[a]), len(byShape[b]))
+			})
 			patterns = append(patterns, spell(byShape[commonest], withLengths))
 		}
 	}
 	return slices.Compact(patterns)
 }
 
-// spell writes the pattern of codes that have one shape, keeping the letters that they all share.
+// spell returns the pattern for codes that have the same shape. Letters that all the codes share stay literal.
 func spell(codes [][]string, withLengths bool) (pattern string) {
 	for i, part := range codes[0] {
 		if isDigit(part[0]) || slices.ContainsFunc(codes, func(code []string) bool { return code[i] != part }) {

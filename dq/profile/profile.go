@@ -1,7 +1,7 @@
-// Package profile finds out what a table holds, and suggests rules for it.
+// Package profile measures what a table contains, and suggests rules for it.
 //
-// [Tables] and [Partitions] list what there is. [Table] measures every column, and
-// [Profile.Suggest] turns that into a draft of a suite: rule values, a suite file or Go source.
+// [Tables] and [Partitions] list what you can profile. [Table] measures every column, and [Profile.Suggest] turns
+// the result into a draft suite. You can run the draft, or write it as a suite file or as Go source.
 package profile
 
 import (
@@ -21,13 +21,13 @@ import (
 
 // Options say which rows to profile, and what else to look for.
 type Options struct {
-	Where    string          // an SQL condition, as in a suite
-	Timezone string          // in which zone-less times are read; by default the process's
-	Preview  int             // how many rows to keep; none by default
-	Elements []rules.Element // the data elements to look for among the columns
+	Where    string          // an SQL condition, as in a suite; all rows by default
+	Timezone string          // the IANA zone for times that have no zone; the local zone by default
+	Preview  int             // how many rows to keep in Profile.Preview; none by default
+	Elements []rules.Element // the data elements to look for among the columns; none by default
 }
 
-// Profile is what a table held. Every number is exact, and over all of the rows that were asked for.
+// Profile describes the contents of a table. Every number is exact, and covers all rows that meet Options.Where.
 type Profile struct {
 	Table   string
 	Rows    int64
@@ -35,25 +35,26 @@ type Profile struct {
 	Preview []dq.Row
 }
 
-// Column is what one column held. Of a type that rules cannot compare, only Nulls is counted.
+// Column describes the contents of one column. If rules cannot compare its type, only Nulls is counted.
 type Column struct {
 	Name     string
 	Type     dialect.Type
 	Nulls    int64
-	Distinct int64 // different values that are not NULL
+	Distinct int64 // the number of different values, not counting NULL
 
-	Min, Max expect.Value // of finite numbers, times and durations; a time of day is the duration since midnight
+	// Min and Max are set for finite numbers, times and durations. A time of day is the duration since midnight.
+	Min, Max expect.Value
 	Negative int64
-	NaN      int64 // and whatever else is not a value of the column's type, or is infinite
+	NaN      int64 // values that are NaN, infinite, or not valid for the column's type
 
 	MinLength, MaxLength int64 // of text, in characters
 	Empty                int64
 
-	// Frequent is every value if there are at most 100, and otherwise up to five that recur in
-	// the first thousand rows. The most frequent is first.
+	// Frequent lists every value if there are at most 100 different ones. Otherwise it lists up to five values that
+	// are repeated in the first thousand rows. The most frequent value is first.
 	Frequent []Frequency
-	Formats  []Format        // that most of its text has, the most telling first
-	Elements []rules.Element // those of the options that it fits
+	Formats  []Format        // the formats that most of its text matches, the most specific first
+	Elements []rules.Element // the elements in Options.Elements that fit the column
 
 	neverNull bool // its Go type has no NULL
 }
@@ -64,20 +65,22 @@ type Frequency struct {
 	Count int64
 }
 
-// Format is a built-in format, a layout of dates, or a pattern that was learnt from the values.
-// Just one of the three is set.
+// Format is a built-in format, a date layout, or a pattern that was learned from the values. Exactly one of Name,
+// Layout and Pattern is set.
 type Format struct {
 	Name    rules.Format
 	Layout  string
 	Pattern string
-	Count   int64 // of the values that have it
+	Count   int64 // the number of values that match it
 }
 
-// String gives the name, layout or pattern.
+// String returns the name, layout or pattern.
 func (f Format) String() string { return string(f.Name) + f.Layout + f.Pattern }
 
-// Table profiles a table, or the rows of [dq.Slice] under that name. It reads a thousand rows, counts
-// in one scan, and finds frequent values in a few more. Each data element takes a run of its own.
+// Table profiles a table. If the source is a [dq.Slice], it profiles those rows, and table is only their name.
+//
+// It reads a thousand rows, computes the counts in one scan, and finds frequent values in a few more scans. Each data
+// element needs one more run.
 func Table(ctx context.Context, source dq.Source, table string, o Options) (*Profile, error) {
 	p, err := profile(ctx, source, table, o)
 	if err != nil {
@@ -96,7 +99,8 @@ func profile(ctx context.Context, source dq.Source, name string, o Options) (*Pr
 		return nil, err
 	}
 	if table.OnePass {
-		return nil, errors.New("it takes several readings, and an iterator has one; give dq.Slice the rows")
+		return nil, errors.New("a profile reads the rows several times, but an iterator can be read only once; " +
+			"use dq.Slice")
 	}
 	scope, err := r.rows.Scope(table)
 	if err != nil {
@@ -110,7 +114,7 @@ func profile(ctx context.Context, source dq.Source, name string, o Options) (*Pr
 	return s.profile, s.profile.matchElements(ctx, source, o)
 }
 
-// String gives a table for a person to read, with a line for each column.
+// String returns the profile as a text table, with a line for each column.
 func (p *Profile) String() string {
 	if p == nil {
 		return "no profile"

@@ -196,14 +196,14 @@ func TestWhatCannotBeProfiledIsAnError(t *testing.T) {
 		table  string
 		profile.Options
 	}{
-		"no such table":       {source: database, table: "absent"},
-		"name is empty":       {source: database},
-		"no such column":      {database, "sales", profile.Options{Where: "absent = 1"}},
-		"time zone":           {database, "sales", profile.Options{Timezone: "Mars"}},
-		"at least one rule":   {database, "sales", profile.Options{Elements: []rules.Element{{Name: "empty"}}}},
-		"zero dq.Source":      {table: "sales"},
-		"a row cannot be":     {source: dq.Slice([]int{1}), table: "sales"},
-		"an iterator has one": {source: dq.Seq(slices.Values(sales(0, 3))), table: "sales"},
+		"no such table":         {source: database, table: "absent"},
+		"name is empty":         {source: database},
+		"no such column":        {database, "sales", profile.Options{Where: "absent = 1"}},
+		"time zone":             {database, "sales", profile.Options{Timezone: "Mars"}},
+		"at least one rule":     {database, "sales", profile.Options{Elements: []rules.Element{{Name: "empty"}}}},
+		"zero dq.Source":        {table: "sales"},
+		"a row cannot be":       {source: dq.Slice([]int{1}), table: "sales"},
+		"can be read only once": {source: dq.Seq(slices.Values(sales(0, 3))), table: "sales"},
 	} {
 		p, err := profile.Table(t.Context(), c.source, c.table, c.Options)
 		assert.ErrorContains(t, err, want)

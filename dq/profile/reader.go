@@ -23,8 +23,8 @@ type reader struct {
 	rows *scope.Definition
 }
 
-// open starts to read a source. Its times without a zone are in the named zone, or else in the process's.
-// In a filter, time variables such as ${DATE} are those of the last complete day.
+// open returns a reader for a source. Times without a zone are read in the named zone, or else in the local zone. In
+// a filter, time variables such as ${DATE} refer to the last complete day.
 func open(source dq.Source, timezone, where string) (reader, error) {
 	zone := time.Local
 	if timezone != "" {
@@ -34,7 +34,8 @@ func open(source dq.Source, timezone, where string) (reader, error) {
 		}
 		zone = loaded
 	}
-	start, limits := period.Daily.Previous(time.Now().In(zone)), limit.Limits{}.OrDefaults()
+	start := period.Daily.Previous(time.Now().In(zone))
+	limits := limit.Limits{}.OrDefaults()
 	rows := &scope.Definition{
 		Where: where, Params: params.New(start, period.Daily), Length: period.Daily, Start: start,
 		MaxSQLBytes: limits.SQLBytes,

@@ -17,23 +17,23 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// What it takes for something that was seen to be suggested as a rule.
+// The thresholds for suggesting a rule.
 const (
-	fewestValues   = 30    // for any rule on a column's values
-	fewestForRange = 100   // for a list of values, or an upper bound
-	mostNulls      = 0.5   // of the rows; a column with more is optional
-	mostMisfits    = 0.05  // of the values, for a format
-	mostStrays     = 0.02  // of the values, for a list, a sign or a key
-	leastListed    = 0.005 // a rarer value is taken for a mistake
+	fewestValues   = 30    // values needed for any rule on a column's values
+	fewestForRange = 100   // values needed for a list of values, or an upper bound
+	mostNulls      = 0.5   // share of rows; a column with more NULLs is treated as optional
+	mostMisfits    = 0.05  // share of values that may break a format
+	mostStrays     = 0.02  // share of values that may break a list, a sign or a key
+	leastListed    = 0.005 // share of values; a rarer value is treated as a mistake
 	longestList    = 30
 	rowsPerListed  = 20
 )
 
-// Suggest drafts a suite that the profiled rows pass, and that more rows like them should. Where
-// some rows break a rule already, it allows somewhat more than their share.
+// Suggest drafts a suite that passes on the profiled rows, and should pass on similar rows. If some rows already
+// break a rule, the rule allows a slightly larger share of failing rows.
 //
-// It leaves out what would be brittle: bounds on times, upper bounds on keys, and whatever a
-// handful of rows would suggest.
+// It omits rules that would cause false alarms: bounds on times, upper bounds on keys, and rules that are based on
+// only a few rows.
 func (p *Profile) Suggest() Draft {
 	if p == nil {
 		return Draft{}
@@ -44,7 +44,7 @@ func (p *Profile) Suggest() Draft {
 	}}}
 	for i, c := range p.Columns {
 		ambiguous := slices.ContainsFunc(p.Columns[:i], func(other Column) bool { return other.Name == c.Name })
-		if ambiguous || sqltext.HasReference(c.Name) { // a rule could not name it
+		if ambiguous || sqltext.HasReference(c.Name) { // A rule could not refer to this column.
 			continue
 		}
 		a := &adviser{Column: c, rows: p.Rows, values: p.Rows - c.Nulls, first: i == 0, quoted: strconv.Quote(c.Name)}
@@ -80,7 +80,7 @@ func (a *adviser) advise() {
 	switch {
 	case len(a.Elements) > 0, a.Type.Subtype == dialect.TimeOfDay:
 	case a.MaxLength > 0 && (a.NaN > 0 || (a.Type.Subtype != "" && a.Type.Subtype != dialect.Enum)):
-		// Rules on text would fail the values of other sorts, or repeat what the type enforces.
+		// Rules on text would fail the values that are not text, or repeat what the type enforces.
 	case a.MaxLength > 0:
 		a.text()
 	case a.Min.Rat() != nil:
@@ -95,24 +95,29 @@ func (a *adviser) add(rule rules.RowRule, call string, broken int64, how string)
 	code := "rules." + call
 	if broken > 0 {
 		allowed := allowance(broken, a.rows)
-		rule, code = rule.FailRate(expect.AtMost(expect.Percent(allowed))), code+".FailRate"+atMostPercent(allowed)
+		rule = rule.FailRate(expect.AtMost(expect.Percent(allowed)))
+		code += ".FailRate" + atMostPercent(allowed)
 	}
-	a.found = append(a.found, Suggestion{Evidence: fmt.Sprintf("%d of %d rows %s", broken, a.rows, how), rule: rule, code: code})
+	evidence := fmt.Sprintf("%d of %d rows %s", broken, a.rows, how)
+	a.found = append(a.found, Suggestion{Evidence: evidence, rule: rule, code: code})
 }
 
 func atMostPercent(percent float64) string {
 	return "(expect.AtMost(expect.Percent(" + strconv.FormatFloat(percent, 'f', -1, 64) + ")))"
 }
 
-// allowance is the percent of rows that may break a rule which n of them did: twice their share, but
-// at most two points more, or else as much more as chance may bring to a batch of the same size.
+// allowance returns the percentage of rows that may break a rule, given that n of them did. It is their share plus a
+// margin. The margin equals the share, up to two percentage points. It is larger if random variation in a batch of
+// the same size could exceed that.
 func allowance(n, rows int64) float64 {
 	seen := share(n, rows)
-	chance := 3.5 * math.Sqrt(2*seen*(1-seen)/float64(rows)) // in deviations of the difference of two such shares
-	return roundUp(decimal.NewFromFloat(min(seen+max(min(seen, 0.02), chance), 0.99)).Shift(2).Round(10), 2).InexactFloat64()
+	// This is 3.5 standard deviations of the difference between two such shares.
+	chance := 3.5 * math.Sqrt(2*seen*(1-seen)/float64(rows))
+	allowed := min(seen+max(min(seen, 0.02), chance), 0.99)
+	return roundUp(decimal.NewFromFloat(allowed).Shift(2).Round(10), 2).InexactFloat64()
 }
 
-// roundUp keeps some significant digits of a positive number.
+// roundUp rounds a positive number up to the given number of significant digits.
 func roundUp(d decimal.Decimal, digits int) decimal.Decimal {
 	return d.RoundCeil(int32(digits-d.NumDigits()) - d.Exponent())
 }
@@ -122,8 +127,8 @@ var (
 	referenceName = regexp.MustCompile(`.(?i:[_ ](id|key))$|[a-z](ID|Id|Key)$`)
 )
 
-// key suggests uniqueness only where a name or a place says that it is meant, since in a short
-// table many columns are unique by chance.
+// key suggests uniqueness only if the column's name or position suggests a key, because in a small table many columns
+// are unique by chance.
 func (a *adviser) key() {
 	named := keyName.MatchString(a.Name) && (a.first || !referenceName.MatchString(a.Name))
 	surplus := a.values - a.Distinct
@@ -134,11 +139,13 @@ func (a *adviser) key() {
 	case surplus == 0 && (named || a.first):
 	case named && share(surplus, a.values) <= mostStrays:
 		allowed := allowance(surplus, a.rows)
-		rule, code = rule.SurplusRate(expect.AtMost(expect.Percent(allowed))), code+".SurplusRate"+atMostPercent(allowed)
+		rule = rule.SurplusRate(expect.AtMost(expect.Percent(allowed)))
+		code += ".SurplusRate" + atMostPercent(allowed)
 	default:
 		return
 	}
-	a.found = append(a.found, Suggestion{Evidence: fmt.Sprintf("%d of %d values were repeats", surplus, a.values), rule: rule, code: code})
+	evidence := fmt.Sprintf("%d of %d values were repeats", surplus, a.values)
+	a.found = append(a.found, Suggestion{Evidence: evidence, rule: rule, code: code})
 }
 
 func (a *adviser) number() {
@@ -156,14 +163,17 @@ func (a *adviser) number() {
 		return
 	}
 	greatest, _ := a.Max.Decimal()
-	grows := keyName.MatchString(a.Name) || (a.Type.Kind == dialect.Integer && (2*a.Distinct > a.values || timeName.MatchString(a.Name)))
-	if grows || a.values < fewestForRange || a.NaN > 0 || !greatest.IsPositive() || greatest.GreaterThan(decimal.New(1, 8)) {
+	grows := keyName.MatchString(a.Name) ||
+		(a.Type.Kind == dialect.Integer && (2*a.Distinct > a.values || timeName.MatchString(a.Name)))
+	inRange := greatest.IsPositive() && !greatest.GreaterThan(decimal.New(1, 8))
+	if grows || a.values < fewestForRange || a.NaN > 0 || !inRange {
 		return
 	}
 	bound := roundUp(greatest.Shift(1), 1).Ceil().IntPart()
 	a.found = append(a.found, Suggestion{
 		Evidence: fmt.Sprintf("the greatest of %d values was %s", a.values, a.Max),
-		rule:     rules.AtMost(a.Name, bound).Weak(), code: fmt.Sprintf("rules.AtMost(%s, %d).Weak()", a.quoted, bound),
+		rule:     rules.AtMost(a.Name, bound).Weak(),
+		code:     fmt.Sprintf("rules.AtMost(%s, %d).Weak()", a.quoted, bound),
 	})
 }
 
@@ -204,21 +214,25 @@ func formatRule(column string, f Format) (rule rules.RowRule, call string) {
 	return rules.Matches(column, f.Name), fmt.Sprintf("Matches(%q, rules.%s)", column, constant)
 }
 
-// list suggests the values of a column that has few, each seen often. Keys, dates and other text
-// without a letter are left alone, since new ones keep coming.
+// list suggests a list of allowed values for a column that has few values, each of them frequent. It skips keys,
+// dates and text without letters, because new values of those keep appearing. It reports whether it suggested a list.
 func (a *adviser) list() bool {
-	if a.Distinct > maxListed || a.values < fewestForRange || keyName.MatchString(a.Name) || timeName.MatchString(a.Name) ||
+	if a.Distinct > maxListed || a.values < fewestForRange ||
+		keyName.MatchString(a.Name) || timeName.MatchString(a.Name) ||
 		slices.ContainsFunc(a.Formats, func(f Format) bool { return f.Pattern == "" }) {
 		return false
 	}
 	var listed []string
 	strays := a.values
 	for _, f := range a.Frequent {
-		if text := f.Value.String(); f.Count >= 5 && share(f.Count, a.values) >= leastListed && !sqltext.HasReference(text) {
-			listed, strays = append(listed, text), strays-f.Count
+		text := f.Value.String()
+		if f.Count >= 5 && share(f.Count, a.values) >= leastListed && !sqltext.HasReference(text) {
+			listed = append(listed, text)
+			strays -= f.Count
 		}
 	}
-	if share(strays, a.values) > mostStrays || len(listed) > longestList || a.values < int64(rowsPerListed*len(listed)) ||
+	if share(strays, a.values) > mostStrays || len(listed) > longestList ||
+		a.values < int64(rowsPerListed*len(listed)) ||
 		!strings.ContainsFunc(strings.Join(listed, ""), unicode.IsLetter) {
 		return false
 	}

@@ -17,13 +17,13 @@ import (
 )
 
 const (
-	sampleRows     = 1000   // from which formats and recurring values are guessed, before they are counted
-	maxListed      = 100    // a column with up to so many values has them all counted
-	maxRecurring   = 5      // of the values of any other
-	maxCombination = 20_000 // groups, up to which columns share a statement that counts their values
+	sampleRows     = 1000   // rows from which formats and repeated values are guessed, before they are counted
+	maxListed      = 100    // if a column has at most this many different values, all of them are counted
+	maxRecurring   = 5      // how many values are counted for any other column
+	maxCombination = 20_000 // the most groups in a statement that counts the values of several columns
 )
 
-// survey gathers a profile in rounds of requests, which the planner packs as it does a suite's.
+// survey builds a profile in rounds of requests. The planner merges the requests, as it does for a suite.
 type survey struct {
 	engine  measure.Engine
 	rows    *scope.Definition
@@ -88,8 +88,8 @@ func (s *survey) readSample(ctx context.Context, preview int) ([]*subject, error
 	}
 	for _, c := range subjects {
 		c.Name, c.Type, c.neverNull = c.expr.Text, c.expr.Type, c.expr.NeverNull
-		if c.Type.Kind == dialect.Dynamic && len(c.sample) > 0 &&
-			!slices.ContainsFunc(c.sample, func(v expect.Value) bool { return expr.KindOf(v) != expr.KindOf(c.sample[0]) }) {
+		differsFromFirst := func(v expect.Value) bool { return expr.KindOf(v) != expr.KindOf(c.sample[0]) }
+		if c.Type.Kind == dialect.Dynamic && len(c.sample) > 0 && !slices.ContainsFunc(c.sample, differsFromFirst) {
 			c.expr = s.scope.Table.Read(c.expr, expr.KindOf(c.sample[0]))
 		}
 	}
@@ -98,12 +98,13 @@ func (s *survey) readSample(ctx context.Context, preview int) ([]*subject, error
 
 func (s *survey) ask(groups []*expr.Expr, answer func([]measure.Group), aggregates ...*expr.Expr) {
 	s.requests = append(s.requests, measure.Request{
-		Shape: measure.Totals, Scope: s.scope, Groups: groups, Aggregates: append([]*expr.Expr{expr.Count()}, aggregates...),
+		Shape: measure.Totals, Scope: s.scope, Groups: groups,
+		Aggregates: append([]*expr.Expr{expr.Count()}, aggregates...),
 	})
 	s.answers = append(s.answers, answer)
 }
 
-// total asks for an aggregate, and leaves set uncalled if there are no rows.
+// total requests an aggregate, and calls set with its value. If there are no rows, set is not called.
 func (s *survey) total(aggregate *expr.Expr, set func(expect.Value)) {
 	s.ask(nil, func(groups []measure.Group) {
 		for _, g := range groups {
@@ -116,13 +117,13 @@ func (s *survey) count(aggregate *expr.Expr, into *int64) {
 	s.total(aggregate, func(v expect.Value) { *into = whole(v) })
 }
 
-// whole reads a count or a length. That of no values is NULL, and so 0.
+// whole reads a count or a length. An aggregate of no values is NULL, which is read as 0.
 func whole(v expect.Value) int64 {
 	n, _ := strconv.ParseInt(v.String(), 10, 64)
 	return n
 }
 
-// measure answers what has been asked.
+// measure runs the pending requests, and calls the answer function of each.
 func (s *survey) measure(ctx context.Context) (err error) {
 	if len(s.requests) == 0 {
 		return nil
@@ -166,7 +167,8 @@ func (s *survey) askFigures(c *subject) {
 	case kind == dialect.Text:
 		text := expr.Text(c.expr)
 		if c.Type.Kind == dialect.Dynamic && s.scope.Table.InMemory {
-			s.count(expr.CountIf(expr.And(expr.IsNotNull(c.expr), expr.Not(expr.Holds(c.expr, dialect.Text)))), &c.NaN)
+			notText := expr.Not(expr.Holds(c.expr, dialect.Text))
+			s.count(expr.CountIf(expr.And(expr.IsNotNull(c.expr), notText)), &c.NaN)
 		}
 		s.count(expr.Aggregate(dialect.OpMin, expr.Length(text)), &c.MinLength)
 		s.count(expr.Aggregate(dialect.OpMax, expr.Length(text)), &c.MaxLength)
@@ -180,7 +182,7 @@ func (s *survey) askFigures(c *subject) {
 	}
 }
 
-// withUnit makes a duration of a number that was measured in seconds.
+// withUnit converts a number of seconds to a duration, if the column was measured in seconds.
 func (c *subject) withUnit(v expect.Value) expect.Value {
 	if c.Type.Kind == dialect.Other && !v.IsNull() {
 		v, _ = expect.TypeDuration.Parse(v.String())
@@ -197,11 +199,14 @@ func (s *survey) askFrequencies(subjects []*subject) {
 		case c.Distinct > maxListed:
 			s.askRecurring(c)
 		case c.Distinct > 0:
-			if combinations *= c.Distinct + 1; min(combinations, s.profile.Rows) > maxCombination {
+			combinations *= c.Distinct + 1
+			if min(combinations, s.profile.Rows) > maxCombination {
 				s.askValues(together)
-				together, combinations = nil, c.Distinct+1
+				together = nil
+				combinations = c.Distinct + 1
 			}
-			together, combinations = append(together, c), min(combinations, maxCombination+1)
+			together = append(together, c)
+			combinations = min(combinations, maxCombination+1)
 		}
 	}
 	if len(together) > 0 {
@@ -209,7 +214,7 @@ func (s *survey) askFrequencies(subjects []*subject) {
 	}
 }
 
-// askValues counts the combinations of several columns' values, and adds them up for each.
+// askValues counts the combinations of several columns' values, and then sums the counts for each column.
 func (s *survey) askValues(columns []*subject) {
 	var keys []*expr.Expr
 	for _, c := range columns {
@@ -244,7 +249,7 @@ func (s *survey) askRecurring(c *subject) {
 	}
 	for _, f := range ranked(counts)[:min(len(counts), maxRecurring)] {
 		is, err := expr.In(c.expr, []expect.Value{f.Value}, s.rows.Zone())
-		if f.Count > 1 && err == nil && s.canWrite(is) { // a float, for one, has no exact literal
+		if f.Count > 1 && err == nil && s.canWrite(is) { // A float, for example, has no exact literal.
 			s.total(expr.CountIf(is), func(n expect.Value) {
 				if whole(n) > 0 {
 					c.Frequent = append(c.Frequent, Frequency{f.Value, whole(n)})
@@ -254,7 +259,7 @@ func (s *survey) askRecurring(c *subject) {
 	}
 }
 
-// canWrite reports whether the engine can be sent a value that came from the data.
+// canWrite reports whether an expression, which may contain a value from the data, can be written for the engine.
 func (s *survey) canWrite(e *expr.Expr) bool {
 	w, err := s.rows.Writer("")
 	if w != nil {
