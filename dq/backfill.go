@@ -11,17 +11,19 @@ import (
 	"github.com/assay/assay/internal/lists"
 )
 
-// Backfill runs each period from one time to another, both included. It runs them in order, so that each is
-// judged against those before it, and yields what [Runner.Run] would return for each.
+// Backfill runs each period in a range, including the first and the last. It runs them in order, so that each is
+// judged against the earlier ones, and yields what [Runner.Run] would return for each.
 //
-// It continues after a blocked period. Any other error ends it. So does a period that cannot be recorded, because
-// the later periods would then pass only because they have no baseline. Freshness is measured at the end of each
-// period, and the notifiers are not called.
+// It continues after a blocked period, and stops at any other error. It also stops if a period cannot be recorded,
+// because the later periods would then pass only because they have no baseline. Freshness is measured at the end of
+// each period. The notifiers are not called, unless you use [NotifyAlways].
 //
-// A suite in which nothing depends on the period is refused with [ErrInvalid], because the table as it is now
-// would be recorded as every past period. For a suite with a TimeColumn, each statement scans the table once for
-// up to a thousand periods.
-func (r *Runner) Backfill(ctx context.Context, suite Suite, from, to When, options ...Option) iter.Seq2[*Report, error] {
+// If nothing in the suite depends on the period, the error matches [ErrInvalid], because the table's current data
+// would be recorded for every past period. For a suite with a TimeColumn, each statement scans the table once for up
+// to a thousand periods.
+func (r *Runner) Backfill(
+	ctx context.Context, suite Suite, from, to When, options ...Option,
+) iter.Seq2[*Report, error] {
 	return func(yield func(*Report, error) bool) {
 		for chunk, err := range periods(suite, r.settings(options), from, to, true) {
 			if err == nil {
@@ -61,7 +63,8 @@ func backfill(ctx context.Context, chunk []*prepared, yield func(*Report, error)
 		x := &execution{prepared: p}
 		report, err := x.run(ctx)
 		if x.unsaved != nil {
-			yield(report, errors.Join(err, fmt.Errorf("the backfill ends here, as the period was not recorded: %w", x.unsaved)))
+			stopped := fmt.Errorf("the backfill stopped, because the period was not recorded: %w", x.unsaved)
+			yield(report, errors.Join(err, stopped))
 			return false
 		}
 		isOnlyBlocked := errors.Is(err, ErrBlocked) && !errors.Is(err, ErrUnavailable) && ctx.Err() == nil
@@ -72,11 +75,11 @@ func backfill(ctx context.Context, chunk []*prepared, yield func(*Report, error)
 	return true
 }
 
-// Resume makes [Runner.Backfill] skip the periods that already have a result for every rule.
-// A result with the status error does not count. It needs a history, and applies only to Backfill.
+// Resume makes [Runner.Backfill] skip the periods that already have a result for every rule. A result with the status
+// error does not count. By default every period is run. It needs a history, and applies only to Backfill.
 func Resume() Option { return option(func(s *settings) { s.resume = true }) }
 
-// unfinished leaves out the periods that an earlier backfill or run has measured.
+// unfinished removes the periods that an earlier backfill or run has measured.
 func unfinished(ctx context.Context, chunk []*prepared) ([]*prepared, error) {
 	first, last := chunk[0], chunk[len(chunk)-1]
 	if first.history == nil {

@@ -12,10 +12,12 @@ import (
 	"github.com/assay/assay/internal/status"
 )
 
-// Replay is what a suite's expectations would have made of its stored history.
+// Replay is the outcome of [Runner.Backtest]: how a suite's expectations would have judged its stored history.
 type Replay struct {
-	Judged map[string]int // by rule ID, the number of periods that it was measured in; 0 says nothing of a rule
-	Fired  []Firing       // in the order of time
+	// Judged is the number of periods in which each rule was measured, by rule ID.
+	// If it is 0, the replay tells you nothing about that rule.
+	Judged map[string]int
+	Fired  []Firing // oldest first
 }
 
 // Firing is a period in which a rule would not have passed.
@@ -24,9 +26,11 @@ type Firing struct {
 	Result       Result
 }
 
-// Backtest judges the stored metrics of each period from one time to another, both included, by the
-// expectations that the suite has now. It touches no data and records nothing. An expectation is no
-// part of a rule's ID, so change it in the suite to see how often it would have fired.
+// Backtest applies the suite's current expectations to the stored metrics of each period in a range, including the
+// first and the last. It reads only the history, and records nothing.
+//
+// An expectation is not part of a rule's ID. So you can change it in the suite, and see how often the rule would not
+// have passed.
 func (r *Runner) Backtest(ctx context.Context, suite Suite, from, to When, options ...Option) (*Replay, error) {
 	s := r.settings(options)
 	if s.history == nil {

@@ -18,52 +18,57 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// Batch is what a run of many suites found.
+// Batch is the outcome of [Runner.RunAll].
 type Batch struct {
 	ID       string
-	Status   Status    // blocked if any suite has an error, else the worst of the reports'
-	Reports  []*Report // one for each suite, in their order; see [NotStarted]
-	Errors   []error   // what [Runner.Run] would return with each
-	Problems []string  // of the notifiers that were told of the batch's end
+	Status   Status    // blocked if any suite has an error; otherwise the worst status of the reports
+	Reports  []*Report // one for each suite, in the same order; see [NotStarted]
+	Errors   []error   // for each suite, the error that [Runner.Run] would return
+	Problems []string  // the failures of the notifiers that were called at the end of the batch
 }
 
-// NotStarted is the ID of the only result of a suite in a batch that could not start, because it is
-// invalid or the batch was cancelled. Its status is error and its report is blocked. Notifiers are
-// told of that report, but it is not recorded.
+// NotStarted is a result ID. If a suite in a batch cannot start, because it is invalid or the batch was cancelled,
+// its report has a single result with this ID and the status error. The report is blocked. It is sent to the
+// notifiers, but it is not recorded.
 const NotStarted = "(not started)"
 
-// BatchNotifier is a [Notifier] that is also told when a batch has ended, as a digest must be.
+// BatchNotifier is a [Notifier] that is also called when a batch has ended, for example to send a digest.
 type BatchNotifier interface {
 	Notifier
 	NotifyBatch(ctx context.Context, n BatchNotification) error
 }
 
-// BatchNotification is what a [BatchNotifier] is told once it has been told of all of the batch's runs.
+// BatchNotification is what a [BatchNotifier] receives after it has been called for every run of the batch.
 type BatchNotification struct {
-	Batch   *Batch        // shared by all notifiers, so not to be changed
-	History history.Store // the runner's; nil if it has none
+	Batch   *Batch        // shared by all notifiers, so do not change it
+	History history.Store // the runner's history; nil if it has none
 }
 
-// RunAll runs the suites side by side, sharing the limit of [WithConcurrency] among them.
-// No suite stops another. The error joins all of theirs, so it is nil only if every one passed or
-// warned. The batch is nil only if there are no suites, or an option rules out any batch.
+// RunAll runs the suites concurrently. They share the limit of [WithConcurrency], and a suite that fails does not
+// stop the others.
+//
+// The error joins the errors of all the suites, so it is nil only if every suite passed or warned. The batch is nil
+// only if there are no suites, the options include [WithLoad], or the delivery timeout is not above zero.
 func (r *Runner) RunAll(ctx context.Context, suites []Suite, options ...Option) (*Batch, error) {
 	s := r.settings(options)
 	switch {
 	case len(suites) == 0:
 		return nil, fmt.Errorf("the batch is %w: it has no suites, so it could never fail", ErrInvalid)
 	case s.load != nil:
-		return nil, fmt.Errorf("the batch is %w: a load is checked by one suite", ErrInvalid)
-	case s.deliveryTimeout <= 0: // no notifier could be told of it
+		return nil, fmt.Errorf("the batch is %w: a load can be checked by only one suite; use Run", ErrInvalid)
+	case s.deliveryTimeout <= 0: // No notifier could be called to report this mistake.
 		return nil, fmt.Errorf("the batch is %w: %w", ErrInvalid, s.check())
-	case !s.when.given: // or a batch that passes midnight would check two days
+	case !s.when.given: // Otherwise a batch that runs past midnight would check two different days.
 		s.when = Before(s.clock().In(time.Local))
 	}
-	b := &Batch{ID: rand.Text(), Status: StatusPassed, Reports: make([]*Report, len(suites)), Errors: make([]error, len(suites))}
+	b := &Batch{
+		ID: rand.Text(), Status: StatusPassed,
+		Reports: make([]*Report, len(suites)), Errors: make([]error, len(suites)),
+	}
 	s.batch = b.ID
 	s.slots = semaphore.NewWeighted(int64(max(s.concurrency, 1)))
 
-	// A suite that waits its turn has not begun, so neither has its time limit.
+	// A suite that is waiting for its turn has not started, so the wait does not count against its run timeout.
 	turns := make(chan struct{}, max(s.concurrency, 1))
 	var running sync.WaitGroup
 	for i, suite := range suites {
@@ -134,7 +139,7 @@ func notStarted(suite Suite, s settings, err error) *Report {
 	_, key, _ := bindSuite(suite, s, checker) // If it fails, err says why.
 	result := Result{ID: NotStarted, Strength: rules.Strong, Verdict: verdictOf(verdict.OfError(err)), Err: err}
 	expanded, _ := suite.expand(checker)
-	for _, e := range expanded { // Whoever follows one of the rules must learn that it did not run.
+	for _, e := range expanded { // A notifier that filters by a rule's tag must learn that the rule did not run.
 		result.Tags = append(result.Tags, e.Tags...)
 	}
 	result.Tags = lists.Distinct(result.Tags)
@@ -148,7 +153,7 @@ func notStarted(suite Suite, s settings, err error) *Report {
 	return report
 }
 
-// String gives a line for the whole batch, and then the report of each suite that did not pass.
+// String returns a summary line, and then the report of each suite that did not pass or has problems.
 func (b *Batch) String() string {
 	if b == nil {
 		return "no batch: the suites did not run"
@@ -156,7 +161,8 @@ func (b *Batch) String() string {
 	counts := map[Status]int{}
 	var details strings.Builder
 	for _, r := range b.Reports {
-		if counts[r.Status]++; r.Status != StatusPassed || len(r.Problems) > 0 {
+		counts[r.Status]++
+		if r.Status != StatusPassed || len(r.Problems) > 0 {
 			details.WriteString("\n\n" + r.String())
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// resultOf puts a rule and the verdict on it together.
+// resultOf combines a rule and its verdict.
 func resultOf(rule *kinds.Rule, judged verdict.Judgement) Result {
 	r := Result{
 		ID: rule.Name, Kind: rule.Kind, Columns: slices.Clone(rule.Columns), Where: slices.Clone(rule.Written.Where),

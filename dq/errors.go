@@ -14,11 +14,11 @@ import (
 var (
 	// ErrBlocked marks a run in which a strong rule failed, had no data, or could not be measured.
 	ErrBlocked = errors.New("blocked")
-	// ErrInvalid marks a suite or an option that is wrong on its face. See [InvalidError].
+	// ErrInvalid marks a suite or an option that fails validation. See [InvalidError].
 	ErrInvalid = errors.New("invalid")
-	// ErrUnavailable marks an outage: a source or the history could not be reached, or was lost during the
-	// run. It says nothing about the data, and it is returned even if every rule is weak. If a strong rule
-	// was left unmeasured, the error matches [ErrBlocked] too, so test for ErrUnavailable first.
+	// ErrUnavailable marks an outage: a source or the history could not be reached, or the connection was lost during
+	// the run. It says nothing about the data, and it is returned even if every rule is weak. If a strong rule could
+	// not be measured, the error also matches [ErrBlocked], so test for ErrUnavailable first.
 	ErrUnavailable = cause.ErrUnavailable
 )
 
@@ -30,7 +30,7 @@ type InvalidError struct {
 
 // Mistake is one thing that is wrong with a suite.
 type Mistake struct {
-	Index   int    // of the rule in [Suite.Rules], or -1 for the suite's own settings
+	Index   int    // the rule's index in [Suite.Rules], or -1 for the suite's own settings
 	Rule    string // the rule's ID, if it has one
 	Message string // the cause and the fix
 	// Field is the setting to correct, by its key in a suite file, such as min or to.table. It is empty if the
@@ -38,7 +38,7 @@ type Mistake struct {
 	Field string
 }
 
-// String gives the message, after the rule that it is about.
+// String returns the message. If the mistake is in a rule, the rule's ID or number comes first.
 func (m Mistake) String() string {
 	switch {
 	case m.Rule != "":
@@ -49,7 +49,7 @@ func (m Mistake) String() string {
 	return m.Message
 }
 
-// Error gives each mistake on a line of its own.
+// Error lists the mistakes, one on each line.
 func (e *InvalidError) Error() string {
 	separator := "\n  "
 	if len(e.Mistakes) == 1 {
@@ -63,7 +63,7 @@ func (e *InvalidError) Error() string {
 	return text.String()
 }
 
-// Unwrap gives [ErrInvalid].
+// Unwrap returns [ErrInvalid].
 func (e *InvalidError) Unwrap() error { return ErrInvalid }
 
 const ofSuite = -1
@@ -74,7 +74,7 @@ func mistakeOf(index int, rule string, err error) Mistake {
 
 type mistakes []Mistake
 
-// add notes each of the errors that err joins.
+// add appends a mistake for each of the errors that err joins.
 func (ms *mistakes) add(index int, rule string, err error) {
 	for _, one := range cause.Split(err) {
 		m := mistakeOf(index, rule, one)
@@ -101,7 +101,7 @@ func (s Suite) invalid(found mistakes) error {
 	return &InvalidError{Suite: s.name(), Mistakes: found}
 }
 
-// blocked gives the error of a blocked run, which names the first few rules to blame.
+// blocked returns the error of a blocked run, which names the first few rules that block it.
 func (r *Report) blocked() error {
 	if r.Status != StatusBlocked {
 		return nil
@@ -109,7 +109,8 @@ func (r *Report) blocked() error {
 	const shown = 3
 	var reasons []string
 	var errs []error
-	for _, run := range alike(slices.DeleteFunc(r.WorstFirst(), func(r Result) bool { return !r.blocks() })) {
+	blocking := slices.DeleteFunc(r.WorstFirst(), func(r Result) bool { return !r.blocks() })
+	for _, run := range alike(blocking) {
 		reasons = append(reasons, display.Line(subject(run)+": "+display.Message(run[0].Message)))
 		errs = append(errs, run[0].Err)
 	}
@@ -124,7 +125,7 @@ func (r *Report) blocked() error {
 	return err
 }
 
-// outage gives the error of the first rule that an outage kept from being measured.
+// outage returns the error of the first rule that could not be measured because of an outage.
 func (r *Report) outage() error {
 	for _, result := range r.Results {
 		if errors.Is(result.Err, ErrUnavailable) {
@@ -134,7 +135,7 @@ func (r *Report) outage() error {
 	return nil
 }
 
-// causedBy is an error that also matches a cause which its text already tells of.
+// causedBy is an error that also matches its cause, without repeating the text of the cause.
 type causedBy struct {
 	error
 	cause error

@@ -12,9 +12,10 @@ import (
 	"github.com/assay/assay/internal/lists"
 )
 
-// Validate checks a suite without reading any rows: all that [Suite.Validate] does, its parameters,
-// the names and types of its columns, and whether the engine accepts each piece of SQL. The error
-// is an [InvalidError], unless the database could not be asked.
+// Validate checks a suite without reading any rows. It does all that [Suite.Validate] does. It also checks the
+// parameters, the names and types of the columns, and whether the engine accepts each piece of SQL.
+//
+// The error is an [InvalidError], unless the database could not be reached or ctx ended.
 func (r *Runner) Validate(ctx context.Context, suite Suite, options ...Option) error {
 	p, err := prepare(suite, r.settings(options))
 	if err != nil {
@@ -46,15 +47,15 @@ func (p *prepared) rejected(ctx context.Context) error {
 	return p.suite.invalid(found)
 }
 
-// Plan is the statements that measure a suite.
+// Plan lists the statements that measure a suite.
 type Plan struct {
 	Merged   []Statement // as a run with the same options would send them
 	Separate []Statement // with merging off
-	Notes    []string    // such as that a pattern is matched in Go
+	Notes    []string    // for example, that a pattern is matched in Go
 }
 
-// Explain gives a suite's statements without running them; it only asks for the table's columns.
-// If some rules are wrong, it gives the plan of the others along with an [InvalidError].
+// Explain returns a suite's statements without running them. It asks the database only for the table's columns. If
+// some rules are invalid, it returns the plan for the other rules together with an [InvalidError].
 func (r *Runner) Explain(ctx context.Context, suite Suite, options ...Option) (*Plan, error) {
 	p, err := prepare(suite, r.settings(options))
 	if err != nil {
@@ -64,7 +65,7 @@ func (r *Runner) Explain(ctx context.Context, suite Suite, options ...Option) (*
 		return nil, p.rejected(ctx)
 	}
 	plan := new(Plan)
-	// The separate statements come first, because they show which rules cannot be written.
+	// The separate statements come first, because they show which rules cannot be written as SQL.
 	plan.Separate = plan.take(p.work.Explain(true))
 	plan.Merged = plan.take(p.work.Explain(p.separate))
 	plan.Notes = lists.Distinct(plan.Notes)
@@ -82,7 +83,7 @@ func (p *Plan) take(explained []measure.Statement) (statements []Statement) {
 	return statements
 }
 
-// String gives the merged statements as a script, each after a comment that names its rules.
+// String returns the merged statements as a script, each after a comment that names its rules.
 func (p *Plan) String() string {
 	if p == nil {
 		return "-- no plan"

@@ -11,8 +11,8 @@ import (
 	"github.com/assay/assay/dq/internal/base/measure"
 )
 
-// journal keeps the report of a run while the run goes on, and sends its events to the observers and the log.
-// It is safe for concurrent use. Outside a run it has no report, and only logs.
+// journal keeps the report of a run in progress, and sends its events to the observers and the log. It is safe for
+// concurrent use. Outside a run it has no report, and only logs.
 type journal struct {
 	observers []Observer
 	logger    *slog.Logger
@@ -20,10 +20,10 @@ type journal struct {
 	suite     string
 	rules     int
 
-	mu     sync.Mutex // guards what the report holds
+	mu     sync.Mutex // guards the contents of the report
 	report *Report
 
-	observing sync.Mutex // makes the events take turns, and guards done
+	observing sync.Mutex // sends one event at a time, and guards done
 	done      int
 }
 
@@ -58,7 +58,8 @@ func (j *journal) progress(ctx context.Context, rule string, rows int64) {
 	j.observe(ctx, Event{Kind: EventProgress, Rule: rule, RowsRead: rows})
 }
 
-// trace lists a statement that is starting. It returns the statement's context, and what to call when it ends.
+// trace records a statement that is starting. It returns the statement's context, and a function to call when the
+// statement ends.
 func (j *journal) trace(ctx context.Context, starting measure.Statement) (context.Context, func(error)) {
 	s := statementOf(starting)
 	var at int
@@ -88,7 +89,7 @@ func (j *journal) amend(change func(*Report)) {
 	}
 }
 
-// problem lists a failure that changes no verdict. It does nothing if err is nil.
+// problem records a failure that does not change any verdict. It does nothing if err is nil.
 func (j *journal) problem(ctx context.Context, what string, err error) {
 	if err == nil {
 		return

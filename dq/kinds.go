@@ -8,21 +8,21 @@ import (
 )
 
 // KindInfo describes a kind of rule, for programs that read, write or document rules.
-// Arguments and options go by their JSON names in [rules.Spec].
+// Arguments and options are identified by their JSON names in [rules.Spec].
 type KindInfo struct {
 	Name      rules.Kind
 	Summary   string
-	Dimension rules.Dimension // by default
+	Dimension rules.Dimension // the default dimension
 
 	TakesColumns bool
 	NeedsColumns bool
-	EachColumn   bool // several columns make a rule for each, and not one rule on them all
+	EachColumn   bool // with several columns, each column gets its own rule
 
-	Args     []string // that it takes
-	Required []string // those of Args that it needs
-	Options  []string // those of where, scope, group_by and nulls that it takes
+	Args     []string // the arguments that it accepts
+	Required []string // the arguments that it requires
+	Options  []string // which of where, scope, group_by and nulls it accepts
 	Metrics  []string // the first is the main one
-	Sampled  bool     // it follows the suite's sample
+	Sampled  bool     // it reads only the suite's sample, if the suite has one
 }
 
 // Kinds describes every kind of rule.

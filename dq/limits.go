@@ -6,20 +6,21 @@ import (
 	"github.com/assay/assay/dq/internal/base/limit"
 )
 
-// Limits bound what a suite may ask for. Past one, the answer is a quick error that names it.
-// A field that is not above zero has its default.
+// Limits restrict what a suite may ask for. Exceeding a limit quickly causes an error that names it. A field that is
+// zero or negative uses its default.
 type Limits struct {
-	Rules        int           // in a suite, once expanded; 10,000
-	ListValues   int           // in a list; 100,000
-	Groups       int           // of a rule; 100,000
-	PatternBytes int           // 64 KiB
-	MatchTime    time.Duration // of one match in Go; a second
-	SQLBytes     int           // of a fragment; 1 MiB
-	BaselineDays int           // how far back a baseline reaches; 3,660
-	HeldValues   int           // keys or values that one rule on Go values keeps in memory; 5,000,000
+	Rules        int           // rules in a suite, after expansion; default 10,000
+	ListValues   int           // values in a list; default 100,000
+	Groups       int           // groups of one rule; default 100,000
+	PatternBytes int           // size of a pattern; default 64 KiB
+	MatchTime    time.Duration // time for one pattern match in Go; default one second
+	SQLBytes     int           // size of an SQL fragment; default 1 MiB
+	BaselineDays int           // how many days a baseline may look back; default 3,660
+	HeldValues   int           // keys or values that one rule on Go values keeps in memory; default 5,000,000
 }
 
-// WithLimits raises or lowers the limits. It applies wherever a suite is validated or run.
+// WithLimits raises or lowers the limits. It replaces all of them, so a field that you leave at zero returns to its
+// default. It applies to every method of a [Runner], and to [Suite.Validate], [Suite.Expand] and [Suite.Warnings].
 func WithLimits(l Limits) Option {
 	return option(func(s *settings) { s.limits = limit.Limits(l).OrDefaults() })
 }

@@ -10,23 +10,25 @@ import (
 	"github.com/assay/assay/dq/internal/stage/run/session"
 )
 
-// ErrNotRolledBack marks a load that was not to be published, but whose rows stayed, or some of them.
-// That happens in a table without transactions, such as one of MyISAM or Aria.
+// ErrNotRolledBack marks a load that should have been rolled back, but some or all of whose rows remain. This happens
+// if the table does not support transactions, as with MyISAM and Aria tables.
 var ErrNotRolledBack = errors.New("the load could not be rolled back")
 
-// Load is data that a run checks before it is published. Package txgate is the ready way to use one.
+// Load is data that a run checks before it is published. Package txgate is the easiest way to use one.
 type Load struct {
-	// Begin writes the data in a transaction on db, the suite's source, and gives it for the rules to read.
-	// It is called once the suite has been validated and its baselines read. If it fails, nothing is
-	// measured or recorded, and it must have cleaned up after itself.
+	// Begin writes the data in a transaction on db, which is the suite's source. It returns the transaction, and the
+	// rules read from it. It is called after the suite has been validated and its baselines have been read. If it
+	// fails, it must clean up after itself, and nothing is measured or recorded.
 	Begin func(ctx context.Context, db *sql.DB, d dialect.Dialect) (*sql.Tx, error)
-	// End commits if told to publish, and else rolls back. It is called once failing rows have been
-	// read, and before the run is recorded. If it fails the run counts as rolled back, unless the
-	// error matches [ErrNotRolledBack].
+	// End commits if publish is true, and otherwise rolls back. It is called after the failing rows have been read,
+	// and before the run is recorded. If it fails, the run counts as rolled back, unless the error matches
+	// [ErrNotRolledBack].
 	End func(ctx context.Context, publish bool) error
 }
 
-// WithLoad has the run check a load that is not yet published.
+// WithLoad makes the run check a load that is not yet published. By default a run checks the data that is already in
+// the source. It applies to [Runner.Run] and [Runner.Start]. It is an error with a trial run, [Runner.RunAll],
+// [Runner.Backfill] and [Runner.Backtest].
 func WithLoad(l Load) Option { return option(func(s *settings) { s.load = &l }) }
 
 func (x *execution) beginLoad(ctx context.Context) error {
@@ -42,14 +44,15 @@ func (x *execution) beginLoad(ctx context.Context) error {
 		return fmt.Errorf("suite %q: loading: %w", x.suite.name(), err)
 	}
 	if tx == nil {
-		return errors.Join(fmt.Errorf("suite %q: the load gave no transaction", x.suite.name()), x.load.End(ctx, false))
+		endErr := x.load.End(ctx, false)
+		return errors.Join(fmt.Errorf("suite %q: the load's Begin returned no transaction", x.suite.name()), endErr)
 	}
 	x.work.Session.ReadFrom(session.SourceOf(SQL(tx, own.Dialect)))
 	x.work.Clock = x.clock()
 	return nil
 }
 
-// endLoad publishes the load unless the run has an error, and adds its own to that.
+// endLoad publishes the load, unless the run has an error. It returns the run's error, joined with any from End.
 func (x *execution) endLoad(ctx context.Context, runErr error) error {
 	if x.load == nil {
 		return runErr

@@ -17,14 +17,14 @@ type Notifier interface {
 // Notification is what a [Notifier] receives.
 type Notification struct {
 	Report  *Report       // shared by all notifiers, so do not change it
-	History history.Store // the runner's history, which already holds the run; nil if the runner has none
+	History history.Store // the runner's history, which already contains the run; nil if the runner has none
 	Batch   string        // the ID of the run's batch, if it has one and the notifier is a [BatchNotifier]
 }
 
-// WithNotifier adds a notifier. It applies to runs.
+// WithNotifier adds a notifier. By default there are none. It applies to runs.
 //
 // The notifiers are called concurrently. If one fails, panics or exceeds the delivery timeout, that is listed in
-// the report's Problems. Trials and backfills call no notifier, unless [NotifyAlways] is given.
+// the report's Problems. Trials and backfills call no notifier, unless you use [NotifyAlways].
 func WithNotifier(n Notifier) Option {
 	return option(func(s *settings) {
 		if n != nil {
@@ -33,7 +33,8 @@ func WithNotifier(n Notifier) Option {
 	})
 }
 
-// NotifyAlways calls the notifiers for trial runs and backfills too. By default those send nothing.
+// NotifyAlways calls the notifiers for trial runs and backfills too. By default those send nothing. It applies to
+// runs.
 func NotifyAlways() Option { return option(func(s *settings) { s.notifyAlways = true }) }
 
 func (s settings) isSilent() bool {

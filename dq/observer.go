@@ -5,15 +5,16 @@ import (
 	"time"
 )
 
-// Observer follows runs, for a progress bar, traces or metrics. One run's events reach it one at a
-// time, and the run waits for it.
+// Observer receives the events of runs, for example for a progress bar, traces or metrics. The events of one run
+// arrive one at a time, and the run waits for each call to return.
 type Observer interface {
-	// Observe is told of an event. The context that it returns for the start of a run or a statement
-	// is the one in which that proceeds, and comes back with its end. Otherwise it returns ctx.
+	// Observe is called for each event. When a run or a statement starts, Observe may return a new context. The run
+	// or statement then uses that context, and Observe receives it again with the event for its end. For other
+	// events, return ctx.
 	Observe(ctx context.Context, e Event) context.Context
 }
 
-// ObserverFunc is a function as an [Observer] that keeps the context as it is.
+// ObserverFunc adapts a function to an [Observer] that does not change the context.
 type ObserverFunc func(Event)
 
 // Observe calls f.
@@ -22,7 +23,8 @@ func (f ObserverFunc) Observe(ctx context.Context, e Event) context.Context {
 	return ctx
 }
 
-// WithObserver adds an observer.
+// WithObserver adds an observer. If it panics, that is listed in the report's Problems. By default there are no
+// observers. It applies to runs.
 func WithObserver(o Observer) Option {
 	return option(func(s *settings) {
 		if o != nil {
@@ -31,7 +33,7 @@ func WithObserver(o Observer) Option {
 	})
 }
 
-// EventKind says what happened. An observer should pass over kinds that it does not know.
+// EventKind says what happened. An observer should ignore kinds that it does not know.
 type EventKind string
 
 // The kinds of events.
@@ -39,7 +41,7 @@ const (
 	EventRunStarted        EventKind = "run_started"
 	EventStatementStarted  EventKind = "statement_started"
 	EventStatementFinished EventKind = "statement_finished"
-	EventProgress          EventKind = "progress" // of a long comparison
+	EventProgress          EventKind = "progress" // sent during a long comparison
 	EventRuleFinished      EventKind = "rule_finished"
 	EventRunFinished       EventKind = "run_finished"
 )
@@ -50,12 +52,12 @@ type Event struct {
 	RunID        string
 	Suite        string
 	BusinessTime time.Time
-	Done, Total  int // of the run's rules
+	Done, Total  int // how many of the run's rules have finished, and how many it has
 
-	Statement *Statement // as it starts or finishes
-	Rule      string     // the ID of the one that finished or made progress
-	RowsRead  int64      // by it so far
-	Result    *Result    // of the rule that finished
-	Report    *Report    // of the run that finished, unless its load failed
-	Err       error      // of the statement or the run that finished
+	Statement *Statement // the statement that started or finished
+	Rule      string     // the ID of the rule that finished or made progress
+	RowsRead  int64      // how many rows that rule has read so far
+	Result    *Result    // the result of the rule that finished
+	Report    *Report    // the report of the run that finished; nil if its load could not begin
+	Err       error      // the error of the statement or the run that finished
 }

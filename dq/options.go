@@ -36,7 +36,7 @@ type settings struct {
 
 	when    When
 	trigger Trigger
-	params  []map[string]any // the first wins
+	params  []map[string]any // the first group that has a name overrides the others
 	author  string
 	load    *Load
 	rows    RowOptions
@@ -68,7 +68,7 @@ func defaults() settings {
 	}
 }
 
-// with gives s under more options. It shares nothing with s that they can change.
+// with returns a copy of s with the options applied. It does not change s.
 func (s settings) with(options []Option) settings {
 	below := s.params
 	s.sources, s.params = maps.Clone(s.sources), nil
@@ -94,19 +94,20 @@ func (s settings) check() error {
 		errs = append(errs, errors.New("a timeout must be above 0"))
 	}
 	if min(s.packs, s.rows.Limit) < 0 {
-		errs = append(errs, errors.New("a number of packs or of failing rows cannot be negative"))
+		errs = append(errs, errors.New("the number of packs and the limit on failing rows cannot be negative"))
 	}
 	if s.load != nil && (s.load.Begin == nil || s.load.End == nil) {
 		errs = append(errs, errors.New("a load needs both Begin and End"))
 	}
 	if s.load != nil && s.trigger == TriggerTrial {
-		errs = append(errs, errors.New("a trial would still publish the load; run the suite on a transaction of your own, and roll that back"))
+		errs = append(errs, errors.New("a trial would still publish the load; "+
+			"run the suite on a transaction of your own, and roll that back"))
 	}
 	return errors.Join(errs...)
 }
 
-// WithSource adds a source that a suite or a rule's target can name. The empty name replaces the runner's own
-// source. It applies to every call that reads data.
+// WithSource adds a source that a suite or a rule's target can name. The empty name replaces the runner's own source,
+// which by default is the only one. It applies to every method of a [Runner] except Backtest.
 func WithSource(name string, source Source) Option {
 	return option(func(s *settings) {
 		if s.sources == nil {
@@ -116,14 +117,18 @@ func WithSource(name string, source Source) Option {
 	})
 }
 
-// WithHistory records each run in a store, and reads the baselines of changes and forecasts from it.
-// It applies to runs and to [Runner.Backtest]. Without it, a suite that compares with its past is invalid.
+// WithHistory records each run in a store, and reads the baselines of changes and forecasts from it. It applies to
+// runs and to [Runner.Backtest].
+//
+// By default there is no history. A suite that compares with its past is then invalid in every method of a [Runner],
+// including Validate, Explain and FailingRows.
 func WithHistory(store history.Store) Option { return option(func(s *settings) { s.history = store }) }
 
-// WithParams adds groups of parameters, which override the suite's. It applies to every method of a [Runner].
+// WithParams adds groups of parameters, which override the suite's Params. By default only the suite's are used. It
+// applies to every method of a [Runner].
 //
-// If several groups have the same name, the first wins, and the groups of a call come before the runner's.
-// A value is anything that expect.ValueOf takes, or a slice of such values for a list.
+// If several groups define the same name, the first one is used, and the groups of a call come before the runner's. A
+// value is anything that expect.ValueOf accepts, or a slice of such values for a list.
 func WithParams(groups ...map[string]any) Option {
 	copies := make([]map[string]any, len(groups))
 	for i, group := range groups {
@@ -147,12 +152,12 @@ func WithTrigger(t Trigger) Option {
 	return option(func(s *settings) { s.trigger = cmp.Or(t, TriggerManual) })
 }
 
-// WithAuthor records who wrote the current version of the rules, for the history of their changes.
-// It applies to runs that have a history.
+// WithAuthor records who wrote the current version of the rules, for the history of their changes. By default no
+// author is recorded. It applies to runs that have a history.
 func WithAuthor(name string) Option { return option(func(s *settings) { s.author = name }) }
 
-// WithClock replaces time.Now. The clock decides which period is the last complete one, and how fresh data is.
-// It applies to every method of a [Runner].
+// WithClock replaces the default clock, time.Now. The clock decides which period is the last complete one, and how
+// fresh data is. It applies to every method of a [Runner].
 func WithClock(now func() time.Time) Option {
 	return option(func(s *settings) {
 		if now != nil {
@@ -175,10 +180,10 @@ func WithMerging(on bool) Option { return option(func(s *settings) { s.separate 
 // never in the same group. By default there is one group. It applies where [WithMerging] does.
 func WithPacks(n int) Option { return option(func(s *settings) { s.packs = n }) }
 
-// WithChecksums sends fewer rows over a slow network when same_rows compares two databases. Each database first
+// WithChecksums makes same_rows send fewer rows over the network when it compares two databases. Each database first
 // sums the hashes of its rows by range, and only the ranges that differ are read. If most differ, all rows are read.
-// The result is the same, but the databases do more work. It is off by default, and applies to every call that
-// reads data.
+// The result is the same, but the databases do more work. It is off by default, and applies to every call that reads
+// data.
 func WithChecksums(on bool) Option { return option(func(s *settings) { s.checksums = on }) }
 
 // WithConcurrency sets how many statements may run at once. The default is 10, and with 1 they run one at a time.
@@ -194,12 +199,16 @@ func WithRetries(n int) Option { return option(func(s *settings) { s.retries = n
 // that only the slow rules become errors. By default there is no limit. It applies to every call that reads a database.
 func WithRuleTimeout(d time.Duration) Option { return option(func(s *settings) { s.ruleTimeout = d }) }
 
-// WithRunTimeout limits the time that a run spends measuring. The rules that it interrupts become errors, and the
-// run is still recorded and notified. By default there is no limit. It applies to runs, each on its own.
+// WithRunTimeout limits the time that a run spends measuring. The rules that it interrupts become errors. The run is
+// still recorded, and the notifiers are still called. By default there is no limit.
+//
+// It applies to each run separately. It does not limit the scans that the periods of a [Runner.Backfill] share; use
+// [WithRuleTimeout] for those.
 func WithRunTimeout(d time.Duration) Option { return option(func(s *settings) { s.runTimeout = d }) }
 
-// WithDeliveryTimeout limits the time of each read or write of the history, each notifier and each row sink.
-// The default is two minutes. It applies to runs and to [Runner.Backtest].
+// WithDeliveryTimeout limits the time of each read or write of the history, each notifier, and the store function of
+// each [RowSink]. It does not limit a sink's Collect. The default is two minutes. It applies to runs and to
+// [Runner.Backtest].
 func WithDeliveryTimeout(d time.Duration) Option {
 	return option(func(s *settings) { s.deliveryTimeout = d })
 }

@@ -54,7 +54,7 @@ func periods(suite Suite, s settings, from, to When, willMeasure bool) iter.Seq2
 // span returns the starts of the first and the last period, both in the zone of the first.
 func span(suite Suite, s settings, from, to When) (first, last time.Time, err error) {
 	if s.load != nil {
-		return first, last, errors.New("a load is checked by one run, not by a range of them")
+		return first, last, errors.New("a load can be checked by only one run, not by a range of periods")
 	}
 	first, length, err := from.start(suite, s.clock())
 	if err != nil {
@@ -68,8 +68,8 @@ func span(suite Suite, s settings, from, to When) (first, last time.Time, err er
 	return first, last, err
 }
 
-var errSameInEveryPeriod = errors.New("nothing in it depends on the period, so a backfill would record the data " +
-	"as it is now for each past period; give it a time_column, or a where with a time variable such as ${DATE}")
+var errSameInEveryPeriod = errors.New("nothing in it depends on the period, so a backfill would record the " +
+	"current data for each past period; add a time_column, or a where with a time variable such as ${DATE}")
 
 // checkBackfill refuses a backfill from p's period to the last if every period would measure the same thing.
 // It allows the single period that a run would check now, or a later one, because today's data is right for those.
@@ -79,8 +79,8 @@ func (p *prepared) checkBackfill(last time.Time, expanded []expandedRule) error 
 	if (p.suite.TimeColumn != "" && kinds.UsesFilter(p.work.Bound())) || onlyCurrent {
 		return nil
 	}
-	// A parameter may contain a time variable, or replace one, so only the filled-in suite can tell.
-	// Each time variable that a period of this length can change has another value in one of these periods.
+	// A parameter may contain a time variable, or replace one, so the parameters must be filled in first.
+	// Every time variable that can vary between periods has a different value in one of these four periods.
 	own := p.questions()
 	for n := 1; n <= 4; n++ {
 		s := p.settings

@@ -31,7 +31,7 @@ type prepared struct {
 	journal *journal
 }
 
-// prepare finds every mistake that shows without asking a database.
+// prepare validates a suite as far as it can without a database, and fills in its parameters.
 func prepare(suite Suite, s settings) (*prepared, error) {
 	checker := suite.checker(s.limits)
 	expanded, found := suite.expand(checker)
@@ -59,7 +59,7 @@ func bind(suite Suite, s settings, checker kinds.Checker, expanded []expandedRul
 	for _, e := range expanded {
 		rule, err := bound.Bind(e.Spec)
 		if err == nil && !rule.Disabled && rule.UsesHistory() && s.history == nil {
-			err = errors.New("it is judged against history, and there is no store; add one with dq.WithHistory")
+			err = errors.New("its expectation needs a history, but there is no store; add one with dq.WithHistory")
 		}
 		found.add(e.index, e.Name, err)
 		if err == nil {
@@ -70,7 +70,7 @@ func bind(suite Suite, s settings, checker kinds.Checker, expanded []expandedRul
 	return p
 }
 
-// bindSuite fills in the suite's own settings. After an error, the key holds as much as is known.
+// bindSuite fills in the suite's own settings. After an error, the key contains as much as is known.
 func bindSuite(suite Suite, s settings, checker kinds.Checker) (*kinds.Suite, history.Key, error) {
 	now := s.clock()
 	start, length, err := s.when.start(suite, now)
@@ -147,7 +147,7 @@ func (p *prepared) past() past.History {
 	return past.History{Store: p.history, Key: p.key, Timeout: p.deliveryTimeout}
 }
 
-// continueHistory gives the periods of a suite the name under which its history is already kept.
+// continueHistory sets each period's key to the name under which the suite's history is already stored.
 // That can differ from the suite's name only if the suite is named after its table.
 func continueHistory(ctx context.Context, periods ...*prepared) error {
 	first := periods[0]

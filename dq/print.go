@@ -8,10 +8,10 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// So many groups, notes and failing rows of a rule are printed.
+// printed is the maximum number of groups, of notes and of failing rows that are printed for a rule.
 const printed = 5
 
-// String gives a table for a person to read, worst first.
+// String returns the results as a text table, worst first.
 func (r *Report) String() string {
 	if r == nil {
 		return "no report: the suite did not run"
@@ -52,14 +52,16 @@ func (r *Report) headline() string {
 	return text + " (" + strings.Join(parts, ", ") + ")"
 }
 
-// alike puts together the results that went unmeasured for one and the same reason.
+// alike groups the results that were not measured for the same reason. Every other result is in a group of its own.
 func alike(results []Result) (runs [][]Result) {
 	places := map[[2]string]int{}
 	for _, r := range results {
 		key := [2]string{string(r.Status), r.Message}
 		at, seen := places[key]
 		if !seen || (r.Status != StatusError && r.Status != StatusNoData) {
-			at, places[key], runs = len(runs), len(runs), append(runs, nil)
+			at = len(runs)
+			places[key] = at
+			runs = append(runs, nil)
 		}
 		runs[at] = append(runs[at], r)
 	}
@@ -99,8 +101,12 @@ func resultRows(run []Result) [][]string {
 	rows = append(rows, some(bad, "group", func(g Group) []string {
 		return verdictRow("", "  "+display.Key(r.GroupBy, g.Key), g.Verdict, "")
 	})...)
-	rows = append(rows, some(r.Notes, "note", func(note string) []string { return []string{"", "  note: " + note} })...)
-	return append(rows, some(r.FailingRows, "row", func(row Row) []string { return []string{"", "  row: " + display.Row(row.Columns, row.Values)} })...)
+	rows = append(rows, some(r.Notes, "note", func(note string) []string {
+		return []string{"", "  note: " + note}
+	})...)
+	return append(rows, some(r.FailingRows, "row", func(row Row) []string {
+		return []string{"", "  row: " + display.Row(row.Columns, row.Values)}
+	})...)
 }
 
 func verdictRow(status, name string, v Verdict, expected string) []string {

@@ -14,14 +14,14 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// storedDefinition is a rule as JSON for people to read, so its "<" and ">" are not escaped.
+// storedDefinition returns a rule as JSON. People read it, so "<" and ">" are not escaped.
 func storedDefinition(rule rules.Spec) string {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	// A contract's table was first stored without these quotes.
+	// Older histories have a contract's table without these quotes.
 	rule.To.Table = sqltext.WithoutOptionalQuotes(rule.To.Table)
-	type fields rules.Spec // Without "value_types", which would make an unchanged rule seem changed.
+	type fields rules.Spec // This omits "value_types", which would make an unchanged rule seem changed.
 	_ = encoder.Encode(fields(rule))
 	return strings.TrimSpace(text.String())
 }

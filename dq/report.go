@@ -13,25 +13,25 @@ import (
 // Status is the verdict on a rule, a group or a run.
 type Status string
 
-// The statuses, worst first. A run is blocked, warned or passed; a rule is anything but blocked.
+// The statuses, worst first. A run is blocked, warned or passed. A rule can have any status except blocked.
 const (
-	StatusBlocked  Status = "blocked" // a strong rule is error, failed or no_data
-	StatusError    Status = "error"   // it could not be measured
-	StatusFailed   Status = "failed"  // the expectation did not hold
+	StatusBlocked  Status = "blocked" // a strong rule has the status error, failed or no_data
+	StatusError    Status = "error"   // the rule could not be measured
+	StatusFailed   Status = "failed"  // the expectation is false
 	StatusNoData   Status = "no_data" // there was nothing to measure
-	StatusWarned   Status = "warned"  // of a run, also that only weak rules did not pass
+	StatusWarned   Status = "warned"  // warn_if is true; for a run, a rule warned or a weak rule did not pass
 	StatusPassed   Status = "passed"
 	StatusDisabled Status = "disabled"
 )
 
 func (s Status) rank() int { return status.Rank(string(s)) }
 
-// OK reports whether s lets a load go on: it is passed, warned or disabled.
+// OK reports whether s is passed, warned or disabled. These statuses never block a load.
 func (s Status) OK() bool { return s.rank() >= StatusWarned.rank() }
 
-// Report is what one run found.
+// Report is the outcome of one run.
 type Report struct {
-	ID          string // of the run, as in the history
+	ID          string // the run's ID, which the history also uses
 	Suite       string
 	Series      string
 	Description string
@@ -40,7 +40,7 @@ type Report struct {
 	Source      string
 	Table       string // empty for a suite on a query
 
-	Period            string    // the length, such as "1d"
+	Period            string    // the length of the period, such as "1d"
 	BusinessTime      time.Time // the period's first instant, in the suite's zone
 	Started, Finished time.Time
 	Trigger           Trigger
@@ -53,11 +53,11 @@ type Report struct {
 	Results []Result                    // in the order of the suite's rules
 
 	Statements []Statement // in the order in which they started
-	Problems   []string    // what went wrong beside the checks, such as a notifier; they change no verdict
+	Problems   []string    // failures that change no verdict, such as a notifier's error
 }
 
-// Result is the verdict on one rule. If the rule has groups, it has its worst group's status, and
-// its metrics pool them all.
+// Result is the verdict on one rule. If the rule has groups, its status is that of the worst group, and its metrics
+// cover all the groups together.
 type Result struct {
 	ID          string
 	Kind        rules.Kind
@@ -71,17 +71,17 @@ type Result struct {
 	Tags        []string
 	Expectation string // in the text form, with its parameters filled in
 	WarnIf      string
-	Terms       []expect.Term // the tests of those two, with their metrics and bounds
-	Sample      expect.Value  // the percent of rows that was measured; NULL for all
+	Terms       []expect.Term // the tests in Expectation and WarnIf, with their metrics and bounds
+	Sample      expect.Value  // the percentage of rows that was measured; NULL for all rows
 
 	Verdict
-	// Err is why the rule could not be measured, and is nil for any other status. It wraps the driver's
-	// error, if there is one. After a trip through JSON it keeps only its text and its reason.
+	// Err says why the rule could not be measured. It is nil unless the status is error. It wraps the driver's error,
+	// if there is one. In a result that was read from JSON, it has only its text and its reason.
 	Err         error
 	Score       *float64 // from 0 to 100; nil if it is not scored
 	GroupBy     []string
 	Groups      []Group // worst first
-	FailingRows []Row   // some of them, with [WithFailingRows]
+	FailingRows []Row   // some of the failing rows, if you use [WithFailingRows]
 }
 
 // Group is the verdict on one group of a rule's rows.
@@ -90,17 +90,17 @@ type Group struct {
 	Verdict
 }
 
-// Verdict is what was measured of a rule or a group, and how that was judged.
+// Verdict contains the measurements of a rule or a group, and how they were judged.
 type Verdict struct {
 	Status      Status
 	Reason      reason.Code             // why it has that status, for programs
-	Details     map[string]expect.Value // what Message is made from, beside the metrics
+	Details     map[string]expect.Value // the values in Message, other than the metrics
 	Message     string                  // why it has that status, for people
-	Measured    string                  // the tested metrics, in short and rounded
-	Notes       []string                // such as that there is no baseline yet
+	Measured    string                  // a short text with the tested metrics, rounded
+	Notes       []string                // for example, that there is no baseline yet
 	NoteCauses  []expect.Cause          // for programs, one for each of the Notes
-	Metrics     map[string]expect.Value // with every digit; an undefined one is NULL
-	Comparisons []expect.Comparison     // with baselines
+	Metrics     map[string]expect.Value // not rounded; an undefined metric is NULL
+	Comparisons []expect.Comparison     // the comparisons with baselines
 	Forecast    *expect.Band
 }
 
@@ -108,12 +108,12 @@ type Verdict struct {
 type Statement struct {
 	Source   string
 	SQL      string
-	Rules    []string // the IDs of those that it serves; none if it only finds out about the table
+	Rules    []string // the IDs of the rules that it measures; empty if it only inspects the table
 	Duration time.Duration
 	Error    string
 }
 
-// Result finds a rule's result by its ID.
+// Result returns the result of the rule with the given ID, and reports whether there is one.
 func (r *Report) Result(id string) (Result, bool) {
 	if r != nil {
 		if i := slices.IndexFunc(r.Results, func(result Result) bool { return result.ID == id }); i >= 0 {
@@ -123,8 +123,7 @@ func (r *Report) Result(id string) (Result, bool) {
 	return Result{}, false
 }
 
-// WorstFirst gives the results in the order in which a reader wants them: those that block the run,
-// and then by status.
+// WorstFirst returns the results sorted by status, worst first. Those that block the run come before all others.
 func (r *Report) WorstFirst() []Result {
 	if r == nil {
 		return nil

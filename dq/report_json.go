@@ -11,7 +11,8 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// reportVersion changes only if a reader of the older one would misread a report. New fields leave it alone.
+// reportVersion changes only if a reader of the older version would misread a report. Adding a field does not change
+// it.
 const reportVersion = 1
 
 type reportJSON struct {
@@ -40,8 +41,8 @@ type reportJSON struct {
 	Statements   []Statement                  `json:"statements,omitempty"`
 }
 
-// MarshalJSON writes the JSON report, version 1. Numbers have every digit that was measured, rates
-// are fractions, durations are seconds, and what is undefined is null.
+// MarshalJSON writes the JSON report, version 1. Numbers are not rounded, rates are fractions, durations are in
+// seconds, and undefined values are null.
 func (r Report) MarshalJSON() ([]byte, error) {
 	j := reportJSON{
 		Version: reportVersion, ID: r.ID, Suite: r.Suite, Series: r.Series, Description: r.Description, Owner: r.Owner,
@@ -51,7 +52,7 @@ func (r Report) MarshalJSON() ([]byte, error) {
 		Status: r.Status, Score: finite(r.Score), Scores: map[rules.Dimension]*float64{},
 		Problems: neverNull(r.Problems), Results: neverNull(r.Results), Statements: r.Statements,
 	}
-	if zone := r.BusinessTime.Location().String(); zone != "Local" { // which is another zone for the reader
+	if zone := r.BusinessTime.Location().String(); zone != "Local" { // "Local" may be another zone for the reader.
 		j.Timezone = zone
 	}
 	for dimension, score := range r.Scores {
@@ -60,8 +61,8 @@ func (r Report) MarshalJSON() ([]byte, error) {
 	return json.Marshal(j)
 }
 
-// UnmarshalJSON reads what [Report.MarshalJSON] wrote. It passes over fields that it does not know,
-// and refuses a newer version. After an error the report is as it was.
+// UnmarshalJSON reads what [Report.MarshalJSON] wrote. It ignores unknown fields, and returns an error for a newer
+// version. After an error the report is unchanged.
 func (r *Report) UnmarshalJSON(data []byte) error {
 	if string(data) == "null" {
 		return nil
@@ -76,7 +77,8 @@ func (r *Report) UnmarshalJSON(data []byte) error {
 	*r = Report{
 		ID: j.ID, Suite: j.Suite, Series: j.Series, Description: j.Description, Owner: j.Owner,
 		Tags: nilIfEmpty(j.Tags), Source: j.Source, Table: j.Table,
-		Period: j.Period, BusinessTime: inNamedZone(j.BusinessTime, j.Timezone), Started: j.Started, Finished: j.Finished,
+		Period: j.Period, BusinessTime: inNamedZone(j.BusinessTime, j.Timezone),
+		Started: j.Started, Finished: j.Finished,
 		Trigger: j.Trigger, Backfill: j.Backfill, RolledBack: j.RolledBack, Status: j.Status, Score: j.Score,
 		Problems: nilIfEmpty(j.Problems), Results: nilIfEmpty(j.Results), Statements: nilIfEmpty(j.Statements),
 	}
@@ -88,7 +90,7 @@ func (r *Report) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// checkReportVersion looks at nothing else, since a newer version may give any field another shape.
+// checkReportVersion reads only the version, because a newer version may change the type of any other field.
 func checkReportVersion(data []byte) error {
 	var header struct {
 		Version int `json:"version"`
@@ -99,12 +101,13 @@ func checkReportVersion(data []byte) error {
 	case header.Version < 1:
 		return errors.New(`this is not a report: it has no "version" of 1 or more`)
 	case header.Version > reportVersion:
-		return fmt.Errorf("the report is of version %d, and this release of Assay reads up to version %d; upgrade it", header.Version, reportVersion)
+		return fmt.Errorf("the report has version %d, and this release of Assay reads up to version %d; upgrade Assay",
+			header.Version, reportVersion)
 	}
 	return nil
 }
 
-// inNamedZone gives a time its zone back, if this machine knows the zone and agrees on the offset.
+// inNamedZone returns t in the named zone, if this machine knows the zone and it has the same offset as t.
 func inNamedZone(t time.Time, name string) time.Time {
 	if name == "" {
 		return t
@@ -123,9 +126,10 @@ type statementJSON struct {
 	Error   string   `json:"error,omitzero"`
 }
 
-// MarshalJSON writes the statement as the JSON report has it.
+// MarshalJSON writes the statement in the format of the JSON report.
 func (s Statement) MarshalJSON() ([]byte, error) {
-	return json.Marshal(statementJSON{s.Source, s.SQL, neverNull(s.Rules), float64(s.Duration) / float64(time.Second), s.Error})
+	seconds := float64(s.Duration) / float64(time.Second)
+	return json.Marshal(statementJSON{s.Source, s.SQL, neverNull(s.Rules), seconds, s.Error})
 }
 
 // UnmarshalJSON reads what [Statement.MarshalJSON] wrote.
@@ -134,11 +138,12 @@ func (s *Statement) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, &j); err != nil {
 		return err
 	}
-	*s = Statement{j.Source, j.SQL, nilIfEmpty(j.Rules), time.Duration(math.Round(j.Seconds * float64(time.Second))), j.Error}
+	duration := time.Duration(math.Round(j.Seconds * float64(time.Second)))
+	*s = Statement{j.Source, j.SQL, nilIfEmpty(j.Rules), duration, j.Error}
 	return nil
 }
 
-// finite makes undefined a number that JSON cannot hold.
+// finite returns nil for NaN and the infinities, which JSON cannot represent.
 func finite(f *float64) *float64 {
 	if f == nil || math.IsNaN(*f) || math.IsInf(*f, 0) {
 		return nil
@@ -160,7 +165,7 @@ func nilIfEmpty[T any](list []T) []T {
 	return list
 }
 
-// put sets an entry of a map that stays nil until it has one.
+// put sets an entry of a map, and first creates the map if it is nil.
 func put[K comparable, V any](m *map[K]V, key K, value V) {
 	if *m == nil {
 		*m = map[K]V{}

@@ -34,12 +34,14 @@ type resultJSON struct {
 	FailingRows []Row    `json:"failing_rows,omitempty"`
 }
 
-// MarshalJSON writes the result as the JSON report has it.
+// MarshalJSON writes the result in the format of the JSON report.
 func (r Result) MarshalJSON() ([]byte, error) {
 	j := resultJSON{
-		ID: r.ID, Kind: r.Kind, Columns: neverNull(r.Columns), Where: r.Where, Scope: r.Scope, Description: r.Description,
-		Strength: r.Strength, Dimension: r.Dimension, Weight: finite(&r.Weight), Tags: r.Tags, Expectation: r.Expectation, WarnIf: r.WarnIf,
-		verdictJSON: writeVerdict(r.Verdict), Score: finite(r.Score), GroupBy: r.GroupBy, Groups: r.Groups, FailingRows: r.FailingRows,
+		ID: r.ID, Kind: r.Kind, Columns: neverNull(r.Columns), Where: r.Where, Scope: r.Scope,
+		Description: r.Description, Strength: r.Strength, Dimension: r.Dimension, Weight: finite(&r.Weight),
+		Tags: r.Tags, Expectation: r.Expectation, WarnIf: r.WarnIf,
+		verdictJSON: writeVerdict(r.Verdict), Score: finite(r.Score),
+		GroupBy: r.GroupBy, Groups: r.Groups, FailingRows: r.FailingRows,
 	}
 	for _, t := range r.Terms {
 		j.Terms = append(j.Terms, writeTerm(t))
@@ -56,8 +58,9 @@ func (r *Result) UnmarshalJSON(data []byte) error {
 	var values valueReader
 	values.err = json.Unmarshal(data, &j)
 	read := Result{
-		ID: j.ID, Kind: j.Kind, Columns: nilIfEmpty(j.Columns), Where: nilIfEmpty(j.Where), Scope: j.Scope, Description: j.Description,
-		Strength: j.Strength, Dimension: j.Dimension, Tags: nilIfEmpty(j.Tags), Expectation: j.Expectation, WarnIf: j.WarnIf,
+		ID: j.ID, Kind: j.Kind, Columns: nilIfEmpty(j.Columns), Where: nilIfEmpty(j.Where), Scope: j.Scope,
+		Description: j.Description, Strength: j.Strength, Dimension: j.Dimension,
+		Tags: nilIfEmpty(j.Tags), Expectation: j.Expectation, WarnIf: j.WarnIf,
 		Verdict: values.verdict(j.verdictJSON), Score: j.Score,
 		GroupBy: nilIfEmpty(j.GroupBy), Groups: nilIfEmpty(j.Groups), FailingRows: nilIfEmpty(j.FailingRows),
 	}
@@ -80,7 +83,7 @@ func (r *Result) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// termJSON has its bounds as an expectation spells them, since that shows their units.
+// termJSON has its bounds in the text form of an expectation, because that form shows their units.
 type termJSON struct {
 	Metric   string          `json:"metric"`
 	Function expect.Function `json:"function,omitzero"`
@@ -112,7 +115,7 @@ type groupJSON struct {
 	verdictJSON
 }
 
-// MarshalJSON writes the group as the JSON report has it.
+// MarshalJSON writes the group in the format of the JSON report.
 func (g Group) MarshalJSON() ([]byte, error) {
 	j := groupJSON{verdictJSON: writeVerdict(g.Verdict)}
 	j.Key = j.KeyTypes.writeAll(g.Key)
@@ -181,26 +184,34 @@ type bandJSON struct {
 
 func writeVerdict(v Verdict) verdictJSON {
 	j := verdictJSON{Status: v.Status, Message: v.Message, Measured: v.Measured, Notes: neverNull(v.Notes)}
-	j.Metrics, j.MetricFractions = j.MetricTypes.writeAll(v.Metrics), endlessFractions(v.Metrics)
+	j.Metrics = j.MetricTypes.writeAll(v.Metrics)
+	j.MetricFractions = endlessFractions(v.Metrics)
 	j.causeJSON = writeCause(expect.Cause{Reason: v.Reason, Details: v.Details})
 	for _, c := range v.NoteCauses {
 		j.NoteCauses = append(j.NoteCauses, writeCause(c))
 	}
 	for _, c := range v.Comparisons {
 		w := comparisonJSON{Metric: c.Metric, Baseline: c.Baseline}
-		w.Value, w.Delta, w.Change = w.Types.write("value", c.Value), w.Types.write("delta", c.Delta), w.Types.write("change", c.Change)
+		w.Value = w.Types.write("value", c.Value)
+		w.Delta = w.Types.write("delta", c.Delta)
+		w.Change = w.Types.write("change", c.Change)
 		j.Comparisons = append(j.Comparisons, w)
 	}
 	if b := v.Forecast; b != nil {
 		w := &bandJSON{Metric: b.Metric, Reason: b.Reason}
-		w.Lower, w.Expected, w.Upper = w.Types.write("lower", b.Lower), w.Types.write("expected", b.Expected), w.Types.write("upper", b.Upper)
+		w.Lower = w.Types.write("lower", b.Lower)
+		w.Expected = w.Types.write("expected", b.Expected)
+		w.Upper = w.Types.write("upper", b.Upper)
 		j.Forecast = w
 	}
 	return j
 }
 
 func (r *valueReader) verdict(j verdictJSON) Verdict {
-	v := Verdict{Status: j.Status, Message: j.Message, Measured: j.Measured, Notes: nilIfEmpty(j.Notes), Metrics: r.readAll(j.Metrics, j.MetricTypes)}
+	v := Verdict{
+		Status: j.Status, Message: j.Message, Measured: j.Measured, Notes: nilIfEmpty(j.Notes),
+		Metrics: r.readAll(j.Metrics, j.MetricTypes),
+	}
 	restoreFractions(v.Metrics, j.MetricFractions)
 	why := r.cause(j.causeJSON)
 	v.Reason, v.Details = why.Reason, why.Details
@@ -226,18 +237,19 @@ func (r *valueReader) verdict(j verdictJSON) Verdict {
 	return v
 }
 
-// rowJSON has lists rather than an object, since a query's columns have an order and may share a name.
+// rowJSON has lists instead of an object, because a query's columns have an order and may share a name.
 type rowJSON struct {
 	Columns []string          `json:"columns"`
 	Values  []json.RawMessage `json:"values"`
 	Types   []expect.Type     `json:"types,omitempty"`
 }
 
-// MarshalJSON writes the row as the JSON report has it.
+// MarshalJSON writes the row in the format of the JSON report.
 func (r Row) MarshalJSON() ([]byte, error) {
 	j := rowJSON{Columns: neverNull(r.Columns), Values: make([]json.RawMessage, len(r.Values))}
 	for i, v := range r.Values {
-		j.Values[i], j.Types = writeValue(v), append(j.Types, writtenType(v))
+		j.Values[i] = writeValue(v)
+		j.Types = append(j.Types, writtenType(v))
 	}
 	return json.Marshal(j)
 }
@@ -252,7 +264,8 @@ func (r *Row) UnmarshalJSON(data []byte) error {
 		j.Types = make([]expect.Type, len(j.Values))
 	}
 	if len(j.Values) != len(j.Columns) || len(j.Types) != len(j.Columns) {
-		return fmt.Errorf("a row has %d columns, but %d values and %d types", len(j.Columns), len(j.Values), len(j.Types))
+		return fmt.Errorf("a row has %d columns, but %d values and %d types",
+			len(j.Columns), len(j.Values), len(j.Types))
 	}
 	var values valueReader
 	read := Row{Columns: nilIfEmpty(j.Columns)}

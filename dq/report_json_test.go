@@ -170,7 +170,7 @@ func TestReportJSONFromAnotherWriter(t *testing.T) {
 func TestReportJSONRefusals(t *testing.T) {
 	result := func(fields string) string { return `{"version":1,"results":[{"id":"a",` + fields + `}]}` }
 	for text, want := range map[string]string{
-		`{"version":2,"results":"elsewhere"}`: "of version 2, and this release of Assay reads up to version 1",
+		`{"version":2,"results":"elsewhere"}`: "has version 2, and this release of Assay reads up to version 1",
 		`{"status":"passed"}`:                 `no "version"`,
 		`[]`:                                  "the report's version",
 		result(`"metrics":{"value":1e999999999}`):                            `the result "a": value: "1e999999999" is not a valid number`,

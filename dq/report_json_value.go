@@ -10,7 +10,7 @@ import (
 	"github.com/assay/assay/expect"
 )
 
-// valueTypes names the type of each value that JSON alone would pass off as a plain number or as text.
+// valueTypes records the type of each value that would otherwise be read back as a plain number or as text.
 type valueTypes map[string]expect.Type
 
 func (t *valueTypes) write(name string, v expect.Value) json.RawMessage {
@@ -31,13 +31,13 @@ func (t *valueTypes) writeAll(values map[string]expect.Value) map[string]json.Ra
 }
 
 func writeValue(v expect.Value) json.RawMessage {
-	raw, _ := v.MarshalJSON() // it has no way to fail
+	raw, _ := v.MarshalJSON() // It cannot fail.
 	return raw
 }
 
 func writtenType(v expect.Value) expect.Type {
 	if v.Type() == expect.TypeInvalid {
-		return expect.TypeText // all that it holds is the reason
+		return expect.TypeText // An invalid value contains only the reason why it is invalid.
 	}
 	return v.Type()
 }
@@ -45,7 +45,7 @@ func writtenType(v expect.Value) expect.Type {
 // valueReader reads values back, and keeps the first error.
 type valueReader struct{ err error }
 
-// read takes the value's type from its JSON if none is given.
+// read parses a value. If typ is empty, it infers the type from the JSON.
 func (r *valueReader) read(name string, raw json.RawMessage, typ expect.Type) expect.Value {
 	text, plain := string(raw), expect.TypeNumber
 	switch {
@@ -54,7 +54,8 @@ func (r *valueReader) read(name string, raw json.RawMessage, typ expect.Type) ex
 	case text == "true" || text == "false":
 		plain = expect.TypeBoolean
 	case text[0] == '"':
-		plain, r.err = expect.TypeText, json.Unmarshal(raw, &text)
+		plain = expect.TypeText
+		r.err = json.Unmarshal(raw, &text)
 	}
 	v, err := cmp.Or(typ, plain).Parse(text)
 	if err != nil {
@@ -70,7 +71,7 @@ func (r *valueReader) readAll(written map[string]json.RawMessage, types valueTyp
 	return values
 }
 
-// endlessFractions gives as "n/d" the metrics whose decimals never end, so that they read back exact.
+// endlessFractions returns the metrics that are repeating decimals as "n/d", so that they can be read back exactly.
 func endlessFractions(metrics map[string]expect.Value) (fractions map[string]string) {
 	for name, v := range metrics {
 		if r := v.Rat(); r != nil && !r.IsInt() {
@@ -84,7 +85,8 @@ func endlessFractions(metrics map[string]expect.Value) (fractions map[string]str
 
 var fractionText = regexp.MustCompile(`^-?\d{1,1000}/\d{1,1000}$`)
 
-// restoreFractions trusts a fraction only if it has the metric's digits, which are what other programs read.
+// restoreFractions replaces metrics with their exact fractions. It ignores a fraction that does not match the
+// metric's decimal digits, because those are what other programs read.
 func restoreFractions(metrics map[string]expect.Value, fractions map[string]string) {
 	for name, text := range fractions {
 		if !fractionText.MatchString(text) || metrics[name].Type() != expect.TypeNumber {

@@ -16,11 +16,11 @@ import (
 
 // Row is a row that fails a rule.
 type Row struct {
-	Columns []string // shared between rows, so not to be changed
+	Columns []string // shared between rows, so do not change it
 	Values  []expect.Value
 }
 
-// Value gives the value of a column, or NULL if the row has none of that name.
+// Value returns the value of a column, or NULL if the row has no such column.
 func (r Row) Value(column string) expect.Value {
 	if i := slices.Index(r.Columns, column); i >= 0 {
 		return r.Values[i]
@@ -28,49 +28,55 @@ func (r Row) Value(column string) expect.Value {
 	return expect.Value{}
 }
 
-// String gives each column with its value.
+// String returns each column with its value.
 func (r Row) String() string {
 	parts := make([]string, len(r.Columns))
 	for i, column := range r.Columns {
-		if parts[i] = column + "=" + r.Values[i].String(); r.Values[i].Type() == expect.TypeText {
-			parts[i] = fmt.Sprintf("%s=%q", column, r.Values[i])
+		if v := r.Values[i]; v.Type() == expect.TypeText {
+			parts[i] = fmt.Sprintf("%s=%q", column, v)
+		} else {
+			parts[i] = column + "=" + v.String()
 		}
 	}
 	return strings.Join(parts, " ")
 }
 
-// RowOptions say which failing rows leave the database, and what of them.
+// RowOptions say how many failing rows leave the database, and which of their values.
 type RowOptions struct {
-	Limit   int      // how many of each rule's go into the report; none by default, since rows can be personal data
-	Columns []string // all if empty
-	Mask    []string // the columns whose values are replaced by ***, but for NULL
+	Limit   int      // rows in the report for each rule; 0 by default, because rows can contain personal data
+	Columns []string // the columns to read; all of them if empty
+	Mask    []string // the columns whose values are replaced by ***; NULL stays NULL
 }
 
-// WithFailingRows puts some failing rows of each rule that did not pass into the report. Its columns and
-// masks also apply to [Runner.FailingRows] and to row sinks.
+// WithFailingRows puts some failing rows of each rule that failed or warned into the report. By default a report
+// contains no rows. It applies to runs.
+//
+// Columns and Mask also apply to [Runner.FailingRows] and to row sinks. Columns applies to [Runner.FailingRowsSQL]
+// too.
 func WithFailingRows(o RowOptions) Option {
 	o.Columns, o.Mask = slices.Clone(o.Columns), slices.Clone(o.Mask)
 	return option(func(s *settings) { s.rows = o })
 }
 
-// RowSink keeps the failing rows of runs. Package quarantine has the usual ones.
+// RowSink stores the failing rows of runs. Package quarantine has the usual sinks.
 type RowSink interface {
-	// Collect reads what it wants while the source, which may be a transaction, is still there to read.
-	// The function that it returns is called once the load has ended and the run is recorded.
+	// Collect reads the rows that the sink needs. It is called while the source, which may be a transaction, is still
+	// open. The store function that it returns is called after the load has ended and the run has been recorded.
 	Collect(ctx context.Context, f JudgedRun) (store func(context.Context) error, err error)
 }
 
-// JudgedRun is a run that has been judged, with the way to its failing rows.
+// JudgedRun is a run that has been judged. It lets a [RowSink] read the failing rows.
 type JudgedRun struct {
 	Report *Report
-	// Columns are those of the suite's table or query, whichever of them the rows show.
-	// There are none if it could not be read.
+	// Columns lists all columns of the suite's table or query, even if the rows contain only some of them.
+	// It is empty if the table or query could not be read.
 	Columns []string
-	// Rows streams all failing rows of a rule, and none if it has no rows to show.
+	// Rows streams all failing rows of a rule. It yields nothing for a rule that cannot show rows.
 	Rows func(ctx context.Context, rule string) iter.Seq2[Row, error]
 }
 
-// WithRowSink adds a keeper of failing rows. Its failures are listed among the report's problems.
+// WithRowSink adds a sink for failing rows. If the sink fails, that is listed in the report's Problems. By default
+// there are no sinks. It applies to runs.
 func WithRowSink(sink RowSink) Option {
 	return option(func(s *settings) {
 		if sink != nil {
@@ -79,8 +85,8 @@ func WithRowSink(sink RowSink) Option {
 	})
 }
 
-// FailingRows streams every row that fails one rule of a suite, by the test that counts them.
-// It holds a connection until the loop ends, and stops at the first error.
+// FailingRows streams every row that fails the rule with the given ID. It uses the same test as a run uses to count
+// them. It keeps a connection in use until the loop ends, and stops at the first error.
 func (r *Runner) FailingRows(ctx context.Context, suite Suite, rule string, options ...Option) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
 		p, one, err := r.lowerOne(ctx, suite, rule, options)
@@ -101,8 +107,10 @@ func (r *Runner) FailingRowsSQL(ctx context.Context, suite Suite, rule string, o
 	return p.work.RowsSQL(one)
 }
 
-// lowerOne gets one rule of a suite ready to show its failing rows.
-func (r *Runner) lowerOne(ctx context.Context, suite Suite, id string, options []Option) (*prepared, *run.Rule, error) {
+// lowerOne prepares one rule of a suite, so that its failing rows can be read.
+func (r *Runner) lowerOne(
+	ctx context.Context, suite Suite, id string, options []Option,
+) (*prepared, *run.Rule, error) {
 	p, err := prepare(suite, r.settings(options))
 	if err != nil {
 		return nil, nil, err
@@ -120,12 +128,13 @@ func (r *Runner) lowerOne(ctx context.Context, suite Suite, id string, options [
 	case rule.Err != nil:
 		err = fmt.Errorf("rule %s: %w", id, rule.Err)
 	case !rule.ShowsRows():
-		err = fmt.Errorf("rule %s has no rows to show; only rules on rows, and SQL with failed_rows_sql, do", id)
+		err = fmt.Errorf("rule %s has no rows to show; "+
+			"only rules that test rows, and SQL rules with failed_rows_sql, have failing rows", id)
 	}
 	return p, rule, err
 }
 
-// find returns the position of the rule that has an ID.
+// find returns the position of the rule with the given ID.
 func (p *prepared) find(id string) (int, error) {
 	ids := lists.Map(p.work.Rules, func(rule *run.Rule) string { return rule.Name })
 	if i := slices.Index(ids, id); i >= 0 {
@@ -160,7 +169,7 @@ func (x *execution) sampleRows(ctx context.Context) {
 	}
 }
 
-// collectRows has each sink read its rows, and returns the functions that store them.
+// collectRows lets each sink read its rows, and returns the functions that store them.
 func (x *execution) collectRows(ctx context.Context) (stores []func(context.Context) error) {
 	for _, sink := range x.sinks {
 		judged := JudgedRun{Report: x.journal.snapshot(), Columns: x.work.ColumnNames(), Rows: x.rowsForSink}

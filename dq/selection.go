@@ -9,14 +9,14 @@ import (
 	"github.com/assay/assay/internal/nearest"
 )
 
-// Selection picks the suites that have one of its names or one of its tags. The zero one picks all.
+// Selection picks the suites that have one of its names or one of its tags. The zero Selection picks all suites.
 type Selection struct {
 	Names []string
 	Tags  []string
 }
 
-// Select gives the suites that s picks, in their order. A name or a tag that no suite has is an
-// error that matches [ErrInvalid], since a slip of the pen would otherwise leave data unchecked.
+// Select returns the suites that s picks, in their original order. If no suite has one of the names or tags, the
+// error matches [ErrInvalid], because a typo would otherwise leave data unchecked.
 func Select(suites []Suite, s Selection) ([]Suite, error) {
 	if len(suites) == 0 {
 		return nil, fmt.Errorf("the selection is %w: there are no suites", ErrInvalid)
@@ -24,7 +24,8 @@ func Select(suites []Suite, s Selection) ([]Suite, error) {
 	var picked []Suite
 	var names, tags []string
 	for _, suite := range suites {
-		names, tags = append(names, suite.name()), append(tags, suite.Tags...)
+		names = append(names, suite.name())
+		tags = append(tags, suite.Tags...)
 		tagged := slices.ContainsFunc(suite.Tags, func(tag string) bool { return slices.Contains(s.Tags, tag) })
 		if tagged || slices.Contains(s.Names, suite.name()) || len(s.Names)+len(s.Tags) == 0 {
 			picked = append(picked, suite)
@@ -40,7 +41,8 @@ func unmatched(what string, wanted, known []string) error {
 	var errs []error
 	for _, w := range wanted {
 		if !slices.Contains(known, w) {
-			errs = append(errs, fmt.Errorf("no suite has the %s %q; %s", what, w, nearest.Hint(w, lists.Distinct(known))))
+			hint := nearest.Hint(w, lists.Distinct(known))
+			errs = append(errs, fmt.Errorf("no suite has the %s %q; %s", what, w, hint))
 		}
 	}
 	return errors.Join(errs...)

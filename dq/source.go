@@ -20,7 +20,7 @@ type Source struct {
 	each func(row reflect.Value, inScope bool, broken []*run.Rule) error // set for a stream
 }
 
-// holder lets the packages beside dq read a source, without adding to the API of Source.
+// holder lets this module's other packages read a source, without adding to the API of Source.
 type holder = session.Holder
 
 func unusable(err error) Source { return Source{holder: session.Hold(session.Source{Err: err})} }

@@ -10,7 +10,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/display"
 )
 
-// ErrPending marks a wait that ended before the run had a verdict. The run goes on.
+// ErrPending marks a wait that ended before the run had a verdict. The run continues.
 var ErrPending = errors.New("still being checked")
 
 // Pending is a run in the background. It is safe for concurrent use.
@@ -18,14 +18,16 @@ type Pending struct {
 	suite string
 	done  chan struct{}
 
-	mu      sync.Mutex // guards what is known so far
+	mu      sync.Mutex // guards the fields below
 	report  *Report
 	err     error
 	decided bool
 }
 
-// Start begins what [Runner.Run] does, and returns at once. The run lasts no longer than ctx, so to
-// let it outlive a pipeline's step, give it a context that does. Wait for it before the process exits.
+// Start is like [Runner.Run], but it runs in the background and returns at once.
+//
+// The run stops when ctx ends. If the run should continue after a step of your pipeline has ended, use a context that
+// lasts longer than the step. Wait for the run before the process exits.
 func (r *Runner) Start(ctx context.Context, suite Suite, options ...Option) *Pending {
 	p := &Pending{suite: suite.name(), done: make(chan struct{})}
 	ready, err := prepare(suite, r.settings(options))
@@ -42,15 +44,18 @@ func (r *Runner) Start(ctx context.Context, suite Suite, options ...Option) *Pen
 	return p
 }
 
-// Wait holds until the run is recorded and its notifiers are told, and gives what [Runner.Run] would.
+// Wait waits until the run has been recorded and its notifiers have been called. It returns what [Runner.Run] would
+// return.
 func (p *Pending) Wait() (*Report, error) {
 	<-p.done
 	return p.known()
 }
 
-// WaitFor is [Pending.Wait] with a limit. When that passes the run goes on, and WaitFor gives what
-// is known: the verdict, if only its delivery is left; no report and [ErrBlocked], if a strong rule
-// has already not passed; or else no report and [ErrPending].
+// WaitFor is like [Pending.Wait] with a timeout. After the timeout the run continues, and WaitFor returns what is
+// known so far:
+//   - the report and the run's error, if only recording and notifying are left;
+//   - no report and [ErrBlocked], if a strong rule has finished and did not pass;
+//   - otherwise, no report and [ErrPending].
 func (p *Pending) WaitFor(limit time.Duration) (*Report, error) {
 	select {
 	case <-p.done:
@@ -59,7 +64,7 @@ func (p *Pending) WaitFor(limit time.Duration) (*Report, error) {
 	return p.known()
 }
 
-// Done is closed once [Pending.Wait] would return.
+// Done returns a channel that is closed when [Pending.Wait] would return.
 func (p *Pending) Done() <-chan struct{} { return p.done }
 
 func (p *Pending) known() (*Report, error) {
@@ -74,10 +79,12 @@ func (p *Pending) known() (*Report, error) {
 func (p *Pending) decide(report *Report, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.report, p.err, p.decided = report, err, true
+	p.report, p.err = report, err
+	p.decided = true
 }
 
-// noteResult keeps a slow rule from releasing a load that another rule has already blocked.
+// noteResult records the first result that blocks the run. Without it, WaitFor would return ErrPending while a slow
+// rule runs, and the caller might release a load that another rule has already blocked.
 func (p *Pending) noteResult(r Result) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -14,19 +14,22 @@ import (
 
 // RowVerdict is the verdict on one row of a [Stream].
 type RowVerdict struct {
-	// Status is failed if the row broke a strong rule, and warned if it broke only weak ones. Otherwise
-	// it is passed, or no_data for a row outside the suite's period, which nothing checked.
+	// Status is failed if the row broke a strong rule, and warned if it broke only weak ones. It is no_data if the
+	// row was not checked, because it is outside the suite's period. Otherwise it is passed.
 	Status Status
-	Broken []string // the IDs of those rules, in the suite's order
+	Broken []string // the IDs of the rules that the row broke, in the suite's order
 }
 
-// Stream is [Seq2] that also hands each row on with its verdict as the run reads it, so that good rows
-// can go one way and bad ones another. each is called for one row at a time, and its error ends the run.
+// Stream is like [Seq2], but the run also calls each with every row and its verdict, as it reads the row. This lets
+// you send good rows to one place and bad rows to another. The calls are made one at a time, and an error from each
+// ends the run.
 //
-// A row breaks a rule by failing its test, however many such rows the rule's expectation allows. Of
-// the rows that share a unique key, all but the first break it. Rules on aggregates are judged only in
-// the report, and so is [rules.NoGaps]. No row is handed on unless every rule on rows could judge it, so a
-// stream refuses [rules.NoOverlaps], which must sort all of the rows first.
+// A row breaks a rule if it fails the rule's test, even if the rule's expectation allows some failing rows. If
+// several rows share a key that must be unique, all except the first break the rule. Rules on aggregates and
+// [rules.NoGaps] are judged only in the report.
+//
+// A row is delivered only if every rule on rows could judge it. So a stream refuses [rules.NoOverlaps], which must
+// sort all of the rows first.
 func Stream[T any, Rows []T | iter.Seq[T] | iter.Seq2[T, error]](rows Rows, each func(T, RowVerdict) error) Source {
 	if each == nil {
 		return unusable(errors.New("dq.Stream was given a nil function"))

@@ -16,28 +16,30 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// Suite is the rules for one table or query. Its SQL, its table's name and its series may hold
-// ${name} for a parameter or a time variable, such as ${DATE}.
+// Suite is a set of rules for one table or query. Its SQL, its Table and its Series may contain ${name}, which refers
+// to a parameter or to a time variable such as ${DATE}.
 type Suite struct {
-	Name        string // under which its history is kept; the Table if empty
+	Name        string // the name under which its history is stored; the default is the Table
 	Description string
 	Owner       string
 	Tags        []string
 
-	Source string // a name given to [WithSource]; empty for the runner's own
-	Table  string // a table or view, read as SQL reads it: dots separate, quotes keep case; Go values need none
-	Query  string // in place of a Table
+	Source string // a name given to [WithSource]; empty for the runner's own source
+	// Table names a table or view. As in SQL, dots separate the parts of the name, and quotes preserve case.
+	// A suite on Go values does not need one.
+	Table string
+	Query string // a query to check instead of a Table
 
 	Where      string // an SQL condition that picks the rows to check
-	TimeColumn string // a date or time column, which keeps the suite to the rows of its period
+	TimeColumn string // a date or time column; a run checks only the rows whose time is in its period
 	Period     string // the length of time that one run checks: Nm, Nh, 1d (the default), 1w or 1mo
-	Timezone   string // an IANA name; by default that of [At], or else the process's
+	Timezone   string // an IANA name; the default is the zone given to [At] or [Before], or else the local zone
 
-	Params  map[string]any // defaults, which those of [WithParams] beat; a slice is a list
-	Series  string         // keeps apart the histories of tenants, as in "${region}"
-	GroupBy []string       // for each rule that takes groups and has none of its own
-	Sample  expect.Value   // an [expect.Percent] of the rows, for the rules that a sample does not falsify
-	Session []string       // SET statements that apply to this suite's queries alone
+	Params  map[string]any // default values, which [WithParams] overrides; use a slice for a list
+	Series  string         // each value has a separate history; for example, "${region}"
+	GroupBy []string       // the default for rules that accept groups and have no GroupBy of their own
+	Sample  expect.Value   // an [expect.Percent] of the rows; rules that would be wrong on a sample ignore it
+	Session []string       // SET statements that apply to this suite's queries only
 
 	AllowNoData bool // every rule passes when there is nothing to measure
 	Rules       []rules.Rule
@@ -45,15 +47,16 @@ type Suite struct {
 
 func (s Suite) name() string { return cmp.Or(s.Name, s.Table) }
 
-// Validate reports, as an [InvalidError], whatever is wrong with the suite whichever engine and
-// parameters it runs with. Of the options only [WithLimits] matters. [Runner.Validate] checks more.
+// Validate returns an [InvalidError] with the mistakes that do not depend on the engine or the parameters. It ignores
+// all options except [WithLimits]. [Runner.Validate] checks more.
 func (s Suite) Validate(options ...Option) error {
 	_, err := s.Expand(options...)
 	return err
 }
 
-// Expand gives the plain rules that the suite runs, with templates and elements applied and one
-// for each column. Each has its ID as its Name. The error is that of [Suite.Validate].
+// Expand returns the plain rules that the suite runs. Templates and elements are applied, and a rule that stands for
+// several columns becomes one rule for each. The Name of each rule is set to its ID. The error is the same as that of
+// [Suite.Validate].
 func (s Suite) Expand(options ...Option) ([]rules.Spec, error) {
 	expanded, found := s.expand(s.checker(defaults().with(options).limits))
 	if err := s.invalid(found); err != nil {
@@ -66,7 +69,7 @@ func (s Suite) Expand(options ...Option) ([]rules.Spec, error) {
 	return specs, nil
 }
 
-// expandedRule is a plain rule, with the place in Suite.Rules of the one that it came from.
+// expandedRule is a plain rule, with the index in Suite.Rules of the rule that it came from.
 type expandedRule struct {
 	*rules.Spec
 	index int
@@ -79,10 +82,11 @@ func (s Suite) checker(limits limit.Limits) kinds.Checker {
 	}
 }
 
-// expand gives the rules that are sound, and the mistakes of the suite and of the others.
+// expand returns the valid rules, and the mistakes in the other rules and in the suite's own settings.
 func (s Suite) expand(checker kinds.Checker) (sound []expandedRule, found mistakes) {
 	found.add(ofSuite, "", s.checkSettings(checker))
-	seen, room := make(map[string]bool, min(len(s.Rules), checker.Limits.Rules)), checker.Limits.Rules
+	room := checker.Limits.Rules
+	seen := make(map[string]bool, min(len(s.Rules), room))
 	for i, rule := range s.Rules {
 		if v := reflect.ValueOf(rule); rule == nil || (v.Kind() == reflect.Pointer && v.IsNil()) {
 			found.add(i, "", errors.New("the rule is nil"))
@@ -90,10 +94,12 @@ func (s Suite) expand(checker kinds.Checker) (sound []expandedRule, found mistak
 		}
 		written := rule.Spec()
 		specs, err := kinds.Expand(written, room)
-		if room -= max(len(specs), 1); errors.Is(err, kinds.ErrTooManyRules) {
+		room -= max(len(specs), 1)
+		if errors.Is(err, kinds.ErrTooManyRules) {
 			found.add(ofSuite, "", fmt.Errorf("%w of %d; split it, or raise the limit", err, checker.Limits.Rules))
 			return nil, found
-		} else if err != nil {
+		}
+		if err != nil {
 			found.add(i, written.ID(), err)
 			continue
 		}
@@ -101,9 +107,11 @@ func (s Suite) expand(checker kinds.Checker) (sound []expandedRule, found mistak
 			spec := &specs[n]
 			err := checker.Check(*spec)
 			if err == nil && seen[spec.Name] {
-				err = errors.New("an earlier rule has the same ID; put both expectations on one rule, or give one a name")
+				err = errors.New("an earlier rule has the same ID; " +
+					"put both expectations on one rule, or give one a name")
 			}
-			if seen[spec.Name] = true; err != nil {
+			seen[spec.Name] = true
+			if err != nil {
 				found.add(i, spec.Name, err)
 			} else {
 				sound = append(sound, expandedRule{spec, i})

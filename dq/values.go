@@ -7,25 +7,26 @@ import (
 	"github.com/assay/assay/dq/internal/stage/run/session"
 )
 
-// Slice is Go values as a source: structs, pointers to structs, or maps with string keys. They are
-// not copied, so they must not change during a run.
+// Slice returns Go values as a source. The rows can be structs, pointers to structs, or maps with string keys. They
+// are not copied, so they must not change during a run.
 //
-// A struct's columns are its exported fields, named by their db tags or else by their own names;
-// db:"-" leaves one out. A nil pointer, an invalid sql.Null type, a driver.Valuer that gives nil and
-// a key that a map lacks are NULL.
+// A struct's columns are its exported fields. A column is named by the field's db tag, or else by the field's name.
+// The tag db:"-" omits a field. These values are NULL: a nil pointer, an sql.Null type that is not Valid, a
+// driver.Valuer that returns nil, and a key that is missing from a map.
 //
-// The suite needs a Name or a Table. It is invalid if it holds SQL, or a rule that could never fail,
-// such as not_null on a plain string. A table that a rule refers to is the source of that name:
-// see [WithSource].
+// The suite needs a Name or a Table. It is invalid if it contains SQL, or a rule that could never fail, such as
+// not_null on a plain string. If a rule refers to another table, it reads the source that has the table's name. See
+// [WithSource].
 func Slice[T any](rows []T) Source {
 	return valuesSource(eval.Slice(rows))
 }
 
-// Seq is [Slice] for an iterator, whose rows need not fit in memory. It serves one run: reading it
-// again is an error, since a spent iterator would look empty.
+// Seq is like [Slice], but reads an iterator, so the rows do not have to fit in memory. The source can be used for
+// only one run. Reading it again is an error, because a used iterator could look empty.
 func Seq[T any](rows iter.Seq[T]) Source { return Seq2(withoutErrors(rows)) }
 
-// Seq2 is [Seq] for an iterator that can fail. Its first error ends the run, whose error wraps it.
+// Seq2 is like [Seq], for an iterator that can fail. The iterator's first error ends the run, and the run's error
+// wraps it.
 func Seq2[T any](rows iter.Seq2[T, error]) Source {
 	return valuesSource(eval.Once(rows))
 }

@@ -9,20 +9,21 @@ import (
 
 // Warning is advice about a setting that is valid, but probably not what its author meant.
 type Warning struct {
-	Index   int    // of the rule in [Suite.Rules], or -1 for the suite's own settings
+	Index   int    // the rule's index in [Suite.Rules], or -1 for the suite's own settings
 	Rule    string // the rule's ID
 	Field   string // the setting's key in a suite file, such as warn_if or to.where
-	Message string // the doubt, and what to write
+	Message string // what may be wrong, and what to write instead
 }
 
-// String gives the message, after the rule that it is about.
+// String returns the message. If the warning is about a rule, the rule's ID comes first.
 func (w Warning) String() string {
 	return Mistake{Index: w.Index, Rule: w.Rule, Message: w.Message}.String()
 }
 
-// Warnings gives advice about the suite, such as a warn_if that can never warn. A warning refuses nothing
-// and changes no verdict; a run repeats those of a rule among its notes.
-// Rules that [Suite.Validate] refuses are left out. Of the options only [WithLimits] matters.
+// Warnings returns advice about the suite, such as a warn_if that can never warn. A warning does not make the suite
+// invalid, and does not change any verdict. A run repeats a rule's warnings in the rule's Notes.
+//
+// Warnings skips the rules that fail [Suite.Validate]. It ignores all options except [WithLimits].
 func (s Suite) Warnings(options ...Option) (warnings []Warning) {
 	add := func(index int, rule string, found []kinds.Warning) {
 		for _, w := range lists.Distinct(found) {

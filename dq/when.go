@@ -7,8 +7,10 @@ import (
 	"github.com/assay/assay/internal/period"
 )
 
-// When picks a period by a time within it. It is an [Option]; without one, a run checks the last
-// complete period.
+// When picks a period. Create one with [On], [At] or [Before].
+//
+// It is an [Option], and the default is the last complete period. It applies to every method of a [Runner] except
+// Backfill and Backtest, which take their range as arguments.
 type When struct {
 	text  string
 	at    time.Time
@@ -16,20 +18,20 @@ type When struct {
 	ended bool // at is after the period, not within it
 }
 
-// On picks the period that holds a date, or a date and time, read in the suite's zone.
-// RFC 3339 is accepted too.
+// On picks the period that contains a date, or a date and time. The text is read in the suite's time zone. RFC 3339
+// is also accepted.
 func On(text string) When { return When{text: text, given: true} }
 
-// At picks the period that holds an instant. Its zone serves for a suite that has none.
+// At picks the period that contains t. If the suite has no Timezone, the zone of t is used.
 func At(t time.Time) When { return When{at: t, given: true} }
 
-// Before picks the last period that is complete at an instant, such as the time for which a
-// scheduler planned the run. Its zone serves for a suite that has none.
+// Before picks the last period that is complete at t. For example, t can be the time for which a scheduler planned
+// the run. If the suite has no Timezone, the zone of t is used.
 func Before(t time.Time) When { return When{at: t, given: true, ended: true} }
 
 func (w When) apply(s *settings) { s.when = w }
 
-// start gives the first instant of the suite's period, in the suite's zone.
+// start returns the first instant of the suite's period, in the suite's zone.
 func (w When) start(s Suite, now time.Time) (start time.Time, length period.Length, err error) {
 	if length, err = period.Parse(s.Period); err != nil {
 		return start, length, err
@@ -53,7 +55,8 @@ func (w When) startIn(zone *time.Location, length period.Length, now time.Time) 
 	case w.text != "":
 		w.at, err = period.ParseIn(w.text, zone)
 	case w.at.IsZero():
-		err = errors.New("the time to check is empty; give one, or leave the option out for the last complete period")
+		err = errors.New("the time to check is empty; " +
+			"set one, or omit the option to check the last complete period")
 	case w.ended:
 		return length.Previous(w.at.In(zone)), nil
 	}

@@ -14,9 +14,9 @@ import (
 
 const maxIDRunes = 120
 
-// ID gives the name by which reports and history know the rule: its Name, or else one derived from
-// what it measures, such as not_null(email). The expectation and strength never change it.
-// For a rule that stands for several, dq.Suite.Expand gives the ID of each.
+// ID returns the name that identifies the rule in reports and in the history. It is the rule's Name, if it has one.
+// Otherwise it is derived from what the rule measures, such as not_null(email). The expectation and the strength
+// never affect it. If the rule expands to several rules, dq.Suite.Expand returns the ID of each.
 func (s Spec) ID() string {
 	if s.Name != "" {
 		return s.Name
@@ -31,7 +31,11 @@ func (s Spec) ID() string {
 		id += "(" + strings.Join(args, ", ") + ")"
 	}
 	for i, where := range s.Where {
-		id += [...]string{" where ", " and "}[min(i, 1)] + oneLine(where)
+		keyword := " and "
+		if i == 0 {
+			keyword = " where "
+		}
+		id += keyword + oneLine(where)
 	}
 	if len(s.GroupBy) > 0 {
 		id += " by " + strings.Join(quoteAll(s.GroupBy), ", ")
@@ -43,7 +47,7 @@ func (s Spec) ID() string {
 	return id
 }
 
-// identity lists what the rule measures. History is stored under it, so its order and spelling never change.
+// identity lists what the rule measures. The history is stored under it, so its order and format must never change.
 func (s Spec) identity() []string {
 	id := identity(quoteAll(s.Columns))
 	previous := ""
@@ -64,7 +68,7 @@ func (s Spec) identity() []string {
 	return id
 }
 
-// identity is the parts of a derived ID that stand between its parentheses.
+// identity lists the parts of a derived ID that appear between its parentheses.
 type identity []string
 
 func (id *identity) add(name, text string) {
@@ -79,7 +83,7 @@ func (id *identity) addEach(prefix string, values map[string]expect.Value) {
 	}
 }
 
-// addByType adds an argument in the usual spelling of its type.
+// addByType adds an argument in the usual format for its type.
 func (id *identity) addByType(a argument.Argument[Args], field any) {
 	switch field := field.(type) {
 	case *bool:
@@ -102,7 +106,7 @@ func (id *identity) addByType(a argument.Argument[Args], field any) {
 	}
 }
 
-// addIrregular adds an argument that has a spelling of its own, and reports whether it is one of those.
+// addIrregular adds an argument if it has a special format, and reports whether it has one.
 func (id *identity) addIrregular(name string, a *Args) bool {
 	switch name {
 	case "op", "failed_rows_sql":
@@ -144,9 +148,11 @@ func needsQuotes(text string) bool {
 		strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || strings.ContainsRune(`,"=[]`, r) })
 }
 
+var escaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`, "\x00", `\0`)
+
 func quote(text string) string {
 	if needsQuotes(text) {
-		return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`, "\x00", `\0`).Replace(text) + `"`
+		return `"` + escaper.Replace(text) + `"`
 	}
 	return text
 }
@@ -173,7 +179,7 @@ func list(items []string) string {
 	return "[" + strings.Join(items, ", ") + "]"
 }
 
-// set writes a list whose order does not matter.
+// set formats a list whose order does not matter.
 func set[T any](items []T, text func(T) string) string {
 	texts := make([]string, len(items))
 	for i, item := range items {
