@@ -221,7 +221,7 @@ func TestFaultsOfAComparison(t *testing.T) {
 	db := twoTables(t, 1, "id INTEGER, s TEXT, n INTEGER", "VALUES (1, 'a', 1)", "VALUES (1, 'a', 1)")
 	byID := rules.SameRows(tableB("copy"), "id")
 	for want, rule := range map[string]rules.Rule{
-		"must be the only column":                 byID.Columns("*", "n"),
+		"must be the only column":          byID.Columns("*", "n"),
 		"takes no to.columns":              rules.SameRows(rules.Target{Table: "b", Columns: []string{"n"}}).Columns("*"),
 		"key has 1 names and to.key has 2": rules.SameRows(rules.Target{Table: "b", Key: []string{"id", "n"}}, "id"),
 		"not negative":                     byID.Columns("n").Tolerance(-1),
