@@ -44,7 +44,7 @@ func scales() []scale {
 	return []scale{
 		{"big", dialecttest.Integer, expect.ValueOf(3), func(position int) any { return int64(3 * position) }},
 		{"dated", dialecttest.Date, expect.ValueOf(day), after(1970, day, time.DateOnly)},
-		{"clock", dialecttest.Timestamp, expect.ValueOf(tick), after(1970, tick, fraction)},
+		{"clock", dialecttest.Timestamp, expect.ValueOf(tick), after(1969, tick, fraction)},
 		{"moment", dialecttest.Instant, expect.ValueOf(tick), after(2026, tick, fraction)}, // MySQL's start in 1970.
 	}
 }
