@@ -5,8 +5,11 @@ run:
 
 linters:
   default: standard
-  enable: [errorlint, misspell, revive, rowserrcheck, sqlclosecheck, unconvert, unparam]
+  enable: [errorlint, lll, misspell, revive, rowserrcheck, sqlclosecheck, unconvert, unparam]
   settings:
+    lll:
+      line-length: 120
+      tab-width: 4
     revive:
       rules:
         - name: exported
@@ -18,6 +21,9 @@ linters:
         - name: var-naming
   exclusions:
     rules:
+      # A table of cases is easier to read with one case on each line.
+      - linters: [lll]
+        path: _test\.go$
       # A deferred Close has nobody to report to. Where its error matters, as
       # after writing, the code calls it directly.
       - linters: [errcheck]

@@ -56,13 +56,13 @@
 //
 // You can give any [Option] to [NewRunner], for every call, or to one call. An option of a call replaces the
 // runner's, except that notifiers, observers, row sinks, sources and parameters are added to the runner's.
-// Each option says where it applies, and other calls ignore it. An option that applies to runs applies to
-// [Runner.Run], [Runner.Start], [Runner.RunAll] and each period of [Runner.Backfill].
+// Each option says where it applies. Other calls only check that its value is valid. An option that applies
+// to runs applies to [Runner.Run], [Runner.Start], [Runner.RunAll] and each period of [Runner.Backfill].
 //
 // # What your program is responsible for
 //
 // Your program, the host, owns the connection, the credentials and the schedule. A run never writes to a source,
-// and prints nothing. Its goroutines end before it returns, unless a notifier, a history store or a row sink
-// ignores its context. The run then stops waiting for that call, which continues in the background.
+// and prints nothing. Its goroutines end before it returns, unless a notifier, a history store or a row sink's
+// store function ignores its context. The run then stops waiting for that call, which continues in the background.
 // A suite can contain SQL, so trust it only as much as you would trust code.
 package dq

@@ -91,7 +91,7 @@ func (s settings) check() error {
 		errs = append(errs, fmt.Errorf("concurrency must be at least 1, not %d", s.concurrency))
 	}
 	if min(s.ruleTimeout, s.runTimeout) < 0 || s.deliveryTimeout <= 0 {
-		errs = append(errs, errors.New("a timeout must be above 0"))
+		errs = append(errs, errors.New("a timeout cannot be negative, and the delivery timeout must be above 0"))
 	}
 	if min(s.packs, s.rows.Limit) < 0 {
 		errs = append(errs, errors.New("the number of packs and the limit on failing rows cannot be negative"))

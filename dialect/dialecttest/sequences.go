@@ -44,7 +44,8 @@ func (h *harness) supports(t *testing.T, op dialect.Op, of dialect.Kind, cases s
 }
 
 func (h *harness) gaps(t *testing.T) {
-	if !h.supports(t, dialect.OpNext, dialect.Integer, "gaps") || !h.supports(t, dialect.OpTicks, dialect.Integer, "gaps") {
+	if !h.supports(t, dialect.OpNext, dialect.Integer, "gaps") ||
+		!h.supports(t, dialect.OpTicks, dialect.Integer, "gaps") {
 		return
 	}
 	suite := h.on(t, readings())
@@ -53,7 +54,8 @@ func (h *harness) gaps(t *testing.T) {
 		{"neighbours may be nearer than a step", rules.NoGapsEvery("n", 2), "gaps=1 missing=2"},
 		{"each group has its own gaps", rules.NoGaps("n").GroupBy("meter"),
 			"failed gaps=1 missing=6; [a] failed gaps=1 missing=6; [A] passed gaps=0 missing=0; [NULL] passed gaps=0"},
-		{"a filter applies before neighbours are found", rules.NoGaps("id").Where("id <> 4"), "gaps=1 missing=1 rows=6"},
+		{"a filter applies before neighbours are found",
+			rules.NoGaps("id").Where("id <> 4"), "gaps=1 missing=1 rows=6"},
 		{"gaps are exact at the end of 64 bits", rules.NoGaps("far"), "gaps=1 missing=1"},
 		{"a gap may exceed 63 bits", rules.NoGaps("wide"), "failed gaps=1"},
 		{"a column with a fraction has no steps", rules.NoGaps("price"), "error integer"},
@@ -112,8 +114,10 @@ func (h *harness) overlaps(t *testing.T) {
 			rules.NoOverlaps("since", "until_then").GroupBy("flat"),
 			"failed=6 passed=12 skipped=0; [a] passed; [A] passed; [long] failed=1; [open] failed=1; " +
 				"[empty] failed=1; [backward] failed=1; [always] failed=1; [NULL] failed=1"},
-		{"ranges that touch overlap if they include their end", byFlat.IncludeEnd().Where("id <= 4"), "failed=2 rows=4"},
-		{"a range may be one day", rules.NoOverlaps("first_day", "last_day").IncludeEnd().Where(firstThree), "failed=1"},
+		{"ranges that touch overlap if they include their end",
+			byFlat.IncludeEnd().Where("id <= 4"), "failed=2 rows=4"},
+		{"a range may be one day",
+			rules.NoOverlaps("first_day", "last_day").IncludeEnd().Where(firstThree), "failed=1"},
 		{"a range may run from a date to a timestamp",
 			rules.NoOverlaps("first_day", "closed_at").Where(firstThree), "failed=1 passed=2"},
 		{"a range may end at infinity, but may not start at NaN",
@@ -129,6 +133,7 @@ func (h *harness) verifyRows(t *testing.T, suite dq.Suite, rule rules.Rule, want
 	id := rule.Spec().ID()
 	got := h.failing(t, suite, id, dq.WithFailingRows(dq.RowOptions{Columns: []string{"id"}}))
 	if !slices.Equal(got, want) {
-		t.Errorf("contract broken: the failing rows are those that were counted\nrule: %s\ngot  %q\nwant %q", id, got, want)
+		t.Errorf("contract broken: the failing rows are those that were counted\nrule: %s\ngot  %q\nwant %q",
+			id, got, want)
 	}
 }

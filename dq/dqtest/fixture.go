@@ -122,7 +122,9 @@ func quote(name string) string { return "`" + strings.ReplaceAll(name, "`", "``"
 
 // prepareName creates the table's schema if needed, and returns the table's quoted name.
 func (t Table) prepareName(ctx context.Context, db *sql.DB) (string, error) {
-	noParameters := func(string) (string, error) { return "", errors.New("a fixture's name cannot hold a parameter") }
+	noParameters := func(string) (string, error) {
+		return "", errors.New("a fixture's name cannot contain a parameter")
+	}
 	parts, err := sqltext.ParseName(t.name, noParameters)
 	switch {
 	case err != nil:

@@ -68,7 +68,7 @@ func NewTable(ctx context.Context, db *sql.DB, d dialect.Dialect, name string, o
 	}
 	t := &Table{db: db, dialect: d, engine: e, writer: expr.NewWriter(d, "UTC"), options: options}
 	if sqltext.HasReference(name) {
-		return nil, fmt.Errorf("the name of the quarantine table, %q, cannot hold a parameter", name)
+		return nil, fmt.Errorf("the name of the quarantine table, %q, cannot contain a parameter", name)
 	}
 	relation, last, err := params.SQL{Writer: t.writer}.Table(name, sqltext.NamePart{})
 	if err := errors.Join(err, options.check()); err != nil {

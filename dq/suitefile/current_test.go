@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -14,12 +15,18 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/dq/suitefile"
+	"github.com/assay/assay/rules"
 )
 
 const current = "testdata/current.yaml"
 
 // currentSuites is what the current fixture holds: the suites of version 1, then any that use later keys.
-func currentSuites() []dq.Suite { return version1Suites() }
+func currentSuites() []dq.Suite {
+	return append(version1Suites(), dq.Suite{
+		Table: "prices", Owner: "data-platform", Timezone: "Asia/Shanghai", Params: map[string]any{"region": "north", "floor": 0},
+		Rules: specs(rules.NoGapsEvery("created_at", 15*time.Minute), rules.NoOverlaps("since", "until", "sku").IncludeEnd()),
+	})
+}
 
 func TestTheCurrentFixtureIsRead(t *testing.T) {
 	file, err := suitefile.ReadFile(current)

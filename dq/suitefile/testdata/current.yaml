@@ -75,3 +75,7 @@ suites:
   - name: recent
     query: select * from orders
     rules: [{kind: unique, column: id}]
+  - table: prices
+    rules:
+      - {kind: no_gaps, column: created_at, step: 15m}
+      - {kind: no_overlaps, columns: [since, until], key: sku, end_inclusive: true}

@@ -71,8 +71,8 @@ func (l *lowering) rangeEnds() (start, end rangeEnd, err error) {
 
 // isUntyped reports whether a column may have numbers as well as times.
 func (l *lowering) isUntyped(column *expr.Expr) bool {
-	table := l.scope.Table
-	return table.Read(column, dialect.Decimal).Type.Kind.IsNumber() && table.Read(column, dialect.Instant).Type.Kind.IsTime()
+	asNumber, asTime := l.scope.Table.Read(column, dialect.Decimal), l.scope.Table.Read(column, dialect.Instant)
+	return asNumber.Type.Kind.IsNumber() && asTime.Type.Kind.IsTime()
 }
 
 // asRangeEnd reads a column whose type the engine does not fix as a number if the other end is one, or else as a time.

@@ -176,7 +176,9 @@ func sequenceKinds() []*Kind {
 			Summary: "Counts the gaps between the least and greatest integer, date or time, and the missing values.",
 			Columns: Each, Args: []string{"step"},
 			Metrics: []Metric{
-				{Name: "gaps", Unit: Count, Context: " ({missing} missing)"}, {Name: "missing", Unit: Count}, rowsMetric,
+				{Name: "gaps", Unit: Count, Context: " ({missing} missing)"},
+				{Name: "missing", Unit: Count},
+				rowsMetric,
 			},
 			phrase: "{columns} has no gaps", check: checkStep, lower: noGaps,
 		},
