@@ -1,0 +1,56 @@
+// Package record is the interface between the readers of data files and the engine that measures Go values.
+package record
+
+import (
+	"context"
+	"time"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/assay/assay/dialect"
+)
+
+// File is rows that can be read any number of times, and by several goroutines at once.
+type File interface {
+	// Describe finds the columns. It may read the whole file. A run calls it once, before it reads.
+	Describe(ctx context.Context) (Layout, error)
+}
+
+// Layout is what a file contained when it was described.
+type Layout struct {
+	Columns []Column
+	// Sparse is true if a row may lack a column, as in JSON Lines.
+	Sparse bool
+	// HasProblems is false if it is certain that no Row will have a Problem.
+	HasProblems bool
+	// Read calls each for every row, and returns the first error of each. It must fill the cells at the wanted
+	// indexes, and may leave the others alone. The Row is valid until each returns, but its strings stay valid.
+	// If the file has changed so that the Layout is no longer true, Read returns an error.
+	Read func(ctx context.Context, wanted []int, each func(*Row) error) error
+}
+
+// Column is a column of a file. Its cells are NULL or of the Type's kind. A column of the kind Dynamic or Other
+// may have cells of any kind.
+type Column struct {
+	Name string
+	Type dialect.Type
+}
+
+// Row is one row of a file.
+type Row struct {
+	Line    int64  // where the row starts, from 1; for a file without lines, the number of the row
+	Problem string // why the row could not be read, if so; its Cells are then ignored
+	Cells   []Cell // one for each column
+}
+
+// Cell is a value. Its Kind says which field has it, and the zero Cell is NULL.
+type Cell struct {
+	Kind dialect.Kind
+	// Text is the value of a Text. For another kind, it may be the text that the value was read from.
+	Text    string
+	Int     int64 // of an Integer, or 0 or 1 for a Boolean
+	Float   float64
+	Decimal decimal.Decimal
+	Time    time.Time // of an Instant; for a Date or a Timestamp, the clock time as if in UTC
+	Any     any       // of a Dynamic: any Go value that dq.Slice accepts in a map, such as decoded JSON
+}
