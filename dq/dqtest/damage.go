@@ -2,18 +2,12 @@ package dqtest
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
-	"github.com/assay/assay/dialect"
-	"github.com/assay/assay/dialect/sqlite"
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/rules"
 )
@@ -33,169 +27,147 @@ import (
 type Coverage struct {
 	Caught   map[string][]string // for each kind of damage, the IDs of the rules that detected it
 	Uncaught []string            // in the order above, and in column order
+
+	// Prevented lists the kinds of damage that the database rejected, because of a constraint, a trigger or
+	// a column's type. The suite never saw them, so they are neither caught nor uncaught. It is ordered like Uncaught.
+	Prevented []string
 }
 
 // Damage tests a suite itself. The suite must pass on the fixture. Damage then applies each kind of damage
 // in [Coverage] to the rows that the suite checks, one at a time, and runs the suite as a trial run.
-// The fixture is unchanged afterwards.
+// Each damage is in a transaction that is always rolled back, so the fixture is unchanged afterwards.
+//
+// To damage a table in a test database of your own, use Fixture{Source: dq.SQL(db, dialect)}, where db is
+// a *sql.DB for PostgreSQL, MySQL, MariaDB, SQLite or DuckDB. Damage stops the test before it writes anything
+// if the table is a view or cannot roll back.
 func Damage(t testing.TB, fixture Fixture, suite dq.Suite, options ...dq.Option) Coverage {
 	t.Helper()
 	options = append(slices.Clip(options), dq.WithTrigger(dq.TriggerTrial))
+	db, err := databaseOf(fixture)
+	if err != nil {
+		t.Fatalf("damaging the fixture: %v", err)
+	}
 	good := RequirePass(t, fixture.Source, suite, options...)
-	v := damageTest{db: fixture.DB, suite: suite, options: options, good: good}
-	coverage, err := v.tryAll(t.Context())
+	v := damageTest{database: db, suite: suite, options: options}
+	coverage, err := v.tryAll(t.Context(), good)
 	if err != nil {
 		t.Fatalf("damaging the fixture: %v", err)
 	}
 	return coverage
 }
 
-// damageTest is a suite and the rows that it passed on.
+// damageTest is a suite and the database that it passed on.
 type damageTest struct {
-	db      *sql.DB
+	database
 	suite   dq.Suite
 	options []dq.Option
-	good    *dq.Report
-
-	table   string // quoted
-	inScope string // the rowids that the suite checks, as a list in SQL
 }
 
-// damage is a statement that corrupts some rows.
-type damage struct{ name, sql string }
+// outcome is what came of a statement that damages rows.
+type outcome struct {
+	rejection rejection
+	results   []dq.Result // of the suite on the damaged rows; nil if no row changed
+}
 
-func (v *damageTest) tryAll(ctx context.Context) (Coverage, error) {
+func (v damageTest) tryAll(ctx context.Context, good *dq.Report) (Coverage, error) {
 	coverage := Coverage{Caught: map[string][]string{}}
-	if err := v.findRows(ctx); err != nil {
-		return coverage, err
-	}
-	all, err := v.damages(ctx)
+	table, err := findTarget(ctx, v.database, v.suite, v.options)
 	if err != nil {
 		return coverage, err
 	}
-	for _, d := range all {
-		switch caughtBy, changed, err := v.try(ctx, d); {
+	for _, d := range table.damages(good) {
+		o, err := v.try(ctx, d)
+		switch caughtBy := detectors(o.results); {
 		case err != nil:
 			return coverage, fmt.Errorf("%s: %w", d.name, err)
+		case o.rejection != notRejected:
+			coverage.Prevented = append(coverage.Prevented, d.name)
 		case len(caughtBy) > 0:
 			coverage.Caught[d.name] = caughtBy
-		case changed:
+		case o.results != nil:
 			coverage.Uncaught = append(coverage.Uncaught, d.name)
 		}
 	}
 	return coverage, nil
 }
 
-// findRows asks the runner which rows the suite checks, because the runner knows the parameters and the period.
-func (v *damageTest) findRows(ctx context.Context) error {
-	if v.suite.Table == "" || v.suite.Source != "" {
-		return errors.New("the suite must check a table of the fixture")
-	}
-	parts := strings.SplitN(v.good.Table, ".", 2)
-	for i := range parts {
-		parts[i] = quote(parts[i])
-	}
-	probe := v.suite
-	probe.Rules = []rules.Rule{rules.SQLRows("SELECT _rowid_ FROM @[tableName] WHERE ${partition}").Named("rows")}
-	runner := dq.NewRunner(dq.SQL(v.db, sqlite.Dialect()), v.options...)
-	var ids []string
-	for row, err := range runner.FailingRows(ctx, probe, "rows", dq.WithFailingRows(dq.RowOptions{})) {
-		if err != nil {
-			return err
-		}
-		ids = append(ids, row.Values[0].String())
-	}
-	if len(ids) == 0 {
-		return errors.New("the suite checks none of the fixture's rows")
-	}
-	v.table = strings.Join(parts, ".")
-	v.inScope = "(" + strings.Join(ids, ",") + ")"
-	return nil
-}
-
-// everyNth returns a condition that selects every nth of the suite's rows that meet condition, starting at the first.
-func (v *damageTest) everyNth(n int, condition string) string {
-	const place = "row_number() OVER (ORDER BY _rowid_) AS place"
-	numbered := fmt.Sprintf("SELECT _rowid_ AS id, %s FROM %s WHERE _rowid_ IN %s AND %s",
-		place, v.table, v.inScope, condition)
-	return fmt.Sprintf("_rowid_ IN (SELECT id FROM (%s) WHERE (place - 1) %% %d = 0)", numbered, n)
-}
-
-func (v *damageTest) damages(ctx context.Context) ([]damage, error) {
-	rows, err := v.db.QueryContext(ctx, expr.Limit(sqlite.Dialect(), "SELECT * FROM "+v.table, 0))
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	columns, err := rows.ColumnTypes()
-	all := []damage{
-		{"duplicates", "INSERT INTO " + v.table + " SELECT * FROM " + v.table + " WHERE " + v.everyNth(10, "TRUE")},
-		{"lost_rows", "DELETE FROM " + v.table + " WHERE " + v.everyNth(2, "TRUE")},
-	}
-	for _, column := range columns {
-		typ := sqlite.Dialect().TypeOf(dialect.Column{TypeName: strings.ToUpper(column.DatabaseTypeName())})
-		all = append(all, v.columnDamages(column.Name(), typ.Kind)...)
-	}
-	return all, errors.Join(err, rows.Err())
-}
-
-func (v *damageTest) columnDamages(name string, kind dialect.Kind) (all []damage) {
-	column := quote(name)
-	set := func(what string, n int, value string) {
-		where := v.everyNth(n, column+" IS NOT NULL")
-		update := "UPDATE " + v.table + " SET " + column + " = " + value + " WHERE " + where
-		all = append(all, damage{what + "(" + name + ")", update})
-	}
-	far := "(SELECT max(abs(" + column + ")) * 1000 + 1000000 FROM " + v.table + ")"
-	set("nulls", 10, "NULL")
-	switch isKey := v.isForeignKey(name); {
-	case isKey && kind == dialect.Integer:
-		set("orphans", 10, far)
-	case isKey:
-		set("orphans", 10, column+" || '-orphan'")
-	case kind.IsNumber():
-		set("too_low", 10, "-"+far)
-		set("too_high", 10, far)
-	case kind == dialect.Text:
-		set("garbage", 10, "'?? ??'")
-	case kind.IsTime(): // only the date changes, so that the clock time keeps its form and zone
-		set("stale", 1, "date(substr("+column+", 1, 10), '-30 days') || substr("+column+", 11)")
-	}
-	return all
-}
-
-var foreignKeyName = regexp.MustCompile(`.(_id|_ID|[a-z]I[dD])$`)
-
-func (v *damageTest) isForeignKey(column string) bool {
-	isColumn := func(c string) bool { return strings.EqualFold(c, column) }
-	return foreignKeyName.MatchString(column) || slices.ContainsFunc(v.good.Results, func(r dq.Result) bool {
-		return r.Kind == rules.KindReferences && slices.ContainsFunc(r.Columns, isColumn)
-	})
-}
-
-// try runs the suite on the damaged rows, in a transaction that it rolls back.
-func (v *damageTest) try(ctx context.Context, d damage) (caughtBy []string, changed bool, err error) {
-	tx, err := v.db.BeginTx(ctx, nil)
-	if err != nil {
-		return nil, false, err
-	}
-	defer func() { err = errors.Join(err, tx.Rollback()) }()
-	result, err := tx.ExecContext(ctx, d.sql)
-	if err != nil {
-		return nil, false, err
-	}
-	if n, err := result.RowsAffected(); n == 0 {
-		return nil, false, err
-	}
-	report, err := dq.NewRunner(dq.SQL(tx, sqlite.Dialect())).Run(ctx, v.suite, v.options...)
-	if report == nil || ctx.Err() != nil {
-		return nil, true, errors.Join(err, ctx.Err())
-	}
-	for _, r := range report.Results {
+func detectors(results []dq.Result) (ids []string) {
+	for _, r := range results {
 		// A rule that could not be measured, or that has no rows left, has not detected anything.
 		if fired(r) && r.Status != dq.StatusError && r.Reason != reason.EmptyScope {
-			caughtBy = append(caughtBy, r.ID)
+			ids = append(ids, r.ID)
 		}
 	}
-	return caughtBy, true, nil
+	return ids
+}
+
+// try looks for a form of the damage that the database accepts.
+func (v damageTest) try(ctx context.Context, d damage) (o outcome, err error) {
+	for _, form := range d.forms {
+		o, err = v.measure(ctx, form.sql)
+		if err == nil && o.rejection == byConstraint && form.withoutCollisions != "" {
+			o, err = v.measure(ctx, form.withoutCollisions)
+		}
+		if err != nil || o.rejection != byType {
+			break
+		}
+	}
+	return o, err
+}
+
+// measure gets the result of every rule after a statement. Without savepoints, the error of one rule aborts the
+// transaction for the others too. So each rule with an error then runs again, alone.
+func (v damageTest) measure(ctx context.Context, statement string) (outcome, error) {
+	o, err := v.runAfter(ctx, statement, v.suite)
+	hasError := func(r dq.Result) bool { return r.Status == dq.StatusError }
+	if err != nil || v.dialect.Features().Savepoints || !slices.ContainsFunc(o.results, hasError) {
+		return o, err
+	}
+	specs, err := v.suite.Expand(v.options...)
+	if err != nil {
+		return o, err
+	}
+	for i, spec := range specs {
+		if !hasError(o.results[i]) {
+			continue
+		}
+		alone := v.suite
+		alone.Rules = []rules.Rule{spec}
+		again, err := v.runAfter(ctx, statement, alone)
+		if err != nil {
+			return o, err
+		}
+		copy(o.results[i:], again.results)
+	}
+	return o, nil
+}
+
+// runAfter runs a statement and then a suite, in a transaction that it rolls back, even after a panic.
+func (v damageTest) runAfter(ctx context.Context, statement string, suite dq.Suite) (o outcome, err error) {
+	tx, err := v.db.BeginTx(ctx, nil)
+	if err != nil {
+		return o, err
+	}
+	defer func() { err = errors.Join(err, tx.Rollback()) }()
+	if v.family.checkAtOnce != "" {
+		if _, err := tx.ExecContext(ctx, v.family.checkAtOnce); err != nil {
+			return o, err
+		}
+	}
+	result, err := tx.ExecContext(ctx, statement)
+	if err != nil {
+		o.rejection = v.family.rejectionOf(err)
+		if o.rejection == notRejected {
+			return o, err
+		}
+		return o, nil
+	}
+	if n, err := result.RowsAffected(); n == 0 {
+		return o, err
+	}
+	report, err := dq.NewRunner(dq.SQL(tx, v.dialect)).Run(ctx, suite, v.options...)
+	if report == nil || ctx.Err() != nil {
+		return o, errors.Join(err, ctx.Err())
+	}
+	return outcome{results: report.Results}, nil
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/assay/assay/dialect/sqlite"
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/dqtest"
 	"github.com/assay/assay/expect"
@@ -73,4 +74,63 @@ func ExampleDamage() {
 	// Output:
 	// [duplicates lost_rows orphans(customer_id) too_high(amount)]
 	// [positive(amount)]
+}
+
+func ExampleDamage_ownDatabase() {
+	fmt.Print(failureOf(func(t testing.TB) {
+		db, err := sqlite.Open(":memory:")
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer db.Close()
+		_, err = db.Exec(`CREATE TABLE stock (item text PRIMARY KEY NOT NULL, units integer CHECK (units >= 0));
+			INSERT INTO stock VALUES ('bolt', 40), ('nut', 25)`)
+		if err != nil {
+			t.Fatal(err)
+		}
+		suite := dq.Suite{Table: "stock", Rules: []rules.Rule{rules.NotNull("units"), rules.In("item", "bolt", "nut")}}
+
+		coverage := dqtest.Damage(t, dqtest.Fixture{Source: dq.SQL(db, sqlite.Dialect())}, suite)
+		fmt.Println("uncaught:", coverage.Uncaught)
+		fmt.Println("prevented:", coverage.Prevented)
+	}))
+	// Output:
+	// uncaught: [lost_rows too_high(units)]
+	// prevented: [duplicates nulls(item) too_low(units)]
+}
+
+type Total struct {
+	Customer string  `db:"customer"`
+	Orders   int     `db:"orders"`
+	Amount   float64 `db:"amount"`
+}
+
+func ExampleRequireRows() {
+	fmt.Println(failureOf(func(t testing.TB) {
+		got := []Total{{"dan", 1, 8}, {"ann", 2, 30}, {"bob", 1, 12.5}}
+		want := []Total{{"ann", 2, 30}, {"bob", 1, 15}, {"cy", 3, 99}}
+		dqtest.RequireRows(t, got, want, "customer")
+	}))
+	// Output:
+	// the rows differ: 1 missing, 1 unexpected, 1 changed
+	// ROW         customer  orders  amount
+	// changed     "bob"             12.5 (want 15)
+	// missing     "cy"      3       99
+	// unexpected  "dan"     1       8
+}
+
+func ExampleRequireQuery() {
+	fmt.Println(failureOf(func(t testing.TB) {
+		type Order struct {
+			Customer string
+			Amount   float64
+		}
+		fixture := dqtest.Load(t, dqtest.Rows("orders", []Order{{"ann", 10}, {"ann", 20}, {"bob", 15}}))
+		const totals = "SELECT customer, count(*) AS orders, max(amount) AS amount FROM orders GROUP BY customer"
+		dqtest.RequireQuery(t, fixture.Source, totals, []Total{{"ann", 2, 30}, {"bob", 1, 15}}, "customer")
+	}))
+	// Output:
+	// the rows differ: 1 changed
+	// ROW      customer  amount
+	// changed  "ann"     20 (want 30)
 }

@@ -26,6 +26,7 @@ import (
 )
 
 // Fixture is a set of tables in an embedded database. It exists until the test ends.
+// For [Damage], you can also write a Fixture whose Source is your own database.
 type Fixture struct {
 	Source dq.Source
 	DB     *sql.DB // for the code under test to read and write

@@ -4,7 +4,10 @@
 // SQLite, where every kind of rule can run.
 //
 // [RequirePass] and [RequireFail] run a suite on any source, and stop the test if the outcome is not
-// the expected one. [Damage] corrupts a fixture in common ways, and shows which ones a suite would miss.
+// the expected one. [Damage] corrupts a fixture, or a table in your own database, in common ways, and shows
+// which ones a suite would miss.
+//
+// [RequireRows] and [RequireQuery] compare the output of a transform with the rows that you expect.
 //
 // [Clock] fixes the time of a run, [History] supplies earlier values for baselines, and a [Recorder]
 // records notifications.
