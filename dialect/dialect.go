@@ -46,6 +46,9 @@ type Features struct {
 	TimesAsText    bool // times are stored as text, so a text column may be read as a time
 	DescribeTwice  bool // OpDescribe and the driver each report only part of a column's type
 
+	NoTimestamps bool // the engine has no type for a clock time without a zone
+	NoInstants   bool // the engine has no type for a point in time
+
 	// CutsResults is true if the server, or a proxy in front of it, can end a result early without an error.
 	// Each query that streams rows then also returns its row count, and it is an error if fewer rows arrive.
 	CutsResults bool

@@ -119,6 +119,51 @@ const (
 	OpTicks Op = "ticks"
 )
 
+// Operations for reading text as another type. Without them, read_as is an error. Their text operands are the
+// result of OpText, or are made from it.
+const (
+	OpSubstring Op = "substring" // c code points of a, from the position b, counting from 1
+	// OpCapture is what the only capturing group of the regular expression b matches. b matches the whole of a,
+	// and has only syntax that all engines share.
+	OpCapture Op = "capture"
+	// OpParse converts a, which is known to be valid, to the OpExact form of Type:
+	//   - For a decimal, a is a number, perhaps with an exponent. It is rounded or cut to the Type's scale. If it is
+	//     too large for the Type, the result is NULL.
+	//   - For an integer, a is a whole decimal or an integer that fits in 64 bits.
+	//   - For a date, a is 2006-01-02. For a timestamp, it is 2006-01-02 15:04:05 with up to six more digits.
+	//   - If there is a b, it is the offset of that clock time, as in +08:00. Type is then an instant or, with
+	//     Features.NoInstants, the timestamp in Zone.
+	OpParse Op = "parse"
+	// OpFromEpoch is the OpExact of the time that is a milliseconds after 1970 began. Type is as for OpParse with b.
+	OpFromEpoch Op = "from_epoch"
+)
+
+// Operations for paths. Without them, a path is an error. A JSON value has the kind [Dynamic], in whatever type the
+// engine uses for it. The null of JSON is a value, and not NULL.
+const (
+	// OpJSON is the JSON value in a column or field, which may be text. It is NULL if the text is not valid JSON.
+	OpJSON Op = "json"
+	// OpField is the field of a struct, or the value of a map or a JSON object, that has the name Text. b is that
+	// name as a literal. It is NULL if there is no such key, or if a JSON value is not an object.
+	OpField Op = "field"
+	// OpHasKey is whether the map a has the key b.
+	OpHasKey Op = "has_key"
+	// OpJSONIs is whether a JSON value has one of the types that Text lists, separated by spaces: string, number,
+	// boolean, null, array or object.
+	OpJSONIs Op = "json_is"
+	// OpJSONText is the content of a JSON string, or the JSON text of a number or a boolean.
+	OpJSONText Op = "json_text"
+	// OpJSONPrint is the JSON text of an array or an object.
+	OpJSONPrint Op = "json_print"
+	// OpSize is the number of items of a list or a JSON array.
+	OpSize Op = "size"
+	// OpAny is true if b is true for some item of the list or JSON array a. Otherwise it is false or NULL.
+	// Text is a name for the item, which needs no quotes. b is never NULL.
+	OpAny Op = "any"
+	// OpItem is the item that the enclosing OpAny has given the name Text.
+	OpItem Op = "item"
+)
+
 // Operations for comparing two tables, on the result of OpExact or OpConvert. If one is unsupported, the
 // result is the same, but more of the work is done in Go.
 const (

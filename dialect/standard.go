@@ -92,7 +92,8 @@ func (o Operation) Join(separator string) string {
 
 // Render writes an operation in standard SQL. It does not support those that have no common form:
 // [OpMatch], [OpSeconds], [OpWiden], [OpTypeName], [OpEncode], [OpHash], [OpDescribe], [OpCancel],
-// [OpPartitions], [OpReadable], [OpTicks] of a time, and [OpConvert] to an instant.
+// [OpPartitions], [OpReadable], [OpTicks] of a time, [OpConvert] to an instant, [OpCapture], [OpFromEpoch],
+// [OpParse] with an offset, and the operations for paths.
 func (Standard) Render(o Operation) (string, error) {
 	switch o.Op {
 	case OpName:
@@ -170,6 +171,12 @@ func (Standard) Render(o Operation) (string, error) {
 		if o.Args[0].Type.Kind.IsNumber() {
 			return o.Format("CAST({0} AS DECIMAL(20,0))"), nil
 		}
+	case OpSubstring:
+		return o.Format("substr({0}, {1}, {2})"), nil
+	case OpParse:
+		return standardParse(o)
+	case OpItem:
+		return o.Text, nil
 	case OpLimit:
 		return o.Args[0].SQL + " LIMIT " + o.Text, nil
 	case OpSavepoint:
@@ -180,6 +187,21 @@ func (Standard) Render(o Operation) (string, error) {
 		return "RELEASE SAVEPOINT " + o.Text, nil
 	}
 	return "", fmt.Errorf("the operation %s: %w", o.Op, errors.ErrUnsupported)
+}
+
+func standardParse(o Operation) (string, error) {
+	switch t := o.Type; {
+	case t.Kind == Decimal:
+		const format = "CASE WHEN abs(CAST({0} AS DOUBLE PRECISION)) < 1e%d THEN CAST({0} AS DECIMAL(%d, %d)) END"
+		return o.Format(fmt.Sprintf(format, t.Precision-t.Scale, t.Precision, t.Scale)), nil
+	case t.Kind == Integer:
+		return o.Format("CAST({0} AS BIGINT)"), nil
+	case t.Kind == Date:
+		return o.Format("CAST({0} AS DATE)"), nil
+	case len(o.Args) == 1:
+		return o.Format("CAST({0} AS TIMESTAMP(6))"), nil
+	}
+	return "", fmt.Errorf("reading a time with an offset: %w", errors.ErrUnsupported)
 }
 
 func standardLiteral(o Operation) (string, error) {

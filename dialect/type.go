@@ -6,6 +6,7 @@ type Column struct {
 	TypeName         string // in upper case
 	Precision, Scale int    // 0 if the driver does not report them
 	DriverTypeName   string // the driver's name, if TypeName is from OpDescribe and Features.DescribeTwice is set
+	Declared         string // TypeName in its original case, which the names of a struct's fields may need
 }
 
 // Type is what rules need to know about a column or an expression.
@@ -22,6 +23,33 @@ type Type struct {
 	Boolean   bool // it is an integer type that the engine also uses for booleans
 
 	Subtype Subtype // empty if the Kind describes the type fully
+	Nested  *Nested // set for a list, a map or a struct that paths can go into; its Kind is Other
+}
+
+// IsList reports whether t is a list or an array.
+func (t Type) IsList() bool { return t.Nested != nil && t.Nested.Shape == List }
+
+// Nested describes the values inside a value.
+type Nested struct {
+	Shape  Shape
+	Item   Type    // of the items of a List, or the values of a Map
+	Fields []Field // of a Struct
+}
+
+// Shape says how a value contains others.
+type Shape string
+
+// The shapes.
+const (
+	List   Shape = "list"
+	Map    Shape = "map" // with keys of text
+	Struct Shape = "struct"
+)
+
+// Field is a field of a struct.
+type Field struct {
+	Name string
+	Type Type
 }
 
 // Subtype marks a type whose equality or order differs from that of its [Kind].

@@ -25,10 +25,13 @@ type KindInfo struct {
 	Sampled  bool     // it reads only the suite's sample, if the suite has one
 }
 
-// Kinds describes every kind of rule.
+// Kinds describes every kind of rule that a file can contain. It omits [rules.KindFunc].
 func Kinds() []KindInfo {
 	var infos []KindInfo
 	for _, k := range kinds.All() {
+		if k.Name == rules.KindFunc {
+			continue
+		}
 		takes := k.Columns != kinds.NoColumns
 		infos = append(infos, KindInfo{
 			Name: k.Name, Summary: k.Summary, Dimension: k.Dimension,

@@ -50,8 +50,10 @@ type settings struct {
 	runTimeout      time.Duration
 	deliveryTimeout time.Duration
 
-	notifyAlways bool
-	resume       bool
+	trustsTypes       bool
+	freesRejectedKeys bool
+	notifyAlways      bool
+	resume            bool
 
 	// These are set by RunAll and Backfill, and not by options.
 	batch    string

@@ -104,8 +104,9 @@ func bindSuite(suite Suite, s settings, checker kinds.Checker) (*kinds.Suite, hi
 	}
 	return &kinds.Suite{
 		Checker: checker, GroupBy: suite.GroupBy, Sample: sample, AllowNoData: suite.AllowNoData, Clock: now,
+		TrustsTypes: s.trustsTypes,
 		Definition: scope.Definition{
-			Source: suite.Source, Where: suite.Where, TimeColumn: suite.TimeColumn,
+			Source: suite.Source, Where: suite.Where, TimeColumn: suite.TimeColumn, ReadAs: suite.ReadAs,
 			Params: set, Length: length, Start: start, MaxSQLBytes: s.limits.SQLBytes,
 		},
 	}, key, cause.InField("sample", err)
@@ -123,7 +124,7 @@ func (p *prepared) runOptions() run.Options {
 			Trace: p.journal.trace,
 		},
 		Rows: run.RowOptions(p.rows), Progress: p.journal.progress,
-		Each: p.sources[p.suite.Source].each, OneOfMany: p.backfill,
+		Each: p.sources[p.suite.Source].each, OneOfMany: p.backfill, FreesRejectedKeys: p.freesRejectedKeys,
 	}
 }
 

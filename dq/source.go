@@ -17,7 +17,7 @@ import (
 // or [Stream].
 type Source struct {
 	holder
-	each func(row reflect.Value, inScope bool, broken []*run.Rule) error // set for a stream
+	each func(row reflect.Value, v run.RowVerdict) error // set for a stream
 }
 
 // holder lets this module's other packages read a source, without adding to the API of Source.

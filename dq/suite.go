@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math/big"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/assay/assay/dq/internal/base/cause"
+	"github.com/assay/assay/dq/internal/base/layout"
 	"github.com/assay/assay/dq/internal/base/limit"
 	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/expect"
@@ -40,6 +43,11 @@ type Suite struct {
 	GroupBy []string       // the default for rules that accept groups and have no GroupBy of their own
 	Sample  expect.Value   // an [expect.Percent] of the rows; rules that would be wrong on a sample ignore it
 	Session []string       // SET statements that apply to this suite's queries only
+
+	// ReadAs says how to read some columns or paths, by their names. A value is a type of [rules.Schema], a layout
+	// such as "dd/MM/yyyy HH:mm", or "rfc3339", "epoch_seconds" or "epoch_millis". A value that cannot be read fails
+	// every row rule, and makes an aggregate NaN.
+	ReadAs map[string]string
 
 	AllowNoData bool // every rule passes when there is nothing to measure
 	Rules       []rules.Rule
@@ -138,6 +146,11 @@ func (s Suite) checkSettings(checker kinds.Checker) error {
 	}
 	if len(s.Rules) == 0 {
 		errs = append(errs, cause.Mistakef("rules", "the suite has no rules, so it could never fail; add one"))
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.ReadAs)) {
+		if _, err := layout.ParseReading(s.ReadAs[name]); err != nil {
+			errs = append(errs, cause.Mistakef("read_as", "read_as of %q: %v", name, err))
+		}
 	}
 	if s.Timezone != "" {
 		_, err := period.LoadZone(s.Timezone)

@@ -48,7 +48,7 @@ func TestEveryFaultIsReportedAtOnceAndNothingRuns(t *testing.T) {
 		{rules.Length("a", -1, 2), "whole number"},
 		{rules.Percentile("a", 95), "from 0 to 1"},
 		{rules.Compare("a", "=>", "b"), `op "=>"`},
-		{rules.DateFormat("a", "yyyy-mm-dd"), `did you mean "yyyy-MM-dd"`},
+		{rules.DateFormat("a", "yyyy-mm-dd"), "MM is the month"},
 		{rules.NotNull("c").FailRate(expect.AtMost(0.5)), "0.5% or 50%"},
 		{rules.NotNull("d").Expect(expect.AtMost(expect.Percent(5))), "such as fail_rate"},
 		{rules.NotNull("e").Expect(reading("surplus = 0")), `no metric "surplus"`},

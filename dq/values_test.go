@@ -132,14 +132,14 @@ func TestValuesRefuseWhatTheyCannotCheck(t *testing.T) {
 		source dq.Source
 		rule   rules.Rule
 	}{
-		"not_null can never fail on a Go string": {sliceOf("a"), rules.NotNull("v").Weak()},
-		"complete can never fail on a Go int":    {sliceOf(1), rules.Complete("v")},
-		"not_empty can never fail":               {sliceOf(1), rules.NotEmpty("v")},
-		"embedded SQLite":                        {sliceOf(1), rules.Satisfies("v > 0")},
-		"where: this source is not a database":   {sliceOf(1), rules.Positive("v").Where("v <> 0")},
-		"a row cannot be a int":                  {dq.Slice([]int{1}), rules.RowCount()},
-		"no exported fields":                     {dq.Slice([]struct{ n int }{{1}}), rules.RowCount()},
-		"the iterator is nil":                    {dq.Seq[oneColumn[int]](nil), rules.RowCount()},
+		"not_null can never fail on a Go string":    {sliceOf("a"), rules.NotNull("v").Weak()},
+		"complete can never fail on a Go int":       {sliceOf(1), rules.Complete("v")},
+		"not_empty can never fail":                  {sliceOf(1), rules.NotEmpty("v")},
+		"embedded SQLite":                           {sliceOf(1), rules.SQLRows("SELECT 1")},
+		"where: the function sqrt needs a database": {sliceOf(1), rules.Positive("v").Where("sqrt(v) <> 0")},
+		"a row cannot be a int":                     {dq.Slice([]int{1}), rules.RowCount()},
+		"no exported fields":                        {dq.Slice([]struct{ n int }{{1}}), rules.RowCount()},
+		"the iterator is nil":                       {dq.Seq[oneColumn[int]](nil), rules.RowCount()},
 	} {
 		runner := dq.NewRunner(c.source)
 		report, err := runner.Run(t.Context(), valueSuite(c.rule))

@@ -165,6 +165,10 @@ func TestAValueOfTheWrongSortFailsARuleOnText(t *testing.T) {
 			if c.digits && (v == 7 || v == 7.0 || (v == 7.5 && isListOfNumbers)) {
 				want = dq.StatusPassed
 			}
+			list, _ := v.([]any)
+			if kind := c.rule.Spec().Kind; len(list) > 0 && (kind == rules.KindNotEmpty || kind == rules.KindLength) {
+				want = dq.StatusPassed
+			}
 			rows := []map[string]any{{"v": v}, {"v": "7"}, {"v": []byte("7")}}
 			sources := []dq.Source{dq.Slice(rows), dq.Seq(slices.Values(rows))}
 			if len(c.rule.Spec().Values) == 0 {

@@ -109,7 +109,7 @@ func (id *identity) addByType(a argument.Argument[Args], field any) {
 // addIrregular adds an argument if it has a special format, and reports whether it has one.
 func (id *identity) addIrregular(name string, a *Args) bool {
 	switch name {
-	case "op", "failed_rows_sql":
+	case "op", "failed_rows_sql", "func":
 	case "pattern":
 		if a.Format == "" { // A named format keeps its history when its pattern is corrected.
 			id.add(name, a.Pattern)

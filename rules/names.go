@@ -25,6 +25,8 @@ const (
 	KindCompare      Kind = "compare"
 	KindSatisfies    Kind = "satisfies"
 	KindReferences   Kind = "references"
+	KindReadable     Kind = "readable"
+	KindFunc         Kind = "func"
 
 	KindUnique     Kind = "unique"
 	KindPrimaryKey Kind = "primary_key"

@@ -117,3 +117,15 @@ func Compare(column string, op Operator, other string) RowRule {
 
 // Satisfies checks that an SQL condition is true for each row. A row is skipped if the condition is NULL.
 func Satisfies(condition string) RowRule { return row(KindSatisfies, Args{SQL: condition}) }
+
+// Readable checks that each value can be read as its column's type, which the suite's ReadAs may set. With several
+// columns, it creates one rule for each.
+func Readable(columns ...string) RowRule { return row(KindReadable, Args{}, columns...) }
+
+// Func checks that a Go function returns true for each row. It works only on Go values whose rows are a T, and never
+// skips a row. The name is the rule's ID.
+//
+// The function must not change the row. Runs that share the rule may call it from several goroutines at once.
+func Func[T any](name string, test func(row T) bool) RowRule {
+	return row(KindFunc, Args{Func: test}).Named(name)
+}

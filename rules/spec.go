@@ -69,7 +69,7 @@ type Args struct {
 	Pattern string `json:"pattern,omitzero"`
 	// Keyword is the text to look for, in which % and _ are ordinary characters.
 	Keyword string `json:"keyword,omitzero" holds:"text"`
-	// Layouts are the layouts that a date may have; by default, all of them.
+	// Layouts are the layouts that a date may have, such as dd/MM/yyyy or rfc3339.
 	Layouts []string `json:"layouts,omitempty"`
 	// Op is the operator that compares the column with the other column.
 	Op Operator `json:"op,omitzero"`
@@ -105,6 +105,8 @@ type Args struct {
 	Step expect.Value `json:"step,omitzero"`
 	// EndInclusive makes the end of a range part of the range.
 	EndInclusive bool `json:"end_inclusive,omitzero"`
+	// Func is the function that [Func] was given. It cannot be written to a file.
+	Func any `json:"-"`
 }
 
 // Target is the other table of a rule that reads two tables.

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dialect/internal/nested"
 )
 
 // Dialect returns the dialect of ClickHouse.
@@ -29,6 +30,7 @@ func (clickhouse) Features() dialect.Features {
 		},
 		Regexp:            dialect.Regexp{End: `\z`, CodePoint: `\x{%X}`, ASCIIWordBoundary: true},
 		MaxStatementBytes: 128 << 10, // within the default max_query_size and max_ast_elements
+		NoTimestamps:      true,
 		Session:           dialect.SessionConnection,
 	}
 }
@@ -36,7 +38,7 @@ func (clickhouse) Features() dialect.Features {
 // wrapper matches the start of a type that holds the same values as the type inside it.
 var wrapper = regexp.MustCompile(`^(NULLABLE\(|LOWCARDINALITY\(|SIMPLEAGGREGATEFUNCTION\(\w+, )*`)
 
-func (clickhouse) TypeOf(c dialect.Column) dialect.Type {
+func (ch clickhouse) TypeOf(c dialect.Column) dialect.Type {
 	inner := c.TypeName[len(wrapper.FindString(c.TypeName)):]
 	name, parameters, _ := strings.Cut(strings.TrimRight(inner, ")"), "(")
 	t := dialect.Type{Name: name, Kind: dialect.Other}
@@ -68,6 +70,10 @@ func (clickhouse) TypeOf(c dialect.Column) dialect.Type {
 	case "FLOAT64":
 		t.Kind, t.Precision = dialect.Float, 53
 		t.NaN, t.Infinite = true, true
+	case "JSON":
+		t.Subtype = dialect.JSON
+	case "ARRAY", "MAP", "TUPLE":
+		t.Nested = nested.Of(c, ch.TypeOf)
 	case "BOOL":
 		t.Kind = dialect.Boolean
 	case "DATE", "DATE32":

@@ -38,7 +38,7 @@ func (c clickhouse) Render(o dialect.Operation) (string, error) {
 		if o.Type.Kind == dialect.Integer { // CAST rejects a NULL
 			return o.Format("toUInt8({0})"), nil
 		}
-		return o.Format("toDateTime64(toString({0}), 0, " + zone(o.Zone) + ")"), nil
+		return o.Format(fmt.Sprintf("toDateTime64(toString({0}), %d, %s)", o.Type.Precision, zone(o.Zone))), nil
 	case dialect.OpCompare:
 		o = numeral.Wrapped(o, commonType(o))
 	case dialect.OpIn:
@@ -93,7 +93,7 @@ func (c clickhouse) Render(o dialect.Operation) (string, error) {
 			return "", fmt.Errorf("setting a default role for only one session: %w", errors.ErrUnsupported)
 		}
 	}
-	return c.Standard.Render(o)
+	return c.read(o)
 }
 
 func text(o dialect.Operation) string {

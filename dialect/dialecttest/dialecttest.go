@@ -67,6 +67,8 @@ func Run(t *testing.T, e Engine) {
 		{"Times", (*harness).times},
 		{"Gaps", (*harness).gaps},
 		{"Overlaps", (*harness).overlaps},
+		{"ReadAs", (*harness).readAs},
+		{"Paths", (*harness).paths},
 		{"Names", (*harness).names},
 		{"Filters", (*harness).filters},
 		{"Groups", (*harness).groups},

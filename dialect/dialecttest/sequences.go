@@ -35,7 +35,7 @@ func readings() table {
 func (h *harness) supports(t *testing.T, op dialect.Op, of dialect.Kind, cases string) bool {
 	t.Helper()
 	operand := dialect.Operand{SQL: "x", Type: dialect.Type{Kind: of}}
-	_, err := h.Dialect.Render(dialect.Operation{Op: op, Args: []dialect.Operand{operand}, Zone: "UTC"})
+	_, err := h.Dialect.Render(dialect.Operation{Op: op, Args: []dialect.Operand{operand, operand}, Zone: "UTC"})
 	if errors.Is(err, errors.ErrUnsupported) {
 		h.skip(t, cases, err.Error())
 		return false

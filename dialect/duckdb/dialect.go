@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dialect/internal/nested"
 )
 
 // Dialect returns the dialect of DuckDB.
@@ -36,7 +37,8 @@ const unsignedHugeDigits = 39
 
 func (d duckdb) TypeOf(c dialect.Column) dialect.Type {
 	t := dialect.Type{Name: c.TypeName}
-	if strings.HasSuffix(c.TypeName, "]") { // a list or an array
+	t.Nested = nested.Of(c, d.TypeOf)
+	if t.Nested != nil {
 		t.Kind = dialect.Other
 		return t
 	}

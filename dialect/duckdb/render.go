@@ -68,7 +68,7 @@ func (d duckdb) Render(o dialect.Operation) (string, error) {
 	case dialect.OpSession:
 		return session(o.Args[0].SQL)
 	}
-	return d.Standard.Render(o)
+	return d.read(o)
 }
 
 func (d duckdb) literal(o dialect.Operation) (string, error) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dialect/internal/nested"
 )
 
 // Dialect returns the dialect of Hive.
@@ -19,15 +20,17 @@ type hive struct{ dialect.Standard }
 
 func (hive) Features() dialect.Features {
 	return dialect.Features{
-		Name:    "Hive",
-		Syntax:  dialect.Syntax{BackslashEscapes: true, DoubleQuotedStrings: true},
-		Regexp:  dialect.Regexp{End: `\z`, CodePoint: `\x{%X}`},
-		Session: dialect.SessionConnection,
+		Name:       "Hive",
+		Syntax:     dialect.Syntax{BackslashEscapes: true, DoubleQuotedStrings: true},
+		Regexp:     dialect.Regexp{End: `\z`, CodePoint: `\x{%X}`},
+		NoInstants: true,
+		Session:    dialect.SessionConnection,
 	}
 }
 
 func (h hive) TypeOf(c dialect.Column) dialect.Type {
 	t := h.Standard.TypeOf(c)
+	t.Nested = nested.Of(c, h.TypeOf)
 	switch {
 	case c.TypeName == "STRING":
 		t.Kind = dialect.Text

@@ -94,7 +94,7 @@ func (h hive) Render(o dialect.Operation) (string, error) {
 			return "", fmt.Errorf("setting a system property for only one session: %w", errors.ErrUnsupported)
 		}
 	}
-	return h.Standard.Render(o)
+	return h.read(o)
 }
 
 func (h hive) literal(o dialect.Operation) (string, error) {

@@ -41,6 +41,8 @@ func (m mariadb) Render(o dialect.Operation) (string, error) {
 		return o.Format("sha2({0}, 256)"), nil
 	case o.Op == dialect.OpOrder && strings.HasSuffix(o.Args[0].Type.Name, "TEXT"):
 		return "", fmt.Errorf("sorting by more than the start of long text: %w", errors.ErrUnsupported)
+	case o.Op == dialect.OpCapture:
+		return o.Format("regexp_replace({0}, {1}, _ascii X'5c31')"), nil // This is \1 in every mode.
 	case o.Op != dialect.OpMatch:
 		return m.mysql.Render(o)
 	}

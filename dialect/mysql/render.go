@@ -92,7 +92,7 @@ func (m mysql) Render(o dialect.Operation) (string, error) {
 	case dialect.OpCancel:
 		return o.Format("KILL QUERY {0}"), nil
 	}
-	return m.Standard.Render(o)
+	return m.read(o)
 }
 
 // isTable is the condition on information_schema for the table that an operation names.

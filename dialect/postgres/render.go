@@ -106,7 +106,7 @@ func (p postgres) Render(o dialect.Operation) (string, error) {
 			o.Args = []dialect.Operand{{SQL: o.Format("CAST({0} AS double precision)")}}
 		}
 	}
-	return p.Standard.Render(o)
+	return p.read(o)
 }
 
 // text compares by bytes, which is both exact and several times faster than a language's collation.

@@ -47,6 +47,9 @@ func (p postgres) TypeOf(c dialect.Column) dialect.Type {
 	default:
 		t = p.Standard.TypeOf(c)
 	}
+	if name, isArray := strings.CutPrefix(c.TypeName, "_"); isArray {
+		t.Nested = &dialect.Nested{Shape: dialect.List, Item: p.TypeOf(dialect.Column{TypeName: name})}
+	}
 	t.Infinite = t.Infinite || t.Kind.IsTime()
 	return t
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dialect/internal/nested"
 )
 
 // Dialect returns the dialect of Spark SQL.
@@ -35,6 +36,7 @@ var dayTime = regexp.MustCompile(`DAY|HOUR|MINUTE|SECOND`)
 
 func (s spark) TypeOf(c dialect.Column) dialect.Type {
 	t := s.Standard.TypeOf(c)
+	t.Nested = nested.Of(c, s.TypeOf)
 	switch name, _, _ := strings.Cut(c.TypeName, " "); {
 	case c.DriverTypeName == "CHAR":
 		t.Kind, t.Name = dialect.Text, c.DriverTypeName
@@ -42,6 +44,8 @@ func (s spark) TypeOf(c dialect.Column) dialect.Type {
 		t.Kind = dialect.Text
 	case name == "INTERVAL" && dayTime.MatchString(c.TypeName):
 		t.Subtype = dialect.Duration
+	case name == "VARIANT":
+		t.Subtype = dialect.JSON
 	case name == "FLOAT":
 		t.Precision = 24
 	case name == "TIMESTAMP_NTZ":

@@ -88,7 +88,7 @@ func (s spark) Render(o dialect.Operation) (string, error) {
 	case dialect.OpDescribe:
 		return o.Format("DESCRIBE QUERY {0}"), nil
 	}
-	return s.Standard.Render(o)
+	return s.read(o)
 }
 
 func (s spark) literal(o dialect.Operation) (string, error) {

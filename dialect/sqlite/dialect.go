@@ -24,6 +24,7 @@ func (sqlite) Features() dialect.Features {
 		Family:            dialect.FamilySQLite,
 		Syntax:            dialect.Syntax{BracketNames: true, UnknownNamesAreStrings: true},
 		Regexp:            dialect.Regexp{End: `\z`, CodePoint: `\x{%X}`, ASCIIWordBoundary: true},
+		NoTimestamps:      true,
 		TimesAsText:       true,
 		MaxAggregates:     600, // SQLite allows 2000, and a sum uses three
 		MaxStatementBytes: 16 << 20,

@@ -42,6 +42,7 @@ func register(d *modernc.Driver) error {
 		scalar("regexp", 2, func(args []driver.Value) (driver.Value, error) { // for users' own x REGEXP p
 			return f.match([]driver.Value{args[1], args[0]})
 		}),
+		scalar("assay_capture", 2, f.capture),
 		scalar("assay_time", 2, f.instant),
 		scalar("assay_date", 1, date),
 		scalar("assay_sum", 3, sum),
@@ -108,6 +109,18 @@ func (f *functions) match(args []driver.Value) (driver.Value, error) {
 		return nil, err
 	}
 	return re.MatchString(asText(args[0])), nil
+}
+
+// capture returns what the first group of a pattern matches.
+func (f *functions) capture(args []driver.Value) (driver.Value, error) {
+	re, err := f.patterns.get(asText(args[1]), regexp.Compile)
+	if err != nil {
+		return nil, err
+	}
+	if found := re.FindStringSubmatch(asText(args[0])); len(found) > 1 {
+		return strings.Clone(found[1]), nil
+	}
+	return nil, nil
 }
 
 // readTime reads ISO 8601 text, or an integer as seconds since 1970.

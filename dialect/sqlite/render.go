@@ -94,7 +94,7 @@ func (s sqlite) Render(o dialect.Operation) (string, error) {
 	case dialect.OpStddev:
 		return o.Format("assay_stddev({0})"), nil
 	}
-	return s.Standard.Render(o)
+	return s.read(o)
 }
 
 // seconds reads H:MM or H:MM:SS.fff with any driver. Anything else becomes text, which represents a NaN.

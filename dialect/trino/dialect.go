@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dialect/internal/nested"
 )
 
 // Dialect returns the dialect of Trino.
@@ -25,6 +26,7 @@ func (trino) Features() dialect.Features {
 
 func (tr trino) TypeOf(c dialect.Column) dialect.Type {
 	t := tr.Standard.TypeOf(c)
+	t.Nested = nested.Of(c, tr.TypeOf)
 	switch {
 	case c.TypeName == "UUID":
 		t.Kind, t.Subtype = dialect.Text, dialect.UUID

@@ -73,7 +73,7 @@ func (tr trino) Render(o dialect.Operation) (string, error) {
 	case dialect.OpStddev:
 		o = numeral.Wrapped(o, asDouble)
 	}
-	return tr.Standard.Render(o)
+	return tr.read(o)
 }
 
 func (tr trino) literal(o dialect.Operation) (string, error) {

@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/assay/assay/dq/internal/base/layout"
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/expect"
-	"github.com/assay/assay/internal/pattern"
 	"github.com/assay/assay/internal/period"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
@@ -136,7 +136,7 @@ var integerFormat = regexp.MustCompile(`^([iu])(8|16|32|64|128)$`)
 func (p *property) addFormat(n *field.Node) {
 	if name, ok := oneOf(n, string(rules.Email), string(rules.UUID), string(rules.IPv4)); ok {
 		p.add(n, rules.Spec{Kind: rules.KindMatches, Args: rules.Args{Format: rules.Format(name)}})
-	} else if slices.Contains(pattern.DateLayouts(), text(n)) {
+	} else if slices.Contains(layout.Defaults(), text(n)) {
 		p.add(n, rules.Spec{Kind: rules.KindDateFormat, Args: rules.Args{Layouts: []string{n.Text}}})
 	} else if m := integerFormat.FindStringSubmatch(strings.ToLower(text(n))); m != nil {
 		bits, _ := strconv.Atoi(m[2])

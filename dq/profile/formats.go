@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay/assay/dq/internal/base/layout"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/pattern"
 	"github.com/assay/assay/rules"
@@ -46,8 +47,9 @@ func guessFormats(column string, sample []expect.Value) (guesses []guess) {
 			try(Format{Name: name}, f.Pattern)
 		}
 	}
-	for _, layout := range pattern.DateLayouts() {
-		try(Format{Layout: layout}, pattern.DatePattern([]string{layout}))
+	for _, name := range layout.Defaults() {
+		dates, _ := layout.Pattern(name) // It is valid.
+		try(Format{Layout: name}, dates)
 	}
 	if len(guesses) == 0 {
 		for _, learned := range learnPatterns(texts) {

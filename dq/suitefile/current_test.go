@@ -24,7 +24,8 @@ const current = "testdata/current.yaml"
 func currentSuites() []dq.Suite {
 	return append(version1Suites(), dq.Suite{
 		Table: "prices", Owner: "data-platform", Timezone: "Asia/Shanghai", Params: map[string]any{"region": "north", "floor": 0},
-		Rules: specs(rules.NoGapsEvery("created_at", 15*time.Minute), rules.NoOverlaps("since", "until", "sku").IncludeEnd()),
+		ReadAs: map[string]string{"since": "yyyyMMdd", "doc.price": "number"},
+		Rules:  specs(rules.NoGapsEvery("created_at", 15*time.Minute), rules.NoOverlaps("since", "until", "sku").IncludeEnd()),
 	})
 }
 
@@ -69,6 +70,7 @@ func TestEveryGoFieldHasAKey(t *testing.T) {
 			note("Spec.", reflect.ValueOf(rule))
 		}
 	}
+	delete(set, "Spec.Args.Func") // No file can have one.
 	maps.DeleteFunc(set, func(_ string, isSet bool) bool { return isSet })
 	assert.Empty(t, slices.Sorted(maps.Keys(set)))
 }

@@ -29,7 +29,7 @@ func (l Language) word(english string, in map[string]translation) string {
 
 func (l Language) header(h *header) string {
 	if h.isLater {
-		return l.laterPrefix() + l.word(h.name, chineseHeaders)
+		return l.laterPrefix(h) + l.word(h.name, chineseHeaders)
 	}
 	return l.word(h.name, chineseHeaders)
 }
@@ -54,7 +54,7 @@ var chineseKeywords = map[string]translation{
 var chineseKinds = map[string]translation{
 	"not_null":       {"非空 不为空", "字段为 NULL 的行不通过。"},
 	"is_null":        {"为空", "字段不为 NULL 的行不通过。"},
-	"not_empty":      {"非空字符串", "空字符串不通过。"},
+	"not_empty":      {"非空字符串", "空字符串和空列表不通过。"},
 	"complete":       {"完整", "任一字段缺失（NULL、空字符串或所列的值）的行不通过。"},
 	"between":        {"范围 取值范围", "数值、日期或时间在范围内则通过，默认包含两端。"},
 	"positive":       {"正数", "大于 0 则通过。"},
@@ -66,12 +66,13 @@ var chineseKinds = map[string]translation{
 	"not_matches":    {"不匹配", "整个文本符合正则表达式或格式则不通过。"},
 	"contains":       {"包含", "含有关键字，或有一部分符合正则表达式则通过。"},
 	"not_contains":   {"不包含", "含有关键字，或有一部分符合正则表达式则不通过。"},
-	"length":         {"长度", "字符数在范围内则通过。"},
+	"length":         {"长度", "字符数或列表的元素个数在范围内则通过。"},
 	"no_whitespace":  {"无空白字符", "含有任何空白字符则不通过。"},
 	"date_format":    {"日期格式", "按任一种写法是真实日期则通过。"},
 	"compare":        {"字段比较", "与另一字段满足比较关系则通过。"},
 	"satisfies":      {"满足条件", "SQL 条件为真则通过。"},
 	"references":     {"外键 引用", "键在另一张表中存在则通过。"},
+	"readable":       {"可读取", "能按字段的类型或读取方式读出的值通过。"},
 	"unique":         {"唯一", "键重复的行不通过。"},
 	"primary_key":    {"主键", "键重复或含有 NULL 的行不通过。"},
 	"no_gaps":        {"连续 无断档", "统计整数、日期或时间从最小值到最大值之间的断档，以及缺少的值。"},
@@ -117,7 +118,7 @@ var chineseHeaders = map[string]translation{
 	"max_exclusive":        {"不含上限", "范围不包含上限。"},
 	"missing":              {"缺失值", "表示缺失的值，默认为 NULL 和空字符串。"},
 	"keyword":              {"关键字 关键词", "要查找的文本，% 和 _ 是普通字符。"},
-	"layouts":              {"日期写法", "允许的日期写法，默认全部。"},
+	"layouts":              {"日期写法", "允许的日期写法，如 dd/MM/yyyy 或 rfc3339。"},
 	"op":                   {"比较符", "字段与比较字段的关系。"},
 	"other":                {"比较字段", "与之比较的字段。"},
 	"p":                    {"分位点", "从 0 到 1。"},
@@ -162,6 +163,7 @@ var chineseHeaders = map[string]translation{
 	"query":                {"查询", "要检查的查询，代替表名。"},
 	"suite.where":          {"规则集过滤条件 分区条件", "选出整个规则集所查行的 SQL 条件。"},
 	"time_column":          {"时间字段", "据此只检查本周期的行。"},
+	"read_as":              {"读取方式", "字段或路径的读法：类型、yyyyMMdd 等写法，或 epoch_seconds、epoch_millis。"},
 	"period":               {"周期", "一次运行检查的时长：Nm、Nh、1d（默认）、1w 或 1mo。"},
 	"timezone":             {"时区", "IANA 时区，如 Asia/Shanghai。"},
 	"suite.params":         {"规则集参数", "${名称} 的默认值。"},

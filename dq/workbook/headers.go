@@ -89,7 +89,11 @@ func newVocabulary() *vocabulary {
 		case v.named[f.Name] != nil:
 			h.name = "suite." + f.Name
 		}
-		v.define(h, "suite."+f.Name)
+		if isListed(f.Name, version1SuiteFields) {
+			v.define(h, "suite."+f.Name)
+		} else {
+			v.defineLater(h)
+		}
 	}
 	v.define(&header{
 		name: suiteKeyHeader, role: namesSuite,

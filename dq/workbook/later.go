@@ -16,6 +16,8 @@ const (
 		"tolerance tolerances to.source to.table to.key to.columns to.where where scope group_by nulls expect " +
 		"alert_if warn_if baseline.runs baseline.missing baseline.zero baseline.signed baseline.sensitivity " +
 		"strength dimension weight tags disabled allow_no_data description"
+	version1SuiteFields = "name description owner tags source table query where time_column period timezone params " +
+		"series group_by sample session allow_no_data"
 	version1Kinds = "not_null is_null not_empty complete between positive negative zero in not_in matches " +
 		"not_matches contains not_contains length no_whitespace date_format compare satisfies references unique " +
 		"primary_key row_count count distinct_count sum avg avg_all_rows min max stddev median percentile " +
@@ -24,9 +26,14 @@ const (
 
 func isListed(name, list string) bool { return slices.Contains(strings.Fields(list), name) }
 
-func (l Language) laterPrefix() string { return l.pick("rule.", "规则.") }
+func (l Language) laterPrefix(h *header) string {
+	if h.role == ofSuite {
+		return l.pick("suite.", "规则集.")
+	}
+	return l.pick("rule.", "规则.")
+}
 
-// defineLater adds a header of a rule that version 1 did not have.
+// defineLater adds a header that version 1 did not have.
 func (v *vocabulary) defineLater(h *header) {
 	h.isLater = true
 	v.headers = append(v.headers, h)
@@ -40,7 +47,7 @@ func (v *vocabulary) defineLater(h *header) {
 func (v *vocabulary) spelled(text string) *header {
 	prefix, name, _ := strings.Cut(width.Fold.String(text), ".")
 	for _, l := range []Language{English, Chinese} {
-		if h := v.later[fold(name)]; h != nil && fold(prefix) == fold(l.laterPrefix()) {
+		if h := v.later[fold(name)]; h != nil && fold(prefix) == fold(l.laterPrefix(h)) {
 			return h
 		}
 	}

@@ -51,12 +51,18 @@ const (
 	QueryFailed      Code = "query_failed"      // The engine returned another error.
 	MissingColumn    Code = "missing_column"    // The table has no such column (table, column, hint).
 	WrongType        Code = "wrong_type"        // A column's type does not suit the rule (column, type).
-	UnreadableValues Code = "unreadable_values" // Some values cannot be read as times (column, rows).
+	UnreadableValues Code = "unreadable_values" // Some values cannot be read as the rule needs (column, rows).
 	LimitExceeded    Code = "limit_exceeded"    // The rule needs more than a limit allows (limit).
 	Invalid          Code = "invalid"           // The rule or its suite cannot run as it is written.
 )
 
-// The codes of notes. A note can also have the code [NoDataAllowed], [NotFinite] or [NoRows].
+// Why one row broke a rule. The code can also be [NotMet], [UnreadableValues] or [MalformedRows].
+const (
+	RepeatedKey Code = "repeated_key" // An earlier row has the same key.
+)
+
+// The codes of notes. A note can also have the code [NoDataAllowed], [NotFinite], [NoRows] or
+// [UnreadableValues].
 // On a schema rule, a note with [MissingColumn], [WrongType] or [ExtraColumn] names each difference.
 const (
 	NoBaseline   Code = "no_baseline"   // History has no such baseline (metric, baseline, option).
@@ -72,6 +78,10 @@ const (
 	OnlyNulls     Code = "only_nulls"     // A column of an unknown type was tested only for NULL (column, type).
 	ExtraColumn   Code = "extra_column"   // The table has a column that is not listed (column).
 	Advice        Code = "advice"         // The rule may not do what its author meant (text).
+
+	GuaranteedByType  Code = "guaranteed_by_type"  // No value of the field's Go type can break the rule (column, type).
+	ReadableTimesOnly Code = "readable_times_only" // A row whose time cannot be read is in no period (column, as).
+	MalformedRows     Code = "malformed_rows"      // Some lines or messages could not be read at all (rows).
 
 	GroupGone      Code = "group_gone"      // The group has no rows now, so it counts 0.
 	GroupsUnjudged Code = "groups_unjudged" // Groups of the baseline have no rows now (groups, example).

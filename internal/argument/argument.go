@@ -50,6 +50,9 @@ func Of[T any]() List[T] { return describe[T](reflect.TypeFor[T](), "", nil) }
 func describe[T any](typ reflect.Type, prefix string, parent []int) (list List[T]) {
 	for field := range typ.Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if name == "-" { // It is not in files, but messages name it.
+			name = strings.ToLower(field.Name)
+		}
 		index := slices.Concat(parent, field.Index)
 		switch {
 		case field.Anonymous:

@@ -176,6 +176,7 @@ func (c typeCase) equalityProbes(table string) []probe {
 		{rules.NotNull("a"), nil, "failed", 1},
 		{rules.IsNull("a"), nil, "failed", 3},
 		{rules.Complete("a"), nil, "failed", 1},
+		{rules.Readable("a"), nil, "passed", 3},
 		{rules.RowCount().GroupBy("a"), nil, "value", 4},
 		{rules.Count("a"), nil, "value", 3},
 		{rules.DistinctCount("a"), nil, "value", 2},

@@ -18,7 +18,7 @@ var leftOut = map[string][]caseList{
 	"ClickHouse": {needSavepoints, needFoldedText, needTimestamps},
 	"Trino":      {needSavepoints, needFoldedText},
 	"Spark":      {needSavepoints, needOddTableNames},
-	"Hive":       {needSavepoints, needFoldedText, needInstants, needOddTableNames, needOddColumnNames},
+	"Hive":       {needSavepoints, needFoldedText, needInstants, needJSON, needOddTableNames, needOddColumnNames},
 }
 
 // conform runs the conformance suite, which may leave out only the engine's listed cases.
@@ -35,6 +35,10 @@ func conform(t *testing.T, e dialecttest.Engine) {
 
 var needSavepoints = caseList{
 	"Handles": {"rules run inside the host's transaction"},
+}
+
+var needJSON = caseList{
+	"Paths": {"paths into JSON"},
 }
 
 var needOddTableNames = caseList{

@@ -1,10 +1,6 @@
 package pattern
 
-import (
-	"regexp"
-	"slices"
-	"strings"
-)
+import "slices"
 
 // WhiteSpace matches one character with Unicode's White_Space property.
 const WhiteSpace = `[\t-\r \x{85}\x{A0}\x{1680}\x{2000}-\x{200A}\x{2028}\x{2029}\x{202F}\x{205F}\x{3000}]`
@@ -36,7 +32,7 @@ func formats() []Format {
 		{Name: "cn_id", Pattern: cnRegion + cnYear + `(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])` + cnSerial},
 		{
 			Name:         "cn_id_strict",
-			Pattern:      cnRegion + realDate(cnYear, `((19|20|21)`+byFour+`|2000)`, "") + cnSerial,
+			Pattern:      cnRegion + realDate(cnYear, `((19|20|21)`+byFour+`|2000)`) + cnSerial,
 			CheckWeights: []int{7, 9, 10, 5, 8, 4, 2, 1, 6, 3, 7, 9, 10, 5, 8, 4, 2, 1},
 		},
 		{Name: "cn_postal_code", Pattern: `\d{6}`},
@@ -67,34 +63,7 @@ func (f Format) ChecksOut(text string) bool {
 
 // realDate returns a pattern that matches only valid dates. A pattern means the same on every engine,
 // but the engines' date parsers differ.
-func realDate(year, leapYear, separator string) string {
-	s := regexp.QuoteMeta(separator)
-	upTo28 := `(0[1-9]|1[0-2])` + s + `(0[1-9]|1\d|2[0-8])`
-	upTo30 := `(0[13-9]|1[0-2])` + s + `(29|30)`
-	day31 := `(0[13578]|1[02])` + s + `31`
-	monthAndDay := `(` + upTo28 + `|` + upTo30 + `|` + day31 + `)`
-	return `(` + year + s + monthAndDay + `|` + leapYear + s + `02` + s + `29)`
-}
-
-// DateLayouts lists the layouts that DatePattern knows.
-func DateLayouts() []string {
-	return []string{
-		"yyyy-MM-dd", "yyyy/MM/dd", "yyyy.MM.dd", "yyyyMMdd",
-		"yyyy-MM-dd HH:mm:ss", "yyyy/MM/dd HH:mm:ss", "yyyy.MM.dd HH:mm:ss", "yyyyMMdd HH:mm:ss",
-	}
-}
-
-// DatePattern returns a pattern that matches a valid date and time in any of the given DateLayouts.
-func DatePattern(layouts []string) string {
-	const year = `([1-9]\d{3}|0[1-9]\d\d|00[1-9]\d|000[1-9])`
-	const leapYear = `(\d\d` + byFour + `|` + byFour + `00)`
-	alternatives := make([]string, len(layouts))
-	for i, layout := range layouts {
-		separator := strings.TrimSuffix(layout[4:5], "M")
-		alternatives[i] = realDate(year, leapYear, separator)
-		if strings.HasSuffix(layout, "ss") {
-			alternatives[i] += ` ([01]\d|2[0-3]):[0-5]\d:[0-5]\d`
-		}
-	}
-	return strings.Join(alternatives, "|")
+func realDate(year, leapYear string) string {
+	const upTo28, upTo30, day31 = `(0[1-9]|1[0-2])(0[1-9]|1\d|2[0-8])`, `(0[13-9]|1[0-2])(29|30)`, `(0[13578]|1[02])31`
+	return `(` + year + `(` + upTo28 + `|` + upTo30 + `|` + day31 + `)|` + leapYear + `0229)`
 }

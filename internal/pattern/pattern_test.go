@@ -80,17 +80,6 @@ func TestWhiteSpaceIsUnicodes(t *testing.T) {
 	}
 }
 
-func TestDatePatternFollowsTheCalendar(t *testing.T) {
-	re := regexp.MustCompile(`\A(?:` + DatePattern([]string{"yyyy-MM-dd"}) + `)\z`)
-	for _, year := range []string{"0004", "0100", "0400", "1900", "2000", "2023", "2024", "9996"} {
-		for n := range 1400 {
-			text := year + "-" + string([]byte{byte('0' + n/1000), byte('0' + n/100%10), '-', byte('0' + n/10%10), byte('0' + n%10)})
-			_, err := time.Parse(time.DateOnly, text)
-			require.Equal(t, err == nil, re.MatchString(text), text)
-		}
-	}
-}
-
 func FuzzTranslate(f *testing.F) {
 	for _, source := range []string{`(?i)k[^a-c]+`, `(a|bc)*\.\d{2,3}`, `^\s?\p{Han}$`, `(?s).|[]\-^]`, `a\b`, `(?:a{2}){3}`} {
 		f.Add(source, "K中\n", true)

@@ -30,6 +30,12 @@ var notes = map[reason.Code]string{
 		"so only NULL is missing",
 	reason.Advice: "${text}",
 
+	reason.GuaranteedByType: `${"column} is a Go ${type}, which can never break this rule`,
+	reason.ReadableTimesOnly: `a row whose ${"column} cannot be read as ${as} is in no period; ` +
+		"the rule readable with scope: table finds such rows",
+	reason.MalformedRows:    "rows that could not be read at all: ${rows}",
+	reason.UnreadableValues: "rows with a value that cannot be read: ${rows}",
+
 	reason.MissingColumn: `${table} has no column ${"column}; ${hint}`,
 	reason.WrongType:     `the ${type} column ${"column} should be ${expected}`,
 	reason.ExtraColumn:   `the column ${"column} is extra`,

@@ -108,7 +108,7 @@ FROM `orders`;
 -- date_format(name, layouts=[yyyyMMdd])
 SELECT count(*) AS assay_0,
   count(`name`) AS assay_1,
-  count(CASE WHEN ((`name` IS NOT NULL) AND match(`name`, '^(?:(?:[1-9][0-9]{3}|0(?:[1-9][0-9][0-9]|0(?:[1-9][0-9]|0[1-9])))(?:(?:0[1-9]|1[0-2])(?:0[1-9]|1[0-9]|2[0-8])|(?:0[13-9]|1[0-2])(?:29|30)|(?:0[1357-8]|1[02])31)|(?:[0-9][0-9](?:0[48]|[2468][048]|[13579][26])|(?:0[48]|[2468][048]|[13579][26])00)0229)\\z')) THEN 1 END) AS assay_2
+  count(CASE WHEN ((`name` IS NOT NULL) AND match(`name`, '^(?:(?:[1-9][0-9]{3}|0(?:[1-9][0-9][0-9]|0(?:[1-9][0-9]|0[1-9])))(?:0[1-9]|1[0-2])(?:0[1-9]|1[0-9]|2[0-8])|(?:[1-9][0-9]{3}|0(?:[1-9][0-9][0-9]|0(?:[1-9][0-9]|0[1-9])))(?:0[13-9]|1[0-2])(?:29|30)|(?:[1-9][0-9]{3}|0(?:[1-9][0-9][0-9]|0(?:[1-9][0-9]|0[1-9])))(?:0[1357-8]|1[02])31|(?:[0-9][0-9](?:0[48]|[2468][048]|[13579][26])|(?:0[48]|[2468][048]|[13579][26])00)0229)\\z')) THEN 1 END) AS assay_2
 FROM `orders`;
 
 -- compare(amount, <= id)
@@ -132,6 +132,11 @@ LEFT JOIN (SELECT `id` AS assay_key_0,
   1 AS assay_found
 FROM `archive`
 GROUP BY `id`) assay_lookup ON (`id` = assay_lookup.assay_key_0);
+
+-- readable(name)
+SELECT count(*) AS assay_0,
+  count(`name`) AS assay_1
+FROM `orders`;
 
 -- unique(name)
 SELECT sum(assay_0) AS assay1_0,

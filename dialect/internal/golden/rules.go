@@ -78,6 +78,7 @@ func (s *script) kinds() {
 		rules.Compare("amount", "<=", "id"),
 		rules.Satisfies("amount > id"),
 		rules.References("id").To("archive", "id"),
+		rules.Readable("name"),
 		rules.Unique("name"),
 		rules.PrimaryKey("id", "name"),
 		rules.NoGaps("id"),

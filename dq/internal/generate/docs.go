@@ -29,6 +29,9 @@ func argumentDocs(path string) (map[string]string, error) {
 		for _, field := range declared.Type.(*ast.StructType).Fields.List {
 			tag := reflect.StructTag(strings.Trim(field.Tag.Value, "`"))
 			name, _, _ := strings.Cut(tag.Get("json"), ",")
+			if name == "-" {
+				continue
+			}
 			sentence := opening.FindStringSubmatch(strings.ReplaceAll(field.Doc.Text(), "\n", " "))
 			if sentence == nil {
 				return nil, fmt.Errorf("the argument %s needs a comment that starts with its name", name)

@@ -76,6 +76,7 @@ suites:
     query: select * from orders
     rules: [{kind: unique, column: id}]
   - table: prices
+    read_as: {since: yyyyMMdd, doc.price: number}
     rules:
       - {kind: no_gaps, column: created_at, step: 15m}
       - {kind: no_overlaps, columns: [since, until], key: sku, end_inclusive: true}

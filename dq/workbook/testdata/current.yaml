@@ -15,6 +15,7 @@ suites:
     table: '"Main".stock'
     where: site = ${site}
     time_column: counted_at
+    read_as: {counted_at: "dd/MM/yyyy HH:mm", "doc.items[*].price": number}
     period: 1h
     timezone: Europe/Paris
     params: {site: Lyon, cap: 2.5, bins: [1, "2", null], none: [], lag: {duration: 90m}, since: 2026-02-01}
@@ -62,6 +63,8 @@ suites:
       - {kind: satisfies, sql: '"a" > "b"'}
       - {kind: references, column: sku, to: {table: products}}
       - {kind: unique, columns: [site, sku], dimension: uniqueness}
+      - {kind: readable, column: counted_at}
+      - {kind: date_format, column: seen, layouts: [rfc3339, "MMM d, yyyy"]}
       - {kind: primary_key, column: id}
       - {kind: no_gaps, column: at, step: 15m}
       - {kind: no_overlaps, columns: [since, until], key: [site, sku], end_inclusive: true}

@@ -11,6 +11,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/canonical"
 	"github.com/assay/assay/internal/period"
@@ -46,6 +47,8 @@ func Value(cell any, typ dialect.Type, zone *time.Location) expect.Value {
 	}
 	text := Text(cell)
 	switch {
+	case typ.Subtype == expr.JSONValue:
+		return jsonValue(text)
 	case typ.Kind == dialect.Float:
 		return parse(expect.TypeFloat, text)
 	case typ.Kind.IsNumber():
@@ -70,6 +73,17 @@ func Value(cell any, typ dialect.Type, zone *time.Location) expect.Value {
 		}
 	}
 	return expect.ValueOf(text)
+}
+
+// jsonValue reads the text of an expr.JSONValue.
+func jsonValue(text string) expect.Value {
+	if content, isString := strings.CutPrefix(text, `"`); isString {
+		return expect.ValueOf(content)
+	}
+	if text == "true" || text == "false" {
+		return expect.ValueOf(text == "true")
+	}
+	return parse(expect.TypeNumber, text)
 }
 
 func parse(typ expect.Type, text string) expect.Value {

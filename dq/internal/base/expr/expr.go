@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/pattern"
 )
 
@@ -19,8 +20,28 @@ const (
 	OpLookup dialect.Op = "lookup" // Args are found in Lookup
 	OpHolds  dialect.Op = "holds"  // the Go value in a column is of the kind Text
 
-	OpAlias       dialect.Op = "alias" // a name that Assay gave to a column of a subquery
+	OpDerived     dialect.Op = "derived" // the column named Text, whose value is its one operand
+	OpAlias       dialect.Op = "alias"   // a name that Assay gave to a column of a subquery
 	OpSumOfCounts dialect.Op = "sum_of_counts"
+)
+
+// These operations are only for Go values.
+const (
+	OpFunc      dialect.Op = "func"      // Func is true for the row
+	OpMalformed dialect.Op = "malformed" // the row could not be read at all
+	OpReadAs    dialect.Op = "read_as"   // the operand, read as the layout.Reading named Text; NULL if it cannot be
+	OpInRow     dialect.Op = "in_row"    // the row is a map that has the key of a column
+
+	// The operand of an OpSQL is the tree of its condition, which may have the following operations. If one of them
+	// meets a value of the wrong type, the OpSQL is true, and so is its OpUndecided.
+	OpUndecided    dialect.Op = "undecided"
+	OpOperand      dialect.Op = "operand" // a column
+	OpNull         dialect.Op = "null"
+	OpIsTrue       dialect.Op = "is_true" // a boolean value as a condition
+	OpCompareAsSQL dialect.Op = "compare_as_sql"
+	OpCalculate    dialect.Op = "calculate" // two numbers joined by the operator Text
+	OpLike         dialect.Op = "like"      // Text is the escape character
+	OpCall         dialect.Op = "call"      // the function named Text
 )
 
 // Expr is an immutable node of the tree. As a filter, nil keeps every row.
@@ -31,6 +52,10 @@ type Expr struct {
 	Type    dialect.Type
 	Pattern *pattern.Pattern // of OpMatch
 	Lookup  *Lookup          // of OpLookup
+	Origin  *Origin          // of OpDerived
+	Func    any              // of OpFunc
+	// Optional marks a key of a map that need not be in any row.
+	Optional bool
 	// NeverNull marks a column whose Go type has no NULL.
 	NeverNull bool
 	// Varies marks a column of Go interfaces, whose Type only says what its rows currently hold.
@@ -107,17 +132,24 @@ func (e *Expr) Find(match func(*Expr) bool) *Expr {
 
 // Replace returns e with every node that equals old replaced.
 func (e *Expr) Replace(old, with *Expr) *Expr {
-	switch {
-	case e.Find(func(n *Expr) bool { return n.key == old.key }) == nil:
-		return e
-	case e.key == old.key:
-		return with
+	return e.Rewrite(func(node *Expr) *Expr {
+		switch {
+		case node.key == old.key:
+			return with
+		case node.Find(func(n *Expr) bool { return n.key == old.key }) == nil:
+			return node
+		}
+		return nil
+	})
+}
+
+// Rewrite returns e with some nodes replaced. From the root down, it replaces each node for which f does not return
+// nil. The nodes above a replaced one must not be patterns or lookups.
+func (e *Expr) Rewrite(f func(*Expr) *Expr) *Expr {
+	if replaced := f(e); replaced != nil {
+		return replaced
 	}
-	args := make([]*Expr, len(e.Args))
-	for i, arg := range e.Args {
-		args[i] = arg.Replace(old, with)
-	}
-	return New(e.Op, e.Type, e.Text, args...)
+	return New(e.Op, e.Type, e.Text, lists.Map(e.Args, func(arg *Expr) *Expr { return arg.Rewrite(f) })...)
 }
 
 // Column refers to a column by its exact name.
@@ -192,6 +224,7 @@ func NotTrue(e *Expr) *Expr {
 
 // IsNull tests for NULL.
 func IsNull(e *Expr) *Expr {
+	e = e.marker()
 	if e.NeverNull {
 		return Truth(false)
 	}
@@ -200,6 +233,7 @@ func IsNull(e *Expr) *Expr {
 
 // IsNotNull tests for a value that is not NULL.
 func IsNotNull(e *Expr) *Expr {
+	e = e.marker()
 	if e.NeverNull {
 		return Truth(true)
 	}
@@ -223,17 +257,22 @@ func Arithmetic(op string, operands ...*Expr) *Expr {
 	return New(dialect.OpArithmetic, integer, op, operands...)
 }
 
-// IsNaN tests whether the Exact form of a column is NaN.
+// IsNaN tests whether the Exact form of a column is NaN, or is Unreadable.
 func IsNaN(e *Expr) *Expr {
 	if !e.Type.NaN {
-		return Truth(false)
+		return Unreadable(e)
 	}
-	return New(dialect.OpIsNaN, boolean, "", e)
+	return Or(Unreadable(e), New(dialect.OpIsNaN, boolean, "", e))
 }
 
 // Holds tests whether the Go value in a column is text, a whole number, any number (Decimal), a boolean
-// or any time (Instant).
-func Holds(column *Expr, kind dialect.Kind) *Expr { return New(OpHolds, boolean, string(kind), column) }
+// or any time (Instant). It also works on an untyped value of a JSON document.
+func Holds(column *Expr, kind dialect.Kind) *Expr {
+	if column.isJSONValue() {
+		return jsonHolds(column.Origin.json, kind)
+	}
+	return New(OpHolds, boolean, string(kind), column)
+}
 
 // IsFinite tests whether the Exact form of a column is neither NaN nor infinite.
 func IsFinite(e *Expr) *Expr {
@@ -249,7 +288,13 @@ func computed(t dialect.Type) dialect.Type {
 }
 
 // Exact is a column in a form that every engine compares and groups in the same way.
-func Exact(column *Expr) *Expr { return New(dialect.OpExact, computed(column.Type), "", column) }
+func Exact(column *Expr) *Expr {
+	typ := computed(column.Type)
+	if column.isJSONValue() {
+		typ.Kind = dialect.Text
+	}
+	return New(dialect.OpExact, typ, "", column)
+}
 
 // Text is a column in the form that the operations on text need.
 func Text(column *Expr) *Expr { return New(dialect.OpText, text, "", column) }
@@ -317,7 +362,9 @@ func Found(keys []*Expr, in *Lookup) *Expr {
 func Sample(fraction string) *Expr { return New(dialect.OpSample, boolean, fraction) }
 
 // Count counts the values of e that are not NULL. Without an argument it counts rows.
-func Count(e ...*Expr) *Expr { return New(dialect.OpCount, integer, "", e...) }
+func Count(e ...*Expr) *Expr {
+	return New(dialect.OpCount, integer, "", lists.Map(e, (*Expr).marker)...)
+}
 
 // CountIf counts the rows that meet a condition.
 func CountIf(condition *Expr) *Expr {

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/assay/assay/dialect"
-	"github.com/assay/assay/internal/lists"
 )
 
 // ticks is the type of Ticks, and of arithmetic on them.
@@ -30,7 +29,7 @@ func (e *Expr) IsRowValue() bool {
 	if e.Op == dialect.OpIf {
 		return e.Args[1].Op == dialect.OpTicks && len(e.Args) == 2
 	}
-	return slices.Contains([]dialect.Op{dialect.OpName, dialect.OpExact, dialect.OpSeconds, dialect.OpTicks}, e.Op)
+	return e.IsColumn() || slices.Contains([]dialect.Op{dialect.OpExact, dialect.OpSeconds, dialect.OpTicks}, e.Op)
 }
 
 // OnTicks joins Ticks and whole numbers by the operator - or %.
@@ -40,12 +39,3 @@ func OnTicks(op string, operands ...*Expr) *Expr {
 
 // Int64 is an integer literal.
 func Int64(n int64) *Expr { return New(dialect.OpLiteral, integer, strconv.FormatInt(n, 10)) }
-
-// Rewrite returns e with some nodes replaced. From the root down, it replaces each node for which f does not return
-// nil. The tree must have no pattern and no lookup.
-func (e *Expr) Rewrite(f func(*Expr) *Expr) *Expr {
-	if replaced := f(e); replaced != nil {
-		return replaced
-	}
-	return New(e.Op, e.Type, e.Text, lists.Map(e.Args, func(arg *Expr) *Expr { return arg.Rewrite(f) })...)
-}

@@ -1,8 +1,10 @@
 package expr
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -43,7 +45,8 @@ func (r Relation) Key() string {
 type Table struct {
 	Relation
 	Columns     []*Expr
-	TimesAsText bool // see dialect.Features
+	TimesAsText bool             // see dialect.Features
+	Features    dialect.Features // of a database
 
 	HidesColumns bool // the account may read only some columns, and Columns has just those
 	HidesRows    bool // row-level security applies
@@ -52,47 +55,123 @@ type Table struct {
 	OnePass   bool          // its rows can be read only once
 	AnyColumn *dialect.Type // if set, its Columns are not known, and any name is a column of this type
 
+	Sparse bool // a row may lack a column, as a map may
+	IsFile bool
+	// Malformed, if set, is true for a row that could not be read at all.
+	Malformed *Expr
+	// Aliases, if set, has the other names of a struct's fields. Underscores are then ignored in names too.
+	Aliases map[*Expr][]string
+
+	read map[string]*Expr // the columns of ReadAs, by name
+
 	index  sync.Once // Columns are complete before the first is looked up
 	byName map[string][]*Expr
 }
 
-// Column finds a column by its exact name, or else by the one name that differs only in case.
+// Column finds a column or a path without [*].
 func (t *Table) Column(name string) (*Expr, error) {
-	if t.AnyColumn != nil {
-		return Column(name, *t.AnyColumn), nil
+	column, err := t.ColumnOrItems(name)
+	if err == nil && HasItems(column) {
+		return nil, WrongType(column, "%q has a value for each item of a list, so only a row rule can check it", name)
 	}
+	return column, err
+}
+
+// ColumnOrItems finds a column or a path, as ReadAs has it read.
+func (t *Table) ColumnOrItems(name string) (*Expr, error) {
+	column, err := t.find(name)
+	if err != nil {
+		if absent := t.read[name]; absent != nil {
+			return absent, nil
+		}
+		return nil, err
+	}
+	return cmp.Or(t.read[column.Text], column), nil
+}
+
+// find prefers a column to a path of the same name.
+func (t *Table) find(name string) (*Expr, error) {
+	column, err := t.stored(name)
+	if err == nil && t.AnyColumn == nil {
+		return column, nil
+	}
+	path, pathErr := t.path(name)
+	switch {
+	case err == nil && path != nil:
+		return orKey(path, column), nil
+	case err != nil && (path != nil || pathErr != nil):
+		return path, pathErr
+	}
+	return column, err
+}
+
+// Spellings lists the ways in which two names can be the same, from the strictest. The fields of a Go struct have
+// one more.
+func Spellings(inGo bool) []func(a, b string) bool {
+	same := []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold}
+	if !inGo {
+		return same
+	}
+	return append(same, func(a, b string) bool {
+		return strings.EqualFold(strings.ReplaceAll(a, "_", ""), strings.ReplaceAll(b, "_", ""))
+	})
+}
+
+// Matches lists the columns that a name could mean: those that have exactly that name, or else that name in another
+// case. For a struct it then tries the fields' other names, and last it ignores underscores.
+func (t *Table) Matches(name string) []*Expr {
 	t.index.Do(func() {
 		t.byName = make(map[string][]*Expr, len(t.Columns))
 		for _, c := range t.Columns {
 			t.byName[c.Text] = append(t.byName[c.Text], c)
 		}
 	})
-	exact := t.byName[name]
-	if len(exact) == 1 {
-		return exact[0], nil
-	}
-	var folded []*Expr
-	for _, c := range t.Columns {
-		if strings.EqualFold(c.Text, name) {
-			folded = append(folded, c)
+	found := t.byName[name]
+	orElse := func(match func(*Expr) bool) {
+		if len(found) == 0 {
+			found = slices.DeleteFunc(slices.Clone(t.Columns), func(c *Expr) bool { return !match(c) })
 		}
 	}
-	switch {
-	case len(exact) > 1:
+	orElse(func(c *Expr) bool { return strings.EqualFold(c.Text, name) })
+	if t.Aliases == nil {
+		return found
+	}
+	for _, same := range Spellings(true) {
+		isName := func(other string) bool { return same(other, name) }
+		orElse(func(c *Expr) bool { return isName(c.Text) || slices.ContainsFunc(t.Aliases[c], isName) })
+	}
+	return found
+}
+
+// stored finds the one column that a name means.
+func (t *Table) stored(name string) (*Expr, error) {
+	if t.AnyColumn != nil {
+		return Column(name, *t.AnyColumn), nil
+	}
+	switch found := t.Matches(name); {
+	case len(found) == 1:
+		return found[0], nil
+	case len(t.byName[name]) > 1:
 		return nil, fmt.Errorf("%s has several columns named %q; give them different aliases", t.Name, name)
-	case len(folded) == 1:
-		return folded[0], nil
-	case len(folded) > 1:
-		return nil, fmt.Errorf("%q could be several columns of %s; %s", name, t.Name, nearest.Hint(name, Names(folded)))
+	case len(found) > 1:
+		return nil, fmt.Errorf("%q could be several columns of %s; %s", name, t.Name, nearest.Hint(name, Names(found)))
 	}
 	hint := nearest.Hint(name, Names(t.Columns))
-	details := cause.Details{"table": t.Name, "column": name, "hint": hint}
 	if t.HidesColumns {
-		return nil, cause.Errorf(reason.Denied, details,
+		return nil, cause.Errorf(reason.Denied, cause.Details{"table": t.Name, "column": name, "hint": hint},
 			"%s has no column %q that this account may read; grant it, or check the name: %s", t.Name, name, hint)
 	}
-	missing := cause.New(reason.MissingColumn, details)
-	return nil, cause.Mark(missing, errors.New(missing.String()))
+	return nil, t.missing(name, hint)
+}
+
+func (t *Table) missing(name, hint string) error {
+	missing := cause.New(reason.MissingColumn, cause.Details{"table": t.Name, "column": name, "hint": hint})
+	return cause.Mark(missing, errors.New(missing.String()))
+}
+
+// MissingPath returns the error for a path that no row has.
+func (t *Table) MissingPath(name string) error {
+	return t.missing(name, "no row in scope has that path; check the spelling, or name it in read_as")
 }
 
 // NeedAllColumns returns an error if some columns are hidden from the account. It is for rules that need them all.
@@ -132,16 +211,32 @@ func Names(columns []*Expr) []string {
 func (t *Table) Read(column *Expr, as dialect.Kind) *Expr {
 	kind := column.Type.Kind
 	switch {
+	case column.isJSONValue():
+		return t.readJSON(column, as)
 	case as.IsTime() && (kind == dialect.Dynamic || (kind == dialect.Text && t.TimesAsText)):
-		return Column(column.Text, dialect.Type{Kind: dialect.Instant, Precision: 9, NaN: true})
+		return column.As(dialect.Type{Kind: dialect.Instant, Precision: 9, NaN: true})
 	case as.IsNumber() && kind == dialect.Text && column.Valuer && column.Type.Subtype == "":
-		return Column(column.Text, dialect.Type{Kind: dialect.Decimal, NaN: true, Infinite: true})
+		return column.As(dialect.Type{Kind: dialect.Decimal, NaN: true, Infinite: true})
 	case kind != dialect.Dynamic || as == dialect.Other || as == dialect.Dynamic:
 		return column
 	case as.IsNumber():
-		return Column(column.Text, dialect.Type{Kind: dialect.Decimal, NaN: true, Infinite: true})
+		return column.As(dialect.Type{Kind: dialect.Decimal, NaN: true, Infinite: true})
 	}
-	return Column(column.Text, dialect.Type{Kind: as, NaN: as != dialect.Text})
+	return column.As(dialect.Type{Kind: as, NaN: as != dialect.Text})
+}
+
+// IsUntyped reports whether the type of a column's values may differ from row to row, and can be tested with Holds.
+func (t *Table) IsUntyped(column *Expr) bool {
+	return column.isJSONValue() ||
+		(t.InMemory && (column.Type.Kind == dialect.Dynamic || (column.Varies && !column.Valuer)))
+}
+
+// WithMalformed returns a filter that also keeps the rows that could not be read, so that no filter hides them.
+func (t *Table) WithMalformed(filter *Expr) *Expr {
+	if filter == nil {
+		return nil
+	}
+	return Or(t.Malformed, filter)
 }
 
 // Describe names a column and its type for a message.
@@ -150,6 +245,9 @@ func Describe(column *Expr) string {
 }
 
 func typeName(t dialect.Type) string {
+	if t.Subtype == JSONValue {
+		return "JSON"
+	}
 	if t.Kind == dialect.Other || (t.Subtype != "" && t.Name != "") {
 		return t.Name
 	}

@@ -74,6 +74,14 @@ func (w *Writer) write(e *Expr) (string, error) {
 	switch e.Op {
 	case OpSQL:
 		return "(" + e.Text + ")", nil
+	case OpDerived:
+		return w.SQL(e.Args[0])
+	case dialect.OpExact:
+		if origin := e.Args[0].Origin; origin != nil && origin.isExact {
+			return w.SQL(e.Args[0])
+		}
+	case dialect.OpItem: // Its operand only distinguishes it from the items of other lists.
+		return w.Render(dialect.Operation{Op: e.Op, Text: e.Text, Type: e.Type})
 	case OpAlias:
 		return e.Text, nil
 	case OpTruth:

@@ -67,9 +67,26 @@ func (j SharedJob) RowsSQL(columns []string) (string, error) {
 	return j.Engine.RowsSQL(j.Failing.Showing(columns, 0))
 }
 
-// Showing returns the query with other Columns and another Limit.
+// Showing returns the query for people to see, with other Columns and another Limit.
 func (q RowQuery) Showing(columns []string, limit int) RowQuery {
 	q.Columns = columns
 	q.Limit = limit
+	q.Numbered = true
 	return q
+}
+
+// Preceded is a job whose own part is preceded by requests. Their answers follow its results.
+type Preceded struct {
+	Job
+	List    []Request
+	Engines func(source string) Engine
+}
+
+// Measure answers the requests, and then measures the job.
+func (j Preceded) Measure(ctx context.Context, answers []Result, progress func(int64)) []Result {
+	own := make([]Result, len(j.List))
+	for i, r := range j.List {
+		j.Engines(r.Scope.Table.Source).Measure(ctx, []Request{r}, func(_ int, answer Result) { own[i] = answer })
+	}
+	return append(j.Job.Measure(ctx, answers, progress), own...)
 }

@@ -138,6 +138,12 @@ type RowQuery struct {
 	Sequence *Sequence // set if Where refers to the next row
 	SQL      string    // if set, a user's query in place of all the above
 
+	// For the failing rows of a rule, Subject is the columns that it tests, and Unreadable is true for a row that
+	// fails because a value cannot be read.
+	Subject    []*expr.Expr
+	Unreadable *expr.Expr
+	Numbered   bool // the rows of a file also have their line
+
 	Columns   []string // all if empty
 	NoColumns bool     // the caller only needs to know whether there are rows
 	Limit     int      // none if 0

@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dq/internal/base/condition"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/internal/canonical"
 	"github.com/assay/assay/internal/sqltext"
 )
 
 // ErrNoSQL is the error for SQL on a source that has no dialect.
-var ErrNoSQL = errors.New("this source is not a database, so it cannot run SQL; " +
+var ErrNoSQL = errors.New("this source is not a database, so it cannot run a query; " +
 	"load the rows into embedded SQLite with sqlite.Open, or in a test with dqtest.Load")
 
 // SQL fills in parameters for one source.
@@ -25,13 +26,38 @@ type SQL struct {
 	Macro func(name string) func() (sqltext.Binding, error)
 }
 
-// Condition returns a user's filter, or nil if it is blank.
-func (s SQL) Condition(sql string) (*expr.Expr, error) {
+// Condition returns a user's condition on a table, or nil if it is blank. If the table is nil or has not been
+// described, the result is useful only for finding mistakes.
+func (s SQL) Condition(sql string, t *expr.Table) (*expr.Expr, error) {
 	if strings.TrimSpace(sql) == "" {
 		return nil, nil
 	}
+	if s.Writer != nil {
+		filled, err := s.fill(sql, sqltext.Filler.Condition)
+		return expr.SQL(filled), err
+	}
+	s.Writer = s.Spelling()
 	filled, err := s.fill(sql, sqltext.Filler.Condition)
-	return expr.SQL(filled), err
+	if err != nil {
+		return nil, err
+	}
+	var columns condition.Columns
+	if t != nil && t.InMemory {
+		columns = t.Column
+	}
+	tree, err := condition.Parse(filled, columns)
+	if err != nil {
+		return nil, err
+	}
+	return expr.Condition(filled, tree), nil
+}
+
+// Spelling returns the writer of names and literals. Without a database, conditions are in standard SQL.
+func (s SQL) Spelling() *expr.Writer {
+	if s.Writer == nil {
+		return expr.NewWriter(dialect.Standard{}, "UTC")
+	}
+	return s.Writer
 }
 
 // Query returns a user's query.

@@ -9,6 +9,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/layout"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
@@ -22,7 +23,9 @@ func (d *Definition) During(t *expr.Table, start, end time.Time) (*expr.Expr, er
 		return nil, err
 	}
 	until, err := d.compareTime(t, "<", end)
-	return expr.And(from, until), err
+	column, _ := d.timeColumn(t) // compareTime has found it.
+	pruning := expr.Prune(column, start, end, period.WallFrom(start), period.WallFrom(end))
+	return t.WithMalformed(expr.And(pruning, from, until)), err
 }
 
 // Edge is the start of a numbered time range.
@@ -56,11 +59,22 @@ func (d *Definition) timeColumn(t *expr.Table) (*expr.Expr, error) {
 	switch kind := column.Type.Kind; {
 	case !kind.IsTime():
 		return nil, expr.WrongType(column,
-			"time_column: %s is not a date or time; write the period as a where", expr.Describe(column))
+			"time_column: %s is not a date or time; say how to read it in read_as, as in yyyyMMdd", expr.Describe(column))
 	case kind == dialect.Date && d.isShorterThanADay():
 		return nil, d.noTimeOfDay()
+	case readingOf(column) != nil && d.Length.Step() < readingOf(column).Resolution():
+		return nil, expr.WrongType(column, "time_column: the layout %s cannot pick a period of %s; use a longer period",
+			readingOf(column).Name, d.Length)
 	}
 	return column, nil
+}
+
+// readingOf returns how the suite reads a column, or nil if it is used as it is stored.
+func readingOf(column *expr.Expr) *layout.Reading {
+	if column.Origin == nil {
+		return nil
+	}
+	return column.Origin.Reading
 }
 
 func (d *Definition) isShorterThanADay() bool { return d.Length.Step() < period.Daily.Step() }
@@ -83,22 +97,32 @@ func (d *Definition) compareTime(t *expr.Table, op string, at time.Time) (*expr.
 	return expr.CompareTo(column, op, bound, d.Zone())
 }
 
-// PeriodNotes returns a note if the period starts or ends at a clock time that occurs twice,
-// so that the period of a time without a zone is ambiguous.
-func (d *Definition) PeriodNotes(t *expr.Table) []expect.Cause {
-	if d.TimeColumn == "" || (!period.InRepeatedTime(d.Start) && !period.InRepeatedTime(d.End())) {
+// PeriodNotes returns a note if times are read with read_as, so that an unreadable one is in no period. It returns
+// another if the period starts or ends at a clock time that occurs twice, so that the period of a time without a
+// zone is ambiguous.
+func (d *Definition) PeriodNotes(t *expr.Table) (notes []expect.Cause) {
+	if d.TimeColumn == "" {
 		return nil
 	}
 	column, err := d.timeColumn(t)
-	if err != nil || (column.Type.Kind != dialect.Timestamp && !isParsed(t, column)) {
+	if err != nil {
 		return nil
 	}
-	return []expect.Cause{cause.New(reason.RepeatedClock, cause.Details{"column": column.Text})}
+	if r := readingOf(column); r != nil {
+		notes = append(notes, cause.New(reason.ReadableTimesOnly, cause.Details{"column": column.Text, "as": r.Name}))
+	}
+	isAmbiguous := period.InRepeatedTime(d.Start) || period.InRepeatedTime(d.End())
+	if isAmbiguous && (column.Type.Kind == dialect.Timestamp || isParsed(t, column)) {
+		notes = append(notes, cause.New(reason.RepeatedClock, cause.Details{"column": column.Text}))
+	}
+	return notes
 }
 
-// isParsed reports whether the times of a column are read from values that could be anything.
+// isParsed reports whether the times of a column are read from values that could be anything, although the suite
+// does not say so.
 func isParsed(t *expr.Table, column *expr.Expr) bool {
-	return column.Type.NaN && (t.TimesAsText || t.InMemory)
+	isUnchecked := (column.Type.NaN && (t.TimesAsText || t.InMemory)) || !expr.Unreadable(column).Is(false)
+	return isUnchecked && readingOf(column) == nil
 }
 
 // Unplaced asks how many rows have a time that cannot be read. They are in no period, so no run would ever
@@ -120,6 +144,9 @@ func (d *Definition) Unplaced(t *expr.Table) (measure.Request, bool) {
 	if d.isShorterThanADay() { // Only the values can tell whether they are all dates.
 		stored, _ := t.Column(d.TimeColumn)
 		text := expr.Text(stored)
+		if t.IsUntyped(stored) {
+			text = expr.Text(t.Read(stored, dialect.Text))
+		}
 		hasDateLength := expr.Compare(expr.Length(text), "=", expr.Int(len(period.DateLayout)))
 		isDate := expr.And(hasDateLength, expr.Contains(text, "-"))
 		aggregates = append(aggregates, expr.Count(stored), expr.CountIf(isDate))
@@ -147,6 +174,6 @@ func (d *Definition) CheckPlaced(answer measure.Result) error {
 	}
 	return cause.Errorf(reason.UnreadableValues, cause.Details{"column": d.TimeColumn, "rows": n[unreadable]},
 		"time_column: %q is not a date or time in ISO 8601 in %s, which no period would check; "+
-			"correct the values, or leave the rows out with the suite's where",
+			"correct the values, name their layout in read_as, or leave the rows out with the suite's where",
 		d.TimeColumn, display.Count(int(n[unreadable]), "row"))
 }

@@ -17,6 +17,7 @@ type Definition struct {
 	Source      string
 	Where       string
 	TimeColumn  string
+	ReadAs      map[string]string
 	Params      params.Set
 	Length      period.Length
 	Start       time.Time // of the period, in the zone in which times without a zone are read
@@ -68,7 +69,7 @@ func (d *Definition) Locate(name, table, query string) error {
 			return cause.Mistakef("table", "give either a table or a query")
 		}
 	}
-	_, err = sql.Condition(d.Where)
+	_, err = sql.Condition(d.Where, nil)
 	return cause.Under("where", err)
 }
 
@@ -83,7 +84,8 @@ func (d *Definition) Scope(t *expr.Table) (measure.Scope, error) {
 		return scope, err
 	}
 	scope.Table = t
-	scope.Where, err = sql.Condition(d.Where)
+	scope.Where, err = sql.Condition(d.Where, t)
+	scope.Where = t.WithMalformed(scope.Where)
 	if err == nil && d.TimeColumn != "" {
 		scope.Period, err = d.During(t, d.Start, d.End())
 	}

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/text/width"
 
+	"github.com/assay/assay/dq/internal/base/layout"
 	"github.com/assay/assay/expect"
-	"github.com/assay/assay/internal/nearest"
 	"github.com/assay/assay/internal/pattern"
 	"github.com/assay/assay/rules"
 )
@@ -72,15 +72,18 @@ func format() codec[rules.Format] {
 	return codec[rules.Format]{shape: Text, choices: builtIn, read: read, write: writeText[rules.Format]}
 }
 
-func layout() codec[string] {
-	known := pattern.DateLayouts()
+// dateLayout reads the default layouts in any letter case. In other layouts, the case has a meaning.
+func dateLayout() codec[string] {
+	known := append(layout.Defaults(), layout.RFC3339)
 	c := text()
-	c.choices = known
 	c.read = func(n *Node) (string, error) {
 		if i := slices.IndexFunc(known, func(l string) bool { return strings.EqualFold(l, n.Text) }); i >= 0 {
 			return known[i], nil
 		}
-		return "", n.Mistakef("there is no layout %.80q; %s", n.Text, nearest.Hint(n.Text, known))
+		if _, err := layout.Parse(n.Text); err != nil {
+			return "", n.Mistakef("%s", err)
+		}
+		return n.Text, nil
 	}
 	return c
 }

@@ -14,7 +14,7 @@ var argumentDocs = map[string]string{
 	"inverse":         "Makes the value the number of rows minus the query's result.",
 	"key":             "The columns that pair the rows of two tables, or within which ranges must not overlap.",
 	"keyword":         "The text to look for, in which % and _ are ordinary characters.",
-	"layouts":         "The layouts that a date may have; by default, all of them.",
+	"layouts":         "The layouts that a date may have, such as dd/MM/yyyy or rfc3339.",
 	"max":             "The upper end of the range.",
 	"max_exclusive":   "Excludes the upper end.",
 	"min":             "The lower end of the range.",

@@ -20,10 +20,17 @@ func OfRule() []Field[spec] {
 	for _, k := range dq.Kinds() {
 		kinds = append(kinds, k.Name)
 	}
+	kind := keyword("kind", kinds...)
+	kind.write = func(k rules.Kind) (*Node, error) {
+		if k == rules.KindFunc {
+			return nil, errors.New("a rule with a Go function cannot be written to a file")
+		}
+		return writeText(k)
+	}
 	identity := []Field[spec]{
 		define("name", text(), func(s *spec) *string { return &s.Name },
 			"The rule's ID; by default, it is derived from what the rule measures."),
-		define("kind", keyword("kind", kinds...), func(s *spec) *rules.Kind { return &s.Kind },
+		define("kind", kind, func(s *spec) *rules.Kind { return &s.Kind },
 			"What the rule measures."),
 	}
 	return slices.Concat(identity, columns(), arguments(false), params(), tolerances(), arguments(true),
@@ -104,7 +111,7 @@ func unwritten(*spec) (*Node, error) { return nil, nil }
 func arguments(nested bool) (fields []Field[spec]) {
 	for _, a := range argument.Of[rules.Args]() {
 		isWrittenElsewhere := a.Name == "types" || a.Name == "tolerance" || a.Name == "tolerances"
-		if !isWrittenElsewhere && nested == (a.Name != a.Key()) {
+		if !isWrittenElsewhere && a.Name != "func" && nested == (a.Name != a.Key()) {
 			fields = append(fields, argumentField(a))
 		}
 	}
@@ -116,7 +123,7 @@ func argumentField(a argument.Argument[rules.Args]) Field[spec] {
 	case "missing":
 		return defineArgument(a, listOf(Values, literal()))
 	case "layouts":
-		return defineArgument(a, listOf(Names, layout()))
+		return defineArgument(a, listOf(Names, dateLayout()))
 	}
 	switch a.In(new(rules.Args)).(type) {
 	case *bool:

@@ -25,6 +25,7 @@ type Suite struct {
 	GroupBy     []string
 	Sample      expect.Value // a percent below 100, or NULL
 	AllowNoData bool
+	TrustsTypes bool      // a rule that a Go type can never break passes with a note
 	Clock       time.Time // the time at which freshness is measured
 }
 

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"math/big"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -118,10 +119,13 @@ func (c Checker) checkPattern(s rules.Spec) error {
 }
 
 func checkLayouts(s rules.Spec) error {
-	for _, layout := range s.Layouts {
-		if known := pattern.DateLayouts(); !slices.Contains(known, layout) {
-			return cause.Mistakef("layouts", "there is no layout %q; %s", layout, nearest.Hint(layout, known))
-		}
+	_, err := datePattern(s.Layouts)
+	return cause.InField("layouts", err)
+}
+
+func checkFunc(s rules.Spec) error {
+	if f := reflect.ValueOf(s.Func); f.Kind() != reflect.Func || f.IsNil() {
+		return cause.Mistakef("func", "the rule needs a Go function; make it with rules.Func")
 	}
 	return nil
 }

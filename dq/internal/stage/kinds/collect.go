@@ -51,6 +51,17 @@ func (l *Lowered) Collect(results []measure.Result) (all Measurement, groups []M
 		}
 		notes = append(notes, r.Notes...)
 	}
+	firstGuard := len(results) - len(l.guards)
+	for i, g := range l.guards {
+		found, err := g.check(results[firstGuard+i])
+		if err != nil {
+			return all, nil, err
+		}
+		notes = append(notes, found...)
+	}
+	if len(l.guards) > 0 && l.guards[len(l.guards)-1].refuses { // They found nothing that could change a metric.
+		results = results[:firstGuard]
+	}
 	all, err = l.measurement(lists.Map(results, func(r measure.Result) []measure.Group { return r.Groups }))
 	all.Notes = append(all.Notes, notes...)
 	if len(results) > 0 && len(results[0].Groups) > 1 {

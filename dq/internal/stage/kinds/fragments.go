@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/assay/assay/dq/internal/base/cause"
@@ -68,11 +69,14 @@ func (f *fragments) names(what string, names []string) (b sqltext.Binding, err e
 		if err != nil {
 			return b, err
 		}
+		if i := slices.IndexFunc(columns, isPath); i >= 0 && f.Writer != nil {
+			return b, fmt.Errorf("your own SQL cannot refer to the path %q by a placeholder", names[i])
+		}
 		names = expr.Names(columns)
 	}
 	quoted := make([]string, len(names))
 	for i, name := range names {
-		quoted[i], err = f.Writer.Name(name)
+		quoted[i], err = f.Spelling().Name(name)
 		if err != nil {
 			return b, err
 		}
@@ -80,8 +84,13 @@ func (f *fragments) names(what string, names []string) (b sqltext.Binding, err e
 	return sqltext.Binding{Text: strings.Join(names, ", "), SQL: strings.Join(quoted, ", "), Code: true}, nil
 }
 
+// isPath reports whether a column is not stored under its name.
+func isPath(column *expr.Expr) bool {
+	return column.Origin != nil && (column.Origin.Stored == nil || column.Origin.Stored.Origin != nil)
+}
+
 func (f *fragments) text(text string) (sqltext.Binding, error) {
-	sql, err := f.Writer.SQL(expr.String(text))
+	sql, err := f.Spelling().SQL(expr.String(text))
 	return sqltext.Binding{Text: text, SQL: sql}, err
 }
 
@@ -89,7 +98,7 @@ func (f *fragments) code(condition *expr.Expr, err error) (sqltext.Binding, erro
 	if err != nil {
 		return sqltext.Binding{}, err
 	}
-	sql, err := f.Writer.SQL(cmp.Or(condition, expr.Truth(true)))
+	sql, err := f.Spelling().SQL(cmp.Or(condition, expr.Truth(true)))
 	return sqltext.Binding{Text: sql, SQL: sql, Code: true}, err
 }
 
@@ -110,13 +119,13 @@ func (f *fragments) filter() (*expr.Expr, error) {
 	defer func() { f.inFilter = false }()
 	conditions := make([]*expr.Expr, len(f.rule.Where))
 	for i, where := range f.rule.Where {
-		condition, err := f.Condition(where)
+		condition, err := f.Condition(where, f.table)
 		if err != nil {
 			return nil, cause.Under("where", err)
 		}
 		conditions[i] = condition
 	}
-	return expr.And(conditions...), nil
+	return f.table.WithMalformed(expr.And(conditions...)), nil
 }
 
 // OtherTable returns the rule's other table, if it has one.
@@ -146,11 +155,11 @@ func (r *Rule) otherFilter(other *expr.Table) (*expr.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	filter, err := f.Condition(r.To.Where)
+	filter, err := f.Condition(r.To.Where, other)
 	if err != nil {
 		return nil, cause.Under("to.where", err)
 	}
-	return filter, nil
+	return other.WithMalformed(filter), nil
 }
 
 // CheckSQL finds the mistakes in the rule's SQL that can be detected without the engine.
@@ -159,22 +168,24 @@ func (r *Rule) CheckSQL() error {
 	if err != nil {
 		return err
 	}
-	_, err = f.filter()
-	errs := []error{err}
-	if r.Info.Family == Custom {
+	_, filterErr := f.filter()
+	switch {
+	case r.Info.Family == Custom:
 		_, _, err = f.queries()
-	} else if r.SQL != "" {
+	case r.SQL != "":
 		_, err = f.condition()
+	case r.Func != nil && f.Writer != nil:
+		err = cause.Mistakef("kind", "a Go function cannot run in a database; use satisfies")
 	}
 	other, hasOther, otherErr := r.OtherTable()
 	if hasOther {
 		_, otherErr = r.otherFilter(&expr.Table{Relation: other})
 	}
-	return errors.Join(append(errs, err, otherErr)...)
+	return errors.Join(filterErr, err, otherErr)
 }
 
 func (f *fragments) condition() (*expr.Expr, error) {
-	condition, err := f.Condition(f.rule.SQL)
+	condition, err := f.Condition(f.rule.SQL, f.table)
 	if err == nil && condition == nil {
 		err = errors.New("it contains no condition")
 	}

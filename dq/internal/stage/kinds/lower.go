@@ -35,6 +35,8 @@ type Lowered struct {
 	// metrics computes the metrics of one group from its numbers in each of the Job's results.
 	metrics func(numbers []measure.Group) (Measurement, error)
 	rule    *Rule
+	paths   []*expr.Expr
+	guards  []guard // their answers are the last of the Job's results
 }
 
 // side is a table that a rule reads.
@@ -43,6 +45,7 @@ type side struct {
 	filter  *expr.Expr
 	groups  []*expr.Expr
 	columns []*expr.Expr
+	used    []*expr.Expr // the columns, and any others whose values the rule tests
 }
 
 // lowering is a rule with its table.
@@ -53,6 +56,9 @@ type lowering struct {
 	sources Sources
 	sql     *fragments
 	notes   []expect.Cause
+
+	condition *expr.Expr // of satisfies
+	there     *side      // of a rule that reads two tables
 }
 
 // note adds a note on the rule as a whole.
@@ -95,7 +101,7 @@ func (r *Rule) Lower(ctx context.Context, sources Sources) (*Lowered, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := l.choose(r.ownColumns(r.Columns), r.GroupBy); err != nil {
+	if err := l.choose(r.ownColumns(r.Columns), r.GroupBy, r.Info.Family == Row); err != nil {
 		return nil, err
 	}
 	lowered, err := r.Info.lower(l)
@@ -107,6 +113,7 @@ func (r *Rule) Lower(ctx context.Context, sources Sources) (*Lowered, error) {
 		l.note(reason.SameTable, nil)
 	}
 	lowered.notes = l.notes
+	l.addGuards(lowered)
 	if len(lowered.requests) > 0 {
 		lowered.share(sources.Engine(table.Source))
 	}
@@ -143,11 +150,20 @@ func (r *Rule) ownColumns(names []string) []string {
 	return names
 }
 
-func (s *side) choose(columns, groups []string) (err error) {
-	s.columns, err = s.scope.Table.Select(columns)
-	if err != nil {
-		return err
+// choose finds the side's columns and groups. Only if withItems is set may a column be a path with [*].
+func (s *side) choose(columns, groups []string, withItems bool) (err error) {
+	find := s.scope.Table.Column
+	if withItems {
+		find = s.scope.Table.ColumnOrItems
 	}
+	for _, name := range columns {
+		column, err := find(name)
+		if err != nil {
+			return err
+		}
+		s.columns = append(s.columns, column)
+	}
+	s.used = slices.Clip(s.columns)
 	s.groups, err = s.scope.Table.Select(groups)
 	s.groups = lists.Map(s.groups, expr.Exact)
 	return err
@@ -171,7 +187,8 @@ func (l *lowering) other(groups []string) (s side, err error) {
 	if len(columns) == 0 {
 		columns = l.Columns
 	}
-	err = s.choose(l.ownColumns(columns), groups)
+	err = s.choose(l.ownColumns(columns), groups, false)
+	l.there = new(s)
 	return s, err
 }
 

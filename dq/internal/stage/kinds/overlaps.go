@@ -53,6 +53,9 @@ func flag(condition *expr.Expr) *expr.Expr { return expr.If(condition, expr.Int(
 // rangeEnds returns the rule's two columns in forms that can be compared with each other.
 func (l *lowering) rangeEnds() (start, end rangeEnd, err error) {
 	table, from, until := l.scope.Table, l.columns[0], l.columns[1]
+	if from.Type.Subtype == expr.JSONValue && until.Type.Subtype == expr.JSONValue {
+		return start, end, expr.WrongType(from, "%s needs to know the type of %q; name it in read_as", l.Kind, from.Text)
+	}
 	if l.isUntyped(from) && l.isUntyped(until) {
 		return l.untypedEnd(from), l.untypedEnd(until), nil
 	}
@@ -105,6 +108,7 @@ func noOverlaps(l *lowering) (*Lowered, error) {
 	if err != nil {
 		return nil, err
 	}
+	l.used = append(l.used, key...)
 	hasStart, hasEnd := expr.IsNotNull(l.columns[0]), expr.IsNotNull(l.columns[1])
 	isInvalid := expr.Or(start.isUnreadable, end.isUnreadable,
 		expr.And(hasStart, hasEnd, expr.Not(start.compare("<=", end))))

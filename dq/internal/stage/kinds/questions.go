@@ -36,6 +36,7 @@ func (s *Suite) Questions(active []*Rule, setup []string) Questions {
 	for _, r := range active {
 		spec := r.Spec
 		spec.Description = ""
+		spec.Func = nil // Two functions are never deeply equal.
 		spec.Weight = expect.Value{}
 		q.rules = append(q.rules, spec)
 		other, _, _ := r.OtherTable()
@@ -61,7 +62,7 @@ func (s *Suite) filledIn(source string, set params.Set, text string) string {
 		// The macro is replaced by a part of the suite, and that part is compared separately.
 		return func() (sqltext.Binding, error) { return sqltext.Binding{Text: name, SQL: name, Code: true}, nil }
 	}
-	condition, _ := sql.Condition(text)
+	condition, _ := sql.Condition(text, nil)
 	query, _ := sql.Query(text)
 	return fmt.Sprint(expr.Key(condition), "\n", query)
 }

@@ -1,6 +1,10 @@
 package kinds
 
 import (
+	"errors"
+	"fmt"
+	"slices"
+
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/internal/lists"
@@ -43,6 +47,10 @@ func referencesAcross(l *lowering, other side) (*Lowered, error) {
 	if err != nil {
 		return nil, err
 	}
+	if i := slices.IndexFunc(l.columns, expr.HasItems); i >= 0 {
+		return nil, fmt.Errorf("looking up each item of %q in another source: %w", l.columns[i].Text, errors.ErrUnsupported)
+	}
+	l.compares(paired(l.columns, other.columns))
 	offends := func(judged, found bool) bool { return l.offenders(expr.Truth(judged), expr.Truth(found)).Is(true) }
 	job, err := l.sources.References(measure.References{
 		Rule: l.Name, Sides: l.sides(other), Key: paired(l.columns, other.columns), Groups: groups, Offends: offends,

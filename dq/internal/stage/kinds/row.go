@@ -2,94 +2,15 @@ package kinds
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/assay/assay/dialect"
-	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/expr"
-	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
-	"github.com/assay/assay/rules"
 )
-
-// ErrNeverFails marks a rule that can never fail, because of its column's type.
-var ErrNeverFails = errors.New("can never fail")
-
-// rowTest says which rows a rule judges, nil for all, and which of those pass. A row that is judged
-// and does not pass fails, so a test that returns NULL never lets a row pass.
-type rowTest struct{ judged, passes *expr.Expr }
-
-// onValue is a test that skips the rows where a column is NULL.
-func onValue(column *expr.Expr, passes ...*expr.Expr) rowTest {
-	return rowTest{expr.IsNotNull(column), expr.And(passes...)}
-}
-
-func eachRow(test func(*lowering) (rowTest, error)) func(*lowering) (*Lowered, error) {
-	return func(l *lowering) (*Lowered, error) {
-		t, err := test(l)
-		if err != nil {
-			return nil, err
-		}
-		passes := t.passes
-		if passes.Op != expr.OpSQL {
-			passes = expr.And(t.judged, passes)
-		}
-		if passes.Is(true) && l.scope.Table.InMemory {
-			return nil, fmt.Errorf("%s %w on a Go %s; remove the rule, "+
-				"or give the field a type that can contain a bad value, such as a pointer",
-				l.Kind, ErrNeverFails, l.columns[0].Type.Name)
-		}
-		lowered := single(l.totals(expr.CountIf(t.judged), expr.CountIf(passes)), l.rowMetrics)
-		lowered.Failing = &measure.RowQuery{Scope: l.scope, Filter: l.filter, Where: l.offenders(t.judged, passes)}
-		return lowered, nil
-	}
-}
-
-// offenders is the condition for the rows that count against the rule.
-func (r *Rule) offenders(judged, passes *expr.Expr) *expr.Expr {
-	switch {
-	case r.CapsPasses() && r.Nulls == rules.NullsPass && judged != nil:
-		return expr.Or(expr.Not(judged), passes)
-	case r.CapsPasses():
-		return passes
-	case r.Nulls == rules.NullsFail:
-		return expr.NotTrue(passes)
-	}
-	return expr.And(judged, expr.NotTrue(passes))
-}
-
-// rowMetrics computes the metrics from three counts: all rows, judged rows and passing rows.
-func (r *Rule) rowMetrics(values []expect.Value) (Measurement, error) {
-	n, err := measure.Counts(values)
-	if err != nil {
-		return Measurement{}, err
-	}
-	return tally(n[0], n[1], n[2], r.Nulls), nil
-}
-
-func tally(rows, judged, passed int64, nulls rules.Nulls) (m Measurement) {
-	skipped := rows - judged
-	switch {
-	case nulls == rules.NullsPass:
-		passed += skipped
-		skipped = 0
-	case nulls == rules.NullsFail:
-		skipped = 0
-	case rows > 0 && skipped == rows:
-		m.Notes = append(m.Notes, cause.New(reason.AllSkipped, nil))
-	}
-	failed := rows - passed - skipped
-	m.Metrics = Metrics{
-		"rows": number(rows), "passed": number(passed), "failed": number(failed), "skipped": number(skipped),
-		"pass_rate": share(passed, rows), "fail_rate": share(failed, rows),
-	}
-	return m
-}
 
 // read returns the rule's column as the given kind, if the engine does not fix the column's type.
 func (s *side) read(as dialect.Kind) *expr.Expr { return s.scope.Table.Read(s.columns[0], as) }
@@ -257,9 +178,13 @@ func isMeantFor(column dialect.Kind, v expect.Value) bool {
 
 func compare(l *lowering) (rowTest, error) {
 	table, column := l.scope.Table, l.columns[0]
-	other, err := table.Column(l.Other)
+	other, err := table.ColumnOrItems(l.Other)
 	if err != nil {
 		return rowTest{}, err
+	}
+	l.used = append(l.used, other)
+	if l.Op != "=" && l.Op != "!=" && column.Type.Subtype == expr.JSONValue && other.Type.Subtype == expr.JSONValue {
+		return l.compareJSON(column, other), nil
 	}
 	x, y, err := expr.Align(table, column, table, other)
 	if err != nil {
@@ -280,10 +205,31 @@ func compare(l *lowering) (rowTest, error) {
 	return rowTest{judged, passes}, nil
 }
 
-func satisfies(l *lowering) (rowTest, error) {
-	condition, err := l.sql.condition()
-	if err != nil {
-		return rowTest{}, err
+// compareJSON orders two untyped values of JSON if both are numbers, or both are strings.
+func (l *lowering) compareJSON(column, other *expr.Expr) rowTest {
+	as := func(kind dialect.Kind) *expr.Expr {
+		x, y := expr.Exact(l.scope.Table.Read(column, kind)), expr.Exact(l.scope.Table.Read(other, kind))
+		return expr.And(expr.Holds(column, kind), expr.Holds(other, kind), expr.Compare(x, string(l.Op), y))
 	}
-	return rowTest{expr.IsNotNull(condition), condition}, nil
+	return rowTest{expr.And(expr.IsNotNull(column), expr.IsNotNull(other)), expr.Or(as(dialect.Decimal), as(dialect.Text))}
 }
+
+func satisfies(l *lowering) (t rowTest, err error) {
+	l.condition, err = l.sql.condition()
+	if err != nil {
+		return t, err
+	}
+	return rowTest{expr.IsNotNull(l.condition), l.condition}, nil
+}
+
+// readable needs no test of its own, because every row rule fails an unreadable value. A column that has a declared
+// type may still contain other values, as on SQLite.
+func readable(l *lowering) (rowTest, error) {
+	column := l.columns[0]
+	if table := l.scope.Table; table.InMemory || (column.Type.Kind.IsNumber() && !table.TimesAsText) { // NaN is readable.
+		return onValue(column, expr.Truth(true)), nil
+	}
+	return onValue(column, notNaN(expr.Exact(column))), nil
+}
+
+func goFunction(l *lowering) (rowTest, error) { return rowTest{passes: expr.Func(l.Name, l.Func)}, nil }

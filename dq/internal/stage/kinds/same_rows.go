@@ -75,18 +75,25 @@ func (l *lowering) pairedByName(other side, names, otherNames []string) ([]measu
 
 // sharedColumns names the columns that both tables have, and those that only one has, apart from the key.
 func (l *lowering) sharedColumns(other side, key []measure.Pair) (shared, unshared []string) {
-	var names [2][]string
-	for s, table := range []*expr.Table{l.scope.Table, other.scope.Table} {
-		names[s] = expr.Names(slices.DeleteFunc(slices.Clone(table.Columns), func(c *expr.Expr) bool {
-			return slices.ContainsFunc(key, func(p measure.Pair) bool { return p.Columns[s].Text == c.Text })
-		}))
+	tables := [2]*expr.Table{l.scope.Table, other.scope.Table}
+	taken := map[*expr.Expr]bool{}
+	isKey := func(s int, c *expr.Expr) bool {
+		return slices.ContainsFunc(key, func(p measure.Pair) bool { return p.Columns[s].Text == c.Text })
 	}
-	for s := range names {
-		for _, name := range names[s] {
-			if !slices.ContainsFunc(names[1-s], func(n string) bool { return strings.EqualFold(n, name) }) {
-				unshared = append(unshared, name)
-			} else if s == 0 {
-				shared = append(shared, name)
+	for s, table := range tables { // A struct's field answers to a column's name, but not the other way round.
+		for _, c := range table.Columns {
+			partners := tables[1-s].Matches(c.Text)
+			if len(partners) > 0 && !isKey(s, c) && !isKey(1-s, partners[0]) && (s == 0 || !taken[partners[0]]) {
+				shared = append(shared, c.Text)
+				taken[c] = true
+				taken[partners[0]] = true
+			}
+		}
+	}
+	for s, table := range tables {
+		for _, c := range table.Columns {
+			if !taken[c] && !isKey(s, c) {
+				unshared = append(unshared, c.Text)
 			}
 		}
 	}
@@ -138,6 +145,7 @@ func sameRows(l *lowering) (*Lowered, error) {
 	if !l.Tolerance.IsNull() && !slices.ContainsFunc(compared, measure.Pair.TakesTolerance) {
 		l.note(reason.ToleranceUnused, nil)
 	}
+	l.compares(slices.Concat(key, groups, compared))
 	job, err := l.sources.SameRows(measure.SameRows{
 		Rule: l.Name, Sides: l.sides(other), Key: key, Groups: groups, Compared: compared,
 	})

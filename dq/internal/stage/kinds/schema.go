@@ -2,6 +2,7 @@ package kinds
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -22,15 +23,19 @@ func schema(l *lowering) (*Lowered, error) {
 		return nil, err
 	}
 	var mismatches []expect.Cause
-	listed := map[*expr.Expr]bool{}
+	listed := map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(l.Types)) {
 		column, err := l.scope.Table.Column(name)
-		listed[column] = true
+		if err == nil {
+			listed[column.Text] = true
+		}
 		switch {
 		case err != nil && cause.Of(err).Reason != reason.MissingColumn:
 			return nil, err
 		case err != nil:
 			mismatches = append(mismatches, cause.Of(err))
+		case column.Origin != nil && column.Origin.Present != nil:
+			return nil, fmt.Errorf("schema reads no rows, so it cannot tell whether they have the path %q", name)
 		case !hasType(column.Type, l.Types[name]):
 			details := expr.About(column)
 			details["expected"] = l.Types[name]
@@ -41,7 +46,7 @@ func schema(l *lowering) (*Lowered, error) {
 		}
 	}
 	for _, column := range l.scope.Table.Columns {
-		if l.Exact && !listed[column] {
+		if l.Exact && !listed[column.Text] {
 			mismatches = append(mismatches, cause.New(reason.ExtraColumn, cause.Details{"column": column.Text}))
 		}
 	}

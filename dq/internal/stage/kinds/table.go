@@ -64,8 +64,9 @@ func rowKinds() []*Kind {
 			phrase: "{columns} is NULL", lower: eachRow(isNull),
 		},
 		&Kind{
-			Name: rules.KindNotEmpty, Summary: "Fails the empty string.", Dimension: rules.Completeness,
-			phrase: "{columns} is not empty", lower: onText(notEmpty),
+			Name: rules.KindNotEmpty, Summary: "Fails the empty string and the empty list.", Dimension: rules.Completeness,
+			phrase: "{columns} is not empty",
+			lower:  eachRow(orList(onText(notEmpty), hasItems)),
 		},
 		&Kind{
 			Name: rules.KindComplete, Columns: Together, Args: []string{"missing"}, Dimension: rules.Completeness,
@@ -99,36 +100,39 @@ func rowKinds() []*Kind {
 		},
 		&Kind{
 			Name: rules.KindMatches, Summary: "Passes text that matches a pattern or format as a whole.", Args: shape,
-			phrase: "{columns} matches {shape}", check: checkShape, lower: onTextOrDigits(matches),
+			phrase: "{columns} matches {shape}", check: checkShape, lower: eachRow(onTextOrDigits(matches)),
 		},
 		&Kind{
 			Name: rules.KindNotMatches, Summary: "Fails text that matches a pattern or format as a whole.", Args: shape,
-			phrase: "{columns} does not match {shape}", check: checkShape, lower: onTextOrDigits(negated(matches)),
+			phrase: "{columns} does not match {shape}", check: checkShape,
+			lower: eachRow(onTextOrDigits(negated(matches))),
 		},
 		&Kind{
 			Name: rules.KindContains, Args: part,
 			Summary: "Passes text that contains a keyword, or a match of a pattern.",
-			phrase:  "{columns} contains {shape}", check: checkPart, lower: onTextOrDigits(contains),
+			phrase:  "{columns} contains {shape}", check: checkPart, lower: eachRow(onTextOrDigits(contains)),
 		},
 		&Kind{
 			Name: rules.KindNotContains, Args: part,
 			Summary: "Fails text that contains a keyword, or a match of a pattern.",
-			phrase:  "{columns} does not contain {shape}", check: checkPart, lower: onTextOrDigits(negated(contains)),
+			phrase:  "{columns} does not contain {shape}", check: checkPart,
+			lower: eachRow(onTextOrDigits(negated(contains))),
 		},
 		&Kind{
 			Name: rules.KindLength, Args: []string{"min", "max"},
-			Summary: "Passes text whose length in characters is in a range.",
-			phrase:  "the length of {columns} is {range}", check: checkLength, lower: onTextOrDigits(length),
+			Summary: "Passes text whose number of characters is in a range, or a list whose number of items is.",
+			phrase:  "the length of {columns} is {range}", check: checkLength,
+			lower: eachRow(orList(onTextOrDigits(length), lengthInRange)),
 		},
 		&Kind{
 			Name: rules.KindNoWhitespace, Summary: "Fails text with any Unicode white space.",
-			phrase: "{columns} has no white space", lower: onText(noWhitespace),
+			phrase: "{columns} has no white space", lower: eachRow(onText(noWhitespace)),
 		},
 		&Kind{
 			Name: rules.KindDateFormat, Args: []string{"layouts"},
 			Summary: "Passes text that is a real date in one of the layouts.",
 			phrase:  "{columns} is a real date", check: checkLayouts,
-			lower: onText(dateFormat, dialect.Integer, dialect.Instant),
+			lower: eachRow(onText(dateFormat, dialect.Integer, dialect.Instant)),
 		},
 		&Kind{
 			Name: rules.KindCompare, Summary: "Passes the rows where a comparison with another column is true.",
@@ -144,6 +148,15 @@ func rowKinds() []*Kind {
 			Name: rules.KindReferences, Summary: "Passes the rows whose key exists in another table.",
 			Columns: Together, Required: []string{"to"}, Dimension: rules.Consistency,
 			phrase: "{columns} is found in {to}", check: checkReference, lower: references,
+		},
+		&Kind{
+			Name: rules.KindReadable, Summary: "Passes the values that can be read as their column's type.",
+			phrase: "{columns} is readable", lower: eachRow(readable),
+		},
+		&Kind{
+			Name: rules.KindFunc, Summary: "Passes the Go values that a function accepts.",
+			OptionalColumns: true, Required: []string{"func"}, Dimension: rules.Accuracy,
+			phrase: "a Go function accepts each row", check: checkFunc, lower: eachRow(goFunction),
 		},
 	)
 	for _, k := range kinds {

@@ -1,10 +1,12 @@
 package kinds
 
 import (
+	"strings"
 	"time"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/layout"
 	"github.com/assay/assay/internal/pattern"
 )
 
@@ -47,7 +49,7 @@ func (l *lowering) text() (*expr.Expr, error) {
 func (l *lowering) onlyText() (*expr.Expr, error) {
 	column := l.readText()
 	if column.Type.Kind != dialect.Text {
-		return nil, expr.WrongType(column, "%s %w on %s; it is for text, and not_null may be what you want",
+		return column, expr.WrongType(column, "%s %w on %s; it is for text, and not_null may be what you want",
 			l.Kind, ErrNeverFails, expr.Describe(column))
 	}
 	return column, nil
@@ -65,7 +67,7 @@ func (l *lowering) match(source string, whole bool) (rowTest, error) {
 	return onValue(l.columns[0], expr.Match(text, p)), nil
 }
 
-func negated(test func(*lowering) (rowTest, error)) func(*lowering) (rowTest, error) {
+func negated(test rowRule) rowRule {
 	return func(l *lowering) (rowTest, error) {
 		t, err := test(l)
 		if err != nil {
@@ -77,23 +79,21 @@ func negated(test func(*lowering) (rowTest, error)) func(*lowering) (rowTest, er
 
 // onText makes a rule on the characters of text. In a column of a varying type, a value that is
 // neither text nor of one of the other kinds fails it.
-func onText(test func(*lowering) (rowTest, error), others ...dialect.Kind) func(*lowering) (*Lowered, error) {
-	return eachRow(func(l *lowering) (rowTest, error) {
+func onText(test rowRule, others ...dialect.Kind) rowRule {
+	return func(l *lowering) (rowTest, error) {
 		t, err := test(l)
 		t.passes = expr.And(l.holds(append([]dialect.Kind{dialect.Text}, others...)...), t.passes)
 		return t, err
-	})
+	}
 }
 
 // onTextOrDigits is onText for the rules that read an integer as its digits.
-func onTextOrDigits(test func(*lowering) (rowTest, error)) func(*lowering) (*Lowered, error) {
-	return onText(test, dialect.Integer)
-}
+func onTextOrDigits(test rowRule) rowRule { return onText(test, dialect.Integer) }
 
 func notEmpty(l *lowering) (rowTest, error) {
 	column, err := l.onlyText()
 	if err != nil {
-		return rowTest{}, err
+		return onValue(column), err
 	}
 	return onValue(column, expr.Compare(expr.Exact(column), "<>", expr.String(""))), nil
 }
@@ -141,8 +141,11 @@ func length(l *lowering) (rowTest, error) {
 	if err != nil {
 		return rowTest{}, err
 	}
+	return onValue(l.columns[0], lengthInRange(l, expr.Length(text))), nil
+}
+
+func lengthInRange(l *lowering, n *expr.Expr) *expr.Expr {
 	var low, high *expr.Expr
-	n := expr.Length(text)
 	if r := l.Min.Rat(); r != nil {
 		low = expr.Compare(n, ">=", expr.Int(int(r.Num().Int64())))
 	}
@@ -150,14 +153,14 @@ func length(l *lowering) (rowTest, error) {
 		high = expr.Compare(n, "<=", expr.Int(int(r.Num().Int64())))
 	}
 	if l.Min == l.Max {
-		return onValue(l.columns[0], expr.Compare(n, "=", low.Args[1])), nil
+		return expr.Compare(n, "=", low.Args[1])
 	}
-	return onValue(l.columns[0], low, high), nil
+	return expr.And(low, high)
 }
 
 func noWhitespace(l *lowering) (rowTest, error) {
-	if _, err := l.onlyText(); err != nil {
-		return rowTest{}, err
+	if column, err := l.onlyText(); err != nil {
+		return onValue(column), err
 	}
 	return negated(func(l *lowering) (rowTest, error) { return l.match(pattern.WhiteSpace, false) })(l)
 }
@@ -167,11 +170,41 @@ func dateFormat(l *lowering) (rowTest, error) {
 		known, err := l.inKnownYears(column)
 		return onValue(column, notNaN(expr.Exact(column)), known), err
 	}
-	layouts := l.Layouts
-	if len(layouts) == 0 {
-		layouts = pattern.DateLayouts()
-	}
-	t, err := l.match(pattern.DatePattern(layouts), true)
+	dates, _ := datePattern(l.Layouts) // checkLayouts has accepted them.
+	t, err := l.match(dates, true)
 	t.passes = expr.Or(l.holds(dialect.Instant), t.passes)
 	return t, err
 }
+
+// datePattern matches a real date in any of the layouts, or in any of the default ones if there are none.
+func datePattern(layouts []string) (string, error) {
+	if len(layouts) == 0 {
+		layouts = layout.Defaults()
+	}
+	alternatives := make([]string, len(layouts))
+	for i, name := range layouts {
+		dates, err := layout.Pattern(name)
+		if err != nil {
+			return "", err
+		}
+		alternatives[i] = dates
+	}
+	return strings.Join(alternatives, "|"), nil
+}
+
+// orList makes a rule on text work on a list too. test judges the list's number of items.
+func orList(ofText rowRule, test func(*lowering, *expr.Expr) *expr.Expr) rowRule {
+	return func(l *lowering) (rowTest, error) {
+		column := l.columns[0]
+		if column.Type.IsList() {
+			return onValue(column, test(l, expr.Size(column))), nil
+		}
+		t, err := ofText(l)
+		if err == nil && l.varies() {
+			t.passes = expr.Or(t.passes, expr.And(expr.IsList(column), test(l, expr.Size(column))))
+		}
+		return t, err
+	}
+}
+
+func hasItems(_ *lowering, size *expr.Expr) *expr.Expr { return expr.Compare(size, ">", expr.Int(0)) }

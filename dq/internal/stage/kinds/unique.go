@@ -2,10 +2,10 @@ package kinds
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
-	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/rules"
 )
@@ -27,13 +27,19 @@ func primaryKey(l *lowering) (*Lowered, error) {
 }
 
 func (l *lowering) repeats(valid *expr.Expr, nulls rules.Nulls) *Lowered {
-	request := l.frequencies(valid)
-	lowered := single(request, func(values []expect.Value) (Measurement, error) {
-		n, err := measure.Counts(values)
+	unreadable := l.unreadable()
+	valid = expr.And(valid, expr.Not(unreadable))
+	lowered := &Lowered{requests: []measure.Request{l.frequencies(valid)}}
+	lowered.metrics = func(numbers []measure.Group) (Measurement, error) {
+		ofGuard := zero
+		if len(numbers) > 1 {
+			ofGuard = numbers[1].Values[unreadableSlot]
+		}
+		n, err := measure.Counts(append(slices.Clip(numbers[0].Values), ofGuard))
 		if err != nil {
 			return Measurement{}, err
 		}
-		rows, judged, distinct, once := n[0], n[1], n[2], n[3]
+		rows, judged, distinct, once := n[0], n[1]+n[4], n[2], n[3]
 		surplus := judged - distinct
 		if nulls == rules.NullsFail {
 			surplus = rows - distinct
@@ -46,13 +52,14 @@ func (l *lowering) repeats(valid *expr.Expr, nulls rules.Nulls) *Lowered {
 			"unique_share": share(once, distinct), "duplicated_share": share(distinct-once, distinct),
 		})
 		return m, nil
-	})
+	}
 	if l.CapsPasses() { // The repeated rows are then not the failing rows.
 		return lowered
 	}
 	lowered.Failing = &measure.RowQuery{
-		Scope: l.scope, Filter: l.filter, Where: expr.Truth(false), Valid: valid,
-		Repeat: append(lists.Map(l.columns, expr.Exact), l.groups...),
+		Scope: l.scope, Filter: l.filter, Where: unreadable, Valid: valid,
+		Repeat:  append(lists.Map(l.columns, expr.Exact), l.groups...),
+		Subject: l.columns, Unreadable: unreadable,
 	}
 	if nulls == rules.NullsFail {
 		lowered.Failing.Where = expr.Not(valid)

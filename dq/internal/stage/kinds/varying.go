@@ -9,11 +9,8 @@ import (
 	"github.com/assay/assay/internal/lists"
 )
 
-// varies reports whether the rule's column contains Go values whose type may differ from row to row.
-func (s *side) varies() bool {
-	column := s.columns[0]
-	return s.scope.Table.InMemory && (column.Type.Kind == dialect.Dynamic || (column.Varies && !column.Valuer))
-}
+// varies reports whether the rule's column contains values whose type may differ from row to row.
+func (s *side) varies() bool { return s.scope.Table.IsUntyped(s.columns[0]) }
 
 // holds tests whether a column of a varying type has a value of one of the kinds. For other columns it returns nil.
 func (s *side) holds(kinds ...dialect.Kind) *expr.Expr {
@@ -27,7 +24,7 @@ func (s *side) holds(kinds ...dialect.Kind) *expr.Expr {
 func (s *side) readText() *expr.Expr {
 	column := s.columns[0]
 	if (column.Valuer || column.Varies) && column.Type.Kind != dialect.Text {
-		return expr.Column(column.Text, dialect.Type{Kind: dialect.Text})
+		return column.As(dialect.Type{Kind: dialect.Text})
 	}
 	return s.read(dialect.Text)
 }

@@ -2,16 +2,13 @@ package run
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"iter"
-	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
-	"github.com/assay/assay/dq/internal/stage/run/eval"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/nearest"
 )
@@ -60,10 +57,32 @@ func (s *Suite) mask(row measure.Row) {
 	}
 }
 
-func (s *Suite) isMasked(column string) bool { return hasName(s.options.Rows.Mask, column) }
+// isMasked reports whether a mask names a column, by any of its names. A mask also hides the paths inside its
+// column, and the column that its path is inside.
+func (s *Suite) isMasked(column string) bool {
+	s.masking.Do(s.findMasks)
+	return slices.ContainsFunc(s.masks, func(mask string) bool { return contains(mask, column) || contains(column, mask) })
+}
 
-func hasName(names []string, name string) bool {
-	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(name, other) })
+func (s *Suite) findMasks() {
+	s.masks = slices.Clone(s.options.Rows.Mask)
+	table, _ := s.Session.OwnTable()
+	if table == nil {
+		return
+	}
+	for _, name := range s.options.Rows.Mask {
+		s.masks = append(s.masks, expr.Names(table.Matches(name))...)
+		if path, err := table.ColumnOrItems(name); err == nil {
+			s.masks = append(s.masks, path.Text)
+		}
+	}
+}
+
+// contains reports whether inner is the column outer, or a path inside it.
+func contains(outer, inner string) bool {
+	size := min(len(outer), len(inner))
+	return strings.EqualFold(outer, inner) ||
+		(len(inner) > size && strings.EqualFold(outer, inner[:size]) && strings.ContainsAny(inner[size:size+1], ".["))
 }
 
 // checkMasks rejects a mask that looks like a misspelling of an unmasked column. Any other unknown name is allowed,
@@ -71,7 +90,7 @@ func hasName(names []string, name string) bool {
 func (s *Suite) checkMasks() error {
 	columns := s.ColumnNames()
 	for _, name := range s.options.Rows.Mask {
-		if hasName(columns, name) {
+		if slices.ContainsFunc(columns, func(column string) bool { return contains(column, name) }) {
 			continue
 		}
 		for _, column := range columns {
@@ -89,46 +108,4 @@ func (s *Suite) ColumnNames() []string {
 		return expr.Names(table.Columns)
 	}
 	return nil
-}
-
-// watch returns what to collect from an iterator's rows while they are read, because they cannot be read again.
-// That is the failing rows for the report and, for a stream, the rules that each row breaks.
-func (s *Suite) watch() (w eval.Watch, err error) {
-	table, _ := s.Session.OwnTable()
-	o := s.options
-	switch {
-	case o.Each == nil && (o.Rows.Limit == 0 || o.OneOfMany || !table.OnePass):
-		return w, nil
-	case o.OneOfMany:
-		return w, errors.New("a stream can be read only once, so it cannot be checked for a range of periods")
-	}
-	var watched []*Rule
-	for _, r := range s.Active() {
-		if o.Each != nil && r.Err != nil {
-			return w, fmt.Errorf("the stream was not read, because rule %s cannot run: %w", r.Name, r.Err)
-		}
-		switch {
-		case r.Err != nil || r.lowered.Failing == nil:
-		case r.lowered.Failing.Sequence == nil:
-			watched = append(watched, r)
-			w.Queries = append(w.Queries, r.lowered.Failing.Showing(o.Rows.Columns, o.Rows.Limit))
-		case o.Each != nil && r.Info.Main() == "failed": // Each would receive its bad rows as good ones.
-			return w, fmt.Errorf("the stream was not read, because rule %s can judge a row only after it has "+
-				"seen all of them; check it in a suite of its own, with dq.Slice or dq.Seq", r.Name)
-		}
-	}
-	if o.Each == nil {
-		return w, nil
-	}
-	var broken []*Rule
-	w.Each = func(row reflect.Value, inScope bool, found []int) error {
-		broken = broken[:0]
-		for _, i := range found {
-			broken = append(broken, watched[i])
-		}
-		return o.Each(row, inScope, broken)
-	}
-	scope, err := s.Scope(table)
-	w.Scope = scope.Condition()
-	return w, err
 }

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"reflect"
 	"slices"
+	"sync"
 
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
@@ -26,7 +27,9 @@ type Options struct {
 	// Progress is called from time to time while a rule reads many rows.
 	Progress func(ctx context.Context, rule string, rows int64)
 	// Each receives every row of the suite's own source, if that is a stream, with the rules that the row broke.
-	Each func(row reflect.Value, inScope bool, broken []*Rule) error
+	Each func(row reflect.Value, v RowVerdict) error
+	// FreesRejectedKeys keeps a rejected row of a stream from taking its unique keys.
+	FreesRejectedKeys bool
 	// OneOfMany is true if other periods will read the same source.
 	OneOfMany bool
 }
@@ -38,6 +41,8 @@ type Suite struct {
 	Rules   []*Rule
 
 	options Options
+	masking sync.Once
+	masks   []string                  // every name of the masked columns
 	known   map[string]measure.Result // the answers that shared scans have found, by the key of the request
 }
 
@@ -112,9 +117,10 @@ func (s *Suite) Lower(ctx context.Context) error {
 	return err
 }
 
-// NeverFails returns an error if the type of a Go value shows that a rule could never fail.
+// NeverFails returns an error if the type of a Go value shows that a rule could never fail. It reads no
+// file, and no other table, which may be in a database.
 func (s *Suite) NeverFails(r *Rule) error {
-	if s.Session.Own().Values == nil || r.To.Table != "" { // The other table may be in a database.
+	if values := s.Session.Own().Values; values == nil || values.IsFile() || r.To.Table != "" {
 		return nil
 	}
 	if _, err := r.Lower(context.Background(), s.Session); errors.Is(err, kinds.ErrNeverFails) {

@@ -19,7 +19,8 @@ import (
 
 // Describe finds the columns of a relation that the account may read.
 func (e *Engine) Describe(ctx context.Context, r expr.Relation) (*expr.Table, error) {
-	table := &expr.Table{Relation: r, TimesAsText: e.Writer().Features.TimesAsText}
+	features := e.Writer().Features
+	table := &expr.Table{Relation: r, TimesAsText: features.TimesAsText, Features: features}
 	query := e.Planner.Describe(r)
 	columns, err := e.visibleColumns(ctx, table, query)
 	if err != nil && r.Otherwise != "" && e.dialect().Diagnose(err).NoTable {
@@ -130,6 +131,7 @@ func (e *Engine) nameTypes(ctx context.Context, query string, columns []dialect.
 		return e.scanValues(rows, st, func(values []expect.Value) error {
 			for i, name := range values {
 				if !name.IsNull() {
+					doubtful[i].Declared = name.String()
 					doubtful[i].TypeName = strings.ToUpper(name.String())
 				}
 			}
@@ -144,7 +146,7 @@ func driverColumns(rows *sql.Rows) ([]dialect.Column, error) {
 	for i, t := range types {
 		precision, scale, _ := t.DecimalSize()
 		columns[i] = dialect.Column{
-			Name: t.Name(), TypeName: strings.ToUpper(t.DatabaseTypeName()),
+			Name: t.Name(), TypeName: strings.ToUpper(t.DatabaseTypeName()), Declared: t.DatabaseTypeName(),
 			Precision: int(precision), Scale: int(scale),
 		}
 	}
@@ -157,7 +159,7 @@ func describedColumns(rows *sql.Rows) (columns []dialect.Column, err error) {
 			return errors.New("the description of a table needs a name and a type for each column")
 		}
 		name, typeName := decode.Text(cells[0]), decode.Text(cells[1])
-		columns = append(columns, dialect.Column{Name: name, TypeName: strings.ToUpper(typeName)})
+		columns = append(columns, dialect.Column{Name: name, TypeName: strings.ToUpper(typeName), Declared: typeName})
 		return nil
 	})
 	return columns, err

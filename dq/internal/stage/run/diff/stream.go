@@ -199,7 +199,8 @@ func (s stream) readDatabase(ctx context.Context, rule string, add func(record) 
 		if i < len(s.fields) {
 			f = s.fields[i]
 		}
-		targets = append(targets, &scanner{f, &r, isPrinted(f.typ.Kind) && f.reading == asGiven})
+		isText := isPrinted(f.typ.Kind) && f.reading == asGiven && f.typ.Subtype != expr.JSONValue
+		targets = append(targets, &scanner{f, &r, isText})
 	}
 	var arrivals database.Arrivals
 	if e.Counted {

@@ -94,14 +94,20 @@ func (b *bound) place(v *value) (order int, ok bool) {
 	return order, true
 }
 
-func (sc *scan) compare(e *expr.Expr) condition {
-	accepts, known := map[string][3]bool{ // by the order, from -1 to 1
+// acceptedOrders says for each order, from -1 to 1, whether it satisfies a comparison.
+func (sc *scan) acceptedOrders(e *expr.Expr) [3]bool {
+	accepts, known := map[string][3]bool{
 		"<": {true, false, false}, "<=": {true, true, false}, "=": {false, true, false},
 		">": {false, false, true}, ">=": {false, true, true}, "<>": {true, false, true},
 	}[e.Text]
 	if !known {
 		sc.unsupported(e)
 	}
+	return accepts
+}
+
+func (sc *scan) compare(e *expr.Expr) condition {
+	accepts := sc.acceptedOrders(e)
 	if e.Args[1].Op == dialect.OpLiteral {
 		x, b := sc.scalar(e.Args[0]), sc.bound(e.Args[1])
 		return when(func() truth {
@@ -129,8 +135,8 @@ func (sc *scan) compare(e *expr.Expr) condition {
 // operand compiles one side of a comparison of two columns. A value that is not text cannot be ordered
 // as text, so an ordered comparison does not convert it to text.
 func (sc *scan) operand(e *expr.Expr, ordered bool) scalar {
-	if ordered && e.Op == dialect.OpExact && e.Type.Kind == dialect.Text && e.Args[0].Op == dialect.OpName {
-		return scalar{at: &sc.slot(e.Args[0].Text).value}
+	if ordered && e.Op == dialect.OpExact && e.Type.Kind == dialect.Text && e.Args[0].IsColumn() {
+		return sc.unconverted(e.Args[0])
 	}
 	return sc.scalar(e)
 }

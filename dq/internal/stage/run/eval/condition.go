@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/pattern"
 )
 
 // truth is a value of SQL's three-valued logic.
@@ -80,8 +81,19 @@ func (sc *scan) condition(e *expr.Expr) condition {
 	case dialect.OpIsFinite:
 		return sc.test(e, func(v *value) bool { return v.isFinite() })
 	case expr.OpHolds:
-		v, spare := &sc.slot(e.Args[0].Text).value, new(value)
-		return when(func() truth { return truthOf(v.kind != null && v.holds(dialect.Kind(e.Text), spare)) })
+		x, spare := sc.unconverted(e.Args[0]), new(value)
+		return when(func() truth {
+			v := x.get()
+			return truthOf(v.kind != null && v.holds(dialect.Kind(e.Text), spare))
+		})
+	case expr.OpMalformed:
+		return when(func() truth { return truthOf(sc.problem != nil) })
+	case expr.OpFunc:
+		return sc.once(e, sc.function(e))
+	case dialect.OpJSONIs, dialect.OpHasKey, dialect.OpAny, expr.OpInRow:
+		return sc.pathCondition(e)
+	case expr.OpSQL, expr.OpUndecided, expr.OpIsTrue, expr.OpCompareAsSQL, expr.OpLike:
+		return sc.sqlCondition(e)
 	case dialect.OpCompare:
 		return sc.compare(e)
 	case dialect.OpIn:
@@ -89,15 +101,8 @@ func (sc *scan) condition(e *expr.Expr) condition {
 	case dialect.OpContains:
 		return sc.test(e, func(v *value) bool { return strings.Contains(v.s, e.Args[1].Text) })
 	case dialect.OpMatch:
-		fast := newAutomaton(e.Pattern.String())
-		return sc.once(e, sc.test(e, func(v *value) bool {
-			if matched, ok := fast.match(v.s); ok {
-				return matched
-			}
-			matched, err := e.Pattern.Match(v.s)
-			sc.fail(err)
-			return matched
-		}))
+		matches := sc.matcher(e.Pattern)
+		return sc.once(e, sc.test(e, func(v *value) bool { return matches(v.s) }))
 	case expr.OpLookup:
 		return sc.once(e, sc.lookup(e))
 	case dialect.OpSample:
@@ -106,6 +111,31 @@ func (sc *scan) condition(e *expr.Expr) condition {
 	}
 	sc.unsupported(e)
 	return always(unknown)
+}
+
+func (sc *scan) matcher(p *pattern.Pattern) func(string) bool {
+	fast := newAutomaton(p.String())
+	return func(text string) bool {
+		if matched, ok := fast.match(text); ok {
+			return matched
+		}
+		matched, err := p.Match(text)
+		sc.fail(err)
+		return matched
+	}
+}
+
+// function compiles a user's Go function.
+func (sc *scan) function(e *expr.Expr) condition {
+	if sc.data.IsFile() {
+		sc.fail(errors.New("a Go function cannot check the rows of a file; use satisfies"))
+		return always(unknown)
+	}
+	test := sc.data.bind(e.Func)
+	if test == nil {
+		sc.fail(fmt.Errorf("the rule has a %T, but the rows are of the type %s", e.Func, sc.data.rowType))
+	}
+	return when(func() truth { return truthOf(sc.problem == nil && test(sc.given)) })
 }
 
 // ruledOutBy returns c if e is expr.NotTrue(c), or an AND that ends with it. Where c is true, e is not.
@@ -171,17 +201,25 @@ func (sc *scan) test(e *expr.Expr, holds func(*value) bool) condition {
 
 // outcome is the result of a condition on one row.
 type outcome struct {
-	row   int64
-	truth truth
+	row       int64
+	truth     truth
+	undecided bool // of a user's condition
 }
 
-// once makes all users of a condition share one evaluation of it for each row.
-func (sc *scan) once(e *expr.Expr, c condition) condition {
+func (sc *scan) outcomeOf(e *expr.Expr) *outcome {
 	key := expr.Key(e)
 	if sc.outcomes[key] == nil {
 		sc.outcomes[key] = new(outcome)
 	}
-	last := sc.outcomes[key]
+	return sc.outcomes[key]
+}
+
+// once makes all users of a condition share one evaluation of it for each row.
+func (sc *scan) once(e *expr.Expr, c condition) condition {
+	if readsItem(e) {
+		return c
+	}
+	last := sc.outcomeOf(e)
 	return when(func() truth {
 		if last.row != sc.number {
 			last.truth = c.get()

@@ -14,27 +14,44 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/dq/internal/base/record"
 )
 
-// Data is rows of one Go type: a struct, a pointer to one, or a map with string keys.
+// Data is a file, or rows of one Go type: a struct, a pointer to one, or a map with string keys.
 type Data struct {
 	rows     iter.Seq2[reflect.Value, error] // each addressable, and valid until the next
 	consumed *atomic.Bool                    // nil if the rows can be read again
-	fields   []namedField                    // of a struct
+	fields   []namedField                    // of a struct or a file
 	element  *field                          // of a map
-	keyType  reflect.Type
+	rowType  reflect.Type
+	// bind returns a func(T) bool as a test of rows, or nil if f is not of that type.
+	bind func(f any) func(row reflect.Value) bool
+
+	file   record.File
+	layout *record.Layout // of the file, once it has been described
+
+	MayBeMalformed bool // its iterator may yield a Malformed error
+	Unseen         Unseen
 }
 
+// Malformed is the error of a row that could not be read. It makes the row fail, and does not end the scan.
+type Malformed struct{ Cause error }
+
+func (m Malformed) Error() string { return m.Cause.Error() }
+
+func (m Malformed) Unwrap() error { return m.Cause }
+
 type namedField struct {
-	field // reads the whole row
-	name  string
-	depth int // of embedding
+	field   // reads the whole row
+	name    string
+	aliases []string
+	depth   int // of embedding
 }
 
 // Slice returns rows that can be read any number of times.
 func Slice[T any](rows []T) (*Data, error) {
 	all := reflect.ValueOf(rows)
-	return newData(reflect.TypeFor[T](), nil, func(yield func(reflect.Value, error) bool) {
+	return newData[T](nil, func(yield func(reflect.Value, error) bool) {
 		for i := 0; i < len(rows) && yield(all.Index(i), nil); i++ {
 		}
 	})
@@ -45,7 +62,7 @@ func Once[T any](rows iter.Seq2[T, error]) (*Data, error) {
 	if rows == nil {
 		return nil, errors.New("the iterator is nil")
 	}
-	return newData(reflect.TypeFor[T](), new(atomic.Bool), func(yield func(reflect.Value, error) bool) {
+	return newData[T](new(atomic.Bool), func(yield func(reflect.Value, error) bool) {
 		var current T
 		v := reflect.ValueOf(&current).Elem()
 		for row, err := range rows {
@@ -57,17 +74,28 @@ func Once[T any](rows iter.Seq2[T, error]) (*Data, error) {
 	})
 }
 
-func newData(t reflect.Type, consumed *atomic.Bool, rows iter.Seq2[reflect.Value, error]) (*Data, error) {
-	d := &Data{rows: rows, consumed: consumed}
-	if t.Kind() == reflect.Map && t.Key().Kind() == reflect.String {
-		d.element, d.keyType = new(fieldOf(t.Elem())), t.Key()
+func bind[T any](f any) func(reflect.Value) bool {
+	switch f := f.(type) {
+	case func(T) bool:
+		return func(row reflect.Value) bool { return f(*pointerTo[T](row)) }
+	case func(*T) bool:
+		return func(row reflect.Value) bool { return f(pointerTo[T](row)) }
+	}
+	return nil
+}
+
+func newData[T any](consumed *atomic.Bool, rows iter.Seq2[reflect.Value, error]) (*Data, error) {
+	t := reflect.TypeFor[T]()
+	d := &Data{rows: rows, consumed: consumed, rowType: t, bind: bind[T]}
+	if isKeyed(t) {
+		d.element = new(fieldOf(t.Elem()))
 		return d, nil
 	}
-	record, _ := dereferenced(t, nil)
-	if record.Kind() != reflect.Struct {
+	target, _ := dereferenced(t, nil)
+	if target.Kind() != reflect.Struct {
 		return nil, fmt.Errorf("a row cannot be a %s; use a struct, a pointer to one, or a map with string keys", t)
 	}
-	d.fields = structFields(record)
+	d.fields = structFields(target)
 	if len(d.fields) == 0 {
 		return nil, fmt.Errorf("%s has no exported fields to use as columns", t)
 	}
@@ -99,12 +127,26 @@ func structFields(t reflect.Type) []namedField {
 				if depth, ok := shallowest[name]; !ok || len(above) < depth {
 					shallowest[name] = len(above)
 				}
-				all = append(all, namedField{column.behind(at...), name, len(above)})
+				all = append(all, namedField{column.behind(at...), name, aliasesOf(f.Tag), len(above)})
 			}
 		}
 	}
 	walk(t, nil, []reflect.Type{t})
 	return slices.DeleteFunc(all, func(f namedField) bool { return f.depth > shallowest[f.name] })
+}
+
+// aliasesOf lists the names that other libraries' tags give to a field.
+func aliasesOf(tag reflect.StructTag) (names []string) {
+	for _, key := range []string{"json", "parquet"} {
+		name, _, _ := strings.Cut(tag.Get(key), ",")
+		names = append(names, strings.TrimPrefix(name, "name=")) // Some libraries for Parquet write name=.
+	}
+	for setting := range strings.SplitSeq(tag.Get("gorm"), ";") {
+		if key, name, _ := strings.Cut(setting, ":"); strings.EqualFold(strings.TrimSpace(key), "column") {
+			names = append(names, strings.TrimSpace(name))
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" || name == "-" })
 }
 
 func dereferenced(t reflect.Type, path []hop) (reflect.Type, []hop) {
@@ -128,20 +170,28 @@ func (d *Data) column(name string) (field, error) {
 		if i := slices.IndexFunc(d.fields, func(f namedField) bool { return f.name == name }); i >= 0 {
 			return d.fields[i].field, nil
 		}
+		if d.IsFile() && len(d.fields) == 0 {
+			return missingField(), nil
+		}
 		return field{}, fmt.Errorf("there is no column %q", name)
 	}
-	key := reflect.ValueOf(name).Convert(d.keyType)
-	return field{typ: d.element.typ, leaf: func(row reflect.Value, into *value) error {
+	return keyField(d.rowType, name), nil
+}
+
+// keyField reads a key of a type of map.
+func keyField(t reflect.Type, name string) field {
+	key, element := reflect.ValueOf(name).Convert(t.Key()), fieldOf(t.Elem())
+	return field{typ: element.typ, leaf: func(row reflect.Value, into *value) error {
 		if m, ok := reflect.TypeAssert[map[string]any](row); ok { // without the copies that reflection makes
 			if x, ok := m[name]; ok {
 				return into.setAny(x)
 			}
 		} else if x := row.MapIndex(key); x.IsValid() {
-			return d.element.read(addressable(x), into)
+			return element.read(addressable(x), into)
 		}
 		into.kind = null
 		return errNoKey
-	}}, nil
+	}}
 }
 
 // keysOf lists the columns of a row that is a map.
@@ -155,17 +205,31 @@ func keysOf(row reflect.Value) (names []string) {
 
 // describe returns the table that the rows form.
 func (d *Data) describe(r expr.Relation) *expr.Table {
-	t := &expr.Table{Relation: r, InMemory: true, OnePass: d.consumed != nil, TimesAsText: true}
+	t := &expr.Table{Relation: r, InMemory: true, OnePass: d.consumed != nil, TimesAsText: true, IsFile: d.IsFile()}
+	t.Sparse = d.element != nil || (t.IsFile && d.layout.Sparse)
+	if d.MayBeMalformed {
+		t.Malformed = expr.Malformed()
+	}
+	if d.element == nil && !t.IsFile {
+		t.Aliases = map[*expr.Expr][]string{}
+	}
+	types := nestedTypes{}
 	for _, f := range d.fields {
-		column := expr.Column(f.name, f.typ)
-		column.NeverNull, column.Valuer = f.neverNull(), f.valuer
+		column := expr.Column(f.name, types.of(f.field))
+		column.NeverNull, column.Valuer = f.neverNull() && !t.IsFile, f.valuer
 		t.Columns = append(t.Columns, column)
+		if t.Aliases != nil {
+			t.Aliases[column] = f.aliases
+		}
 	}
 	if d.element != nil && !t.OnePass {
 		t.Columns = d.mapColumns()
 	}
-	if t.Columns == nil {
-		t.AnyColumn = &d.element.typ
+	if t.Columns == nil && d.element != nil {
+		t.AnyColumn = new(types.of(*d.element))
+	}
+	if t.Columns == nil && t.Sparse && t.IsFile { // It has no rows to show which columns there are.
+		t.AnyColumn = &dialect.Type{Kind: dialect.Dynamic}
 	}
 	return t
 }
@@ -191,7 +255,7 @@ func (d *Data) mapColumns() (columns []*expr.Expr) {
 				f.typ.Precision = 53 // see setAny
 			}
 		}
-		column := expr.Column(name, f.typ)
+		column := expr.Column(name, nestedTypes{}.of(f))
 		column.Varies, column.Valuer = d.element.typ.Kind == dialect.Dynamic, f.valuer
 		columns = append(columns, column)
 	}

@@ -1,9 +1,11 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/assay/assay/dq/internal/base/cause"
@@ -25,6 +27,10 @@ type Engine struct {
 	// Watch, if set, is called before Measure reads an iterator. If it fails, the rows are not read.
 	Watch func() (Watch, error)
 
+	opening sync.Once
+	opened  *Data // the Data, with the layout of its file
+	openErr error
+
 	kept map[string]*watched // by rule
 	err  error
 }
@@ -36,7 +42,20 @@ func (e *Engine) Describe(ctx context.Context, r expr.Relation) (*expr.Table, er
 			return t, err
 		}
 	}
-	return e.Data.describe(r), nil
+	data, err := e.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return data.describe(r), nil
+}
+
+// open describes a file once, so that all scans of the run agree on its columns.
+func (e *Engine) open(ctx context.Context) (*Data, error) {
+	if !e.Data.IsFile() {
+		return e.Data, nil
+	}
+	e.opening.Do(func() { e.opened, e.openErr = e.Data.open(ctx) })
+	return cmp.Or(e.opened, e.Data), e.openErr
 }
 
 // Err returns the error that stopped Measure from reading every row, if any.

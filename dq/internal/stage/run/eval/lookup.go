@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/internal/lists"
@@ -76,10 +75,10 @@ func (sc *scan) fill(lookups []*lookup) error {
 // collect adds a task that stores each lookup's key for the rows that meet a condition.
 func (sc *scan) collect(lookups []*lookup, where *expr.Expr) *task {
 	return sc.add(func() func() {
-		wanted := sc.condition(where)
+		wanted, undecided := sc.condition(where), sc.condition(expr.Or(expr.Truth(false), expr.Undecided(where)))
 		keys := lists.Map(lookups, func(l *lookup) func() []byte { return sc.keyIn(l.forms, l.parts) })
 		return func() {
-			if wanted.get() != yes {
+			if sc.problem != nil || wanted.get() != yes || undecided.get() == yes {
 				return
 			}
 			for i, l := range lookups {
@@ -108,13 +107,14 @@ func (sc *scan) fillFromDatabase(engine measure.Engine, lookups []*lookup) error
 	q := measure.RowQuery{Scope: measure.Scope{Table: lookups[0].table}, Filter: lookups[0].where}
 	for _, l := range lookups {
 		for _, part := range l.parts {
-			name := part.Find(func(e *expr.Expr) bool { return e.Op == dialect.OpName }).Text
+			name := part.Find((*expr.Expr).IsColumn).Text
 			if !slices.Contains(q.Columns, name) {
 				q.Columns = append(q.Columns, name)
 				sc.slots = append(sc.slots, &slot{name: name})
 			}
 		}
 	}
+	sc.areGiven = true
 	t := sc.collect(lookups, nil)
 	for row, err := range engine.Rows(sc.ctx, q) {
 		if err != nil {

@@ -22,7 +22,8 @@ type field struct {
 	typ    dialect.Type
 	path   []hop
 	leaf   reader
-	valuer bool // see expr.Expr.Valuer
+	opaque reflect.Type // of a value that is not a scalar
+	valuer bool         // see expr.Expr.Valuer
 }
 
 // hop is one step of a field's path. It is the index of a struct field, or one of the constants below,
@@ -144,6 +145,7 @@ func classifyKind(t reflect.Type) field {
 		into.kind, into.raw = other, from
 		return nil
 	})
+	f.opaque = t
 	if t == reflect.TypeFor[json.RawMessage]() {
 		f.typ.Subtype = dialect.JSON
 	}
@@ -185,9 +187,16 @@ func readTime(from reflect.Value, into *value) error {
 }
 
 // setAny sets v from a value whose type is known only at run time.
-func (v *value) setAny(x any) error {
+func (v *value) setAny(boxed any) error {
 	v.origin = ordinary
-	switch x := x.(type) {
+	switch x := boxed.(type) {
+	case map[string]any, []any:
+		v.kind, v.raw = other, reflect.ValueOf(boxed)
+		if v.raw.IsNil() {
+			v.kind = null
+		}
+	case json.Number:
+		v.setDigits(string(x))
 	case nil:
 		v.kind = null
 	case string:

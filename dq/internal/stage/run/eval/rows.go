@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -64,7 +65,8 @@ func (e *Engine) rows(ctx context.Context, q measure.RowQuery, yield func(measur
 	wanted := false
 	t := sc.add(func() func() {
 		if q.Scope.Table.AnyColumn != nil {
-			lists.Map(q.Columns, sc.slot) // so that a key which no row has is an error
+			columns, _ := q.Scope.Table.Select(q.Columns) // The formatter has found them.
+			lists.Map(columns, sc.scalar)                 // so that a key which no row has is an error
 		}
 		if q.Sequence != nil {
 			return func() { wanted = selected[sc.number] }
@@ -135,6 +137,17 @@ func (e *Engine) repeatedKeys(ctx context.Context, q measure.RowQuery) (map[stri
 
 // formatter returns a function that converts the current row to the query's columns.
 func (sc *scan) formatter(q measure.RowQuery) (func() (measure.Row, error), error) {
+	show, err := sc.columnFormatter(q)
+	if err != nil || !q.Numbered || !sc.data.IsFile() {
+		return show, err
+	}
+	return func() (measure.Row, error) {
+		row, err := show()
+		return sc.withLine(row), err
+	}, nil
+}
+
+func (sc *scan) columnFormatter(q measure.RowQuery) (func() (measure.Row, error), error) {
 	table := q.Scope.Table
 	switch {
 	case q.NoColumns:
@@ -146,31 +159,62 @@ func (sc *scan) formatter(q measure.RowQuery) (func() (measure.Row, error), erro
 		return sc.showColumns(table.Columns), nil
 	}
 	return func() (measure.Row, error) { // each row has columns of its own
-		columns, _ := table.Select(keysOf(sc.row))
+		if sc.data.IsFile() || sc.problem != nil {
+			return measure.Row{}, nil
+		}
+		columns := lists.Map(keysOf(sc.row), func(key string) *expr.Expr { return expr.Column(key, *table.AnyColumn) })
 		return sc.showColumns(columns)()
 	}, nil
 }
 
 func (sc *scan) showColumns(columns []*expr.Expr) func() (measure.Row, error) {
 	names := expr.Names(columns)
-	fields := lists.Map(names, func(name string) field {
-		f, _ := sc.Data.column(name) // the table has it
-		return f
-	})
-	var v, spare value
+	readers := lists.Map(columns, sc.shownValue)
+	var spare value
 	return func() (measure.Row, error) {
-		row := measure.Row{Names: names, Values: make([]expect.Value, len(fields))}
-		for i, f := range fields {
-			if err := f.read(sc.row, &v); err != nil && !errors.Is(err, errNoKey) {
-				return row, fmt.Errorf("row %d, column %q: %w", sc.number, names[i], err)
+		row := measure.Row{Names: names, Values: make([]expect.Value, len(readers))}
+		for i := 0; i < len(readers) && sc.problem == nil; i++ {
+			v, err := readers[i]()
+			if err == nil {
+				row.Values[i], err = sc.cell(v, columns[i], &spare)
 			}
-			var err error
-			row.Values[i], err = sc.cell(&v, columns[i], &spare)
 			if err != nil {
 				return row, fmt.Errorf("row %d, column %q: %w", sc.number, names[i], err)
 			}
 		}
 		return row, nil
+	}
+}
+
+// shownValue returns a function that reads a column only when it is called. An unreadable value is shown as it is
+// stored.
+func (sc *scan) shownValue(column *expr.Expr) func() (*value, error) {
+	if column.Origin != nil {
+		var x, stored scalar
+		t := sc.add(func() func() {
+			x, stored = sc.scalar(column), sc.scalar(cmp.Or(column.Origin.Stored, column))
+			return func() {}
+		})
+		return func() (*value, error) {
+			if t.err != nil || x.get().kind != null {
+				return x.get(), t.err
+			}
+			return stored.get(), nil
+		}
+	}
+	if sc.data.IsFile() {
+		sc.shown = append(sc.shown, column.Text)
+	}
+	f, err := sc.data.column(column.Text)
+	v := new(value)
+	return func() (*value, error) {
+		if err != nil {
+			return nil, err
+		}
+		if err := f.read(sc.row, v); err != nil && !errors.Is(err, errNoKey) {
+			return nil, err
+		}
+		return v, nil
 	}
 }
 

@@ -34,6 +34,14 @@ func (sc *scan) scalar(e *expr.Expr) scalar {
 	switch e.Op {
 	case dialect.OpName:
 		return sc.column(e)
+	case expr.OpDerived:
+		return sc.derived(e)
+	case expr.OpReadAs:
+		return sc.onceValue(e, sc.readAs(e))
+	case dialect.OpJSON, dialect.OpField, dialect.OpItem, dialect.OpSize:
+		return sc.pathValue(e)
+	case expr.OpOperand, expr.OpNull, expr.OpCalculate, expr.OpCall:
+		return sc.sqlValue(e)
 	case dialect.OpLiteral:
 		return scalar{at: sc.literal(e)}
 	case dialect.OpExact, dialect.OpOutput:
@@ -94,11 +102,56 @@ func (sc *scan) scalar(e *expr.Expr) scalar {
 }
 
 func (sc *scan) column(e *expr.Expr) scalar {
-	s := sc.slot(e.Text)
+	s := sc.slot(e)
 	if s.typ.Kind == e.Type.Kind {
 		return scalar{at: &s.value}
 	}
 	return sc.converted(scalar{at: &s.value}, e.Type.Kind)
+}
+
+func (sc *scan) derived(e *expr.Expr) scalar {
+	switch {
+	case sc.areGiven:
+		return sc.column(e)
+	case e.Type.Kind == e.Args[0].Type.Kind:
+		return sc.scalar(e.Args[0])
+	}
+	return sc.converted(sc.scalar(e.Args[0]), e.Type.Kind)
+}
+
+// unconverted compiles a column's value in its own type, whichever type the rule reads it as.
+func (sc *scan) unconverted(column *expr.Expr) scalar {
+	if column.Op == expr.OpDerived {
+		return sc.scalar(column.Args[0])
+	}
+	return scalar{at: &sc.slot(column).value}
+}
+
+// result is the value of an expression in one row.
+type result struct {
+	row   int64
+	value *value
+}
+
+// onceValue makes all users of an expression share one evaluation of it for each row.
+func (sc *scan) onceValue(e *expr.Expr, x scalar) scalar {
+	if readsItem(e) {
+		return x
+	}
+	key := expr.Key(e)
+	if sc.results[key] == nil {
+		sc.results[key] = new(result)
+	}
+	last := sc.results[key]
+	return computed(func() *value {
+		if last.row != sc.number {
+			last.value = x.get()
+			if sc.taskErr == nil { // An error is not cached, so that every user of the value gets it.
+				last.row = sc.number
+			}
+		}
+		return last.value
+	})
 }
 
 func (sc *scan) converted(x scalar, to dialect.Kind) scalar {

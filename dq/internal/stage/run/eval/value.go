@@ -68,6 +68,7 @@ const (
 	knownValuer        // raw is a driver.Valuer that was read by its fields
 	uuidText           // the text is a UUID in lower case
 	nanoseconds        // the integer is a time.Duration
+	parsed             // s is the text in a file that the value was read from
 	compound           // the text is how a driver.Valuer writes several values, such as an array or a point
 	// Drivers are given decimals as text, so the text of any other driver.Valuer may be a number.
 	numeral      // its Go type contains a number
@@ -185,7 +186,7 @@ func (n *number) compare(m *number) int {
 // text returns v, which is not NULL, as the input for text operations.
 func (v *value) text() string {
 	switch {
-	case v.kind == text:
+	case v.kind == text, v.origin == parsed:
 		return v.s
 	case v.origin == knownValuer:
 		var given value

@@ -154,6 +154,9 @@ func (s *Session) Table(ctx context.Context, r expr.Relation) (*expr.Table, erro
 			defer s.Slots.Release(1)
 		}
 		d.table, d.err = s.Engine(r.Source).Describe(ctx, r)
+		if d.err == nil && r == s.scope.Relation {
+			d.err = d.table.ReadAs(s.scope.ReadAs)
+		}
 		s.tables[r.Key()] = d
 	}
 	return d.table, d.err

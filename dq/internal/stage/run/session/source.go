@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dq/internal/base/record"
 	"github.com/assay/assay/dq/internal/stage/run/database"
 	"github.com/assay/assay/dq/internal/stage/run/eval"
 	"github.com/assay/assay/internal/nearest"
@@ -28,6 +29,17 @@ type Holder struct{ source Source }
 func Hold(source Source) Holder { return Holder{source} }
 
 func (h Holder) held() Source { return h.source }
+
+func (h *Holder) hold(source Source) { h.source = source }
+
+// OfFile returns a file as an S, which embeds a Holder.
+func OfFile[S any, P interface {
+	*S
+	hold(Source)
+}](file record.File) (source S) {
+	P(&source).hold(Source{Values: eval.File(file)})
+	return source
+}
 
 // SourceOf returns the source in a value that embeds a Holder.
 func SourceOf(holder interface{ held() Source }) Source { return holder.held() }

@@ -50,10 +50,13 @@ func (s *Session) otherValues(ctx context.Context, r expr.Relation) (*expr.Table
 	return s.Engine(r.Source).Describe(ctx, r)
 }
 
+// OwnValues returns the engine of the scope's source, which must be Go values.
+func (s *Session) OwnValues() *eval.Engine { return s.valuesEngine(s.scope.Source) }
+
 // UnreadValues returns an error if the scope's Go values were not all read.
 func (s *Session) UnreadValues() error {
 	if s.Own().Values == nil {
 		return nil
 	}
-	return s.valuesEngine(s.scope.Source).Err()
+	return s.OwnValues().Err()
 }

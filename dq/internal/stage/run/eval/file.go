@@ -1,0 +1,117 @@
+package eval
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"reflect"
+	"slices"
+
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dq/internal/base/cause"
+	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/dq/internal/base/record"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
+)
+
+// File returns the rows of a file. Each run describes it anew.
+func File(file record.File) *Data { return &Data{file: file} }
+
+// IsFile reports whether describing the rows may take as long as reading them.
+func (d *Data) IsFile() bool { return d.file != nil }
+
+// open returns the rows of the file as it is now.
+func (d *Data) open(ctx context.Context) (*Data, error) {
+	layout, err := d.file.Describe(ctx)
+	if err != nil {
+		return nil, cause.Default(reason.Unavailable, err)
+	}
+	opened := &Data{file: d.file, layout: &layout, MayBeMalformed: layout.HasProblems}
+	for i, c := range layout.Columns {
+		read := func(row reflect.Value, into *value) error { return into.setCell(&pointerTo[record.Row](row).Cells[i]) }
+		opened.fields = append(opened.fields, namedField{field: plain(c.Type, read), name: c.Name})
+	}
+	return opened, nil
+}
+
+func missingField() field {
+	return plain(dialect.Type{Kind: dialect.Dynamic}, func(_ reflect.Value, into *value) error {
+		into.kind = null
+		return errNoKey
+	})
+}
+
+// read returns the rows. Of a file, it reads only the named columns.
+func (d *Data) read(ctx context.Context, columns []string) iter.Seq2[reflect.Value, error] {
+	if !d.IsFile() {
+		return d.rows
+	}
+	var wanted []int
+	for i, f := range d.fields {
+		if slices.Contains(columns, f.name) {
+			wanted = append(wanted, i)
+		}
+	}
+	return func(yield func(reflect.Value, error) bool) {
+		more := true
+		err := d.layout.Read(ctx, wanted, func(row *record.Row) error {
+			var problem error
+			if row.Problem != "" {
+				problem = Malformed{errors.New(row.Problem)}
+			}
+			more = yield(reflect.ValueOf(row).Elem(), problem)
+			if !more {
+				return errEnough
+			}
+			return nil
+		})
+		if err != nil && more {
+			yield(reflect.Value{}, err)
+		}
+	}
+}
+
+func (v *value) setCell(c *record.Cell) error {
+	if c.Text != "" {
+		v.origin, v.s = parsed, c.Text
+	}
+	switch c.Kind {
+	case "":
+		v.kind = null
+	case dialect.Text:
+		v.origin = ordinary
+		v.setText(c.Text)
+	case dialect.Integer:
+		v.setInt(c.Int)
+	case dialect.Boolean:
+		v.setBool(c.Int == 1)
+	case dialect.Float:
+		v.setFloat(c.Float)
+	case dialect.Decimal:
+		return v.setDecimal(c.Decimal)
+	case dialect.Date:
+		v.kind, v.t = day, c.Time
+	case dialect.Timestamp:
+		v.kind, v.t = wall, c.Time
+	case dialect.Instant:
+		v.setTime(c.Time)
+	default:
+		return v.setAny(c.Any)
+	}
+	return nil
+}
+
+// withLine adds the line of the current row to the front of a shown row of a file, and its problem if it has one.
+func (sc *scan) withLine(row measure.Row) measure.Row {
+	current := pointerTo[record.Row](sc.row)
+	names, values := []string{"file.line"}, []expect.Value{expect.ValueOf(current.Line)}
+	if sc.data.MayBeMalformed {
+		names = append(names, "file.problem")
+		values = append(values, expect.Value{})
+	}
+	if sc.problem != nil {
+		values[1] = expect.ValueOf(current.Problem)
+	}
+	return measure.Row{Names: append(names, row.Names...), Values: append(values, row.Values...)}
+}
