@@ -1,21 +1,22 @@
 package dqtest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dq/internal/formats/cells"
 	"github.com/assay/assay/dq/internal/formats/delimited"
-	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/dq/internal/formats/input"
 	"github.com/assay/assay/rules"
 )
 
@@ -54,34 +55,25 @@ func readCSV(path string, table Table) (*content, error) {
 	if err != nil {
 		return nil, err
 	}
+	survey := delimited.NewSurvey(header, table.nulls)
+	for _, record := range records {
+		survey.Add(record)
+	}
+	columns, err := survey.Columns()
+	if err != nil {
+		return nil, err
+	}
 	c := &content{rows: make([][]any, len(records))}
-	var columns [][]string
-	for i, name := range header {
-		cells := make([]string, len(records))
-		for j, record := range records {
-			cells[j] = record[i]
-		}
-		name = strings.TrimSpace(name)
-		switch {
-		case name == "" && isBlank(cells): // spreadsheets often save such empty columns
-			continue
-		case name == "":
-			return nil, fmt.Errorf("column %d has no name; the first line must name every column", i+1)
-		case slices.ContainsFunc(c.columns, func(other string) bool { return strings.EqualFold(name, other) }):
-			return nil, fmt.Errorf("two columns are named %q; rename one", name)
-		}
-		isNull := func(cell string) bool { return slices.Contains(table.nulls, cell) }
-		values := slices.DeleteFunc(slices.Clone(cells), isNull)
-		c.columns = append(c.columns, name)
-		c.types = append(c.types, commonType(values))
-		columns = append(columns, cells)
+	for _, column := range columns {
+		c.columns = append(c.columns, column.Name)
+		c.types = append(c.types, commonType(column.Forms))
 	}
 	if err := c.declare(table.types); err != nil {
 		return nil, err
 	}
-	for i, cells := range columns {
-		for j, cell := range cells {
-			c.rows[j] = append(c.rows[j], storedCell(cell, c.types[i], table.nulls))
+	for j, record := range records {
+		for i, column := range columns {
+			c.rows[j] = append(c.rows[j], storedCell(record[column.Index], c.types[i], table.nulls))
 		}
 	}
 	return c, nil
@@ -104,96 +96,35 @@ func readText(path string) (string, error) {
 	return delimited.Text(data)
 }
 
-func isBlank(cells []string) bool { return strings.TrimSpace(strings.Join(cells, "")) == "" }
-
 // split returns the header and the records below it. Each record has as many cells as the header.
 func split(text string) (header []string, records [][]string, err error) {
-	delimiter := separator(text)
-	if m := separatorLine.FindStringSubmatch(text); m != nil {
-		delimiter = rune(m[1][0])
-		text = text[len("sep=,"):] // keep the line break, so that line numbers stay correct
+	lines, err := input.NewLines(strings.NewReader(text))
+	if err != nil {
+		return nil, nil, err
 	}
-	for record, err := range delimited.Records(text, delimiter) {
-		switch cells := record.Cells; {
-		case err != nil:
-			return nil, nil, err
-		case isBlank(cells) && len(header) != 1:
-		case header == nil:
-			header = cells
-		case len(cells) != len(header):
-			const format = "line %d has %d cells and the first has %d; the first line must name the columns, " +
-				"every other line must be a whole row, and a cell that contains %q needs quotes"
-			return nil, nil, fmt.Errorf(format, record.Line, len(cells), len(header), delimiter)
-		default:
-			records = append(records, cells)
+	table, err := delimited.NewTable(lines, 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	table.SkipBlank = true
+	for {
+		row, err := table.Next()
+		switch {
+		case errors.Is(err, io.EOF):
+			return table.Header, records, nil
+		case err != nil || row.Problem != nil:
+			return nil, nil, cmp.Or(err, row.Problem)
 		}
+		records = append(records, slices.Clone(row.Cells))
 	}
-	if header == nil {
-		return nil, nil, errors.New("it is empty; its first line must name the columns")
-	}
-	return header, records, nil
 }
 
-// separatorLine matches the line with which a file declares its separator to Excel.
-var separatorLine = regexp.MustCompile(`^sep=([` + delimited.Separators + `])\r?\n`)
-
-// quoted matches a quoted cell. A quote in the middle of a cell does not start one.
-var quoted = regexp.MustCompile(`(^|[` + delimited.Separators + `])(?:"[^"]*")+`)
-
-// separator returns the first of comma, semicolon, tab and bar that the header has outside quotes.
-// If no row has a bar, a bar in the header is part of the only column's name.
-func separator(text string) rune {
-	line, rows, _ := strings.Cut(strings.TrimLeft(text, " \r\n"), "\n")
-	isOneColumn := strings.TrimSpace(rows) != "" && !strings.Contains(rows, "|")
-	line = quoted.ReplaceAllString(line, "$1")
-	for _, r := range delimited.Separators {
-		if strings.ContainsRune(line, r) && (r != '|' || !isOneColumn) {
-			return r
-		}
-	}
-	return ','
-}
-
-var plainNumber = regexp.MustCompile(`^-?((0|[1-9]\d*)(\.\d+)?|\.\d+)([eE][+-]?\d{1,2})?$`)
-
-func cellType(cell string) rules.ColumnType {
-	if plainNumber.MatchString(cell) {
-		if strings.ContainsAny(cell, ".eE") {
-			return rules.TypeNumber
-		}
-		if _, err := strconv.ParseInt(cell, 10, 64); err == nil { // a longer one would lose digits
-			return rules.TypeInteger
-		}
-	}
-	switch _, form, isTime := period.ParseTime(cell); {
-	case strings.EqualFold(cell, "true") || strings.EqualFold(cell, "false"):
-		return rules.TypeBoolean
-	case isTime && form == period.DateForm:
-		return rules.TypeDate
-	case isTime:
+func commonType(forms cells.Form) rules.ColumnType {
+	kind := forms.Kind()
+	if kind == dialect.Dynamic && forms != 0 { // SQLite can hold times with and without an offset in one column.
 		return rules.TypeTimestamp
 	}
-	return rules.TypeText
-}
-
-func commonType(cells []string) rules.ColumnType {
-	var found []rules.ColumnType
-	for _, cell := range cells {
-		if t := cellType(cell); !slices.Contains(found, t) {
-			found = append(found, t)
-		}
-	}
-	slices.Sort(found)
-	switch {
-	case len(found) == 0:
-		return rules.TypeAny
-	case len(found) == 1:
-		return found[0]
-	case slices.Equal(found, []rules.ColumnType{rules.TypeInteger, rules.TypeNumber}),
-		slices.Equal(found, []rules.ColumnType{rules.TypeDate, rules.TypeTimestamp}):
-		return found[1]
-	}
-	return rules.TypeText
+	return typeOf(dialect.Type{Kind: kind})
 }
 
 // storedCell leaves numbers as text, because a numeric column converts them.
@@ -201,7 +132,7 @@ func storedCell(cell string, typ rules.ColumnType, nulls []string) any {
 	switch {
 	case slices.Contains(nulls, cell):
 		return nil
-	case typ == rules.TypeBoolean && cellType(cell) == typ:
+	case typ == rules.TypeBoolean && cells.FormOf(cell) == cells.Boolean:
 		return strings.EqualFold(cell, "true")
 	}
 	return cell

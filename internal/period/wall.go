@@ -88,7 +88,10 @@ func parsePlain(text string) (t time.Time, form Form, ok bool) {
 		return t, 0, false
 	}
 	suffix, form := "", InstantForm
-	if !strings.ContainsAny(text[secondEnd:], "Z+-") {
+	switch sign := text[len(text)-len("+00")]; {
+	case sign == '+' || sign == '-': // PostgreSQL and DuckDB leave out the minutes of an offset.
+		suffix = ":00"
+	case !strings.ContainsAny(text[secondEnd:], "Z+-"):
 		suffix, form = "Z", WallForm
 	}
 	t, err := time.ParseInLocation(time.RFC3339, text[:dateEnd]+"T"+text[dateEnd+1:]+suffix, time.UTC)

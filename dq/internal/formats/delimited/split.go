@@ -1,0 +1,155 @@
+package delimited
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/assay/assay/dq/internal/formats/input"
+)
+
+// splitter cuts lines into cells, by the same rules as Records. Package csv cannot do this job: after a quote that is
+// never closed, it reads the rest of the file into memory, and cannot go back to the next line.
+type splitter struct {
+	lines     *input.Lines
+	separator byte
+	width     int // the number of cells that a row should have
+
+	cells []string        // of the current row
+	count int             // of the row's cells, including those that were not kept
+	rest  string          // the part of the current line that has not been cut yet
+	more  strings.Builder // the lines of the current row after its first, each followed by \n
+}
+
+// The mistakes in a cell. Each follows the words "cell 3".
+var (
+	errUnclosed = errors.New("starts with a quote, so it must end with one; double each quote inside it")
+	errSpace    = errors.New("has a space before its opening quote; remove the space")
+)
+
+// split reads a row. A row with a Problem takes only one line, so that a stray quote cannot hide the rows below it.
+func (s *splitter) split() (Row, error) {
+	line, err := s.lines.Next()
+	if err != nil {
+		return Row{}, err
+	}
+	row := Row{Line: s.lines.Number}
+	s.cells = s.cells[:0]
+	s.count = 0
+	s.more.Reset()
+	if strings.IndexByte(line, '"') < 0 {
+		s.cutPlain(line)
+	} else {
+		err = s.cutWithQuotes(line)
+	}
+	row.Cells = s.cells
+	row.Bytes = len(line) + s.more.Len()
+	switch {
+	case err != nil && !errors.Is(err, errUnclosed) && !errors.Is(err, errSpace):
+		return Row{}, err
+	case !input.IsText(line) || (err == nil && !input.IsText(s.more.String())):
+		row.Problem = fmt.Errorf("line %d: %w", row.Line, ErrNotText)
+	case err != nil:
+		row.Problem = fmt.Errorf("line %d: cell %d %w", row.Line, s.count+1, err)
+	}
+	if err != nil && s.more.Len() > 0 {
+		s.lines.Unread(s.more.String())
+	}
+	return row, nil
+}
+
+// add drops the extra cells of a row, so that a line of separators needs no memory. It keeps the first one that is
+// not empty, so that the row does not look blank.
+func (s *splitter) add(cell string) {
+	s.count++
+	if len(s.cells) < s.width || (len(s.cells) == s.width && strings.TrimSpace(cell) != "") {
+		s.cells = append(s.cells, cell)
+	}
+}
+
+func (s *splitter) cutPlain(line string) {
+	for {
+		end := strings.IndexByte(line, s.separator)
+		if end < 0 {
+			s.add(line)
+			return
+		}
+		s.add(line[:end])
+		line = line[end+1:]
+	}
+}
+
+func (s *splitter) cutWithQuotes(line string) error {
+	s.rest = line
+	for {
+		cut := s.cutUnquoted
+		if strings.HasPrefix(s.rest, `"`) {
+			cut = s.cutQuoted
+		}
+		cell, err := cut()
+		if err != nil {
+			return err
+		}
+		s.add(cell)
+		if s.rest == "" {
+			return nil
+		}
+		s.rest = s.rest[1:] // the separator
+	}
+}
+
+func (s *splitter) cutUnquoted() (string, error) {
+	end := strings.IndexByte(s.rest, s.separator)
+	if end < 0 {
+		end = len(s.rest)
+	}
+	cell := s.rest[:end]
+	s.rest = s.rest[end:]
+	if strings.HasPrefix(strings.TrimSpace(cell), `"`) {
+		return "", errSpace
+	}
+	return cell, nil
+}
+
+func (s *splitter) cutQuoted() (string, error) {
+	text := s.rest[1:]
+	var earlier []byte // the cell's text on earlier lines
+	end := closingQuote(text)
+	for end < 0 {
+		if s.count >= s.width || s.more.Len() > input.MaxLineBytes {
+			return "", errUnclosed
+		}
+		earlier = append(earlier, text...)
+		earlier = append(earlier, '\n')
+		var err error
+		text, err = s.lines.Next()
+		if errors.Is(err, io.EOF) {
+			return "", errUnclosed
+		} else if err != nil {
+			return "", err
+		}
+		s.more.WriteString(text)
+		s.more.WriteByte('\n')
+		end = closingQuote(text)
+	}
+	s.rest = text[end+1:]
+	if s.rest != "" && s.rest[0] != s.separator {
+		return "", errUnclosed
+	}
+	return strings.ReplaceAll(string(earlier)+text[:end], `""`, `"`), nil
+}
+
+// closingQuote returns the index of the first quote that is not doubled, or -1.
+func closingQuote(text string) int {
+	for from := 0; ; from += len(`""`) {
+		i := strings.IndexByte(text[from:], '"')
+		if i < 0 {
+			return -1
+		}
+		from += i
+		if !strings.HasPrefix(text[from:], `""`) {
+			return from
+		}
+	}
+}
