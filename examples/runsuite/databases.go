@@ -26,23 +26,27 @@ type database struct {
 
 // databases holds all the databases that the command line names.
 type databases struct {
-	opened []database
-	store  history.Store // nil if there is none
+	opened  []database
+	folders map[string]folder // by the name of the source, which is empty for -db
+	names   map[string]bool   // of all the sources
+	store   history.Store     // nil if there is none
 }
 
 // connect opens the databases, checks that each one answers, and returns a runner for them.
 func (ds *databases) connect(ctx context.Context, f flags) (*dq.Runner, error) {
-	own, err := ds.open(ctx, "-db", f.db)
+	ds.folders = map[string]folder{}
+	ds.names = map[string]bool{}
+	own, err := ds.openSource(ctx, "", "-db", f.db)
 	if err != nil {
 		return nil, err
 	}
-	runner := dq.NewRunner(dq.SQL(own.DB, own.dialect))
+	runner := dq.NewRunner(own)
 	for _, name := range slices.Sorted(maps.Keys(f.sources)) {
-		other, err := ds.open(ctx, "-source "+name, f.sources[name])
+		other, err := ds.openSource(ctx, name, "-source "+name, f.sources[name])
 		if err != nil {
 			return nil, err
 		}
-		runner = runner.With(dq.WithSource(name, dq.SQL(other.DB, other.dialect)))
+		runner = runner.With(dq.WithSource(name, other))
 	}
 	switch {
 	case f.explain: // nothing is read or recorded, but a rule with a baseline is invalid without a store
@@ -56,6 +60,24 @@ func (ds *databases) connect(ctx context.Context, f flags) (*dq.Runner, error) {
 		}
 	}
 	return runner.With(dq.WithHistory(ds.store)), nil
+}
+
+// openSource returns the zero Source for a folder, since each suite has its own files; see fileSources.
+func (ds *databases) openSource(ctx context.Context, name, flag, url string) (dq.Source, error) {
+	ds.names[name] = true
+	if address, isFolder := cutFolderURL(url); isFolder {
+		f, err := openFolder(address)
+		if err != nil {
+			return dq.Source{}, fmt.Errorf("%s: %w", flag, err)
+		}
+		ds.folders[name] = f
+		return dq.Source{}, nil
+	}
+	db, err := ds.open(ctx, flag, url)
+	if err != nil {
+		return dq.Source{}, err
+	}
+	return dq.SQL(db.DB, db.dialect), nil
 }
 
 const historyFlag = "-history"

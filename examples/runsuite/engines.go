@@ -22,7 +22,8 @@ import (
 	"github.com/assay/assay/examples/sparksql"
 )
 
-const urlForms = "sqlite:PATH, duckdb:PATH, clickhouse:PATH, postgres://, mysql://, trino://, trinos:// or spark://"
+const urlForms = "file:FOLDER, sqlite:PATH, duckdb:PATH, clickhouse:PATH, " +
+	"postgres://, mysql://, trino://, trinos:// or spark://"
 
 // openURL opens the database at a URL. Only the history's file may be created.
 func openURL(ctx context.Context, address string, forHistory bool) (database, error) {
@@ -32,6 +33,8 @@ func openURL(ctx context.Context, address string, forHistory bool) (database, er
 	switch scheme {
 	case "sqlite", "sqlite3":
 		return openSQLite(ctx, path, query, forHistory)
+	case "file":
+		return database{}, errors.New("a folder of data files cannot store a history; use sqlite:PATH")
 	case "duckdb":
 		return openDuckDB(path, query)
 	case "clickhouse":

@@ -85,7 +85,11 @@ func (j *job) do(ctx context.Context) error {
 
 	out := output{w: j.stdout, format: j.format, history: j.store}
 	for _, suite := range suites {
+		files, err := j.fileSources(suite)
+		runner := runner.With(files...)
 		switch {
+		case err != nil:
+			j.reportError(exitCouldNotRun, err)
 		case j.explain:
 			if j.from != "" {
 				runner = runner.With(dq.On(j.from))
