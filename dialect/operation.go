@@ -151,9 +151,9 @@ const (
 	// OpJSONIs is whether a JSON value has one of the types that Text lists, separated by spaces: string, number,
 	// boolean, null, array or object.
 	OpJSONIs Op = "json_is"
-	// OpJSONText is the content of a JSON string, or the JSON text of a number or a boolean.
+	// OpJSONText is the content of a JSON string.
 	OpJSONText Op = "json_text"
-	// OpJSONPrint is the JSON text of an array or an object.
+	// OpJSONPrint is the JSON text of a value.
 	OpJSONPrint Op = "json_print"
 	// OpSize is the number of items of a list or a JSON array.
 	OpSize Op = "size"

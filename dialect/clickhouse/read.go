@@ -30,7 +30,7 @@ func (c clickhouse) read(o dialect.Operation) (string, error) {
 	case dialect.OpJSONIs:
 		return nested.JSONIs(o, "left({0}, 1)"), nil
 	case dialect.OpJSONText:
-		return o.Format(`if(startsWith({0}, '"'), JSONExtractString({0}), {0})`), nil
+		return o.Format("JSONExtractString({0})"), nil
 	case dialect.OpJSONPrint:
 		return o.Args[0].SQL, nil
 	case dialect.OpSize:

@@ -1,6 +1,8 @@
 package duckdb
 
 import (
+	"fmt"
+
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dialect/internal/nested"
 )
@@ -11,12 +13,18 @@ func (d duckdb) read(o dialect.Operation) (string, error) {
 	case dialect.OpCapture:
 		return o.Format("regexp_extract({0}, {1}, 1)"), nil
 	case dialect.OpParse:
+		if o.Type.Kind == dialect.Decimal {
+			return o.Format(fmt.Sprintf("TRY_CAST({0} AS DECIMAL(%d, %d))", o.Type.Precision, o.Type.Scale)), nil
+		}
 		if len(o.Args) == 2 {
 			return o.Format("CAST({0} || {1} AS TIMESTAMPTZ)"), nil
 		}
 	case dialect.OpFromEpoch:
 		return o.Format("timezone('UTC', epoch_ms({0}))"), nil
 	case dialect.OpJSON:
+		if o.Args[0].Type.Subtype == dialect.JSON {
+			return o.Format("json_extract({0}, '$')"), nil
+		}
 		return o.Format("CASE WHEN json_valid({0}) THEN json_extract({0}, '$') END"), nil
 	case dialect.OpField:
 		if nested.IsJSON(o) {

@@ -23,7 +23,7 @@ func (s sqlite) read(o dialect.Operation) (string, error) {
 	case dialect.OpJSONIs:
 		return nested.JSONIs(o, "substr({0}, 1, 1)"), nil
 	case dialect.OpJSONText:
-		return o.Format(`iif({0} GLOB '"*', {0} ->> '$', {0})`), nil
+		return o.Format("({0} ->> '$')"), nil
 	case dialect.OpJSONPrint:
 		return o.Args[0].SQL, nil
 	case dialect.OpSize:

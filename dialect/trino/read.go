@@ -1,7 +1,7 @@
 package trino
 
 import (
-	"strconv"
+	"fmt"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dialect/internal/nested"
@@ -13,6 +13,9 @@ func (tr trino) read(o dialect.Operation) (string, error) {
 	case dialect.OpCapture:
 		return o.Format("regexp_extract({0}, {1}, 1)"), nil
 	case dialect.OpParse:
+		if o.Type.Kind == dialect.Decimal {
+			return o.Format(fmt.Sprintf("try_cast({0} AS DECIMAL(%d, %d))", o.Type.Precision, o.Type.Scale)), nil
+		}
 		if len(o.Args) == 2 {
 			return o.Format("CAST({0} || ' ' || {1} AS TIMESTAMP(6) WITH TIME ZONE)"), nil
 		}
@@ -31,7 +34,7 @@ func (tr trino) read(o dialect.Operation) (string, error) {
 	case dialect.OpJSONIs:
 		return nested.JSONIs(o, "substr(json_format({0}), 1, 1)"), nil
 	case dialect.OpJSONText:
-		return o.Format("json_extract_scalar({0}, '$')"), nil
+		return o.Format(asText), nil
 	case dialect.OpJSONPrint:
 		return o.Format("json_format({0})"), nil
 	case dialect.OpSize:
@@ -51,12 +54,8 @@ func (tr trino) read(o dialect.Operation) (string, error) {
 
 func (tr trino) field(o dialect.Operation) (string, error) {
 	switch {
-	case nested.IsJSON(o): // A key such as 0 would otherwise be a position in an array.
-		const ofObject = "CASE WHEN starts_with(json_format({0}), '{') THEN json_extract({0}, {1}) END"
-		if _, err := strconv.Atoi(o.Text); err == nil {
-			return nested.JSONField(tr, o, ofObject, `$["%s"]`)
-		}
-		return nested.JSONField(tr, o, "json_extract({0}, {1})", `$["%s"]`)
+	case nested.IsJSON(o): // With json_extract, the time to plan a statement grows steeply with each JSON path.
+		return o.Format("element_at(try_cast({0} AS MAP(VARCHAR, JSON)), {1})"), nil
 	case nested.IsStruct(o):
 		return nested.StructField(tr, o)
 	}

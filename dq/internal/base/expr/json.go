@@ -21,18 +21,22 @@ func jsonIs(value *Expr, types ...string) *Expr {
 	return New(dialect.OpJSONIs, boolean, strings.Join(types, " "), value)
 }
 
-func jsonText(value *Expr) *Expr { return Text(New(dialect.OpJSONText, text, "", value)) }
+// jsonString is the content of a string. For any other value it is otherwise, or NULL.
+func jsonString(value *Expr, otherwise ...*Expr) *Expr {
+	content := Text(New(dialect.OpJSONText, text, "", value))
+	return If(jsonIs(value, "string"), append([]*Expr{content}, otherwise...)...)
+}
+
+func jsonPrint(value *Expr) *Expr { return New(dialect.OpJSONPrint, text, "", value) }
 
 func jsonNumber(value *Expr) *Expr {
-	return If(jsonIs(value, "number"), New(dialect.OpParse, parsedNumber, "", jsonText(value)))
+	return If(jsonIs(value, "number"), New(dialect.OpParse, parsedNumber, "", jsonPrint(value)))
 }
 
 func jsonIdentity(value *Expr) *Expr {
-	written, printed := jsonText(value), Text(New(dialect.OpJSONPrint, text, "", value))
-	number := New(dialect.OpParse, parsedNumber, "", written)
-	return Exact(If(jsonIs(value, "string"), Text(concat(String(`"`), written)),
-		If(jsonIs(value, "number"), If(IsNull(number), written, Text(number)), // It may be too large to parse.
-			If(jsonIs(value, "boolean"), written, If(jsonIs(value, "array", "object"), printed)))))
+	number := jsonNumber(value) // It is NULL if the number is too large, which then keeps its own digits.
+	return Exact(If(jsonIs(value, "string"), Text(concat(String(`"`), New(dialect.OpJSONText, text, "", value))),
+		If(IsNotNull(number), Text(number), If(Not(jsonIs(value, "null")), Text(jsonPrint(value))))))
 }
 
 func jsonHolds(value *Expr, kind dialect.Kind) *Expr {
@@ -44,18 +48,14 @@ func jsonHolds(value *Expr, kind dialect.Kind) *Expr {
 	case dialect.Decimal:
 		return jsonIs(value, "number")
 	case dialect.Integer:
-		return And(jsonIs(value, "number"), matches(jsonText(value), `-?\d+`))
+		return matches(Text(jsonPrint(value)), `-?\d+`)
 	}
 	return Truth(false)
 }
 
-// jsonScalar is the text of a string, a number or a boolean. For an array or an object it is otherwise, or NULL.
-func jsonScalar(value *Expr, otherwise ...*Expr) *Expr {
-	scalar := If(jsonIs(value, "string", "number", "boolean"), jsonText(value))
-	if len(otherwise) == 0 {
-		return scalar
-	}
-	return If(jsonIs(value, "array", "object"), otherwise[0], scalar)
+// jsonScalar is the text of a string, a number or a boolean, and NULL for any other value.
+func jsonScalar(value *Expr) *Expr {
+	return jsonString(value, If(jsonIs(value, "number", "boolean"), Text(jsonPrint(value))))
 }
 
 // readJSON reads an untyped value as a kind. A value of another JSON type is Unreadable. As with Go values, any
@@ -66,13 +66,13 @@ func (t *Table) readJSON(column *Expr, as dialect.Kind) *Expr {
 	var value *Expr
 	switch {
 	case as == dialect.Text:
-		value = jsonScalar(origin.json, Text(String("{}")))
+		value = jsonString(origin.json, If(Not(jsonIs(origin.json, "null")), Text(jsonPrint(origin.json))))
 	case as == dialect.Boolean:
-		value = If(jsonIs(origin.json, "boolean"), Compare(jsonText(origin.json), "=", String("true")))
+		value = If(jsonIs(origin.json, "boolean"), Compare(Text(jsonPrint(origin.json)), "=", String("true")))
 	case as.IsNumber():
 		value = jsonNumber(origin.json)
 	case as.IsTime():
-		value = t.parse(Text(If(jsonIs(origin.json, "string"), jsonText(origin.json))), layout.Reading{Kind: dialect.Instant})
+		value = t.parse(jsonString(origin.json), layout.Reading{Kind: dialect.Instant})
 	default:
 		return column
 	}

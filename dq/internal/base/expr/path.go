@@ -136,7 +136,9 @@ func (w *walk) openDocument() {
 		return
 	}
 	document := New(dialect.OpJSON, jsonType, "", w.value)
-	w.broken = Or(w.broken, And(IsNotNull(w.value), IsNull(document)))
+	if t.Subtype != dialect.JSON || w.table.InMemory { // A database's own type for JSON has nothing else.
+		w.broken = Or(w.broken, And(IsNotNull(w.value), IsNull(document)))
+	}
 	w.value = document
 }
 

@@ -76,7 +76,7 @@ func (t *Table) readAs(stored *Expr, r layout.Reading) (*Expr, error) {
 		value.Type.NaN = r.Kind == dialect.Decimal // A float is taken as it is.
 		value.Type.Infinite = value.Type.NaN
 	case stored.isJSONValue():
-		value = t.parse(Text(jsonScalar(origin.json)), r)
+		value = t.parse(jsonScalar(origin.json), r)
 	case r.Epoch != 0 && stored.Type.Kind == dialect.Integer && !stored.Type.NaN:
 		value = t.fromEpoch(Exact(stored), r)
 	default:

@@ -36,7 +36,7 @@ func eachRow(test rowRule) func(*lowering) (*Lowered, error) {
 		if err != nil {
 			return nil, err
 		}
-		t, err = l.overItems(t.failing(l.unreadableValues()))
+		t, err = l.overItems(l.failingUnreadable(t))
 		if err != nil {
 			return nil, err
 		}
@@ -88,6 +88,15 @@ func (t rowTest) failing(bad *expr.Expr) rowTest {
 		t.judged = expr.Or(bad, t.judged)
 	}
 	return rowTest{t.judged, expr.And(expr.Not(bad), t.passes)}
+}
+
+// failingUnreadable returns a test that also fails the values that cannot be read.
+func (l *lowering) failingUnreadable(t rowTest) rowTest {
+	failing := t.failing(l.unreadableValues())
+	if len(l.used) == 1 && l.condition == nil { // An unreadable value is not NULL, so it is judged already.
+		failing.judged = t.judged
+	}
+	return failing
 }
 
 // overItems turns a test of each item of a list into a test of rows. A row fails if any item does, and is skipped
