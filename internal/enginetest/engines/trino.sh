@@ -28,9 +28,10 @@ trino_launch() {
 		task.concurrency=1
 		query.max-hash-partition-count=1
 		query.min-hash-partition-count=1
-		query.min-expire-age=1m
+		query.min-expire-age=20s
+		query.max-history=20
 	TEXT
-	launch "$program/bin/java" -Xmx2g "${java_options[@]}" \
+	launch "$program/bin/java" -Xmx3g "${java_options[@]}" \
 		-Dfile.encoding=UTF-8 -Djdk.attach.allowAttachSelf=true \
 		-Dconfig="$data/etc/config.properties" -cp "$program/opt/trino-server/lib/*" io.trino.server.TrinoServer
 }
