@@ -189,6 +189,9 @@ const (
 	// OpDescribe is a statement whose rows start with the name and the type of each column of the
 	// query a. It is needed only if the driver does not report column types well enough.
 	OpDescribe Op = "describe"
+	// OpDeclared is a statement whose rows start with the name and the full type of each column of the table a. It
+	// is used only if the driver reports a column's type as just ARRAY, MAP or STRUCT.
+	OpDeclared Op = "declared"
 	// OpSession is the user's SET statement a, restricted to one connection.
 	OpSession Op = "session"
 	// OpCancel stops the query on the connection a; see Features.ConnectionID.

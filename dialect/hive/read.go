@@ -26,6 +26,8 @@ func (h hive) read(o dialect.Operation) (string, error) {
 		}
 	case dialect.OpFromEpoch:
 		return o.Format(inZone(clockInUTC(), o.Zone)), nil
+	case dialect.OpDeclared:
+		return o.Format("DESCRIBE {0}"), nil
 	case dialect.OpJSON:
 		return "", fmt.Errorf("a path into JSON, in which Hive sees no types: %w", errors.ErrUnsupported)
 	case dialect.OpField:

@@ -44,8 +44,6 @@ func (s spark) TypeOf(c dialect.Column) dialect.Type {
 		t.Kind = dialect.Text
 	case name == "INTERVAL" && dayTime.MatchString(c.TypeName):
 		t.Subtype = dialect.Duration
-	case name == "VARIANT":
-		t.Subtype = dialect.JSON
 	case name == "FLOAT":
 		t.Precision = 24
 	case name == "TIMESTAMP_NTZ":

@@ -17,10 +17,7 @@ func (s spark) read(o dialect.Operation) (string, error) {
 	case dialect.OpFromEpoch:
 		return o.Format("timestamp_millis({0})"), nil
 	case dialect.OpJSON: // A JSON value is a VARIANT, which is new in version 4.
-		if o.Args[0].Type.Kind == dialect.Text {
-			return o.Format("try_parse_json({0})"), nil
-		}
-		return o.Args[0].SQL, nil
+		return o.Format("try_parse_json({0})"), nil
 	case dialect.OpField:
 		return s.field(o)
 	case dialect.OpHasKey:

@@ -149,7 +149,7 @@ func TestTheBenchmarksRulesAgreeOnStructsAndInSQL(t *testing.T) {
 	}
 }
 
-// BenchmarkStructs runs the row rules on a slice and on a stream, in turn with a hand-written loop.
+// BenchmarkStructs runs the row rules on a slice, a stream and a checker, in turn with a hand-written loop.
 // It reports the median ratios of their CPU times, and what each further passing row allocates.
 func BenchmarkStructs(b *testing.B) {
 	orders, _ := orderRows(b, 50_000)
@@ -157,13 +157,28 @@ func BenchmarkStructs(b *testing.B) {
 	stream := func(rows []orderRow) dq.Source {
 		return dq.Stream(rows, func(orderRow, dq.RowVerdict) error { return nil })
 	}
-	var byHand, slice, streamed []float64
+	checker, err := dq.NewChecker[orderRow](b.Context(), suite)
+	require.NoError(b, err)
+	checkEach := func(rows []orderRow) (broken int) {
+		for _, row := range rows {
+			verdict, _ := checker.Check(row)
+			broken += len(verdict.Broken)
+		}
+		return broken
+	}
+	total := 0
+	for _, n := range want {
+		total += n
+	}
+	var byHand, slice, streamed, checked []float64
 	for b.Loop() {
 		hand := cpuTime(b, func() { require.Equal(b, want, failuresByHand(orders)) })
 		byHand = append(byHand, hand)
 		slice = append(slice, cpuTime(b, func() { require.Equal(b, want, failuresIn(b, dq.Slice(orders), suite)) })/hand)
 		streamed = append(streamed, cpuTime(b, func() { require.Equal(b, want, failuresIn(b, stream(orders), suite)) })/hand)
+		checked = append(checked, cpuTime(b, func() { require.Equal(b, total, checkEach(orders)) })/hand)
 	}
+	b.ReportMetric(median(checked), "checker/hand")
 	b.ReportMetric(median(byHand)*1e9/float64(len(orders)), "hand-ns/row")
 	b.ReportMetric(median(slice), "slice/hand")
 	b.ReportMetric(median(streamed), "stream/hand")
@@ -174,6 +189,7 @@ func BenchmarkStructs(b *testing.B) {
 	}
 	half := len(passing) / 2
 	b.ReportMetric(max(allocations(passing)-allocations(passing[:half]), 0)/float64(half), "allocs/row")
+	b.ReportMetric(testing.AllocsPerRun(1, func() { checkEach(passing) })/float64(len(passing)), "allocs/check")
 }
 
 // cpuTime gives the seconds of processor time that f takes, on which other programs have little effect.

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/assay/assay/dialect"
@@ -36,6 +37,9 @@ func (e *Engine) Describe(ctx context.Context, r expr.Relation) (*expr.Table, er
 	}
 	if err == nil {
 		err = e.nameTypes(ctx, query, columns)
+	}
+	if err == nil && !r.IsQuery {
+		err = e.declareNestedTypes(ctx, r, columns)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", r.Name, err)
@@ -137,6 +141,26 @@ func (e *Engine) nameTypes(ctx context.Context, query string, columns []dialect.
 			}
 			return nil
 		})
+	})
+}
+
+// declareNestedTypes asks the engine what is inside the nested types that the driver only named.
+func (e *Engine) declareNestedTypes(ctx context.Context, r expr.Relation, columns []dialect.Column) error {
+	isBare := func(c dialect.Column) bool { return slices.Contains([]string{"ARRAY", "MAP", "STRUCT"}, c.TypeName) }
+	statement, err := e.Writer().Apply(dialect.OpDeclared, r.SQL)
+	if err != nil || !slices.ContainsFunc(columns, isBare) {
+		return nil
+	}
+	st := plan.Statement{SQL: statement, Purpose: dialect.PurposeDescribe}
+	return e.query(ctx, st, nil, false, func(rows *sql.Rows) error {
+		declared, err := describedColumns(rows)
+		for _, d := range declared {
+			isIt := func(c dialect.Column) bool { return c.Name == strings.TrimSpace(d.Name) && isBare(c) }
+			if i := slices.IndexFunc(columns, isIt); i >= 0 {
+				columns[i].Declared = strings.TrimSpace(d.Declared)
+			}
+		}
+		return err
 	})
 }
 

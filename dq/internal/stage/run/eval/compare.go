@@ -122,10 +122,14 @@ func (sc *scan) compare(e *expr.Expr) condition {
 	ordered := e.Text != "=" && e.Text != "<>"
 	x, y := sc.operand(e.Args[0], ordered), sc.operand(e.Args[1], ordered)
 	c := &comparer{scan: sc, ordered: ordered}
+	isStrict := isUntypedPath(e.Args[0]) || isUntypedPath(e.Args[1])
 	return when(func() truth {
 		v, w := x.get(), y.get()
 		if v.kind == null || w.kind == null {
 			return unknown
+		}
+		if isStrict && (v.kind == boolean || w.kind == boolean) && (ordered || v.kind != w.kind) {
+			return no
 		}
 		order, ok := c.compare(v, w)
 		return truthOf(ok && accepts[order+1])

@@ -64,6 +64,7 @@ const (
 	byValue    form = iota
 	asText          // one column is text, so a numeral in the other is too
 	asPrinted       // an opaque Go value is matched with what a database prints
+	asJSON          // a boolean differs from every number
 	asDocument      // one column is JSON
 )
 
@@ -81,7 +82,12 @@ func formOf(here, there dialect.Type, inMemory bool) form {
 
 // keyOf compiles expressions into a function that returns their values as one key, valid until its next call.
 func (sc *scan) keyOf(exprs []*expr.Expr) func() []byte {
-	return sc.keyIn(make([]form, len(exprs)), exprs)
+	return sc.keyIn(lists.Map(exprs, func(e *expr.Expr) form {
+		if isUntypedPath(e) {
+			return asJSON
+		}
+		return byValue
+	}), exprs)
 }
 
 // keyIn is keyOf with a form for each expression.
@@ -100,6 +106,8 @@ func (sc *scan) keyIn(forms []form, exprs []*expr.Expr) func() []byte {
 func (sc *scan) appendKeyIn(f form, key []byte, v *value) []byte {
 	switch {
 	case f == byValue || v.kind == null:
+	case f == asJSON && v.kind == boolean:
+		return append(key, 'b', byte(v.i))
 	case f == asText && v.kind == text:
 		return appendSized(key, 's', v.s)
 	case f == asDocument:

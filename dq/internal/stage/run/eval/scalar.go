@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"unicode/utf8"
@@ -116,7 +117,23 @@ func (sc *scan) derived(e *expr.Expr) scalar {
 	case e.Type.Kind == e.Args[0].Type.Kind:
 		return sc.scalar(e.Args[0])
 	}
-	return sc.converted(sc.scalar(e.Args[0]), e.Type.Kind)
+	x, to := sc.converted(sc.scalar(e.Args[0]), e.Type.Kind), e.Type.Kind
+	if !to.IsNumber() && to != dialect.Boolean {
+		return x
+	}
+	wrong := new(value)
+	wrong.setFloat(math.NaN())
+	return computed(func() *value {
+		if v := x.get(); v.kind == null || (v.kind == boolean) == (to == dialect.Boolean) {
+			return v
+		}
+		return wrong
+	})
+}
+
+// isUntypedPath reports whether e is the Exact form of a path whose type varies. As in JSON, its true is not 1.
+func isUntypedPath(e *expr.Expr) bool {
+	return e.Op == dialect.OpExact && e.Args[0].Op == expr.OpDerived && e.Type.Kind == dialect.Dynamic
 }
 
 // unconverted compiles a column's value in its own type, whichever type the rule reads it as.
