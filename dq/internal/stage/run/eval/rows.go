@@ -71,7 +71,7 @@ func (e *Engine) rows(ctx context.Context, q measure.RowQuery, yield func(measur
 		if q.Sequence != nil {
 			return func() { wanted = selected[sc.number] }
 		}
-		s := sc.selection(q, func(key []byte) bool { return repeated[string(key)] })
+		s := sc.selection(q, repeated.isRepeated)
 		return func() { wanted = s.holds() }
 	})
 	n := 0
@@ -118,9 +118,9 @@ func (s *selection) holds() bool {
 }
 
 // repeatedKeys runs a separate scan to find the keys that occur in more than one of the query's rows.
-func (e *Engine) repeatedKeys(ctx context.Context, q measure.RowQuery) (map[string]bool, error) {
+func (e *Engine) repeatedKeys(ctx context.Context, q measure.RowQuery) (*keySet, error) {
 	if q.Repeat == nil {
-		return nil, nil
+		return newKeySet(nil), nil
 	}
 	if e.Data.consumed != nil {
 		return nil, errors.New("finding every row of a repeated key takes two scans, " +
@@ -132,7 +132,7 @@ func (e *Engine) repeatedKeys(ctx context.Context, q measure.RowQuery) (map[stri
 		s := sc.selection(q, keys.add)
 		return func() { s.holds() }
 	})
-	return keys.repeated, sc.run(func() error { return t.err })
+	return keys, sc.run(func() error { return t.err })
 }
 
 // formatter returns a function that converts the current row to the query's columns.

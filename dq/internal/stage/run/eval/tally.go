@@ -167,27 +167,6 @@ func (sc *scan) outputOf(e *expr.Expr) func(*value) expect.Value {
 	return func(v *value) expect.Value { return v.output(e.Type, sc.Zone) }
 }
 
-// keySet records which keys have been seen, and which of those more than once.
-type keySet struct {
-	room     *allowance
-	repeated map[string]bool
-	repeats  int64 // the number of keys seen more than once
-}
-
-func newKeySet(room *allowance) *keySet { return &keySet{room: room, repeated: map[string]bool{}} }
-
-// add reports whether the key had been seen before.
-func (s *keySet) add(key []byte) bool {
-	repeated, seen := s.repeated[string(key)]
-	if seen && !repeated {
-		s.repeated[string(key)] = true
-		s.repeats++
-	} else if !seen && s.room.take() {
-		s.repeated[string(key)] = false
-	}
-	return seen
-}
-
 type frequencies struct {
 	valid condition
 	key   func() []byte
@@ -203,7 +182,7 @@ func (f *frequencies) add() {
 }
 
 func (f *frequencies) values() []expect.Value {
-	distinct := int64(len(f.keys.repeated))
+	distinct := f.keys.len()
 	return counts(f.n, distinct, distinct-f.keys.repeats)
 }
 

@@ -141,8 +141,7 @@ func (w *watcher) isTaken(q *watched, key []byte) bool {
 		return q.keys.add(key)
 	}
 	q.pending = append(q.pending[:0], key...)
-	_, taken := q.keys.repeated[string(key)]
-	return taken
+	return q.keys.has(key)
 }
 
 func (w *watcher) watchQuery(i int, judgesAll bool) *watched {
