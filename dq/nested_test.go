@@ -84,6 +84,53 @@ func TestAMaskHidesAFieldByAnyOfItsNames(t *testing.T) {
 	assert.Equal(t, `Mail="***" Actor="***" Labels.env="***"`, result.FailingRows[0].String())
 }
 
+func TestAMaskedPathHidesTheSameFieldUnderAnotherName(t *testing.T) {
+	for _, mask := range []string{"actor.handle", "actor.logni", "Actor"} {
+		masks := dq.WithFailingRows(dq.RowOptions{Limit: 1, Columns: []string{"actor.login"}, Mask: []string{mask}})
+		result := onValues(t, dq.Slice(pushes()), rules.Negative("customer_id"), masks)
+		assert.Equal(t, `Actor.Login="***"`, result.FailingRows[0].String(), mask)
+	}
+	masks := dq.WithFailingRows(dq.RowOptions{Limit: 1, Mask: []string{"actro.handle"}})
+	assert.Empty(t, onValues(t, dq.Slice(pushes()), rules.Negative("customer_id"), masks).FailingRows)
+}
+
+func TestAnInvertedRuleDoesNotExcuseWhatItCannotRead(t *testing.T) {
+	source := sliceOf(`{"n": 1, "s": "a"}`, `{"n": "-5", "s": [1]}`, `{"n":`, `{}`)
+	never := expect.Equal(0)
+	assertValueCases(t, map[string]valueCase{
+		"a sign":       {source, rules.Negative("v.n").PassRate(never), "passed=2"},
+		"a range":      {source, rules.Between("v.n", -9, 0).PassRate(never), "passed=2"},
+		"a list":       {source, rules.In("v.s", "b").PassRate(never), "passed=2"},
+		"a pattern":    {source, rules.Matches("v.s", "b").PassRate(never), "passed=2"},
+		"a comparison": {source, rules.Compare("v.n", "<", "v.s").PassRate(never), "passed=3"},
+		"a condition":  {source, rules.Satisfies("v.n < 0").PassRate(never), "passed=2"},
+	})
+}
+
+func TestPathsGoIntoBytesAndMapsOfAnyKey(t *testing.T) {
+	assertValueCases(t, map[string]valueCase{
+		"bytes":        {sliceOf([]byte(`{"n": 1}`), []byte(`{"n": -1}`), []byte(`{`), nil), rules.Positive("v.n"), "failed=2"},
+		"a map of any": {sliceOf(map[any]any{"n": -1, 2: 3}, map[any]any{"n": 1}), rules.Positive("v.n"), "failed=1"},
+	})
+}
+
+func TestAFunctionTakesTheRowThatAPointerPointsTo(t *testing.T) {
+	rule := rules.Func("small", func(l line) bool { return l.Quantity < 5 })
+	assertValueCases(t, map[string]valueCase{"": {dq.Slice([]*line{{Quantity: 1}, {Quantity: 7}}), rule, "failed=1"}})
+}
+
+func TestACheckerTurnsAPanicIntoAnError(t *testing.T) {
+	suite := valueSuite(rules.Func("tagged", func(l line) bool { return l.Tags[0] != "" }))
+	checker, err := dq.NewChecker[line](t.Context(), suite)
+	require.NoError(t, err)
+	verdict, err := checker.Check(line{})
+	require.ErrorContains(t, err, "panicked")
+	assert.Equal(t, dq.StatusError, verdict.Status)
+	verdict, err = checker.Check(line{Tags: []string{"a"}})
+	require.NoError(t, err)
+	assert.Equal(t, dq.StatusPassed, verdict.Status)
+}
+
 func TestSameRowsPairsFieldsWithColumns(t *testing.T) {
 	type flat struct{ CustomerID, OrderTotal int }
 	table := dq.Slice([]map[string]any{{"customer_id": 1, "order_total": 6}})

@@ -35,7 +35,7 @@ func (p postgres) read(o dialect.Operation) (string, error) {
 		if nested.IsJSON(o) {
 			return o.Format("jsonb_array_length({0})"), nil
 		}
-		return o.Format("cardinality({0})"), nil
+		return o.Format("coalesce(array_length({0}, 1), cardinality({0}))"), nil // An empty array has no dimension.
 	case dialect.OpAny:
 		items := "unnest"
 		if nested.IsJSON(o) {

@@ -134,6 +134,24 @@ func TestAJSONValueKeepsItsType(t *testing.T) {
 	))
 }
 
+func TestRulesOnTextSeeACellAsItWasWritten(t *testing.T) {
+	european := rules.DateFormat("day", "dd/MM/yyyy")
+	csv := format(datafile.CSV).of("day,price\n2026-01-05,1.50\n")
+	assert.Equal(t, dq.StatusFailed, run(t, csv, european).Status)
+	assert.Equal(t, dq.StatusFailed, run(t, format(datafile.JSONLines).of(`{"day": "2026-01-05"}`), european).Status)
+	for _, rule := range []rules.Rule{
+		rules.DateFormat("day", "yyyy-MM-dd"), rules.DateFormat("day"), rules.NotEmpty("day"), rules.Matches("price", `\d\.\d\d`),
+	} {
+		result := run(t, csv, rule)
+		assert.Equal(t, dq.StatusPassed, result.Status, result.Message)
+	}
+}
+
+func TestRowsAreNotCountedInAFileWithABadLine(t *testing.T) {
+	result := run(t, format(datafile.CSV).of("a,b\n1,2\n3\n"), rules.RowCount().Expect(expect.Above(0)))
+	assert.Equal(t, dq.StatusFailed, result.Status)
+}
+
 func TestEmptyCellsAreNull(t *testing.T) {
 	assert.Equal(t, "failed 2 of 3", run(t, csv.of("a,b,c\n1,2,3\n,,\n\"\",5,6\n"), rules.NotNull("a")).Measured)
 	assert.Equal(t, "failed 1 of 3", run(t, csv.of("a\n1\n\n3\n"), rules.NotNull("a")).Measured, "one column")

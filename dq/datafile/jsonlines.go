@@ -49,7 +49,9 @@ func (s settings) describeJSONLines(ctx context.Context, version input.Version) 
 			f.firstProblem)
 	}
 	for _, key := range slices.Sorted(maps.Keys(f.forms)) {
-		f.columns = append(f.columns, cells.Column(key, jsonKind(f.forms[key])))
+		column := cells.Column(key, jsonKind(f.forms[key]))
+		column.KeepsText = column.Type.Kind.IsTime() // Only these were strings.
+		f.columns = append(f.columns, column)
 	}
 	return input.Contents{Columns: f.columns, Sparse: true, HasProblems: f.firstProblem != nil, Read: f.read}, nil
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/assay/assay/dialect/dialecttest"
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/expect"
 	"github.com/assay/assay/rules"
 )
 
@@ -94,11 +95,14 @@ func (c contender) playUntypedRound(t *testing.T, load tableLoader, seed int) {
 		suite.ReadAs[column.Name] = texts[0]
 		candidates = append(candidates, rules.Max(column.Name).GroupBy("id"), rules.Unique(column.Name))
 	}
+	never := expect.Equal(0)
 	for _, path := range []string{"doc.a", "doc.o.a", "doc.l[*]"} {
 		candidates = append(candidates,
 			rules.NotNull(path), rules.NotEmpty(path), rules.Complete(path), rules.Between(path, 0, 2), rules.In(path, 1, 10),
 			rules.NotIn(path, "x", "1"), rules.Matches(path, `.`).Nulls(rules.NullsFail), rules.Length(path, 1, 1),
-			rules.Compare(path, "=", "id"), rules.Compare(path, "<", "doc.b"), rules.In(path, true))
+			rules.Compare(path, "=", "id"), rules.Compare(path, "<", "doc.b"), rules.In(path, true),
+			rules.Negative(path).PassRate(never), rules.In(path, "x").PassRate(never),
+			rules.Length(path, 2, 9).PassRate(never), rules.Compare(path, ">", "doc.b").PassRate(never))
 	}
 	candidates = append(candidates, rules.Unique("doc.a"), rules.Sum("doc.b").GroupBy("id"), rules.DistinctCount("doc.a").GroupBy("id"),
 		rules.References("doc.a").To(suite.Table, "id"), rules.Compare("doc.a", "=", "doc.b"), rules.NotEmpty("doc.l"))

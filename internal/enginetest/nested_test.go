@@ -116,11 +116,42 @@ func TestPathsIntoTheJSONTypesOfServers(t *testing.T) {
 			assertAnswers(t, e, dq.Suite{Table: "of_" + typ}, answers)
 		}
 		execAll(t, e.DB, "CREATE TABLE arrays (tags text[], ns numeric[])", "INSERT INTO arrays VALUES ('{a,A}', '{1,NaN}'), ('{}', '{2,NULL}')")
+		execAll(t, e.DB, "CREATE TABLE grids (cells int[])", "INSERT INTO grids VALUES ('{{1,2,3},{4,5,6}}')")
+		assertAnswers(t, e, dq.Suite{Table: "grids"}, []answer{{rules.Length("cells", 2, 2), "passed=1"}})
 		assertAnswers(t, e, dq.Suite{Table: "arrays"}, []answer{
 			{rules.In("tags[*]", "a"), "failed=1"}, {rules.NotEmpty("tags"), "failed=1"},
 			{rules.Positive("ns[*]"), "failed=1"}, {rules.NotNull("ns[*]"), "failed=1"},
 		})
 	})
+}
+
+func TestSameRowsComparesValuesOfJSONByTheirTypes(t *testing.T) {
+	t.Parallel()
+	pairs := [][2]string{{`1`, `1.0`}, {`"a"`, `"a"`}, {`true`, `true`}, {`1`, `"1"`}, {`true`, `1`}, {`true`, `"true"`}, {`1`, `1.5`}}
+	e := postgresEngine(t)
+	execAll(t, e.DB, "CREATE TABLE here (id int, doc jsonb)", "CREATE TABLE there (id int, doc jsonb)")
+	var values []map[string]any
+	for id, pair := range pairs {
+		execAll(t, e.DB, fmt.Sprintf(`INSERT INTO here VALUES (%d, '{"v": %s}')`, id, pair[0]),
+			fmt.Sprintf(`INSERT INTO there VALUES (%d, '{"v": %s}')`, id, pair[1]))
+		values = append(values, map[string]any{"id": id, "doc": `{"v": ` + pair[0] + `}`})
+	}
+	table := dq.SQL(e.DB, e.Dialect)
+	for name, here := range map[string]dq.Source{"one database": table, "Go values": dq.Slice(values)} {
+		to := rules.Target{Table: "there"}
+		if name == "Go values" {
+			to.Source = "other"
+		}
+		rule := rules.SameRows(to, "id").Columns("doc.v")
+		suite := dq.Suite{Table: "here", Rules: []rules.Rule{rule.Named("exact"), rule.Tolerance(0.5).Named("loose")}}
+		report, err := dq.NewRunner(here, dq.WithSource("other", table), dq.WithFailingRows(dq.RowOptions{Limit: 1})).
+			Run(t.Context(), suite)
+		require.NotNil(t, report, "%v", err)
+		exact, loose := report.Results[0], report.Results[1]
+		assert.Equal(t, "4", exact.Metrics["changed"].String(), "%s: %s", name, exact.Message)
+		assert.Equal(t, "3", loose.Metrics["changed"].String(), "%s: %s", name, loose.Message)
+		assert.Contains(t, fmt.Sprint(exact.FailingRows), `="1"`, name)
+	}
 }
 
 func TestATimeColumnThatIsReadPrunesPartitions(t *testing.T) {

@@ -62,6 +62,8 @@ type Expr struct {
 	Varies bool
 	// Valuer marks a column whose Go type is a known driver.Valuer. Rules on text read the result of its Value method.
 	Valuer bool
+	// KeepsText marks a column of a file whose type was found from its text. Rules on text read that text.
+	KeepsText bool
 
 	key     string
 	written atomic.Pointer[written] // a cache: the planner sizes a statement before it writes it

@@ -130,7 +130,7 @@ func (e *Expr) optional() *Expr {
 // openDocument reads the value as JSON if it is text.
 func (w *walk) openDocument() {
 	t := w.value.Type
-	isText := t.Kind == dialect.Text && t.Subtype == ""
+	isText := (t.Kind == dialect.Text && t.Subtype == "") || w.table.isBytes(t)
 	isUntypedColumn := w.value.Op == dialect.OpName && (t.Kind == dialect.Dynamic || w.value.Varies)
 	if !isText && !isUntypedColumn && t.Subtype != dialect.JSON {
 		return

@@ -66,7 +66,7 @@ func (t *Table) readAs(stored *Expr, r layout.Reading) (*Expr, error) {
 		return stored, nil
 	case isAlready(stored, r):
 		return derived(stored.Text, stored.Args[0], stored.Type, origin), nil
-	case stored.Type.Kind == dialect.Other && !stored.Varies:
+	case stored.Type.Kind == dialect.Other && !stored.Varies && !t.isBytes(stored.Type):
 		return nil, WrongType(stored, "%s cannot be read as %s", Describe(stored), r.Name)
 	}
 	var value *Expr

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -262,4 +263,9 @@ func About(column *Expr) cause.Details {
 // WrongType returns the error for a column whose type a rule cannot use.
 func WrongType(column *Expr, format string, args ...any) error {
 	return cause.Errorf(reason.WrongType, About(column), format, args...)
+}
+
+// isBytes reports whether a type is Go's []byte, in which drivers and generated code keep text and JSON.
+func (t *Table) isBytes(typ dialect.Type) bool {
+	return t.InMemory && typ.Name == reflect.TypeFor[[]byte]().String()
 }

@@ -34,6 +34,8 @@ type Layout struct {
 type Column struct {
 	Name string
 	Type dialect.Type
+	// KeepsText is true if the file has the values as text, and each Cell has that Text.
+	KeepsText bool
 }
 
 // Row is one row of a file.

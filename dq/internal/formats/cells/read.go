@@ -84,5 +84,5 @@ func Column(name string, kind dialect.Kind) record.Column {
 	if kind == dialect.Timestamp || kind == dialect.Instant {
 		typ.Precision = 9
 	}
-	return record.Column{Name: name, Type: typ}
+	return record.Column{Name: name, Type: typ, KeepsText: kind != dialect.Dynamic}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/rules"
 )
 
@@ -36,12 +37,12 @@ func eachRow(test rowRule) func(*lowering) (*Lowered, error) {
 		if err != nil {
 			return nil, err
 		}
-		t, err = l.overItems(l.failingUnreadable(t))
+		t, err = l.overItems(l.withUnreadable(t))
 		if err != nil {
 			return nil, err
 		}
 		unreadable := l.unreadableRows()
-		t = t.failing(unreadable)
+		t = l.offending(t, unreadable)
 		lowered := single(l.totals(expr.CountIf(t.judged), expr.CountIf(t.passes)), l.rowMetrics)
 		lowered.Failing = &measure.RowQuery{
 			Scope: l.scope, Filter: l.filter, Where: l.offenders(t.judged, t.passes),
@@ -79,24 +80,31 @@ func (l *lowering) isGuaranteedByType() bool {
 	return l.Suite.TrustsTypes && table.InMemory && !table.IsFile && (!isOnText || column.Type.Kind != dialect.Other)
 }
 
-// failing returns a test that also fails the rows where a condition, which is never NULL, is true.
-func (t rowTest) failing(bad *expr.Expr) rowTest {
+// offending returns a test by which a row also counts against the rule if a condition, which is never NULL, is true.
+func (r *Rule) offending(t rowTest, bad *expr.Expr) rowTest {
 	if bad == nil || bad.Is(false) {
 		return t
 	}
 	if t.judged != nil {
 		t.judged = expr.Or(bad, t.judged)
 	}
+	if r.CapsPasses() {
+		return rowTest{t.judged, expr.Or(bad, t.passes)}
+	}
 	return rowTest{t.judged, expr.And(expr.Not(bad), t.passes)}
 }
 
-// failingUnreadable returns a test that also fails the values that cannot be read.
-func (l *lowering) failingUnreadable(t rowTest) rowTest {
-	failing := t.failing(l.unreadableValues())
-	if len(l.used) == 1 && l.condition == nil { // An unreadable value is not NULL, so it is judged already.
-		failing.judged = t.judged
+// withUnreadable returns a test by which the values that cannot be read also count against the rule.
+func (l *lowering) withUnreadable(t rowTest) rowTest {
+	bad := l.unreadableValues()
+	if l.CapsPasses() && l.fits != nil { // A value of the wrong type does not meet the test, which would excuse it.
+		bad = expr.Or(bad, expr.And(expr.And(lists.Map(l.used, expr.IsNotNull)...), expr.NotTrue(l.fits)))
 	}
-	return failing
+	guarded := l.offending(t, bad)
+	if len(l.used) == 1 && l.condition == nil { // An unreadable value is not NULL, so it is judged already.
+		guarded.judged = t.judged
+	}
+	return guarded
 }
 
 // overItems turns a test of each item of a list into a test of rows. A row fails if any item does, and is skipped

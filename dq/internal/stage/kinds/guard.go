@@ -110,12 +110,13 @@ func (l *lowering) addGuards(lowered *Lowered) {
 	}
 }
 
-// guardOfOther returns the guard of the other table, if it needs one. For references it needs none: a key that
-// cannot be read there only makes rows fail here. Counting would also use up an iterator.
+// guardOfOther returns the guard of the other table, if it needs one. An ordinary references rule needs none,
+// because a key that cannot be read there only makes rows fail here. Counting would also use up an iterator.
 func (l *lowering) guardOfOther() []guard {
 	there := *l.there
 	there.groups = nil
-	if g, ok := there.guard(there.unreadable(), there.paths()); ok && l.Info.Family == Cross {
+	isNeeded := l.Info.Family == Cross || (l.CapsPasses() && !there.scope.Table.OnePass)
+	if g, ok := there.guard(there.unreadable(), there.paths()); ok && isNeeded {
 		g.refuses = true
 		return []guard{g}
 	}
@@ -132,9 +133,9 @@ func (l *lowering) compares(pairs []measure.Pair) {
 }
 
 // orNaN makes the value of a group NaN if any of its rows is unreadable. Without a filter, the number of rows is
-// known even then.
+// known even then, except in a file, where an open quote can make one line of many rows.
 func (l *lowering) orNaN(metrics func([]measure.Group) (Measurement, error)) func([]measure.Group) (Measurement, error) {
-	countsAllRows := l.Info.CountsRows && expr.And(l.scope.Where, l.scope.Period, l.filter) == nil
+	countsAllRows := l.Info.CountsRows && !l.scope.Table.IsFile && expr.And(l.scope.Where, l.scope.Period, l.filter) == nil
 	return func(numbers []measure.Group) (Measurement, error) {
 		counts := numbers[len(numbers)-1].Values
 		if counts[unreadableSlot] == zero || countsAllRows {

@@ -58,6 +58,7 @@ type lowering struct {
 	notes   []expect.Cause
 
 	condition *expr.Expr // of satisfies
+	fits      *expr.Expr // if set, it is true where a row rule's untyped values have a type that it can test
 	there     *side      // of a rule that reads two tables
 }
 

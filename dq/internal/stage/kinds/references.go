@@ -27,6 +27,9 @@ func references(l *lowering) (*Lowered, error) {
 				return rowTest{}, err
 			}
 			keys[i] = here
+			if l.scope.Table.IsUntyped(column) {
+				l.fits = expr.And(l.fits, notNaN(here))
+			}
 			lookup.Keys = append(lookup.Keys, there)
 		}
 		noNaN := expr.And(lists.Map(keys, notNaN)...) // On some engines, one NaN equals another.

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
@@ -14,6 +15,15 @@ import (
 
 // read returns the rule's column as the given kind, if the engine does not fix the column's type.
 func (s *side) read(as dialect.Kind) *expr.Expr { return s.scope.Table.Read(s.columns[0], as) }
+
+// readTested is read for the value that a row rule tests.
+func (l *lowering) readTested(as dialect.Kind) *expr.Expr {
+	column := l.read(as)
+	if column != l.columns[0] && as != dialect.Text {
+		l.fits = notNaN(expr.Exact(column))
+	}
+	return column
+}
 
 func (r *Rule) wrongType(column *expr.Expr, needs string) error {
 	const fix = "choose another rule, or change the column's type, for example with a cast in the suite's query"
@@ -30,7 +40,7 @@ func between(l *lowering) (rowTest, error) {
 	column := l.columns[0]
 	bound := cmp.Or(l.Min, l.Max)
 	if !expr.IsDuration(column, l.Min) && !expr.IsDuration(column, l.Max) {
-		column = l.read(expr.KindOf(bound))
+		column = l.readTested(expr.KindOf(bound))
 	}
 	if t := column.Type; !t.Kind.IsNumber() && !t.Kind.IsTime() && !expr.HasSeconds(t) {
 		return rowTest{}, l.wrongType(column, "a number, date, time or duration")
@@ -62,7 +72,7 @@ func between(l *lowering) (rowTest, error) {
 
 func sign(op string) func(*lowering) (rowTest, error) {
 	return func(l *lowering) (rowTest, error) {
-		column := l.read(dialect.Decimal)
+		column := l.readTested(dialect.Decimal)
 		if !column.Type.Kind.IsNumber() && !expr.HasSeconds(column.Type) {
 			return rowTest{}, l.wrongType(column, "a number")
 		}
@@ -85,10 +95,10 @@ func (l *lowering) listed() (column, test *expr.Expr, hasNull bool, err error) {
 		if slices.ContainsFunc(values, func(v expect.Value) bool { return v.Type() == expect.TypeText }) {
 			kind = dialect.Text
 		}
-		column = l.read(kind)
+		column = l.readTested(kind)
 	}
 	if l.hasMixedList() {
-		test, _ = l.listedByKind()
+		test, l.fits = l.listedByKind()
 		return column, test, hasNull, nil
 	}
 	test, err = expr.In(column, values, l.Suite.Zone())
@@ -110,8 +120,7 @@ func notIn(l *lowering) (rowTest, error) {
 	}
 	t := onValue(column, expr.Not(listed), notNaN(expr.Exact(column)))
 	if l.hasMixedList() {
-		_, fits := l.listedByKind()
-		t = onValue(column, expr.Not(listed), fits)
+		t = onValue(column, expr.Not(listed), l.fits)
 	}
 	if hasNull {
 		return rowTest{passes: expr.And(t.judged, t.passes)}, nil
@@ -183,7 +192,8 @@ func compare(l *lowering) (rowTest, error) {
 		return rowTest{}, err
 	}
 	l.used = append(l.used, other)
-	if l.Op != "=" && l.Op != "!=" && column.Type.Subtype == expr.JSONValue && other.Type.Subtype == expr.JSONValue {
+	isOrdering := l.Op != "=" && l.Op != "!="
+	if isOrdering && column.Type.Subtype == expr.JSONValue && other.Type.Subtype == expr.JSONValue {
 		return l.compareJSON(column, other), nil
 	}
 	x, y, err := expr.Align(table, column, table, other)
@@ -200,6 +210,11 @@ func compare(l *lowering) (rowTest, error) {
 	case !expr.HasOrder(y.Type):
 		return rowTest{}, l.wrongType(other, "values that have an order")
 	}
+	if isOrdering && table.InMemory && x.Type.Kind == dialect.Dynamic {
+		l.fits = haveOneKind(column, other, dialect.Decimal, dialect.Text, dialect.Instant)
+	} else if table.IsUntyped(column) || table.IsUntyped(other) {
+		l.fits = expr.And(notNaN(x), notNaN(y))
+	}
 	judged := expr.And(expr.IsNotNull(column), expr.IsNotNull(other))
 	passes := expr.And(expr.Compare(x, op, y), notNaN(x), notNaN(y))
 	return rowTest{judged, passes}, nil
@@ -209,9 +224,11 @@ func compare(l *lowering) (rowTest, error) {
 func (l *lowering) compareJSON(column, other *expr.Expr) rowTest {
 	as := func(kind dialect.Kind) *expr.Expr {
 		x, y := expr.Exact(l.scope.Table.Read(column, kind)), expr.Exact(l.scope.Table.Read(other, kind))
-		return expr.And(expr.Holds(column, kind), expr.Holds(other, kind), expr.Compare(x, string(l.Op), y))
+		return expr.And(haveOneKind(column, other, kind), expr.Compare(x, string(l.Op), y))
 	}
-	return rowTest{expr.And(expr.IsNotNull(column), expr.IsNotNull(other)), expr.Or(as(dialect.Decimal), as(dialect.Text))}
+	l.fits = haveOneKind(column, other, dialect.Decimal, dialect.Text)
+	judged := expr.And(expr.IsNotNull(column), expr.IsNotNull(other))
+	return rowTest{judged, expr.Or(as(dialect.Decimal), as(dialect.Text))}
 }
 
 func satisfies(l *lowering) (t rowTest, err error) {
@@ -226,6 +243,9 @@ func satisfies(l *lowering) (t rowTest, err error) {
 // type may still contain other values, as on SQLite.
 func readable(l *lowering) (rowTest, error) {
 	column := l.columns[0]
+	if column.Type.Kind == dialect.Text && expr.Unreadable(column).Is(false) && l.scope.Table.Malformed == nil {
+		l.note(reason.Advice, cause.Details{"text": "any text is readable; give the column a type in read_as"})
+	}
 	if table := l.scope.Table; table.InMemory || (column.Type.Kind.IsNumber() && !table.TimesAsText) { // NaN is readable.
 		return onValue(column, expr.Truth(true)), nil
 	}

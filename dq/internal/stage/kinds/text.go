@@ -82,7 +82,8 @@ func negated(test rowRule) rowRule {
 func onText(test rowRule, others ...dialect.Kind) rowRule {
 	return func(l *lowering) (rowTest, error) {
 		t, err := test(l)
-		t.passes = expr.And(l.holds(append([]dialect.Kind{dialect.Text}, others...)...), t.passes)
+		l.fits = l.holds(append([]dialect.Kind{dialect.Text}, others...)...)
+		t.passes = expr.And(l.fits, t.passes)
 		return t, err
 	}
 }
@@ -166,7 +167,7 @@ func noWhitespace(l *lowering) (rowTest, error) {
 }
 
 func dateFormat(l *lowering) (rowTest, error) {
-	if column := l.columns[0]; column.Type.Kind.IsTime() {
+	if column := l.columns[0]; column.Type.Kind.IsTime() && (!column.KeepsText || len(l.Layouts) == 0) {
 		known, err := l.inKnownYears(column)
 		return onValue(column, notNaN(expr.Exact(column)), known), err
 	}
@@ -201,6 +202,7 @@ func orList(ofText rowRule, test func(*lowering, *expr.Expr) *expr.Expr) rowRule
 		}
 		t, err := ofText(l)
 		if err == nil && l.varies() {
+			l.fits = expr.Or(l.fits, expr.IsList(column))
 			t.passes = expr.Or(t.passes, expr.And(expr.IsList(column), test(l, expr.Size(column))))
 		}
 		return t, err

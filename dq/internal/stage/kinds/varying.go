@@ -23,7 +23,7 @@ func (s *side) holds(kinds ...dialect.Kind) *expr.Expr {
 // readText is like read, for the rules that test the characters of text.
 func (s *side) readText() *expr.Expr {
 	column := s.columns[0]
-	if (column.Valuer || column.Varies) && column.Type.Kind != dialect.Text {
+	if (column.Valuer || column.Varies || column.KeepsText) && column.Type.Kind != dialect.Text {
 		return column.As(dialect.Type{Kind: dialect.Text})
 	}
 	return s.read(dialect.Text)
@@ -66,4 +66,11 @@ func isOfKind(v expect.Value, kind dialect.Kind) bool {
 		return err == nil && v.Type() == expect.TypeNumber
 	}
 	return err == nil && expr.KindOf(v).IsTime()
+}
+
+// haveOneKind tests whether two untyped values are both of one of the kinds.
+func haveOneKind(a, b *expr.Expr, kinds ...dialect.Kind) *expr.Expr {
+	return expr.Or(lists.Map(kinds, func(kind dialect.Kind) *expr.Expr {
+		return expr.And(expr.Holds(a, kind), expr.Holds(b, kind))
+	})...)
 }

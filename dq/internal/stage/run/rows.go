@@ -57,25 +57,37 @@ func (s *Suite) mask(row measure.Row) {
 	}
 }
 
-// isMasked reports whether a mask names a column, by any of its names. A mask also hides the paths inside its
-// column, and the column that its path is inside.
+// isMasked reports whether a mask names a column, by any of its names. A mask also hides the paths inside its column.
 func (s *Suite) isMasked(column string) bool {
 	s.masking.Do(s.findMasks)
-	return slices.ContainsFunc(s.masks, func(mask string) bool { return contains(mask, column) || contains(column, mask) })
+	return slices.ContainsFunc(s.masks, func(mask string) bool { return contains(mask, column) })
 }
 
 func (s *Suite) findMasks() {
-	s.masks = slices.Clone(s.options.Rows.Mask)
 	table, _ := s.Session.OwnTable()
-	if table == nil {
-		return
-	}
 	for _, name := range s.options.Rows.Mask {
-		s.masks = append(s.masks, expr.Names(table.Matches(name))...)
-		if path, err := table.ColumnOrItems(name); err == nil {
-			s.masks = append(s.masks, path.Text)
+		for _, column := range maskedBy(table, name) {
+			s.masks = append(s.masks, column)
+			if table != nil {
+				s.masks = append(s.masks, expr.Names(table.Matches(column))...)
+			}
 		}
 	}
+}
+
+// maskedBy lists the columns that a mask may mean. A path hides its whole column, because a nested field can have
+// other names, and a misspelt key cannot be detected.
+func maskedBy(table *expr.Table, mask string) []string {
+	columns := []string{mask}
+	if table != nil && len(table.Matches(mask)) > 0 {
+		return columns
+	}
+	for i, c := range mask {
+		if c == '.' || c == '[' {
+			columns = append(columns, mask[:i])
+		}
+	}
+	return columns
 }
 
 // contains reports whether inner is the column outer, or a path inside it.
@@ -88,13 +100,18 @@ func contains(outer, inner string) bool {
 // checkMasks rejects a mask that looks like a misspelling of an unmasked column. Any other unknown name is allowed,
 // because one list of masks is used for many tables.
 func (s *Suite) checkMasks() error {
-	columns := s.ColumnNames()
+	table, _ := s.Session.OwnTable()
+	if table == nil {
+		return nil
+	}
 	for _, name := range s.options.Rows.Mask {
-		if slices.ContainsFunc(columns, func(column string) bool { return contains(column, name) }) {
+		meant := maskedBy(table, name)
+		if slices.ContainsFunc(meant, func(column string) bool { return len(table.Matches(column)) > 0 }) {
 			continue
 		}
-		for _, column := range columns {
-			if nearest.Near(name, column) && !s.isMasked(column) {
+		for _, column := range expr.Names(table.Columns) {
+			isNear := func(name string) bool { return nearest.Near(name, column) }
+			if slices.ContainsFunc(meant, isNear) && !s.isMasked(column) {
 				return fmt.Errorf("there is no column %q to mask; did you mean %q?", name, column)
 			}
 		}

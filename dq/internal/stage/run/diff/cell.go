@@ -2,10 +2,12 @@ package diff
 
 import (
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/decode"
+	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/period"
 )
@@ -15,6 +17,9 @@ import (
 func (f *field) append(r record, cell any) record {
 	if f.reading != asGiven {
 		return f.appendValue(r, decode.Value(cell, f.value.Type, time.UTC))
+	}
+	if f.typ.Subtype == expr.JSONValue {
+		return f.appendGiven(r, decode.Value(cell, f.typ, time.UTC))
 	}
 	var scratch [32]byte
 	cell = decode.Plain(cell)
@@ -89,6 +94,9 @@ func (f *field) appendGiven(r record, v expect.Value) record {
 	case expect.TypeNull:
 		return appendTag(r, tagNull)
 	case expect.TypeBoolean:
+		if f.isUntypedPath() { // There, true is not 1.
+			return appendText(r, booleanMark+text)
+		}
 		if text == "false" {
 			return appendTag(r, tagZero)
 		}
@@ -113,6 +121,11 @@ func (f *field) appendGiven(r record, v expect.Value) record {
 	return appendText(r, text)
 }
 
+// booleanMark tells the boolean true from the text "true". No valid UTF-8 contains it.
+const booleanMark = "\xff"
+
+func (f *field) isUntypedPath() bool { return f.typ.Kind == dialect.Dynamic && f.source.Origin != nil }
+
 var notFinite = map[byte]string{tagMinusInfinity: "-Inf", tagInfinity: "+Inf", tagNaN: "NaN"}
 
 // valueOf decodes a cell into a value of the column's own type.
@@ -121,6 +134,9 @@ func (f *field) valueOf(cell record) expect.Value {
 	case tagNull:
 		return expect.Value{}
 	case tagText:
+		if word, ok := strings.CutPrefix(string(textOf(cell)), booleanMark); ok && f.isUntypedPath() {
+			return expect.ValueOf(word == "true")
+		}
 		return decode.Value(textOf(cell), dialect.Type{Kind: dialect.Text}, f.zone)
 	case tagTime:
 		t := timeOf(cell)

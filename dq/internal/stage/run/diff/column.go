@@ -104,6 +104,7 @@ func (t Tables) column(p measure.Pair, cut bool) (c column, err error) {
 	switch {
 	case err == nil && reading == asSeconds && x.Op == dialect.OpSeconds:
 		c.aligned = [2]*expr.Expr{x, y}
+	case err == nil && (a.Subtype == expr.JSONValue || b.Subtype == expr.JSONValue): // Its text is not its value.
 	case reading == asSeconds, reading == asDocument && a.Subtype != b.Subtype:
 	case err == nil && a.Kind == dialect.Boolean:
 		c.aligned = [2]*expr.Expr{expr.Convert(dialect.Integer, x), expr.Convert(dialect.Integer, y)}

@@ -81,7 +81,16 @@ func bind[T any](f any) func(reflect.Value) bool {
 	case func(*T) bool:
 		return func(row reflect.Value) bool { return f(pointerTo[T](row)) }
 	}
-	return nil
+	t := reflect.TypeFor[T]()
+	if t.Kind() != reflect.Pointer {
+		return nil
+	}
+	if reflect.TypeOf(f) != reflect.FuncOf([]reflect.Type{t.Elem()}, []reflect.Type{reflect.TypeFor[bool]()}, false) {
+		return nil
+	}
+	return func(row reflect.Value) bool { // The rows are pointers, and f takes what they point to.
+		return !row.IsNil() && reflect.ValueOf(f).Call([]reflect.Value{row.Elem()})[0].Bool()
+	}
 }
 
 func newData[T any](consumed *atomic.Bool, rows iter.Seq2[reflect.Value, error]) (*Data, error) {
@@ -214,8 +223,9 @@ func (d *Data) describe(r expr.Relation) *expr.Table {
 		t.Aliases = map[*expr.Expr][]string{}
 	}
 	types := nestedTypes{}
-	for _, f := range d.fields {
+	for i, f := range d.fields {
 		column := expr.Column(f.name, types.of(f.field))
+		column.KeepsText = t.IsFile && d.layout.Columns[i].KeepsText
 		column.NeverNull, column.Valuer = f.neverNull() && !t.IsFile, f.valuer
 		t.Columns = append(t.Columns, column)
 		if t.Aliases != nil {

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"context"
+	"fmt"
 	"reflect"
 	"slices"
 )
@@ -31,7 +32,12 @@ func (e *Engine) Judges(ctx context.Context, w Watch) (func() *Judge, error) {
 
 // Judge returns the verdict on an addressable row, which is valid until the next call. After an error, the judge
 // must not be used again.
-func (j *Judge) Judge(row reflect.Value) (*Verdict, error) {
+func (j *Judge) Judge(row reflect.Value) (_ *Verdict, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("checking the row panicked: %v", cause)
+		}
+	}()
 	w := j.watcher
 	w.verdict.Faults = w.verdict.Faults[:0]
 	if err := w.scan.visit(row, nil); err != nil {

@@ -36,7 +36,7 @@ func (known nestedTypes) describe(t reflect.Type, into *dialect.Nested) {
 	case isList(t):
 		into.Shape = dialect.List
 		into.Item = known.of(fieldOf(t.Elem()))
-	case isKeyed(t):
+	case hasKeys(t):
 		into.Shape = dialect.Map
 		into.Item = known.of(fieldOf(t.Elem()))
 	case t.Kind() == reflect.Struct:
@@ -52,6 +52,11 @@ func isList(t reflect.Type) bool {
 }
 
 func isKeyed(t reflect.Type) bool { return t.Kind() == reflect.Map && t.Key().Kind() == reflect.String }
+
+// hasKeys also accepts the map[any]any that some decoders of YAML and CBOR make.
+func hasKeys(t reflect.Type) bool {
+	return isKeyed(t) || (t.Kind() == reflect.Map && t.Key() == reflect.TypeFor[any]())
+}
 
 // fieldsByEachName lists a struct's fields, and then lists them again under their aliases.
 func fieldsByEachName(t reflect.Type) []namedField {
@@ -196,7 +201,7 @@ func (k *keyReader) read(sc *scan, from, into *value) bool {
 
 func (k *keyReader) find(t reflect.Type) field {
 	switch {
-	case isKeyed(t):
+	case hasKeys(t):
 		return keyField(t, k.key)
 	case t.Kind() == reflect.Struct:
 		fields := fieldsByEachName(t)
