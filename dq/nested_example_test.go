@@ -47,15 +47,21 @@ func ExampleNewChecker() {
 		Price, Discount int
 		Email           string
 	}
-	checker, err := dq.NewChecker[Order](context.Background(), dq.Suite{Name: "orders", Rules: []rules.Rule{
+	ctx := context.Background()
+	suite := dq.Suite{Name: "orders", Rules: []rules.Rule{
 		rules.Matches("email", rules.Email),
 		rules.Func("discount", func(o Order) bool { return o.Discount <= o.Price }),
-	}})
+	}}
+	checker, err := dq.NewChecker[Order](ctx, suite)
 	if err != nil {
 		fmt.Println(err)
 		return
 	}
-	verdict, _ := checker.Check(Order{Price: 10, Discount: 20, Email: "bo at home"})
+	order := Order{Price: 10, Discount: 20, Email: "bo at home"}
+	verdict, err := checker.Check(order)
+	if err != nil {
+		log.Fatal(err)
+	}
 	fmt.Println(verdict.Status)
 	for _, fault := range verdict.Faults {
 		fmt.Println(fault)

@@ -95,7 +95,8 @@ func rowVerdict(found run.RowVerdict) RowVerdict {
 	for i, fault := range found.Faults {
 		rule, row := found.Fault(i)
 		v.Broken = append(v.Broken, rule.Name)
-		v.Faults = append(v.Faults, RowFault{rule.Name, rule.Description, fault.Reason, slices.Clone(row.Names), row.Values})
+		columns := slices.Clone(row.Names)
+		v.Faults = append(v.Faults, RowFault{rule.Name, rule.Description, fault.Reason, columns, row.Values})
 	}
 	return v
 }

@@ -14,7 +14,8 @@ func documents() table {
 		column("doc", Text,
 			`{"user": {"login": "ann", "a.b": 1}, "n": 2, "m": 10, "ok": true, "at": "2026-01-05T09:00:00+09:00",`+
 				` "items": [{"q": 1, "tags": ["x"]}, {"q": 2.5, "tags": []}], "void": null, "flags": [true, "y", 3]}`,
-			` {"user": {"login": "Ann "}, "n": 2.0, "m": 1, "ok": false, "at": "2026-01-04", "items": [{"q": 0}, {"q": 3}]}`,
+			` {"user": {"login": "Ann "}, "n": 2.0, "m": 1, "ok": false, `+
+				`"at": "2026-01-04", "items": [{"q": 0}, {"q": 3}]}`,
 			`{"user": {"login": ""}, "n": "2", "m": "3", "ok": "true", "items": [{"q": null, "tags": ["x", ""]}]}`,
 			`{"user": {"login": null}, "n": -1.5e1, "items": []}`,
 			`{"user": 5, "n": {}, "items": {"q": 1}}`,
@@ -48,7 +49,8 @@ func (h *harness) paths(t *testing.T) {
 		{"strings can be times", rules.Max("doc.at").Where(valid), "value=2026-01-05T00:00:00Z"},
 		{"two numbers are ordered as numbers", rules.Compare("doc.n", "<", "doc.m").Where(valid), "passed=2 failed=1"},
 		{"a path can be compared with a column", rules.Compare("doc.n", "=", "id").Where(valid), "passed=1 failed=4"},
-		{"a path can be a foreign key", rules.References("doc.m").To("documents", "id").Where(valid), "passed=1 failed=2"},
+		{"a path can be a foreign key",
+			rules.References("doc.m").To("documents", "id").Where(valid), "passed=1 failed=2"},
 		{"a list has a length", rules.Length("doc.items", 2, 2).Where(valid), "passed=2 failed=3 skipped=1"},
 		{"a list may be empty", rules.NotEmpty("doc.items").Where(valid), "passed=3 failed=2"},
 		{"a row fails if any item does", rules.Positive("doc.items[*].q"), "passed=1 failed=3 skipped=3"},

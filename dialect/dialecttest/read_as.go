@@ -21,12 +21,15 @@ func staged() table {
 		text("dt", "20260104", "20260105", "20260105", "20260230", "20260105x"),
 		column("ymd", Integer, 20260104, 20260105, 20260105, nil, 20260230, 0),
 		text("dmy", "04/01/2026", "05/01/2026", "29/02/2024", "29/02/2026", "5/1/2026"),
-		text("us", "1/4/2026 12:05 AM", "12/25/2026 1:00 PM", "1/5/2026 12:00 PM", "13/1/2026 1:00 PM", "1/5/2026 0:00 AM"),
+		text("us", "1/4/2026 12:05 AM", "12/25/2026 1:00 PM", "1/5/2026 12:00 PM",
+			"13/1/2026 1:00 PM", "1/5/2026 0:00 AM"),
 		text("named", "4 Jan 26", "05 May 26", "31 Dec 26", "31 Nov 26", "4 January 26"),
-		text("logged", "2026年01月05日 09:00:00.250+0900", "2026年01月04日 19:00:00.000-0330", "2026年01月05日 00:00:00.000+0000",
+		text("logged", "2026年01月05日 09:00:00.250+0900", "2026年01月04日 19:00:00.000-0330",
+			"2026年01月05日 00:00:00.000+0000",
 			"2026年01月05日 24:00:00.000+0000", "2026年01月05日 09:00:00+0900"),
 		text("iso", "2026-01-05T00:00:00.1234567+05:30", "2026-01-05 09:30", "2026-01-06", "2026-01-05 25:00", "today"),
-		text("zoned", "2026-01-04T15:00:00Z", "2026-01-05 01:00:00-0030", "2026-01-05 00:00:00+00", "2026-01-05Z", "+09:00"),
+		text("zoned", "2026-01-04T15:00:00Z", "2026-01-05 01:00:00-0030", "2026-01-05 00:00:00+00",
+			"2026-01-05Z", "+09:00"),
 		column("seen", Integer, 1767538799999, 1767538800000, -1, nil, 99999999999999, -9999999999999),
 		text("seconds", "1767538799", "1767538800", "0", "1767538800000", "1.5"),
 	}}
@@ -72,13 +75,16 @@ func (h *harness) readAs(t *testing.T) {
 			rules.Max("iso").Where(good), "value=2026-01-06T00:00:00+09:00"},
 		{"an offset may be less than an hour", rules.Max("zoned").Where(good), "value=2026-01-05T10:30:00+09:00"},
 		{"milliseconds may be before 1970", rules.Min("seen").Where(good), "value=1970-01-01T08:59:59.999+09:00"},
-		{"times that were read can be compared", rules.Compare("seconds", "=", "seen").Where(good), "passed=1 failed=2"},
+		{"times that were read can be compared",
+			rules.Compare("seconds", "=", "seen").Where(good), "passed=1 failed=2"},
 		{"a date that was read has an age", rules.Freshness("ymd").Where(good), "value=1d21h"},
 		{"dates that were read have gaps", rules.NoGaps("dmy").Where("id <= 2"), "passed gaps=0"},
 	}...))
 	h.verifyRows(t, suite, rules.Positive("price"), "id=2", "id=5", "id=6")
 
-	for name, want := range map[string]string{"dt": "5", "ymd": "5", "dmy": "2", "us": "3", "seen": "2", "seconds": "2"} {
+	for name, want := range map[string]string{
+		"dt": "5", "ymd": "5", "dmy": "2", "us": "3", "seen": "2", "seconds": "2",
+	} {
 		suite.TimeColumn = name
 		contract := "the time column " + name + " is read before it picks the period"
 		h.verify(t, suite, []check{{contract, rules.Sum("id"), "value=" + want}})

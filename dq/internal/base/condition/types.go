@@ -124,7 +124,8 @@ func asSet(e *expr.Expr, tests []*expr.Expr) (*expr.Expr, bool) {
 	}
 	args := []*expr.Expr{e}
 	for _, test := range tests {
-		if test.Op != expr.OpCompareAsSQL || test.Args[1].Op != dialect.OpLiteral || test.Args[1].Type.Kind != e.Type.Kind {
+		if test.Op != expr.OpCompareAsSQL || test.Args[1].Op != dialect.OpLiteral ||
+			test.Args[1].Type.Kind != e.Type.Kind {
 			return nil, false
 		}
 		args = append(args, test.Args[1])

@@ -32,7 +32,8 @@ func Pattern(text string) (string, error) {
 
 // ISOPattern matches a date in ISO 8601, with an optional time, which has an optional offset.
 func ISOPattern() string {
-	const seconds, offset = `(?::` + sixty + `(?:\.\d{1,9})?)?`, `(?: ?(?:Z|UTC|` + zoneHours + `(?::?` + sixty + `)?))?`
+	const seconds = `(?::` + sixty + `(?:\.\d{1,9})?)?`
+	const offset = `(?: ?(?:Z|UTC|` + zoneHours + `(?::?` + sixty + `)?))?`
 	return isoDate() + `(?:[T ]` + isoMinutes + seconds + offset + `)?`
 }
 
@@ -93,7 +94,8 @@ func (p Part) pattern(d days) string {
 	}
 	const ofDay, ofHalfDay = `(?:0?\d|1\d|2[0-3])`, `(?:0?[1-9]|1[0-2])`
 	return map[string]string{
-		"yyyy": anyYear, "yy": `\d\d`, "HH": ofDay, "H": ofDay, "hh": ofHalfDay, "h": ofHalfDay, "mm": sixty, "ss": sixty,
+		"yyyy": anyYear, "yy": `\d\d`, "HH": ofDay, "H": ofDay, "hh": ofHalfDay, "h": ofHalfDay,
+		"mm": sixty, "ss": sixty,
 		"a": `[AP]M`, "XXX": `(?:Z|` + zoneHours + `:` + sixty + `)`, "Z": zoneHours + sixty,
 	}[p.Text]
 }

@@ -28,7 +28,8 @@ const (
 	MaxNumber = 1e20 // which is excluded
 
 	// A count since 1970 must be in the years 1900 to 2299. This also exposes milliseconds that are read as seconds.
-	FirstEpochSecond, LastEpochSecond = -2208988800, 10413791999
+	FirstEpochSecond = -2208988800
+	LastEpochSecond  = 10413791999
 )
 
 // Booleans lists the texts for false and for true, in lower case.
@@ -41,7 +42,8 @@ func named() map[string]Reading {
 	return map[string]Reading{
 		"text": {Kind: dialect.Text}, "integer": {Kind: dialect.Integer}, "number": {Kind: dialect.Decimal},
 		"boolean": {Kind: dialect.Boolean}, "any": {Kind: dialect.Dynamic},
-		"date": {Kind: dialect.Date, Layout: date}, "timestamp": {Kind: dialect.Instant}, RFC3339: {Kind: dialect.Instant},
+		"date":      {Kind: dialect.Date, Layout: date},
+		"timestamp": {Kind: dialect.Instant}, RFC3339: {Kind: dialect.Instant},
 		"epoch_seconds": {Kind: dialect.Instant, Epoch: time.Second},
 		"epoch_millis":  {Kind: dialect.Instant, Epoch: time.Millisecond},
 	}

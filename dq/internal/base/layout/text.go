@@ -84,6 +84,7 @@ func (l Layout) Format(t time.Time) string {
 		case Fraction:
 			return fmt.Sprintf("%09d", t.Nanosecond())[:p.Width()]
 		}
-		return t.Format([...]string{Year: "2006", Month: "01", Day: "02", Hour: "15", Minute: "04", Second: "05"}[p.Field])
+		inGo := [...]string{Year: "2006", Month: "01", Day: "02", Hour: "15", Minute: "04", Second: "05"}
+		return t.Format(inGo[p.Field])
 	}), "")
 }

@@ -59,7 +59,8 @@ func (d *Definition) timeColumn(t *expr.Table) (*expr.Expr, error) {
 	switch kind := column.Type.Kind; {
 	case !kind.IsTime():
 		return nil, expr.WrongType(column,
-			"time_column: %s is not a date or time; say how to read it in read_as, as in yyyyMMdd", expr.Describe(column))
+			"time_column: %s is not a date or time; say how to read it in read_as, as in yyyyMMdd",
+			expr.Describe(column))
 	case kind == dialect.Date && d.isShorterThanADay():
 		return nil, d.noTimeOfDay()
 	case readingOf(column) != nil && d.Length.Step() < readingOf(column).Resolution():

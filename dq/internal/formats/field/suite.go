@@ -28,7 +28,8 @@ func OfSuite() []Field[dq.Suite] {
 		define("time_column", text(), func(s *suite) *string { return &s.TimeColumn },
 			"A date or time column that limits a run to the rows of its period."),
 		define("read_as", mapOf(Types, text()), func(s *suite) *map[string]string { return &s.ReadAs },
-			"How to read columns or paths: as a type, in a layout such as yyyyMMdd, or as epoch_seconds or epoch_millis."),
+			"How to read columns or paths: as a type, in a layout such as yyyyMMdd, "+
+				"or as epoch_seconds or epoch_millis."),
 		define("period", text(), func(s *suite) *string { return &s.Period },
 			"How much time one run checks: Nm, Nh, 1d (the default), 1w or 1mo."),
 		define("timezone", text(), func(s *suite) *string { return &s.Timezone },

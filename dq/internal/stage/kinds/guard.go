@@ -134,8 +134,9 @@ func (l *lowering) compares(pairs []measure.Pair) {
 
 // orNaN makes the value of a group NaN if any of its rows is unreadable. Without a filter, the number of rows is
 // known even then, except in a file, where an open quote can make one line of many rows.
-func (l *lowering) orNaN(metrics func([]measure.Group) (Measurement, error)) func([]measure.Group) (Measurement, error) {
-	countsAllRows := l.Info.CountsRows && !l.scope.Table.IsFile && expr.And(l.scope.Where, l.scope.Period, l.filter) == nil
+func (l *lowering) orNaN(metrics metricsFunc) metricsFunc {
+	isFiltered := expr.And(l.scope.Where, l.scope.Period, l.filter) != nil
+	countsAllRows := l.Info.CountsRows && !isFiltered && !l.scope.Table.IsFile
 	return func(numbers []measure.Group) (Measurement, error) {
 		counts := numbers[len(numbers)-1].Values
 		if counts[unreadableSlot] == zero || countsAllRows {

@@ -32,12 +32,14 @@ type Lowered struct {
 
 	requests []measure.Request // Lower makes a Job of them, unless the kind has made its own
 	notes    []expect.Cause    // about the rule as a whole
-	// metrics computes the metrics of one group from its numbers in each of the Job's results.
-	metrics func(numbers []measure.Group) (Measurement, error)
-	rule    *Rule
-	paths   []*expr.Expr
-	guards  []guard // their answers are the last of the Job's results
+	metrics  metricsFunc
+	rule     *Rule
+	paths    []*expr.Expr
+	guards   []guard // their answers are the last of the Job's results
 }
+
+// metricsFunc computes the metrics of one group from its numbers in each of the Job's results.
+type metricsFunc func(numbers []measure.Group) (Measurement, error)
 
 // side is a table that a rule reads.
 type side struct {

@@ -54,7 +54,8 @@ func flag(condition *expr.Expr) *expr.Expr { return expr.If(condition, expr.Int(
 func (l *lowering) rangeEnds() (start, end rangeEnd, err error) {
 	table, from, until := l.scope.Table, l.columns[0], l.columns[1]
 	if from.Type.Subtype == expr.JSONValue && until.Type.Subtype == expr.JSONValue {
-		return start, end, expr.WrongType(from, "%s needs to know the type of %q; name it in read_as", l.Kind, from.Text)
+		return start, end, expr.WrongType(from,
+			"%s needs to know the type of %q; name it in read_as", l.Kind, from.Text)
 	}
 	if l.isUntyped(from) && l.isUntyped(until) {
 		return l.untypedEnd(from), l.untypedEnd(until), nil

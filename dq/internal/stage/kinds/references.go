@@ -51,7 +51,8 @@ func referencesAcross(l *lowering, other side) (*Lowered, error) {
 		return nil, err
 	}
 	if i := slices.IndexFunc(l.columns, expr.HasItems); i >= 0 {
-		return nil, fmt.Errorf("looking up each item of %q in another source: %w", l.columns[i].Text, errors.ErrUnsupported)
+		return nil, fmt.Errorf("looking up each item of %q in another source: %w",
+			l.columns[i].Text, errors.ErrUnsupported)
 	}
 	l.compares(paired(l.columns, other.columns))
 	offends := func(judged, found bool) bool { return l.offenders(expr.Truth(judged), expr.Truth(found)).Is(true) }

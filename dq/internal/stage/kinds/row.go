@@ -246,7 +246,8 @@ func readable(l *lowering) (rowTest, error) {
 	if column.Type.Kind == dialect.Text && expr.Unreadable(column).Is(false) && l.scope.Table.Malformed == nil {
 		l.note(reason.Advice, cause.Details{"text": "any text is readable; give the column a type in read_as"})
 	}
-	if table := l.scope.Table; table.InMemory || (column.Type.Kind.IsNumber() && !table.TimesAsText) { // NaN is readable.
+	table := l.scope.Table
+	if table.InMemory || (column.Type.Kind.IsNumber() && !table.TimesAsText) { // NaN is readable.
 		return onValue(column, expr.Truth(true)), nil
 	}
 	return onValue(column, notNaN(expr.Exact(column))), nil

@@ -64,9 +64,10 @@ func rowKinds() []*Kind {
 			phrase: "{columns} is NULL", lower: eachRow(isNull),
 		},
 		&Kind{
-			Name: rules.KindNotEmpty, Summary: "Fails the empty string and the empty list.", Dimension: rules.Completeness,
-			phrase: "{columns} is not empty",
-			lower:  eachRow(orList(onText(notEmpty), hasItems)),
+			Name: rules.KindNotEmpty, Summary: "Fails the empty string and the empty list.",
+			Dimension: rules.Completeness,
+			phrase:    "{columns} is not empty",
+			lower:     eachRow(orList(onText(notEmpty), hasItems)),
 		},
 		&Kind{
 			Name: rules.KindComplete, Columns: Together, Args: []string{"missing"}, Dimension: rules.Completeness,

@@ -20,7 +20,9 @@ type keySet struct {
 type keySlot struct{ hash, n uint32 } // n is 0 if the slot is free
 
 func newKeySet(room *allowance) *keySet {
-	return &keySet{room: room, seed: maphash.MakeSeed(), slots: make([]keySlot, 4), ends: []int{0}, again: []bool{false}}
+	return &keySet{
+		room: room, seed: maphash.MakeSeed(), slots: make([]keySlot, 4), ends: []int{0}, again: []bool{false},
+	}
 }
 
 func (s *keySet) len() int64 { return int64(len(s.ends) - 1) }

@@ -191,7 +191,8 @@ func (sc *scan) failUnseen() {
 	for _, t := range sc.tasks {
 		for _, u := range t.slots {
 			if !u.seen && !u.isOptional && t.err == nil {
-				t.err = fmt.Errorf("no row has the key %q; check the spelling, or set the key to nil in the rows", u.name)
+				t.err = fmt.Errorf("no row has the key %q; check the spelling, or set the key to nil in the rows",
+					u.name)
 			}
 		}
 	}
