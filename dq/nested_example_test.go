@@ -60,7 +60,7 @@ func ExampleNewChecker() {
 	order := Order{Price: 10, Discount: 20, Email: "bo at home"}
 	verdict, err := checker.Check(order)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Println(verdict.Status)
 	for _, fault := range verdict.Faults {
