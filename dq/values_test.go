@@ -16,6 +16,7 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/rules"
 )
 
@@ -202,4 +203,19 @@ func TestValuesStopAtTheirLimits(t *testing.T) {
 		assert.Contains(t, result.Message, "exceeds the limit")
 	}
 	assert.Equal(t, dq.StatusPassed, report.Results[4].Status)
+}
+
+func TestManyKeysAreCountedExactlyUpToTheLimit(t *testing.T) {
+	const distinct, repeated = 50_001, 1_003
+	keys := make([]int, distinct+repeated)
+	for i := range keys {
+		keys[i] = max(i-repeated, i%repeated) // The repeated keys come first, so the last key is a new one.
+	}
+	limit := func(held int) dq.Option { return dq.WithLimits(dq.Limits{HeldValues: held}) }
+	for _, rule := range []rules.Rule{rules.Unique("v"), rules.DistinctCount("v")} {
+		result := onValues(t, sliceOf(keys...), rule, limit(distinct))
+		assert.Contains(t, []expect.Value{result.Metrics["distinct"], result.Metrics["value"]}, expect.ValueOf(distinct))
+		assert.Equal(t, reason.LimitExceeded, onValues(t, sliceOf(keys...), rule, limit(distinct-1)).Reason)
+	}
+	assert.Equal(t, expect.ValueOf(repeated), onValues(t, sliceOf(keys...), rules.Unique("v")).Metrics["surplus"])
 }

@@ -46,7 +46,10 @@ func (sc *scan) aggregate(e *expr.Expr) func() tally {
 
 type distinct struct{ frequencies }
 
-func (d *distinct) values() []expect.Value { return counts(d.keys.len()) }
+func (d *distinct) values() []expect.Value {
+	d.keys.flush()
+	return counts(d.keys.len())
+}
 
 // sum is exact unless one of the values is a float.
 type sum struct {

@@ -29,7 +29,7 @@ func (d *Data) open(ctx context.Context) (*Data, error) {
 	}
 	opened := &Data{file: d.file, layout: &layout, MayBeMalformed: layout.HasProblems}
 	for i, c := range layout.Columns {
-		read := func(row reflect.Value, into *value) error { return into.setCell(&pointerTo[record.Row](row).Cells[i]) }
+		read := func(row reflect.Value, into *value) error { return into.setCell(&fileRow(row).Cells[i]) }
 		opened.fields = append(opened.fields, namedField{field: plain(c.Type, read), name: c.Name})
 	}
 	return opened, nil
@@ -60,7 +60,7 @@ func (d *Data) read(ctx context.Context, columns []string) iter.Seq2[reflect.Val
 			if row.Problem != "" {
 				problem = Malformed{errors.New(row.Problem)}
 			}
-			more = yield(reflect.ValueOf(row).Elem(), problem)
+			more = yield(reflect.ValueOf(row), problem)
 			if !more {
 				return errEnough
 			}
@@ -70,6 +70,11 @@ func (d *Data) read(ctx context.Context, columns []string) iter.Seq2[reflect.Val
 			yield(reflect.Value{}, err)
 		}
 	}
+}
+
+func fileRow(row reflect.Value) *record.Row {
+	p, _ := reflect.TypeAssert[*record.Row](row)
+	return p
 }
 
 func (v *value) setCell(c *record.Cell) error {
@@ -104,7 +109,7 @@ func (v *value) setCell(c *record.Cell) error {
 
 // withLine adds the line of the current row to the front of a shown row of a file, and its problem if it has one.
 func (sc *scan) withLine(row measure.Row) measure.Row {
-	current := pointerTo[record.Row](sc.row)
+	current := fileRow(sc.row)
 	names, values := []string{"file.line"}, []expect.Value{expect.ValueOf(current.Line)}
 	if sc.data.MayBeMalformed {
 		names = append(names, "file.problem")

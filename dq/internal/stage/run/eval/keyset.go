@@ -15,6 +15,7 @@ type keySet struct {
 	ends    []int     // key n, from 1, is text[ends[n-1]:ends[n]]
 	again   []bool    // again[n] is true if key n was seen more than once
 	repeats int64     // the number of keys seen more than once
+	waiting *keyBatch // see addSoon
 }
 
 type keySlot struct{ hash, n uint32 } // n is 0 if the slot is free
@@ -44,8 +45,9 @@ func (s *keySet) find(key []byte, hash uint32) *keySlot {
 }
 
 // add reports whether the key had been seen before.
-func (s *keySet) add(key []byte) bool {
-	hash := s.hash(key)
+func (s *keySet) add(key []byte) bool { return s.insert(key, s.hash(key)) }
+
+func (s *keySet) insert(key []byte, hash uint32) bool {
 	slot := s.find(key, hash)
 	seen := slot.n != 0
 	if seen && !s.again[slot.n] {
@@ -59,6 +61,50 @@ func (s *keySet) add(key []byte) bool {
 		s.grow()
 	}
 	return seen
+}
+
+// keyBatch is keys that have not been added to their set yet.
+type keyBatch struct {
+	keys   [64][]byte
+	hashes [64]uint32
+	n      int
+	loaded uint32 // It is never read, but it keeps the compiler from removing the loads in flush.
+}
+
+// cachedSlots is the size of a table that still fits in the processor's cache.
+const cachedSlots = 1 << 14
+
+// addSoon is like add, but the key may wait for flush. The processor fetches the slots of a batch from memory at the
+// same time, which is several times faster for a large set.
+func (s *keySet) addSoon(key []byte) {
+	if len(s.slots) <= cachedSlots {
+		s.add(key)
+		return
+	}
+	if s.waiting == nil {
+		s.waiting = new(keyBatch)
+	}
+	b := s.waiting
+	b.keys[b.n] = append(b.keys[b.n][:0], key...)
+	b.hashes[b.n] = s.hash(key)
+	b.n++
+	if b.n == len(b.keys) {
+		s.flush()
+	}
+}
+
+func (s *keySet) flush() {
+	b := s.waiting
+	if b == nil {
+		return
+	}
+	for _, hash := range b.hashes[:b.n] {
+		b.loaded += s.slots[int(hash)&(len(s.slots)-1)].n
+	}
+	for i, key := range b.keys[:b.n] {
+		s.insert(key, b.hashes[i])
+	}
+	b.n = 0
 }
 
 // doubled makes room for n more items. Append would grow a long slice by only a quarter, and so copy it more often.

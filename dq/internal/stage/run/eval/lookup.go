@@ -17,12 +17,12 @@ type lookup struct {
 	where *expr.Expr
 	parts []*expr.Expr // of a key
 	forms []form       // in which each part is compared
-	keys  map[string]struct{}
+	keys  *keySet
 	err   error
 }
 
 func (sc *scan) lookup(e *expr.Expr) condition {
-	l := &lookup{table: e.Lookup.Table, where: e.Lookup.Where, parts: e.Lookup.Keys, keys: map[string]struct{}{}}
+	l := &lookup{table: e.Lookup.Table, where: e.Lookup.Where, parts: e.Lookup.Keys, keys: newKeySet(nil)}
 	for i, part := range l.parts {
 		l.forms = append(l.forms, formOf(e.Args[i].Type, part.Type, l.table.InMemory))
 	}
@@ -41,8 +41,7 @@ func (sc *scan) lookup(e *expr.Expr) condition {
 	key := sc.keyIn(l.forms, e.Args)
 	return when(func() truth {
 		sc.fail(l.err)
-		_, found := l.keys[string(key())]
-		return truthOf(found)
+		return truthOf(l.keys.has(key()))
 	})
 }
 
@@ -74,6 +73,9 @@ func (sc *scan) fill(lookups []*lookup) error {
 
 // collect adds a task that stores each lookup's key for the rows that meet a condition.
 func (sc *scan) collect(lookups []*lookup, where *expr.Expr) *task {
+	for _, l := range lookups {
+		l.keys = newKeySet(&allowance{scan: sc})
+	}
 	return sc.add(func() func() {
 		wanted, undecided := sc.condition(where), sc.condition(expr.Or(expr.Truth(false), expr.Undecided(where)))
 		keys := lists.Map(lookups, func(l *lookup) func() []byte { return sc.keyIn(l.forms, l.parts) })
@@ -82,10 +84,7 @@ func (sc *scan) collect(lookups []*lookup, where *expr.Expr) *task {
 				return
 			}
 			for i, l := range lookups {
-				l.keys[string(keys[i]())] = struct{}{}
-				if len(l.keys) > sc.MaxHeld {
-					sc.fail(sc.tooManyHeld())
-				}
+				l.keys.add(keys[i]())
 			}
 		}
 	})

@@ -150,7 +150,7 @@ func (sc *scan) run(after func() error) error {
 func (sc *scan) visit(row reflect.Value, readErr error) error {
 	sc.given, sc.row, sc.problem = row, row, nil
 	sc.number++
-	for sc.row.Kind() == reflect.Pointer {
+	for sc.row.Kind() == reflect.Pointer && !sc.data.IsFile() { // The cells of a file are read through the pointer.
 		sc.row = sc.row.Elem()
 	}
 	switch {

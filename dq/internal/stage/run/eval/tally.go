@@ -51,7 +51,12 @@ func (sc *scan) request(r measure.Request) func() measure.Result {
 		if t.err != nil {
 			return measure.Result{Err: t.err}
 		}
-		return measure.Result{Groups: lists.Map(g.groups, g.answer)}
+		groups := lists.Map(g.groups, g.answer)
+		if sc.taskErr != nil { // The last keys may exceed the limit.
+			t.err, sc.taskErr = sc.taskErr, nil
+			return measure.Result{Err: t.err}
+		}
+		return measure.Result{Groups: groups}
 	}
 }
 
@@ -176,12 +181,13 @@ type frequencies struct {
 
 func (f *frequencies) add() {
 	if f.valid.get() == yes {
-		f.keys.add(f.key())
+		f.keys.addSoon(f.key())
 		f.n++
 	}
 }
 
 func (f *frequencies) values() []expect.Value {
+	f.keys.flush()
 	distinct := f.keys.len()
 	return counts(f.n, distinct, distinct-f.keys.repeats)
 }
