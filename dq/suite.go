@@ -113,7 +113,7 @@ func (s Suite) expand(checker kinds.Checker) (sound []expandedRule, found mistak
 		}
 		for n := range specs {
 			spec := &specs[n]
-			err := checker.Check(*spec)
+			err := checker.Check(spec)
 			if err == nil && seen[spec.Name] {
 				err = errors.New("an earlier rule has the same ID; " +
 					"put both expectations on one rule, or give one a name")

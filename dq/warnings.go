@@ -37,7 +37,7 @@ func (s Suite) Warnings(options ...Option) (warnings []Warning) {
 	))
 	expanded, _ := s.expand(s.checker(defaults().with(options).limits))
 	for _, rule := range expanded {
-		add(rule.index, rule.Name, kinds.Warnings(*rule.Spec))
+		add(rule.index, rule.Name, kinds.Warnings(rule.Spec))
 	}
 	return warnings
 }

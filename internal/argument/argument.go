@@ -23,9 +23,10 @@ const (
 
 // Argument describes one field of a T.
 type Argument[T any] struct {
-	Name  string // a dot joins a nested name to its parent, as in to.table
-	Holds Content
-	index []int
+	Name         string // a dot joins a nested name to its parent, as in to.table
+	Holds        Content
+	index        []int
+	isCollection bool // it is a list or a map
 }
 
 // Key is the name of the argument, or of its parent if it is nested.
@@ -37,8 +38,14 @@ func (a Argument[T]) Key() string {
 // In returns a pointer to the argument's field in t.
 func (a Argument[T]) In(t *T) any { return a.value(t).Addr().Interface() }
 
-func (a Argument[T]) value(t *T) reflect.Value {
-	return reflect.ValueOf(t).Elem().FieldByIndex(a.index)
+func (a Argument[T]) value(t *T) reflect.Value { return a.of(reflect.ValueOf(t).Elem()) }
+
+// of is like FieldByIndex, which is slower because it also looks for pointers.
+func (a *Argument[T]) of(v reflect.Value) reflect.Value {
+	for _, i := range a.index {
+		v = v.Field(i)
+	}
+	return v
 }
 
 // List contains the arguments of a T, in the order of its fields.
@@ -60,7 +67,10 @@ func describe[T any](typ reflect.Type, prefix string, parent []int) (list List[T
 		case field.Type.Kind() == reflect.Struct && field.Type.Field(0).IsExported():
 			list = append(list, describe[T](field.Type, prefix+name+".", index)...)
 		default:
-			list = append(list, Argument[T]{Name: prefix + name, Holds: Content(field.Tag.Get("holds")), index: index})
+			list = append(list, Argument[T]{
+				Name: prefix + name, Holds: Content(field.Tag.Get("holds")), index: index,
+				isCollection: field.Type.Kind() == reflect.Slice || field.Type.Kind() == reflect.Map,
+			})
 		}
 	}
 	return list
@@ -69,8 +79,9 @@ func describe[T any](typ reflect.Type, prefix string, parent []int) (list List[T
 // Given yields each argument that is set in t, with a pointer to its field. An empty list or map is not set.
 func (l List[T]) Given(t *T) iter.Seq2[Argument[T], any] {
 	return func(yield func(Argument[T], any) bool) {
-		for _, a := range l {
-			if v := a.value(t); !isUnset(v) && !yield(a, v.Addr().Interface()) {
+		all := reflect.ValueOf(t).Elem()
+		for i := range l {
+			if v := l[i].of(all); !isUnset(v) && !yield(l[i], v.Addr().Interface()) {
 				return
 			}
 		}
@@ -80,13 +91,18 @@ func (l List[T]) Given(t *T) iter.Seq2[Argument[T], any] {
 // Detach replaces each list and map in t with a copy. An empty list becomes nil, so that equal rules are
 // deeply equal.
 func (l List[T]) Detach(t *T) {
-	for _, a := range l {
-		switch v := a.value(t); {
+	all := reflect.ValueOf(t).Elem()
+	for i := range l {
+		if !l[i].isCollection {
+			continue
+		}
+		switch v := l[i].of(all); {
+		case v.IsNil():
 		case v.Kind() == reflect.Slice && v.Len() == 0:
 			v.SetZero()
 		case v.Kind() == reflect.Slice:
 			v.Set(reflect.AppendSlice(reflect.Zero(v.Type()), v))
-		case v.Kind() == reflect.Map && !v.IsNil():
+		case v.Kind() == reflect.Map:
 			copied := reflect.MakeMapWithSize(v.Type(), v.Len())
 			for key, item := range v.Seq2() {
 				copied.SetMapIndex(key, item)

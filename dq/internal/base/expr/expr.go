@@ -175,7 +175,14 @@ func Int(n int) *Expr { return New(dialect.OpLiteral, integer, strconv.Itoa(n)) 
 func String(s string) *Expr { return New(dialect.OpLiteral, text, s) }
 
 // Truth is a constant condition.
-func Truth(b bool) *Expr { return New(OpTruth, boolean, strconv.FormatBool(b)) }
+func Truth(b bool) *Expr {
+	if b {
+		return alwaysTrue
+	}
+	return alwaysFalse
+}
+
+var alwaysTrue, alwaysFalse = New(OpTruth, boolean, "true"), New(OpTruth, boolean, "false")
 
 // Is reports whether e is the constant condition b.
 func (e *Expr) Is(b bool) bool { return e != nil && e.Op == OpTruth && e.Text == strconv.FormatBool(b) }

@@ -68,7 +68,7 @@ func (s *Suite) Bind(spec *rules.Spec) (*Rule, error) {
 			return nil, err
 		}
 	}
-	r.Description = cmp.Or(r.Description, k.describe(r.Spec))
+	r.Description = cmp.Or(r.Description, k.describe(&r.Spec))
 	return r, nil
 }
 
@@ -78,7 +78,7 @@ func (r *Rule) fill() (err error) {
 		return cause.InField("params", err)
 	}
 	var errs []error
-	for a, field := range specArguments.Given(&r.Spec) {
+	for a, field := range withContents.Given(&r.Spec) {
 		if err := r.fillArgument(a.Holds, field); err != nil {
 			errs = append(errs, cause.InField(a.Name, err))
 		}
@@ -87,7 +87,7 @@ func (r *Rule) fill() (err error) {
 	if err := errors.Join(errs...); err != nil {
 		return err
 	}
-	return r.Suite.Check(r.Spec)
+	return r.Suite.Check(&r.Spec)
 }
 
 // fillArgument fills in the parameters of one field. It copies lists and maps, because the caller shares them.

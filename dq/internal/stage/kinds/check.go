@@ -24,13 +24,13 @@ type Checker struct {
 
 // Check reports every mistake in an expanded rule, each with its field. It skips a value that a parameter
 // has not filled in yet.
-func (c Checker) Check(s rules.Spec) error {
+func (c Checker) Check(s *rules.Spec) error {
 	k, err := Find(s.Kind)
 	if err != nil {
 		return err
 	}
 	return errors.Join(
-		c.checkMeasurement(k, &s),
+		c.checkMeasurement(k, s),
 		k.checkOptions(s),
 		cause.InField("expect", c.checkCondition(k, s.Expect)),
 		cause.InField("warn_if", c.checkCondition(k, s.WarnIf)),
@@ -97,7 +97,7 @@ func (k *Kind) checkArgs(args *rules.Args) error {
 // checkContents checks each argument according to its content, whatever the kind.
 func (c Checker) checkContents(s *rules.Spec) error {
 	var errs []error
-	for a, field := range specArguments.Given(s) {
+	for a, field := range withContents.Given(s) {
 		var err error
 		switch field := field.(type) {
 		case *[]expect.Value:
@@ -169,7 +169,7 @@ func oneOf[S ~string](field string, keyword S, choices ...S) error {
 	return cause.InField(field, nearest.OneOf(field, keyword, choices...))
 }
 
-func (k *Kind) checkOptions(s rules.Spec) error {
+func (k *Kind) checkOptions(s *rules.Spec) error {
 	errs := []error{
 		oneOf("scope", s.Scope, rules.ScopeSuite, rules.ScopeTable),
 		oneOf("nulls", s.Nulls, rules.NullsSkip, rules.NullsPass, rules.NullsFail),

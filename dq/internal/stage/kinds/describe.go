@@ -14,7 +14,7 @@ import (
 )
 
 // describe writes the description of a rule that has none.
-func (k *Kind) describe(s rules.Spec) string {
+func (k *Kind) describe(s *rules.Spec) string {
 	columns := strings.Join(s.Columns, ", ")
 	if len(s.Columns) > 1 && !strings.HasPrefix(k.phrase, "none of") {
 		columns = "(" + columns + ")"

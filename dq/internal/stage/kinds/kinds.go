@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/assay/assay/dq/internal/base/cause"
+	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/argument"
 	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/nearest"
@@ -99,3 +100,19 @@ var (
 	specArguments = argument.Of[rules.Spec]()
 	kindArguments = argument.Of[rules.Args]()
 )
+
+type specArgument = argument.Argument[rules.Spec]
+
+// withContents leaves out the keywords, flags and plain numbers, which have nothing to fill in and no size limit.
+// Every rule is searched for these arguments several times, so a short list makes planning faster.
+var withContents = argumentsWhere(func(a specArgument) bool {
+	switch a.In(new(rules.Spec)).(type) {
+	case *expect.Value, *[]expect.Value, *map[string]expect.Value, *expect.Condition:
+		return true
+	}
+	return a.Holds != "" || a.Name == "pattern"
+})
+
+func argumentsWhere(test func(specArgument) bool) argument.List[rules.Spec] {
+	return slices.DeleteFunc(slices.Clone(specArguments), func(a specArgument) bool { return !test(a) })
+}

@@ -106,8 +106,8 @@ func TestCheckRefusesWhatIsWrongAndAcceptsItsNeighbour(t *testing.T) {
 		"a foreign metric":  {rules.Unique("n").Surplus(some), rules.Zero("n").Expect(surplus)},
 		"a repeated column": {rules.Unique("n", "g"), rules.Unique("n", "n")},
 	} {
-		assert.NoError(t, newSuite(t).Check(c.good.Spec()), name)
-		assert.Error(t, newSuite(t).Check(c.bad.Spec()), name)
+		assert.NoError(t, newSuite(t).Check(new(c.good.Spec())), name)
+		assert.Error(t, newSuite(t).Check(new(c.bad.Spec())), name)
 	}
 }
 
@@ -128,7 +128,7 @@ func TestBindFillsInParametersAndChecksAgain(t *testing.T) {
 	assert.Equal(t, `^a\.b$`, bind(t, s, rules.Matches("s", "^${dot}$")).Pattern, "a part of a pattern is plain text")
 	nine, none := expect.Param("nine"), expect.Param("none")
 	for _, rule := range []rules.Rule{rules.Between("n", nine, 8), rules.NotIn("n", none)} {
-		require.NoError(t, s.Check(rule.Spec()))
+		require.NoError(t, s.Check(new(rule.Spec())))
 		_, err := s.Bind(new(rule.Spec()))
 		assert.Error(t, err, rule.Spec().ID())
 	}

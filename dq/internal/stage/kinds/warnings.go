@@ -21,23 +21,25 @@ type Warning struct {
 }
 
 // Warnings returns the advice for a rule that Check accepts. It takes the rule as it was written, before Bind.
-func Warnings(s rules.Spec) []Warning {
+func Warnings(s *rules.Spec) []Warning {
 	k, err := Find(s.Kind)
 	if err != nil {
 		return nil
 	}
 	warnings := slices.Concat(
 		warningsOf("expect", k.demandsFailures(s.Expect)...),
-		warningsOf("warn_if", k.uselessWarnIf(s)...),
+		warningsOf("warn_if", k.uselessWarnIf(*s)...),
 		warningsOf("description", k.unknownMetrics(s.Description)...),
 	)
-	for a, field := range specArguments.Given(&s) {
-		if a.Holds == argument.SQL || a.Name == "to.table" {
-			warnings = append(warnings, TextWarnings(a.Name, strings.Join(argument.Texts(field), " and "))...)
-		}
+	for a, field := range withTimeVariables.Given(s) {
+		warnings = append(warnings, TextWarnings(a.Name, strings.Join(argument.Texts(field), " and "))...)
 	}
 	return warnings
 }
+
+var withTimeVariables = argumentsWhere(func(a specArgument) bool {
+	return a.Holds == argument.SQL || a.Name == "to.table"
+})
 
 // TextWarnings returns the advice for the time variables in a setting of a rule or a suite.
 func TextWarnings(field, text string) []Warning { return warningsOf(field, params.Warnings(text)...) }

@@ -90,7 +90,7 @@ func (j *judge) judgeMetrics(m kinds.Measured) error {
 			return err
 		}
 	}
-	for _, w := range kinds.Warnings(*j.Written) {
+	for _, w := range kinds.Warnings(j.Written) {
 		j.result.note(cause.New(reason.Advice, cause.Details{"text": w.Message}))
 	}
 	if !j.Sample.IsNull() {
