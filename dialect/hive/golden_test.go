@@ -8,7 +8,7 @@ import (
 )
 
 func TestGoldenSQL(t *testing.T) {
-	golden.Run(t, golden.Engine{Dialect: hive.Dialect(), Types: map[string]golden.Type{
+	golden.Run(t, golden.Engine{Dialect: hive.Dialect(), NoJSON: true, Types: map[string]golden.Type{
 		"id":     {Driver: "BIGINT"},
 		"amount": {Driver: "DECIMAL", Precision: 10, Scale: 2},
 		"ratio":  {Driver: "DOUBLE"},

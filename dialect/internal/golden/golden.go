@@ -28,6 +28,7 @@ var update = flag.Bool("update", false, "rewrite the golden SQL files")
 type Engine struct {
 	Dialect dialect.Dialect
 	Dir     string // the folder of the files; "testdata" if empty
+	NoJSON  bool   // the dialect has no paths into JSON
 
 	// Types has a type for each of the columns id, amount, ratio, paid, name, code, day and clock. It also
 	// has one for instant, single, enum, uuid, ipv6, json, time_of_day and duration, if the engine can store it.
@@ -48,6 +49,7 @@ func Run(t *testing.T, e Engine) {
 		"kinds":        (*script).kinds,
 		"scope":        (*script).scope,
 		"types":        (*script).types,
+		"untyped":      (*script).untyped,
 		"failing_rows": (*script).failingRows,
 		"compare":      (*script).compare,
 		"checksums":    (*script).checksums,

@@ -186,3 +186,18 @@ func (s *script) has(column string) bool {
 	_, ok := s.Types[column]
 	return ok
 }
+
+func (s *script) untyped() {
+	for _, reading := range []string{"integer", "number", "yyyyMMdd", "rfc3339", "epoch_millis"} {
+		suite := orders(rules.Readable("name"))
+		suite.ReadAs = map[string]string{"name": reading}
+		s.explain("text that is read as "+reading, suite)
+	}
+	suite := orders(rules.RowCount().Expect(some))
+	suite.TimeColumn = "name"
+	suite.ReadAs = map[string]string{"name": "yyyyMMdd"}
+	s.explain("a time column of text", suite)
+	if !s.NoJSON {
+		s.explainEach(rules.Positive("name.price"), rules.NotNull("name.tags[*]"))
+	}
+}
