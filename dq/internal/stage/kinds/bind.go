@@ -6,6 +6,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/assay/assay/dq/internal/base/cause"
@@ -78,16 +79,42 @@ func (r *Rule) fill() (err error) {
 		return cause.InField("params", err)
 	}
 	var errs []error
+	isAsChecked := len(r.GroupBy) == len(r.Written.GroupBy) // The suite's groups may have been added.
 	for a, field := range withContents.Given(&r.Spec) {
+		if isFinal(field) {
+			continue
+		}
+		isAsChecked = false
 		if err := r.fillArgument(a.Holds, field); err != nil {
 			errs = append(errs, cause.InField(a.Name, err))
 		}
 	}
 	errs = append(errs, r.fillPattern())
-	if err := errors.Join(errs...); err != nil {
+	if err := errors.Join(errs...); err != nil || isAsChecked {
 		return err
 	}
 	return r.Suite.Check(&r.Spec)
+}
+
+// isFinal reports whether it is certain that filling in would leave a field as it is.
+func isFinal(field any) bool {
+	switch field := field.(type) {
+	case *string, *[]string:
+		mayRefer := func(text string) bool { return strings.Contains(text, "$") }
+		return !slices.ContainsFunc(argument.Texts(field), mayRefer)
+	case *expect.Value:
+		return field.Type() == expect.TypeNumber
+	case *[]expect.Value:
+		return !slices.ContainsFunc(*field, func(v expect.Value) bool { return v.Type() == expect.TypeParam })
+	case *expect.Condition:
+		hasParams := false
+		field.Bind(func(param expect.Value) expect.Value {
+			hasParams = true
+			return param
+		})
+		return !hasParams
+	}
+	return false
 }
 
 // fillArgument fills in the parameters of one field. It copies lists and maps, because the caller shares them.
