@@ -25,7 +25,7 @@ func documents() table {
 }
 
 func (h *harness) paths(t *testing.T) {
-	if !h.supports(t, dialect.OpJSON, dialect.Text, "paths into JSON") {
+	if !h.supports(t, dialect.OpJSON, dialect.Text, "paths into JSON") || !h.hasPatterns(t, "paths into JSON") {
 		return
 	}
 	suite := h.on(t, documents())

@@ -1,6 +1,7 @@
 package dialecttest
 
 import (
+	"reflect"
 	"testing"
 
 	"github.com/assay/assay/dialect"
@@ -35,8 +36,18 @@ func staged() table {
 	}}
 }
 
+// hasPatterns is like supports, for the regular expressions that decide which text is readable.
+func (h *harness) hasPatterns(t *testing.T, cases string) bool {
+	t.Helper()
+	if reflect.ValueOf(h.Dialect.Features().Regexp).IsZero() {
+		h.skip(t, cases, "the engine has no regular expressions")
+		return false
+	}
+	return true
+}
+
 func (h *harness) readAs(t *testing.T) {
-	if !h.supports(t, dialect.OpCapture, dialect.Text, "read_as") {
+	if !h.supports(t, dialect.OpCapture, dialect.Text, "read_as") || !h.hasPatterns(t, "read_as") {
 		return
 	}
 	suite := h.on(t, staged())

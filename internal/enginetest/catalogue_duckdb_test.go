@@ -10,8 +10,8 @@ func duckdbTypes() map[string]typeCase {
 		"TIME WITH TIME ZONE": opaque("09:00:00+00", "10:00:00+00"), "TIMESTAMP WITH TIME ZONE": someTimes.writtenAs("%s || '+00'"),
 		"TIMESTAMPTZ_NS": opaque("2026-01-09 00:00:00+00", "2026-01-10 00:00:00+00"),
 
-		"LIST":   {class: opaqueClass, low: "[9.0]", respelt: "[9]", high: "[10]", declared: "DECIMAL(3,1)[]"},
-		"ARRAY":  opaque("[low]", "[high]").as("ENUM('low', 'high')[1]"),
+		"LIST":   {class: opaqueClass, low: "[9.0]", respelt: "[9]", high: "[10]", declared: "DECIMAL(3,1)[]", isList: true},
+		"ARRAY":  opaque("[low]", "[high]").as("ENUM('low', 'high')[1]").asList(),
 		"MAP":    opaque("{a=9}", "{a=10}").as("MAP(VARCHAR, INTEGER)"),
 		"STRUCT": opaque("{a: 9}", "{a: 10}").as("STRUCT(a INTEGER)"),
 		"UNION":  opaque("9", "10").as("UNION(a VARCHAR)"),

@@ -59,7 +59,7 @@ func postgresTypes() map[string]typeCase {
 	return cases
 }
 
-// withDomainsAndArrays adds a domain of each type, which has the type's class, and an array, which is opaque.
+// withDomainsAndArrays adds a domain of each type, which has the type's class, and an array, which is a list.
 func withDomainsAndArrays(t *testing.T, e dialecttest.Engine, cases map[string]typeCase) map[string]typeCase {
 	all := maps.Clone(cases)
 	for name, c := range cases {
@@ -75,8 +75,7 @@ func withDomainsAndArrays(t *testing.T, e dialecttest.Engine, cases map[string]t
 			continue
 		}
 		array := c.as(declared + "[]").writtenAs("ARRAY[CAST(%s AS " + declared + ")]")
-		array.class = opaqueClass
-		all[name+" array"] = array
+		all[name+" array"] = array.asList()
 	}
 	return all
 }

@@ -49,6 +49,13 @@ type typeCase struct {
 	write     string // a template for the SQL of a value, with %s for it in quotes; just that if empty
 	// ownOrder says that the engine's operators differ from the manual, or are absent.
 	ownOrder bool
+	isList   bool // it is opaque, except that rules can count its items; low and high have one each
+}
+
+func (c typeCase) asList() typeCase {
+	c.class = opaqueClass
+	c.isList = true
+	return c
 }
 
 func (c typeCase) as(declared string) typeCase {
@@ -262,18 +269,23 @@ func (c typeCase) textProbes() []probe {
 	text := []class{textClass, labelClass}
 	printed := append(slices.Clone(text), integerClass)
 	spaced := func(s string) bool { return strings.Contains(s, " ") }
-	return []probe{
+	ofSize := []probe{
 		{rules.NotEmpty("a"), text, "passed", 3},
+		{rules.Length("a", len(c.low), len(c.low)).Where(rows), printed, "passed", count(true, len(c.high) == len(c.low))},
+	}
+	if c.isList {
+		ofSize = []probe{{rules.NotEmpty("a"), nil, "passed", 3}, {rules.Length("a", 1, 1), nil, "passed", 3}}
+	}
+	return append(ofSize, []probe{
 		{rules.NoWhitespace("a").Where(rows), text, "failed", count(spaced(c.low), spaced(c.high))},
 		{rules.Matches("a", regexp.QuoteMeta(c.low)).Where(rows), printed, "passed", 1},
 		{rules.NotMatches("a", regexp.QuoteMeta(c.high)).Where(rows), printed, "failed", 1},
 		{rules.Contains("a", c.high).Where(rows), printed, "passed", 1},
 		{rules.NotContains("a", c.high).Where(rows), printed, "failed", 1},
-		{rules.Length("a", len(c.low), len(c.low)).Where(rows), printed, "passed", count(true, len(c.high) == len(c.low))},
 		{rules.MinLength("a").Where(rows), printed, "value", min(len(c.low), len(c.high))},
 		{rules.MaxLength("a").Where(rows), printed, "value", max(len(c.low), len(c.high))},
 		{rules.DateFormat("a"), append(printed, timeClass), "passed", 3 * count(c.class == timeClass)},
-	}
+	}...)
 }
 
 func TestTheCatalogueTestHasEveryKindOfRule(t *testing.T) {
