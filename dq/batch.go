@@ -63,7 +63,7 @@ func (r *Runner) RunAll(ctx context.Context, suites []Suite, options ...Option) 
 	case !s.when.given: // Otherwise a batch that runs past midnight would check two different days.
 		s.when = Before(s.clock().In(time.Local))
 	}
-	b := &Batch{ID: rand.Text(), Status: StatusPassed}
+	b := &Batch{ID: rand.Text(), Status: StatusDisabled}
 	s.batch = b.ID
 	s.slots = semaphore.NewWeighted(int64(max(s.concurrency, 1)))
 	b.list(ctx, suites, s)
@@ -232,13 +232,12 @@ func (b *Batch) String() string {
 	var details strings.Builder
 	for _, r := range b.Reports {
 		counts[r.Status]++
-		if r.Status != StatusPassed || len(r.Problems) > 0 {
+		if r.Status.rank() < StatusPassed.rank() || len(r.Problems) > 0 {
 			details.WriteString("\n\n" + r.String())
 		}
 	}
 	for _, problem := range b.Problems {
 		details.WriteString("\nproblem: " + display.Line(problem))
 	}
-	return fmt.Sprintf("%s: %s (%d blocked, %d warned, %d passed)%s", display.Count(len(b.Reports), "suite"),
-		strings.ToUpper(string(b.Status)), counts[StatusBlocked], counts[StatusWarned], counts[StatusPassed], &details)
+	return display.Batch(b.Status, counts) + details.String()
 }

@@ -1,6 +1,7 @@
 package dq
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -19,6 +20,7 @@ func resultOf(rule *kinds.Rule, judged verdict.Judgement) Result {
 		ID: rule.Name, Kind: rule.Kind, Columns: slices.Clone(rule.Columns), Where: slices.Clone(rule.Written.Where),
 		Scope: rule.Scope, GroupBy: slices.Clone(rule.GroupBy), Sample: rule.Sample,
 		Strength: rule.Strength, Dimension: rule.Dimension, Tags: slices.Clone(rule.Tags),
+		Owner: rule.Owner, Runbook: rule.Runbook, Metadata: maps.Clone(rule.Metadata),
 		Expectation: rule.Expect.String(), WarnIf: rule.WarnIf.String(), Terms: rule.Terms(),
 		Verdict: verdictOf(judged.Verdict), Description: judged.Description, Err: judged.Err, Score: judged.Score,
 	}

@@ -170,7 +170,12 @@ func (x *execution) measureAndJudge(ctx context.Context) error {
 	})
 	x.takeMonitors(ctx, monitors)
 	x.sampleRows(ctx)
-	x.journal.amend(func(r *Report) { r.conclude(x.results, x.now()) })
+	x.journal.amend(func(r *Report) {
+		r.conclude(x.results, x.now())
+		if x.suite.Disabled {
+			r.Status = StatusDisabled
+		}
+	})
 	return x.runError(ctx, unreadable)
 }
 
@@ -187,12 +192,14 @@ func (x *execution) finish(ctx context.Context) {
 	if x.decided != nil {
 		x.decided(x.journal.snapshot(), x.err)
 	}
-	x.record(ctx)
+	recorded := x.journal.snapshot()
+	x.record(ctx, recorded)
 	if x.recorded != nil {
 		x.recorded()
 	}
 	x.diagnoseHistory(ctx)
-	x.notify(ctx, x.journal)
+	x.notify(ctx, x.journal, x.renames()...)
+	x.amendRecord(ctx, recorded)
 	x.report = x.journal.snapshot()
 }
 

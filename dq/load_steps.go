@@ -42,6 +42,9 @@ func (x *execution) mistakesForLoad(g group) (found mistakes) {
 	case !own.Is(g[0].work.Session.Own().Handle):
 		found.add(ofSuite, "", cause.Mistakef("source", "the suites of one load must have the same source"))
 	}
+	if x.suite.Disabled {
+		found.add(ofSuite, "", cause.Mistakef("disabled", "the suite is disabled, so the load would not be checked"))
+	}
 	if !x.policy().IsStaged {
 		return found
 	}

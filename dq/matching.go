@@ -16,6 +16,7 @@ import (
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/accepted"
 	"github.com/assay/assay/internal/glob"
+	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/period"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
@@ -101,7 +102,9 @@ func (s Suite) on(table string) Suite {
 	s.Table = s.Matching.qualified(sqltext.Escape(sqltext.WritePart(table)))
 	s.Matching = TablePattern{}
 	if s.Name != "" {
-		s.Name += "(" + s.Table + ")"
+		withTable := func(name string) string { return name + "(" + s.Table + ")" }
+		s.Name = withTable(s.Name)
+		s.Formerly = append([]string(nil), lists.Map(s.Formerly, withTable)...)
 	}
 	return s
 }
@@ -116,7 +119,8 @@ func keepWatching(ctx context.Context, suite Suite, s settings, now map[string]s
 		return now, nil
 	}
 	length, _ := period.Parse(suite.Period) // The suite is valid.
-	h := past.History{Store: s.history, Timeout: s.deliveryTimeout}
+	store := history.WithRenames(s.history, renamesOfSuite(suite, suite.name())...)
+	h := past.History{Store: store, Timeout: s.deliveryTimeout}
 	h.Key = history.Key{Suite: suite.name(), Series: suite.Series, Period: length.String()}
 	states, err := h.States(ctx)
 	if err != nil {

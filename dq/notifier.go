@@ -16,9 +16,10 @@ type Notifier interface {
 
 // Notification is what a [Notifier] receives.
 type Notification struct {
-	Report  *Report       // shared by all notifiers, so do not change it
-	History history.Store // the runner's history, which already contains the run; nil if the runner has none
-	Batch   string        // the ID of the run's batch, if it has one and the notifier is a [BatchNotifier]
+	Report  *Report          // shared by all notifiers, so do not change it
+	History history.Store    // the runner's history, which already contains the run; nil if the runner has none
+	Batch   string           // the ID of the run's batch, if it has one and the notifier is a [BatchNotifier]
+	Renames []history.Rename // the former names of the suite and its rules, for a notifier that keeps state by name
 }
 
 // WithNotifier adds a notifier. By default there are none. It applies to runs.
@@ -41,13 +42,13 @@ func (s settings) isSilent() bool {
 	return (s.trigger == TriggerTrial || s.backfill) && !s.notifyAlways
 }
 
-func (s settings) notify(ctx context.Context, j *journal) {
+func (s settings) notify(ctx context.Context, j *journal, renames ...history.Rename) {
 	if s.isSilent() {
 		return
 	}
 	report := j.snapshot()
 	errs := callAll(ctx, s, s.notifiers, func(ctx context.Context, to Notifier) error {
-		n := Notification{Report: report, History: s.history}
+		n := Notification{Report: report, History: s.history, Renames: renames}
 		if _, ok := to.(BatchNotifier); ok {
 			n.Batch = s.batch
 		}

@@ -57,6 +57,7 @@ type settings struct {
 	trustsTypes       bool
 	freesRejectedKeys bool
 	notifyAlways      bool
+	omitsReports      bool
 	resume            bool
 
 	// These are set by RunAll and Backfill, and not by options.
@@ -68,7 +69,13 @@ type settings struct {
 	isLaterOnTable bool
 }
 
-const maxRetries = 5
+func checkRetries(n int) error {
+	const most = 5
+	if n < 0 || n > most {
+		return fmt.Errorf("retries must be from 0 to %d, not %d", most, n)
+	}
+	return nil
+}
 
 func defaults() settings {
 	return settings{
@@ -93,9 +100,7 @@ func (s settings) with(options []Option) settings {
 
 func (s settings) check() error {
 	errs := []error{nearest.OneOf("the trigger", s.trigger, TriggerManual, TriggerScheduled, TriggerTrial)}
-	if s.retries < 0 || s.retries > maxRetries {
-		errs = append(errs, fmt.Errorf("retries must be from 0 to %d, not %d", maxRetries, s.retries))
-	}
+	errs = append(errs, checkRetries(s.retries))
 	if s.concurrency < 1 {
 		errs = append(errs, fmt.Errorf("concurrency must be at least 1, not %d", s.concurrency))
 	}

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/stage/kinds"
 )
 
@@ -74,6 +75,9 @@ var errSameInEveryPeriod = errors.New("nothing in it depends on the period, so a
 // checkBackfill refuses a backfill from p's period to the last if every period would measure the same thing.
 // It allows the single period that a run would check now, or a later one, because today's data is right for those.
 func (p *prepared) checkBackfill(last time.Time, expanded []expandedRule) error {
+	if p.suite.Disabled {
+		return cause.Mistakef("disabled", "the suite is disabled, so a backfill would measure nothing")
+	}
 	start, length := p.work.Start, p.work.Length
 	onlyCurrent := start.Equal(last) && !last.Before(length.Previous(p.now()))
 	if (p.suite.TimeColumn != "" && kinds.UsesFilter(p.work.Bound())) || onlyCurrent {

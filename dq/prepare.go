@@ -62,7 +62,7 @@ func bind(suite Suite, s settings, checker kinds.Checker, expanded []expandedRul
 		found.add(ofSuite, "", err)
 		return nil
 	}
-	p := &prepared{settings: s, suite: suite, key: key, journal: s.newJournal(key.Suite)}
+	p := &prepared{settings: s.overriddenBy(suite), suite: suite, key: key, journal: s.newJournal(key.Suite)}
 	p.work = run.New(bound, p.runOptions())
 	for _, e := range expanded {
 		rule, err := bound.BindMonitor(e.Spec, e.monitor)
@@ -74,7 +74,7 @@ func bind(suite Suite, s settings, checker kinds.Checker, expanded []expandedRul
 			p.work.Rules = append(p.work.Rules, &run.Rule{Rule: rule, Index: e.index, Pattern: e.pattern})
 		}
 	}
-	p.work.SplitIntoPacks(s.packs)
+	p.work.SplitIntoPacks(p.packs)
 	p.work.CountDrifts()
 	return p
 }
@@ -127,13 +127,14 @@ func (p *prepared) runOptions() run.Options {
 	for name, source := range p.sources {
 		sources[name] = hidden.Get(source)
 	}
+	rows := run.RowOptions{Limit: p.rows.Limit, Columns: p.rows.Columns, Mask: p.rows.Mask, Quarantine: p.rows.Quarantine}
 	return run.Options{
 		Options: session.Options{
 			Sources: sources, Limits: p.limits, Slots: cmp.Or(p.slots, semaphore.NewWeighted(int64(p.concurrency))),
 			Separate: p.separate, Checksums: p.checksums, RuleTimeout: p.ruleTimeout, Retries: p.retries,
 			Trace: p.journal.trace,
 		},
-		Rows: run.RowOptions(p.rows), Progress: p.journal.progress,
+		Rows: rows, Progress: p.journal.progress,
 		Each: p.sources[p.suite.Source].each, OneOfMany: p.backfill, FreesRejectedKeys: p.freesRejectedKeys,
 	}
 }
@@ -155,7 +156,7 @@ func (p *prepared) checkSQL(found *mistakes) {
 func (p *prepared) now() time.Time { return p.clock().In(p.work.Zone()) }
 
 func (p *prepared) past() past.History {
-	return past.History{Store: p.history, Key: p.key, Timeout: p.deliveryTimeout}
+	return past.History{Store: history.WithRenames(p.history, p.renames()...), Key: p.key, Timeout: p.deliveryTimeout}
 }
 
 // continueHistory sets each period's key to the name under which the suite's history is already stored.
@@ -193,6 +194,6 @@ func (s settings) newReport(suite Suite, key history.Key) *Report {
 	return &Report{
 		ID: rand.Text(), Suite: key.Suite, Series: key.Series, Period: key.Period,
 		Description: suite.Description, Owner: suite.Owner, Tags: slices.Clone(suite.Tags), Source: suite.Source,
-		Trigger: s.trigger, Backfill: s.backfill,
+		Trigger: s.trigger, Backfill: s.backfill, Batch: s.batch,
 	}
 }

@@ -1,6 +1,7 @@
 package dq
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -21,6 +22,9 @@ func (r *Report) String() string {
 		rows = append(rows, resultRows(run)...)
 	}
 	text := display.Line(r.headline()) + "\n" + display.Table(rows)
+	if r.Partial {
+		text += "\n" + display.PartialReport
+	}
 	for _, problem := range r.Problems {
 		text += "\nproblem: " + display.Line(problem)
 	}
@@ -104,6 +108,9 @@ func resultRows(run []Result) [][]string {
 	rows = append(rows, some(r.Notes, "note", func(note string) []string {
 		return []string{"", "  note: " + note}
 	})...)
+	if r.Runbook != "" && r.Status.rank() < StatusPassed.rank() {
+		rows = append(rows, []string{"", "  runbook: " + r.Runbook})
+	}
 	if r.Diagnosis != nil {
 		for _, note := range r.Diagnosis.Notes {
 			rows = append(rows, []string{"", "  why: " + note})
@@ -118,7 +125,7 @@ func verdictRow(status, name string, v Verdict, expected string) []string {
 	if v.Status == StatusError || v.Status == StatusNoData || v.Status == StatusDisabled {
 		return []string{status, name, v.Message}
 	}
-	return []string{status, name, v.Measured, expected}
+	return []string{status, name, cmp.Or(v.Measured, v.Message), expected}
 }
 
 func some[T any](items []T, thing string, row func(T) []string) (rows [][]string) {

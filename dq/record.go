@@ -5,11 +5,13 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/assay/assay/dq/internal/base/points"
 	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/dq/internal/stage/verdict"
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/period"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
 )
@@ -37,22 +39,63 @@ func pointsOf(rule *kinds.Rule, records []verdict.Record) (all []history.Point) 
 }
 
 // record saves the run in the history, and then stores its failing rows.
-func (x *execution) record(ctx context.Context) {
+func (x *execution) record(ctx context.Context, report *Report) {
 	if x.history != nil {
-		stored := x.storedRun()
+		stored := x.storedRun(ctx, report)
 		if x.unsaved == nil {
-			x.unsaved = x.deliver(ctx, func(ctx context.Context) error { return x.history.Save(ctx, stored) })
+			save := func(ctx context.Context) error { return history.AsReportStore(x.history).Save(ctx, stored) }
+			x.unsaved = x.deliver(ctx, save)
 		}
 		x.journal.problem(ctx, "recording the run", x.unsaved)
 		if x.unsaved == nil {
 			noteZone := func(ctx context.Context) error { return x.past().NoteZone(ctx, x.work.Start, stored.Finished) }
 			x.journal.problem(ctx, "recording the suite's time zone", x.deliver(ctx, noteZone))
+			x.recordRenames(ctx, stored.Finished)
 			x.recordStates(ctx, stored)
 		}
 	}
 	for _, store := range x.stores {
 		x.journal.problem(ctx, "storing failing rows", x.deliver(ctx, store))
 	}
+}
+
+// recordRenames lets the queries of package history follow the former names too.
+func (x *execution) recordRenames(ctx context.Context, now time.Time) {
+	renames := x.renames()
+	if len(renames) == 0 || x.trigger == TriggerTrial {
+		return
+	}
+	for i := range renames {
+		renames[i].Time = now
+	}
+	note := func(ctx context.Context) error { return history.RecordRenames(ctx, x.history, renames...) }
+	x.journal.problem(ctx, "recording the former names", x.deliver(ctx, note))
+}
+
+// amendRecord stores the report again if it has gained something since it was recorded: the part of a diagnosis
+// that comes from the history, or a problem such as an alert that could not be sent.
+func (x *execution) amendRecord(ctx context.Context, recorded *Report) {
+	final := x.journal.snapshot()
+	isDiagnosed := slices.ContainsFunc(final.Results, func(r Result) bool { return r.Diagnosis != nil })
+	if x.history == nil || x.unsaved != nil || (!isDiagnosed && len(final.Problems) == len(recorded.Problems)) {
+		return
+	}
+	if packed := x.packedReport(ctx, final); packed != nil {
+		replace := func(ctx context.Context) error {
+			return history.AsReportStore(x.history).ReplaceReport(ctx, final.ID, packed)
+		}
+		x.journal.problem(ctx, "recording the final report", x.deliver(ctx, replace))
+	}
+}
+
+// packedReport returns nil if the report is not to be stored, or cannot be.
+func (x *execution) packedReport(ctx context.Context, report *Report) []byte {
+	if x.omitsReports {
+		return nil
+	}
+	packed, err := packReport(*report, x.rows.InHistory)
+	x.journal.problem(ctx, "recording the report", err)
+	return packed
 }
 
 // recordStates stores what must be remembered until it is accepted. A load that was rolled back counts, because
@@ -69,13 +112,13 @@ func (x *execution) recordStates(ctx context.Context, stored history.Run) {
 	}
 }
 
-func (x *execution) storedRun() history.Run {
-	r := x.journal.report
+func (x *execution) storedRun(ctx context.Context, r *Report) history.Run {
 	stored := history.Run{
 		ID: r.ID, Key: x.key, BusinessTime: r.BusinessTime, Started: r.Started, Finished: r.Finished,
 		Trigger: string(r.Trigger), Backfill: r.Backfill, RolledBack: r.RolledBack,
 		Status: string(r.Status), Score: r.Score, Table: r.Table, Tags: r.Tags, Author: x.author,
-		Points: slices.Concat(x.points...),
+		Zone: period.ZoneName(r.BusinessTime), Owner: r.Owner, Source: r.Source, Batch: r.Batch,
+		Points: slices.Concat(x.points...), Report: x.packedReport(ctx, r),
 	}
 	for i, result := range r.Results {
 		stored.Results = append(stored.Results, history.Result{

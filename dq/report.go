@@ -13,7 +13,8 @@ import (
 // Status is the verdict on a rule, a group or a run.
 type Status string
 
-// The statuses, worst first. A run is blocked, warned or passed. A rule can have any status except blocked.
+// The statuses, worst first. A run is blocked, warned or passed, or disabled if its suite is. A rule can have any
+// status except blocked.
 const (
 	StatusBlocked  Status = "blocked" // a strong rule has the status error, failed or no_data
 	StatusError    Status = "error"   // the rule could not be measured
@@ -45,7 +46,11 @@ type Report struct {
 	Started, Finished time.Time
 	Trigger           Trigger
 	Backfill          bool
-	RolledBack        bool // the load that it checked was never published
+	RolledBack        bool   // the load that it checked was never published
+	Batch             string // the ID of its [Batch], if it had one
+	// Partial is true if [FindReport] had no stored report, and made this one from the run's statuses, messages and
+	// metrics.
+	Partial bool
 
 	Status  Status
 	Score   *float64                    // from 0 to 100; nil if nothing was scored
@@ -72,6 +77,9 @@ type Result struct {
 	Dimension   rules.Dimension
 	Weight      float64
 	Tags        []string
+	Owner       string // the rule's own; if it is empty, the suite's owner answers for the rule
+	Runbook     string
+	Metadata    map[string]string
 	Expectation string // in the text form, with its parameters filled in
 	WarnIf      string
 	Terms       []expect.Term // the tests in Expectation and WarnIf, with their metrics and bounds

@@ -33,6 +33,8 @@ type reportJSON struct {
 	Trigger      Trigger                      `json:"trigger,omitzero"`
 	Backfill     bool                         `json:"backfill,omitzero"`
 	RolledBack   bool                         `json:"rolled_back,omitzero"`
+	Batch        string                       `json:"batch,omitzero"`
+	Partial      bool                         `json:"partial,omitzero"`
 	Status       Status                       `json:"status"`
 	Score        *float64                     `json:"score"`
 	Scores       map[rules.Dimension]*float64 `json:"scores,omitempty"`
@@ -49,7 +51,7 @@ func (r Report) MarshalJSON() ([]byte, error) {
 		Version: reportVersion, ID: r.ID, Suite: r.Suite, Series: r.Series, Description: r.Description, Owner: r.Owner,
 		Tags: r.Tags, Source: r.Source, Table: r.Table,
 		Period: r.Period, BusinessTime: r.BusinessTime, Started: r.Started, Finished: r.Finished,
-		Trigger: r.Trigger, Backfill: r.Backfill, RolledBack: r.RolledBack,
+		Trigger: r.Trigger, Backfill: r.Backfill, RolledBack: r.RolledBack, Batch: r.Batch, Partial: r.Partial,
 		Status: r.Status, Score: finite(r.Score), Scores: map[rules.Dimension]*float64{},
 		Problems: neverNull(r.Problems), Results: neverNull(r.Results), Rechecked: r.Rechecked,
 		Statements: r.Statements,
@@ -83,7 +85,7 @@ func (r *Report) UnmarshalJSON(data []byte) error {
 		Started: j.Started, Finished: j.Finished,
 		Trigger: j.Trigger, Backfill: j.Backfill, RolledBack: j.RolledBack, Status: j.Status, Score: j.Score,
 		Problems: nilIfEmpty(j.Problems), Results: nilIfEmpty(j.Results), Statements: nilIfEmpty(j.Statements),
-		Rechecked: nilIfEmpty(j.Rechecked),
+		Rechecked: nilIfEmpty(j.Rechecked), Batch: j.Batch, Partial: j.Partial,
 	}
 	for dimension, score := range j.Scores {
 		if score != nil {

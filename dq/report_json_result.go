@@ -13,20 +13,23 @@ import (
 )
 
 type resultJSON struct {
-	ID          string          `json:"id"`
-	Kind        rules.Kind      `json:"kind"`
-	Columns     []string        `json:"columns"`
-	Where       []string        `json:"where,omitempty"`
-	Scope       rules.Scope     `json:"scope,omitzero"`
-	Description string          `json:"description,omitzero"`
-	Strength    rules.Strength  `json:"strength"`
-	Dimension   rules.Dimension `json:"dimension,omitzero"`
-	Weight      *float64        `json:"weight"`
-	Tags        []string        `json:"tags,omitempty"`
-	Expectation string          `json:"expectation"`
-	WarnIf      string          `json:"warn_if,omitzero"`
-	Terms       []termJSON      `json:"terms,omitempty"`
-	Sample      json.RawMessage `json:"sample,omitzero"` // a fraction, like any rate
+	ID          string            `json:"id"`
+	Kind        rules.Kind        `json:"kind"`
+	Columns     []string          `json:"columns"`
+	Where       []string          `json:"where,omitempty"`
+	Scope       rules.Scope       `json:"scope,omitzero"`
+	Description string            `json:"description,omitzero"`
+	Strength    rules.Strength    `json:"strength"`
+	Dimension   rules.Dimension   `json:"dimension,omitzero"`
+	Weight      *float64          `json:"weight"`
+	Tags        []string          `json:"tags,omitempty"`
+	Owner       string            `json:"owner,omitzero"`
+	Runbook     string            `json:"runbook,omitzero"`
+	Metadata    map[string]string `json:"metadata,omitempty"`
+	Expectation string            `json:"expectation"`
+	WarnIf      string            `json:"warn_if,omitzero"`
+	Terms       []termJSON        `json:"terms,omitempty"`
+	Sample      json.RawMessage   `json:"sample,omitzero"` // a fraction, like any rate
 	verdictJSON
 	Score       *float64   `json:"score"`
 	GroupBy     []string   `json:"group_by,omitempty"`
@@ -41,7 +44,8 @@ func (r Result) MarshalJSON() ([]byte, error) {
 	j := resultJSON{
 		ID: r.ID, Kind: r.Kind, Columns: neverNull(r.Columns), Where: r.Where, Scope: r.Scope,
 		Description: r.Description, Strength: r.Strength, Dimension: r.Dimension, Weight: finite(&r.Weight),
-		Tags: r.Tags, Expectation: r.Expectation, WarnIf: r.WarnIf,
+		Tags: r.Tags, Owner: r.Owner, Runbook: r.Runbook, Metadata: r.Metadata,
+		Expectation: r.Expectation, WarnIf: r.WarnIf,
 		verdictJSON: writeVerdict(r.Verdict), Score: finite(r.Score),
 		GroupBy: r.GroupBy, Groups: r.Groups, Drift: r.Drift, Diagnosis: r.Diagnosis, FailingRows: r.FailingRows,
 	}
@@ -62,7 +66,8 @@ func (r *Result) UnmarshalJSON(data []byte) error {
 	read := Result{
 		ID: j.ID, Kind: j.Kind, Columns: nilIfEmpty(j.Columns), Where: nilIfEmpty(j.Where), Scope: j.Scope,
 		Description: j.Description, Strength: j.Strength, Dimension: j.Dimension,
-		Tags: nilIfEmpty(j.Tags), Expectation: j.Expectation, WarnIf: j.WarnIf,
+		Tags: nilIfEmpty(j.Tags), Owner: j.Owner, Runbook: j.Runbook, Metadata: j.Metadata,
+		Expectation: j.Expectation, WarnIf: j.WarnIf,
 		Verdict: values.verdict(j.verdictJSON), Score: j.Score, Drift: j.Drift, Diagnosis: j.Diagnosis,
 		GroupBy: nilIfEmpty(j.GroupBy), Groups: nilIfEmpty(j.Groups), FailingRows: nilIfEmpty(j.FailingRows),
 	}

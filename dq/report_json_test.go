@@ -95,6 +95,9 @@ func currentReport(t *testing.T) dq.Report {
 		{Metric: "fail_rate", Bounds: []expect.Value{expect.Percent(0.5)}},
 		{Metric: "failed", Function: expect.FuncDelta, Baseline: expect.DaysAgo(7), Bounds: []expect.Value{of(0)}},
 	}
+	report.Batch, report.Partial = "BATCH1", true
+	report.Results[0].Owner, report.Results[0].Runbook = "crm", "https://wiki.example.com/emails"
+	report.Results[0].Metadata = map[string]string{"ticket": "DQ-7"}
 	report.Results[0].FailingRows[0].JSONColumns = []string{"email"}
 	report.Results[0].Drift = &dq.Drift{Aspect: rules.AspectCategories, Buckets: []dq.Bucket{
 		{Label: "paid", Before: 1, Now: 0.75}, {Label: "lost", Now: 0.25},

@@ -53,6 +53,8 @@ type RowOptions struct {
 	// Quarantine says when row sinks receive the failing rows of a rule that has no setting of its own. The default
 	// is always. It cannot be divert.
 	Quarantine rules.Quarantine
+	// InHistory keeps the rows in the report that the history stores. By default they are left out of it.
+	InHistory bool
 }
 
 // WithFailingRows puts some failing rows of each rule that failed or warned into the report. By default a report

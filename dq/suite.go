@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/layout"
@@ -26,6 +27,11 @@ type Suite struct {
 	Description string
 	Owner       string
 	Tags        []string
+	// Formerly lists the suite's earlier names, whose history it continues.
+	Formerly []string
+	// Disabled disables every rule. A run then reads no rows, and has the status disabled and no error.
+	// A disabled suite cannot check a load, or be backfilled.
+	Disabled bool
 
 	Source string // a name given to [WithSource]; empty for the runner's own source
 	// Table names a table or view. As in SQL, dots separate the parts of the name, and quotes preserve case.
@@ -55,6 +61,13 @@ type Suite struct {
 	// such as "dd/MM/yyyy HH:mm", or "rfc3339", "epoch_seconds" or "epoch_millis". A value that cannot be read fails
 	// every row rule, and makes an aggregate NaN.
 	ReadAs map[string]string
+
+	// Each of the next five, if it is set, replaces the option of the same name, such as [WithPacks].
+	Packs       int
+	Merging     *bool
+	Retries     *int
+	RuleTimeout time.Duration
+	RunTimeout  time.Duration
 
 	AllowNoData bool // every rule passes when there is nothing to measure
 	// Monitor, if set, adds the standard monitors as weak rules. The suite then needs a history, but no Rules.
@@ -105,7 +118,7 @@ func (s Suite) checker(limits limit.Limits) kinds.Checker {
 
 // expand returns the valid rules, and the mistakes in the other rules and in the suite's own settings.
 func (s Suite) expand(checker kinds.Checker) ([]expandedRule, mistakes) {
-	x := expansion{checker: checker, room: checker.Limits.Rules}
+	x := expansion{checker: checker, room: checker.Limits.Rules, disables: s.Disabled}
 	x.seen = make(map[string]bool, min(len(s.Rules), x.room))
 	x.found.add(ofSuite, "", s.checkSettings(checker))
 	for i, rule := range s.Rules {
@@ -120,16 +133,18 @@ func (s Suite) expand(checker kinds.Checker) ([]expandedRule, mistakes) {
 			return nil, x.found
 		}
 	}
+	x.checkFormerIDs()
 	return x.sound, x.found
 }
 
 // expansion collects the plain rules of a suite.
 type expansion struct {
-	checker kinds.Checker
-	room    int
-	seen    map[string]bool
-	sound   []expandedRule
-	found   mistakes
+	checker  kinds.Checker
+	room     int
+	disables bool // the suite is disabled
+	seen     map[string]bool
+	sound    []expandedRule
+	found    mistakes
 }
 
 // add adds the plain rules of one rule, each as a copy of from. It reports false if there are too many.
@@ -155,6 +170,7 @@ func (x *expansion) add(written rules.Spec, from expandedRule) bool {
 	first := len(x.sound)
 	for n := range specs {
 		from.Spec = &specs[n]
+		from.Disabled = from.Disabled || x.disables
 		if err := x.check(from.Spec); err != nil {
 			x.found.add(from.index, from.Name, err)
 		} else {
@@ -176,6 +192,19 @@ func (x *expansion) check(spec *rules.Spec) error {
 	}
 	x.seen[spec.Name] = true
 	return err
+}
+
+// checkFormerIDs refuses to give one history to two rules.
+func (x *expansion) checkFormerIDs() {
+	for _, e := range x.sound {
+		for _, former := range e.Formerly {
+			if x.seen[former] {
+				const format = "%q is the ID or a former ID of a rule in this suite, so it cannot be taken over; remove it"
+				x.found.add(e.index, e.Name, cause.Mistakef("formerly", format, former))
+			}
+			x.seen[former] = true
+		}
+	}
 }
 
 func (s Suite) checkSettings(checker kinds.Checker) error {
@@ -204,6 +233,7 @@ func (s Suite) checkSettings(checker kinds.Checker) error {
 		}
 	}
 	errs = append(errs, cause.InField("recheck", s.checkRecheck()), s.Matching.check(), s.Monitor.check())
+	errs = append(errs, s.checkFormerNames(), s.checkOptions())
 	if s.Calendar != nil {
 		errs = append(errs, cause.InField("calendar", s.Calendar.Validate()))
 	}

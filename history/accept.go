@@ -25,6 +25,9 @@ func Accept(ctx context.Context, store Store, a Acceptance) error {
 	if err != nil {
 		return err
 	}
+	if store, err = view(ctx, store); err != nil {
+		return err
+	}
 	topic := accepted.Topic(key.Suite, key.Series, key.Period)
 	notes, err := store.Notes(ctx, NoteQuery{Topic: topic, Key: a.Rule, Latest: true})
 	var state accepted.State

@@ -49,6 +49,10 @@ type FailingRule struct {
 // If s.To is set, the list is the one that applied in that period. s.From limits how far back Since
 // can go, and omits suites that have not run since then. s.Tag is matched against a suite's latest run.
 func FailingRules(ctx context.Context, store Store, s Selection) ([]FailingRule, error) {
+	store, err := view(ctx, store)
+	if err != nil {
+		return nil, err
+	}
 	q := s.query()
 	q.Tag = ""
 	outlined, err := outline(ctx, store, q)

@@ -59,6 +59,9 @@ func Marks(ctx context.Context, store Store, key Key) ([]Mark, error) {
 	if err != nil {
 		return nil, err
 	}
+	if store, err = view(ctx, store); err != nil {
+		return nil, err
+	}
 	notes, err := store.Notes(ctx, NoteQuery{Topic: topic, Latest: true})
 	if err != nil {
 		return nil, err

@@ -10,20 +10,23 @@ import (
 	"time"
 )
 
-// NewMemory returns a store that keeps everything in memory.
+// NewMemory returns a store that keeps everything in memory. It is a [ReportStore] too.
 func NewMemory() Store {
-	return &memory{suites: map[string]map[Key]*line{}, ids: map[string]bool{}, topics: map[string]*topic{}}
+	return &memory{suites: map[string]map[Key]*line{}, ids: map[string]*entry{}, topics: map[string]*topic{}}
 }
 
 type memory struct {
 	mu     sync.RWMutex
 	suites map[string]map[Key]*line
-	ids    map[string]bool
+	ids    map[string]*entry
 	saves  int
 	topics map[string]*topic
 }
 
-var _ PointScanner = (*memory)(nil)
+var (
+	_ PointScanner = (*memory)(nil)
+	_ ReportStore  = (*memory)(nil)
+)
 
 func stored(t time.Time) time.Time { return t.UTC().Truncate(time.Microsecond) }
 
@@ -37,12 +40,13 @@ func copyScore(score *float64) *float64 {
 	return new(*score)
 }
 
-// withoutPoints copies a run, so that the store and its caller share nothing.
+// withoutPoints copies a run without its points and its report, so that the store and its caller share nothing.
 func (r Run) withoutPoints() Run {
 	r.Score = copyScore(r.Score)
 	r.Tags = slices.Clone(r.Tags)
 	r.Results = slices.Clone(r.Results)
 	r.Points = nil
+	r.Report = nil
 	for i := range r.Results {
 		r.Results[i].Score = copyScore(r.Results[i].Score)
 	}
@@ -55,7 +59,7 @@ func (m *memory) Save(ctx context.Context, run Run) error {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if err := ctx.Err(); err != nil || m.ids[run.ID] {
+	if err := ctx.Err(); err != nil || m.ids[run.ID] != nil {
 		return err
 	}
 	if m.suites[run.Suite] == nil {
@@ -63,7 +67,7 @@ func (m *memory) Save(ctx context.Context, run Run) error {
 	}
 	lines := m.suites[run.Suite]
 	lines[run.Key] = cmp.Or(lines[run.Key], new(line))
-	m.ids[run.ID] = true
+	m.ids[run.ID] = &entry{run.Key, stored(run.BusinessTime), copyReport(run.Report)}
 	m.saves++
 	lines[run.Key].add(run, m.saves)
 	return nil

@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 	"time"
+
+	"github.com/assay/assay/internal/status"
 )
 
 // Selection selects the runs that a query looks at. A zero field matches every run.
@@ -26,8 +28,6 @@ func compareKeys(a, b Key) int {
 	return cmp.Or(cmp.Compare(a.Suite, b.Suite), cmp.Compare(a.Series, b.Series), cmp.Compare(a.Period, b.Period))
 }
 
-const trial = "trial"
-
 func (r Result) failing() bool {
 	return r.Status == "failed" || r.Status == "no_data" || r.Status == "error"
 }
@@ -36,7 +36,7 @@ func (r Result) failing() bool {
 func outline(ctx context.Context, store Store, q RunQuery) ([]Run, error) {
 	q.OmitResults = true
 	runs, err := store.Runs(ctx, q)
-	return slices.DeleteFunc(runs, func(r Run) bool { return r.Trigger == trial }), err
+	return slices.DeleteFunc(runs, func(r Run) bool { return r.Trigger == status.Trial }), err
 }
 
 // mostRunsRead limits how many runs have their results in memory at once.
@@ -75,6 +75,10 @@ func walk(ctx context.Context, store Store, q RunQuery, outlined []Run, visit fu
 // eachRun calls visit with every run of q except trial runs, in the order of [Store.Runs].
 // Times are in the time zone of the run's suite.
 func eachRun(ctx context.Context, store Store, q RunQuery, visit func(Run)) error {
+	store, err := view(ctx, store)
+	if err != nil {
+		return err
+	}
 	outlined, err := outline(ctx, store, q)
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/internal/exact"
+	"github.com/assay/assay/internal/status"
 )
 
 // MetricSeries lists the values of metrics over time, earliest first, for example to draw a chart.
@@ -18,11 +19,14 @@ func MetricSeries(ctx context.Context, store Store, q PointQuery) (series []Read
 	if err != nil {
 		return nil, err
 	}
+	if store, err = view(ctx, store); err != nil {
+		return nil, err
+	}
 	readings, err := store.Points(ctx, q)
 	if err != nil {
 		return nil, err
 	}
-	readings = slices.DeleteFunc(readings, func(r Reading) bool { return r.Trigger == trial || r.RolledBack })
+	readings = slices.DeleteFunc(readings, func(r Reading) bool { return !status.Published(r.Trigger, r.RolledBack) })
 	type slot struct {
 		at                   int64
 		rule, metric, sample string

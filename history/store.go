@@ -16,10 +16,13 @@
 // [NewMemory] returns a store that lasts as long as the process, and package sqlstore keeps history in a
 // database. If you write your own store, test it with package historytest.
 //
+// A store may also implement [ReportStore] and [QueryStore]. Without them everything still works, by a slower way.
+//
 // # Queries
 //
-// [Runs], [MetricSeries], [Scores], [Failures], [FailingRules] and [Changes] return the data that a
-// dashboard needs. They work on any store, and return times in each suite's own time zone.
+// [ListRuns] and [ListResults] return pages of a list, and [Totals] counts what passed. [Runs], [MetricSeries],
+// [Scores], [Failures], [FailingRules] and [Changes] return the other data that a dashboard needs. They all work
+// on any store, return times in each suite's own time zone, and follow each [Rename].
 package history
 
 import (
@@ -82,6 +85,13 @@ type Run struct {
 	Author            string // the author of the definition that ran
 	Results           []Result
 	Points            []Point
+
+	// Only a [ReportStore] must keep the remaining fields. They are empty in a run of version 1.
+	Zone   string // the suite's time zone: an IANA name, or an offset such as "+05:30"
+	Owner  string // the suite's owner
+	Source string
+	Batch  string // the ID of the run's batch, if it had one
+	Report []byte // the whole report, in a form that package dq reads; only FindRun returns it
 }
 
 // Result is the verdict on one rule in a [Run].

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -11,6 +12,10 @@ import (
 // time prints as the day that was checked. The store itself returns UTC, in which a day in Shanghai starts
 // on the previous date.
 func Runs(ctx context.Context, store Store, q RunQuery) ([]Run, error) {
+	store, err := view(ctx, store)
+	if err != nil {
+		return nil, err
+	}
 	runs, err := store.Runs(ctx, q)
 	if err != nil {
 		return nil, err
@@ -27,15 +32,12 @@ func Runs(ctx context.Context, store Store, q RunQuery) ([]Run, error) {
 
 // zones holds the time zones that runners have recorded for their suites.
 type zones struct {
-	noted map[string]*time.Location // by the key of the note
-	lines map[Key]lineZone          // a cache of the keys that have been looked up
+	loaded period.Zones
+	noted  map[string]string // the names of the zones, by the key of the note
+	lines  map[Key]string    // a cache of the keys that have been looked up
 }
 
-type lineZone struct {
-	zone   *time.Location // nil if none is recorded
-	length period.Length
-	valid  bool // whether the key's Period is a valid length
-}
+func newZones() zones { return zones{period.Zones{}, map[string]string{}, map[Key]string{}} }
 
 // readZones reads the time zones of the keys that q may select.
 func readZones(ctx context.Context, store Store, q RunQuery) (zones, error) {
@@ -44,30 +46,26 @@ func readZones(ctx context.Context, store Store, q RunQuery) (zones, error) {
 		query.Key = period.ZoneNoteKey(q.Suite, *q.Series, q.Period)
 	}
 	notes, err := store.Notes(ctx, query)
-	z := zones{map[string]*time.Location{}, map[Key]lineZone{}}
-	byName := map[string]*time.Location{}
+	z := newZones()
 	for _, n := range notes {
-		if _, loaded := byName[n.Body]; !loaded {
-			byName[n.Body], _ = period.LoadZone(n.Body) // a zone that this machine lacks counts as not recorded
-		}
-		z.noted[n.Key] = byName[n.Body]
+		z.noted[n.Key] = n.Body
 	}
 	return z, err
 }
 
-func (z zones) of(key Key) lineZone {
-	line, known := z.lines[key]
+// of returns the name of the zone that is recorded for key, or "".
+func (z zones) of(key Key) string {
+	name, known := z.lines[key]
 	if !known {
-		length, err := period.Parse(key.Period)
-		line = lineZone{z.noted[period.ZoneNoteKey(key.Suite, key.Series, key.Period)], length, err == nil}
-		z.lines[key] = line
+		name = z.noted[period.ZoneNoteKey(key.Suite, key.Series, key.Period)]
+		z.lines[key] = name
 	}
-	return line
+	return name
 }
 
 // in returns t in the time zone that is recorded for key, if there is one.
 func (z zones) in(key Key, t time.Time) time.Time {
-	if zone := z.of(key).zone; zone != nil {
+	if zone := z.loaded.Named(z.of(key)); zone != nil {
 		return t.In(zone)
 	}
 	return t
@@ -75,26 +73,27 @@ func (z zones) in(key Key, t time.Time) time.Time {
 
 // businessTime returns t, which is the start of a period, in a time zone in which a period starts at t.
 func (z zones) businessTime(key Key, t time.Time) time.Time {
-	const day = 24 * time.Hour
-	line := z.of(key)
-	if !line.valid {
-		return t
-	}
-	if local := z.in(key, t); line.length.Floor(local).Equal(t) {
-		return local
-	}
-	// The run is older than the recorded zone. A day starts at midnight, which reveals any offset up to
-	// +12:00. An earlier hour means a zone west of UTC, and then UTC already shows the same date.
-	offset := t.Truncate(day).Add(day).Sub(t)
-	if line.length.Step() >= day && offset <= day/2 && offset%(15*time.Minute) == 0 {
-		return t.In(time.FixedZone("", int(offset.Seconds())))
-	}
-	return t
+	return z.loaded.Locate(t, key.Period, z.of(key))
 }
 
 func (z zones) run(r Run) Run {
-	r.BusinessTime = z.businessTime(r.Key, r.BusinessTime)
+	r.BusinessTime = z.loaded.Locate(r.BusinessTime, r.Period, cmp.Or(r.Zone, z.of(r.Key)))
 	zone := r.BusinessTime.Location()
 	r.Started, r.Finished = r.Started.In(zone), r.Finished.In(zone)
 	return r
+}
+
+// localize puts the times of runs into their zones. It reads the notes only if a run has no zone of its own.
+func localize(ctx context.Context, store Store, runs []*Run) (err error) {
+	z, hasNotes := newZones(), false
+	for _, r := range runs {
+		if r.Zone == "" && !hasNotes {
+			if z, err = readZones(ctx, store, RunQuery{}); err != nil {
+				return err
+			}
+			hasNotes = true
+		}
+		*r = z.run(*r)
+	}
+	return nil
 }

@@ -13,6 +13,8 @@ func (s *Spec) detach() {
 	s.Where = cloned(s.Where)
 	s.GroupBy = cloned(s.GroupBy)
 	s.Tags = cloned(s.Tags)
+	s.Metadata = maps.Clone(s.Metadata)
+	s.Formerly = cloned(s.Formerly)
 	s.QuarantineColumns = cloned(s.QuarantineColumns)
 	s.Values = cloned(s.Values)
 	s.Missing = cloned(s.Missing)

@@ -107,6 +107,12 @@ func (r RowRule) Named(name string) RowRule {
 	return r
 }
 
+// Formerly adds earlier IDs of the rule, whose history it continues.
+func (r RowRule) Formerly(ids ...string) RowRule {
+	r.spec.Formerly = joined(r.spec.Formerly, ids)
+	return r
+}
+
 // Describe says what the rule is for. In the text, $[default] is replaced by the value of the main metric,
 // and $[name] by the value of the metric of that name.
 func (r RowRule) Describe(text string) RowRule {
@@ -135,6 +141,24 @@ func (r RowRule) Weight(weight float64) RowRule {
 // Tags adds labels, which are shown in reports and can route alerts.
 func (r RowRule) Tags(tags ...string) RowRule {
 	r.spec.Tags = joined(r.spec.Tags, tags)
+	return r
+}
+
+// Owner says who answers for the rule. The default is the suite's owner.
+func (r RowRule) Owner(name string) RowRule {
+	r.spec.Owner = name
+	return r
+}
+
+// Runbook sets an http or https link to what to do when the rule does not pass. Reports and alerts show it.
+func (r RowRule) Runbook(link string) RowRule {
+	r.spec.Runbook = link
+	return r
+}
+
+// Metadata adds free text under a key, which reports and alerts carry unchanged.
+func (r RowRule) Metadata(key, value string) RowRule {
+	r.spec.Metadata = with(r.spec.Metadata, key, value)
 	return r
 }
 
@@ -283,6 +307,12 @@ func (r UniqueRule) Named(name string) UniqueRule {
 	return r
 }
 
+// Formerly adds earlier IDs of the rule, whose history it continues.
+func (r UniqueRule) Formerly(ids ...string) UniqueRule {
+	r.spec.Formerly = joined(r.spec.Formerly, ids)
+	return r
+}
+
 // Describe says what the rule is for. In the text, $[default] is replaced by the value of the main metric,
 // and $[name] by the value of the metric of that name.
 func (r UniqueRule) Describe(text string) UniqueRule {
@@ -311,6 +341,24 @@ func (r UniqueRule) Weight(weight float64) UniqueRule {
 // Tags adds labels, which are shown in reports and can route alerts.
 func (r UniqueRule) Tags(tags ...string) UniqueRule {
 	r.spec.Tags = joined(r.spec.Tags, tags)
+	return r
+}
+
+// Owner says who answers for the rule. The default is the suite's owner.
+func (r UniqueRule) Owner(name string) UniqueRule {
+	r.spec.Owner = name
+	return r
+}
+
+// Runbook sets an http or https link to what to do when the rule does not pass. Reports and alerts show it.
+func (r UniqueRule) Runbook(link string) UniqueRule {
+	r.spec.Runbook = link
+	return r
+}
+
+// Metadata adds free text under a key, which reports and alerts carry unchanged.
+func (r UniqueRule) Metadata(key, value string) UniqueRule {
+	r.spec.Metadata = with(r.spec.Metadata, key, value)
 	return r
 }
 
@@ -404,6 +452,12 @@ func (r GapsRule) Named(name string) GapsRule {
 	return r
 }
 
+// Formerly adds earlier IDs of the rule, whose history it continues.
+func (r GapsRule) Formerly(ids ...string) GapsRule {
+	r.spec.Formerly = joined(r.spec.Formerly, ids)
+	return r
+}
+
 // Describe says what the rule is for. In the text, $[default] is replaced by the value of the main metric,
 // and $[name] by the value of the metric of that name.
 func (r GapsRule) Describe(text string) GapsRule {
@@ -432,6 +486,24 @@ func (r GapsRule) Weight(weight float64) GapsRule {
 // Tags adds labels, which are shown in reports and can route alerts.
 func (r GapsRule) Tags(tags ...string) GapsRule {
 	r.spec.Tags = joined(r.spec.Tags, tags)
+	return r
+}
+
+// Owner says who answers for the rule. The default is the suite's owner.
+func (r GapsRule) Owner(name string) GapsRule {
+	r.spec.Owner = name
+	return r
+}
+
+// Runbook sets an http or https link to what to do when the rule does not pass. Reports and alerts show it.
+func (r GapsRule) Runbook(link string) GapsRule {
+	r.spec.Runbook = link
+	return r
+}
+
+// Metadata adds free text under a key, which reports and alerts carry unchanged.
+func (r GapsRule) Metadata(key, value string) GapsRule {
+	r.spec.Metadata = with(r.spec.Metadata, key, value)
 	return r
 }
 
@@ -534,6 +606,12 @@ func (r OverlapsRule) Named(name string) OverlapsRule {
 	return r
 }
 
+// Formerly adds earlier IDs of the rule, whose history it continues.
+func (r OverlapsRule) Formerly(ids ...string) OverlapsRule {
+	r.spec.Formerly = joined(r.spec.Formerly, ids)
+	return r
+}
+
 // Describe says what the rule is for. In the text, $[default] is replaced by the value of the main metric,
 // and $[name] by the value of the metric of that name.
 func (r OverlapsRule) Describe(text string) OverlapsRule {
@@ -562,6 +640,24 @@ func (r OverlapsRule) Weight(weight float64) OverlapsRule {
 // Tags adds labels, which are shown in reports and can route alerts.
 func (r OverlapsRule) Tags(tags ...string) OverlapsRule {
 	r.spec.Tags = joined(r.spec.Tags, tags)
+	return r
+}
+
+// Owner says who answers for the rule. The default is the suite's owner.
+func (r OverlapsRule) Owner(name string) OverlapsRule {
+	r.spec.Owner = name
+	return r
+}
+
+// Runbook sets an http or https link to what to do when the rule does not pass. Reports and alerts show it.
+func (r OverlapsRule) Runbook(link string) OverlapsRule {
+	r.spec.Runbook = link
+	return r
+}
+
+// Metadata adds free text under a key, which reports and alerts carry unchanged.
+func (r OverlapsRule) Metadata(key, value string) OverlapsRule {
+	r.spec.Metadata = with(r.spec.Metadata, key, value)
 	return r
 }
 
@@ -648,6 +744,12 @@ func (r ValueRule) Named(name string) ValueRule {
 	return r
 }
 
+// Formerly adds earlier IDs of the rule, whose history it continues.
+func (r ValueRule) Formerly(ids ...string) ValueRule {
+	r.spec.Formerly = joined(r.spec.Formerly, ids)
+	return r
+}
+
 // Describe says what the rule is for. In the text, $[default] is replaced by the value of the main metric,
 // and $[name] by the value of the metric of that name.
 func (r ValueRule) Describe(text string) ValueRule {
@@ -676,6 +778,24 @@ func (r ValueRule) Weight(weight float64) ValueRule {
 // Tags adds labels, which are shown in reports and can route alerts.
 func (r ValueRule) Tags(tags ...string) ValueRule {
 	r.spec.Tags = joined(r.spec.Tags, tags)
+	return r
+}
+
+// Owner says who answers for the rule. The default is the suite's owner.
+func (r ValueRule) Owner(name string) ValueRule {
+	r.spec.Owner = name
+	return r
+}
+
+// Runbook sets an http or https link to what to do when the rule does not pass. Reports and alerts show it.
+func (r ValueRule) Runbook(link string) ValueRule {
+	r.spec.Runbook = link
+	return r
+}
+
+// Metadata adds free text under a key, which reports and alerts carry unchanged.
+func (r ValueRule) Metadata(key, value string) ValueRule {
+	r.spec.Metadata = with(r.spec.Metadata, key, value)
 	return r
 }
 
@@ -752,6 +872,12 @@ func (r DriftRule) Named(name string) DriftRule {
 	return r
 }
 
+// Formerly adds earlier IDs of the rule, whose history it continues.
+func (r DriftRule) Formerly(ids ...string) DriftRule {
+	r.spec.Formerly = joined(r.spec.Formerly, ids)
+	return r
+}
+
 // Describe says what the rule is for. In the text, $[default] is replaced by the value of the main metric,
 // and $[name] by the value of the metric of that name.
 func (r DriftRule) Describe(text string) DriftRule {
@@ -780,6 +906,24 @@ func (r DriftRule) Weight(weight float64) DriftRule {
 // Tags adds labels, which are shown in reports and can route alerts.
 func (r DriftRule) Tags(tags ...string) DriftRule {
 	r.spec.Tags = joined(r.spec.Tags, tags)
+	return r
+}
+
+// Owner says who answers for the rule. The default is the suite's owner.
+func (r DriftRule) Owner(name string) DriftRule {
+	r.spec.Owner = name
+	return r
+}
+
+// Runbook sets an http or https link to what to do when the rule does not pass. Reports and alerts show it.
+func (r DriftRule) Runbook(link string) DriftRule {
+	r.spec.Runbook = link
+	return r
+}
+
+// Metadata adds free text under a key, which reports and alerts carry unchanged.
+func (r DriftRule) Metadata(key, value string) DriftRule {
+	r.spec.Metadata = with(r.spec.Metadata, key, value)
 	return r
 }
 
@@ -843,6 +987,12 @@ func (r SchemaChangeRule) Named(name string) SchemaChangeRule {
 	return r
 }
 
+// Formerly adds earlier IDs of the rule, whose history it continues.
+func (r SchemaChangeRule) Formerly(ids ...string) SchemaChangeRule {
+	r.spec.Formerly = joined(r.spec.Formerly, ids)
+	return r
+}
+
 // Describe says what the rule is for. In the text, $[default] is replaced by the value of the main metric,
 // and $[name] by the value of the metric of that name.
 func (r SchemaChangeRule) Describe(text string) SchemaChangeRule {
@@ -871,6 +1021,24 @@ func (r SchemaChangeRule) Weight(weight float64) SchemaChangeRule {
 // Tags adds labels, which are shown in reports and can route alerts.
 func (r SchemaChangeRule) Tags(tags ...string) SchemaChangeRule {
 	r.spec.Tags = joined(r.spec.Tags, tags)
+	return r
+}
+
+// Owner says who answers for the rule. The default is the suite's owner.
+func (r SchemaChangeRule) Owner(name string) SchemaChangeRule {
+	r.spec.Owner = name
+	return r
+}
+
+// Runbook sets an http or https link to what to do when the rule does not pass. Reports and alerts show it.
+func (r SchemaChangeRule) Runbook(link string) SchemaChangeRule {
+	r.spec.Runbook = link
+	return r
+}
+
+// Metadata adds free text under a key, which reports and alerts carry unchanged.
+func (r SchemaChangeRule) Metadata(key, value string) SchemaChangeRule {
+	r.spec.Metadata = with(r.spec.Metadata, key, value)
 	return r
 }
 
@@ -914,6 +1082,12 @@ func (r SchemaRule) Named(name string) SchemaRule {
 	return r
 }
 
+// Formerly adds earlier IDs of the rule, whose history it continues.
+func (r SchemaRule) Formerly(ids ...string) SchemaRule {
+	r.spec.Formerly = joined(r.spec.Formerly, ids)
+	return r
+}
+
 // Describe says what the rule is for. In the text, $[default] is replaced by the value of the main metric,
 // and $[name] by the value of the metric of that name.
 func (r SchemaRule) Describe(text string) SchemaRule {
@@ -942,6 +1116,24 @@ func (r SchemaRule) Weight(weight float64) SchemaRule {
 // Tags adds labels, which are shown in reports and can route alerts.
 func (r SchemaRule) Tags(tags ...string) SchemaRule {
 	r.spec.Tags = joined(r.spec.Tags, tags)
+	return r
+}
+
+// Owner says who answers for the rule. The default is the suite's owner.
+func (r SchemaRule) Owner(name string) SchemaRule {
+	r.spec.Owner = name
+	return r
+}
+
+// Runbook sets an http or https link to what to do when the rule does not pass. Reports and alerts show it.
+func (r SchemaRule) Runbook(link string) SchemaRule {
+	r.spec.Runbook = link
+	return r
+}
+
+// Metadata adds free text under a key, which reports and alerts carry unchanged.
+func (r SchemaRule) Metadata(key, value string) SchemaRule {
+	r.spec.Metadata = with(r.spec.Metadata, key, value)
 	return r
 }
 
@@ -1031,6 +1223,12 @@ func (r SQLRowsRule) Named(name string) SQLRowsRule {
 	return r
 }
 
+// Formerly adds earlier IDs of the rule, whose history it continues.
+func (r SQLRowsRule) Formerly(ids ...string) SQLRowsRule {
+	r.spec.Formerly = joined(r.spec.Formerly, ids)
+	return r
+}
+
 // Describe says what the rule is for. In the text, $[default] is replaced by the value of the main metric,
 // and $[name] by the value of the metric of that name.
 func (r SQLRowsRule) Describe(text string) SQLRowsRule {
@@ -1059,6 +1257,24 @@ func (r SQLRowsRule) Weight(weight float64) SQLRowsRule {
 // Tags adds labels, which are shown in reports and can route alerts.
 func (r SQLRowsRule) Tags(tags ...string) SQLRowsRule {
 	r.spec.Tags = joined(r.spec.Tags, tags)
+	return r
+}
+
+// Owner says who answers for the rule. The default is the suite's owner.
+func (r SQLRowsRule) Owner(name string) SQLRowsRule {
+	r.spec.Owner = name
+	return r
+}
+
+// Runbook sets an http or https link to what to do when the rule does not pass. Reports and alerts show it.
+func (r SQLRowsRule) Runbook(link string) SQLRowsRule {
+	r.spec.Runbook = link
+	return r
+}
+
+// Metadata adds free text under a key, which reports and alerts carry unchanged.
+func (r SQLRowsRule) Metadata(key, value string) SQLRowsRule {
+	r.spec.Metadata = with(r.spec.Metadata, key, value)
 	return r
 }
 
@@ -1138,6 +1354,12 @@ func (r SQLValueRule) Named(name string) SQLValueRule {
 	return r
 }
 
+// Formerly adds earlier IDs of the rule, whose history it continues.
+func (r SQLValueRule) Formerly(ids ...string) SQLValueRule {
+	r.spec.Formerly = joined(r.spec.Formerly, ids)
+	return r
+}
+
 // Describe says what the rule is for. In the text, $[default] is replaced by the value of the main metric,
 // and $[name] by the value of the metric of that name.
 func (r SQLValueRule) Describe(text string) SQLValueRule {
@@ -1166,6 +1388,24 @@ func (r SQLValueRule) Weight(weight float64) SQLValueRule {
 // Tags adds labels, which are shown in reports and can route alerts.
 func (r SQLValueRule) Tags(tags ...string) SQLValueRule {
 	r.spec.Tags = joined(r.spec.Tags, tags)
+	return r
+}
+
+// Owner says who answers for the rule. The default is the suite's owner.
+func (r SQLValueRule) Owner(name string) SQLValueRule {
+	r.spec.Owner = name
+	return r
+}
+
+// Runbook sets an http or https link to what to do when the rule does not pass. Reports and alerts show it.
+func (r SQLValueRule) Runbook(link string) SQLValueRule {
+	r.spec.Runbook = link
+	return r
+}
+
+// Metadata adds free text under a key, which reports and alerts carry unchanged.
+func (r SQLValueRule) Metadata(key, value string) SQLValueRule {
+	r.spec.Metadata = with(r.spec.Metadata, key, value)
 	return r
 }
 
@@ -1246,6 +1486,12 @@ func (r SameAggregateRule) Named(name string) SameAggregateRule {
 	return r
 }
 
+// Formerly adds earlier IDs of the rule, whose history it continues.
+func (r SameAggregateRule) Formerly(ids ...string) SameAggregateRule {
+	r.spec.Formerly = joined(r.spec.Formerly, ids)
+	return r
+}
+
 // Describe says what the rule is for. In the text, $[default] is replaced by the value of the main metric,
 // and $[name] by the value of the metric of that name.
 func (r SameAggregateRule) Describe(text string) SameAggregateRule {
@@ -1274,6 +1520,24 @@ func (r SameAggregateRule) Weight(weight float64) SameAggregateRule {
 // Tags adds labels, which are shown in reports and can route alerts.
 func (r SameAggregateRule) Tags(tags ...string) SameAggregateRule {
 	r.spec.Tags = joined(r.spec.Tags, tags)
+	return r
+}
+
+// Owner says who answers for the rule. The default is the suite's owner.
+func (r SameAggregateRule) Owner(name string) SameAggregateRule {
+	r.spec.Owner = name
+	return r
+}
+
+// Runbook sets an http or https link to what to do when the rule does not pass. Reports and alerts show it.
+func (r SameAggregateRule) Runbook(link string) SameAggregateRule {
+	r.spec.Runbook = link
+	return r
+}
+
+// Metadata adds free text under a key, which reports and alerts carry unchanged.
+func (r SameAggregateRule) Metadata(key, value string) SameAggregateRule {
+	r.spec.Metadata = with(r.spec.Metadata, key, value)
 	return r
 }
 
@@ -1376,6 +1640,12 @@ func (r SameRowsRule) Named(name string) SameRowsRule {
 	return r
 }
 
+// Formerly adds earlier IDs of the rule, whose history it continues.
+func (r SameRowsRule) Formerly(ids ...string) SameRowsRule {
+	r.spec.Formerly = joined(r.spec.Formerly, ids)
+	return r
+}
+
 // Describe says what the rule is for. In the text, $[default] is replaced by the value of the main metric,
 // and $[name] by the value of the metric of that name.
 func (r SameRowsRule) Describe(text string) SameRowsRule {
@@ -1404,6 +1674,24 @@ func (r SameRowsRule) Weight(weight float64) SameRowsRule {
 // Tags adds labels, which are shown in reports and can route alerts.
 func (r SameRowsRule) Tags(tags ...string) SameRowsRule {
 	r.spec.Tags = joined(r.spec.Tags, tags)
+	return r
+}
+
+// Owner says who answers for the rule. The default is the suite's owner.
+func (r SameRowsRule) Owner(name string) SameRowsRule {
+	r.spec.Owner = name
+	return r
+}
+
+// Runbook sets an http or https link to what to do when the rule does not pass. Reports and alerts show it.
+func (r SameRowsRule) Runbook(link string) SameRowsRule {
+	r.spec.Runbook = link
+	return r
+}
+
+// Metadata adds free text under a key, which reports and alerts carry unchanged.
+func (r SameRowsRule) Metadata(key, value string) SameRowsRule {
+	r.spec.Metadata = with(r.spec.Metadata, key, value)
 	return r
 }
 
@@ -1496,6 +1784,12 @@ func (r TemplateRule) Named(name string) TemplateRule {
 	return r
 }
 
+// Formerly adds earlier IDs of the rule, whose history it continues.
+func (r TemplateRule) Formerly(ids ...string) TemplateRule {
+	r.spec.Formerly = joined(r.spec.Formerly, ids)
+	return r
+}
+
 // Describe says what the rule is for. In the text, $[default] is replaced by the value of the main metric,
 // and $[name] by the value of the metric of that name.
 func (r TemplateRule) Describe(text string) TemplateRule {
@@ -1530,6 +1824,24 @@ func (r TemplateRule) Weight(weight float64) TemplateRule {
 // Tags adds labels, which are shown in reports and can route alerts.
 func (r TemplateRule) Tags(tags ...string) TemplateRule {
 	r.spec.Tags = joined(r.spec.Tags, tags)
+	return r
+}
+
+// Owner says who answers for the rule. The default is the suite's owner.
+func (r TemplateRule) Owner(name string) TemplateRule {
+	r.spec.Owner = name
+	return r
+}
+
+// Runbook sets an http or https link to what to do when the rule does not pass. Reports and alerts show it.
+func (r TemplateRule) Runbook(link string) TemplateRule {
+	r.spec.Runbook = link
+	return r
+}
+
+// Metadata adds free text under a key, which reports and alerts carry unchanged.
+func (r TemplateRule) Metadata(key, value string) TemplateRule {
+	r.spec.Metadata = with(r.spec.Metadata, key, value)
 	return r
 }
 

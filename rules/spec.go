@@ -44,6 +44,16 @@ type Spec struct {
 	Disabled    bool                   `json:"disabled,omitzero"`
 	AllowNoData bool                   `json:"allow_no_data,omitzero"`
 
+	// Owner is who answers for the rule. If it is empty, that is the suite's owner.
+	Owner string `json:"owner,omitzero"`
+	// Runbook is an http or https link to what to do when the rule does not pass.
+	Runbook string `json:"runbook,omitzero"`
+	// Metadata is free text by key, which reports and alerts carry unchanged.
+	Metadata map[string]string `json:"metadata,omitempty"`
+	// Formerly lists the rule's earlier IDs, whose history it continues. Where a Name would get a column added, as
+	// in name(column), so does each of these.
+	Formerly []string `json:"formerly,omitempty"`
+
 	Quarantine Quarantine `json:"quarantine,omitzero"`
 	// QuarantineColumns are the columns that a row sink receives. They replace those of dq.RowOptions.
 	QuarantineColumns []string `json:"quarantine_columns,omitempty" holds:"column"`

@@ -8,6 +8,7 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/internal/status"
 )
 
 // messageGroup holds the unsent messages that share an ID. That is one message, or for a digest one from each suite.
@@ -73,7 +74,7 @@ func (p messageGroup) message() Message {
 }
 
 func worse(a, b dq.Status) dq.Status {
-	if a == dq.StatusPassed || b == dq.StatusBlocked {
+	if status.Rank(string(b)) < status.Rank(string(a)) {
 		return b
 	}
 	return a
@@ -81,15 +82,13 @@ func worse(a, b dq.Status) dq.Status {
 
 // digestOf returns the message about a batch's runs. The caller adds the findings.
 func digestOf(id string, reports []*dq.Report, now time.Time) Message {
-	status := dq.StatusPassed
+	worst := dq.StatusDisabled
 	counts := map[dq.Status]int{}
 	for _, r := range reports {
-		status = worse(status, r.Status)
+		worst = worse(worst, r.Status)
 		counts[r.Status]++
 	}
-	title := fmt.Sprintf("%s: %s (%d blocked, %d warned, %d passed)", display.Count(len(reports), "suite"),
-		strings.ToUpper(string(status)), counts[dq.StatusBlocked], counts[dq.StatusWarned], counts[dq.StatusPassed])
-	return Message{ID: id, Time: now, Title: title, Status: status}
+	return Message{ID: id, Time: now, Title: display.Batch(worst, counts), Status: worst}
 }
 
 func reminderOf(id string, findings []Finding, now time.Time) Message {

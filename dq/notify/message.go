@@ -1,6 +1,7 @@
 package notify
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -35,18 +36,20 @@ type Finding struct {
 	Table        string    `json:"table,omitzero"`
 	Period       string    `json:"period"` // the length, such as "1d"
 	BusinessTime time.Time `json:"business_time,omitzero"`
-	Owner        string    `json:"owner,omitzero"`
+	Owner        string    `json:"owner,omitzero"` // the rule's, or else the suite's
 	Tags         []string  `json:"tags,omitempty"` // the suite's and the rule's
 
-	Rule        string         `json:"rule"` // its ID
-	Description string         `json:"description,omitzero"`
-	Strength    rules.Strength `json:"strength"`
-	Status      dq.Status      `json:"status"`
-	Detail      string         `json:"detail"` // the measured and expected values, or why nothing was measured
-	Measured    string         `json:"measured,omitzero"`
-	Expected    string         `json:"expected,omitzero"`
-	Why         string         `json:"why,omitzero"`   // the first note of the diagnosis, if there is one
-	Rows        []string       `json:"rows,omitempty"` // only with [WithRows]
+	Rule        string            `json:"rule"` // its ID
+	Description string            `json:"description,omitzero"`
+	Runbook     string            `json:"runbook,omitzero"`
+	Metadata    map[string]string `json:"metadata,omitempty"`
+	Strength    rules.Strength    `json:"strength"`
+	Status      dq.Status         `json:"status"`
+	Detail      string            `json:"detail"` // the measured and expected values, or why nothing was measured
+	Measured    string            `json:"measured,omitzero"`
+	Expected    string            `json:"expected,omitzero"`
+	Why         string            `json:"why,omitzero"`   // the first note of the diagnosis, if there is one
+	Rows        []string          `json:"rows,omitempty"` // only with [WithRows]
 
 	// Reason, Details, Metrics and Err come from the rule's [dq.Result], and are meant for programs.
 	// Err is not stored or sent, so it is nil in a reminder and in a message that is sent later.
@@ -109,10 +112,17 @@ func findingOf(r *dq.Report, result dq.Result, withRows bool) Finding {
 	line := func(text string) string { return cut(display.Line(text), maxText) }
 	f := Finding{
 		RunID: r.ID, Suite: line(r.Suite), Series: line(r.Series), Table: line(r.Table), Period: r.Period,
-		BusinessTime: r.BusinessTime, Owner: line(r.Owner), Tags: slices.Concat(r.Tags, result.Tags),
+		BusinessTime: r.BusinessTime, Owner: line(cmp.Or(result.Owner, r.Owner)),
+		Tags: slices.Concat(r.Tags, result.Tags), Runbook: display.Line(result.Runbook),
 		Rule: line(result.ID), Description: line(result.Description), Strength: result.Strength, Status: result.Status,
 		Detail: line(result.Message), Measured: line(result.Measured), Expected: line(result.Expectation),
 		Reason: result.Reason, Details: shortened(result.Details), Metrics: shortened(result.Metrics), Err: result.Err,
+	}
+	if len(result.Metadata) > 0 {
+		f.Metadata = map[string]string{}
+		for key, value := range result.Metadata {
+			f.Metadata[line(key)] = line(value)
+		}
 	}
 	if d := result.Diagnosis; d != nil && len(d.Notes) > 0 {
 		f.Why = line(d.Notes[0])

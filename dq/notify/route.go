@@ -1,6 +1,7 @@
 package notify
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -32,7 +33,7 @@ type Route struct {
 	Statuses []dq.Status        // the rule's status: error, failed, no_data or warned
 	Strength rules.Strength     // the rule's strength
 	Tags     []string           // tags of the rule or its suite
-	Owners   []string           // the suite's owner
+	Owners   []string           // the owner of the rule or of its suite
 	Suites   []string           // suite names, such as those that a person subscribes to
 	Match    func(Finding) bool // any other condition
 
@@ -83,9 +84,14 @@ func among[T comparable](filter []T, values ...T) bool {
 
 // follows reports whether the route applies to any rule of a run.
 func (r Route) follows(report *dq.Report) bool {
-	tagged := func(result dq.Result) bool { return among(r.Tags, result.Tags...) }
-	return among(r.Owners, report.Owner) && among(r.Suites, report.Suite) &&
-		(among(r.Tags, report.Tags...) || slices.ContainsFunc(report.Results, tagged))
+	hasRule := func(result dq.Result) bool {
+		return r.isOwned(report, result) && (among(r.Tags, report.Tags...) || among(r.Tags, result.Tags...))
+	}
+	return among(r.Suites, report.Suite) && (hasRule(dq.Result{}) || slices.ContainsFunc(report.Results, hasRule))
+}
+
+func (r Route) isOwned(report *dq.Report, result dq.Result) bool {
+	return among(r.Owners, report.Owner, cmp.Or(result.Owner, report.Owner))
 }
 
 // selects reports whether a finding matches the filters. The route must follow the finding's run.
@@ -127,7 +133,7 @@ func (r Route) advance(open openAlerts, report *dq.Report, now time.Time) (next 
 		// A run of an earlier period says nothing about the period that is known to be bad.
 		stale := wasOpen && report.BusinessTime.Before(alert.Latest.BusinessTime) && result.ID != dq.NotStarted
 		switch {
-		case r.selects(f):
+		case r.isOwned(report, result) && r.selects(f):
 			f.Failures = alert.Latest.Failures + 1
 			changed := alert.Reported != f.Status
 			f.Reminder = !changed && r.reminderDue(alert, now)

@@ -69,9 +69,14 @@ func (c *sender) afterRun(ctx context.Context, n dq.Notification) error {
 		c.hold(id)
 	}
 	l := c.ledgerOf(report)
+	changesAlerts := report.Trigger != dq.TriggerTrial && !report.Backfill
+	var renameErr error
+	if changesAlerts {
+		renameErr = c.followRenames(ctx, n, now)
+	}
 	err := l.update(ctx, n.History, now, func(s *state) {
 		var toSend []Finding
-		if report.Trigger == dq.TriggerTrial || report.Backfill { // these runs do not open or close alerts
+		if !changesAlerts {
 			_, toSend = c.advance(nil, report, now)
 		} else {
 			s.Open, toSend = c.advance(s.Open, report, now)
@@ -80,6 +85,7 @@ func (c *sender) afterRun(ctx context.Context, n dq.Notification) error {
 			s.queue(messageOf(id, report, toSend))
 		}
 	})
+	err = cmp.Or(err, renameErr)
 	if gathering {
 		return err
 	}
@@ -187,6 +193,11 @@ func (c *sender) deliver(ctx context.Context, store history.Store, ledgers []*le
 					errs = append(errs, err)
 					store = nil
 				}
+			}
+		}
+		if (err == nil || errors.Is(err, errPartial)) && store != nil {
+			if err := c.recordSent(ctx, store, m); err != nil {
+				errs = append(errs, err)
 			}
 		}
 		if err != nil && !slices.ContainsFunc(errs, func(e error) bool { return e.Error() == err.Error() }) {

@@ -19,6 +19,8 @@ In {{.Place}}
 {{.Detail}}
 {{with .Description}}Rule: {{.}}
 {{end}}{{with .Owner}}Owner: {{.}}
+{{end}}{{with .Runbook}}Runbook: {{.}}
+{{end}}{{range $key, $value := .Metadata}}{{$key}}: {{$value}}
 {{end}}{{if gt .Failures 1}}Runs that did not pass: {{.Failures}}
 {{end}}{{with .Why}}Why: {{.}}
 {{end}}{{range .Rows}}Row: {{.}}

@@ -100,6 +100,7 @@ func awkward() *dq.Report {
 		Score: new(0.0), Scores: map[rules.Dimension]float64{s: 0}, Statements: []dq.Statement{{Source: s, SQL: s, Rules: list, Error: s}},
 		Results: []dq.Result{{
 			ID: s, Kind: s, Columns: list, Where: list, Description: s, Strength: s, Dimension: s, Tags: list, Expectation: s,
+			Owner: s, Runbook: "javascript:" + s, Metadata: map[string]string{s: s},
 			Verdict: verdict, GroupBy: list, Groups: []dq.Group{{Key: map[string]expect.Value{s: value}, Verdict: verdict}},
 			Drift:       &dq.Drift{Aspect: s, Buckets: []dq.Bucket{{Label: s, Now: 1}}},
 			FailingRows: []dq.Row{{Columns: list, Values: []expect.Value{value}}},

@@ -22,6 +22,8 @@ import (
 var (
 	//go:embed page.html
 	pageTemplate string
+	//go:embed overview.html
+	overviewTemplate string
 	//go:embed page.css
 	pageStyle string
 	//go:embed page.js
@@ -32,42 +34,45 @@ var (
 type HTMLOptions struct {
 	// Title is the page's title. The default is the suite and period, or for several runs their number.
 	Title string
-	// History, if set, is read to draw a chart of each tested metric.
+	// History, if set, is read to draw a chart of each tested metric, and the earlier days of the overview.
 	History history.Store
+	// Days is how many days the overview shows, up to 92. The default is 14.
+	Days int
+	// RunURL, if set, returns the address of a run's own page. The overview links to it for each run that is not on
+	// this page.
+	RunURL func(id string) string
 }
 
-// HTML writes one page about the runs, worst first. The page is self-contained, and its content security
-// policy forbids any network request. It shows every rule, and the worst 500 groups of each.
+const (
+	defaultDays = 14
+	mostDays    = 92
+)
+
+func (o HTMLOptions) days() (int, error) {
+	if o.Days < 0 || o.Days > mostDays {
+		return 0, fmt.Errorf("an overview shows up to %d days, not %d", mostDays, o.Days)
+	}
+	return cmp.Or(o.Days, defaultDays), nil
+}
+
+// HTML writes one page about the runs, worst first. With several runs, it opens with an overview of them. The page is
+// self-contained, and its content security policy forbids any network request. It shows every rule, and the worst 500
+// groups of each.
 //
 // If the history cannot be read, HTML writes the page with a notice about that, and returns the error.
 func HTML(ctx context.Context, w io.Writer, options HTMLOptions, reports ...*dq.Report) error {
-	if err := checkReports(reports); err != nil {
+	days, err := options.days()
+	if err = cmp.Or(checkReports(reports), err); err != nil {
 		return err
 	}
-	t, err := template.New("page").Funcs(template.FuncMap{
-		"line": display.Message, "block_text": blockText, "status": statusName, "class": statusClass,
-		"count": display.Count, "score": display.Score, "finding": finding, "key": display.Key, "cell": cell,
-	}).Parse(pageTemplate)
-	if err != nil {
-		return err
-	}
-	p := newPage(reports)
-	p.Title = cmp.Or(options.Title, p.Title)
+	p := newPage(reports, nil)
 	var historyErr error
-	if options.History != nil {
-		notice, err := addCharts(ctx, options.History, p.Runs)
-		if err != nil {
-			notice = "Charts are missing, because the history could not be read."
-			historyErr = fmt.Errorf("reading the history for the charts: %w", err)
-		}
-		p.Notices = append(p.Notices, notice)
+	if len(reports) > 1 {
+		var b board
+		b, historyErr = boardOfReports(ctx, options.History, reports, days)
+		p.Overview = newOverview(b, p.linker(options))
 	}
-	buffered := bufio.NewWriter(w)
-	err = t.Execute(buffered, p)
-	if err == nil {
-		err = buffered.Flush()
-	}
-	return errors.Join(err, historyErr)
+	return p.write(ctx, w, options, historyErr)
 }
 
 type page struct {
@@ -76,19 +81,19 @@ type page struct {
 	Policy    string
 	Style     template.CSS
 	Script    template.JS
+	Overview  *overview
 	Runs      []*runView
-	RunTally  tally
+	Earlier   []*runView // runs that are only there for the overview to lead to
 	RuleTally tally
 }
 
-func newPage(reports []*dq.Report) page {
+func newPage(reports, earlier []*dq.Report) page {
 	const policy = "default-src 'none'; style-src %s; script-src %s; img-src data:; base-uri 'none'; form-action 'none'"
 	// A browser normalizes line endings before it hashes the text.
 	style, script := strings.ReplaceAll(pageStyle, "\r", ""), strings.ReplaceAll(pageScript, "\r", "")
 	p := page{
 		Title: display.Count(len(reports), "run"), Style: template.CSS(style), Script: template.JS(script),
-		Policy:   fmt.Sprintf(policy, hashSource(style), hashSource(script)),
-		RunTally: tallyOf(reports, func(r *dq.Report) dq.Status { return r.Status }),
+		Policy: fmt.Sprintf(policy, hashSource(style), hashSource(script)),
 	}
 	if len(reports) == 1 {
 		p.Title = suiteName(reports[0]) + " " + periodName(reports[0])
@@ -96,14 +101,62 @@ func newPage(reports []*dq.Report) page {
 	worstFirst := slices.SortedStableFunc(slices.Values(reports), func(a, b *dq.Report) int {
 		return cmp.Or(rank(a.Status)-rank(b.Status), b.BusinessTime.Compare(a.BusinessTime))
 	})
+	var runs []*runView
 	var results []*ruleView
-	for i, r := range worstFirst {
-		p.Runs = append(p.Runs, newRunView(r, i))
-		results = append(results, p.Runs[i].Rules...)
+	for i, r := range slices.Concat(worstFirst, earlier) {
+		runs = append(runs, newRunView(r, i))
+		results = append(results, runs[i].Rules...)
 	}
+	p.Runs, p.Earlier = runs[:len(reports)], runs[len(reports):]
 	p.RuleTally = tallyRules(results)
 	p.Notices = append(p.Notices, addDistributions(results))
 	return p
+}
+
+// linker returns a function that gives the address of a run, or "" if it has none.
+func (p page) linker(options HTMLOptions) func(history.Run) string {
+	type identity struct { // A report that a program made may have no ID.
+		id string
+		checkedPeriod
+	}
+	anchors := map[identity]string{}
+	for _, run := range slices.Concat(p.Runs, p.Earlier) {
+		anchors[identity{run.ID, periodOf(summaryOf(run.Report).Run)}] = "#" + run.Anchor
+	}
+	return func(run history.Run) string {
+		if anchor := anchors[identity{run.ID, periodOf(run)}]; anchor != "" || options.RunURL == nil {
+			return anchor
+		}
+		return options.RunURL(run.ID)
+	}
+}
+
+// write adds the charts, unless the history has already failed, and then writes the page.
+func (p page) write(ctx context.Context, w io.Writer, options HTMLOptions, historyErr error) error {
+	t, err := template.New("page").Funcs(template.FuncMap{
+		"line": display.Message, "block_text": blockText, "status": statusName, "class": statusClass,
+		"count": display.Count, "score": display.Score, "finding": finding, "key": display.Key, "cell": cell,
+		"pass_rate": passRate,
+	}).Parse(pageTemplate + overviewTemplate)
+	if err != nil {
+		return err
+	}
+	p.Title = cmp.Or(options.Title, p.Title)
+	var notice string
+	if options.History != nil && historyErr == nil {
+		notice, historyErr = addCharts(ctx, options.History, p.Runs)
+	}
+	if historyErr != nil {
+		notice = "Charts are missing, because the history could not be read."
+		historyErr = fmt.Errorf("reading the history for the charts: %w", historyErr)
+	}
+	p.Notices = append(p.Notices, notice)
+	buffered := bufio.NewWriter(w)
+	err = t.Execute(buffered, p)
+	if err == nil {
+		err = buffered.Flush()
+	}
+	return errors.Join(err, historyErr)
 }
 
 func hashSource(text string) string {

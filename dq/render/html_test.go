@@ -58,13 +58,13 @@ func TestPageInABrowser(t *testing.T) {
 
 	step("charts", func(t *testing.T) {
 		b.open(one)
-		dots := b.texts(".rule:first-of-type .dot title")
+		dots := b.texts(".run > .rule:first-of-type .dot title")
 		require.Len(t, dots, 40)
 		assert.Equal(t, []string{"2026-01-01: 100", "2026-02-09: 41, failed"}, []string{dots[0], dots[39]})
-		assert.Equal(t, []string{"now 41", "7d baseline 104", "excluded period (not used in baselines)"}, b.texts(".rule:first-of-type .legend li"))
+		assert.Equal(t, []string{"now 41", "7d baseline 104", "excluded period (not used in baselines)"}, b.texts(".run > .rule:first-of-type .legend li"))
 		assert.Equal(t,
 			[]string{"value of all groups", "value of shop=south", "value of shop=north", "value of shop=east"},
-			b.texts(".rule:nth-of-type(2) figcaption"))
+			b.texts(".run > .rule:nth-of-type(2) figcaption"))
 		assert.Equal(t, true, b.eval(`{
 			const chart = document.querySelector("path.band").parentNode, box = s => chart.querySelector(s).getBoundingClientRect();
 			box(".marked").top > box(".band").bottom && box(".band").height > 10 }`), "the failed value lies under its band")
@@ -96,11 +96,13 @@ func TestPageInABrowser(t *testing.T) {
 
 	step("many runs", func(t *testing.T) {
 		b.open(html(t, store, reports[37:]...))
-		assert.Equal(t, []string{"orders 2026-02-09", "orders 2026-02-08", "orders 2026-02-07"}, b.texts("h2"))
-		assert.Equal(t, 3.0, b.eval(`document.querySelector("path.band").getAttribute("d").match(/M/g).length`), "each run lends its band")
+		assert.Equal(t, []string{"orders 2026-02-09", "orders 2026-02-08", "orders 2026-02-07"}, b.texts(".run h2"))
+		assert.Equal(t, 19.0, b.eval(`document.querySelector("path.band").getAttribute("d").match(/M/g).length`), "each run since the first forecast lends its band")
 		b.search("2026-02-07 unique")
 		assert.Equal(t, []string{"orders 2026-02-07"}, b.texts(".run[open] h2"))
 	})
+
+	checkOverview(t, b, step)
 
 	step("text stays text", func(t *testing.T) {
 		address := b.open(html(t, nil, awkward()))
@@ -114,7 +116,8 @@ func TestPageInABrowser(t *testing.T) {
 
 	step("a rule is found among many", func(t *testing.T) {
 		b.open(html(t, nil, large(450, 10)))
-		assert.Len(t, b.texts(".run > .rule"), 200)
+		assert.Len(t, b.texts(".run > .rule"), 1)
+		assert.Equal(t, []string{"200 more rules: 200 passed", "200 more rules: 200 passed", "49 more rules: 49 passed"}, b.texts(".more > summary"))
 		assert.Empty(t, b.texts(".more[open]"))
 		b.search("c432")
 		assert.Equal(t, []string{"not_null(c432)"}, b.texts(".more[open] .id"))
@@ -158,7 +161,7 @@ func (unreadableStore) Points(context.Context, history.PointQuery) ([]history.Re
 
 func TestPageOutlivesItsHistory(t *testing.T) {
 	var out bytes.Buffer
-	err := render.HTML(t.Context(), &out, render.HTMLOptions{Title: "Nightly", History: unreadableStore{}}, large(1, 0))
+	err := render.HTML(t.Context(), &out, render.HTMLOptions{Title: "Nightly", History: unreadableStore{history.NewMemory()}}, large(1, 0))
 	require.ErrorIs(t, err, errUnreadable)
 	assert.Contains(t, out.String(), "<h1>Nightly</h1>")
 	assert.Contains(t, out.String(), "the history could not be read")

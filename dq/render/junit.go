@@ -136,6 +136,9 @@ func junitOutcomeOf(r dq.Result) *junitOutcome {
 	if r.Description != "" {
 		detail = append(detail, "rule: "+r.Description)
 	}
+	for _, a := range attachments(r) {
+		detail = append(detail, a.Name+": "+a.Value)
+	}
 	for _, note := range whyNotes(r) {
 		detail = append(detail, "why: "+note)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/dq/internal/stage/kinds"
 )
 
 const (
@@ -52,13 +53,17 @@ func (m *markdown) run(r *dq.Report) {
 	if r.RolledBack {
 		m.line("The load was rolled back.")
 	}
+	if r.Partial {
+		m.line(display.PartialReport)
+	}
 	for _, problem := range r.Problems {
 		m.block("Problem: %s", prose(problem))
 	}
 	results := r.WorstFirst()
 	m.table(results)
 	for _, result := range results {
-		if needsAttention(result.Status) && len(result.Groups)+len(result.FailingRows)+len(whyNotes(result)) > 0 {
+		details := len(result.Groups) + len(result.FailingRows) + len(whyNotes(result)) + len(attachments(result))
+		if needsAttention(result.Status) && details > 0 {
 			m.detail(result)
 		}
 	}
@@ -87,6 +92,13 @@ func (m *markdown) table(results []dq.Result) {
 
 func (m *markdown) detail(r dq.Result) {
 	m.block("### %s\n", code(r.ID))
+	for _, a := range attachments(r) {
+		text := prose(a.Value)
+		if a.Value == r.Runbook && kinds.IsLink(a.Value) && !strings.ContainsAny(a.Value, "<>") {
+			text = "<" + display.Line(a.Value) + ">"
+		}
+		m.line("- %s: %s", code(a.Name), text)
+	}
 	for _, note := range whyNotes(r) {
 		m.line("- why: %s", prose(note))
 	}

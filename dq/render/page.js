@@ -35,7 +35,7 @@ function filter() {
   }
   for (const fold of document.querySelectorAll(".run, .more")) {
     fold.hidden = filtering && !folds.has(fold);
-    fold.open = folds.get(fold) < (filtering ? unfoldedMatches : 1);
+    fold.open = filtering ? folds.get(fold) < unfoldedMatches : fold.id === "run-1";
   }
   document.body.classList.toggle("filtering", filtering);
   document.getElementById("shown").textContent = filtering ? `${shown} of ${index.length} results` : "";
@@ -50,6 +50,19 @@ function showSQL({ target }) {
   link.replaceWith(copy);
 }
 
+// Opens the run that a link of the overview leads to, even if the filter hides it.
+function openRun(hash) {
+  const run = hash.startsWith("#run-") && document.getElementById(hash.slice(1));
+  if (!run) return;
+  if (run.hidden) {
+    words.value = wanted.value = "";
+    filter();
+  }
+  run.open = true;
+}
+
+openRun(location.hash);
+document.addEventListener("click", ({ target }) => openRun(target.closest("a")?.getAttribute("href") ?? ""));
 document.getElementById("filter").hidden = false;
 document.getElementById("filter").addEventListener("input", filter);
 document.addEventListener("toggle", showSQL, true);

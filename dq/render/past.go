@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/internal/base/points"
+	"github.com/assay/assay/expect"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/period"
 	"github.com/assay/assay/rules"
@@ -28,9 +29,9 @@ type line struct{ rule, group, sample, metric string }
 
 // past is what is known about the periods of one history key. Times are in Unix seconds.
 type past struct {
-	values   map[line]map[int64]history.Reading
+	values   map[line]map[int64]dq.TrendPoint
 	excluded map[int64]bool
-	// results holds the page's own runs, by rule. The history does not store baselines and bands.
+	// results holds the page's own runs, by rule. They have their baselines and bands even if no report is stored.
 	results map[string]map[int64]*ruleView
 }
 
@@ -45,7 +46,7 @@ func keyOf(r *dq.Report) history.Key {
 	return history.Key{Suite: r.Suite, Series: r.Series, Period: r.Period}
 }
 
-// addCharts adds charts to the rules, with two queries for each history key. The notice says what it left out.
+// addCharts adds charts to the rules, with a few queries for each history key. The notice says what it left out.
 func addCharts(ctx context.Context, store history.Store, runs []*runView) (notice string, err error) {
 	jobs, err := chartJobs(runs)
 	if err != nil {
@@ -59,8 +60,12 @@ func addCharts(ctx context.Context, store history.Store, runs []*runView) (notic
 	for _, j := range jobs {
 		byKey[keyOf(j.run.Report)] = append(byKey[keyOf(j.run.Report)], j)
 	}
+	renames, err := history.Renames(ctx, store)
+	if err != nil {
+		return "", err
+	}
 	for key, jobs := range byKey {
-		p, err := readPast(ctx, store, key, jobs)
+		p, err := readPast(ctx, store, renames, key, jobs)
 		if err != nil {
 			return "", err
 		}
@@ -99,7 +104,45 @@ func chartJobs(runs []*runView) ([]chartJob, error) {
 	return append(urgent, others...), nil
 }
 
-func readPast(ctx context.Context, store history.Store, key history.Key, jobs []chartJob) (*past, error) {
+// readPast reads stored reports only for the rules that are compared with a baseline or a band.
+func readPast(
+	ctx context.Context, store history.Store, renames []history.Rename, key history.Key, jobs []chartJob,
+) (*past, error) {
+	renamed := history.WithRenames(store, renames...)
+	marks, err := history.Marks(ctx, renamed, key)
+	if err != nil {
+		return nil, err
+	}
+	var plain, compared []chartJob
+	for _, j := range jobs {
+		if slices.ContainsFunc(terms(j.rule.Result), func(t expect.Term) bool { return t.Function != "" }) {
+			compared = append(compared, j)
+		} else {
+			plain = append(plain, j)
+		}
+	}
+	var trend []dq.TrendPoint
+	if len(compared) > 0 {
+		trend, err = dq.Trend(ctx, store, queryFor(key, compared))
+	}
+	if len(plain) > 0 && err == nil {
+		var readings []history.Reading
+		readings, err = history.MetricSeries(ctx, renamed, queryFor(key, plain))
+		for _, r := range readings {
+			trend = append(trend, dq.TrendPoint{Reading: r})
+		}
+	}
+	p := &past{map[line]map[int64]dq.TrendPoint{}, map[int64]bool{}, map[string]map[int64]*ruleView{}}
+	for _, t := range trend {
+		setAt(p.values, line{t.Rule, t.Group, t.Sample, t.Metric}, t.BusinessTime, t)
+	}
+	for _, m := range marks {
+		p.excluded[m.BusinessTime.Unix()] = true
+	}
+	return p, err
+}
+
+func queryFor(key history.Key, jobs []chartJob) history.PointQuery {
 	q := history.PointQuery{Key: key, From: jobs[0].periods[0], To: jobs[0].run.BusinessTime}
 	for _, j := range jobs {
 		q.Rules = append(q.Rules, j.rule.ID)
@@ -113,22 +156,7 @@ func readPast(ctx context.Context, store history.Store, key history.Key, jobs []
 	}
 	q.Rules = sortedSet(q.Rules)
 	q.Metrics = sortedSet(q.Metrics)
-	readings, err := history.MetricSeries(ctx, store, q)
-	if err != nil {
-		return nil, err
-	}
-	marks, err := history.Marks(ctx, store, key)
-	if err != nil {
-		return nil, err
-	}
-	p := &past{map[line]map[int64]history.Reading{}, map[int64]bool{}, map[string]map[int64]*ruleView{}}
-	for _, r := range readings {
-		setAt(p.values, line{r.Rule, r.Group, r.Sample, r.Metric}, r.BusinessTime, r)
-	}
-	for _, m := range marks {
-		p.excluded[m.BusinessTime.Unix()] = true
-	}
-	return p, nil
+	return q
 }
 
 func (p *past) addResults(key history.Key, runs []*runView) {
@@ -214,7 +242,11 @@ func (p *past) slots(j chartJob, subject dq.Group, metric string) []slot {
 			if subject.Key == nil { // a reading has its rule's status, not its group's
 				s.status = dq.Status(reading.Status)
 			}
-			s.addComparisons(verdictOf(p.results[l.rule][start.Unix()], subject), metric)
+			compared := dq.Verdict{Comparisons: reading.Comparisons, Forecast: reading.Forecast}
+			if own := p.results[l.rule][start.Unix()]; own != nil {
+				compared = verdictOf(own, subject)
+			}
+			s.addComparisons(compared, metric)
 		}
 		slots[i] = s
 	}
@@ -223,9 +255,6 @@ func (p *past) slots(j chartJob, subject dq.Group, metric string) []slot {
 
 // verdictOf finds, in another run's result, the verdict for the same group or for the whole rule.
 func verdictOf(r *ruleView, subject dq.Group) dq.Verdict {
-	if r == nil {
-		return dq.Verdict{}
-	}
 	if subject.Key == nil {
 		return r.Verdict
 	}

@@ -1,8 +1,10 @@
 // Package render writes reports for people and for other programs: [HTML] and [Markdown] for reading,
 // [JUnit] for a CI server, and [OpenLineage] for a data catalog. For JSON, marshal the [dq.Report] itself.
 //
+// [Overview] writes the page of a whole warehouse from its history alone.
+//
 // A report describes one run of a suite, with a result for each rule. Each function here writes to an
-// io.Writer, and all but OpenLineage accept several reports. A missing or nil report is an error.
+// io.Writer, and HTML, Markdown and JUnit accept several reports. A missing or nil report is an error.
 //
 // Every format distinguishes a rule that could not be measured, or had no data, from a rule that passed.
 // Names and values are always shown as text, even if they contain markup or control characters.
@@ -12,6 +14,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -135,4 +138,17 @@ func terms(r dq.Result) (all []expect.Term) {
 		}
 	}
 	return all
+}
+
+// metadata returns a rule's metadata, sorted by key.
+func metadata(r dq.Result) (facts []fact) {
+	for _, key := range slices.Sorted(maps.Keys(r.Metadata)) {
+		facts = append(facts, fact{key, r.Metadata[key]})
+	}
+	return facts
+}
+
+// attachments returns what people have attached to a rule.
+func attachments(r dq.Result) []fact {
+	return append(nonEmpty(fact{"owner", r.Owner}, fact{"runbook", r.Runbook}), metadata(r)...)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/expect"
 )
 
@@ -30,18 +31,19 @@ func nonEmpty(facts ...fact) []fact {
 // runView is a report as the page shows it.
 type runView struct {
 	*dq.Report
-	Name, When string
-	Tally      tally
-	Facts      []fact
-	Dimensions []dimensionView
-	Rules      []*ruleView
-	Batches    []batch
-	SQL        []*statementView
+	Name, When     string
+	Anchor, Notice string
+	Tally          tally
+	Facts          []fact
+	Dimensions     []dimensionView
+	Rules          []*ruleView
+	Batches        []batch
+	SQL            []*statementView
 }
 
 type batch struct {
 	Rules []*ruleView
-	Tally tally
+	Label string // of its fold; empty if it is not folded
 }
 
 type dimensionView struct {
@@ -59,6 +61,7 @@ type statementView struct {
 type ruleView struct {
 	dq.Result
 	Open, Weak     bool
+	HasLink        bool // the runbook is a web address; a report that was read from JSON may have anything there
 	Expected       string
 	Facts, Numbers []fact
 	FirstGroups    []dq.Group
@@ -72,6 +75,10 @@ type ruleView struct {
 func newRunView(r *dq.Report, index int) *runView {
 	v := &runView{
 		Report: r, Name: suiteName(r), When: periodName(r), Tally: tallyResults(r.Results), Facts: runFacts(r),
+	}
+	v.Anchor = fmt.Sprintf("run-%d", index+1)
+	if r.Partial {
+		v.Notice = display.PartialReport
 	}
 	byRule := map[string][]*statementView{}
 	for i, s := range r.Statements {
@@ -87,11 +94,30 @@ func newRunView(r *dq.Report, index int) *runView {
 		rule.Open = i < openRules && needsAttention(result.Status)
 		v.Rules = append(v.Rules, rule)
 	}
-	for rules := range slices.Chunk(v.Rules, batchRules) {
-		v.Batches = append(v.Batches, batch{rules, tallyRules(rules)})
-	}
+	v.Batches = batchesOf(v.Rules)
 	v.Dimensions = dimensions(r)
 	return v
+}
+
+// batchesOf folds all rules but the first of those that need attention.
+func batchesOf(worstFirst []*ruleView) (batches []batch) {
+	fine := slices.IndexFunc(worstFirst, func(r *ruleView) bool { return !needsAttention(r.Status) })
+	if fine < 0 {
+		fine = len(worstFirst)
+	}
+	for _, part := range [][]*ruleView{worstFirst[:fine], worstFirst[fine:]} {
+		for rules := range slices.Chunk(part, batchRules) {
+			b := batch{Rules: rules}
+			switch {
+			case len(batches) > 0:
+				b.Label = fmt.Sprintf("%s: %s", display.Count(len(rules), "more rule"), tallyRules(rules))
+			case fine == 0:
+				b.Label = fmt.Sprintf("%s: %s", display.Count(len(rules), "rule"), tallyRules(rules))
+			}
+			batches = append(batches, b)
+		}
+	}
+	return batches
 }
 
 func tallyRules(rules []*ruleView) tally {
@@ -123,6 +149,7 @@ func runFacts(r *dq.Report) []fact {
 		fact{"Trigger", trigger},
 		fact{"Started", started},
 		fact{"Run", r.ID},
+		fact{"Batch", r.Batch},
 	)
 }
 
@@ -147,7 +174,7 @@ func dimensions(r *dq.Report) []dimensionView {
 }
 
 func newRuleView(r dq.Result) *ruleView {
-	v := &ruleView{Result: r, Weak: onlyWarns(r), Expected: expectation(r)}
+	v := &ruleView{Result: r, Weak: onlyWarns(r), Expected: expectation(r), HasLink: kinds.IsLink(r.Runbook)}
 	v.FirstGroups, v.OtherGroups = firstGroups(r, pageGroups)
 	score := ""
 	if r.Score != nil {
@@ -159,9 +186,11 @@ func newRuleView(r dq.Result) *ruleView {
 		fact{"Where", strings.Join(r.Where, "; ")},
 		fact{"Strength", string(r.Strength)},
 		fact{"Dimension", string(r.Dimension)},
-		fact{"Score", score},
+		fact{"Row score", score},
 		fact{"Tags", strings.Join(r.Tags, ", ")},
+		fact{"Owner", r.Owner},
 	)
+	v.Facts = append(v.Facts, metadata(r)...)
 	tests := terms(r)
 	for _, name := range slices.Sorted(maps.Keys(r.Metrics)) {
 		var bounds []expect.Value

@@ -98,7 +98,7 @@ func (w *suiteWork) attempt(ctx context.Context, earlier *dq.Batch, options []dq
 	}
 	all := &dq.Batch{
 		ID:       later.ID,
-		Status:   dq.StatusPassed,
+		Status:   later.Status,
 		Suites:   slices.Clone(earlier.Suites),
 		Reports:  slices.Clone(earlier.Reports),
 		Errors:   slices.Clone(earlier.Errors),

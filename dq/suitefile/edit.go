@@ -9,11 +9,12 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// CopyTo returns a copy of a suite that checks another table. It clears Name, Query and Matching, so the copy is
-// named after that table and starts its own history.
+// CopyTo returns a copy of a suite that checks another table. It clears Name, Formerly, Query and Matching, so the
+// copy is named after that table and starts its own history.
 func CopyTo(suite dq.Suite, table string) dq.Suite {
 	suite = clone(suite)
 	suite.Name = ""
+	suite.Formerly = nil
 	suite.Table = table
 	suite.Query = ""
 	suite.Matching = dq.TablePattern{}
@@ -33,6 +34,7 @@ func Reassign(suites []dq.Suite, owner string) []dq.Suite {
 // clone returns a suite whose lists and parameters can be changed without changing those of s.
 func clone(s dq.Suite) dq.Suite {
 	s.Tags = slices.Clone(s.Tags)
+	s.Formerly = slices.Clone(s.Formerly)
 	s.GroupBy = slices.Clone(s.GroupBy)
 	s.Session = slices.Clone(s.Session)
 	s.Params = maps.Clone(s.Params)
@@ -47,6 +49,12 @@ func clone(s dq.Suite) dq.Suite {
 		s.Calendar.Workdays = slices.Clone(s.Calendar.Workdays)
 		s.Calendar.Closed = slices.Clone(s.Calendar.Closed)
 		s.Calendar.Weekend = slices.Clone(s.Calendar.Weekend)
+	}
+	if s.Merging != nil {
+		s.Merging = new(*s.Merging)
+	}
+	if s.Retries != nil {
+		s.Retries = new(*s.Retries)
 	}
 	if s.Monitor != nil {
 		s.Monitor = new(*s.Monitor)

@@ -21,7 +21,7 @@ func identify(s dq.Suite) identity {
 
 // defaultKeys returns the keys of a suite that are allowed under defaults.
 func defaultKeys(fields []field.Field[dq.Suite]) []string {
-	own := []string{"name", "table", "query", "matching"}
+	own := []string{"name", "formerly", "table", "query", "matching"}
 	return slices.DeleteFunc(keysOf(fields)[""], func(key string) bool { return slices.Contains(own, key) })
 }
 
@@ -103,6 +103,9 @@ func (r *reader) readSuite(n *field.Node, defaults []setting) []dq.Suite {
 		if suite.Name != "" {
 			suites[i].Name = suite.Name + "(" + table + ")"
 		}
+		for _, former := range suite.Formerly {
+			suites[i].Formerly = append(suites[i].Formerly, former+"("+table+")")
+		}
 	}
 	r.validate(suites[0], settings, origins) // the others have the same mistakes
 	return suites
@@ -121,6 +124,8 @@ func (r *reader) readTables(suite dq.Suite, own []setting) ([]string, *field.Nod
 		r.add(s.Key.Mistakef("give only one of table, tables and query"))
 	case len(list.Tags) > 0 && hasPattern(suite):
 		r.add(s.Key.Mistakef("give tables or matching, not both"))
+	case len(list.Tags) > 0 && len(suite.Formerly) > 0 && suite.Name == "":
+		r.add(s.Key.Mistakef("each of the tables has a history of its own, so formerly needs a name"))
 	case slices.Contains(list.Tags, ""):
 		r.add(s.Value.Mistakef("tables contains an empty name"))
 	}

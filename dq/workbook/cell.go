@@ -92,6 +92,9 @@ func plainBound(h *header, text string) string {
 func (l Language) writeCell(h *header, n *field.Node) string {
 	switch h.shape {
 	case field.Flag:
+		if n.Spells("false") {
+			return l.word("no", chineseKeywords)
+		}
 		return l.word("yes", chineseKeywords)
 	case field.Names, field.Dates, field.Values:
 		if len(n.AsList()) == 0 { // Only a weekend is written when it is empty.

@@ -29,7 +29,7 @@ func (l Language) word(english string, in map[string]translation) string {
 
 func (l Language) header(h *header) string {
 	if h.isLater {
-		return l.laterPrefix(h) + strings.TrimPrefix(l.word(h.name, chineseHeaders), "suite.")
+		return l.laterPrefix(h) + withoutPrefix(l.word(h.name, chineseHeaders))
 	}
 	return l.word(h.name, chineseHeaders)
 }
@@ -194,6 +194,18 @@ var chineseHeaders = map[string]translation{
 	"matching.types":  {"匹配类型", "只选这些类型的字段。"},
 	"matching.except": {"排除字段", "不选的字段，可用通配符。"},
 	"matching.limit":  {"匹配个数", "只保留最先匹配的几个字段。"},
+
+	"rule.owner":     {"负责人 责任人", "对这条规则负责的人，默认为规则集的负责人。"},
+	"runbook":        {"处理手册", "规则不通过时如何处理的链接。"},
+	"metadata":       {"元数据", "任意的“键: 文本”，随报告和告警发出。"},
+	"formerly":       {"曾用名", "规则以前的 ID，沿用其历史记录。"},
+	"suite.formerly": {"曾用名", "规则集以前的名称，沿用其历史记录。"},
+	"suite.disabled": {"停用 禁用", "整个规则集保留在报告中，但不运行。"},
+	"packs":          {"分包数", "把规则分成几包，各包分别查询。"},
+	"merging":        {"合并查询", "规则是否可以共用一条语句，默认可以。"},
+	"retries":        {"重试次数", "语句遇到临时错误后重试几次，0 到 5。"},
+	"rule_timeout":   {"语句超时", "每条语句的时限，如 30s。"},
+	"run_timeout":    {"运行超时", "度量整个规则集的时限，如 10m。"},
 
 	"baseline.tolerance": {"预测容差", "百分比，如 10%。与预测值相差在此范围内总是正常。"},
 

@@ -26,6 +26,7 @@ const (
 	elementHeader  = "element"
 	formatHeader   = "format"
 	patternHeader  = "pattern"
+	ownerHeader    = "owner"
 	schemaHeader   = "matching.schema"
 	tablesHeader   = "suite.matching.names"
 	definesPrefix  = "defines." // before template, element or format
@@ -88,7 +89,7 @@ func newVocabulary() *vocabulary {
 			h.role = namesSuite
 		case f.Name == tableHeader:
 			h.role = namesSuite
-		case v.named[f.Name] != nil:
+		case v.named[f.Name] != nil && f.Name != ownerHeader:
 			h.name = "suite." + f.Name
 		}
 		if h.name == schemaHeader || h.name == tablesHeader {
@@ -153,6 +154,8 @@ func (v *vocabulary) addRuleHeaders() {
 				}
 				return one.Get(s)
 			}
+		case ownerHeader: // In version 1 this header meant the suite's owner, so it still does.
+			h.name = "rule." + ownerHeader
 		case "types":
 			h.doc = "A schema's columns, as in id: integer, email: text."
 			h.choices = nil

@@ -52,7 +52,11 @@ func (v *vocabulary) defineLater(h *header) {
 func laterKey(prefix, name string) string { return fold(prefix) + "." + fold(name) }
 
 // key returns the name that a header's field has in suite files.
-func (h *header) key() string { return strings.TrimPrefix(h.name, "suite.") }
+func (h *header) key() string { return withoutPrefix(h.name) }
+
+func withoutPrefix(name string) string {
+	return strings.TrimPrefix(strings.TrimPrefix(name, "suite."), "rule.")
+}
 
 // spelled returns the header that text names, or nil.
 func (v *vocabulary) spelled(text string) *header {

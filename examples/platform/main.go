@@ -1,8 +1,8 @@
 // Command platform is a small data quality service: suites from files, history in a database, a
-// nightly schedule, and one digest for each batch.
+// nightly schedule, one digest for each batch, and a site on loopback with the overview and each past run.
 //
-// It checks some generated data at once, and then follows its schedule until it is interrupted.
-// With -once it exits after that first batch.
+// It checks a week of generated data at once, and then follows its schedule until it is interrupted.
+// With -once it serves nothing, and exits after that first batch.
 package main
 
 import (
@@ -15,6 +15,8 @@ import (
 	"io"
 	"log"
 	"log/slog"
+	"net"
+	"net/http"
 	"os"
 	"os/signal"
 	"syscall"
@@ -37,16 +39,25 @@ func main() {
 	const historyUsage = "the SQLite `file` that stores history, alerts and the schedule's progress"
 	historyFile := flag.String("history", ":memory:", historyUsage)
 	once := flag.Bool("once", false, "exit after the first batch")
+	port := flag.Int("port", 8080, "the `port` of the site on 127.0.0.1")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := run(ctx, os.Stdout, *historyFile, *once)
+	var site net.Listener
+	var err error
+	if !*once {
+		site, err = net.Listen("tcp", fmt.Sprint("127.0.0.1:", *port))
+	}
+	if err == nil {
+		err = run(ctx, os.Stdout, *historyFile, *once, site)
+	}
 	stop()
 	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(ctx context.Context, out io.Writer, historyFile string, once bool) error {
+// run serves the site only if it is given a listener.
+func run(ctx context.Context, out io.Writer, historyFile string, once bool, site net.Listener) error {
 	warehouse, err := openWarehouse(ctx)
 	if err != nil {
 		return err
@@ -77,6 +88,12 @@ func run(ctx context.Context, out io.Writer, historyFile string, once bool) erro
 		return err
 	}
 
+	if site != nil {
+		server := &http.Server{Handler: newSite(store), ReadHeaderTimeout: 10 * time.Second}
+		defer server.Close()
+		go func() { slog.Info("the site has closed", "cause", server.Serve(site)) }()
+		slog.Info("serving", "overview", "http://"+site.Addr().String(), "list", "http://"+site.Addr().String()+"/results")
+	}
 	first, err := scheduler.RunNow("nightly")
 	if err != nil {
 		return err
@@ -112,6 +129,10 @@ func newScheduler(
 		dq.WithHistory(store), dq.WithNotifier(router),
 		dq.WithLogger(slog.Default()), dq.WithRunTimeout(10*time.Minute))
 
+	if err := backfillWeek(ctx, runner, nightly[0]); err != nil {
+		return nil, err
+	}
+
 	onOutcome := func(o schedule.Outcome) {
 		if o.Err != nil && o.Job == "alerts" {
 			slog.Warn("sending the alerts that are due", "error", o.Err)
@@ -138,4 +159,15 @@ func newScheduler(
 			Work: func(ctx context.Context, _ schedule.Run) error { return router.SendDue(ctx, store) },
 		}),
 	)
+}
+
+// backfillWeek gives the site some past runs to show.
+func backfillWeek(ctx context.Context, runner *dq.Runner, suite dq.Suite) error {
+	from, to := dq.At(time.Now().AddDate(0, 0, -7)), dq.At(time.Now().AddDate(0, 0, -2))
+	for _, err := range runner.Backfill(ctx, suite, from, to, dq.Resume()) {
+		if err != nil && !errors.Is(err, dq.ErrBlocked) {
+			return err
+		}
+	}
+	return nil
 }

@@ -17,6 +17,9 @@ import (
 
 // TestStore checks each requirement of [history.Store] in its own subtest. A failure states the
 // requirement. newStore is called once for each subtest, and must return an empty store.
+//
+// It also checks stored reports, lists and totals. If the store has the optional interfaces for those, it checks
+// them both with the interfaces and by the slower way that a plain store takes.
 func TestStore(t *testing.T, newStore func(t *testing.T) history.Store) {
 	for _, c := range contracts() {
 		t.Run(c.name, func(t *testing.T) { c.check(&trial{t, newStore(t), c.promise}) })
@@ -48,6 +51,26 @@ func contracts() []contract {
 		{"Prune", "Prune deletes earlier runs and superseded earlier notes, and nothing else", checkPrune},
 		{"Cancel", "a call whose context has ended returns that error and changes nothing", checkCancel},
 		{"Concurrent", "with concurrent callers no run or note is lost, duplicated or partly visible", checkConcurrent},
+		{"Reports", reportsPromise, checkReports},
+		{"ReportsTheSlowerWay", reportsPromise, theSlowerWay(checkReports)},
+		{"ListsAndTotals", listsPromise, checkListsAndTotals},
+		{"ListsAndTotalsTheSlowerWay", listsPromise, theSlowerWay(checkListsAndTotals)},
+		{"AnyQuery", "every list and total is the same as that of the store in memory", checkAnyQuery},
+	}
+}
+
+const (
+	reportsPromise = "a run is found by its ID with every field, and its report lasts until it is pruned"
+	listsPromise   = "lists select by each field of a filter, and totals count each period's latest run"
+)
+
+// theSlowerWay hides a store's optional interfaces. A store without them has already been checked so.
+func theSlowerWay(check func(*trial)) func(*trial) {
+	return func(t *trial) {
+		if _, ok := t.store.(history.ReportStore); ok {
+			t.store = struct{ history.Store }{t.store}
+			check(t)
+		}
 	}
 }
 

@@ -23,6 +23,9 @@ type engine struct {
 	pointsJoin string            // joins runs r to their points p; without a hint, MySQL may scan all points
 	noLimit    string            // the limit that asks for every row, overriding MySQL's sql_select_limit
 
+	bytesLiteral string // the format of a literal for a column of bytes, from a word in ASCII
+	view         viewSyntax
+
 	types             *strings.Replacer // fills in a table's definition
 	inlineIndexes     bool              // indexes are part of CREATE TABLE
 	countSchemaTables string            // a query that returns 1 if assay_schema exists, else 0
@@ -39,9 +42,11 @@ func engineFor(features dialect.Features) (engine, error) {
 			placeholders: squirrel.Question,
 			batchRows:    20,
 			// SQLite waits for the file's lock only if a transaction requests it before its first read.
-			locks:      map[access]string{writing: lockSchemaRow, sweeping: lockSchemaRow},
-			insertNew:  "INSERT INTO %s ON CONFLICT DO NOTHING",
-			pointsJoin: "CROSS JOIN assay_points p ON p.run = r.seq",
+			locks:        map[access]string{writing: lockSchemaRow, sweeping: lockSchemaRow},
+			insertNew:    "INSERT INTO %s ON CONFLICT DO NOTHING",
+			pointsJoin:   "CROSS JOIN assay_points p ON p.run = r.seq",
+			bytesLiteral: "X'%x'",
+			view:         sqliteViews,
 			types: strings.NewReplacer(
 				"{serial}", "INTEGER PRIMARY KEY AUTOINCREMENT",
 				"{bytes}", "BLOB", "{digest}", "BLOB",
@@ -59,6 +64,8 @@ func engineFor(features dialect.Features) (engine, error) {
 			locks:          map[access]string{writing: "SELECT 1 FROM assay_schema FOR SHARE", sweeping: lockSchemaRow},
 			insertNew:      "INSERT INTO %s ON CONFLICT DO NOTHING",
 			pointsJoin:     "JOIN assay_points p ON p.run = r.seq",
+			bytesLiteral:   "'%s'",
+			view:           postgresViews,
 			types: strings.NewReplacer(
 				"{serial}", "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
 				"{bytes}", "BYTEA", "{digest}", "BYTEA",
@@ -79,6 +86,8 @@ func engineFor(features dialect.Features) (engine, error) {
 			insertNew:      "INSERT IGNORE INTO %s",
 			pointsJoin:     "STRAIGHT_JOIN assay_points p FORCE INDEX (PRIMARY) ON p.run = r.seq",
 			noLimit:        "18446744073709551615",
+			bytesLiteral:   "X'%x'",
+			view:           mysqlViews,
 			types: strings.NewReplacer(
 				"{serial}", "BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY",
 				"{bytes}", "LONGBLOB", "{digest}", "BINARY(32)",

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/assay/assay/dq"
 	"github.com/assay/assay/history"
 )
 
@@ -76,6 +77,14 @@ func TestAStoreOfVersion1OpensWhole(t *testing.T) {
 	compare()
 	assert.Equal(t, []history.Mark{fixtureMark()}, must(history.Marks(ctx, store, key)))
 	assert.Equal(t, fixtureNotes(), must(store.Notes(ctx, history.NoteQuery{Topic: "alerts"})))
+
+	for _, by := range []history.Grouping{history.ByDay, history.ByTag, history.ByRule} {
+		assert.Equal(t, must(history.Totals(ctx, want, history.Filter{}, by)), must(history.Totals(ctx, store, history.Filter{}, by)))
+	}
+	report := must(dq.FindReport(ctx, store, "run 0"))
+	assert.Equal(t, []string{"订单", "eu\x00west", "2026-01-01"}, []string{report.Suite, report.Series, report.BusinessTime.Format(time.DateOnly)})
+	assert.Equal(t, "4 of 200 rows failed", report.Results[1].Message)
+	assert.Equal(t, "-18446744073709551617.000000000000000001", report.Results[0].Groups[0].Metrics["value"].String())
 
 	// It still knows its runs, and takes new ones.
 	next := fixtureRuns()[0]

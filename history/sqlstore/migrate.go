@@ -6,7 +6,6 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
-	"slices"
 )
 
 var (
@@ -22,39 +21,66 @@ var (
 // Migrate creates the store's tables, or upgrades them to this release's version. Several processes may
 // call it at the same time. If a call is interrupted, the next call finishes the work. If the tables
 // are up to date, Migrate only reads.
+//
+// A process of an earlier release keeps working during an upgrade. After it, that process gets [ErrNewerSchema].
 func (s *Store) Migrate(ctx context.Context) error {
 	err := s.transact(ctx, reading, func(tx) error { return nil })
 	// A table that another process is just creating can look unreadable rather than missing.
 	if errors.Is(err, ErrNotMigrated) || errors.Is(err, errNoVersion) {
-		err = s.retry(ctx, func() error { return s.migrate(ctx) })
+		err = s.migrate(ctx)
 	}
 	return failed("migrating the history store", err)
 }
 
+// migrate works in short transactions, so that other processes never wait long, and an interruption loses little.
 func (s *Store) migrate(ctx context.Context) error {
-	conn, err := s.db.Conn(ctx)
-	if err != nil {
+	if err := s.migrationStep(ctx, tx.createTables); err != nil {
 		return err
 	}
-	defer conn.Close()
-	if s.engine.lockOutlivesTx {
-		defer discard(conn)
+	u := new(upgrade)
+	for more := true; more; {
+		err := s.migrationStep(ctx, func(t tx) (err error) {
+			more, err = u.advance(t)
+			return err
+		})
+		if err != nil {
+			return fmt.Errorf("to version %d: %w", schemaVersion, err)
+		}
 	}
-	begun, err := conn.BeginTx(ctx, &sql.TxOptions{Isolation: s.engine.writeIsolation})
-	if err != nil {
-		return err
-	}
-	defer rollBack(begun)
-	if err := (tx{ctx, begun, &s.engine, s.dialect}).migrate(); err != nil {
-		return err
-	}
-	return begun.Commit()
+	return nil
+}
+
+// migrationStep runs work in a transaction, while no other process migrates.
+func (s *Store) migrationStep(ctx context.Context, work func(tx) error) error {
+	return s.retry(ctx, func() error {
+		conn, err := s.db.Conn(ctx)
+		if err != nil {
+			return err
+		}
+		defer conn.Close()
+		if s.engine.lockOutlivesTx {
+			defer discard(conn)
+		}
+		begun, err := conn.BeginTx(ctx, &sql.TxOptions{Isolation: s.engine.writeIsolation})
+		if err != nil {
+			return err
+		}
+		defer rollBack(begun)
+		t := tx{ctx, begun, &s.engine, s.dialect}
+		if err := t.lockMigration(); err != nil {
+			return err
+		}
+		if err := work(t); err != nil {
+			return err
+		}
+		return begun.Commit()
+	})
 }
 
 // discard closes a connection instead of giving it back to the pool.
 func discard(conn *sql.Conn) { _ = conn.Raw(func(any) error { return driver.ErrBadConn }) }
 
-func (t tx) migrate() error {
+func (t tx) lockMigration() error {
 	var locked int
 	if err := t.scan(t.engine.migrationLock, nil, &locked); err != nil {
 		return err
@@ -62,21 +88,24 @@ func (t tx) migrate() error {
 	if locked != 1 {
 		return errors.New("timed out after waiting an hour for the migration of another process")
 	}
+	return nil
+}
+
+// createTables is a step of its own, because on MySQL creating a table ends the transaction.
+func (t tx) createTables() error {
 	if err := t.execAll(t.engine.createSchemaTable()); err != nil {
 		return err
 	}
 	version, err := t.version()
-	if err != nil {
+	if err != nil || version == schemaVersion {
 		return err
 	}
-	migrations := t.engine.migrations()
-	for ; version < schemaVersion; version++ {
-		record := fmt.Sprintf("UPDATE assay_schema SET version = %d", version+1)
-		if err := t.execAll(slices.Concat(migrations[version], []string{record})); err != nil {
-			return fmt.Errorf("to version %d: %w", version+1, err)
+	if version == 0 {
+		if err := t.execAll(append(t.engine.version1(), "UPDATE assay_schema SET version = 1")); err != nil {
+			return err
 		}
 	}
-	return nil
+	return t.execAll(t.engine.version2())
 }
 
 // version reads the version of the tables, which is 0 before the first migration. A newer version is an error.
@@ -92,14 +121,19 @@ func (t tx) version() (int, error) {
 	return int(version), nil
 }
 
-// enter takes the lock for a kind of access, and then checks the version.
-func (t tx) enter(a access) error {
+// lock takes the lock for a kind of access, and then reads the version.
+func (t tx) lock(a access) (version int, err error) {
 	if lock := t.engine.locks[a]; lock != "" {
 		if err := t.exec(lock); err != nil {
-			return fmt.Errorf("%w: %w", errNoVersion, err)
+			return 0, fmt.Errorf("%w: %w", errNoVersion, err)
 		}
 	}
-	version, err := t.version()
+	return t.version()
+}
+
+// enter is like lock, but requires this release's version.
+func (t tx) enter(a access) error {
+	version, err := t.lock(a)
 	if err == nil && version < schemaVersion {
 		return ErrNotMigrated
 	}

@@ -13,7 +13,8 @@ const pruneRuns = 50
 func (s *Store) Prune(ctx context.Context, before time.Time) error {
 	const oldRuns = "SELECT seq FROM assay_runs WHERE business_time < ? ORDER BY business_time"
 	err := s.deleteAll(ctx, oldRuns, pruneRuns, before,
-		"assay_runs WHERE seq", "assay_tags WHERE run", "assay_results WHERE run", "assay_points WHERE run")
+		"assay_runs WHERE seq", "assay_tags WHERE run", "assay_results WHERE run", "assay_points WHERE run",
+		"assay_summaries WHERE run", "assay_reports WHERE run", "assay_renamed WHERE run", "assay_alerts WHERE run")
 	if err == nil {
 		const oldNotes = "SELECT seq FROM assay_notes n WHERE added < ? AND EXISTS (SELECT 1 FROM assay_notes later " +
 			"WHERE later.topic_digest = n.topic_digest AND later.key_digest = n.key_digest AND later.seq > n.seq)"
@@ -58,5 +59,7 @@ func (s *Store) sweepDefinitions(ctx context.Context) error {
 	if err != nil || n == 0 {
 		return err
 	}
-	return s.transact(ctx, sweeping, func(t tx) error { return t.exec("DELETE" + unused) })
+	const unusedLabels = "DELETE FROM assay_labels " +
+		"WHERE NOT EXISTS (SELECT 1 FROM assay_definitions WHERE digest = definition_digest)"
+	return s.transact(ctx, sweeping, func(t tx) error { return t.execAll([]string{"DELETE" + unused, unusedLabels}) })
 }

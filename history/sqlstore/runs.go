@@ -13,6 +13,8 @@ const (
 	runColumns = "id, suite, series, period_length, business_time, started, finished, " +
 		"triggered_by, backfill, rolled_back, status, score, checked_table, author"
 	resultColumns = "rule_id, status, strength, dimension, weight, score, message, definition_digest"
+	// verdictColumns are those of resultColumns that follow the rule's ID, in a query that calls the results x.
+	verdictColumns = "x.status, x.strength, x.dimension, x.weight, x.score, x.message, x.definition_digest"
 
 	// listLength is the maximum number of keys that one statement looks up.
 	listLength = 500
@@ -22,31 +24,51 @@ const (
 func (s *Store) Runs(ctx context.Context, q history.RunQuery) ([]history.Run, error) {
 	var runs []history.Run
 	err := s.transact(ctx, reading, func(t tx) (err error) {
-		var seqs []int64
-		const latestFirst = "ORDER BY business_time DESC, started DESC, seq DESC"
-		runs, seqs, err = t.selectRuns(runFilter(q), latestFirst, q.Limit)
-		if err != nil {
-			return err
-		}
-		bySeq := map[int64]*history.Run{}
-		for i, seq := range seqs {
-			bySeq[seq] = &runs[i]
-		}
-		for some := range slices.Chunk(seqs, listLength) {
-			err = t.fillTags(some, bySeq)
-			if err == nil && !q.OmitResults {
-				err = t.fillResults(some, bySeq)
-			}
-			if err != nil {
-				return err
-			}
-		}
-		return t.fillDefinitions(runs)
+		runs, err = t.wholeRuns(runFilter(q), q.Limit, !q.OmitResults)
+		return err
 	})
 	if err != nil {
 		return nil, failed("reading runs", err)
 	}
 	return runs, nil
+}
+
+// wholeRuns reads the runs r that a filter selects, latest first, with all but their points and reports.
+func (t tx) wholeRuns(f filter, limit int, withResults bool) ([]history.Run, error) {
+	runs, seqs, err := t.selectRuns(f, "ORDER BY business_time DESC, started DESC, seq DESC", limit)
+	if err != nil {
+		return nil, err
+	}
+	fills := []fill{t.fillTags, t.fillDetails}
+	if withResults {
+		fills = append(fills, t.fillResults)
+	}
+	return runs, t.fillAll(runs, seqs, fills...)
+}
+
+// fill reads a part of some runs, which it finds by their sequence numbers.
+type fill func(seqs []int64, runs map[int64]*history.Run) error
+
+// fillAll applies the fills, and then reads the definitions of any results.
+func (t tx) fillAll(runs []history.Run, seqs []int64, fills ...fill) error {
+	bySeq := map[int64]*history.Run{}
+	for i, seq := range seqs {
+		bySeq[seq] = &runs[i]
+	}
+	for some := range slices.Chunk(seqs, listLength) {
+		for _, fill := range fills {
+			if err := fill(some, bySeq); err != nil {
+				return err
+			}
+		}
+	}
+	var results []*history.Result
+	for _, run := range runs {
+		for i := range run.Results {
+			results = append(results, &run.Results[i])
+		}
+	}
+	return t.fillDefinitions(results)
 }
 
 func runFilter(q history.RunQuery) filter {
@@ -101,23 +123,36 @@ func (t tx) fillTags(seqs []int64, runs map[int64]*history.Run) error {
 	})
 }
 
+func (t tx) fillDetails(seqs []int64, runs map[int64]*history.Run) error {
+	var seq int64
+	var zone, owner, source, batch string
+	query := "SELECT run, time_zone, owner, source, batch FROM assay_summaries WHERE run IN " + numbers(seqs, itself)
+	return t.each(query, nil, []any{&seq, &zone, &owner, &source, &batch}, func() {
+		r := runs[seq]
+		r.Zone, r.Owner, r.Source, r.Batch = zone, owner, source, batch
+	})
+}
+
+// fieldsOf returns the fields in the order of resultColumns.
+func fieldsOf(r *history.Result) []any {
+	return []any{&r.Rule, &r.Status, &r.Strength, &r.Dimension, &r.Weight, &r.Score, &r.Message, &r.Definition}
+}
+
 // fillResults reads the results of runs. It sets each Definition to the digest of the definition.
 func (t tx) fillResults(seqs []int64, runs map[int64]*history.Run) error {
 	var seq int64
 	var r history.Result
-	into := []any{&seq, &r.Rule, &r.Status, &r.Strength, &r.Dimension, &r.Weight, &r.Score, &r.Message, &r.Definition}
+	into := append([]any{&seq}, fieldsOf(&r)...)
 	return t.each("SELECT run, "+resultColumns+" FROM assay_results"+ofRuns(seqs), nil, into, func() {
 		runs[seq].Results = append(runs[seq].Results, r)
 	})
 }
 
 // fillDefinitions replaces digests by their definitions, reading each once.
-func (t tx) fillDefinitions(runs []history.Run) error {
+func (t tx) fillDefinitions(results []*history.Result) error {
 	users := map[string][]*history.Result{}
-	for _, run := range runs {
-		for i, r := range run.Results {
-			users[r.Definition] = append(users[r.Definition], &run.Results[i])
-		}
+	for _, r := range results {
+		users[r.Definition] = append(users[r.Definition], r)
 	}
 	for some := range slices.Chunk(slices.Collect(maps.Keys(users)), listLength) {
 		var f filter

@@ -29,6 +29,13 @@ func (s *Store) Save(ctx context.Context, run history.Run) error {
 		if err := t.insertResults(seq, run.Results); err != nil {
 			return err
 		}
+		summary := func(int) []any { return newSummarizer().row(seq, run, run.Zone) }
+		if err := t.insert("INSERT INTO "+insertSummary, 1, summary); err != nil {
+			return err
+		}
+		if err := t.insertReport(seq, run.Report); err != nil {
+			return err
+		}
 		return t.insertPoints(seq, run)
 	}))
 }
@@ -47,7 +54,7 @@ func (t tx) insertRun(r history.Run) (seq int64, added bool, err error) {
 	if err != nil || n == 0 {
 		return 0, false, err
 	}
-	err = t.scan("SELECT seq FROM assay_runs WHERE id_digest = ?", []any{digest(r.ID)}, &seq)
+	seq, err = t.seqOf(r.ID)
 	return seq, true, err
 }
 
@@ -82,9 +89,15 @@ func (t tx) insertDefinitions(definitions map[string]string) error {
 	}
 	missing := slices.Sorted(maps.Keys(definitions)) // writers that lock in the same order do not deadlock
 	format := fmt.Sprintf(t.engine.insertNew, "assay_definitions (digest, definition) %s")
-	return t.insert(format, len(missing), func(i int) []any {
-		return []any{missing[i], definitions[missing[i]]}
-	})
+	err := t.insert(format, len(missing), func(i int) []any { return []any{missing[i], definitions[missing[i]]} })
+	if err != nil {
+		return err
+	}
+	var labels [][]any
+	for _, d := range missing {
+		labels = append(labels, labelRows(d, definitions[d])...)
+	}
+	return t.insertLabels(labels)
 }
 
 func (t tx) insertPoints(seq int64, run history.Run) error {

@@ -7,15 +7,17 @@ import (
 
 // Text is stored as bytes, so that no collation or encoding affects which texts are equal or allowed.
 // Times are microseconds since 1970. A column named …_digest identifies a text of any length. A column
-// named …_hash only narrows a search, and the text itself must then be compared.
+// named …_hash only narrows a search, and the text itself must then be compared. A column named …_id
+// that is a number is 63 bits of a digest, which is enough to tell the suites of a store apart.
 
 // schemaVersion is the version that this code reads and writes.
-const schemaVersion = 1
+const schemaVersion = 2
 
-// migrations returns the statements that upgrade the tables, where element n leads from version n to n+1.
-// A released migration never changes. MySQL commits each statement separately, so each must be safe to repeat.
-func (e *engine) migrations() [schemaVersion][]string {
-	return [...][]string{e.create(
+// A released version's statements never change. MySQL commits each separately, so each must be safe to repeat.
+
+// version1 creates the tables that hold what was saved.
+func (e *engine) version1() []string {
+	return e.create(
 		table{name: "assay_runs", columns: `
 			seq           {serial},
 			id_digest     {digest} NOT NULL UNIQUE,
@@ -85,7 +87,86 @@ func (e *engine) migrations() [schemaVersion][]string {
 			author       {bytes} NOT NULL,
 			body         {bytes} NOT NULL`,
 			indexes: []index{{"key", "topic_digest, key_digest, seq"}}},
-	)}
+	)
+}
+
+// version2 only adds tables and views, so that a process of version 1 can keep working until they are filled.
+func (e *engine) version2() []string {
+	tables := e.create(
+		// It has the suite's current name, and all that most totals need. See summary.go.
+		table{name: "assay_summaries", clustered: true, columns: `
+			run           BIGINT NOT NULL PRIMARY KEY,
+			suite_id      BIGINT NOT NULL,
+			key_id        BIGINT NOT NULL,
+			business_time BIGINT NOT NULL,
+			started       BIGINT NOT NULL,
+			day_number    INTEGER NOT NULL,
+			passed        INTEGER NOT NULL,
+			warned        INTEGER NOT NULL,
+			failed        INTEGER NOT NULL,
+			no_data       INTEGER NOT NULL,
+			errors        INTEGER NOT NULL,
+			disabled      INTEGER NOT NULL,
+			effect        SMALLINT,
+			counted       BOOLEAN NOT NULL,
+			has_owners    BOOLEAN NOT NULL,
+			has_tags      BOOLEAN NOT NULL,
+			suite         {bytes} NOT NULL,
+			time_zone     {bytes} NOT NULL,
+			owner         {bytes} NOT NULL,
+			source        {bytes} NOT NULL,
+			batch         {bytes} NOT NULL`,
+			indexes: []index{
+				{"key", "key_id, business_time"},
+				{"suite", "suite_id, business_time"},
+				{"time", "business_time, started, run"},
+			}},
+		table{name: "assay_labels", clustered: true, columns: `
+			definition_digest {digest} NOT NULL,
+			kind              SMALLINT NOT NULL,
+			ordinal           INTEGER NOT NULL,
+			label             {bytes} NOT NULL,
+			PRIMARY KEY (definition_digest, kind, ordinal)`},
+		table{name: "assay_reports", columns: `
+			run  BIGINT NOT NULL,
+			part INTEGER NOT NULL,
+			body {bytes} NOT NULL,
+			PRIMARY KEY (run, part)`},
+		table{name: "assay_renamed", clustered: true, columns: `
+			run       BIGINT NOT NULL,
+			ordinal   INTEGER NOT NULL,
+			stored_id {bytes} NOT NULL,
+			rule_id   {bytes} NOT NULL,
+			PRIMARY KEY (run, ordinal)`},
+		table{name: "assay_alerts", clustered: true, columns: `
+			run            BIGINT NOT NULL,
+			ordinal        INTEGER NOT NULL,
+			message_digest {digest} NOT NULL,
+			sent           BIGINT NOT NULL,
+			message_id     {bytes} NOT NULL,
+			route          {bytes} NOT NULL,
+			PRIMARY KEY (run, ordinal, message_digest)`},
+		// The last two are reserved for schedulers that share the store, so that those need no further migration.
+		table{name: "assay_leases", columns: `
+			name_digest {digest} NOT NULL PRIMARY KEY,
+			generation  BIGINT NOT NULL,
+			expires     BIGINT NOT NULL,
+			name        {bytes} NOT NULL,
+			holder      {bytes} NOT NULL`},
+		table{name: "assay_job_instances", columns: `
+			seq        {serial},
+			id_digest  {digest} NOT NULL UNIQUE,
+			job_hash   BIGINT NOT NULL,
+			planned    BIGINT NOT NULL,
+			updated    BIGINT NOT NULL,
+			generation BIGINT NOT NULL,
+			id         {bytes} NOT NULL,
+			job        {bytes} NOT NULL,
+			status     {bytes} NOT NULL,
+			body       {bytes} NOT NULL`,
+			indexes: []index{{"job", "job_hash, planned"}, {"time", "planned"}}},
+	)
+	return append(tables, e.views()...)
 }
 
 // createSchemaTable creates the table whose only row holds the version. Its columns are the same in every version.
@@ -114,7 +195,7 @@ func (e *engine) create(tables ...table) []string {
 			if e.inlineIndexes {
 				parts = append(parts, fmt.Sprintf("INDEX %s_by_%s (%s)", t.name, i.name, i.columns))
 			} else {
-				const format = "CREATE INDEX %[1]s_by_%[2]s ON %[1]s (%[3]s)"
+				const format = "CREATE INDEX IF NOT EXISTS %[1]s_by_%[2]s ON %[1]s (%[3]s)"
 				separate = append(separate, fmt.Sprintf(format, t.name, i.name, i.columns))
 			}
 		}

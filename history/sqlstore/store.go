@@ -28,7 +28,10 @@ type Store struct {
 	engine  engine
 }
 
-var _ history.PointScanner = (*Store)(nil)
+var (
+	_ history.PointScanner = (*Store)(nil)
+	_ history.QueryStore   = (*Store)(nil)
+)
 
 // New returns a store that uses db. It does not access the database, and the caller remains responsible
 // for closing db. The [dialect.Family] of d must be that of SQLite, PostgreSQL or MySQL.

@@ -80,7 +80,7 @@ func TestADefinitionIsStoredOnceAndGoesWithItsLastRun(t *testing.T) {
 	require.NoError(t, store.Prune(t.Context(), runs[2].BusinessTime))
 	require.Equal(t, 2, count(t, db, "assay_definitions"))
 	require.NoError(t, store.Prune(t.Context(), runs[2].Finished))
-	for _, table := range []string{"assay_runs", "assay_tags", "assay_results", "assay_points", "assay_definitions"} {
+	for _, table := range []string{"assay_runs", "assay_tags", "assay_results", "assay_points", "assay_definitions", "assay_summaries", "assay_labels"} {
 		require.Zero(t, count(t, db, table), table)
 	}
 }
@@ -134,6 +134,9 @@ func TestADialectOfTheHostCanKeepHistory(t *testing.T) {
 		store, err := sqlstore.New(db, d)
 		require.NoError(t, err)
 		require.NoError(t, store.Migrate(t.Context()))
+		if d == renamed {
+			renamed.limits = nil // A migration reads in batches.
+		}
 		for _, run := range fixtureRuns() {
 			require.NoError(t, store.Save(t.Context(), run))
 		}

@@ -141,9 +141,9 @@ func TestHistoryRefusesAnotherSchemaVersion(t *testing.T) {
 		require.NoError(t, err)
 		for _, err := range append(historyCalls(ctx, store), store.Migrate(ctx)) {
 			require.ErrorIs(t, err, sqlstore.ErrNewerSchema)
-			require.ErrorContains(t, err, "assay_schema is at version 7 and this release knows up to 1")
+			require.ErrorContains(t, err, "assay_schema is at version 7 and this release knows up to 2")
 		}
-		_, err = database.DB.ExecContext(ctx, "UPDATE assay_schema SET version = 1")
+		_, err = database.DB.ExecContext(ctx, "UPDATE assay_schema SET version = 2")
 		require.NoError(t, err)
 		requireHistory(t, store, database.DB, 1)
 		require.NoError(t, errors.Join(historyCalls(ctx, store)...))

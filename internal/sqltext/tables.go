@@ -41,3 +41,16 @@ func startsWithText(tokens []token, text string) bool {
 	tokens = trim(tokens)
 	return len(tokens) > 0 && tokens[0].String() == text
 }
+
+// Names lists the words and quoted names in SQL that could be columns. It leaves out strings, comments and functions.
+func Names(sql string, syntax Syntax) (names []string) {
+	tokens, _ := scan(sql, syntax) // SQL that cannot be scanned is rejected elsewhere.
+	for i, t := range tokens {
+		isQuotedName := t.kind == quoted &&
+			(t.open == "`" || t.open == "[" || (t.open == `"` && !syntax.DoubleQuotedStrings))
+		if isQuotedName || (t.kind == word && !startsWithText(tokens[i+1:], "(")) {
+			names = append(names, t.text)
+		}
+	}
+	return names
+}

@@ -100,3 +100,18 @@ suites:
     monitor: {except: ["tmp_*"], without: [repeats, nulls], sensitivity: low}
   - {table: visits, calendar: {}, monitor: true}
   - {table: shifts, calendar: {weekend: []}, monitor: true}
+  - table: payments
+    formerly: [pay]
+    disabled: true
+    packs: 2
+    merging: false
+    retries: 0
+    rule_timeout: 30s
+    run_timeout: 1h30m
+    rules:
+      - kind: unique
+        column: id
+        owner: ledger
+        runbook: https://wiki.example.com/payments?rule=1
+        metadata: {ticket: DQ-7, tier: 1, board: "https://example.com/a, b"}
+        formerly: ["unique(no, line)"]

@@ -8,7 +8,12 @@ suites:
     rules:
       - {kind: row_count, expect: value > 0}
       - {kind: unique, column: id}
-      - {name: customer, kind: references, column: customer_id, to: {table: customers, columns: [id]}}
+      - name: customer
+        kind: references
+        column: customer_id
+        to: {table: customers, columns: [id]}
+        owner: crm
+        runbook: https://wiki.example.com/unknown-customers
   - name: customers
     table: customers
     tags: [nightly]

@@ -2,6 +2,7 @@
 package display
 
 import (
+	"fmt"
 	"math/big"
 	"slices"
 	"strconv"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/exact"
+	"github.com/assay/assay/internal/status"
 )
 
 // Metric formats a metric's value, and formats a rate as a percent. It rounds, but never to one of the bounds,
@@ -165,3 +167,20 @@ func Table(rows [][]string) string {
 
 // Masked is what a report shows in place of a masked value.
 var Masked = expect.ValueOf("***")
+
+// Batch sums up a batch from its status, and from the number of its runs with each status.
+func Batch[S ~string](worst S, runs map[S]int) string {
+	all := 0
+	for _, n := range runs {
+		all += n
+	}
+	disabled := ""
+	if n := runs[status.Disabled]; n > 0 {
+		disabled = fmt.Sprintf(", %d disabled", n)
+	}
+	return fmt.Sprintf("%s: %s (%d blocked, %d warned, %d passed%s)", Count(all, "suite"),
+		strings.ToUpper(string(worst)), runs[status.Blocked], runs[status.Warned], runs[status.Passed], disabled)
+}
+
+// PartialReport is the notice on a report that was made from what the history kept of its run.
+const PartialReport = "The history has only the statuses, messages and metrics of this run."

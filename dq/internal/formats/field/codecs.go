@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"golang.org/x/text/width"
 
@@ -129,6 +130,34 @@ func count() codec[int] {
 			return whole, nil
 		},
 		write: func(n int) (*Node, error) { return bound().write(expect.ValueOf(n)) },
+	}
+}
+
+// optional returns the codec of a setting whose zero value differs from leaving it out.
+func optional[V any](c codec[V]) codec[*V] {
+	read := func(n *Node) (*V, error) {
+		if n.IsAbsent() {
+			return nil, nil
+		}
+		v, err := c.read(n)
+		return &v, err
+	}
+	return codec[*V]{c.shape, c.choices, read, func(v *V) (*Node, error) { return c.write(*v) }}
+}
+
+// timeout needs a unit, because a plain number could mean seconds or minutes.
+func timeout() codec[time.Duration] {
+	return codec[time.Duration]{
+		shape: Bound,
+		read: func(n *Node) (time.Duration, error) {
+			v, err := bound().read(n)
+			d, ok := v.Duration()
+			if n.Form != Null && (err != nil || !ok || d <= 0) {
+				return 0, n.Wanted("a duration above 0 with its unit, such as 30s or 10m,")
+			}
+			return d, nil
+		},
+		write: func(d time.Duration) (*Node, error) { return bound().write(expect.ValueOf(d)) },
 	}
 }
 

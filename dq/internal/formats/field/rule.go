@@ -330,5 +330,13 @@ func labels() []Field[spec] {
 			"Lets the rule pass when there is nothing to measure."),
 		define("description", text(), func(s *spec) *string { return &s.Description },
 			"What the rule is for. It may contain $[default] or $[metric]."),
+		define("owner", text(), func(s *spec) *string { return &s.Owner },
+			"Who answers for this rule; by default, the suite's owner."),
+		define("runbook", text(), func(s *spec) *string { return &s.Runbook },
+			"A link to what to do when the rule does not pass."),
+		define("metadata", mapOf(Types, text()), func(s *spec) *map[string]string { return &s.Metadata },
+			"Free text by key, for reports and alerts."),
+		define("formerly", listOf(Names, text()), func(s *spec) *[]string { return &s.Formerly },
+			"The rule's earlier IDs, whose history it continues."),
 	}
 }

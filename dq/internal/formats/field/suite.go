@@ -3,6 +3,7 @@ package field
 import (
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/limit"
@@ -11,7 +12,7 @@ import (
 
 // OfSuite returns the fields of a suite, except its rules, in the order in which they are written.
 func OfSuite() []Field[dq.Suite] {
-	return slices.Concat(subject(), tablePattern(), suiteSettings(), calendar(), monitor())
+	return slices.Concat(subject(), tablePattern(), suiteSettings(), calendar(), monitor(), operation())
 }
 
 type suite = dq.Suite
@@ -61,6 +62,26 @@ func suiteSettings() []Field[suite] {
 			"SET statements that apply only to this suite's queries."),
 		define("allow_no_data", flag(), func(s *suite) *bool { return &s.AllowNoData },
 			"Lets every rule pass when there is nothing to measure."),
+	}
+}
+
+// operation returns the fields that say whether and how a suite runs, and whose history it continues.
+func operation() []Field[suite] {
+	return []Field[suite]{
+		define("formerly", listOf(Names, text()), func(s *suite) *[]string { return &s.Formerly },
+			"The suite's earlier names, whose history it continues."),
+		define("disabled", flag(), func(s *suite) *bool { return &s.Disabled },
+			"Keeps the suite in reports without running it."),
+		define("packs", count(), func(s *suite) *int { return &s.Packs },
+			"Splits the rules into this many groups that run separate queries."),
+		define("merging", optional(flag()), func(s *suite) **bool { return &s.Merging },
+			"Whether rules may share a statement; by default, they may."),
+		define("retries", optional(count()), func(s *suite) **int { return &s.Retries },
+			"How often to retry a statement after a temporary error, from 0 to 5."),
+		define("rule_timeout", timeout(), func(s *suite) *time.Duration { return &s.RuleTimeout },
+			"The time limit of each statement, such as 30s."),
+		define("run_timeout", timeout(), func(s *suite) *time.Duration { return &s.RunTimeout },
+			"The time limit for measuring the whole suite, such as 10m."),
 	}
 }
 

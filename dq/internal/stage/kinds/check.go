@@ -35,6 +35,7 @@ func (c Checker) Check(s *rules.Spec) error {
 		c.checkMeasurement(k, s),
 		k.checkOptions(s),
 		k.checkQuarantine(s),
+		checkAttachments(s),
 		k.checkSmallGroups(s),
 		k.checkGroups(s, c.SuiteGroups),
 		cause.InField("expect", c.checkCondition(k, s.Expect)),

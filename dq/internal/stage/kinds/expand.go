@@ -44,7 +44,7 @@ func (e *expansion) add(s rules.Spec, depth int) error {
 		return errors.New("the template needs a name")
 	case s.Template != nil:
 		applied := overlay(s.Template.Rule, s)
-		applied.Name = s.ID()
+		applied.Name, applied.Formerly = s.ID(), s.Formerly
 		return e.add(applied, depth+1)
 	case len(e.specs) >= e.limit:
 		return ErrTooManyRules
@@ -68,9 +68,8 @@ func (e *expansion) addEach(s rules.Spec, depth int) error {
 		return mismatch("columns", len(s.Columns), "to.columns", n)
 	}
 	for i, column := range s.Columns {
-		one := s
+		one := namedAfter(s, column)
 		one.Columns = []string{column}
-		one.Name = named(s.Name, column)
 		if len(s.To.Columns) > 0 {
 			one.To.Columns = []string{s.To.Columns[i]}
 		}
@@ -79,6 +78,16 @@ func (e *expansion) addEach(s rules.Spec, depth int) error {
 		}
 	}
 	return nil
+}
+
+// namedAfter adds a column to the rule's name, if it has one, and to its former names.
+func namedAfter(s rules.Spec, column string) rules.Spec {
+	s.Name = named(s.Name, column)
+	s.Formerly = slices.Clone(s.Formerly)
+	for i, former := range s.Formerly {
+		s.Formerly[i] = named(former, column)
+	}
+	return s
 }
 
 func named(name, column string) string {
@@ -100,32 +109,51 @@ func (e *expansion) addElement(s rules.Spec, depth int) error {
 		for _, inner := range s.Element.Rules {
 			applied := overlay(inner, s)
 			applied.Columns = []string{column}
-			applied.Name = named(inner.Name, column)
-			if err := e.add(applied, depth+1); err != nil {
+			applied.Name, applied.Formerly = inner.Name, inner.Formerly
+			if err := e.add(namedAfter(applied, column), depth+1); err != nil {
 				return err
 			}
 		}
 	}
 	for i := first; i < len(e.specs); i++ {
-		e.specs[i].Name = cmp.Or(s.Name, s.Element.Name) + "." + e.specs[i].Name
+		addPrefix(&e.specs[i], cmp.Or(s.Name, s.Element.Name), s.Formerly)
 	}
 	return nil
 }
 
-// overlay returns a template's rule with its user's settings applied. Filters, tags and parameters are
+// addPrefix names a rule after its element. Its former IDs are all other pairs of a prefix and a name.
+func addPrefix(s *rules.Spec, prefix string, formerPrefixes []string) {
+	var ids []string
+	for _, before := range slices.Concat([]string{prefix}, formerPrefixes) {
+		for _, after := range slices.Concat([]string{s.Name}, s.Formerly) {
+			ids = append(ids, before+"."+after)
+		}
+	}
+	s.Name = ids[0]
+	s.Formerly = append([]string(nil), ids[1:]...)
+}
+
+// overlay returns a template's rule with its user's settings applied. Filters, tags, parameters and metadata are
 // combined. Anything else that the user sets replaces the template's setting.
 func overlay(inner, use rules.Spec) rules.Spec {
 	use.Template, use.Element = nil, nil
 	use.Where = slices.Concat(inner.Where, use.Where)
 	use.Tags = slices.Concat(inner.Tags, use.Tags)
-	if len(inner.Params) > 0 {
-		params := maps.Clone(inner.Params)
-		maps.Copy(params, use.Params)
-		use.Params = params
-	}
+	use.Params = combined(inner.Params, use.Params)
+	use.Metadata = combined(inner.Metadata, use.Metadata)
 	if use.Format != "" || use.Pattern != "" { // the two are one setting
 		inner.Format, inner.Pattern = "", ""
 	}
 	specArguments.Default(&use, &inner)
 	return use
+}
+
+// combined returns the entries of both maps. Those of the second win.
+func combined[V any](first, second map[string]V) map[string]V {
+	if len(first) == 0 {
+		return second
+	}
+	both := maps.Clone(first)
+	maps.Copy(both, second)
+	return both
 }

@@ -37,8 +37,9 @@ type Lowered struct {
 	side     side
 	there    *side
 	paths    []*expr.Expr
-	results  int     // how many of the Job's results the metrics need
-	guards   []guard // their answers are the last of the Job's results
+	compared []string // the columns that a comparison of rows pairs, if it is one
+	results  int      // how many of the Job's results the metrics need
+	guards   []guard  // their answers are the last of the Job's results
 }
 
 // metricsFunc computes the metrics of one group from its numbers in each of the Job's results.

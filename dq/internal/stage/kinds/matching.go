@@ -53,7 +53,7 @@ func OnColumns(s rules.Spec, names []string) rules.Spec {
 	s.Matching = rules.ColumnPattern{}
 	s.Columns = lists.Map(names, sqltext.Escape)
 	if len(names) == 1 && s.Element == nil && splits(s) {
-		s.Name = named(s.Name, s.Columns[0])
+		s = namedAfter(s, s.Columns[0])
 	}
 	return s
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/rules"
 )
 
@@ -153,9 +154,12 @@ func sameRows(l *lowering) (*Lowered, error) {
 		return nil, err
 	}
 	// A comparison lists only the rows that differ. If CapsPasses is true, those are not the failing rows.
-	return &Lowered{Job: job, ShowsRows: !l.CapsPasses(), metrics: func(numbers []measure.Group) (Measurement, error) {
+	lowered := &Lowered{Job: job, ShowsRows: !l.CapsPasses()}
+	lowered.compared = lists.Map(slices.Concat(key, compared), func(p measure.Pair) string { return p.Columns[0].Text })
+	lowered.metrics = func(numbers []measure.Group) (Measurement, error) {
 		return sameRowsMetrics(numbers[0].Values, names)
-	}}, nil
+	}
+	return lowered, nil
 }
 
 // setTolerances sets the tolerance of each compared column.

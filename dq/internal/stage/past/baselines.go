@@ -99,7 +99,7 @@ func (h History) readArchives(
 		for rule := range isBaseline {
 			all[rule] = newArchive()
 		}
-		err := points.Scan(ctx, h.Store, q, func(r history.Reading, order int) {
+		err := h.Store.ScanPoints(ctx, q, func(r history.Reading, order int) {
 			if a := all[r.Rule]; a != nil && isBaseline[r.Rule](r) && !excluded[r.BusinessTime.Unix()] {
 				a.add(r, order)
 			}

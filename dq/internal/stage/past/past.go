@@ -22,7 +22,7 @@ import (
 
 // History is the history of one suite.
 type History struct {
-	Store   history.Store
+	Store   history.PointScanner // under the current names
 	Key     history.Key
 	Timeout time.Duration // of each read
 }

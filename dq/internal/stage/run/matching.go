@@ -14,7 +14,7 @@ import (
 
 // HasPatterns reports whether any rule still stands in for those of a pattern.
 func (s *Suite) HasPatterns() bool {
-	return slices.ContainsFunc(s.Rules, func(r *Rule) bool { return r.Pattern != nil })
+	return slices.ContainsFunc(s.Rules, func(r *Rule) bool { return r.Pattern != nil && !r.Disabled })
 }
 
 // MatchColumns replaces each rule that stands in for a pattern by the rules for the columns that it selects. If that

@@ -195,3 +195,11 @@ func (s *Suite) scopeCount() (measure.Request, bool) {
 	scope, err := s.Scope(table)
 	return measure.Request{Shape: measure.Totals, Scope: scope, Aggregates: []*expr.Expr{expr.Count()}}, err == nil
 }
+
+// CheckedColumns lists the columns of the suite's table that a lowered rule checks. A rule with an error checks none.
+func (r *Rule) CheckedColumns(table *expr.Table) []string {
+	if r.Err != nil || r.lowered == nil {
+		return nil
+	}
+	return r.lowered.CheckedColumns(table)
+}

@@ -1,0 +1,244 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/period"
+)
+
+const (
+	worstTables = 6
+	openTables  = 20 // the grid folds the others
+	openShares  = 8  // likewise for owners
+	namedRules  = 2  // of those that a table fails now
+)
+
+// overview is the top of a page about several runs.
+type overview struct {
+	When   string         // the day, or the range of days, of the latest periods
+	Rules  history.Counts // of the latest periods
+	Suites history.Counts
+	Tally  tally // of the suites
+	Behind []runLink
+	Trend  *chart
+
+	Days               []string
+	Worst              []*tableView
+	Grid, FoldedGrid   grid
+	Owners, Dimensions split
+}
+
+// runLink leads to a run.
+type runLink struct {
+	Status      dq.Status
+	Label, Href string
+}
+
+// tableView is one table over the days of the overview.
+type tableView struct {
+	history.Total
+	Name     string
+	Now      runLink // the worst of its suites' latest runs
+	IsBehind bool
+	Failing  []string   // the rules that do not pass now
+	Cells    []*runLink // the worst run of each day, or nil
+}
+
+type grid struct {
+	Days   []string
+	Tables []*tableView
+}
+
+// split is the latest results by owner or by dimension, worst first.
+type split struct {
+	Title         string
+	Shares, Other []share
+}
+
+type share struct {
+	Name  string
+	Rules history.Counts
+	Worst dq.Status
+}
+
+// passRate is a percentage that is rounded down, so that it is 100 only if everything passed.
+func passRate(c history.Counts) decimal.Decimal {
+	return decimal.New(int64(c.Passed)*1000/int64(max(c.Checked(), 1)), -1)
+}
+
+func addCounts(sum *history.Counts, c history.Counts) {
+	sum.Passed += c.Passed
+	sum.Warned += c.Warned
+	sum.Failed += c.Failed
+	sum.NoData += c.NoData
+	sum.Errors += c.Errors + c.Blocked
+	sum.Disabled += c.Disabled
+}
+
+func newOverview(b board, link func(history.Run) string) *overview {
+	o := &overview{Days: b.days, Trend: trendOf(b)}
+	var days []string
+	for _, r := range b.current {
+		addCounts(&o.Rules, summaryOf(r).Rules)
+		o.Suites.Add(string(r.Status), 1)
+		if !r.BusinessTime.IsZero() {
+			days = append(days, dayOf(r.BusinessTime))
+		}
+	}
+	if len(days) > 0 {
+		o.When = strings.Join(lists.Distinct([]string{slices.Min(days), slices.Max(days)}), " to ")
+	}
+	o.Tally = tallyOf(b.current, func(r *dq.Report) dq.Status { return r.Status })
+	for _, r := range b.behind {
+		o.Suites.Errors++
+		label := fmt.Sprintf("%s (last: %s)", suiteName(r), periodName(r))
+		o.Behind = append(o.Behind, runLink{r.Status, label, link(summaryOf(r).Run)})
+	}
+	tables := tablesOf(b, link)
+	for _, t := range tables[:min(len(tables), worstTables)] {
+		if t.Runs.Passed < t.Runs.Checked() || t.IsBehind {
+			o.Worst = append(o.Worst, t)
+		}
+	}
+	open := min(len(tables), openTables)
+	o.Grid, o.FoldedGrid = grid{b.days, tables[:open]}, grid{b.days, tables[open:]}
+	o.Owners = splitBy("Owner", b.current, func(r *dq.Report, x dq.Result) string { return cmp.Or(x.Owner, r.Owner) })
+	o.Dimensions = splitBy("Dimension", b.current, func(_ *dq.Report, x dq.Result) string { return string(x.Dimension) })
+	return o
+}
+
+// trendOf returns nil if only one day has runs.
+func trendOf(b board) *chart {
+	byDay := map[string]*history.Counts{}
+	for _, day := range b.days {
+		byDay[day] = new(history.Counts)
+	}
+	for _, r := range b.runs {
+		if sum := byDay[dayOf(r.BusinessTime)]; sum != nil {
+			addCounts(sum, r.Rules)
+		}
+	}
+	slots := lists.Map(b.days, func(day string) slot {
+		s := slot{name: day, zone: time.UTC}
+		if c := *byDay[day]; c.Checked() > 0 {
+			s.value = expect.ValueOf(passRate(c).Shift(-2))
+		}
+		return s
+	})
+	c, ok := draw("pass_rate", slots)
+	if !ok {
+		return nil
+	}
+	c.Title, c.Legend = "Rules that passed, by day", nil
+	return &c
+}
+
+func tableName(r history.Run) string {
+	name := cmp.Or(r.Table, r.Suite)
+	if r.Source != "" {
+		return r.Source + ": " + name
+	}
+	return name
+}
+
+// tablesOf puts the tables that are in the worst state now first, and ranks equal ones by their pass rates.
+func tablesOf(b board, link func(history.Run) string) []*tableView {
+	byName := map[string]*tableView{}
+	for _, r := range b.runs {
+		name := tableName(r.Run)
+		if byName[name] == nil {
+			now := runLink{Status: dq.StatusDisabled}
+			byName[name] = &tableView{Name: name, Now: now, Cells: make([]*runLink, len(b.days))}
+		}
+		byName[name].addRun(r, b.days, link)
+	}
+	for i, r := range slices.Concat(b.current, b.behind) {
+		run := summaryOf(r).Run
+		byName[tableName(run)].addLatest(r, link(run), i >= len(b.current))
+	}
+	return slices.SortedFunc(maps.Values(byName), func(x, y *tableView) int {
+		return cmp.Or(x.urgency()-y.urgency(), x.Compare(y.Total), cmp.Compare(x.Name, y.Name))
+	})
+}
+
+// addRun fills the cell of each day that the run's period covers, unless a worse run has it.
+func (t *tableView) addRun(r history.RunSummary, days []string, link func(history.Run) string) {
+	addCounts(&t.Rules, r.Rules)
+	t.Runs.Add(r.Status, 1)
+	status := dq.Status(r.Status)
+	length, _ := period.Parse(r.Period)
+	first, last := dayOf(r.BusinessTime), dayOf(length.Next(r.BusinessTime).Add(-time.Second))
+	for i, day := range days {
+		if day >= first && day <= last && (t.Cells[i] == nil || rank(status) < rank(t.Cells[i].Status)) {
+			label := fmt.Sprintf("%s: %s, %d of %d rules passed", day, statusName(status), r.Rules.Passed, r.Rules.Checked())
+			t.Cells[i] = &runLink{status, label, link(r.Run)}
+		}
+	}
+}
+
+func (t *tableView) addLatest(r *dq.Report, href string, isBehind bool) {
+	t.IsBehind = t.IsBehind || isBehind
+	if rank(r.Status) <= rank(t.Now.Status) {
+		t.Now = runLink{Status: r.Status, Href: href}
+	}
+	for _, result := range r.WorstFirst() {
+		if needsAttention(result.Status) {
+			t.Failing = append(t.Failing, result.ID)
+		}
+	}
+}
+
+// IsUnchecked reports whether the table is shown as not checked. Only being blocked is worse.
+func (t *tableView) IsUnchecked() bool {
+	return t.IsBehind && rank(t.Now.Status) > rank(dq.StatusBlocked)
+}
+
+func (t *tableView) urgency() int {
+	if t.IsUnchecked() {
+		return rank(dq.StatusNoData)
+	}
+	return rank(t.Now.Status)
+}
+
+// FailingText names the first few rules that do not pass now.
+func (t *tableView) FailingText() string {
+	text := strings.Join(t.Failing[:min(len(t.Failing), namedRules)], ", ")
+	if more := len(t.Failing) - namedRules; more > 0 {
+		text += fmt.Sprintf(" and %d more", more)
+	}
+	return text
+}
+
+func splitBy(title string, reports []*dq.Report, nameOf func(*dq.Report, dq.Result) string) split {
+	byName := map[string]share{}
+	for _, r := range reports {
+		for _, result := range r.Results {
+			if result.Status == dq.StatusDisabled {
+				continue
+			}
+			name := nameOf(r, result)
+			s, known := byName[name]
+			if !known || rank(result.Status) < rank(s.Worst) {
+				s.Name, s.Worst = name, result.Status
+			}
+			s.Rules.Add(string(result.Status), 1)
+			byName[name] = s
+		}
+	}
+	shares := slices.SortedFunc(maps.Values(byName), func(a, b share) int {
+		return cmp.Or(cmp.Compare(a.Rules.PassRate(), b.Rules.PassRate()), cmp.Compare(a.Name, b.Name))
+	})
+	open := min(len(shares), openShares)
+	return split{title, shares[:open], shares[open:]}
+}

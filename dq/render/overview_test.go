@@ -1,0 +1,106 @@
+package render_test
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/render"
+	"github.com/assay/assay/history"
+	"github.com/assay/assay/rules"
+)
+
+// warehouse returns the history of January 2026 up to the 20th, and the reports of that day's batch.
+func warehouse(t *testing.T) (history.Store, []*dq.Report) {
+	type row struct {
+		ID    int
+		Email *string
+	}
+	store := history.NewMemory()
+	run := func(name, period string, day int, rows ...row) *dq.Report {
+		suite := dq.Suite{Name: name, Owner: "sales", Period: period, Timezone: "Asia/Shanghai", Disabled: name == "paused", Rules: []rules.Rule{
+			rules.Unique("ID"), rules.NotNull("Email").Weak().Owner("crm").Runbook("https://wiki.example.com/emails"),
+		}}
+		on := dq.On(time.Date(2026, 1, day, 0, 0, 0, 0, time.UTC).Format(time.DateOnly))
+		report, err := dq.NewRunner(dq.Slice(rows), dq.WithHistory(store)).Run(t.Context(), suite, on)
+		require.NotNil(t, report, err)
+		return report
+	}
+	good, noEmail := row{1, new("a")}, row{2, nil}
+	run("retired", "1d", 1, good)
+	run("stopped", "1d", 19, good)
+	run("monthly", "1mo", -5, good, good)
+	run("orders", "1d", 18, good, good)
+	run("orders", "1d", 19, good, good)
+	run("orders", "1d", 19, good)
+	return store, []*dq.Report{run("orders", "1d", 20, good), run("users", "1d", 20, good, noEmail), run("paused", "1d", 20)}
+}
+
+func overview(t *testing.T, options render.HTMLOptions, filter history.Filter) string {
+	var out bytes.Buffer
+	require.NoError(t, render.Overview(t.Context(), &out, options, filter))
+	return out.String()
+}
+
+// checkOverview shares the browser of another test, because starting one is slow.
+func checkOverview(t *testing.T, b *browser, step func(string, func(*testing.T))) {
+	store, batch := warehouse(t)
+	cells := func(table int) any {
+		return b.eval(fmt.Sprintf(`[...document.querySelectorAll(".grid tbody tr")[%d].querySelectorAll(".day")].map(e => e.classList[1] ?? "-").join(" ")`, table))
+	}
+	step("the overview from history alone", func(t *testing.T) {
+		address := b.open(overview(t, render.HTMLOptions{History: store, Days: 4}, history.Filter{}))
+		assert.Equal(t, []string{"66.6% pass rate4 of 6 rules passed", "1 of 4 suites passed1 blocked, 1 warned, 1 passed, 1 disabled, 1 not checked"}, b.texts(".figures p"))
+		assert.Equal(t, []string{"stopped (last: 2026-01-19)"}, b.texts(".headline li"))
+		assert.Equal(t, []string{"blocked", "not checked", "warned", "passed"}, b.texts(".worst .badge"))
+		assert.Equal(t, []string{"monthly", "stopped", "users", "orders", "paused"}, b.texts(".grid tbody th"))
+		assert.Equal(t, "- blocked passed passed", cells(3), "the rerun of the 19th counts")
+		assert.Equal(t, []string{"2026-01-18: 50%", "2026-01-19: 100%", "2026-01-20: 75%"}, b.texts(".board .dot title"))
+		assert.Equal(t, []string{"crm66.6%2 of 3", "sales66.6%2 of 3", "completeness66.6%2 of 3", "uniqueness66.6%2 of 3"}, b.texts(".shares tbody tr"))
+
+		b.search("users")
+		b.eval(`document.querySelector("a.day.blocked").click()`)
+		assert.Equal(t, []string{"orders 2026-01-18"}, b.texts(".run[open]:target h2"))
+		assert.Empty(t, b.problems)
+		assert.Equal(t, []string{address}, b.requests)
+
+		b.screen(360, "light")
+		defer b.screen(1280, "light")
+		b.open(overview(t, render.HTMLOptions{History: store, Days: 92}, history.Filter{}))
+		assert.Equal(t, 360.0, b.eval("document.documentElement.scrollWidth"))
+	})
+	step("the overview of a batch", func(t *testing.T) {
+		var out bytes.Buffer
+		options := render.HTMLOptions{History: store, Days: 4, RunURL: func(id string) string { return "/runs/" + id }}
+		require.NoError(t, render.HTML(t.Context(), &out, options, batch...))
+		b.open(out.String())
+		assert.Equal(t, []string{"75%", "1 of 2"}, b.texts(".figures b"))
+		assert.Equal(t, "- blocked passed passed", cells(1))
+		assert.Equal(t, 2.0, b.eval(`document.querySelectorAll("a.day[href^='/runs/']").length`))
+		assert.Equal(t, "https://wiki.example.com/emails", b.eval(`document.querySelector(".rule[open] a").href`))
+	})
+	step("the text of an overview stays text", func(t *testing.T) {
+		b.open(html(t, nil, awkward(), awkward()))
+		assert.Equal(t, 1.0, b.eval(`document.querySelectorAll("img, script, a:not([href^='#'])").length`))
+		assert.Equal(t, false, b.eval(`/[\0-\x09\x0b-\x1f\u202e]/.test(document.querySelector(".board").textContent)`))
+		assert.Equal(t, []string{"0%", "0 of 2"}, b.texts(".figures b"))
+	})
+}
+
+func TestTheOverviewOfAnEarlierDayAndOfNothing(t *testing.T) {
+	store, _ := warehouse(t)
+	options := render.HTMLOptions{History: store}
+	page := overview(t, options, history.Filter{Suites: []string{"orders"}, ToDay: "2026-01-18"})
+	assert.True(t, strings.Contains(page, "<b>50%</b> pass rate"))
+	var out bytes.Buffer
+	assert.ErrorIs(t, render.Overview(t.Context(), &out, options, history.Filter{Tag: "none"}), history.ErrNoRun)
+	assert.ErrorIs(t, render.Overview(t.Context(), &out, options, history.Filter{ToDay: "yesterday"}), history.ErrInvalidQuery)
+	assert.Error(t, render.Overview(t.Context(), &out, render.HTMLOptions{}, history.Filter{}))
+	assert.Empty(t, out.String())
+}

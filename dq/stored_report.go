@@ -1,0 +1,99 @@
+package dq
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/assay/assay/history"
+)
+
+// WithStoredReports says whether the history keeps the whole report of each run, for [FindReport] and [Trend]. The
+// default is on. Baselines, lists and totals do not need the reports. It applies to runs that have a history.
+func WithStoredReports(on bool) Option { return option(func(s *settings) { s.omitsReports = !on }) }
+
+// FindReport returns the report of a past run, by its ID. If the history has no such run, the error matches
+// [history.ErrNoRun].
+//
+// The report has no failing rows, unless the run had [RowOptions.InHistory]. If only the run is stored and not its
+// report, the report is Partial. That happens after reports have been pruned, and for a run of version 1.
+func FindReport(ctx context.Context, store history.Store, id string) (*Report, error) {
+	if store == nil {
+		return nil, errors.New("there is no history to find the run in")
+	}
+	run, err := history.AsReportStore(store).FindRun(ctx, id)
+	var report *Report
+	switch {
+	case err != nil:
+	case run.Report == nil:
+		report, err = partialReport(ctx, store, run)
+	default:
+		report, err = unpackReport(run.Report)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("run %.80q: %w", id, err)
+	}
+	return report, nil
+}
+
+// A stored report is the JSON report, compressed with gzip.
+
+// compressors are reused, because making one costs more than compressing a usual report.
+var compressors = sync.Pool{New: func() any {
+	w, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed) // The level is valid.
+	return w
+}}
+
+func packReport(r Report, withRows bool) ([]byte, error) {
+	if !withRows {
+		r.Results = slices.Clone(r.Results)
+		for i := range r.Results {
+			r.Results[i].FailingRows = nil
+		}
+	}
+	text, err := r.MarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	var packed bytes.Buffer
+	w := compressors.Get().(*gzip.Writer)
+	defer compressors.Put(w)
+	w.Reset(&packed)
+	_, err = w.Write(text)
+	if err = errors.Join(err, w.Close()); err != nil {
+		return nil, err
+	}
+	return packed.Bytes(), nil
+}
+
+func decompress(packed []byte) (text []byte, err error) {
+	r, err := gzip.NewReader(bytes.NewReader(packed))
+	if err == nil {
+		text, err = io.ReadAll(r)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the stored report is damaged: %w", err)
+	}
+	return text, nil
+}
+
+func unpackReport(packed []byte) (*Report, error) {
+	text, err := decompress(packed)
+	if err != nil {
+		return nil, err
+	}
+	report := new(Report)
+	if err := report.UnmarshalJSON(text); err != nil {
+		return nil, err
+	}
+	for _, r := range append(slices.Clip(report.Rechecked), report) {
+		zone := r.BusinessTime.Location()
+		r.Started, r.Finished = r.Started.In(zone), r.Finished.In(zone)
+	}
+	return report, nil
+}

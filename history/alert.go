@@ -1,0 +1,65 @@
+package history
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+)
+
+// Alert records that a message told people of one result. A router of package notify records its own.
+type Alert struct {
+	RunID     string    `json:"run"`
+	Rule      string    `json:"rule"` // its ID in that run
+	Route     string    `json:"route"`
+	MessageID string    `json:"message"`
+	Time      time.Time `json:"time"` // when it was sent
+}
+
+// alertsTopic is part of the stored format. Its notes share one key, so that Prune deletes the old ones.
+const alertsTopic = "sent alerts"
+
+// RecordAlerts stores alerts, so that [Totals] counts them. An alert counts only if its result is stored, and only
+// once for each MessageID.
+func RecordAlerts(ctx context.Context, store Store, alerts ...Alert) error {
+	if len(alerts) == 0 {
+		return nil
+	}
+	if own, ok := store.(QueryStore); ok {
+		return own.AddAlerts(ctx, alerts)
+	}
+	body, err := json.Marshal(alerts)
+	if err != nil {
+		return err
+	}
+	return store.AddNote(ctx, Note{Topic: alertsTopic, Time: alerts[0].Time, Body: string(body)})
+}
+
+// alertCounts has the number of messages by the ID of a run, and then of a rule.
+type alertCounts map[string]map[string]int
+
+func readAlerts(ctx context.Context, store Store) (alertCounts, error) {
+	notes, err := store.Notes(ctx, NoteQuery{Topic: alertsTopic})
+	if err != nil {
+		return nil, err
+	}
+	counts, seen := alertCounts{}, map[[3]string]bool{}
+	for _, note := range notes {
+		var alerts []Alert
+		if err := json.Unmarshal([]byte(note.Body), &alerts); err != nil {
+			return nil, fmt.Errorf("reading the sent alerts: %w", err)
+		}
+		for _, a := range alerts {
+			identity := [3]string{a.MessageID, a.RunID, a.Rule}
+			if seen[identity] {
+				continue
+			}
+			seen[identity] = true
+			if counts[a.RunID] == nil {
+				counts[a.RunID] = map[string]int{}
+			}
+			counts[a.RunID][a.Rule]++
+		}
+	}
+	return counts, nil
+}

@@ -1,0 +1,96 @@
+package history
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/assay/assay/internal/period"
+)
+
+// ErrInvalidQuery marks a mistake in a filter, a page or a grouping, as opposed to a failure of the store.
+var ErrInvalidQuery = errors.New("the query is invalid")
+
+// Filter selects runs and results. A zero field matches everything, and texts are compared exactly.
+type Filter struct {
+	Suites   []string // any one of these names
+	Series   *string
+	Period   string
+	Table    string
+	Source   *string // the empty name is the runner's own source
+	Batch    string
+	Triggers []string
+
+	// The next five fields select results. A run matches if one of its results matches them all.
+	Owner     string // the rule's owner or, if it has none, its suite's; a run also matches by its suite's owner
+	Tag       string // a tag of the rule or of its suite
+	Rule      string // the rule's ID
+	Column    string // one of the rule's columns
+	Dimension string
+
+	// Statuses are those of the runs in [ListRuns], and otherwise those of the results.
+	Statuses []string
+
+	From, To time.Time // the range of business times, including both ends
+	// FromDay and ToDay are a range of dates such as "2026-01-05", including both ends. A run's day is the date on
+	// which its period starts, in the time zone of its suite.
+	FromDay, ToDay string
+
+	// LatestRun keeps only the run that counts for each period. That is the period's latest run, leaving out trials
+	// and the rolled-back loads that were not blocked. The other fields do not change which run that is.
+	LatestRun bool
+	// LatestPeriod is like LatestRun, but keeps only the last such run of each [Key] within the ranges of time.
+	LatestPeriod bool
+}
+
+// checked returns the filter as a [QueryStore] receives it.
+func (f Filter) checked() (Filter, error) {
+	const widestOffset = 24 * time.Hour
+	f.LatestRun = f.LatestRun || f.LatestPeriod
+	if length, err := period.Parse(f.Period); f.Period != "" && err == nil {
+		f.Period = length.String()
+	}
+	first, fromErr := parseDay(f.FromDay)
+	last, toErr := parseDay(f.ToDay)
+	if from := first.Add(-widestOffset); f.FromDay != "" && (f.From.IsZero() || from.After(f.From)) {
+		f.From = from
+	}
+	if to := last.AddDate(0, 0, 1).Add(widestOffset); f.ToDay != "" && (f.To.IsZero() || to.Before(f.To)) {
+		f.To = to
+	}
+	return f, errors.Join(fromErr, toErr)
+}
+
+func parseDay(text string) (time.Time, error) {
+	day, err := time.Parse(time.DateOnly, text)
+	if err != nil && text != "" {
+		return day, fmt.Errorf("%w: %.40q is not a date such as 2026-01-05", ErrInvalidQuery, text)
+	}
+	return day, nil
+}
+
+// day needs a run whose times are in its own zone.
+func (r Run) day() string { return r.BusinessTime.Format(time.DateOnly) }
+
+func (f Filter) hasDay(day string) bool { return day >= f.FromDay && (f.ToDay == "" || day <= f.ToDay) }
+
+// is reports whether a field of a filter is unset or has the value.
+func is(field, value string) bool { return field == "" || field == value }
+
+func has(field string, values []string) bool { return field == "" || slices.Contains(values, field) }
+
+func (f Filter) matchesRun(r Run) bool {
+	return oneOf(f.Suites, r.Suite) && is(f.Table, r.Table) && (f.Source == nil || *f.Source == r.Source) &&
+		is(f.Batch, r.Batch) && oneOf(f.Triggers, r.Trigger)
+}
+
+// matchesSuite reports whether a run matches the fields that select results, whatever its results are.
+func (f Filter) matchesSuite(r Run) bool {
+	return f.Rule == "" && f.Column == "" && f.Dimension == "" && is(f.Owner, r.Owner) && has(f.Tag, r.Tags)
+}
+
+func (f Filter) matchesResult(r Result, l Labels) bool {
+	return is(f.Rule, r.Rule) && is(f.Dimension, r.Dimension) &&
+		is(f.Owner, l.Owner) && has(f.Tag, l.Tags) && has(f.Column, l.Columns)
+}

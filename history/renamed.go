@@ -1,0 +1,158 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+)
+
+// WithRenames returns a view of a store in which the runs, points, excluded periods and accepted states of each former
+// name appear under the current one. Writes reach the store unchanged. Given such a view, the queries of this package
+// follow only its renames, and not the recorded ones.
+func WithRenames(store Store, all ...Rename) PointScanner { return renamed{store, slices.Clone(all)} }
+
+// view returns the store as one query sees it: with the details of its runs, and under the current names.
+func view(ctx context.Context, store Store) (Store, error) { return renamedView(ctx, store) }
+
+func renamedView(ctx context.Context, store Store) (v renamed, err error) {
+	v, isView := store.(renamed)
+	if !isView {
+		v.Store = store
+		v.renames, err = Renames(ctx, store)
+	}
+	if _, ok := v.Store.(ReportStore); !ok {
+		v.Store = notedReports{v.Store, detailsByKey{}}
+	}
+	return v, err
+}
+
+type renamed struct {
+	Store
+	renames renames
+}
+
+func (v renamed) Runs(ctx context.Context, q RunQuery) ([]Run, error) {
+	if len(v.renames) == 0 {
+		return v.Store.Runs(ctx, q)
+	}
+	var all []Run
+	for _, suite := range v.renames.namesOfSuite(q.Suite) {
+		underName := q
+		underName.Suite = suite
+		runs, err := v.Store.Runs(ctx, underName)
+		if err != nil {
+			return nil, err
+		}
+		for _, run := range runs {
+			if run := v.run(run); is(q.Suite, run.Suite) {
+				all = append(all, run)
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b Run) int {
+		return cmp.Or(b.BusinessTime.Compare(a.BusinessTime), b.Started.Compare(a.Started))
+	})
+	if q.Limit > 0 {
+		all = all[:min(len(all), q.Limit)]
+	}
+	return all, nil
+}
+
+func (v renamed) run(run Run) Run {
+	suite, ofRules := v.renames.since(run.Suite, run.Started)
+	run.Suite = suite
+	isTaken := func(id string) bool {
+		return slices.ContainsFunc(run.Results, func(r Result) bool { return r.Rule == id })
+	}
+	for i, result := range run.Results {
+		run.Results[i].Rule = ofRules.rule(result.Rule, isTaken)
+	}
+	return run
+}
+
+// Points also answers a query for a former name, so that a report from before the rename still has its charts.
+func (v renamed) Points(ctx context.Context, q PointQuery) ([]Reading, error) {
+	if len(v.renames) == 0 {
+		return v.Store.Points(ctx, q)
+	}
+	var all []Reading
+	for _, suite := range slices.Backward(v.renames.namesOfSuite(q.Suite)) {
+		readings, err := v.pointsStoredUnder(ctx, suite, q)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, readings...)
+	}
+	slices.SortStableFunc(all, func(a, b Reading) int { return a.BusinessTime.Compare(b.BusinessTime) })
+	return all, nil
+}
+
+func (v renamed) pointsStoredUnder(ctx context.Context, suite string, q PointQuery) ([]Reading, error) {
+	wider := q
+	wider.Suite = suite
+	wider.Rules = v.renames.namesOfRules(q.Suite, q.Rules...)
+	readings, err := v.Store.Points(ctx, wider)
+	type ruleOfRun struct{ run, rule string }
+	exists := map[ruleOfRun]bool{}
+	for _, r := range readings {
+		exists[ruleOfRun{r.RunID, r.Rule}] = true
+	}
+	isWanted := memberOf(q.Rules)
+	kept := readings[:0]
+	for _, r := range readings {
+		current, ofRules := v.renames.since(suite, r.BusinessTime)
+		if id := ofRules.rule(r.Rule, func(id string) bool { return exists[ruleOfRun{r.RunID, id}] }); isWanted(id) {
+			r.Rule = id
+		}
+		if isWanted(r.Rule) && (current == q.Suite || suite == q.Suite) {
+			kept = append(kept, r)
+		}
+	}
+	return kept, err
+}
+
+func (v renamed) ScanPoints(ctx context.Context, q PointQuery, visit func(Reading, int)) error {
+	if scanner, ok := v.Store.(PointScanner); ok && len(v.renames) == 0 {
+		return scanner.ScanPoints(ctx, q, visit)
+	}
+	readings, err := v.Points(ctx, q)
+	if err != nil {
+		return err
+	}
+	order := 0
+	for i, r := range readings {
+		if i > 0 && r.RunID != readings[i-1].RunID {
+			order++
+		}
+		visit(r, order)
+	}
+	return nil
+}
+
+// Notes follows the renames in a topic that is a word and a Key, as those of marks and states are.
+func (v renamed) Notes(ctx context.Context, q NoteQuery) ([]Note, error) {
+	word, text, _ := strings.Cut(q.Topic, " ")
+	var key []string
+	if len(v.renames) == 0 || json.Unmarshal([]byte(text), &key) != nil || len(key) != 3 {
+		return v.Store.Notes(ctx, q)
+	}
+	var merged topic
+	for _, suite := range slices.Backward(v.renames.namesOfSuite(key[0])) {
+		former := NoteQuery{Topic: word + " " + Key{suite, key[1], key[2]}.noteKey(), Latest: q.Latest}
+		notes, err := v.Store.Notes(ctx, former)
+		if err != nil {
+			return nil, err
+		}
+		for _, note := range notes {
+			current, ofRules := v.renames.since(suite, note.Time)
+			note.Topic = q.Topic
+			note.Key = ofRules.rule(note.Key, func(string) bool { return false })
+			if current == key[0] || suite == key[0] {
+				merged.add(note)
+			}
+		}
+	}
+	return merged.list(q), nil
+}
