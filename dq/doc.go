@@ -41,7 +41,7 @@
 // [Runner.Backtest] shows how an expectation would have judged them.
 //
 // A rule's history is kept under the suite's name and the rule's ID. If one suite runs for several tenants or
-// regions, set its Series, and each of them has a separate history.
+// regions, set its Series, and each of them has a separate history. [FindReport] returns the report of a past run.
 //
 // # Errors
 //

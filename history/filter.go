@@ -46,28 +46,31 @@ type Filter struct {
 
 // checked returns the filter as a [QueryStore] receives it.
 func (f Filter) checked() (Filter, error) {
-	const widestOffset = 24 * time.Hour
 	f.LatestRun = f.LatestRun || f.LatestPeriod
 	if length, err := period.Parse(f.Period); f.Period != "" && err == nil {
 		f.Period = length.String()
 	}
-	first, fromErr := parseDay(f.FromDay)
-	last, toErr := parseDay(f.ToDay)
-	if from := first.Add(-widestOffset); f.FromDay != "" && (f.From.IsZero() || from.After(f.From)) {
-		f.From = from
+	for _, day := range []string{f.FromDay, f.ToDay} {
+		if _, err := time.Parse(time.DateOnly, day); err != nil && day != "" {
+			return f, fmt.Errorf("%w: %.40q is not a date such as 2026-01-05", ErrInvalidQuery, day)
+		}
 	}
-	if to := last.AddDate(0, 0, 1).Add(widestOffset); f.ToDay != "" && (f.To.IsZero() || to.Before(f.To)) {
-		f.To = to
-	}
-	return f, errors.Join(fromErr, toErr)
+	return f, nil
 }
 
-func parseDay(text string) (time.Time, error) {
-	day, err := time.Parse(time.DateOnly, text)
-	if err != nil && text != "" {
-		return day, fmt.Errorf("%w: %.40q is not a date such as 2026-01-05", ErrInvalidQuery, text)
+// query selects at least the runs that the filter does, in any time zone.
+func (f Filter) query() RunQuery {
+	q := RunQuery{Series: f.Series, Period: f.Period, From: f.From, To: f.To}
+	if len(f.Suites) == 1 {
+		q.Suite = f.Suites[0]
 	}
-	return day, nil
+	if first, err := time.Parse(time.DateOnly, f.FromDay); err == nil && q.From.IsZero() {
+		q.From = first.AddDate(0, 0, -1)
+	}
+	if last, err := time.Parse(time.DateOnly, f.ToDay); err == nil && q.To.IsZero() {
+		q.To = last.AddDate(0, 0, 2)
+	}
+	return q
 }
 
 // day needs a run whose times are in its own zone.

@@ -11,8 +11,8 @@ import (
 // QueryStore is an optional interface for a [ReportStore] that works out lists and totals itself. For any other store,
 // the functions of this package read every run in the range of time.
 //
-// Call those functions, and not these methods, which expect checked arguments: a filter whose From and To cover its
-// days, and whose LatestRun is set if it is implied, and a page with a size. The methods return times in UTC.
+// Call those functions, and not these methods, which expect checked arguments: a valid filter whose LatestRun is set if
+// it is implied, and a page with a size. The methods return times in UTC.
 type QueryStore interface {
 	ReportStore
 	// ListRuns does the work of [ListRuns].

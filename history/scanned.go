@@ -28,10 +28,7 @@ func (s scanned) start(ctx context.Context, f Filter, keepsReplaced bool) (*scan
 	if err != nil {
 		return nil, err
 	}
-	q := RunQuery{Series: f.Series, Period: f.Period, From: f.From, To: f.To}
-	if len(f.Suites) == 1 {
-		q.Suite = f.Suites[0]
-	}
+	q := f.query()
 	sc := &scan{store: store, query: q, replaced: map[string]bool{}, labels: labelCache{}}
 	q.OmitResults = true
 	runs, err := Runs(ctx, store, q)

@@ -80,6 +80,15 @@ func (c *Counts) Add(s string, n int) {
 	}
 }
 
+// Plus returns the sum of two counts.
+func (c Counts) Plus(other Counts) Counts {
+	return Counts{
+		Passed: c.Passed + other.Passed, Warned: c.Warned + other.Warned, Failed: c.Failed + other.Failed,
+		NoData: c.NoData + other.NoData, Errors: c.Errors + other.Errors, Blocked: c.Blocked + other.Blocked,
+		Disabled: c.Disabled + other.Disabled,
+	}
+}
+
 // Checked returns the sum of all counts but Disabled.
 func (c Counts) Checked() int {
 	return c.Passed + c.Warned + c.Failed + c.NoData + c.Errors + c.Blocked

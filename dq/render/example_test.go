@@ -91,3 +91,20 @@ func ExampleHTML() {
 	fmt.Println(strings.Count(page.String(), "<figure>"), "charts")
 	// Output: 2 charts
 }
+
+func ExampleOverview() {
+	type user struct{ ID int }
+	ctx, store := context.Background(), history.NewMemory()
+	runner := dq.NewRunner(dq.Slice([]user{{1}, {2}}), dq.WithHistory(store))
+	if _, err := runner.Run(ctx, dq.Suite{Name: "users", Rules: []rules.Rule{rules.Unique("ID")}}); err != nil {
+		log.Fatal(err)
+	}
+
+	var page bytes.Buffer
+	options := render.HTMLOptions{History: store, RunURL: func(id string) string { return "/runs/" + id }}
+	if err := render.Overview(ctx, &page, options, history.Filter{}); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(bytes.Contains(page.Bytes(), []byte("1 of 1 rule passed")))
+	// Output: true
+}

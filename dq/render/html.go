@@ -76,15 +76,16 @@ func HTML(ctx context.Context, w io.Writer, options HTMLOptions, reports ...*dq.
 }
 
 type page struct {
-	Title     string
-	Notices   []string
-	Policy    string
-	Style     template.CSS
-	Script    template.JS
-	Overview  *overview
-	Runs      []*runView
-	Earlier   []*runView // runs that are only there for the overview to lead to
-	RuleTally tally
+	Title        string
+	Notices      []string // about the limits that were applied
+	LacksHistory bool
+	Policy       string
+	Style        template.CSS
+	Script       template.JS
+	Overview     *overview
+	Runs         []*runView
+	Earlier      []*runView // runs that are only there for the overview to lead to
+	RuleTally    tally
 }
 
 func newPage(reports, earlier []*dq.Report) page {
@@ -147,8 +148,8 @@ func (p page) write(ctx context.Context, w io.Writer, options HTMLOptions, histo
 		notice, historyErr = addCharts(ctx, options.History, p.Runs)
 	}
 	if historyErr != nil {
-		notice = "Charts are missing, because the history could not be read."
-		historyErr = fmt.Errorf("reading the history for the charts: %w", historyErr)
+		p.LacksHistory = true
+		historyErr = fmt.Errorf("reading the history for the page: %w", historyErr)
 	}
 	p.Notices = append(p.Notices, notice)
 	buffered := bufio.NewWriter(w)

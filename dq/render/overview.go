@@ -77,20 +77,11 @@ func passRate(c history.Counts) decimal.Decimal {
 	return decimal.New(int64(c.Passed)*1000/int64(max(c.Checked(), 1)), -1)
 }
 
-func addCounts(sum *history.Counts, c history.Counts) {
-	sum.Passed += c.Passed
-	sum.Warned += c.Warned
-	sum.Failed += c.Failed
-	sum.NoData += c.NoData
-	sum.Errors += c.Errors + c.Blocked
-	sum.Disabled += c.Disabled
-}
-
 func newOverview(b board, link func(history.Run) string) *overview {
 	o := &overview{Days: b.days, Trend: trendOf(b)}
 	var days []string
 	for _, r := range b.current {
-		addCounts(&o.Rules, summaryOf(r).Rules)
+		o.Rules = o.Rules.Plus(summaryOf(r).Rules)
 		o.Suites.Add(string(r.Status), 1)
 		if !r.BusinessTime.IsZero() {
 			days = append(days, dayOf(r.BusinessTime))
@@ -120,18 +111,14 @@ func newOverview(b board, link func(history.Run) string) *overview {
 
 // trendOf returns nil if only one day has runs.
 func trendOf(b board) *chart {
-	byDay := map[string]*history.Counts{}
-	for _, day := range b.days {
-		byDay[day] = new(history.Counts)
-	}
+	byDay := map[string]history.Counts{}
 	for _, r := range b.runs {
-		if sum := byDay[dayOf(r.BusinessTime)]; sum != nil {
-			addCounts(sum, r.Rules)
-		}
+		day := dayOf(r.BusinessTime)
+		byDay[day] = byDay[day].Plus(r.Rules)
 	}
 	slots := lists.Map(b.days, func(day string) slot {
 		s := slot{name: day, zone: time.UTC}
-		if c := *byDay[day]; c.Checked() > 0 {
+		if c := byDay[day]; c.Checked() > 0 {
 			s.value = expect.ValueOf(passRate(c).Shift(-2))
 		}
 		return s
@@ -174,7 +161,7 @@ func tablesOf(b board, link func(history.Run) string) []*tableView {
 
 // addRun fills the cell of each day that the run's period covers, unless a worse run has it.
 func (t *tableView) addRun(r history.RunSummary, days []string, link func(history.Run) string) {
-	addCounts(&t.Rules, r.Rules)
+	t.Rules = t.Rules.Plus(r.Rules)
 	t.Runs.Add(r.Status, 1)
 	status := dq.Status(r.Status)
 	length, _ := period.Parse(r.Period)

@@ -31,16 +31,16 @@ func (t tx) insertAlerts(alerts []history.Alert) error {
 	f.oneOf("x.rule_id", lists.Distinct(lists.Map(alerts, func(a history.Alert) string { return a.Rule })))
 	var rows [][]any
 	var found result
-	var seq, ordinal int64
-	const query = "SELECT r.id, x.rule_id, x.run, x.ordinal FROM assay_runs r JOIN assay_results x ON x.run = r.seq"
-	err := t.each(query+f.where(), f.args, []any{&found.run, &found.rule, &seq, &ordinal}, func() {
+	var seq, ordinal, day int64
+	query := "SELECT r.id, x.rule_id, x.run, x.ordinal, s.day_number FROM " + summaries + withRuns + withResults
+	err := t.each(query+f.where(), f.args, []any{&found.run, &found.rule, &seq, &ordinal, &day}, func() {
 		for _, a := range byResult[found] {
-			rows = append(rows, []any{seq, ordinal, digest(a.MessageID), a.Time, a.MessageID, a.Route})
+			rows = append(rows, []any{seq, ordinal, digest(a.MessageID), day, a.Time, a.MessageID, a.Route})
 		}
 	})
 	if err != nil {
 		return err
 	}
-	format := fmt.Sprintf(t.engine.insertNew, "assay_alerts (run, ordinal, message_digest, sent, message_id, route) %s")
-	return t.insert(format, len(rows), func(i int) []any { return rows[i] })
+	const into = "assay_alerts (run, ordinal, message_digest, day_number, sent, message_id, route) %s"
+	return t.insert(fmt.Sprintf(t.engine.insertNew, into), len(rows), func(i int) []any { return rows[i] })
 }

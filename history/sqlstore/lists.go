@@ -57,9 +57,7 @@ func (t tx) nextRuns(s selection, from *cursor.Position, comparison string, limi
 	if from != nil {
 		const format = "s.business_time <= %[1]d AND " +
 			"(s.business_time < %[1]d OR s.started < %[2]d OR (s.started = %[2]d AND s.run %[3]s %[4]d))"
-		var rest selection
-		rest.and(fmt.Sprintf(format, from.BusinessTime, from.Started, comparison, from.Sequence))
-		s = s.with(rest)
+		s = s.with(only(fmt.Sprintf(format, from.BusinessTime, from.Started, comparison, from.Sequence)))
 	}
 	var r listedRun
 	into := append([]any{&r.position.Sequence, &r.position.BusinessTime, &r.position.Started, &r.suite},

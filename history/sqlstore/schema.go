@@ -111,6 +111,7 @@ func (e *engine) version2() []string {
 			counted       BOOLEAN NOT NULL,
 			has_owners    BOOLEAN NOT NULL,
 			has_tags      BOOLEAN NOT NULL,
+			repeats_tags  BOOLEAN NOT NULL,
 			suite         {bytes} NOT NULL,
 			time_zone     {bytes} NOT NULL,
 			owner         {bytes} NOT NULL,
@@ -120,6 +121,7 @@ func (e *engine) version2() []string {
 				{"key", "key_id, business_time"},
 				{"suite", "suite_id, business_time"},
 				{"time", "business_time, started, run"},
+				{"day", "day_number"},
 			}},
 		table{name: "assay_labels", clustered: true, columns: `
 			definition_digest {digest} NOT NULL,
@@ -142,10 +144,12 @@ func (e *engine) version2() []string {
 			run            BIGINT NOT NULL,
 			ordinal        INTEGER NOT NULL,
 			message_digest {digest} NOT NULL,
+			day_number     INTEGER NOT NULL,
 			sent           BIGINT NOT NULL,
 			message_id     {bytes} NOT NULL,
 			route          {bytes} NOT NULL,
-			PRIMARY KEY (run, ordinal, message_digest)`},
+			PRIMARY KEY (run, ordinal, message_digest)`,
+			indexes: []index{{"day", "day_number"}}},
 		// The last two are reserved for schedulers that share the store, so that those need no further migration.
 		table{name: "assay_leases", columns: `
 			name_digest {digest} NOT NULL PRIMARY KEY,

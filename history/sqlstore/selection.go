@@ -18,8 +18,8 @@ const (
 	withOwners  = " LEFT JOIN assay_labels o ON o.definition_digest = x.definition_digest AND o.kind = " + ownerLabel
 	withColumns = " JOIN assay_labels c ON c.definition_digest = x.definition_digest AND c.kind = " + columnLabel
 	// The next two give each tag once, even if a suite repeats it or shares it with a rule.
-	withSuiteTags = " JOIN assay_tags t ON t.run = s.run AND LENGTH(t.tag) > 0 AND NOT EXISTS " +
-		"(SELECT 1 FROM assay_tags e WHERE e.run = t.run AND e.ordinal < t.ordinal AND e.tag = t.tag)"
+	withSuiteTags = " JOIN assay_tags t ON t.run = s.run AND LENGTH(t.tag) > 0 AND (NOT s.repeats_tags OR " +
+		"NOT EXISTS (SELECT 1 FROM assay_tags e WHERE e.run = t.run AND e.ordinal < t.ordinal AND e.tag = t.tag))"
 	withRuleTags = " JOIN assay_labels g ON g.definition_digest = x.definition_digest AND g.kind = " + tagLabel +
 		" AND NOT EXISTS (SELECT 1 FROM assay_tags e WHERE e.run = x.run AND e.tag = g.label)"
 
@@ -40,6 +40,9 @@ type selection struct {
 	filter
 	joins []string
 }
+
+// only returns a selection of conditions that have no arguments.
+func only(conditions ...string) selection { return selection{filter: filter{conditions: conditions}} }
 
 // join adds those of the joins that it does not have yet.
 func (s *selection) join(joins ...string) { s.joins = lists.Distinct(s.joins, joins) }
@@ -78,11 +81,15 @@ func ofSummaries(alias string, f history.Filter) (conditions []string) {
 	if !f.To.IsZero() {
 		add(".business_time <= ", f.To.UnixMicro())
 	}
+	return append(conditions, ofDays(alias, f)...)
+}
+
+func ofDays(alias string, f history.Filter) (conditions []string) {
 	if day, err := time.Parse(time.DateOnly, f.FromDay); err == nil {
-		add(".day_number >= ", dayNumber(day))
+		conditions = append(conditions, fmt.Sprint(alias, ".day_number >= ", dayNumber(day)))
 	}
 	if day, err := time.Parse(time.DateOnly, f.ToDay); err == nil {
-		add(".day_number <= ", dayNumber(day))
+		conditions = append(conditions, fmt.Sprint(alias, ".day_number <= ", dayNumber(day)))
 	}
 	return conditions
 }

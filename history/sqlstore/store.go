@@ -61,6 +61,18 @@ func (s *Store) transact(ctx context.Context, a access, work func(tx) error) err
 	return s.retry(ctx, func() error { return s.transactOnce(ctx, a, work) })
 }
 
+// readOnce is like transact for one query that also returns the version of the tables. It saves the round trips of a
+// transaction, unless it needs one to find the cause of a failure.
+func (s *Store) readOnce(ctx context.Context, read func(tx) (version int, err error)) error {
+	if version, err := read(tx{ctx, s.db, &s.engine, s.dialect}); err == nil && version == schemaVersion {
+		return nil
+	}
+	return s.transact(ctx, reading, func(t tx) error {
+		_, err := read(t)
+		return err
+	})
+}
+
 func (s *Store) transactOnce(ctx context.Context, a access, work func(tx) error) error {
 	err := s.attempt(ctx, a, work)
 	if errors.Is(err, errNoVersion) {

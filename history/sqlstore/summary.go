@@ -6,18 +6,19 @@ import (
 	"time"
 
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/period"
 	"github.com/assay/assay/internal/status"
 )
 
 // A run's summary has the counts of its results, so that most totals read one row for each run. Its effect is the
 // largest of its results, or NULL if it has none. has_owners and has_tags say that a rule has an owner or a tag of its
-// own, so that a total by owner or by tag must read the results.
+// own, so that a total by owner or by tag must read the results. repeats_tags says that the suite has a tag twice.
 
 const (
 	countColumns  = "passed, warned, failed, no_data, errors, disabled"
 	insertSummary = "assay_summaries (run, suite_id, key_id, business_time, started, day_number, " + countColumns +
-		", effect, counted, has_owners, has_tags, suite, time_zone, owner, source, batch) %s"
+		", effect, counted, has_owners, has_tags, repeats_tags, suite, time_zone, owner, source, batch) %s"
 )
 
 // countsOf returns the fields in the order of countColumns.
@@ -72,6 +73,7 @@ func (s summarizer) row(seq int64, r history.Run, zone string) []any {
 		seq, hash(r.Suite), keyID(r.Key), r.BusinessTime, r.Started, day,
 		c.Passed, c.Warned, c.Failed, c.NoData, c.Errors + c.Blocked, c.Disabled,
 		effect, status.Counted(r.Trigger, r.RolledBack, r.Status), hasOwners, hasTags,
+		len(lists.Distinct(r.Tags)) < len(r.Tags),
 		r.Suite, r.Zone, r.Owner, r.Source, r.Batch,
 	}
 }

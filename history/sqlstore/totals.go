@@ -2,33 +2,90 @@ package sqlstore
 
 import (
 	"context"
+	"database/sql"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/status"
 )
 
 // Totals implements [history.QueryStore]. Call [history.Totals] instead.
+//
+// It sends one statement, which sees one snapshot without a transaction.
 func (s *Store) Totals(ctx context.Context, f history.Filter, by []history.Grouping) ([]history.Total, error) {
-	var sums *sums
-	err := s.transact(ctx, reading, func(t tx) error {
-		sums = newSums(by)
-		for _, p := range partsOf(f, by) {
-			if err := t.countResults(p, selectedRuns(f, false), sums); err != nil {
-				return err
-			}
-			if err := t.countAlerts(p, selectedRuns(f, true), sums); err != nil {
-				return err
-			}
-		}
-		return nil
+	var queries []string
+	var args []any
+	isByRule := slices.Contains(by, history.ByRule)
+	for _, p := range partsOf(f, by) {
+		results, alerts := selectedRuns(f, false).with(p.selection), selectedRuns(f, true).with(p.selection)
+		// An alert repeats the day of its run, so that the alerts of other days are not read.
+		alerts = alerts.with(only(ofDays("a", f)...))
+		queries = append(queries, s.engine.countResults(p, results, isByRule), countAlerts(p, alerts))
+		args = slices.Concat(args, results.args, alerts.args)
+	}
+	var totals []history.Total
+	err := s.readOnce(ctx, func(t tx) (version int, err error) {
+		totals, version, err = t.readTotals(queries, args, by)
+		return version, err
 	})
 	if err != nil {
 		return nil, failed("counting results", err)
 	}
-	return sums.totals, nil
+	return totals, nil
+}
+
+// Each query of Totals returns the keys, an effect, the runs with that effect, the countColumns, and the alerts.
+const noCounts = "0, 0, 0, 0, 0, 0, 0"
+
+// readTotals adds up the rows of the queries. It reads the version of the tables too, in the only row without counts.
+func (t tx) readTotals(queries []string, args []any, by []history.Grouping) (
+	totals []history.Total, version int, err error,
+) {
+	const versionEffect = -1
+	ofVersion := fmt.Sprintf("SELECT %s%d, %s, version FROM assay_schema",
+		strings.Repeat("NULL, ", len(by)), versionEffect, noCounts)
+	var effect status.Effect
+	var runs, last int
+	var c history.Counts
+	keys := make([]sql.NullString, len(by))
+	var into []any
+	for i := range keys {
+		into = append(into, &keys[i])
+	}
+	into = slices.Concat(into, []any{&effect, &runs}, countsOf(&c), []any{&last})
+	places := map[history.Group]int{}
+	err = t.each(strings.Join(append(queries, ofVersion), " UNION ALL "), args, into, func() {
+		if effect == versionEffect {
+			version = last
+		}
+		if effect == versionEffect || runs+last == 0 {
+			return
+		}
+		group := groupOf(by, keys)
+		if _, known := places[group]; !known {
+			places[group] = len(totals)
+			totals = append(totals, history.Total{Group: group})
+		}
+		total := &totals[places[group]]
+		total.Runs.Add(effect.Status(), runs)
+		total.Rules = total.Rules.Plus(c)
+		total.Alerts += last
+	})
+	return totals, version, err
+}
+
+func groupOf(by []history.Grouping, keys []sql.NullString) (g history.Group) {
+	for i, grouping := range by {
+		*g.Field(grouping) = keys[i].String
+	}
+	if number, err := strconv.ParseInt(g.Day, 10, 64); err == nil {
+		g.Day = dayText(number)
+	}
+	return g
 }
 
 // part is some of the results that totals count. It is either whole runs, which their summaries stand for, or
@@ -43,29 +100,26 @@ type part struct {
 func partsOf(f history.Filter, by []history.Grouping) (parts []part) {
 	has := func(g history.Grouping) bool { return slices.Contains(by, g) }
 	single := selection{joins: []string{withResults}}.with(selectedResults(f))
-	if !looksAtRules(f) && !has(history.ByDimension) && !has(history.ByColumn) && !has(history.ByRule) {
-		whole := selectedSuites(f)
-		whole.and("s.effect IS NOT NULL")
-		var own []string
-		if f.Owner != "" || has(history.ByOwner) {
-			own = append(own, "s.has_owners")
-		}
-		if f.Tag != "" || has(history.ByTag) {
-			own = append(own, "s.has_tags")
-		}
-		if len(own) == 0 {
-			return []part{newPart(whole, true, by, false)}
-		}
-		hasOwn := "(" + strings.Join(own, " OR ") + ")"
-		whole.and("NOT " + hasOwn)
-		single.and(hasOwn)
-		parts = append(parts, newPart(whole, true, by, false))
-	}
-	parts = append(parts, newPart(single, false, by, false))
 	if has(history.ByTag) {
-		parts = append(parts, newPart(single, false, by, true))
+		parts = append(parts, newPart(single.with(only("s.has_tags")), false, by, true))
 	}
-	return parts
+	if looksAtRules(f) || has(history.ByDimension) || has(history.ByColumn) || has(history.ByRule) {
+		return append(parts, newPart(single, false, by, false))
+	}
+	whole := selectedSuites(f).with(only("s.effect IS NOT NULL"))
+	var own []string
+	if f.Owner != "" || has(history.ByOwner) {
+		own = append(own, "s.has_owners")
+	}
+	if f.Tag != "" {
+		own = append(own, "s.has_tags")
+	}
+	if len(own) > 0 {
+		hasOwn := "(" + strings.Join(own, " OR ") + ")"
+		whole = whole.with(only("NOT " + hasOwn))
+		parts = append(parts, newPart(single.with(only(hasOwn)), false, by, false))
+	}
+	return append(parts, newPart(whole, true, by, false))
 }
 
 // newPart adds the groupings to a selection. A tag is one of the suite's, unless ofRuleTags is true.
@@ -104,120 +158,64 @@ func newPart(s selection, isWhole bool, by []history.Grouping, ofRuleTags bool) 
 
 func list(items ...[]string) string { return strings.Join(slices.Concat(items...), ", ") }
 
-// countResults adds the results and the runs of a part.
-func (t tx) countResults(p part, runs selection, sums *sums) error {
-	s := runs.with(p.selection)
-	if !p.isWhole && slices.Contains(sums.by, history.ByRule) {
-		return t.countSingleResults(s, p.keys, sums)
-	}
+// countResults returns the query for the results and the runs of a part.
+func (e *engine) countResults(p part, s selection, isByRule bool) string {
+	const ofSummaries = "COUNT(*), SUM(s.passed), SUM(s.warned), SUM(s.failed), SUM(s.no_data), SUM(s.errors), " +
+		"SUM(s.disabled), 0"
 	keys, from := p.keys, s.from(summaries)
-	if !p.isWhole {
-		keys, from = t.engine.summarizedByKeys(p.keys, from)
+	if p.isWhole {
+		grouped := list(keys, []string{"s.effect"})
+		return "SELECT " + grouped + ", " + ofSummaries + from + " GROUP BY " + grouped
 	}
-	var effect status.Effect
-	var n int
-	var c history.Counts
-	keys = append(slices.Clip(keys), "s.effect")
-	const totals = "COUNT(*), SUM(s.passed), SUM(s.warned), SUM(s.failed), SUM(s.no_data), SUM(s.errors), SUM(s.disabled)"
-	query := "SELECT " + list(keys) + ", " + totals + from + " GROUP BY " + list(keys)
-	return t.each(query, s.args, slices.Concat(sums.key(), []any{&effect, &n}, countsOf(&c)), func() {
-		total := sums.current()
-		total.Runs.Add(effect.Status(), n)
-		total.Rules.Passed += c.Passed
-		total.Rules.Warned += c.Warned
-		total.Rules.Failed += c.Failed
-		total.Rules.NoData += c.NoData
-		total.Rules.Errors += c.Errors
-		total.Rules.Disabled += c.Disabled
-	})
-}
-
-// summarizedByKeys returns a FROM clause that is like the summaries, but has a row for each run and key.
-func (e *engine) summarizedByKeys(keys []string, from string) (aliases []string, summarized string) {
-	literal := func(word string) string { return fmt.Sprintf(e.bytesLiteral, word) }
-	var columns, known []string
+	var aliases, aliased []string
 	for i, key := range keys {
-		aliases = append(aliases, fmt.Sprintf("s.key%d", i))
-		columns = append(columns, fmt.Sprintf("%s AS key%d", key, i))
+		aliases = append(aliases, fmt.Sprintf("key%d", i))
+		aliased = append(aliased, key+" AS "+aliases[i])
 	}
-	for _, s := range []string{status.Passed, status.Warned, status.Failed, status.NoData, status.Disabled} {
-		known = append(known, literal(s))
-		columns = append(columns, fmt.Sprintf("COUNT(CASE WHEN x.status = %s THEN 1 END) AS %s", literal(s), s))
+	if isByRule { // Each run has only one result in a group, so results need not be gathered by run first.
+		inner := "SELECT " + list(aliased, []string{"x.status, x.strength, COUNT(*) AS n"}) + from +
+			" GROUP BY " + list(keys, []string{"x.status, x.strength"})
+		columns := list(aliases, []string{e.effect(), "n"}, e.counts("CASE WHEN %[1]s THEN n ELSE 0 END"))
+		return "SELECT " + columns + ", 0 FROM (" + inner + ") x"
 	}
-	const effect = "MAX(CASE WHEN x.status = %s THEN %d WHEN x.status = %s THEN %d " +
-		"WHEN x.status = %s OR x.strength = %s THEN %d ELSE %d END) AS effect"
-	columns = append(columns,
-		"COUNT(CASE WHEN x.status NOT IN ("+list(known)+") THEN 1 END) AS errors",
-		fmt.Sprintf(effect, literal(status.Passed), status.Passes, literal(status.Disabled), status.NoEffect,
-			literal(status.Warned), literal(status.Weak), status.Warns, status.Blocks))
-	return aliases, " FROM (SELECT " + list(columns) + from + " GROUP BY " + list([]string{"s.run"}, keys) + ") s"
+	counts := e.counts("COUNT(CASE WHEN %s THEN 1 END) AS %s")
+	likeSummaries := list(aliased, []string{"MAX(" + e.effect() + ") AS effect"}, counts)
+	inner := "SELECT " + likeSummaries + from + " GROUP BY " + list([]string{"s.run"}, keys)
+	grouped := list(aliases, []string{"s.effect"})
+	return "SELECT " + grouped + ", " + ofSummaries + " FROM (" + inner + ") s GROUP BY " + grouped
 }
 
-// countSingleResults is for groups in which each run has one result, because they are divided by rule.
-func (t tx) countSingleResults(s selection, keys []string, sums *sums) error {
-	var verdict, strength string
-	var n int
-	grouped := list(keys, []string{"x.status", "x.strength"})
-	query := "SELECT " + grouped + ", COUNT(*)" + s.from(summaries) + " GROUP BY " + grouped
-	return t.each(query, s.args, append(sums.key(), &verdict, &strength, &n), func() {
-		total := sums.current()
-		total.Rules.Add(verdict, n)
-		total.Runs.Add(status.EffectOf(verdict, strength).Status(), n)
-	})
+func (e *engine) literal(word string) string { return fmt.Sprintf(e.bytesLiteral, word) }
+
+// effect returns the SQL for status.EffectOf a result x.
+func (e *engine) effect() string {
+	const format = "CASE WHEN x.status = %s THEN %d WHEN x.status = %s THEN %d " +
+		"WHEN x.status = %s OR x.strength = %s THEN %d ELSE %d END"
+	return fmt.Sprintf(format, e.literal(status.Passed), status.Passes, e.literal(status.Disabled), status.NoEffect,
+		e.literal(status.Warned), e.literal(status.Weak), status.Warns, status.Blocks)
 }
 
-func (t tx) countAlerts(p part, runs selection, sums *sums) error {
-	s := runs.with(p.selection)
+// counts fills in a format for each of the countColumns, with the condition on a result x and the column's name.
+func (e *engine) counts(format string) (columns []string) {
+	known := lists.Map([]string{status.Passed, status.Warned, status.Failed, status.NoData, status.Disabled}, e.literal)
+	for name := range strings.SplitSeq(countColumns, ", ") {
+		condition := "x.status = " + e.literal(name)
+		if name == "errors" {
+			condition = "x.status NOT IN (" + list(known) + ")"
+		}
+		columns = append(columns, fmt.Sprintf(format, condition, name))
+	}
+	return columns
+}
+
+func countAlerts(p part, s selection) string {
 	s.join(" JOIN assay_alerts a ON a.run = s.run")
 	if !p.isWhole {
 		s.and("a.ordinal = x.ordinal")
 	}
-	query := "SELECT " + list(p.keys, []string{"COUNT(*)"}) + s.from(summaries)
-	if len(p.keys) > 0 {
-		query += " GROUP BY " + list(p.keys)
+	query := "SELECT " + list(p.keys, []string{"0", noCounts, "COUNT(*)"}) + s.from(summaries)
+	if len(p.keys) == 0 {
+		return query
 	}
-	var n int
-	return t.each(query, s.args, append(sums.key(), &n), func() {
-		if n > 0 {
-			sums.current().Alerts += n
-		}
-	})
-}
-
-// sums collects the rows of the queries into totals.
-type sums struct {
-	by     []history.Grouping
-	totals []history.Total
-	places map[history.Group]int
-
-	group history.Group // of the row that was scanned last
-	day   int64
-}
-
-func newSums(by []history.Grouping) *sums { return &sums{by: by, places: map[history.Group]int{}} }
-
-// key returns where to scan the keys of a row.
-func (s *sums) key() (into []any) {
-	for _, g := range s.by {
-		if g == history.ByDay {
-			into = append(into, &s.day)
-		} else {
-			into = append(into, s.group.Field(g))
-		}
-	}
-	return into
-}
-
-// current returns the total of the row that was scanned last.
-func (s *sums) current() *history.Total {
-	if slices.Contains(s.by, history.ByDay) {
-		s.group.Day = dayText(s.day)
-	}
-	place, known := s.places[s.group]
-	if !known {
-		place = len(s.totals)
-		s.places[s.group] = place
-		s.totals = append(s.totals, history.Total{Group: s.group})
-	}
-	return &s.totals[place]
+	return query + " GROUP BY " + list(p.keys)
 }

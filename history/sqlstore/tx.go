@@ -15,9 +15,16 @@ import (
 // tx is a transaction whose statements use "?" for parameters on every engine.
 type tx struct {
 	ctx     context.Context
-	sql     *sql.Tx
+	sql     executor
 	engine  *engine
 	dialect dialect.Dialect
+}
+
+// executor is a transaction or, for a single statement, the pool.
+type executor interface {
+	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
 }
 
 // bind converts a statement and its arguments to the form that is sent to the driver.

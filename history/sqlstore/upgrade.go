@@ -66,7 +66,7 @@ func (u *upgrade) summarize(t tx) (int, error) {
 	if err != nil || len(runs) == 0 {
 		return 0, err
 	}
-	if err := t.fillAll(runs, seqs, t.fillResults); err != nil {
+	if err := t.fillAll(runs, seqs, t.fillTags, t.fillResults); err != nil {
 		return 0, err
 	}
 	if err := u.readZones(t); err != nil {

@@ -121,7 +121,8 @@ func historyCalls(ctx context.Context, store history.Store) []error {
 	_, runs := store.Runs(ctx, history.RunQuery{})
 	_, points := store.Points(ctx, history.PointQuery{})
 	_, notes := store.Notes(ctx, history.NoteQuery{})
-	return []error{runs, points, notes, store.Save(ctx, historyRun(1)), store.AddNote(ctx, history.Note{}), store.Prune(ctx, historyRun(9).Started)}
+	_, totals := history.Totals(ctx, store, history.Filter{})
+	return []error{runs, points, notes, totals, store.Save(ctx, historyRun(1)), store.AddNote(ctx, history.Note{}), store.Prune(ctx, historyRun(9).Started)}
 }
 
 func TestHistoryRefusesAnotherSchemaVersion(t *testing.T) {
