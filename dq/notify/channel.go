@@ -27,6 +27,8 @@ type service struct {
 	checkTo func(people []string) error // nil if any recipient is valid
 	fits    func(draft) bool            // nil if there is no size limit
 	attempt func(context.Context, draft) error
+	// resolves is true if the service keeps an incident open until it gets a finding that is Recovered.
+	resolves bool
 }
 
 // newChannel applies the options, and calls describe to set up the service with them.

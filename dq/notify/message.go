@@ -31,6 +31,7 @@ type Message struct {
 // Finding is the part of a message about one rule. Each text is one line, and long texts are truncated.
 type Finding struct {
 	RunID        string    `json:"run_id"`
+	URL          string    `json:"url,omitzero"` // of the run's page, if the channel has [WithRunURL]
 	Suite        string    `json:"suite"`
 	Series       string    `json:"series,omitzero"`
 	Table        string    `json:"table,omitzero"`
