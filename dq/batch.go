@@ -1,13 +1,13 @@
 package dq
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -27,11 +27,14 @@ type Batch struct {
 	Reports  []*Report // one for each of the Suites, in the same order; see [NotStarted]
 	Errors   []error   // for each suite, the error that [Runner.Run] would return
 	Problems []string  // the failures of the notifiers that were called at the end of the batch
+	// WaitUntil is when to make the next [Attempt], because some suites are still waiting for their data. It is zero
+	// if none is.
+	WaitUntil time.Time
 }
 
 // NotStarted is a result ID. If a suite in a batch cannot start, because it is invalid or the batch was cancelled,
 // its report has a single result with this ID and the status error. The report is blocked. It is sent to the
-// notifiers, but it is not recorded.
+// notifiers, but it is not recorded. A suite that is waiting for its data has such a report too, which is not sent.
 const NotStarted = "(not started)"
 
 // BatchNotifier is a [Notifier] that is also called when a batch has ended, for example to send a digest.
@@ -40,14 +43,15 @@ type BatchNotifier interface {
 	NotifyBatch(ctx context.Context, n BatchNotification) error
 }
 
-// BatchNotification is what a [BatchNotifier] receives after it has been called for every run of the batch.
+// BatchNotification is what a [BatchNotifier] receives after it has been called for every run of the batch. With an
+// [Attempt], the batch has only the suites that it was called for.
 type BatchNotification struct {
 	Batch   *Batch        // shared by all notifiers, so do not change it
 	History history.Store // the runner's history; nil if it has none
 }
 
-// RunAll runs the suites concurrently. They share the limit of [WithConcurrency], and a suite that fails does not
-// stop the others.
+// RunAll runs the suites concurrently. They share the limit of [WithConcurrency], and a suite that fails stops only
+// those that depend on it; see [Suite.DependsOn].
 //
 // The error joins the errors of all the suites, so it is nil only if every suite passed or warned. The batch is nil
 // only if there are no suites, or the delivery timeout is not above zero.
@@ -63,15 +67,26 @@ func (r *Runner) RunAll(ctx context.Context, suites []Suite, options ...Option) 
 	case !s.when.given: // Otherwise a batch that runs past midnight would check two different days.
 		s.when = Before(s.clock().In(time.Local))
 	}
-	b := &Batch{ID: rand.Text(), Status: StatusDisabled}
+	b := &Batch{ID: cmp.Or(s.attempt.ID, rand.Text())}
 	s.batch = b.ID
 	s.slots = semaphore.NewWeighted(int64(max(s.concurrency, 1)))
-	b.list(ctx, suites, s)
+	s.backfill = s.attempt.Backfill
+	run := newBatchRun(ctx, b, suites, s)
 	if s.load != nil {
 		b.checkLoad(ctx, b.Suites, s)
 	} else {
-		b.runConcurrently(ctx, b.Suites, s)
+		run.inOrder(ctx)
 	}
+	b.conclude()
+	if ran := run.whatRan(); len(ran.Reports) > 0 {
+		b.Problems = append(b.Problems, s.endBatch(ctx, ran)...)
+	}
+	return b, errors.Join(b.Errors...)
+}
+
+// conclude sets the status.
+func (b *Batch) conclude() {
+	b.Status = StatusDisabled
 	for i, report := range b.Reports {
 		if b.Errors[i] != nil {
 			b.Status = StatusBlocked
@@ -79,40 +94,6 @@ func (r *Runner) RunAll(ctx context.Context, suites []Suite, options ...Option) 
 			b.Status = report.Status
 		}
 	}
-	b.Problems = s.endBatch(ctx, *b)
-	return b, errors.Join(b.Errors...)
-}
-
-// list sets the Suites. A suite whose tables cannot be matched stays as it is, and has the error.
-func (b *Batch) list(ctx context.Context, suites []Suite, s settings) {
-	for _, suite := range suites {
-		matched, err := matchTables(ctx, suite, s)
-		if err != nil {
-			matched = []Suite{suite}
-		}
-		b.Suites = append(b.Suites, matched...)
-		b.Errors = append(b.Errors, slices.Repeat([]error{err}, len(matched))...)
-	}
-	b.Reports = make([]*Report, len(b.Suites))
-}
-
-func (b *Batch) runConcurrently(ctx context.Context, suites []Suite, s settings) {
-	// A suite that is waiting for its turn has not started, so the wait does not count against its run timeout.
-	turns := make(chan struct{}, max(s.concurrency, 1))
-	var running sync.WaitGroup
-	for i, suite := range suites {
-		if b.Errors[i] != nil {
-			b.Reports[i] = s.reportNotStarted(ctx, suite, b.Errors[i])
-			continue
-		}
-		turns <- struct{}{}
-		running.Go(func() {
-			endTurn := sync.OnceFunc(func() { <-turns })
-			defer endTurn()
-			b.Reports[i], b.Errors[i] = runInBatch(ctx, suite, s, endTurn)
-		})
-	}
-	running.Wait()
 }
 
 // checkLoad runs suites that share a load. If one of them cannot start, none does.
@@ -181,24 +162,12 @@ func (s settings) endBatch(ctx context.Context, b Batch) (problems []string) {
 	return problems
 }
 
-// runInBatch calls endTurn before the notifiers, so that a slow notifier does not delay the next suite.
-func runInBatch(ctx context.Context, suite Suite, s settings, endTurn func()) (report *Report, err error) {
-	p, err := prepare(suite, s)
-	if err == nil {
-		x := &execution{prepared: p, milestones: milestones{recorded: endTurn}}
-		report, err = x.runSafely(ctx)
-	}
-	if report != nil {
-		return report, err
-	}
-	endTurn()
-	return s.reportNotStarted(ctx, suite, err), err
-}
-
 // reportNotStarted calls the notifiers for a suite that could not start, and returns its report.
-func (s settings) reportNotStarted(ctx context.Context, suite Suite, err error) *Report {
+func (s settings) reportNotStarted(ctx context.Context, suite Suite, err error, holdsUp ...string) *Report {
 	j := s.newJournal(suite.name())
 	j.report = notStarted(suite, s, err)
+	j.report.HoldsUp = holdsUp
+	j.report.Results[0].markIfStopped(ctx)
 	s.notify(ctx, j)
 	return j.snapshot()
 }

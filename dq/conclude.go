@@ -1,6 +1,8 @@
 package dq
 
 import (
+	"context"
+	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -8,6 +10,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/dq/internal/stage/verdict"
+	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/drift"
 	"github.com/assay/assay/internal/exact"
 	"github.com/assay/assay/internal/lists"
@@ -82,4 +85,11 @@ func scores(results []Result) (overall *float64, byDimension map[rules.Dimension
 		byDimension[dimension] = mean.Value()
 	}
 	return new(all.Value()), byDimension
+}
+
+// markIfStopped gives an error the reason stopped, if that is why the context of its run has ended.
+func (r *Result) markIfStopped(ctx context.Context) {
+	if r.Status == StatusError && errors.Is(context.Cause(ctx), ErrStopped) {
+		r.Reason, r.Details = reason.Stopped, nil
+	}
 }

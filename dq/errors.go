@@ -20,6 +20,12 @@ var (
 	// the run. It says nothing about the data, and it is returned even if every rule is weak. If a strong rule could
 	// not be measured, the error also matches [ErrBlocked], so test for ErrUnavailable first.
 	ErrUnavailable = cause.ErrUnavailable
+	// ErrNotReady marks a suite of a batch that is still waiting for its data. See [Wait].
+	ErrNotReady = errors.New("not ready")
+	// ErrStopped is a cause for context.WithCancelCause that says that a run is stopped on purpose, as for a deploy.
+	// The rules that it interrupts are still errors, but they have the reason stopped, and package notify sends
+	// nothing about them. A scheduler uses it when it shuts down.
+	ErrStopped = errors.New("stopped")
 )
 
 // InvalidError lists everything that is wrong with a suite. It matches [ErrInvalid].

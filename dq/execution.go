@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/internal/base/guard"
 	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/dq/internal/stage/past"
@@ -27,6 +28,9 @@ type execution struct {
 	states  []*accepted.State // for each rule, its new state if it has one
 	stores  []func(context.Context) error
 	unsaved error // why the run is not in the history
+
+	unmeasurable error    // if set, why its batch does not let it be measured
+	dependents   []string // the suites of its batch that it holds up if it has an error
 
 	outside   *kinds.OutsideWatch // set if a direct load must not write outside the scope
 	earlier   []*execution        // the periods that it checks again
@@ -151,6 +155,11 @@ func (s settings) withRunTimeout(ctx context.Context) (context.Context, context.
 func (x *execution) measureAndJudge(ctx context.Context) error {
 	ctx, cancel := x.withRunTimeout(ctx)
 	defer cancel()
+	if x.unmeasurable != nil {
+		for _, rule := range x.work.Active() {
+			rule.Err = x.unmeasurable
+		}
+	}
 	x.recheck(ctx)
 	x.results = make([]Result, len(x.pasts))
 	x.points = make([][]history.Point, len(x.pasts))
@@ -174,6 +183,8 @@ func (x *execution) measureAndJudge(ctx context.Context) error {
 		r.conclude(x.results, x.now())
 		if x.suite.Disabled {
 			r.Status = StatusDisabled
+		} else if x.unmeasurable != nil { // Even if every rule is weak.
+			r.Status = StatusBlocked
 		}
 	})
 	return x.runError(ctx, unreadable)
@@ -189,6 +200,9 @@ func (x *execution) checkTransaction() {
 
 // finish records a run whose verdict is final, and calls the notifiers.
 func (x *execution) finish(ctx context.Context) {
+	if x.err != nil {
+		x.journal.amend(func(r *Report) { r.HoldsUp = x.dependents })
+	}
 	if x.decided != nil {
 		x.decided(x.journal.snapshot(), x.err)
 	}
@@ -218,6 +232,7 @@ func (x *execution) take(ctx context.Context, i int, judged verdict.Judgement) {
 	rule := x.work.Rules[i]
 	x.states[i] = judged.State
 	x.results[i] = resultOf(rule.Rule, judged)
+	x.results[i].markIfStopped(ctx)
 	if x.history != nil {
 		x.points[i] = pointsOf(rule.Rule, judged.Records)
 	}
@@ -237,6 +252,9 @@ func (x *execution) runError(ctx context.Context, unreadable error) error {
 	switch {
 	case ctx.Err() != nil && hasErrors:
 		return errors.Join(x.suite.interrupted(ctx), blocked)
+	case x.unmeasurable != nil && outage == nil:
+		when := display.Period(report.BusinessTime, report.Period)
+		return fmt.Errorf("suite %q is %w for %s: %w", report.Suite, ErrBlocked, when, x.unmeasurable)
 	case outage != nil && (blocked == nil || foundBadData):
 		return errors.Join(x.suite.unchecked(outage), blocked)
 	case outage != nil:

@@ -59,6 +59,7 @@ type settings struct {
 	notifyAlways      bool
 	omitsReports      bool
 	resume            bool
+	attempt           Attempt
 
 	// These are set by RunAll and Backfill, and not by options.
 	batch    string

@@ -22,6 +22,9 @@ func (r *Report) String() string {
 		rows = append(rows, resultRows(run)...)
 	}
 	text := display.Line(r.headline()) + "\n" + display.Table(rows)
+	if len(r.HoldsUp) > 0 {
+		text += "\nholds up: " + display.Some(r.HoldsUp, len(r.HoldsUp))
+	}
 	if r.Partial {
 		text += "\n" + display.PartialReport
 	}

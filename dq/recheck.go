@@ -39,7 +39,7 @@ func (s Suite) checkRecheck() error {
 
 // addRecheck prepares the earlier periods, and adds the rule that sums them up.
 func (x *execution) addRecheck() error {
-	if x.suite.Recheck == 0 || x.suite.Disabled {
+	if x.suite.Recheck == 0 || x.suite.Disabled || x.unmeasurable != nil {
 		return nil
 	}
 	s := x.settings

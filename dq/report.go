@@ -48,6 +48,8 @@ type Report struct {
 	Backfill          bool
 	RolledBack        bool   // the load that it checked was never published
 	Batch             string // the ID of its [Batch], if it had one
+	// HoldsUp names the suites of its batch that depend on this one, directly or not, if this one has an error.
+	HoldsUp []string
 	// Partial is true if [FindReport] had no stored report, and made this one from the run's statuses, messages and
 	// metrics.
 	Partial bool

@@ -34,6 +34,7 @@ type reportJSON struct {
 	Backfill     bool                         `json:"backfill,omitzero"`
 	RolledBack   bool                         `json:"rolled_back,omitzero"`
 	Batch        string                       `json:"batch,omitzero"`
+	HoldsUp      []string                     `json:"holds_up,omitempty"`
 	Partial      bool                         `json:"partial,omitzero"`
 	Status       Status                       `json:"status"`
 	Score        *float64                     `json:"score"`
@@ -51,7 +52,8 @@ func (r Report) MarshalJSON() ([]byte, error) {
 		Version: reportVersion, ID: r.ID, Suite: r.Suite, Series: r.Series, Description: r.Description, Owner: r.Owner,
 		Tags: r.Tags, Source: r.Source, Table: r.Table,
 		Period: r.Period, BusinessTime: r.BusinessTime, Started: r.Started, Finished: r.Finished,
-		Trigger: r.Trigger, Backfill: r.Backfill, RolledBack: r.RolledBack, Batch: r.Batch, Partial: r.Partial,
+		Trigger: r.Trigger, Backfill: r.Backfill, RolledBack: r.RolledBack, Batch: r.Batch,
+		HoldsUp: r.HoldsUp, Partial: r.Partial,
 		Status: r.Status, Score: finite(r.Score), Scores: map[rules.Dimension]*float64{},
 		Problems: neverNull(r.Problems), Results: neverNull(r.Results), Rechecked: r.Rechecked,
 		Statements: r.Statements,
@@ -85,7 +87,7 @@ func (r *Report) UnmarshalJSON(data []byte) error {
 		Started: j.Started, Finished: j.Finished,
 		Trigger: j.Trigger, Backfill: j.Backfill, RolledBack: j.RolledBack, Status: j.Status, Score: j.Score,
 		Problems: nilIfEmpty(j.Problems), Results: nilIfEmpty(j.Results), Statements: nilIfEmpty(j.Statements),
-		Rechecked: nilIfEmpty(j.Rechecked), Batch: j.Batch, Partial: j.Partial,
+		Rechecked: nilIfEmpty(j.Rechecked), Batch: j.Batch, HoldsUp: nilIfEmpty(j.HoldsUp), Partial: j.Partial,
 	}
 	for dimension, score := range j.Scores {
 		if score != nil {

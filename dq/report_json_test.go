@@ -95,7 +95,7 @@ func currentReport(t *testing.T) dq.Report {
 		{Metric: "fail_rate", Bounds: []expect.Value{expect.Percent(0.5)}},
 		{Metric: "failed", Function: expect.FuncDelta, Baseline: expect.DaysAgo(7), Bounds: []expect.Value{of(0)}},
 	}
-	report.Batch, report.Partial = "BATCH1", true
+	report.Batch, report.Partial, report.HoldsUp = "BATCH1", true, []string{"revenue"}
 	report.Results[0].Owner, report.Results[0].Runbook = "crm", "https://wiki.example.com/emails"
 	report.Results[0].Metadata = map[string]string{"ticket": "DQ-7"}
 	report.Results[0].FailingRows[0].JSONColumns = []string{"email"}

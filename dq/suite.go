@@ -62,6 +62,12 @@ type Suite struct {
 	// every row rule, and makes an aggregate NaN.
 	ReadAs map[string]string
 
+	// DependsOn names the suites that a batch checks before this one. If one of them is blocked, this one is held up:
+	// it is not measured, and is blocked too. A name also stands for the suites named name(table).
+	DependsOn []string
+	// Wait, if set, makes a scheduled run wait until the data of its period is ready.
+	Wait *Wait
+
 	// Each of the next five, if it is set, replaces the option of the same name, such as [WithPacks].
 	Packs       int
 	Merging     *bool
@@ -233,7 +239,7 @@ func (s Suite) checkSettings(checker kinds.Checker) error {
 		}
 	}
 	errs = append(errs, cause.InField("recheck", s.checkRecheck()), s.Matching.check(), s.Monitor.check())
-	errs = append(errs, s.checkFormerNames(), s.checkOptions())
+	errs = append(errs, s.checkFormerNames(), s.checkOptions(), s.checkDependencies(), s.Wait.check(checker))
 	if s.Calendar != nil {
 		errs = append(errs, cause.InField("calendar", s.Calendar.Validate()))
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -19,7 +20,8 @@ type Alert struct {
 // alertsTopic is part of the stored format. Its notes share one key, so that Prune deletes the old ones.
 const alertsTopic = "sent alerts"
 
-// RecordAlerts stores alerts, so that [Totals] counts them. An alert counts only if its result is stored, and only
+// RecordAlerts stores alerts, so that [Totals] counts them and [ListResults] lists them.
+// An alert counts only if its result is stored, and only
 // once for each MessageID.
 func RecordAlerts(ctx context.Context, store Store, alerts ...Alert) error {
 	if len(alerts) == 0 {
@@ -35,31 +37,36 @@ func RecordAlerts(ctx context.Context, store Store, alerts ...Alert) error {
 	return store.AddNote(ctx, Note{Topic: alertsTopic, Time: alerts[0].Time, Body: string(body)})
 }
 
-// alertCounts has the number of messages by the ID of a run, and then of a rule.
-type alertCounts map[string]map[string]int
+// sentAlerts has the alerts by the ID of a run, and then of a rule.
+type sentAlerts map[string]map[string][]Alert
 
-func readAlerts(ctx context.Context, store Store) (alertCounts, error) {
+func readAlerts(ctx context.Context, store Store) (sentAlerts, error) {
 	notes, err := store.Notes(ctx, NoteQuery{Topic: alertsTopic})
 	if err != nil {
 		return nil, err
 	}
-	counts, seen := alertCounts{}, map[[3]string]bool{}
+	sent := sentAlerts{}
 	for _, note := range notes {
 		var alerts []Alert
 		if err := json.Unmarshal([]byte(note.Body), &alerts); err != nil {
 			return nil, fmt.Errorf("reading the sent alerts: %w", err)
 		}
 		for _, a := range alerts {
-			identity := [3]string{a.MessageID, a.RunID, a.Rule}
-			if seen[identity] {
-				continue
-			}
-			seen[identity] = true
-			if counts[a.RunID] == nil {
-				counts[a.RunID] = map[string]int{}
-			}
-			counts[a.RunID][a.Rule]++
+			sent.add(a)
 		}
 	}
-	return counts, nil
+	return sent, nil
+}
+
+func (s sentAlerts) add(a Alert) {
+	if s[a.RunID] == nil {
+		s[a.RunID] = map[string][]Alert{}
+	}
+	known := s[a.RunID][a.Rule]
+	if !slices.ContainsFunc(known, func(other Alert) bool { return other.MessageID == a.MessageID }) {
+		a.Time = stored(a.Time)
+		known = append(known, a)
+		slices.SortStableFunc(known, func(a, b Alert) int { return a.Time.Compare(b.Time) })
+		s[a.RunID][a.Rule] = known
+	}
 }

@@ -22,12 +22,13 @@ type Filter struct {
 	Batch    string
 	Triggers []string
 
-	// The next five fields select results. A run matches if one of its results matches them all.
+	// The next six fields select results. A run matches if one of its results matches them all.
 	Owner     string // the rule's owner or, if it has none, its suite's; a run also matches by its suite's owner
 	Tag       string // a tag of the rule or of its suite
 	Rule      string // the rule's ID
 	Column    string // one of the rule's columns
 	Dimension string
+	Alerted   bool // an alert was sent about it
 
 	// Statuses are those of the runs in [ListRuns], and otherwise those of the results.
 	Statuses []string
@@ -90,7 +91,8 @@ func (f Filter) matchesRun(r Run) bool {
 
 // matchesSuite reports whether a run matches the fields that select results, whatever its results are.
 func (f Filter) matchesSuite(r Run) bool {
-	return f.Rule == "" && f.Column == "" && f.Dimension == "" && is(f.Owner, r.Owner) && has(f.Tag, r.Tags)
+	return f.Rule == "" && f.Column == "" && f.Dimension == "" && !f.Alerted &&
+		is(f.Owner, r.Owner) && has(f.Tag, r.Tags)
 }
 
 func (f Filter) matchesResult(r Result, l Labels) bool {

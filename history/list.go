@@ -54,7 +54,8 @@ type RunSummary struct {
 // RunResult is a result with its run.
 type RunResult struct {
 	Result
-	Run Run // without its Results
+	Run    Run     // without its Results
+	Alerts []Alert // those that were sent about it, earliest first
 }
 
 // ListRuns returns a page of the runs that a filter selects, in the order of [Store.Runs]. Runs that are saved

@@ -3,6 +3,7 @@ package history
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"maps"
 	"slices"
@@ -10,9 +11,12 @@ import (
 	"time"
 )
 
-// NewMemory returns a store that keeps everything in memory. It is a [ReportStore] too.
+// NewMemory returns a store that keeps everything in memory. It is a [ReportStore] and a [SharedStore] too.
 func NewMemory() Store {
-	return &memory{suites: map[string]map[Key]*line{}, ids: map[string]*entry{}, topics: map[string]*topic{}}
+	return &memory{
+		suites: map[string]map[Key]*line{}, ids: map[string]*entry{}, topics: map[string]*topic{},
+		leases: map[string]lease{}, replaced: map[[sha256.Size]byte]time.Time{},
+	}
 }
 
 type memory struct {
@@ -21,11 +25,15 @@ type memory struct {
 	ids    map[string]*entry
 	saves  int
 	topics map[string]*topic
+
+	leases   map[string]lease
+	replaced map[[sha256.Size]byte]time.Time // when each body of a note was replaced
 }
 
 var (
 	_ PointScanner = (*memory)(nil)
 	_ ReportStore  = (*memory)(nil)
+	_ SharedStore  = (*memory)(nil)
 )
 
 func stored(t time.Time) time.Time { return t.UTC().Truncate(time.Microsecond) }
@@ -171,10 +179,14 @@ func (m *memory) AddNote(ctx context.Context, note Note) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	m.addNote(note)
+	return nil
+}
+
+func (m *memory) addNote(note Note) {
 	note.Time = stored(note.Time)
 	m.topics[note.Topic] = cmp.Or(m.topics[note.Topic], new(topic))
 	m.topics[note.Topic].add(note)
-	return nil
 }
 
 func (m *memory) Notes(ctx context.Context, q NoteQuery) ([]Note, error) {
@@ -206,6 +218,7 @@ func (m *memory) Prune(ctx context.Context, before time.Time) error {
 			delete(m.suites, suite)
 		}
 	}
+	maps.DeleteFunc(m.replaced, func(_ [sha256.Size]byte, at time.Time) bool { return at.Before(stored(before)) })
 	for name, t := range m.topics {
 		m.topics[name] = t.pruned(stored(before))
 	}

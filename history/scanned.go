@@ -20,6 +20,7 @@ type scan struct {
 	runs     []Run           // latest first, with their times in their own zones
 	replaced map[string]bool // the IDs of those that a later run of their period has replaced
 	labels   labelCache
+	alerts   sentAlerts
 }
 
 // start leaves out the replaced runs if the filter says so, unless keepsReplaced is true.
@@ -33,6 +34,9 @@ func (s scanned) start(ctx context.Context, f Filter, keepsReplaced bool) (*scan
 	q.OmitResults = true
 	runs, err := Runs(ctx, store, q)
 	if err != nil {
+		return nil, err
+	}
+	if sc.alerts, err = readAlerts(ctx, s.store); err != nil {
 		return nil, err
 	}
 	earliest := map[Key]time.Time{} // of the periods that have their run
@@ -125,7 +129,7 @@ func scanPage[T any](
 
 func (s scanned) ListRuns(ctx context.Context, f Filter, p Page) (List[RunSummary], error) {
 	return scanPage(ctx, s, f, p, func(sc *scan, run Run, results []Result, add func(int, RunSummary)) {
-		matches := func(r Result) bool { return f.matchesResult(r, sc.labels.inRun(run, r)) }
+		matches := func(r Result) bool { return sc.matches(f, run, r) }
 		if !oneOf(f.Statuses, run.Status) || (!f.matchesSuite(run) && !slices.ContainsFunc(results, matches)) {
 			return
 		}
@@ -140,8 +144,8 @@ func (s scanned) ListRuns(ctx context.Context, f Filter, p Page) (List[RunSummar
 func (s scanned) ListResults(ctx context.Context, f Filter, p Page) (List[RunResult], error) {
 	return scanPage(ctx, s, f, p, func(sc *scan, run Run, results []Result, add func(int, RunResult)) {
 		for i, r := range results {
-			if oneOf(f.Statuses, r.Status) && f.matchesResult(r, sc.labels.inRun(run, r)) {
-				add(i, RunResult{r, run})
+			if oneOf(f.Statuses, r.Status) && sc.matches(f, run, r) {
+				add(i, RunResult{r, run, sc.alertsOf(run, r)})
 			}
 		}
 	})
@@ -152,24 +156,19 @@ func (s scanned) Totals(ctx context.Context, f Filter, by []Grouping) ([]Total, 
 	if err != nil {
 		return nil, err
 	}
-	alerts, err := readAlerts(ctx, s.store)
-	if err != nil {
-		return nil, err
-	}
 	byGroup := map[Group]*Total{}
 	err = sc.each(ctx, func(run Run, results []Result) bool {
 		effects := map[*Total]status.Effect{}
 		for _, r := range results {
-			labels := sc.labels.inRun(run, r)
-			if !oneOf(f.Statuses, r.Status) || !f.matchesResult(r, labels) {
+			if !oneOf(f.Statuses, r.Status) || !sc.matches(f, run, r) {
 				continue
 			}
-			for _, g := range groupsOf(run, r, labels, by) {
+			for _, g := range groupsOf(run, r, sc.labels.inRun(run, r), by) {
 				if byGroup[g] == nil {
 					byGroup[g] = &Total{Group: g}
 				}
 				total := byGroup[g]
-				total.Alerts += sc.alertsOf(run, r, alerts[run.ID])
+				total.Alerts += len(sc.alertsOf(run, r))
 				if !sc.replaced[run.ID] {
 					total.Rules.Add(r.Status, 1)
 					effects[total] = max(effects[total], status.EffectOf(r.Status, r.Strength))
@@ -190,17 +189,22 @@ func (s scanned) Totals(ctx context.Context, f Filter, by []Grouping) ([]Total, 
 	return totals, err
 }
 
+// matches applies the fields of a filter that select results, other than the statuses.
+func (sc *scan) matches(f Filter, run Run, r Result) bool {
+	return f.matchesResult(r, sc.labels.inRun(run, r)) && (!f.Alerted || len(sc.alertsOf(run, r)) > 0)
+}
+
 // alertsOf looks under each ID that a rule has had, because an alert keeps the ID that it was sent with.
-func (sc *scan) alertsOf(run Run, r Result, byRule map[string]int) int {
-	if len(byRule) == 0 {
-		return 0
+func (sc *scan) alertsOf(run Run, r Result) []Alert {
+	if sc.alerts[run.ID] == nil {
+		return nil
 	}
 	for _, id := range sc.store.renames.namesOfRules(run.Suite, r.Rule) {
-		if n := byRule[id]; n > 0 {
-			return n
+		if alerts := sc.alerts[run.ID][id]; len(alerts) > 0 {
+			return alerts
 		}
 	}
-	return 0
+	return nil
 }
 
 // groupsOf lists the groups that a result counts in.

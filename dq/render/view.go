@@ -150,6 +150,7 @@ func runFacts(r *dq.Report) []fact {
 		fact{"Started", started},
 		fact{"Run", r.ID},
 		fact{"Batch", r.Batch},
+		fact{"Holds up", display.Some(r.HoldsUp, len(r.HoldsUp))},
 	)
 }
 

@@ -69,7 +69,9 @@ func currentSuites() []dq.Suite {
 		Table: "shifts", Calendar: &expect.Calendar{Weekend: []time.Weekday{}}, Monitor: &dq.Monitor{},
 	}, {
 		Table: "payments", Formerly: []string{"pay"}, Disabled: true,
-		Packs: 2, Merging: new(false), Retries: new(0), RuleTimeout: 30 * time.Second, RunTimeout: 90 * time.Minute,
+		DependsOn: []string{"visits"},
+		Wait:      &dq.Wait{Deadline: 2 * time.Hour, Every: 5 * time.Minute, Until: "EXISTS (SELECT 1 FROM loads WHERE day = ${DATE})"},
+		Packs:     2, Merging: new(false), Retries: new(0), RuleTimeout: 30 * time.Second, RunTimeout: 90 * time.Minute,
 		Rules: specs(rules.Unique("id").Owner("ledger").Runbook("https://wiki.example.com/payments?rule=1").Formerly("unique(no, line)").
 			Metadata("ticket", "DQ-7").Metadata("tier", "1").Metadata("board", "https://example.com/a, b")),
 	}}

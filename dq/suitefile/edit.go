@@ -35,6 +35,7 @@ func Reassign(suites []dq.Suite, owner string) []dq.Suite {
 func clone(s dq.Suite) dq.Suite {
 	s.Tags = slices.Clone(s.Tags)
 	s.Formerly = slices.Clone(s.Formerly)
+	s.DependsOn = slices.Clone(s.DependsOn)
 	s.GroupBy = slices.Clone(s.GroupBy)
 	s.Session = slices.Clone(s.Session)
 	s.Params = maps.Clone(s.Params)
@@ -49,6 +50,9 @@ func clone(s dq.Suite) dq.Suite {
 		s.Calendar.Workdays = slices.Clone(s.Calendar.Workdays)
 		s.Calendar.Closed = slices.Clone(s.Calendar.Closed)
 		s.Calendar.Weekend = slices.Clone(s.Calendar.Weekend)
+	}
+	if s.Wait != nil {
+		s.Wait = new(*s.Wait)
 	}
 	if s.Merging != nil {
 		s.Merging = new(*s.Merging)

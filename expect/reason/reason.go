@@ -61,6 +61,15 @@ const (
 	Invalid          Code = "invalid"           // The rule or its suite cannot run as it is written.
 )
 
+// Why a suite in a batch was not measured. Each of its rules has the status error and one of these codes.
+const (
+	HeldUp            Code = "held_up"            // A suite that it depends on is blocked (suite).
+	UpstreamUnchecked Code = "upstream_unchecked" // A suite that it depends on has no run for the period (suite).
+	NotReady          Code = "not_ready"          // It is still waiting for its data (deadline).
+	DeadlineMissed    Code = "deadline_missed"    // Its data was not ready by its deadline (deadline).
+	Stopped           Code = "stopped"            // The run was stopped on purpose, as by a shutdown.
+)
+
 // Why one row broke a rule. The code can also be [NotMet], [UnreadableValues] or [MalformedRows].
 const (
 	RepeatedKey Code = "repeated_key" // An earlier row has the same key.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/cursor"
 	"github.com/assay/assay/internal/lists"
 )
 
@@ -43,4 +44,33 @@ func (t tx) insertAlerts(alerts []history.Alert) error {
 	}
 	const into = "assay_alerts (run, ordinal, message_digest, day_number, sent, message_id, route) %s"
 	return t.insert(fmt.Sprintf(t.engine.insertNew, into), len(rows), func(i int) []any { return rows[i] })
+}
+
+// fillAlerts adds the alerts of some results, which are at the given positions.
+func (t tx) fillAlerts(results []history.RunResult, positions []cursor.Position) error {
+	if len(results) == 0 {
+		return nil
+	}
+	type place struct {
+		run     int64
+		ordinal int32
+	}
+	byPlace := map[place]*history.RunResult{}
+	var seqs []int64
+	for i, p := range positions {
+		byPlace[place{p.Sequence, p.Result}] = &results[i]
+		seqs = append(seqs, p.Sequence)
+	}
+	var at place
+	var a history.Alert
+	var sent int64
+	query := "SELECT a.run, a.ordinal, x.rule_id, a.route, a.message_id, a.sent FROM assay_alerts a " +
+		"JOIN assay_results x ON x.run = a.run AND x.ordinal = a.ordinal " +
+		"WHERE a.run IN " + numbers(slices.Compact(seqs), itself) + " ORDER BY a.sent"
+	return t.each(query, nil, []any{&at.run, &at.ordinal, &a.Rule, &a.Route, &a.MessageID, &sent}, func() {
+		if r := byPlace[at]; r != nil {
+			a.RunID, a.Time = r.Run.ID, instant(sent)
+			r.Alerts = append(r.Alerts, a)
+		}
+	})
 }

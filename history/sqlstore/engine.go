@@ -23,6 +23,7 @@ type engine struct {
 	pointsJoin string            // joins runs r to their points p; without a hint, MySQL may scan all points
 	noLimit    string            // the limit that asks for every row, overriding MySQL's sql_select_limit
 
+	now          string // the server's time in microseconds since 1970; empty if it has the process's own clock
 	bytesLiteral string // the format of a literal for a column of bytes, from a word in ASCII
 	view         viewSyntax
 
@@ -64,6 +65,7 @@ func engineFor(features dialect.Features) (engine, error) {
 			locks:          map[access]string{writing: "SELECT 1 FROM assay_schema FOR SHARE", sweeping: lockSchemaRow},
 			insertNew:      "INSERT INTO %s ON CONFLICT DO NOTHING",
 			pointsJoin:     "JOIN assay_points p ON p.run = r.seq",
+			now:            "CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000000 AS BIGINT)",
 			bytesLiteral:   "'%s'",
 			view:           postgresViews,
 			types: strings.NewReplacer(
@@ -86,6 +88,7 @@ func engineFor(features dialect.Features) (engine, error) {
 			insertNew:      "INSERT IGNORE INTO %s",
 			pointsJoin:     "STRAIGHT_JOIN assay_points p FORCE INDEX (PRIMARY) ON p.run = r.seq",
 			noLimit:        "18446744073709551615",
+			now:            "TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6))",
 			bytesLiteral:   "X'%x'",
 			view:           mysqlViews,
 			types: strings.NewReplacer(

@@ -185,5 +185,8 @@ func (t tx) nextResults(
 		items[i].Run = runs[positions[i].Sequence]
 		read[i] = &items[i].Result
 	}
+	if err := t.fillAlerts(items, positions); err != nil {
+		return nil, nil, err
+	}
 	return items, positions, t.fillDefinitions(read)
 }

@@ -11,12 +11,20 @@ import (
 // AddNote implements [history.Store].
 func (s *Store) AddNote(ctx context.Context, n history.Note) error {
 	// The token prevents a retry from adding the note twice if the commit succeeded but its reply was lost.
-	values := []any{digest(rand.Text()), digest(n.Topic), digest(n.Key), n.Topic, n.Key, n.Time, n.Author, n.Body}
+	token := rand.Text()
+	return failed("adding a note", s.transact(ctx, writing, func(t tx) error {
+		_, err := t.insertNote(n, token)
+		return err
+	}))
+}
+
+// insertNote adds a note unless another has the token, and reports whether it did.
+func (t tx) insertNote(n history.Note, token string) (bool, error) {
+	values := []any{digest(token), digest(n.Topic), digest(n.Key), n.Topic, n.Key, n.Time, n.Author, n.Body}
 	const columns = "token, topic_digest, key_digest, topic, note_key, added, author, body"
 	into := "assay_notes (" + columns + ") VALUES " + parameters(len(values))
-	return failed("adding a note", s.transact(ctx, writing, func(t tx) error {
-		return t.exec(fmt.Sprintf(t.engine.insertNew, into), values...)
-	}))
+	added, err := t.change(fmt.Sprintf(t.engine.insertNew, into), values...)
+	return added > 0, err
 }
 
 // Notes implements [history.Store].

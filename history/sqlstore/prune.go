@@ -21,6 +21,10 @@ func (s *Store) Prune(ctx context.Context, before time.Time) error {
 		err = s.deleteAll(ctx, oldNotes, 10*listLength, before, "assay_notes WHERE seq")
 	}
 	if err == nil {
+		const oldInstances = "SELECT seq FROM assay_job_instances WHERE planned < ?"
+		err = s.deleteAll(ctx, oldInstances, 10*listLength, before, "assay_job_instances WHERE seq")
+	}
+	if err == nil {
 		err = s.sweepDefinitions(ctx)
 	}
 	return failed("pruning history", err)

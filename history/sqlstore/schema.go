@@ -8,7 +8,7 @@ import (
 // Text is stored as bytes, so that no collation or encoding affects which texts are equal or allowed.
 // Times are microseconds since 1970. A column named …_digest identifies a text of any length. A column
 // named …_hash only narrows a search, and the text itself must then be compared. A column named …_id
-// that is a number is 63 bits of a digest, which is enough to tell the suites of a store apart.
+// that is a number is 63 bits of a digest, which is enough to tell the suites or jobs of a store apart.
 
 // schemaVersion is the version that this code reads and writes.
 const schemaVersion = 2
@@ -150,25 +150,19 @@ func (e *engine) version2() []string {
 			route          {bytes} NOT NULL,
 			PRIMARY KEY (run, ordinal, message_digest)`,
 			indexes: []index{{"day", "day_number"}}},
-		// The last two are reserved for schedulers that share the store, so that those need no further migration.
 		table{name: "assay_leases", columns: `
 			name_digest {digest} NOT NULL PRIMARY KEY,
-			generation  BIGINT NOT NULL,
 			expires     BIGINT NOT NULL,
 			name        {bytes} NOT NULL,
 			holder      {bytes} NOT NULL`},
 		table{name: "assay_job_instances", columns: `
-			seq        {serial},
-			id_digest  {digest} NOT NULL UNIQUE,
-			job_hash   BIGINT NOT NULL,
-			planned    BIGINT NOT NULL,
-			updated    BIGINT NOT NULL,
-			generation BIGINT NOT NULL,
-			id         {bytes} NOT NULL,
-			job        {bytes} NOT NULL,
-			status     {bytes} NOT NULL,
-			body       {bytes} NOT NULL`,
-			indexes: []index{{"job", "job_hash, planned"}, {"time", "planned"}}},
+			seq       {serial},
+			id_digest {digest} NOT NULL UNIQUE,
+			job_id    BIGINT NOT NULL,
+			planned   BIGINT NOT NULL,
+			status    {bytes} NOT NULL,
+			body      {bytes} NOT NULL`,
+			indexes: []index{{"job", "job_id, planned"}, {"time", "planned"}}},
 	)
 	return append(tables, e.views()...)
 }

@@ -144,6 +144,9 @@ func selectedResults(f history.Filter) (s selection) {
 	if f.Owner != "" { // This lets the engine skip most runs without reading their results.
 		s.and("(s.has_owners OR s.owner = ?)", f.Owner)
 	}
+	if f.Alerted {
+		s.and("EXISTS (SELECT 1 FROM assay_alerts e WHERE e.run = x.run AND e.ordinal = x.ordinal)")
+	}
 	if f.Column != "" {
 		s.and(fmt.Sprintf(ruleHasLabel, columnLabel), f.Column)
 	}
@@ -161,5 +164,5 @@ func inSomeResult(results selection) string {
 
 // looksAtRules reports whether a filter needs more than the owners and the tags of results.
 func looksAtRules(f history.Filter) bool {
-	return f.Rule != "" || f.Column != "" || f.Dimension != "" || len(f.Statuses) > 0
+	return f.Rule != "" || f.Column != "" || f.Dimension != "" || f.Alerted || len(f.Statuses) > 0
 }

@@ -31,6 +31,8 @@ type Store struct {
 var (
 	_ history.PointScanner = (*Store)(nil)
 	_ history.QueryStore   = (*Store)(nil)
+	_ history.SharedStore  = (*Store)(nil)
+	_ history.JobStore     = (*Store)(nil)
 )
 
 // New returns a store that uses db. It does not access the database, and the caller remains responsible
@@ -61,6 +63,18 @@ func (s *Store) transact(ctx context.Context, a access, work func(tx) error) err
 	return s.retry(ctx, func() error { return s.transactOnce(ctx, a, work) })
 }
 
+// withoutTransaction is like transact for work whose statements each stand alone. A process that is paused in the
+// middle of it holds no lock.
+func (s *Store) withoutTransaction(ctx context.Context, work func(tx) error) error {
+	return s.retry(ctx, func() error {
+		t := tx{ctx, s.db, &s.engine, s.dialect}
+		if err := t.enter(reading); err != nil {
+			return s.explain(ctx, err)
+		}
+		return work(t)
+	})
+}
+
 // readOnce is like transact for one query that also returns the version of the tables. It saves the round trips of a
 // transaction, unless it needs one to find the cause of a failure.
 func (s *Store) readOnce(ctx context.Context, read func(tx) (version int, err error)) error {
@@ -74,7 +88,11 @@ func (s *Store) readOnce(ctx context.Context, read func(tx) (version int, err er
 }
 
 func (s *Store) transactOnce(ctx context.Context, a access, work func(tx) error) error {
-	err := s.attempt(ctx, a, work)
+	return s.explain(ctx, s.attempt(ctx, a, work))
+}
+
+// explain finds out whether the version could not be read because the tables are missing.
+func (s *Store) explain(ctx context.Context, err error) error {
 	if errors.Is(err, errNoVersion) {
 		// Drivers have no common error for a missing table.
 		var tables int

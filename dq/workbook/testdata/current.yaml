@@ -123,6 +123,8 @@ suites:
     owner: finance
     formerly: [pay]
     disabled: true
+    depends_on: [visits]
+    wait: {deadline: 2h, every: 5m, until: "EXISTS (SELECT 1 FROM loads WHERE day = ${DATE})"}
     packs: 2
     merging: false
     retries: 0

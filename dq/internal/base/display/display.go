@@ -184,3 +184,14 @@ func Batch[S ~string](worst S, runs map[S]int) string {
 
 // PartialReport is the notice on a report that was made from what the history kept of its run.
 const PartialReport = "The history has only the statuses, messages and metrics of this run."
+
+// Some lists the first few of a number of names on one line, and counts the others.
+func Some(names []string, total int) string {
+	const most = 20
+	names = names[:min(len(names), most)]
+	text := Line(strings.Join(names, ", "))
+	if total > len(names) {
+		text += fmt.Sprintf(" and %d more", total-len(names))
+	}
+	return text
+}

@@ -12,7 +12,7 @@ import (
 
 // OfSuite returns the fields of a suite, except its rules, in the order in which they are written.
 func OfSuite() []Field[dq.Suite] {
-	return slices.Concat(subject(), tablePattern(), suiteSettings(), calendar(), monitor(), operation())
+	return slices.Concat(subject(), tablePattern(), suiteSettings(), calendar(), monitor(), operation(), wait())
 }
 
 type suite = dq.Suite
@@ -72,6 +72,8 @@ func operation() []Field[suite] {
 			"The suite's earlier names, whose history it continues."),
 		define("disabled", flag(), func(s *suite) *bool { return &s.Disabled },
 			"Keeps the suite in reports without running it."),
+		define("depends_on", listOf(Names, text()), func(s *suite) *[]string { return &s.DependsOn },
+			"The suites that a batch checks first. If one of them is blocked, this one is held up."),
 		define("packs", count(), func(s *suite) *int { return &s.Packs },
 			"Splits the rules into this many groups that run separate queries."),
 		define("merging", optional(flag()), func(s *suite) **bool { return &s.Merging },

@@ -15,7 +15,7 @@ import (
 
 // Baselines returns the past of each rule that uses its history, by rule ID. All rules must be in one period. It
 // makes at most four queries: one for the excluded periods, one for the states, one for the rules with a short
-// lookback, and one for the rules with a long lookback.
+// lookback, and one for the rules with a long lookback. Rules that take only passed runs also need the false alarms.
 func (h History) Baselines(ctx context.Context, rules []*kinds.Rule) (map[string]Past, error) {
 	const shortWay = 8
 	rules = usingHistory(rules)
@@ -89,10 +89,14 @@ func (h History) readArchives(
 ) (archives, error) {
 	q.Key = h.Key
 	q.Metrics = baselineMetrics(rules)
+	dismissed, err := h.falseAlarms(ctx, rules)
+	if err != nil {
+		return nil, err
+	}
 	isBaseline := map[string]func(history.Reading) bool{}
 	for _, r := range rules {
 		q.Rules = append(q.Rules, r.Name)
-		isBaseline[r.Name] = baselineTest(r)
+		isBaseline[r.Name] = baselineTest(r, dismissed)
 	}
 	return fetch(ctx, h, func(ctx context.Context) (archives, error) {
 		all := archives{}
@@ -111,6 +115,21 @@ func (h History) readArchives(
 	})
 }
 
+// falseAlarms reads the dismissed results, if any rule takes only the runs that passed.
+func (h History) falseAlarms(ctx context.Context, rules []*kinds.Rule) (map[slot]bool, error) {
+	if !slices.ContainsFunc(rules, func(r *kinds.Rule) bool { return r.Baseline.Runs == expect.RunsPassed }) {
+		return nil, nil
+	}
+	alarms, err := fetch(ctx, h, func(ctx context.Context) ([]history.FalseAlarm, error) {
+		return history.FalseAlarms(ctx, h.Store, h.Key)
+	})
+	dismissed := map[slot]bool{}
+	for _, a := range alarms {
+		dismissed[slot{rule: a.Rule, start: a.BusinessTime.Unix()}] = true
+	}
+	return dismissed, err
+}
+
 // baselineMetrics lists the metrics that the rules compare with their past, or nil for all metrics.
 func baselineMetrics(rules []*kinds.Rule) []string {
 	var metrics []string
@@ -124,11 +143,12 @@ func baselineMetrics(rules []*kinds.Rule) []string {
 }
 
 // baselineTest returns a function that reports whether a stored value can be a baseline of the rule.
-func baselineTest(rule *kinds.Rule) func(history.Reading) bool {
+func baselineTest(rule *kinds.Rule, dismissed map[slot]bool) func(history.Reading) bool {
 	sample := points.Sample(rule.Sample)
 	onlyPassed := rule.Baseline.Runs == expect.RunsPassed
 	return func(r history.Reading) bool {
-		passed := r.Trigger == status.Scheduled && r.Status == status.Passed
+		wasFine := r.Status == status.Passed || dismissed[slot{rule: r.Rule, start: r.BusinessTime.Unix()}]
+		passed := r.Trigger == status.Scheduled && wasFine
 		return status.Published(r.Trigger, r.RolledBack) && r.Sample == sample && (passed || !onlyPassed)
 	}
 }
