@@ -199,8 +199,12 @@ func (b *Batch) String() string {
 	}
 	counts := map[Status]int{}
 	var details strings.Builder
-	for _, r := range b.Reports {
-		counts[r.Status]++
+	for i, r := range b.Reports {
+		if i < len(b.Errors) && b.Errors[i] != nil { // An outage blocks a suite even if its rules are weak.
+			counts[StatusBlocked]++
+		} else {
+			counts[r.Status]++
+		}
 		if r.Status.rank() < StatusPassed.rank() || len(r.Problems) > 0 {
 			details.WriteString("\n\n" + r.String())
 		}

@@ -178,7 +178,7 @@ func (r *batchRun) check(ctx context.Context, i int, above *barrier, conclude fu
 	}
 	x := &execution{prepared: p, dependents: r.graph.namesBelow(i)}
 	x.recorded = func() { conclude(x.err) }
-	if !p.suite.Disabled && ctx.Err() == nil {
+	if len(p.work.Active()) > 0 && ctx.Err() == nil {
 		x.unmeasurable = r.obstacle(ctx, i, p, above)
 	}
 	if errors.Is(x.unmeasurable, ErrNotReady) || errors.Is(x.unmeasurable, ErrInvalid) {

@@ -37,6 +37,9 @@ func NewChecker[T any](ctx context.Context, suite Suite, options ...Option) (*Ch
 	if err != nil {
 		return nil, err
 	}
+	if len(p.work.Active()) == 0 {
+		return nil, suite.invalidSetting("every rule is disabled, so the checker would accept any value")
+	}
 	newJudge, err := p.work.Judges(ctx)
 	if err != nil {
 		return nil, suite.couldNotRun(err)

@@ -7,11 +7,12 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/lists"
 )
 
-// Coverage says which rules check each column of one table.
-type Coverage struct {
+// TableCoverage says which rules check each column of one table.
+type TableCoverage struct {
 	Source  string
 	Table   string           // for a query, the name of its suite
 	Columns []ColumnCoverage // in the table's order
@@ -25,7 +26,7 @@ type ColumnCoverage struct {
 }
 
 // Unchecked lists the columns that no rule checks and no monitor watches.
-func (c Coverage) Unchecked() (names []string) {
+func (c TableCoverage) Unchecked() (names []string) {
 	for _, column := range c.Columns {
 		if len(column.Rules) == 0 && !column.Monitored {
 			names = append(names, column.Name)
@@ -42,9 +43,12 @@ func (c Coverage) Unchecked() (names []string) {
 // a column that the table lacks.
 //
 // If a table cannot be read, Coverage returns the other tables together with the error.
-func (r *Runner) Coverage(ctx context.Context, suites []Suite, options ...Option) ([]Coverage, error) {
+func (r *Runner) Coverage(ctx context.Context, suites []Suite, options ...Option) ([]TableCoverage, error) {
 	s := r.settings(options)
-	var all []Coverage
+	if s.history == nil { // Monitors need one, although nothing is judged here.
+		s.history = history.NewMemory()
+	}
+	var all []TableCoverage
 	var errs []error
 	for _, suite := range suites {
 		matched, err := matchTables(ctx, suite, s)
@@ -60,20 +64,20 @@ func (r *Runner) Coverage(ctx context.Context, suites []Suite, options ...Option
 	return all, errors.Join(errs...)
 }
 
-func coverageOf(ctx context.Context, suite Suite, s settings) (Coverage, error) {
+func coverageOf(ctx context.Context, suite Suite, s settings) (TableCoverage, error) {
 	p, err := prepareMatched(ctx, suite, s)
 	if err != nil {
-		return Coverage{}, err
+		return TableCoverage{}, err
 	}
 	table, err := p.work.Session.Table(ctx, p.work.Relation)
 	if err == nil {
 		err = table.NeedAllColumns()
 	}
 	if err != nil {
-		return Coverage{}, fmt.Errorf("suite %q: %w", suite.name(), err)
+		return TableCoverage{}, fmt.Errorf("suite %q: %w", suite.name(), err)
 	}
 	_ = p.work.Lower(ctx) // Each rule gets the same error.
-	c := Coverage{Source: suite.Source, Table: suite.name()}
+	c := TableCoverage{Source: suite.Source, Table: suite.name()}
 	if !p.work.Relation.IsQuery {
 		c.Table = cmp.Or(p.work.Relation.Name, c.Table)
 	}
@@ -84,7 +88,7 @@ func coverageOf(ctx context.Context, suite Suite, s settings) (Coverage, error) 
 	}
 	for _, rule := range p.work.Active() {
 		if errors.Is(rule.Err, ErrUnavailable) {
-			return Coverage{}, suite.unchecked(rule.Err)
+			return TableCoverage{}, suite.unchecked(rule.Err)
 		}
 		for _, name := range rule.CheckedColumns(table) {
 			if column := &c.Columns[places[name]]; rule.Monitor != "" {
@@ -98,8 +102,8 @@ func coverageOf(ctx context.Context, suite Suite, s settings) (Coverage, error) 
 }
 
 // addCoverage merges c into the entry of its table, if there is one.
-func addCoverage(all []Coverage, c Coverage) []Coverage {
-	isSame := func(other Coverage) bool {
+func addCoverage(all []TableCoverage, c TableCoverage) []TableCoverage {
+	isSame := func(other TableCoverage) bool {
 		hasSameName := func(a, b ColumnCoverage) bool { return a.Name == b.Name }
 		return other.Source == c.Source && other.Table == c.Table && slices.EqualFunc(other.Columns, c.Columns, hasSameName)
 	}

@@ -26,10 +26,11 @@ import (
 // prepared is a valid suite with the parameters of one period filled in.
 type prepared struct {
 	settings
-	suite   Suite
-	key     history.Key
-	work    *run.Suite
-	journal *journal
+	suite    Suite
+	key      history.Key
+	work     *run.Suite
+	journal  *journal
+	followed []history.Rename // those that it reads its history through
 }
 
 // prepare validates a suite as far as it can without a database, and fills in its parameters.
@@ -51,7 +52,7 @@ func bind(suite Suite, s settings, checker kinds.Checker, expanded []expandedRul
 	if !suite.Matching.isZero() {
 		found.add(ofSuite, "", cause.Mistakef("matching", "it stands for several tables; use RunAll, or MatchTables"))
 	}
-	if suite.Monitor != nil && s.history == nil {
+	if suite.Monitor != nil && s.history == nil && !suite.Disabled {
 		found.add(ofSuite, "", cause.Mistakef("monitor", "monitors need a history; add a store with dq.WithHistory"))
 	}
 	if slices.ContainsFunc(*found, func(m Mistake) bool { return m.Index == ofSuite }) {
@@ -156,19 +157,29 @@ func (p *prepared) checkSQL(found *mistakes) {
 func (p *prepared) now() time.Time { return p.clock().In(p.work.Zone()) }
 
 func (p *prepared) past() past.History {
-	return past.History{Store: history.WithRenames(p.history, p.renames()...), Key: p.key, Timeout: p.deliveryTimeout}
+	return past.History{Store: history.WithRenames(p.history, p.followed...), Key: p.key, Timeout: p.deliveryTimeout}
 }
 
-// continueHistory sets each period's key to the name under which the suite's history is already stored.
-// That can differ from the suite's name only if the suite is named after its table.
-func continueHistory(ctx context.Context, periods ...*prepared) error {
+// continueHistory finds where each period's history is already stored: under the former names that the suite lists,
+// and, if the suite is named after its table, under another spelling of that name.
+func continueHistory(ctx context.Context, periods ...*prepared) (err error) {
 	first := periods[0]
-	if first.suite.Name != "" || first.history == nil {
+	if first.history == nil {
 		return nil
 	}
-	name, err := first.past().NameOfTable(ctx, first.suite.Table)
+	if first.suite.Name == "" {
+		var name string
+		name, err = first.past().NameOfTable(ctx, first.suite.Table)
+		for _, p := range periods {
+			p.key.Suite = name
+		}
+	}
+	followed := first.renames()
+	if len(followed) > 0 && err == nil {
+		followed, err = first.past().Limited(ctx, followed)
+	}
 	for _, p := range periods {
-		p.key.Suite = name
+		p.followed = followed
 	}
 	return err
 }

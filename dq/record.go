@@ -40,7 +40,9 @@ func pointsOf(rule *kinds.Rule, records []verdict.Record) (all []history.Point) 
 
 // record saves the run in the history, and then stores its failing rows.
 func (x *execution) record(ctx context.Context, report *Report) {
-	if x.history != nil {
+	if x.history != nil && x.wouldHideARun(ctx, report) {
+		x.omitsReports = true // There is none to amend.
+	} else if x.history != nil {
 		stored := x.storedRun(ctx, report)
 		if x.unsaved == nil {
 			save := func(ctx context.Context) error { return history.AsReportStore(x.history).Save(ctx, stored) }
@@ -57,6 +59,16 @@ func (x *execution) record(ctx context.Context, report *Report) {
 	for _, store := range x.stores {
 		x.journal.problem(ctx, "storing failing rows", x.deliver(ctx, store))
 	}
+}
+
+// wouldHideARun reports whether a run that measured nothing would take the place of an earlier run of its period.
+func (x *execution) wouldHideARun(ctx context.Context, report *Report) bool {
+	if report.Status != StatusDisabled {
+		return false
+	}
+	hasRun, err := x.past().HasRun(context.WithoutCancel(ctx), report.BusinessTime)
+	x.journal.problem(ctx, "recording the run", err)
+	return hasRun || err != nil
 }
 
 // recordRenames lets the queries of package history follow the former names too.

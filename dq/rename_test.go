@@ -90,3 +90,28 @@ func TestMistakesInWhatIsAttached(t *testing.T) {
 		assert.ErrorContains(t, suite.Validate(), want)
 	}
 }
+
+func TestRenamingBackAndForthAndUsingTheOldNameAgain(t *testing.T) {
+	onEachStore(t, func(t *testing.T, b *salesBook, store history.Store) {
+		check := func(day, amount int, suite, rule string, formerly ...string) string {
+			total := salesTotal(t, "change(value, last run) within 30%").Named(rule)
+			b.suite.Name, b.suite.Formerly, b.suite.Rules = suite, nil, []rules.Rule{total}
+			if len(formerly) > 0 {
+				b.suite.Formerly, b.suite.Rules = formerly[:1], []rules.Rule{total.Formerly(formerly[1])}
+			}
+			return baselineOf(t, b.check(salesDay(day), amount).Verdict)
+		}
+		check(1, 11, "a", "x")
+		assert.Equal(t, "11", check(2, 12, "b", "y", "a", "x"))
+		assert.Equal(t, "12", check(3, 13, "a", "x", "b", "y"))
+		assert.Equal(t, "13", check(4, 14, "b", "y", "a", "x"))
+		check(5, 500, "a", "x") // an unrelated suite
+		assert.Equal(t, "14", check(6, 500, "b", "y", "a", "x"))
+		totals, err := history.Totals(t.Context(), store, history.Filter{Suites: []string{"b"}}, history.ByRule)
+		require.NoError(t, err)
+		require.Len(t, totals, 1)
+		series, err := history.MetricSeries(t.Context(), store, history.PointQuery{Key: history.Key{Suite: "b"}, Rules: []string{"y"}, Metrics: []string{"value"}})
+		require.NoError(t, err)
+		assert.Equal(t, []int{5, 5}, []int{totals[0].Rules.Checked(), len(series)})
+	})
+}

@@ -62,3 +62,31 @@ func TestASuitesOwnSettingsReplaceTheOptions(t *testing.T) {
 	_, err = b.runner.Run(t.Context(), b.suite, dq.On(salesDay(1)))
 	assert.ErrorContains(t, err, "rule timeout of 20ms")
 }
+
+func TestARunThatMeasuredNothingHidesNothing(t *testing.T) {
+	b := newSalesBook(t, rules.Positive("amount"))
+	require.Equal(t, dq.StatusFailed, b.check(salesDay(1), -5).Status)
+	b.suite.Rules = []rules.Rule{rules.Positive("amount").Disabled()}
+	report, err := b.runner.Run(t.Context(), b.suite, dq.On(salesDay(1)))
+	require.NoError(t, err)
+	assert.Equal(t, dq.StatusDisabled, report.Status)
+	failing, err := history.FailingRules(t.Context(), b.store, history.Selection{})
+	require.NoError(t, err)
+	assert.Len(t, failing, 1)
+}
+
+func TestADisabledSuiteStillDeliversItsStream(t *testing.T) {
+	suite := dq.Suite{Name: "payments", Disabled: true, Rules: []rules.Rule{rules.Positive("Amount")}}
+	delivered := 0
+	rows := []payment{{Amount: -1}, {}}
+	stream := dq.Stream(rows, func(payment, dq.RowVerdict) error {
+		delivered++
+		return nil
+	})
+	report, err := dq.NewRunner(stream).Run(t.Context(), suite)
+	require.NoError(t, err)
+	assert.Equal(t, []any{dq.StatusDisabled, 2}, []any{report.Status, delivered})
+
+	_, err = dq.NewChecker[payment](t.Context(), suite)
+	assert.ErrorContains(t, err, "every rule is disabled")
+}

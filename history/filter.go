@@ -4,9 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/status"
 )
 
 // ErrInvalidQuery marks a mistake in a filter, a page or a grouping, as opposed to a failure of the store.
@@ -45,18 +47,43 @@ type Filter struct {
 	LatestPeriod bool
 }
 
-// checked returns the filter as a [QueryStore] receives it.
-func (f Filter) checked() (Filter, error) {
+var (
+	statusesOfRuns    = []string{status.Blocked, status.Warned, status.Passed, status.Disabled}
+	statusesOfResults = []string{status.Error, status.Failed, status.NoData, status.Warned, status.Passed, status.Disabled}
+)
+
+// checked returns the filter as a [QueryStore] receives it. It refuses a filter that could select nothing, because an
+// empty list of failures would look like a pass.
+func (f Filter) checked(possible []string) (Filter, error) {
 	f.LatestRun = f.LatestRun || f.LatestPeriod
-	if length, err := period.Parse(f.Period); f.Period != "" && err == nil {
+	length, err := period.Parse(f.Period)
+	if f.Period != "" {
 		f.Period = length.String()
 	}
+	errs := []error{err, checkStatuses(f.Statuses, possible)}
 	for _, day := range []string{f.FromDay, f.ToDay} {
 		if _, err := time.Parse(time.DateOnly, day); err != nil && day != "" {
-			return f, fmt.Errorf("%w: %.40q is not a date such as 2026-01-05", ErrInvalidQuery, day)
+			errs = append(errs, fmt.Errorf("%.40q is not a date such as 2026-01-05", day))
 		}
 	}
+	if (f.ToDay != "" && f.FromDay > f.ToDay) || (!f.To.IsZero() && f.From.After(f.To)) {
+		errs = append(errs, errors.New("the range of time ends before it starts"))
+	}
+	if err := errors.Join(errs...); err != nil {
+		return f, fmt.Errorf("%w: %w", ErrInvalidQuery, err)
+	}
 	return f, nil
+}
+
+// checkStatuses accepts a status that is not possible here if another is, so that one filter can serve both lists.
+func checkStatuses(wanted, possible []string) error {
+	isAnyPossible := slices.ContainsFunc(wanted, func(s string) bool { return slices.Contains(possible, s) })
+	for _, s := range wanted {
+		if !isAnyPossible || status.Rank(s) < 0 {
+			return fmt.Errorf("nothing here has the status %.40q; use %s", s, strings.Join(possible, ", "))
+		}
+	}
+	return nil
 }
 
 // query selects at least the runs that the filter does, in any time zone.

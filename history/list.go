@@ -3,7 +3,11 @@ package history
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
+	"hash/crc32"
+	"strings"
+	"time"
 
 	"github.com/assay/assay/internal/cursor"
 )
@@ -65,7 +69,7 @@ func ListRuns(ctx context.Context, store Store, f Filter, p Page) (List[RunSumma
 	if own, ok := store.(QueryStore); ok {
 		list = own.ListRuns
 	}
-	return readPage(ctx, store, f, p, list, func(r *RunSummary) *Run { return &r.Run })
+	return readPage(ctx, store, f, statusesOfRuns, p, list, func(r *RunSummary) *Run { return &r.Run })
 }
 
 // ListResults is like [ListRuns], but lists the results of the runs. Those of one run keep their order.
@@ -74,27 +78,41 @@ func ListResults(ctx context.Context, store Store, f Filter, p Page) (List[RunRe
 	if own, ok := store.(QueryStore); ok {
 		list = own.ListResults
 	}
-	return readPage(ctx, store, f, p, list, func(r *RunResult) *Run { return &r.Run })
+	return readPage(ctx, store, f, statusesOfResults, p, list, func(r *RunResult) *Run { return &r.Run })
 }
 
 func readPage[T any](
-	ctx context.Context, store Store, f Filter, p Page,
+	ctx context.Context, store Store, f Filter, statuses []string, p Page,
 	read func(context.Context, Filter, Page) (List[T], error), runOf func(*T) *Run,
 ) (List[T], error) {
-	f, err := f.checked()
+	f, err := f.checked(statuses)
 	if err = cmp.Or(err, p.check()); err != nil {
 		return List[T]{}, err
 	}
-	p.Size = cmp.Or(p.Size, defaultPageSize)
-	list, err := read(ctx, f, p)
+	prefix := f.fingerprint(statuses)
+	own, isOfThisList := strings.CutPrefix(p.Cursor, prefix)
+	if p.Cursor != "" && !isOfThisList {
+		return List[T]{}, fmt.Errorf("%w: the cursor is not the Next of a page with this filter", ErrInvalidQuery)
+	}
+	list, err := read(ctx, f, Page{own, cmp.Or(p.Size, defaultPageSize)})
 	if err != nil {
 		return List[T]{}, err
+	}
+	if list.Next != "" {
+		list.Next = prefix + list.Next
 	}
 	runs := make([]*Run, len(list.Items))
 	for i := range list.Items {
 		runs[i] = runOf(&list.Items[i])
 	}
 	return list, localize(ctx, store, runs)
+}
+
+// fingerprint starts each cursor of a list. It leaves out From and To, which callers often take from the clock.
+func (f Filter) fingerprint(statuses []string) string {
+	f.From, f.To = time.Time{}, time.Time{}
+	text, _ := json.Marshal([]any{f, statuses})
+	return fmt.Sprintf("%08x", crc32.ChecksumIEEE(text))
 }
 
 func (p Page) check() error {

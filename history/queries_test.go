@@ -223,3 +223,20 @@ func TestAGroupThatARerunLostLeavesTheSeries(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "1north; 2north10", describe(series, func(r history.Reading) string { return r.RunID + r.Group + r.Sample }))
 }
+
+func TestAFilterThatCouldSelectNothingIsRefused(t *testing.T) {
+	ctx, store := t.Context(), fourDays()
+	for _, f := range []history.Filter{
+		{Statuses: []string{"failed"}}, {Statuses: []string{"blocked", "faild"}}, {Period: "day"},
+		{FromDay: "2026-01-02", ToDay: "2026-01-01"}, {From: day(2), To: day(1)}, {ToDay: "today"},
+	} {
+		_, err := history.ListRuns(ctx, store, f, history.Page{})
+		assert.ErrorIs(t, err, history.ErrInvalidQuery, "%+v", f)
+	}
+	runs, err := history.ListRuns(ctx, store, history.Filter{}, history.Page{Size: 1})
+	require.NoError(t, err)
+	_, err = history.ListResults(ctx, store, history.Filter{}, history.Page{Cursor: runs.Next})
+	assert.ErrorIs(t, err, history.ErrInvalidQuery)
+	_, err = history.Totals(ctx, store, history.Filter{}, "suites")
+	assert.ErrorContains(t, err, `did you mean "suite"`)
+}

@@ -32,7 +32,7 @@ func RecordRenames(ctx context.Context, store Store, renames ...Rename) error {
 		if r.Suite == "" || r.Former == "" || r.Former == r.current() {
 			return errors.New("a rename needs a suite, and a former name that differs from the current one")
 		}
-		if r.isAmong(known) {
+		if _, isKnown := r.Among(known); isKnown {
 			continue
 		}
 		r.Time = stored(r.Time)
@@ -73,18 +73,21 @@ func (r Rename) current() string {
 	return r.Suite
 }
 
-// isAmong reports whether r was recorded, and the name has not been changed back since.
-func (r Rename) isAmong(known []Rename) bool {
-	for _, other := range slices.Backward(known) {
+// Among finds r among the recorded renames, whatever its Time. It reports false if r is not there, or if the name has
+// been changed back since.
+func (r Rename) Among(recorded []Rename) (Rename, bool) {
+	for _, other := range slices.Backward(recorded) {
 		switch {
+		case r.Rule != "" && other.Rule == "" && other.Suite == r.Suite: // The suite has taken on more runs since.
+			return Rename{}, false
 		case (other.Rule == "") != (r.Rule == ""), r.Rule != "" && other.Suite != r.Suite:
 		case other.current() == r.Former:
-			return false
+			return Rename{}, false
 		case other.Former == r.Former && other.current() == r.current():
-			return true
+			return other, true
 		}
 	}
-	return false
+	return Rename{}, false
 }
 
 // renames are applied in their order.

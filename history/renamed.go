@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"time"
 )
 
 // WithRenames returns a view of a store in which the runs, points, excluded periods and accepted states of each former
@@ -94,6 +95,10 @@ func (v renamed) pointsStoredUnder(ctx context.Context, suite string, q PointQue
 	wider.Suite = suite
 	wider.Rules = v.renames.namesOfRules(q.Suite, q.Rules...)
 	readings, err := v.Store.Points(ctx, wider)
+	if err != nil || len(readings) == 0 {
+		return nil, err
+	}
+	started, err := v.startsOf(ctx, wider.Key, readings)
 	type ruleOfRun struct{ run, rule string }
 	exists := map[ruleOfRun]bool{}
 	for _, r := range readings {
@@ -102,7 +107,7 @@ func (v renamed) pointsStoredUnder(ctx context.Context, suite string, q PointQue
 	isWanted := memberOf(q.Rules)
 	kept := readings[:0]
 	for _, r := range readings {
-		current, ofRules := v.renames.since(suite, r.BusinessTime)
+		current, ofRules := v.renames.since(suite, started[r.RunID])
 		if id := ofRules.rule(r.Rule, func(id string) bool { return exists[ruleOfRun{r.RunID, id}] }); isWanted(id) {
 			r.Rule = id
 		}
@@ -111,6 +116,23 @@ func (v renamed) pointsStoredUnder(ctx context.Context, suite string, q PointQue
 		}
 	}
 	return kept, err
+}
+
+// startsOf returns when the run of each reading started, by its ID. It returns nil if no rename depends on that.
+func (v renamed) startsOf(ctx context.Context, key Key, readings []Reading) (map[string]time.Time, error) {
+	if !slices.ContainsFunc(v.renames, func(r Rename) bool {
+		return !r.Time.IsZero() && (r.Suite == key.Suite || r.Former == key.Suite)
+	}) {
+		return nil, nil
+	}
+	q := key.query()
+	q.From, q.To, q.OmitResults = readings[0].BusinessTime, readings[len(readings)-1].BusinessTime, true
+	runs, err := v.Store.Runs(ctx, q)
+	started := make(map[string]time.Time, len(runs))
+	for _, r := range runs {
+		started[r.ID] = r.Started
+	}
+	return started, err
 }
 
 func (v renamed) ScanPoints(ctx context.Context, q PointQuery, visit func(Reading, int)) error {

@@ -115,7 +115,7 @@ func (t Total) Compare(other Total) int {
 // The totals are sorted by day, earliest first, and then worst first, as by [Total.Compare].
 func Totals(ctx context.Context, store Store, f Filter, by ...Grouping) ([]Total, error) {
 	f.LatestRun = true
-	f, err := f.checked()
+	f, err := f.checked(statusesOfResults)
 	if err != nil {
 		return nil, err
 	}

@@ -145,16 +145,21 @@ func (noRunError) Unwrap() error { return history.ErrNoRun }
 // divide sorts the latest runs of the suites by whether a later one is due. It needs no clock, because it compares
 // the suites with each other. It drops the suites that have been due since before the first day.
 func (b board) divide(latest []history.RunSummary) (current, behind []history.RunSummary) {
-	lastDay := map[string]string{} // by the length of the period
+	// endOf returns the end of a run's period, or of one that is some periods later.
+	endOf := func(r history.RunSummary, later int) time.Time {
+		length, _ := period.Parse(r.Period)
+		return length.Add(r.BusinessTime, 1+later)
+	}
+	var lastEnd int64
+	lastEndOfLength := map[string]int64{}
 	for _, r := range latest {
-		lastDay[r.Period] = max(lastDay[r.Period], dayOf(r.BusinessTime))
+		lastEnd = max(lastEnd, endOf(r, 0).Unix())
+		lastEndOfLength[r.Period] = max(lastEndOfLength[r.Period], endOf(r, 0).Unix())
 	}
 	for _, r := range latest {
-		length, _ := period.Parse(r.Period)
-		due := dayOf(length.Add(r.BusinessTime, 2)) // The next period has ended by then.
-		switch {
-		case due < b.days[0]:
-		case due < b.days[len(b.days)-1] || dayOf(r.BusinessTime) < lastDay[r.Period]:
+		switch due := endOf(r, 1); {
+		case dayOf(due) < b.days[0]:
+		case due.Unix() <= lastEndOfLength[r.Period] || endOf(r, 2).Unix() <= lastEnd:
 			behind = append(behind, r)
 		default:
 			current = append(current, r)

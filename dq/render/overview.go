@@ -93,7 +93,7 @@ func newOverview(b board, link func(history.Run) string) *overview {
 	o.Tally = tallyOf(b.current, func(r *dq.Report) dq.Status { return r.Status })
 	for _, r := range b.behind {
 		o.Suites.Errors++
-		label := fmt.Sprintf("%s (last: %s)", suiteName(r), periodName(r))
+		label := fmt.Sprintf("%s (last: %s, %s)", suiteName(r), periodName(r), statusName(r.Status))
 		o.Behind = append(o.Behind, runLink{r.Status, label, link(summaryOf(r).Run)})
 	}
 	tables := tablesOf(b, link)

@@ -57,7 +57,7 @@ func checkOverview(t *testing.T, b *browser, step func(string, func(*testing.T))
 	step("the overview from history alone", func(t *testing.T) {
 		address := b.open(overview(t, render.HTMLOptions{History: store, Days: 4}, history.Filter{}))
 		assert.Equal(t, []string{"66.6% pass rate4 of 6 rules passed", "1 of 4 suites passed1 blocked, 1 warned, 1 passed, 1 disabled, 1 not checked"}, b.texts(".figures p"))
-		assert.Equal(t, []string{"stopped (last: 2026-01-19)"}, b.texts(".headline li"))
+		assert.Equal(t, []string{"stopped (last: 2026-01-19, passed)"}, b.texts(".headline li"))
 		assert.Equal(t, []string{"blocked", "not checked", "warned", "passed"}, b.texts(".worst .badge"))
 		assert.Equal(t, []string{"monthly", "stopped", "users", "orders", "paused"}, b.texts(".grid tbody th"))
 		assert.Equal(t, "- blocked passed passed", cells(3), "the rerun of the 19th counts")
@@ -103,4 +103,24 @@ func TestTheOverviewOfAnEarlierDayAndOfNothing(t *testing.T) {
 	assert.ErrorIs(t, render.Overview(t.Context(), &out, options, history.Filter{ToDay: "yesterday"}), history.ErrInvalidQuery)
 	assert.Error(t, render.Overview(t.Context(), &out, render.HTMLOptions{}, history.Filter{}))
 	assert.Empty(t, out.String())
+}
+
+func TestASuiteIsBehindByItsPeriodsAndNotByItsDate(t *testing.T) {
+	store := history.NewMemory()
+	run := func(name, period, zone string, hour int, ids ...int) {
+		var rows []struct{ ID int }
+		for _, id := range ids {
+			rows = append(rows, struct{ ID int }{id})
+		}
+		suite := dq.Suite{Name: name, Period: period, Timezone: zone, Tags: []string{period}, Rules: []rules.Rule{rules.Unique("ID")}}
+		report, _ := dq.NewRunner(dq.Slice(rows), dq.WithHistory(store)).Run(t.Context(), suite, dq.Before(time.Date(2026, 1, 14, hour, 0, 0, 0, time.UTC)))
+		require.NotNil(t, report)
+	}
+	run("shanghai", "1d", "Asia/Shanghai", 18, 1)
+	run("los angeles", "1d", "America/Los_Angeles", 18, 1, 1)
+	run("live", "1h", "UTC", 18, 1)
+	run("dead", "1h", "UTC", 2, 1)
+	for tag, want := range map[string]string{"1d": "1 blocked, 1 passed<", "1h": "1 passed, 1 not checked<"} {
+		assert.True(t, strings.Contains(overview(t, render.HTMLOptions{History: store}, history.Filter{Tag: tag}), want), want)
+	}
 }

@@ -136,7 +136,7 @@ func fileSchema() object {
 	suite, defaults := propertiesOf(field.OfSuite()), propertiesOf(field.OfSuite())
 	suite["tables"] = described(oneOrMany(ref("text")), "Makes a suite for each of these tables.")
 	suite["rules"] = oneOrMany(ref("rule"))
-	for _, own := range []string{"name", "table", "query", "matching"} {
+	for _, own := range []string{"name", "formerly", "table", "query", "matching"} {
 		delete(defaults, own)
 	}
 	with(suite["matching"].(object), "required", []string{"names"})

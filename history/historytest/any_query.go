@@ -70,7 +70,7 @@ func (d dice) filter() history.Filter {
 		{Suites: d.some()}, {Series: new("eu")}, {Period: "1d"}, {Table: d.name()}, {Source: new("")},
 		{Batch: "nightly"}, {Triggers: []string{"manual"}}, {Owner: d.name()}, {Tag: d.name()}, {Rule: d.name()},
 		{Column: d.name()}, {Dimension: "validity"}, {Statuses: []string{"passed", "blocked", "failed"}},
-		{Owner: d.name(), Tag: d.name()}, {Tag: d.name(), Statuses: []string{"warned"}},
+		{Alerted: true}, {Owner: d.name(), Tag: d.name()}, {Tag: d.name(), Statuses: []string{"warned"}},
 	}
 	f := all[d.IntN(len(all))]
 	f.From, f.ToDay = sometimes(d, day(2)), sometimes(d, "2026-01-03")

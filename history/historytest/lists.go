@@ -163,6 +163,7 @@ func checkLists(t *trial) {
 	t.wantList(history.Filter{Batch: "nightly"}, "o3", "o3/count o3/emails")
 	t.wantList(history.Filter{Triggers: []string{"trial"}}, "t3", "t3/count t3/emails")
 	t.wantList(history.Filter{Statuses: []string{"blocked", "failed"}}, "o3 x2", "o2/emails x2/emails")
+	t.wantList(history.Filter{Alerted: true}, "o2 x2", "o2/emails x2/count x2/emails")
 	t.wantList(history.Filter{Owner: "finance"}, "r2 r1", "r2/count r1/count")
 	t.wantList(history.Filter{Owner: "crm", To: day(1)}, "o1", "o1/emails")
 	t.wantList(history.Filter{Tag: "core", ToDay: "2026-01-02", LatestRun: true},

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/period"
 )
 
 // AddNote implements [history.Store].
@@ -13,8 +14,10 @@ func (s *Store) AddNote(ctx context.Context, n history.Note) error {
 	// The token prevents a retry from adding the note twice if the commit succeeded but its reply was lost.
 	token := rand.Text()
 	return failed("adding a note", s.transact(ctx, writing, func(t tx) error {
-		_, err := t.insertNote(n, token)
-		return err
+		if _, err := t.insertNote(n, token); err != nil || n.Topic != period.ZoneTopic {
+			return err
+		}
+		return t.correctDays(n)
 	}))
 }
 

@@ -1,6 +1,7 @@
 package sqlstore
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
@@ -100,4 +101,28 @@ func labelRows(digest, definition string) (rows [][]any) {
 func (t tx) insertLabels(rows [][]any) error {
 	format := fmt.Sprintf(t.engine.insertNew, "assay_labels (definition_digest, kind, ordinal, label) %s")
 	return t.insert(format, len(rows), func(i int) []any { return rows[i] })
+}
+
+// correctDays applies a note of a suite's time zone to its runs that have no zone, as those of version 1. Until then,
+// their days were guessed from their business times, which goes wrong beyond +12:00.
+func (t tx) correctDays(note history.Note) error {
+	var parts []string
+	if json.Unmarshal([]byte(note.Key), &parts) != nil || len(parts) != 3 {
+		return nil
+	}
+	key := history.Key{Suite: parts[0], Series: parts[1], Period: parts[2]}
+	zones := period.Zones{}
+	var updates []string
+	var seq, start, day int64
+	const query = "SELECT run, business_time, day_number FROM assay_summaries WHERE key_id = ? AND time_zone = ?"
+	err := t.each(query, []any{keyID(key), ""}, []any{&seq, &start, &day}, func() {
+		if right := dayNumber(zones.Locate(instant(start), key.Period, note.Body)); right != day {
+			set := fmt.Sprintf(" SET day_number = %d WHERE run = %d", right, seq)
+			updates = append(updates, "UPDATE assay_summaries"+set, "UPDATE assay_alerts"+set)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return t.execAll(updates)
 }

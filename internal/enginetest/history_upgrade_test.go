@@ -107,6 +107,13 @@ func TestHistoryOfVersion1OpensWholeThroughInterruptions(t *testing.T) {
 		}
 		assert.Equal(t, read(want), read(store))
 		assert.Equal(t, []string{"2026-01-02"}, rowsOf(t, database.DB, "SELECT MIN(business_day) FROM assay_view_runs"))
+
+		// The first release stored no zone. The days are corrected when a run notes it.
+		zoneless := oldRun(0)
+		zoneless.Suite = "other"
+		require.NoError(t, store.Save(ctx, zoneless))
+		require.NoError(t, store.AddNote(ctx, history.Note{Topic: "zone", Key: `["other","","1d"]`, Body: "Pacific/Auckland"}))
+		assert.Equal(t, []string{"2026-01-01"}, rowsOf(t, database.DB, "SELECT MIN(business_day) FROM assay_view_runs"))
 	})
 }
 

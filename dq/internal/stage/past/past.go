@@ -143,3 +143,27 @@ func (h History) StatusOf(ctx context.Context, suite string, end time.Time) (str
 	}
 	return "", nil
 }
+
+// HasRun reports whether the period that starts at a time has a run that counts, and that was not disabled.
+func (h History) HasRun(ctx context.Context, start time.Time) (bool, error) {
+	runs, err := h.runs(ctx, history.RunQuery{
+		Suite: h.Key.Suite, Series: &h.Key.Series, Period: h.Key.Period, From: start, To: start, OmitResults: true,
+	})
+	return slices.ContainsFunc(runs, func(r history.Run) bool {
+		return r.Status != status.Disabled && status.Counted(r.Trigger, r.RolledBack, r.Status)
+	}), readFailure(err)
+}
+
+// Limited returns the renames, each with the time at which it was last recorded, if it has been.
+func (h History) Limited(ctx context.Context, renames []history.Rename) ([]history.Rename, error) {
+	recorded, err := fetch(ctx, h, func(ctx context.Context) ([]history.Rename, error) {
+		return history.Renames(ctx, h.Store)
+	})
+	limited := slices.Clone(renames)
+	for i, r := range renames {
+		if known, ok := r.Among(recorded); ok {
+			limited[i] = known
+		}
+	}
+	return limited, readFailure(err)
+}

@@ -112,6 +112,9 @@ func (s *Suite) SplitIntoPacks(n int) {
 // error if the suite's own rows cannot be read.
 func (s *Suite) Lower(ctx context.Context) error {
 	s.findSharedScans()
+	if s.options.Each != nil { // A stream delivers its rows even if every rule is disabled.
+		_, _ = s.Session.Table(ctx, s.Relation) // ownRows returns the error.
+	}
 	for _, r := range s.ready() {
 		if r.lowered == nil {
 			r.lowered, r.Err = r.Lower(ctx, s.Session)
