@@ -37,7 +37,7 @@ func newChannel(name string, options []Option, describe func(config) (service, e
 	var err, templateErr error
 	c.service, err = describe(c.config)
 	c.name = name
-	c.template, templateErr = template.New("message").Parse(c.text)
+	c.template, templateErr = template.New("message").Funcs(templateFunctions()).Parse(c.text)
 	if templateErr == nil {
 		_, templateErr = c.write(sample(), 1)
 	}
@@ -109,6 +109,8 @@ func logFinding(ctx context.Context, logger *slog.Logger, id string, f Finding) 
 	for _, pair := range [][2]string{
 		{"suite", f.Suite}, {"series", f.Series}, {"table", f.Table}, {"rule", f.Rule}, {"status", string(f.Status)},
 		{"detail", f.Detail}, {"why", f.Why}, {"description", f.Description}, {"owner", f.Owner},
+		{"runbook", f.Runbook}, {"url", f.URL}, {"also", some(f.Also)}, {"holds_up", some(f.HoldsUp)},
+		{"still_blocking", some(f.StillBlocking)}, {"unrepaired", unrepaired(f)},
 	} {
 		if pair[1] != "" {
 			attrs = append(attrs, slog.String(pair[0], pair[1]))
@@ -127,7 +129,7 @@ func (c *Channel) Notify(ctx context.Context, n dq.Notification) error {
 	}
 	var findings []Finding
 	for _, result := range n.Report.WorstFirst() {
-		if needsAttention(result.Status) {
+		if isNews(result) {
 			findings = append(findings, findingOf(n.Report, result, c.rows))
 		}
 	}

@@ -1,6 +1,9 @@
 package notify
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,67 +11,107 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/status"
 )
 
-// messageGroup holds the unsent messages that share an ID. That is one message, or for a digest one from each suite.
-type messageGroup struct {
+// Each run of a batch stores its part of the digest with its own open alerts. When the batch has ended, one write moves
+// the parts into a message in the ledger of digests. So after any crash, each part is in exactly one digest.
+
+// digestsKey is the key of that ledger. It is part of the stored format.
+const digestsKey = "digests"
+
+// endedBatch is a batch that has just ended, with the reports that the route follows.
+type endedBatch struct {
 	id      string
-	parts   []Message
-	ledgers []*ledger // the ledgers that hold the parts
+	reports []*dq.Report
 }
 
-// messageGroups lists the unsent messages of the ledgers, oldest first.
-func messageGroups(ledgers []*ledger) []messageGroup {
-	var all []messageGroup
-	places := map[string]int{}
-	for _, l := range ledgers {
-		for _, m := range l.unsent() {
-			at, seen := places[m.ID]
-			if !seen {
-				at = len(all)
-				places[m.ID] = at
-				all = append(all, messageGroup{id: m.ID})
+// makeDigests joins the parts of the batches that are no longer running in this process.
+func (c *sender) makeDigests(ctx context.Context, store history.Store, ended *endedBatch) error {
+	isReady := func(m unsent) bool {
+		return m.Batch != "" && (!c.isHeld(m.Batch) || (ended != nil && m.Batch == ended.id))
+	}
+	sources := slices.DeleteFunc(c.openLedgers(), func(l *ledger) bool {
+		return !slices.ContainsFunc(l.snapshot().Unsent, isReady)
+	})
+	needsHeartbeat := c.Heartbeat && ended != nil && len(ended.reports) > 0
+	if len(sources) == 0 && !needsHeartbeat {
+		return nil
+	}
+	now := c.Channel.now()
+	var taken []string
+	var readErr error
+	err := c.ledger(digestsKey).update(ctx, store, now, func(s *state) {
+		taken = slices.Concat(lists.Map(s.Unsent, func(m unsent) []string { return m.Parts })...)
+		var parts []unsent
+		for _, l := range sources {
+			if readErr == nil { // Another process may have used the parts, so they are read after the digests.
+				readErr = l.update(ctx, store, now, func(*state) {})
 			}
-			p := &all[at]
-			p.parts = append(p.parts, m)
-			if len(p.ledgers) == 0 || p.ledgers[len(p.ledgers)-1] != l {
-				p.ledgers = append(p.ledgers, l)
-			}
+			isOther := func(m unsent) bool { return !isReady(m) || slices.Contains(taken, m.ID) }
+			parts = append(parts, slices.DeleteFunc(l.snapshot().Unsent, isOther)...)
+		}
+		for _, digest := range c.digestsOf(parts, ended, now) {
+			s.queue(digest)
+			taken = append(taken, digest.Parts...)
+		}
+	})
+	if err = cmp.Or(err, readErr); err != nil {
+		store = nil
+	}
+	for _, l := range sources {
+		if removeErr := l.update(ctx, store, now, func(s *state) { s.remove(taken...) }); removeErr != nil {
+			err, store = errors.Join(err, removeErr), nil
 		}
 	}
-	slices.SortStableFunc(all, func(a, b messageGroup) int { return a.parts[0].Time.Compare(b.parts[0].Time) })
-	return all
+	return err
 }
 
-func gather(id string, ledgers []*ledger) messageGroup {
-	for _, p := range messageGroups(ledgers) {
-		if p.id == id {
-			return p
+// digestsOf makes a digest for each batch and owner. Its ID comes from those of its parts.
+func (c *sender) digestsOf(parts []unsent, ended *endedBatch, now time.Time) (digests []unsent) {
+	type addressee struct{ batch, owner string }
+	addresseeOf := func(m unsent) addressee { return addressee{m.Batch, m.Owner} }
+	addressees := lists.Map(parts, addresseeOf)
+	hasReports := ended != nil && len(ended.reports) > 0
+	if hasReports && c.Heartbeat {
+		addressees = append(addressees, addressee{batch: ended.id})
+	}
+	for _, a := range lists.Distinct(addressees) {
+		own := slices.DeleteFunc(slices.Clone(parts), func(m unsent) bool { return addresseeOf(m) != a })
+		digest := unsent{Message: joined(own), Owner: a.owner}
+		digest.Parts = lists.Map(own, func(m unsent) string { return m.ID })
+		about := slices.Concat([]string{c.Name, a.batch}, digest.Parts)
+		if hasReports && a == (addressee{batch: ended.id}) {
+			digest.Title, digest.Status = headingOf(ended.reports)
+			digest.Time = now
+			if len(own) == 0 { // A heartbeat must differ from that of an earlier attempt.
+				about = append(about, lists.Map(ended.reports, func(r *dq.Report) string { return r.ID })...)
+			}
 		}
+		digest.ID = messageID(about...)
+		digests = append(digests, digest)
 	}
-	return messageGroup{id: id}
+	return digests
 }
 
-func (p messageGroup) findings() (all []Finding) {
-	for _, part := range p.parts {
-		all = append(all, part.Findings...)
-	}
-	worstFirst(all)
-	return all
-}
-
-// message joins the parts. Unlike [digestOf], it cannot count the suites that had no findings.
-func (p messageGroup) message() Message {
-	m := p.parts[0]
-	if len(p.parts) == 1 {
+// joined makes one message of some parts. Unlike [headingOf], it cannot count the suites that had no findings.
+func joined(parts []unsent) (m Message) {
+	if len(parts) == 0 {
 		return m
 	}
-	for _, part := range p.parts {
-		m.Status = worse(m.Status, part.Status)
+	m = parts[0].Message
+	if len(parts) == 1 {
+		return m
 	}
-	m.Findings = p.findings()
-	suites := display.Count(len(p.parts), "suite")
+	m.Findings = nil
+	for _, part := range parts {
+		m.Status = worse(m.Status, part.Status)
+		m.Findings = append(m.Findings, part.Findings...)
+	}
+	worstFirst(m.Findings)
+	suites := display.Count(len(parts), "suite")
 	m.Title = fmt.Sprintf("Findings in %s: %s%s", suites, strings.ToUpper(string(m.Status)), tally(m.Findings))
 	return m
 }
@@ -80,25 +123,48 @@ func worse(a, b dq.Status) dq.Status {
 	return a
 }
 
-// digestOf returns the message about a batch's runs. The caller adds the findings.
-func digestOf(id string, reports []*dq.Report, now time.Time) Message {
-	worst := dq.StatusDisabled
+// headingOf returns the title and the status of the message about a batch's runs.
+func headingOf(reports []*dq.Report) (title string, worst dq.Status) {
+	worst = dq.StatusDisabled
 	counts := map[dq.Status]int{}
 	for _, r := range reports {
 		worst = worse(worst, r.Status)
 		counts[r.Status]++
 	}
-	return Message{ID: id, Time: now, Title: display.Batch(worst, counts), Status: worst}
+	return display.Batch(worst, counts), worst
 }
 
-func reminderOf(id string, findings []Finding, now time.Time) Message {
+// summaryOf returns a short line for each suite, in the order of the findings. It returns nil if there is only one.
+func summaryOf(findings []Finding) (lines []string) {
+	nameOf := func(f Finding) string { return cut(suiteName(f.Suite, f.Series), maxTitle/2) }
+	names := lists.Distinct(lists.Map(findings, nameOf))
+	if len(names) < 2 {
+		return nil
+	}
+	labels, holdsUp := map[string][]string{}, map[string]int{}
+	for _, f := range findings {
+		labels[nameOf(f)] = append(labels[nameOf(f)], strings.ToLower(f.Label()))
+		holdsUp[nameOf(f)] += len(f.HoldsUp)
+	}
+	for _, name := range names {
+		text := name + ": " + strings.Join(lists.Distinct(labels[name]), ", ")
+		if n := holdsUp[name]; n > 0 {
+			text += fmt.Sprintf(", holds up %d", n)
+		}
+		lines = append(lines, text)
+	}
+	return lines
+}
+
+func reminderOf(findings []Finding, now time.Time) Message {
 	worstFirst(findings)
+	findings = byCause(findings)
 	first := findings[0]
-	status := dq.StatusWarned
+	worst := dq.StatusWarned
 	if first.blocks() {
-		status = dq.StatusBlocked
+		worst = dq.StatusBlocked
 	}
 	suite := cut(suiteName(first.Suite, first.Series), maxTitle/2)
-	title := suite + ": still " + strings.ToUpper(string(status)) + tally(findings)
-	return Message{ID: id, Time: now, Title: title, Status: status, Findings: findings}
+	title := suite + ": still " + strings.ToUpper(string(worst)) + tally(findings)
+	return Message{Time: now, Title: title, Status: worst, Findings: findings}
 }

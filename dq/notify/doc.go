@@ -6,7 +6,7 @@
 // and a list of findings.
 //
 // A [Channel] is one destination for messages: [Email], [Slack], [DingTalk], [Feishu], [WeCom],
-// [Webhook], [HTTP], [Log] or [Func]. A channel is also a dq.Notifier. Used that way, it sends one
+// [Teams], [PagerDuty], [Webhook], [HTTP], [Log] or [Func]. A channel is also a dq.Notifier. Used that way, it sends one
 // message for each run in which a rule did not pass, and keeps no state between runs.
 //
 // Every channel sends plain text, within the service's size limit and rate limit. A name, a value or
@@ -21,4 +21,10 @@
 // rule passes. The router stores open alerts and unsent messages in the run's history store. This lets
 // it send only changes, announce recoveries, send reminders, escalate, combine the runs of a batch into
 // one message (a digest), and retry later a message that it could not send.
+//
+// # On call
+//
+// [Router.OpenAlerts] lists the open alerts. [Router.Acknowledge] stops the reminders and the escalation of one,
+// [Router.Dismiss] closes it as a false alarm, and a [Silence] holds findings back for a while. All of that is stored,
+// so that any process can do it, and none of it changes a verdict.
 package notify

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/assay/assay/dq"
@@ -14,9 +15,11 @@ import (
 func (c *sender) recordSent(ctx context.Context, store history.Store, m Message) error {
 	var alerts []history.Alert
 	for _, f := range m.Findings {
-		if !f.Recovered {
-			alert := history.Alert{RunID: f.RunID, Rule: f.Rule, Route: c.Name, MessageID: m.ID, Time: c.Channel.now()}
-			alerts = append(alerts, alert)
+		for _, rule := range append([]string{f.Rule}, f.Also...) {
+			if !f.Recovered {
+				alert := history.Alert{RunID: f.RunID, Rule: rule, Route: c.Name, MessageID: m.ID, Time: c.Channel.now()}
+				alerts = append(alerts, alert)
+			}
 		}
 	}
 	ctx, cancel := storeContext(ctx)
@@ -27,37 +30,65 @@ func (c *sender) recordSent(ctx context.Context, store history.Store, m Message)
 	return nil
 }
 
+// withoutRepaired takes from each recovery the periods that the history shows as repaired, as by a backfill. If the
+// history cannot tell, the period stays.
+func withoutRepaired(ctx context.Context, store history.Store, findings []Finding) []Finding {
+	ctx, cancel := storeContext(ctx)
+	defer cancel()
+	findings = slices.Clone(findings)
+	for i, f := range findings {
+		if store == nil || len(f.Unrepaired) == 0 {
+			continue
+		}
+		filter := history.Filter{
+			Suites: []string{f.Suite}, Series: &f.Series, Period: f.Period, Rule: f.Rule, LatestRun: true,
+			Statuses: []string{string(dq.StatusPassed)}, From: f.Unrepaired[0], To: f.Unrepaired[len(f.Unrepaired)-1],
+		}
+		passed, _ := history.ListResults(ctx, store, filter, history.Page{Size: 10 * maxPeriods})
+		findings[i].Unrepaired = slices.DeleteFunc(slices.Clone(f.Unrepaired), func(start time.Time) bool {
+			return slices.ContainsFunc(passed.Items, func(r history.RunResult) bool { return r.Run.BusinessTime.Equal(start) })
+		})
+	}
+	return findings
+}
+
 // followRenames moves the open alerts of each former name to the current one. Otherwise a rename would repeat an
 // alert, lose its recovery, and leave reminders about a suite that no longer runs.
 func (c *sender) followRenames(ctx context.Context, n dq.Notification, now time.Time) error {
-	if len(n.Renames) == 0 || !c.tracksAlerts() {
-		return nil
-	}
-	var errs []error
 	var former []*ledger
-	inherited := openAlerts{}
 	for _, r := range n.Renames {
 		if r.Rule == "" {
-			l := c.ledger(keyOf(history.Key{Suite: r.Former, Series: n.Report.Series, Period: n.Report.Period}))
-			errs = append(errs, l.update(ctx, n.History, now, func(s *state) { maps.Copy(inherited, s.Open) }))
-			former = append(former, l)
+			key := history.Key{Suite: r.Former, Series: n.Report.Series, Period: n.Report.Period}
+			former = append(former, c.ledger(keyOf(key)))
 		}
 	}
-	hasInherited := len(inherited) > 0
-	errs = append(errs, c.ledgerOf(n.Report).update(ctx, n.History, now, func(s *state) {
-		maps.Copy(inherited, s.Open)
-		s.Open = inherited
+	// A service with incidents knows each by its name, so there the old one is resolved and a new one is opened.
+	if len(n.Renames) > 0 && !c.Channel.resolves {
+		if err := c.inherit(ctx, n, former, now); err != nil {
+			return err // The old alerts stay until the new ones are stored.
+		}
+	}
+	var errs []error
+	for _, l := range former {
+		errs = append(errs, c.close(ctx, n.History, l))
+	}
+	return errors.Join(errs...)
+}
+
+func (c *sender) inherit(ctx context.Context, n dq.Notification, former []*ledger, now time.Time) error {
+	var errs []error
+	inherited := openAlerts{}
+	for _, l := range former {
+		errs = append(errs, l.update(ctx, n.History, now, func(s *state) { maps.Copy(inherited, s.Open) }))
+	}
+	return errors.Join(append(errs, c.ledgerOf(n.Report).update(ctx, n.History, now, func(s *state) {
+		open := maps.Clone(inherited)
+		maps.Copy(open, s.Open)
+		s.Open = open
 		for _, r := range n.Renames {
 			s.renameRule(r)
 		}
-	}))
-	if err := errors.Join(errs...); err != nil || !hasInherited { // The old alerts stay until the new are stored.
-		return err
-	}
-	for _, l := range former {
-		errs = append(errs, l.update(ctx, n.History, now, func(s *state) { s.Open = nil }))
-	}
-	return errors.Join(errs...)
+	}))...)
 }
 
 func (s *state) renameRule(r history.Rename) {

@@ -2,7 +2,6 @@ package notify
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -13,77 +12,74 @@ import (
 	"github.com/assay/assay/history"
 )
 
-// state is what a route knows about one suite, series and period length. It is stored as one note, so
-// that an open alert never counts as reported unless its message was either sent or stored.
-type state struct {
-	Version int                  `json:"version"`
-	Open    map[string]openAlert `json:"open,omitempty"`   // by rule
-	Unsent  []Message            `json:"unsent,omitempty"` // oldest first
-}
-
-const (
-	stateVersion = 1
-	maxUnsent    = 10
-)
-
-// queue adds an unsent message. If too many are waiting, the oldest is merged into the next one, which
-// gains the findings for the rules that it does not already cover.
-func (s *state) queue(m Message) {
-	s.Unsent = append(s.Unsent, m)
-	if len(s.Unsent) <= maxUnsent {
-		return
-	}
-	oldest := s.Unsent[0]
-	next := &s.Unsent[1]
-	covered := map[string]bool{}
-	for _, f := range next.Findings {
-		covered[f.Rule] = true
-	}
-	older := slices.DeleteFunc(slices.Clone(oldest.Findings), func(f Finding) bool { return covered[f.Rule] })
-	next.Findings = slices.Concat(next.Findings, older)
-	s.Unsent = s.Unsent[1:]
-}
-
-func (s *state) remove(id string) {
-	s.Unsent = slices.DeleteFunc(s.Unsent, func(m Message) bool { return m.ID == id })
-}
-
 // ledger keeps a state in a store. While there is no store, or the store is down, it keeps the state in memory.
 type ledger struct {
 	topic, key string
 
 	mu      sync.Mutex
 	state   state
-	read    bool // the state includes what the store held
-	unsaved bool // the state has changes that are not in the store
+	stored  string // the body of the note that was last read or written
+	read    bool   // the state includes what the store held
+	unsaved bool   // the state has changes that are not in the store
 }
 
 func keyOf(k history.Key) string { return string(encode([]string{k.Suite, k.Series, k.Period})) }
 
-// update changes the state even if the store fails, because a repeated alert is better than a lost one.
+// maxConflicts is how often an update starts again because another process has changed the state first.
+const maxConflicts = 20
+
+// update changes the state even if the store fails, because a repeated alert is better than a lost one. If another
+// process has changed the state meanwhile, it calls change again, on the new state.
 func (l *ledger) update(ctx context.Context, store history.Store, now time.Time, change func(*state)) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	ctx, cancel := storeContext(ctx)
 	defer cancel()
-
-	var err error
-	if store != nil && (!l.read || !l.unsaved) {
-		err = l.load(ctx, store)
+	for conflicts, isApplied := 0, false; ; conflicts++ {
+		hadChanges := l.unsaved
+		var err error
+		if store != nil && (!l.read || !l.unsaved) {
+			err = l.load(ctx, store)
+		}
+		if !isApplied {
+			l.apply(change)
+		}
+		isDone := true
+		if err == nil && store != nil && l.unsaved {
+			isDone, err = l.save(ctx, store, now, conflicts < maxConflicts)
+		}
+		if err != nil {
+			return storeError(err)
+		}
+		if isDone {
+			return nil
+		}
+		// Changes from an outage cannot be made again, so they are added to the stored state instead.
+		isApplied, l.unsaved, l.read = hadChanges, hadChanges, false
 	}
+}
+
+func (l *ledger) apply(change func(*state)) {
 	l.state.Version = stateVersion
 	before := string(encode(l.state))
 	change(&l.state)
-	body := string(encode(l.state))
-	l.unsaved = l.unsaved || body != before
-	if err == nil && store != nil && l.unsaved {
-		err = store.AddNote(ctx, history.Note{Topic: l.topic, Key: l.key, Time: now, Body: body})
-		l.unsaved = err != nil
+	l.unsaved = l.unsaved || string(encode(l.state)) != before
+}
+
+// save reports false if it gave way to another process.
+func (l *ledger) save(ctx context.Context, store history.Store, now time.Time, givesWay bool) (saved bool, err error) {
+	l.state.Revision++
+	note := history.Note{Topic: l.topic, Key: l.key, Time: now, Body: string(encode(l.state))}
+	if shared, ok := store.(history.SharedStore); ok && givesWay {
+		saved, err = shared.ReplaceNote(ctx, note, l.stored)
+	} else {
+		err = store.AddNote(ctx, note)
+		saved = err == nil
 	}
-	if err != nil {
-		return storeError(err)
+	if saved {
+		l.stored, l.unsaved = note.Body, false
 	}
-	return nil
+	return saved, err
 }
 
 var errStore = errors.New("storing the state of alerts")
@@ -105,29 +101,19 @@ func (l *ledger) load(ctx context.Context, store history.Store) error {
 		return err
 	}
 	var stored state
+	l.stored = ""
 	if len(notes) > 0 {
-		stored, err = decodeState(notes[0])
-		if err != nil {
+		if stored, err = decodeState(notes[0]); err != nil {
 			return err
 		}
+		l.stored = notes[0].Body
 	}
-	if l.unsaved { // changes made before the store could first be read are newer than its contents
-		if stored.Open == nil {
-			stored.Open = map[string]openAlert{}
-		}
-		maps.Copy(stored.Open, l.state.Open)
-		stored.Unsent = append(stored.Unsent, l.state.Unsent...)
+	if l.unsaved {
+		stored.add(l.state)
 	}
 	l.state = stored
 	l.read = true
 	return nil
-}
-
-func decodeState(n history.Note) (s state, err error) {
-	if json.Unmarshal([]byte(n.Body), &s) != nil || s.Version != stateVersion {
-		return s, fmt.Errorf("the note %s of %q is damaged, or was written by a later release", n.Key, n.Topic)
-	}
-	return s, nil
 }
 
 func (l *ledger) hasUnsaved() bool {
@@ -136,8 +122,11 @@ func (l *ledger) hasUnsaved() bool {
 	return l.unsaved
 }
 
-func (l *ledger) unsent() []Message {
+// snapshot returns the state as the last update left it.
+func (l *ledger) snapshot() state {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return slices.Clone(l.state.Unsent)
+	s := l.state
+	s.Open, s.Unsent = maps.Clone(s.Open), slices.Clone(s.Unsent)
+	return s
 }

@@ -19,10 +19,12 @@ import (
 
 // Message is one alert. Templates receive it, and a [Webhook] sends it as JSON.
 type Message struct {
-	ID       string    `json:"id"`     // stays the same if the message is sent again
-	Time     time.Time `json:"time"`   // when the run finished, or when the reminder was due
-	Title    string    `json:"title"`  // one line
-	Status   dq.Status `json:"status"` // the run's status, or the worst status in a digest
+	ID     string    `json:"id"`     // stays the same if the message is sent again
+	Time   time.Time `json:"time"`   // when the run finished, or when the reminder was due
+	Title  string    `json:"title"`  // one line
+	Status dq.Status `json:"status"` // the run's status, or the worst status in a digest
+	// Summary has a line for each suite, if the findings are of several.
+	Summary  []string  `json:"summary,omitempty"`
 	Findings []Finding `json:"findings"`
 	Omitted  int       `json:"omitted,omitzero"` // how many findings did not fit the service's size limit
 	To       []string  `json:"to,omitempty"`     // see [To]
@@ -52,6 +54,11 @@ type Finding struct {
 	Why         string            `json:"why,omitzero"`   // the first note of the diagnosis, if there is one
 	Rows        []string          `json:"rows,omitempty"` // only with [WithRows]
 
+	// Also lists the other rules of the run that have the same cause, such as an empty table or an outage.
+	Also []string `json:"also,omitempty"`
+	// HoldsUp names the suites that were not checked because they depend on this one. Only a run's first finding has it.
+	HoldsUp []string `json:"holds_up,omitempty"`
+
 	// Reason, Details, Metrics and Err come from the rule's [dq.Result], and are meant for programs.
 	// Err is not stored or sent, so it is nil in a reminder and in a message that is sent later.
 	Reason  reason.Code             `json:"reason,omitzero"`
@@ -63,6 +70,12 @@ type Finding struct {
 	Failures  int  `json:"failures,omitzero"` // runs since the rule last passed
 	Reminder  bool `json:"reminder,omitzero"`
 	Recovered bool `json:"recovered,omitzero"`
+	// Unrepaired has the starts of the earlier periods in which a recovered rule did not pass, and has not passed since.
+	Unrepaired []time.Time `json:"unrepaired,omitempty"`
+	// StillBlocking lists the rules that still block the suite. Only a run's first recovery has it.
+	StillBlocking []string `json:"still_blocking,omitempty"`
+
+	cause string // the same for the findings of a run that are sent as one; empty if it has none in common
 }
 
 // Label returns a short heading for the finding. It distinguishes bad data from a check that could not run.
@@ -70,6 +83,10 @@ func (f Finding) Label() string {
 	switch {
 	case f.Recovered:
 		return "Recovered"
+	case f.Reason == reason.DeadlineMissed:
+		return "Late data"
+	case f.Reason == reason.HeldUp:
+		return "Held up"
 	case f.Status == dq.StatusError:
 		return "Could not check"
 	case f.Status == dq.StatusNoData:
@@ -109,8 +126,10 @@ const (
 
 func needsAttention(s dq.Status) bool { return s != dq.StatusPassed && s != dq.StatusDisabled }
 
+// line returns text as a finding has it.
+func line(text string) string { return cut(display.Line(text), maxText) }
+
 func findingOf(r *dq.Report, result dq.Result, withRows bool) Finding {
-	line := func(text string) string { return cut(display.Line(text), maxText) }
 	f := Finding{
 		RunID: r.ID, Suite: line(r.Suite), Series: line(r.Series), Table: line(r.Table), Period: r.Period,
 		BusinessTime: r.BusinessTime, Owner: line(cmp.Or(result.Owner, r.Owner)),
@@ -119,6 +138,7 @@ func findingOf(r *dq.Report, result dq.Result, withRows bool) Finding {
 		Detail: line(result.Message), Measured: line(result.Measured), Expected: line(result.Expectation),
 		Reason: result.Reason, Details: shortened(result.Details), Metrics: shortened(result.Metrics), Err: result.Err,
 	}
+	f.cause = causeOf(r, result)
 	if len(result.Metadata) > 0 {
 		f.Metadata = map[string]string{}
 		for key, value := range result.Metadata {
@@ -136,6 +156,12 @@ func findingOf(r *dq.Report, result dq.Result, withRows bool) Finding {
 	return f
 }
 
+// isNews reports whether a result needs attention for a reason of its own. Nobody can act on a run that was stopped
+// on purpose, and the alert of a blocked suite names those that it holds up.
+func isNews(r dq.Result) bool {
+	return needsAttention(r.Status) && r.Reason != reason.Stopped && r.Reason != reason.HeldUp
+}
+
 // maxValues keeps a finding small, because a comparison of wide tables has a metric for each column.
 const maxValues = 40
 
@@ -150,7 +176,7 @@ func shortened(values map[string]expect.Value) map[string]expect.Value {
 	for _, name := range names[:min(len(names), maxValues)] {
 		v := values[name]
 		if v.Type() == expect.TypeText {
-			v = expect.ValueOf(cut(display.Line(v.String()), maxText))
+			v = expect.ValueOf(line(v.String()))
 		}
 		kept[name] = v
 	}
@@ -169,6 +195,19 @@ func messageOf(id string, r *dq.Report, findings []Finding) Message {
 	}
 	if r.Trigger == dq.TriggerTrial {
 		title += ", trial run"
+	}
+	findings = byCause(findings)
+	if len(findings) > 0 && !findings[0].Recovered {
+		for _, name := range r.HoldsUp {
+			findings[0].HoldsUp = append(findings[0].HoldsUp, line(name))
+		}
+	}
+	if i := slices.IndexFunc(findings, func(f Finding) bool { return f.Recovered }); i >= 0 {
+		for _, result := range r.Results {
+			if !result.Status.OK() && result.Strength != rules.Weak {
+				findings[i].StillBlocking = append(findings[i].StillBlocking, line(result.ID))
+			}
+		}
 	}
 	title = display.Line(title) + tally(findings)
 	return Message{ID: id, Time: r.Finished, Title: title, Status: r.Status, Findings: findings}

@@ -68,19 +68,19 @@ func (r *Router) NotifyBatch(ctx context.Context, n dq.BatchNotification) error 
 	return r.each(func(c *sender) error { return c.afterBatch(ctx, n) })
 }
 
-// SendDue sends the messages that are still unsent, and the reminders that became due between runs.
-// Call it at startup and then about once a minute, from one process. Give it the runner's store.
+// SendDue sends the messages that are still unsent, the reminders that became due between runs, and what is still
+// failing after a [Silence]. Call it at startup and then about once a minute, as a job of the scheduler that runs the
+// suites. Give it the runner's store.
 func (r *Router) SendDue(ctx context.Context, store history.Store) error {
-	return r.each(func(c *sender) error { return c.sendDue(ctx, store) })
+	return r.each(func(c *sender) error { return c.sendDue(ctx, store, nil) })
 }
 
-// Forget closes a suite's open alerts without sending a message. Use it when a suite is no longer run.
+// Forget closes a suite's open alerts without sending a message. Use it when a suite is no longer run. Only a service
+// with incidents is told, by the next [Router.SendDue].
 // If the key's Period is empty, "1d" is used.
 func (r *Router) Forget(ctx context.Context, store history.Store, key history.Key) error {
 	key.Period = cmp.Or(key.Period, "1d")
-	return r.each(func(c *sender) error {
-		return c.ledger(keyOf(key)).update(ctx, store, c.Channel.now(), func(s *state) { s.Open = nil })
-	})
+	return r.each(func(c *sender) error { return c.close(ctx, store, c.ledger(keyOf(key))) })
 }
 
 func (r *Router) each(do func(*sender) error) error {

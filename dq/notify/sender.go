@@ -6,11 +6,14 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/lists"
 )
 
 // sender sends the messages of one route, and keeps the route's state.
@@ -19,7 +22,7 @@ type sender struct {
 
 	mu      sync.Mutex
 	ledgers map[string]*ledger // by key
-	held    map[string]bool    // the IDs of messages that are being sent, or whose batch has not ended
+	held    map[string]bool    // the IDs of messages that are being sent, and of batches that have not ended
 }
 
 func newSender(r Route) *sender {
@@ -41,7 +44,13 @@ func (c *sender) ledgerOf(r *dq.Report) *ledger {
 	return c.ledger(keyOf(history.Key{Suite: r.Suite, Series: r.Series, Period: r.Period}))
 }
 
-// hold reserves a message ID. It returns false if the ID is already reserved.
+func (c *sender) openLedgers() []*ledger {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.SortedFunc(maps.Values(c.ledgers), func(a, b *ledger) int { return cmp.Compare(a.key, b.key) })
+}
+
+// hold reserves an ID. It returns false if the ID is already reserved.
 func (c *sender) hold(id string) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -50,93 +59,185 @@ func (c *sender) hold(id string) bool {
 	return free
 }
 
+func (c *sender) isHeld(id string) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.held[id]
+}
+
 func (c *sender) release(id string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	delete(c.held, id)
 }
 
+// moment reads the silences. If it cannot, nothing is silenced.
+func (c *sender) moment(ctx context.Context, store history.Store) (moment, error) {
+	ctx, cancel := storeContext(ctx)
+	defer cancel()
+	silences, err := Silences(ctx, store)
+	if err != nil {
+		err = storeError(err)
+	}
+	return moment{c.Route, c.Channel.now(), silences}, err
+}
+
+func isStopped(r *dq.Report) bool {
+	return slices.ContainsFunc(r.Results, func(result dq.Result) bool { return result.Reason == reason.Stopped })
+}
+
 func (c *sender) afterRun(ctx context.Context, n dq.Notification) error {
 	report := n.Report
-	now := c.Channel.now()
 	if !c.follows(report) {
 		return nil
 	}
-	id := messageID(c.Name, report.ID)
-	gathering := c.Digest && n.Batch != ""
-	if gathering {
-		id = messageID(c.Name, n.Batch)
-		c.hold(id)
+	m := moment{Route: c.Route, now: c.Channel.now()}
+	var silenceErr, renameErr error
+	if slices.ContainsFunc(report.Results, func(r dq.Result) bool { return needsAttention(r.Status) }) {
+		m, silenceErr = c.moment(ctx, n.History)
+	}
+	var batch string
+	if c.Digest && n.Batch != "" {
+		batch = n.Batch
+		c.hold(batch)
+	}
+	if changesAlerts(report) {
+		renameErr = c.followRenames(ctx, n, m.now)
 	}
 	l := c.ledgerOf(report)
-	changesAlerts := report.Trigger != dq.TriggerTrial && !report.Backfill
-	var renameErr error
-	if changesAlerts {
-		renameErr = c.followRenames(ctx, n, now)
-	}
-	err := l.update(ctx, n.History, now, func(s *state) {
-		var toSend []Finding
-		if !changesAlerts {
-			_, toSend = c.advance(nil, report, now)
-		} else {
-			s.Open, toSend = c.advance(s.Open, report, now)
-		}
-		if len(toSend) > 0 || (c.Heartbeat && !gathering) {
-			s.queue(messageOf(id, report, toSend))
-		}
-	})
-	err = cmp.Or(err, renameErr)
-	if gathering {
+	err := l.update(ctx, n.History, m.now, func(s *state) { c.takeRun(s, l.key, m, report, batch) })
+	err = cmp.Or(err, silenceErr, renameErr)
+	switch {
+	case batch != "":
 		return err
+	case c.Digest: // An unsent digest is older than this message, and must go first.
+		return errors.Join(err, c.sendDue(ctx, n.History, nil))
 	}
-	if c.Digest { // an unsent digest has parts in other suites' ledgers, and must be sent as one message
-		return errors.Join(err, c.sendDue(ctx, n.History))
+	return errors.Join(err, c.deliver(ctx, n.History, []*ledger{l}))
+}
+
+func changesAlerts(r *dq.Report) bool { return r.Trigger != dq.TriggerTrial && !r.Backfill }
+
+// takeRun applies a run to the state of its suite. It ignores a run that only repeats an earlier one of its batch.
+func (c *sender) takeRun(s *state, key string, m moment, report *dq.Report, batch string) {
+	outcome := []string{occasionOf(report)}
+	for _, r := range report.Results {
+		outcome = append(outcome, r.ID, string(r.Status), string(r.Reason))
 	}
-	return errors.Join(err, c.deliver(ctx, n.History, []*ledger{l}, nil))
+	seen := messageID(outcome...)
+	if outcome[0] != "" && slices.Contains(s.Seen, seen) {
+		return
+	}
+	var toSend []Finding
+	if changesAlerts(report) {
+		s.Open, toSend = m.advance(s.Open, report)
+	} else {
+		_, toSend = m.advance(nil, report)
+	}
+	isHeartbeat := c.Heartbeat && batch == "" && !isStopped(report)
+	if len(toSend) > 0 || isHeartbeat {
+		c.queue(s, key, batch, toSend, func(own []Finding) Message { return messageOf("", report, own) })
+	}
+	if len(toSend) > 0 || isHeartbeat || len(s.Open) > 0 { // Most runs change nothing, and so store nothing.
+		s.Seen = append(s.Seen[max(len(s.Seen)-maxSeen+1, 0):], seen)
+	}
+}
+
+// queue adds a message for each owner of some findings, or only one if the route has no Lookup.
+//
+// Its ID comes from the route, the suite, the period and the number of the message, so every process gives it the same.
+// It also comes from what the message says, because the numbers start again if the state is lost.
+func (c *sender) queue(s *state, key, batch string, findings []Finding, write func([]Finding) Message) {
+	ownerOf := func(f Finding) string {
+		if c.Lookup == nil {
+			return ""
+		}
+		return f.Owner
+	}
+	owners := lists.Distinct(lists.Map(findings, ownerOf))
+	if len(owners) == 0 {
+		owners = []string{""}
+	}
+	for _, owner := range owners {
+		m := write(slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return ownerOf(f) != owner }))
+		s.Sequence++
+		about := []string{c.Name, key, strconv.Itoa(s.Sequence), m.Title}
+		for _, f := range m.Findings {
+			about = append(about, strconv.FormatInt(f.BusinessTime.Unix(), 10), f.Rule, f.Label())
+			if f.Reminder {
+				about = append(about, m.Time.UTC().Format(time.RFC3339Nano))
+			}
+		}
+		m.ID = messageID(about...)
+		s.queue(unsent{Message: m, Owner: owner, Batch: batch})
+	}
+}
+
+// queueClosed tells a service with incidents of alerts that close without a run.
+func (c *sender) queueClosed(s *state, key string, closed openAlerts) {
+	if findings := c.resolutions(closed); len(findings) > 0 {
+		c.queue(s, key, "", findings, func(own []Finding) Message {
+			title := cut(suiteName(own[0].Suite, own[0].Series), maxTitle/2) + ": closed"
+			return Message{Time: c.Channel.now(), Title: title, Status: dq.StatusDisabled, Findings: own}
+		})
+	}
+}
+
+// close closes every alert of a suite.
+func (c *sender) close(ctx context.Context, store history.Store, l *ledger) error {
+	return l.update(ctx, store, c.Channel.now(), func(s *state) {
+		c.queueClosed(s, l.key, s.Open)
+		s.Open = nil
+	})
 }
 
 func (c *sender) afterBatch(ctx context.Context, n dq.BatchNotification) error {
 	if !c.Digest {
 		return nil
 	}
-	id := messageID(c.Name, n.Batch.ID)
+	defer c.release(n.Batch.ID)
 	followed := slices.DeleteFunc(slices.Clone(n.Batch.Reports), func(r *dq.Report) bool { return !c.follows(r) })
 	if len(followed) == 0 {
 		return nil
 	}
-	defer c.release(id)
-	digest := digestOf(id, followed, c.Channel.now())
-	ledgers, err := c.allLedgers(ctx, n.History)
-	return errors.Join(err, c.deliver(ctx, n.History, ledgers, &digest))
+	return c.sendDue(ctx, n.History, &endedBatch{n.Batch.ID, slices.DeleteFunc(followed, isStopped)})
 }
 
-func (c *sender) sendDue(ctx context.Context, store history.Store) error {
-	ledgers, err := c.allLedgers(ctx, store)
-	return errors.Join(err, c.deliver(ctx, store, ledgers, nil))
-}
-
-// allLedgers returns every ledger. It first updates those that have something due, and queues their reminders.
-func (c *sender) allLedgers(ctx context.Context, store history.Store) ([]*ledger, error) {
-	now := c.Channel.now()
-	due, err := c.dueInStore(ctx, store, now)
-	c.mu.Lock()
-	ledgers := slices.SortedFunc(maps.Values(c.ledgers), func(a, b *ledger) int { return cmp.Compare(a.key, b.key) })
-	c.mu.Unlock()
-	for _, l := range ledgers {
+// sendDue queues the reminders and the digests that are due, and then sends every unsent message.
+func (c *sender) sendDue(ctx context.Context, store history.Store, ended *endedBatch) error {
+	m, err := c.moment(ctx, store)
+	var stored map[string]state
+	if err == nil && store != nil {
+		stored, err = c.states(ctx, store)
+	}
+	due := map[string]bool{}
+	for key, s := range stored {
+		if len(s.Unsent) > 0 || len(m.due(s.Open)) > 0 {
+			due[c.ledger(key).key] = true
+		}
+	}
+	for _, l := range c.openLedgers() {
 		if errors.Is(err, errStore) {
 			store = nil // do not call a failing store again for each suite
 		}
-		if store == nil || due[l.key] || l.hasUnsaved() || len(l.unsent()) > 0 {
-			err = errors.Join(err, l.update(ctx, store, now, func(s *state) { c.remind(s, l.key, now) }))
+		if store == nil || due[l.key] || l.hasUnsaved() || len(l.snapshot().Unsent) > 0 {
+			err = errors.Join(err, l.update(ctx, store, m.now, func(s *state) { c.remind(s, l.key, m) }))
 		}
 	}
-	return ledgers, err
+	if errors.Is(err, errStore) {
+		store = nil
+	}
+	return errors.Join(err, c.makeDigests(ctx, store, ended), c.deliver(ctx, store, c.openLedgers()))
 }
 
-// dueInStore finds the keys that have a message or a reminder to send, and opens their ledgers.
-func (c *sender) dueInStore(ctx context.Context, store history.Store, now time.Time) (due map[string]bool, err error) {
+// states returns the state of each suite that the store has, or that memory has if there is no store.
+func (c *sender) states(ctx context.Context, store history.Store) (states map[string]state, err error) {
+	states = map[string]state{}
 	if store == nil {
-		return nil, nil
+		for _, l := range c.openLedgers() {
+			states[l.key] = l.snapshot()
+		}
+		return states, nil
 	}
 	ctx, cancel := storeContext(ctx)
 	defer cancel()
@@ -144,86 +245,24 @@ func (c *sender) dueInStore(ctx context.Context, store history.Store, now time.T
 	if err != nil {
 		return nil, storeError(err)
 	}
-	due = map[string]bool{}
 	for _, note := range notes {
 		s, decodeErr := decodeState(note)
-		c.remind(&s, note.Key, now)
-		if decodeErr == nil && len(s.Unsent) > 0 {
-			due[c.ledger(note.Key).key] = true
+		if decodeErr == nil {
+			states[note.Key] = s
 		}
 		err = errors.Join(err, decodeErr)
 	}
-	return due, err
+	return states, err
 }
 
-func (c *sender) remind(s *state, key string, now time.Time) {
-	var findings []Finding
-	for _, rule := range slices.Sorted(maps.Keys(s.Open)) {
-		if alert := s.Open[rule]; c.reminderDue(alert, now) {
-			f := alert.Latest
-			f.Reminder = true
-			findings = append(findings, f)
-			alert.ReportedAt = now
-			s.Open[rule] = alert
-		}
-	}
+func (c *sender) remind(s *state, key string, m moment) {
+	findings := m.due(s.Open)
 	if len(findings) == 0 {
 		return
 	}
+	var batch string
 	if c.Digest {
-		key = "" // the reminders of all suites then share an ID, and are sent as one message
+		batch = "reminders" // The reminders of all suites are then sent as one message.
 	}
-	s.queue(reminderOf(messageID(c.Name, key, now.Format(time.RFC3339Nano)), findings, now))
-}
-
-// keepRefused is how long a message that the service refuses is retried, because the cause may be a
-// wrong token that is corrected later. If such messages were kept forever, they would use up the rate limit.
-const keepRefused = 7 * 24 * time.Hour
-
-// deliver sends the unsent messages of the ledgers, oldest first. Then it sends the digest, if a batch has just ended.
-func (c *sender) deliver(ctx context.Context, store history.Store, ledgers []*ledger, digest *Message) error {
-	var errs []error
-	send := func(p messageGroup, m Message) (proceed bool) {
-		m.To = c.To
-		err := c.Channel.Send(ctx, m)
-		refused := err != nil && !errors.Is(err, errTemporary)
-		if err == nil || errors.Is(err, errPartial) || (refused && c.Channel.now().Sub(m.Time) > keepRefused) {
-			for _, l := range p.ledgers {
-				if err := l.update(ctx, store, c.Channel.now(), func(s *state) { s.remove(m.ID) }); err != nil {
-					errs = append(errs, err)
-					store = nil
-				}
-			}
-		}
-		if (err == nil || errors.Is(err, errPartial)) && store != nil {
-			if err := c.recordSent(ctx, store, m); err != nil {
-				errs = append(errs, err)
-			}
-		}
-		if err != nil && !slices.ContainsFunc(errs, func(e error) bool { return e.Error() == err.Error() }) {
-			errs = append(errs, err)
-		}
-		// A message that is permanently refused must not block the later ones.
-		return err == nil || refused
-	}
-	sendIfFree := func(p messageGroup) (proceed bool) {
-		if !c.hold(p.id) {
-			return true
-		}
-		defer c.release(p.id)
-		p = gather(p.id, p.ledgers) // another run may have sent it meanwhile
-		return len(p.parts) == 0 || send(p, p.message())
-	}
-	for _, p := range messageGroups(ledgers) {
-		if !sendIfFree(p) {
-			return errors.Join(errs...)
-		}
-	}
-	if digest != nil {
-		if p := gather(digest.ID, ledgers); len(p.parts) > 0 || c.Heartbeat {
-			digest.Findings = p.findings()
-			send(p, *digest)
-		}
-	}
-	return errors.Join(errs...)
+	c.queue(s, key, batch, findings, func(own []Finding) Message { return reminderOf(own, m.now) })
 }

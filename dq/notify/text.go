@@ -3,6 +3,7 @@ package notify
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"sort"
 	"strings"
 	"time"
@@ -10,21 +11,47 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/internal/lists"
 )
 
 const defaultTemplate = `{{.Title}}
-{{range .Findings}}
+{{range paragraphs .Summary}}
+{{.}}
+{{end}}{{$url := ""}}{{range .Findings}}
 {{.Label}}: {{.Rule}}{{if eq .Strength "weak"}} (weak){{end}}{{if .Reminder}} (reminder){{end}}
 In {{.Place}}
 {{.Detail}}
-{{with .Description}}Rule: {{.}}
+{{with .Also}}Also: {{some .}}
+{{end}}{{with .HoldsUp}}Holds up: {{some .}}
+{{end}}{{with .StillBlocking}}Still blocked by: {{some .}}
+{{end}}{{with unrepaired .}}Not repaired: {{.}}
+{{end}}{{with .Description}}Rule: {{.}}
 {{end}}{{with .Owner}}Owner: {{.}}
 {{end}}{{with .Runbook}}Runbook: {{.}}
 {{end}}{{range $key, $value := .Metadata}}{{$key}}: {{$value}}
 {{end}}{{if gt .Failures 1}}Runs that did not pass: {{.Failures}}
 {{end}}{{with .Why}}Why: {{.}}
 {{end}}{{range .Rows}}Row: {{.}}
+{{end}}{{if and .URL (ne .URL $url)}}{{$url = .URL}}Run: {{.URL}}
 {{end}}{{end}}`
+
+func templateFunctions() map[string]any {
+	return map[string]any{"some": some, "unrepaired": unrepaired, "paragraphs": paragraphs}
+}
+
+func some(names []string) string { return display.Some(names, len(names)) }
+
+func unrepaired(f Finding) string {
+	return some(lists.Map(f.Unrepaired, func(start time.Time) string { return display.Period(start, f.Period) }))
+}
+
+// paragraphs joins lines a few at a time, because some services limit the length of a paragraph.
+func paragraphs(lines []string) (joined []string) {
+	for few := range slices.Chunk(lines, 15) {
+		joined = append(joined, strings.Join(few, "\n"))
+	}
+	return joined
+}
 
 // maxFindings is more than any service accepts. It limits the search for the number that fits.
 const maxFindings = 500
@@ -52,6 +79,11 @@ func sample() Message {
 func (c *Channel) write(m Message, n int) (draft, error) {
 	m.Omitted += len(m.Findings) - n
 	m.Findings = append([]Finding{}, m.Findings[:n]...)
+	for i, f := range m.Findings {
+		if c.runURL != "" && f.RunID != "" && f.Rule != dq.NotStarted { // Such a run is not recorded.
+			m.Findings[i].URL = c.linkTo(f.RunID)
+		}
+	}
 	var text strings.Builder
 	if err := c.template.Execute(&text, m); err != nil {
 		return draft{}, fmt.Errorf("the template: %w", err)
@@ -67,8 +99,8 @@ func (d draft) counted() draft {
 	return d
 }
 
-// fit returns the largest draft that the service accepts. It drops findings from the end, and truncates
-// the text only if a single finding is too large. Size is measured after escaping for the service.
+// fit returns the largest draft that the service accepts. It drops findings from the end, and then lines of the
+// summary. It truncates the text only if a single finding or line is too large. Size is measured after escaping for the service.
 func (c *Channel) fit(m Message) (draft, error) {
 	if c.fits == nil {
 		d, err := c.write(m, len(m.Findings))
@@ -82,6 +114,9 @@ func (c *Channel) fit(m Message) (draft, error) {
 		d, err := c.write(m, n+1)
 		return err != nil || !c.fits(d.counted())
 	})
+	if n == 0 && len(m.Summary) > 0 && c.showsSummary() {
+		return c.fitSummary(m)
+	}
 	d, err := c.write(m, max(n, min(most, 1)))
 	if n > 0 || err != nil {
 		return d.counted(), err
@@ -92,4 +127,27 @@ func (c *Channel) fit(m Message) (draft, error) {
 		return d, errors.New("even the shortest message is too large for the service")
 	}
 	return shorten(n), nil
+}
+
+// showsSummary reports whether the channel's template writes the summary. If not, it is no substitute for findings.
+func (c *Channel) showsSummary() bool {
+	const probe = "a line of the summary"
+	d, err := c.write(Message{Summary: []string{probe}}, 0)
+	return err == nil && strings.Contains(d.text, probe)
+}
+
+// fitSummary returns a draft without findings, that has as many lines of the summary as fit.
+func (c *Channel) fitSummary(m Message) (draft, error) {
+	all := m.Summary
+	withLines := func(n int) (draft, error) {
+		m.Summary = slices.Clip(all[:n])
+		if n < len(all) {
+			m.Summary = append(m.Summary, "and "+display.Count(len(all)-n, "more suite"))
+		}
+		return c.write(m, 0)
+	}
+	return withLines(sort.Search(len(all), func(n int) bool {
+		d, err := withLines(n + 1)
+		return err != nil || !c.fits(d)
+	}))
 }

@@ -12,19 +12,28 @@ import (
 	"github.com/assay/assay/dq"
 )
 
+// shortestPoll keeps a runner whose clock is behind from looking without a pause.
+const shortestPoll = 100 * time.Millisecond
+
 var errPanic = errors.New("it panicked")
 
 // start begins an attempt in a slot. The caller must hold the lock.
 func (s *Scheduler) start(ctx context.Context, r *run, at time.Time) {
 	j := r.job
-	s.free[j.Queue]--
-	r.Attempt++
-	if r.Attempt == 1 {
+	r.queue = j.Queue
+	s.free[r.queue]--
+	if !r.isPoll {
+		r.Attempt++
+	}
+	if r.definition == nil {
+		r.definition = new(j.Job)
 		r.started = at
 		r.expires = time.Time{}
 	}
 	ctx, r.cancel = context.WithCancelCause(ctx)
 	j.running = r
+	s.record(r, StatusRunning, nil)
+	definition, run := r.definition, r.Run
 	s.busy.Go(func() {
 		err := fmt.Errorf("%w, or ended its goroutine", errPanic)
 		defer func() {
@@ -33,11 +42,11 @@ func (s *Scheduler) start(ctx context.Context, r *run, at time.Time) {
 			}
 			s.finish(ctx, r, err)
 		}()
-		err = j.attempt(ctx, r.Run)
+		err = definition.attempt(ctx, run)
 	})
 }
 
-func (j *job) attempt(ctx context.Context, run Run) error {
+func (j *Job) attempt(ctx context.Context, run Run) error {
 	if j.Timeout <= 0 {
 		return j.Work(ctx, run)
 	}
@@ -51,7 +60,7 @@ func (j *job) attempt(ctx context.Context, run Run) error {
 	return err
 }
 
-// finish frees an attempt's slot, and either ends its run or queues it for a retry.
+// finish frees an attempt's slot, and either ends its run or queues it for a retry or another look at its data.
 func (s *Scheduler) finish(ctx context.Context, r *run, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -59,20 +68,35 @@ func (s *Scheduler) finish(ctx context.Context, r *run, err error) {
 	j := r.job
 	stopped := context.Cause(ctx)
 	r.cancel(nil)
-	s.free[j.Queue]++
+	s.free[r.queue]++
 	j.running = nil
 	r.err = err
-	retry := r.Attempt <= j.Retries && isRetryable(err)
+	retry := r.Attempt <= r.definition.Retries && isRetryable(err)
+	lookAt := r.found.waitUntil()
+	awaitsData := !lookAt.IsZero() && !errors.Is(err, errPanic)
 	switch {
-	case err == nil:
+	case err == nil && !awaitsData:
 		s.end(r, StatusSucceeded, nil)
 	case stopped != nil:
 		s.end(r, StatusCancelled, stopped)
-	case retry && s.ended:
+	case (retry || awaitsData) && s.ended:
 		s.end(r, StatusCancelled, errEnded)
-	case retry && (!j.paused || r.Manual):
-		r.retryAt = now().Add(cmp.Or(j.RetryPause, time.Minute))
-		j.waiting = slices.Insert(j.waiting, 0, r)
+	case (retry || awaitsData) && s.isStandby:
+		s.end(r, StatusCancelled, errLeaseLost)
+	case retry && (!j.paused || r.Manual || r.Backfill):
+		r.isPoll = false
+		r.retryAt = now().Add(cmp.Or(r.definition.RetryPause, time.Minute))
+		s.wait(r)
+	case awaitsData && j.paused:
+		s.end(r, StatusCancelled, errPaused)
+	case awaitsData:
+		r.isPoll = true
+		r.retryAt = slices.MaxFunc([]time.Time{lookAt, now().Add(shortestPoll)}, time.Time.Compare)
+		s.wait(r)
+		if !r.hasWaited { // A restart must know of it.
+			r.hasWaited = true
+			s.busy.Go(func() { s.saveOrWarn(j) })
+		}
 	default:
 		s.end(r, StatusFailed, nil)
 	}
@@ -93,12 +117,13 @@ func (s *Scheduler) end(r *run, status Status, why error) {
 	o := Outcome{
 		Run: r.Run, Status: status, Started: r.started, Finished: now(), Missed: r.missed, Batch: r.found.last(),
 	}
-	o.found = nil
+	o.found, o.resumes, o.isPoll = nil, false, false
 	if status != StatusSucceeded {
 		planned := r.Planned.Format("2006-01-02 15:04 MST")
 		o.Err = fmt.Errorf("job %q, planned for %s: %w", r.Job, planned, errors.Join(why, r.err))
 	}
-	settles := !r.Manual && !errors.Is(why, errEnded) && !errors.Is(why, errRemoved)
+	s.record(r, status, o.Err)
+	settles := !r.Manual && !r.Backfill && !errors.Is(why, dq.ErrStopped)
 	earlier := s.lastReported
 	reported := make(chan struct{})
 	s.lastReported = reported
@@ -109,7 +134,7 @@ func (s *Scheduler) end(r *run, status Status, why error) {
 			r.outcome <- o
 		}
 		if settles {
-			s.settle(r)
+			s.settle(r, status)
 		}
 	})
 }

@@ -22,19 +22,24 @@ func (s *Scheduler) Add(ctx context.Context, definition Job) error {
 }
 
 func (s *Scheduler) add(ctx context.Context, definition Job) error {
-	c, err := definition.When.compile()
-	if definition.CatchUp > 0 && s.config.History == nil {
-		err = errors.Join(err, errors.New("to catch up, the scheduler needs a History"))
-	}
+	s.adding.Lock()
+	defer s.adding.Unlock()
+	c, err := s.check(definition)
 	s.mu.Lock()
-	err = errors.Join(err, definition.check(), s.checkCanAdd(definition))
+	err = errors.Join(err, s.checkCanAdd(definition))
+	isActive := s.isActive()
 	s.mu.Unlock()
 	if err != nil {
 		return err
 	}
-	j := &job{Job: definition, calendar: c, added: now().Add(-c.Delay), unsettled: map[*run]bool{}}
+	j := &job{Job: definition, name: definition.Name, calendar: c, added: now().Add(-c.Delay)}
 	if err := s.restore(ctx, j); err != nil {
 		return err
+	}
+	if isActive {
+		if err := s.markCrashed(ctx, j.name); err != nil {
+			return err
+		}
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -46,17 +51,66 @@ func (s *Scheduler) add(ctx context.Context, definition Job) error {
 	return nil
 }
 
+// check returns the calendar of a valid job.
+func (s *Scheduler) check(definition Job) (calendar, error) {
+	c, err := definition.When.compile()
+	errs := []error{err, definition.check()}
+	if definition.CatchUp > 0 && s.config.History == nil {
+		errs = append(errs, errors.New("to catch up, the scheduler needs a History"))
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if _, known := s.free[definition.Queue]; !known {
+		hint := nearest.Hint(definition.Queue, slices.Sorted(maps.Keys(s.free)))
+		errs = append(errs, fmt.Errorf("there is no queue %q; %s", definition.Queue, hint))
+	}
+	return c, errors.Join(errs...)
+}
+
 func (s *Scheduler) checkCanAdd(j Job) error {
-	_, known := s.free[j.Queue]
 	switch {
 	case s.ended:
 		return errEnded
 	case s.jobs[j.Name] != nil:
 		return errors.New("another job has that name")
-	case !known:
-		return fmt.Errorf("there is no queue %q; %s", j.Queue, nearest.Hint(j.Queue, slices.Sorted(maps.Keys(s.free))))
 	}
 	return nil
+}
+
+// Replace gives the job with the same name a new definition, as when its rules have been reloaded. A run that has
+// started goes on with the old Work, through its retries and its waits for data. All other runs use the new one. A new
+// timetable applies from now on.
+func (s *Scheduler) Replace(definition Job) error {
+	c, err := s.check(definition)
+	if err != nil {
+		return fmt.Errorf("job %q: %w", definition.Name, err)
+	}
+	_, err = s.updateJob(definition.Name, func(j *job) {
+		isSame := slices.Equal(j.When.Cron, c.Cron) && j.When.Timezone == c.Timezone
+		isPlanned := s.started && s.isActive() && (j.nextDue().IsZero() || j.nextDue().After(now()))
+		through := j.through
+		if at := now().Add(-max(c.Delay, j.When.Delay)); !isSame && isPlanned && at.After(through) {
+			through = at // Otherwise the earlier times of the new timetable would count as missed.
+		}
+		j.Job, j.calendar = definition, c
+		j.advance(through)
+	})
+	return err
+}
+
+// command is updateJob for what only the scheduler that runs the jobs can do.
+func (s *Scheduler) command(name string, change func(*job)) (*job, error) {
+	isActive := false
+	j, err := s.updateJob(name, func(j *job) {
+		isActive = s.isActive()
+		if isActive {
+			change(j)
+		}
+	})
+	if err == nil && !isActive {
+		return nil, ErrStandby
+	}
+	return j, err
 }
 
 // updateJob changes a job while holding the lock.
@@ -79,9 +133,9 @@ func (s *Scheduler) updateJob(name string, change func(*job)) (*job, error) {
 // The run's outcome is sent to the returned channel, and also to OnOutcome.
 func (s *Scheduler) RunNow(name string) (<-chan Outcome, error) {
 	outcome := make(chan Outcome, 1)
-	_, err := s.updateJob(name, func(j *job) {
+	_, err := s.command(name, func(j *job) {
 		r := s.newRun(j, now().Add(-j.calendar.Delay).In(j.calendar.zone))
-		r.Manual = true
+		r.Manual, r.resumes = true, false
 		r.outcome = outcome
 		s.enqueue(r)
 	})
@@ -91,10 +145,41 @@ func (s *Scheduler) RunNow(name string) (<-chan Outcome, error) {
 	return outcome, nil
 }
 
+// Backfill adds a run for each time of the job's timetable in a range, including both ends. It ignores the timetable's
+// own From and Until, and leaves out the times that are not due yet. The range can have up to 1,000 runs.
+//
+// They use the job's queue, one at a time and oldest first, and only when no other run is ready for the slot. They never
+// expire, and are not continued after a restart. [Suites] runs them as dq's Backfill does, so they send no alerts.
+// The outcome of each is sent to the returned channel, whose capacity is their number, and also to OnOutcome.
+func (s *Scheduler) Backfill(name string, from, to time.Time) (<-chan Outcome, error) {
+	var outcomes chan Outcome
+	_, err := s.command(name, func(j *job) {
+		c := j.calendar
+		c.From, c.Until = from, slices.MinFunc([]time.Time{to, now().Add(-c.Delay)}, time.Time.Compare)
+		var times []time.Time
+		for at := c.next(from.Add(-time.Second)); !at.IsZero() && len(times) <= maxBacklog; at = c.next(at) {
+			times = append(times, at)
+		}
+		if from.IsZero() || to.IsZero() || len(times) == 0 || len(times)+j.backfills() > maxBacklog {
+			return
+		}
+		outcomes = make(chan Outcome, len(times))
+		for _, planned := range times {
+			r := s.newRun(j, planned)
+			r.Backfill, r.resumes, r.expires, r.outcome = true, false, time.Time{}, outcomes
+			s.wait(r)
+		}
+	})
+	if err == nil && outcomes == nil {
+		err = fmt.Errorf("job %q: a backfill needs from 1 to %d runs that are due, with any that wait", name, maxBacklog)
+	}
+	return outcomes, err
+}
+
 // Pause stops planning runs of a job, and cancels its waiting runs. A run that has started continues, unless
 // [Scheduler.Cancel] is also called. The job is paused even if the history cannot be written.
 func (s *Scheduler) Pause(ctx context.Context, name string) error {
-	j, err := s.updateJob(name, func(j *job) {
+	j, err := s.command(name, func(j *job) {
 		j.paused = true
 		s.dropWaiting(j, errPaused)
 	})
@@ -106,7 +191,7 @@ func (s *Scheduler) Pause(ctx context.Context, name string) error {
 
 // Resume plans a paused job's runs again, starting now. It does not catch up on runs from the pause.
 func (s *Scheduler) Resume(ctx context.Context, name string) error {
-	j, err := s.updateJob(name, func(j *job) {
+	j, err := s.command(name, func(j *job) {
 		if at := now().Add(-j.calendar.Delay); j.paused && at.After(j.through) {
 			j.advance(at)
 		}
@@ -120,17 +205,17 @@ func (s *Scheduler) Resume(ctx context.Context, name string) error {
 
 var (
 	errPaused    = errors.New("the job was paused")
-	errRemoved   = errors.New("the job was removed")
+	errRemoved   = stopped("the job was removed")
 	errCancelled = errors.New("it was cancelled")
 )
 
 // Cancel stops a job's current run, if it has one, with no retry. Its later runs are not affected.
 func (s *Scheduler) Cancel(name string) error {
-	_, err := s.updateJob(name, func(j *job) {
+	_, err := s.command(name, func(j *job) {
 		if j.running != nil {
 			j.running.cancel(errCancelled)
-		} else if len(j.waiting) > 0 && j.waiting[0].Attempt > 0 { // between attempts
-			s.end(j.shift(), StatusCancelled, errCancelled)
+		} else if i := slices.IndexFunc(j.waiting, func(r *run) bool { return r.Attempt > 0 }); i >= 0 {
+			s.end(j.take(j.waiting[i]), StatusCancelled, errCancelled) // It is between attempts.
 		}
 	})
 	return err

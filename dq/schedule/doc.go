@@ -11,5 +11,8 @@
 //
 // With a history store, a scheduler knows after a restart which runs it missed, and can catch up on them.
 //
-// Schedulers do not coordinate with each other, so run only one, on one replica.
+// Each run is also stored as a job instance, which history.JobInstances lists.
+//
+// Replicas that share a history store and name the same [Config.Lease] take turns: only one of them runs the jobs, and
+// another takes over if it stops.
 package schedule

@@ -11,6 +11,7 @@ import (
 )
 
 // Job is work that runs on a timetable. Its runs execute one at a time, in the order in which they became due.
+// Later runs overtake one that is waiting for data, and the runs of a backfill.
 type Job struct {
 	// Name identifies the job and its stored progress. It is required.
 	Name string
@@ -75,16 +76,19 @@ func (j Job) check() error {
 
 // Run is one execution of a job, including its retries.
 type Run struct {
-	Job     string
-	Planned time.Time // in the timetable's zone; choose the data to check from this, never from the clock
-	Due     time.Time // Planned plus the timetable's delay
-	Manual  bool      // the run was added by [Scheduler.RunNow]
-	Attempt int       // starts at 1; 0 if the run has not started
+	Job      string
+	Planned  time.Time // in the timetable's zone; choose the data to check from this, never from the clock
+	Due      time.Time // Planned plus the timetable's delay
+	Manual   bool      // the run was added by [Scheduler.RunNow]
+	Backfill bool      // the run was added by [Scheduler.Backfill]
+	Attempt  int       // starts at 1; 0 if the run has not started; looking for data again does not count
 
-	found *runResults
+	found   *runResults
+	resumes bool // an earlier process may have done some of it
+	isPoll  bool // this call only looks for the data that the run is waiting for
 }
 
-// Status is how a run ended.
+// Status is how a run ended, or how far it has come.
 type Status string
 
 // The statuses. The work ran to its end only with the first two.
@@ -95,6 +99,13 @@ const (
 	StatusSkipped   Status = "skipped"   // it overlapped an earlier run
 	StatusExpired   Status = "expired"   // it waited longer than MaxWait
 	StatusMissed    Status = "missed"    // the scheduler was down, and did not catch up on it
+)
+
+// The further statuses of a stored job instance, which no [Outcome] has.
+const (
+	StatusWaiting Status = "waiting" // for a slot, for a retry, or for data
+	StatusRunning Status = "running"
+	StatusCrashed Status = "crashed" // it was waiting or running when its process died
 )
 
 // Outcome describes how a run ended.

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/assay/assay/dq"
 	"github.com/assay/assay/history"
 )
 
@@ -23,8 +24,14 @@ type Config struct {
 	// The default queue is named "", and has 10 slots unless it is listed here.
 	Queues map[string]int
 	// History stores each job's progress, and whether it is paused, across restarts.
-	// If it is nil, nothing is stored.
+	// It also stores each run as a job instance. If it is nil, nothing is stored.
 	History history.Store
+	// Lease, if set, names a lease in the History, which must be a history.SharedStore. Of the schedulers that name the
+	// same lease, only one runs jobs at a time. Give them all the same jobs.
+	Lease string
+	// LeaseTime is how long the others wait before they take over from a scheduler that has died or stalled. It must be
+	// at least a second. The default is 30 seconds.
+	LeaseTime time.Duration
 	// Grace is how long runs may continue after the context of [Scheduler.Run] ends.
 	// If it is 0, they are cancelled at once.
 	Grace time.Duration
@@ -39,6 +46,8 @@ type Scheduler struct {
 	wake   chan struct{}
 	busy   sync.WaitGroup // the attempts and the calls of OnOutcome
 
+	adding sync.Mutex // keeps Add from using progress that is older than a takeover
+
 	mu           sync.Mutex
 	jobs         map[string]*job
 	free         map[string]int // slots, by queue
@@ -46,6 +55,10 @@ type Scheduler struct {
 	lastReported chan struct{} // closed when OnOutcome has been called for every outcome so far
 	started      bool
 	ended        bool
+	isStandby    bool // it needs the lease, and has not taken over
+	leaseEnds    time.Time
+	unrecorded   []history.JobInstance
+	isRecording  bool
 }
 
 // New returns a scheduler with no jobs. It does nothing until [Scheduler.Run] is called.
@@ -60,19 +73,37 @@ func New(c Config) (*Scheduler, error) {
 			return nil, fmt.Errorf("the queue %q needs at least one slot, not %d", name, slots)
 		}
 	}
+	c.LeaseTime = cmp.Or(c.LeaseTime, 30*time.Second)
+	if _, isShared := c.History.(history.SharedStore); c.Lease != "" && !isShared {
+		return nil, errors.New("a lease needs a History that is a history.SharedStore, such as that of package sqlstore")
+	}
+	if c.LeaseTime < time.Second {
+		return nil, fmt.Errorf("the lease time must be at least a second, not %s", c.LeaseTime)
+	}
 	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
 	s := &Scheduler{
 		config: c, wake: make(chan struct{}, 1), jobs: map[string]*job{}, free: free, lastReported: make(chan struct{}),
+		isStandby: c.Lease != "",
 	}
 	close(s.lastReported)
 	return s, nil
 }
 
-var errEnded = errors.New("the scheduler has ended")
+// stopped is why the scheduler itself stops a run, which the next holder of its job then catches up on.
+type stopped string
+
+func (e stopped) Error() string { return string(e) }
+
+func (stopped) Is(target error) bool { return target == dq.ErrStopped }
+
+var errEnded = stopped("the scheduler has ended")
 
 // Run runs jobs until ctx ends. Then it starts no more runs, waits up to [Config.Grace] for those in
 // progress, and cancels the rest. It returns nil after OnOutcome has been called for every run. Runs that
 // it cancelled or never started count as missed at the next start. Run can be called only once.
+//
+// With a [Config.Lease], it waits for the lease first. If it loses the lease, it cancels its runs at once, and waits
+// for the lease again.
 func (s *Scheduler) Run(ctx context.Context) error {
 	s.mu.Lock()
 	again := s.started || s.wake == nil
@@ -81,24 +112,37 @@ func (s *Scheduler) Run(ctx context.Context) error {
 	if again {
 		return errors.New("a scheduler must be created with schedule.New, and can run only once")
 	}
-	work, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
+	if s.config.Lease == "" {
+		s.dispatchUntil(ctx, context.WithoutCancel(ctx))
+	} else {
+		s.takeTurns(ctx)
+	}
+	s.mu.Lock()
+	s.ended = true
+	s.mu.Unlock()
+	return nil
+}
+
+// dispatchUntil starts runs until ctx or held ends, and returns when they have all ended. held ends with the lease.
+func (s *Scheduler) dispatchUntil(ctx, held context.Context) {
+	work, cancel := context.WithCancelCause(held)
 	defer cancel(nil)
-	for ctx.Err() == nil {
+	for ctx.Err() == nil && held.Err() == nil {
 		select {
 		case <-time.After(s.step(work)):
 		case <-s.wake:
 		case <-ctx.Done():
+		case <-held.Done():
 		}
 	}
 	s.mu.Lock()
-	s.ended = true
+	s.ended, s.isStandby = ctx.Err() != nil, held.Err() != nil
 	for _, j := range s.jobs {
-		s.dropWaiting(j, errEnded)
+		s.dropWaiting(j, cmp.Or(context.Cause(held), error(errEnded)))
 	}
 	s.mu.Unlock()
 	defer time.AfterFunc(s.config.Grace, func() { cancel(errEnded) }).Stop()
 	s.busy.Wait()
-	return nil
 }
 
 func (s *Scheduler) wakeUp() {

@@ -1,0 +1,247 @@
+package notify
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/rules"
+)
+
+// openAlert is a rule that has not passed since the route last selected it.
+type openAlert struct {
+	Latest     Finding   `json:"latest"`
+	Reported   dq.Status `json:"told,omitzero"` // the status that was last reported; empty if none was
+	ReportedAt time.Time `json:"told_at,omitzero"`
+
+	// The first release did not store the remaining fields.
+	Since     time.Time   `json:"since,omitzero"`
+	Periods   []time.Time `json:"periods,omitempty"` // the starts of those in which it has not passed, earliest first
+	Occasion  string      `json:"occasion,omitzero"` // of the last run that counted as a failure
+	Cause     string      `json:"cause,omitzero"`    // that of Latest
+	Response  *Response   `json:"response,omitzero"`
+	Dismissed bool        `json:"dismissed,omitzero"` // It is kept only so that its periods do not open it again.
+}
+
+const maxPeriods = 100
+
+// openAlerts holds the open alerts of one suite, by rule ID.
+type openAlerts = map[string]openAlert
+
+// latest returns the finding as it was before it was stored.
+func (a openAlert) latest() Finding {
+	f := a.Latest
+	f.cause = a.Cause
+	return f
+}
+
+func (a *openAlert) setLatest(f Finding) {
+	f.Rows, f.Reminder, f.Err = nil, false, nil
+	a.Latest, a.Cause = f, f.cause
+}
+
+// badPeriods returns a copy of Periods, without the period that starts at a time.
+func (a openAlert) badPeriods(without time.Time) []time.Time {
+	periods := slices.Clone(a.Periods)
+	if periods == nil && !a.Latest.BusinessTime.IsZero() {
+		periods = []time.Time{a.Latest.BusinessTime}
+	}
+	return slices.DeleteFunc(periods, without.Equal)
+}
+
+// occasionOf is the same for the runs of one period in one batch, and so for each attempt at a scheduled run.
+func occasionOf(r *dq.Report) string {
+	if r.Batch == "" && r.ID == "" {
+		return ""
+	}
+	return messageID(cmp.Or(r.Batch, r.ID), strconv.FormatInt(r.BusinessTime.Unix(), 10))
+}
+
+// moment is a route at one time, with the silences that the store has.
+type moment struct {
+	Route
+	now      time.Time
+	silences []Silence
+}
+
+// advance returns the alerts that are open after a run, and the findings to send.
+func (m moment) advance(open openAlerts, report *dq.Report) (next openAlerts, toSend []Finding) {
+	next = openAlerts{}
+	saysNothing := func(r dq.Result) bool {
+		return r.Reason == reason.Stopped || (r.Reason == reason.HeldUp && !m.HeldUp)
+	}
+	if _, unstarted := report.Result(dq.NotStarted); unstarted || slices.ContainsFunc(report.Results, saysNothing) {
+		maps.Copy(next, open)
+	}
+	closed := maps.Clone(open)
+	for _, result := range report.WorstFirst() {
+		alert, wasOpen := open[result.ID]
+		if saysNothing(result) || (!wasOpen && !needsAttention(result.Status)) {
+			continue
+		}
+		f := findingOf(report, result, m.Channel.rows)
+		if alert.Dismissed && report.BusinessTime.After(alert.Latest.BusinessTime) {
+			alert, wasOpen = openAlert{}, false
+		}
+		// A run of an earlier period says nothing about the period that is known to be bad.
+		stale := wasOpen && report.BusinessTime.Before(alert.Latest.BusinessTime) && result.ID != dq.NotStarted
+		delete(next, result.ID)
+		switch {
+		case alert.Dismissed && alert.isAbout(f):
+		case m.isOwned(report, result) && m.selects(f):
+			if alert.Dismissed {
+				alert, stale = openAlert{}, false
+			}
+			if m.fail(&alert, &f, occasionOf(report), stale) {
+				toSend = append(toSend, f)
+			}
+		case !wasOpen || f.Status == dq.StatusDisabled:
+			continue
+		case f.Status.OK() && untested(result):
+		case stale && f.Status.OK():
+			alert.Periods = alert.badPeriods(f.BusinessTime)
+		case stale:
+		case f.Status.OK():
+			toSend = m.recovered(toSend, alert, f)
+			delete(closed, result.ID)
+			continue
+		default: // the rule still does not pass, but the route does not select this finding
+			f.Failures = alert.Latest.Failures
+			alert.setLatest(f)
+		}
+		next[result.ID] = alert
+	}
+	if _, stillOpen := next[dq.NotStarted]; !stillOpen {
+		runs := dq.Verdict{Status: dq.StatusPassed, Reason: reason.Met, Message: "the suite runs again"}
+		started := dq.Result{ID: dq.NotStarted, Strength: rules.Strong, Verdict: runs}
+		toSend = m.recovered(toSend, open[dq.NotStarted], findingOf(report, started, false))
+		delete(closed, dq.NotStarted)
+	}
+	maps.DeleteFunc(closed, func(rule string, _ openAlert) bool { return next[rule].Latest.Rule != "" })
+	toSend = append(toSend, m.resolutions(closed)...)
+	worstFirst(toSend)
+	return next, toSend
+}
+
+// isAbout reports whether a finding has the alert's status, in one of its periods.
+func (a openAlert) isAbout(f Finding) bool {
+	return f.Status == a.Latest.Status && slices.ContainsFunc(a.badPeriods(time.Time{}), f.BusinessTime.Equal)
+}
+
+// fail counts a run in which the rule did not pass, and reports whether to send the finding.
+func (m moment) fail(alert *openAlert, f *Finding, occasion string, stale bool) bool {
+	isNew := alert.Latest.Rule == ""
+	if isNew {
+		alert.Since = m.now
+	}
+	if occasion == "" || occasion != alert.Occasion {
+		alert.Latest.Failures++
+	}
+	alert.Occasion = occasion
+	f.Failures = alert.Latest.Failures
+	periods := append(alert.badPeriods(f.BusinessTime), f.BusinessTime)
+	slices.SortFunc(periods, time.Time.Compare)
+	alert.Periods = periods[max(len(periods)-maxPeriods, 0):]
+
+	// What somebody has acknowledged is the trouble that they saw, and not a different one.
+	isDifferent := !isNew && f.Label() != alert.Latest.Label()
+	if isDifferent {
+		alert.Response = nil
+	}
+	isNews := alert.Reported != f.Status || (isDifferent && f.Status == alert.Latest.Status)
+	isDue := m.isDue(*alert, *f)
+	f.Reminder = !isNews && isDue
+	if !stale {
+		alert.setLatest(*f)
+	}
+	if !m.maySend(*alert, *f) || (!isNews && !isDue && (m.OnChange || m.Remind > 0)) {
+		return false
+	}
+	alert.Reported, alert.ReportedAt = f.Status, m.now
+	return true
+}
+
+// maySend reports whether an alert has lasted long enough, and is neither acknowledged nor silenced.
+func (m moment) maySend(alert openAlert, f Finding) bool {
+	count := alert.Latest.Failures
+	if m.CountPeriods {
+		count = len(alert.badPeriods(time.Time{}))
+	}
+	return count >= m.After && alert.Response == nil && !m.isSilenced(f)
+}
+
+func (m moment) isSilenced(f Finding) bool {
+	return slices.ContainsFunc(m.silences, func(s Silence) bool {
+		return s.covers(m.Name, f) && !m.now.Before(s.From) && m.now.Before(s.Until)
+	})
+}
+
+// isDue reports whether it is time for a reminder, or a silence has ended since the alert was last sent.
+func (m moment) isDue(alert openAlert, f Finding) bool {
+	// Run times vary, so without this 1% margin a daily run would often miss a daily reminder.
+	if m.Remind > 0 && alert.Reported != "" && m.now.Sub(alert.ReportedAt) >= m.Remind-m.Remind/100 {
+		return true
+	}
+	return slices.ContainsFunc(m.silences, func(s Silence) bool {
+		hasEnded := s.From.Before(s.Until) && !s.Until.After(m.now)
+		return hasEnded && s.covers(m.Name, f) && s.Until.After(alert.ReportedAt) && s.Until.After(alert.Since)
+	})
+}
+
+// due returns the findings to send between runs, and marks them as reported.
+func (m moment) due(open openAlerts) (findings []Finding) {
+	for _, rule := range slices.Sorted(maps.Keys(open)) {
+		alert := open[rule]
+		f := alert.latest()
+		if m.isDue(alert, f) && m.maySend(alert, f) && m.selects(f) {
+			f.Reminder = alert.Reported == f.Status
+			findings = append(findings, f)
+			alert.Reported, alert.ReportedAt = f.Status, m.now
+			open[rule] = alert
+		}
+	}
+	return findings
+}
+
+// untested reports whether a rule, or any of its groups, had no baseline, no forecast or no data to test, or if
+// another result has its finding.
+func untested(result dq.Result) bool {
+	isUntested := func(c expect.Cause) bool {
+		codes := []reason.Code{reason.NoBaseline, reason.NoForecast, reason.NoDataAllowed, reason.Explained}
+		return slices.Contains(codes, c.Reason)
+	}
+	groupIsUntested := func(g dq.Group) bool { return slices.ContainsFunc(g.NoteCauses, isUntested) }
+	return slices.ContainsFunc(result.NoteCauses, isUntested) ||
+		slices.ContainsFunc(result.Groups, groupIsUntested)
+}
+
+func (r Route) recovered(toSend []Finding, alert openAlert, f Finding) []Finding {
+	if (!r.Recovery && !r.Channel.resolves) || alert.Reported == "" || alert.Dismissed {
+		return toSend
+	}
+	f.Recovered = true
+	f.Failures = alert.Latest.Failures
+	f.Unrepaired = append([]time.Time(nil), alert.badPeriods(f.BusinessTime)...)
+	f.cause = ""
+	if !r.Channel.resolves { // Such a service must be told of each rule.
+		f.cause = alert.Cause
+	}
+	return append(toSend, f)
+}
+
+// resolutions returns what a service with incidents must be told about alerts that close without a recovery.
+func (r Route) resolutions(closed openAlerts) (findings []Finding) {
+	for _, rule := range slices.Sorted(maps.Keys(closed)) {
+		if alert := closed[rule]; r.Channel.resolves && alert.Reported != "" && !alert.Dismissed {
+			f := alert.Latest
+			f.Recovered, f.Status, f.Detail = true, dq.StatusDisabled, "the alert was closed"
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
