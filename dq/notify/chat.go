@@ -2,11 +2,13 @@ package notify
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 )
 
 var (
@@ -41,18 +43,34 @@ func mentions(people []string) (ids, phones []string, everyone bool) {
 	return ids, phones, everyone
 }
 
-// checkCode checks the reply of a service that also answers 200 to failures. Only an explicit code of 0 is a success.
-func (r reply) checkCode(codeField, textField string, temporaryCodes ...int) error {
+// codes describes the replies of a service that also answers 200 to failures.
+type codes struct {
+	field, textField string
+
+	temporary []int
+	minute    []int // the limit for one minute is used up, so an earlier retry would fail too
+	doubtful  []int // the same as minute, but the code can also mean a bad request
+}
+
+// check returns the error in a reply. Only an explicit code of 0 is a success.
+func (c codes) check(r reply) error {
 	var fields map[string]json.RawMessage
 	var code *int
-	if json.Unmarshal(r.body, &fields) != nil || json.Unmarshal(fields[codeField], &code) != nil || code == nil {
-		return r.refusal("it has no "+codeField, false)
+	if json.Unmarshal(r.body, &fields) != nil || json.Unmarshal(fields[c.field], &code) != nil || code == nil {
+		return r.refusal("it has no "+c.field, false)
 	}
 	if *code == 0 && r.status == http.StatusOK {
 		return nil
 	}
 	var text string
-	_ = json.Unmarshal(fields[textField], &text) // the code is enough
-	detail := strings.TrimSpace(fmt.Sprintf("%s %d %s", codeField, *code, text))
-	return r.refusal(detail, slices.Contains(temporaryCodes, *code))
+	_ = json.Unmarshal(fields[c.textField], &text) // the code is enough
+	detail := strings.TrimSpace(fmt.Sprintf("%s %d %s", c.field, *code, text))
+	err := r.refusal(detail, slices.Contains(c.temporary, *code))
+	doubtful := slices.Contains(c.doubtful, *code)
+	if !doubtful && !slices.Contains(c.minute, *code) {
+		return err
+	}
+	wait := max(r.retryAfter(), time.Minute)
+	// A status such as 429 removes the doubt.
+	return temporaryError{error: err, after: wait, doubtful: doubtful && !errors.Is(err, errTemporary)}
 }

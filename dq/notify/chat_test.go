@@ -3,10 +3,12 @@ package notify_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -19,6 +21,7 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/notify"
+	"github.com/assay/assay/expect"
 )
 
 const blockedText = `orders 2026-01-05: BLOCKED (bad data: 1)
@@ -252,4 +255,58 @@ func TestPausesDouble(t *testing.T) {
 			assert.InEpsilon(t, 1<<i, srv.times[i+1].Sub(srv.times[i]).Seconds(), 0.26)
 		}
 	})
+}
+
+func TestSlackCutsALongFindingAndNamesTheOthers(t *testing.T) {
+	long := result("long", dq.StatusFailed)
+	long.Description = strings.Repeat("d", 500)
+	row := dq.Row{Columns: []string{"note"}, Values: []expect.Value{expect.ValueOf(strings.Repeat("&", 500))}}
+	long.FailingRows = []dq.Row{row, row, row, row, row}
+	srv, c := slack.onLoopback(t, notify.WithRows())
+	n := notification(long, result("second", dq.StatusWarned), result("third", dq.StatusWarned))
+	require.NoError(t, c.Notify(t.Context(), n))
+	assert.Regexp(t, `(?s)Bad data: long.*…\n\nWarning: second.*Warning: third.*Owner: ann$`, srv.posts[0].text)
+}
+
+func TestSlackCountsFindingsThatShareAParagraph(t *testing.T) {
+	srv, c := slack.onLoopback(t, notify.WithTemplate("{{range .Findings}}{{.Rule}}\n{{end}}"))
+	findings := slices.Repeat([]notify.Finding{{Rule: strings.Repeat("x", 400)}}, 10)
+	require.NoError(t, c.Send(t.Context(), notify.Message{Findings: findings}))
+	assert.Contains(t, srv.posts[0].text, "x\n\nand 3 more findings")
+}
+
+func TestUsedUpMinuteIsWaitedOut(t *testing.T) {
+	for body, test := range map[string]struct {
+		service
+		status int
+	}{`{"errcode":130101}`: {dingTalk, 200}, `{"errcode":660026}`: {dingTalk, 200}, `{"code":9499}`: {feishu, 400}} {
+		synctest.Test(t, func(t *testing.T) {
+			srv, c := test.inMemory(t)
+			srv.script = []http.HandlerFunc{reply(test.status, body)}
+			require.NoError(t, c.Notify(t.Context(), blocked()), body)
+			assert.Len(t, srv.posts, 1)
+			assert.Equal(t, time.Minute, srv.times[1].Sub(srv.times[0]))
+		})
+	}
+}
+
+func TestFeishuBadRequestIsRefusedAfterOneWait(t *testing.T) {
+	for status, requests := range map[int]int{400: 2, 429: 5} {
+		synctest.Test(t, func(t *testing.T) {
+			srv, c := feishu.inMemory(t)
+			srv.script = slices.Repeat([]http.HandlerFunc{reply(status, `{"code":9499}`)}, 5)
+			err := c.Notify(t.Context(), blocked())
+			assert.ErrorContains(t, err, "9499")
+			assert.Equal(t, status == 429, errors.Is(err, notify.ErrChannelTemporary))
+			assert.Len(t, srv.requests, requests)
+		})
+	}
+}
+
+func TestFeishuSendsWithoutMentioningAnEmailAddress(t *testing.T) {
+	srv, c := feishu.onLoopback(t, notify.To("bo@example.com", "ou_1"))
+	err := c.Notify(t.Context(), blocked())
+	assert.ErrorIs(t, err, notify.ErrChannelPartial)
+	assert.ErrorContains(t, err, "bo@example.com")
+	assert.Equal(t, []post{{blockedText, []string{"ou_1"}}}, srv.posts)
 }

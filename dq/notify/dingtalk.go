@@ -12,6 +12,9 @@ import (
 // not require a signature. The channel mentions people by user ID or phone number.
 func DingTalk(url, secret string, options ...Option) (*Channel, error) {
 	const maxBody, busy, tooFast = 20_000, -1, 410100
+	replies := codes{
+		field: "errcode", textField: "errmsg", temporary: []int{busy, tooFast}, minute: []int{130101, 660026},
+	}
 	secret = strings.TrimSpace(secret)
 	return newChannel("DingTalk", options, func(c config) (service, error) {
 		u, err := parseURL(url)
@@ -34,7 +37,7 @@ func DingTalk(url, secret string, options ...Option) (*Channel, error) {
 				if err != nil {
 					return err
 				}
-				return r.checkCode("errcode", "errmsg", busy, tooFast)
+				return replies.check(r)
 			},
 		}, nil
 	})

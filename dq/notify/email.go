@@ -4,15 +4,19 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"html/template"
 	"net"
 	"net/textproto"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/wneessen/go-mail"
+	"github.com/wneessen/go-mail/smtp"
 
 	"github.com/assay/assay/internal/nearest"
 )
@@ -24,6 +28,7 @@ type Mail struct {
 	TLS                *tls.Config // optional; for a private certificate authority or a client certificate
 	Username, Password string      // empty if the server does not require a login
 	From               string      // the sender's address
+	Hello              string      // the name that is sent with EHLO; the default is this machine's host name
 
 	// HTML is an html/template that receives a [Message]. If it is empty, the mail has the default text
 	// and an HTML table. If it is empty and [WithTemplate] is given, the mail has only that text.
@@ -40,32 +45,55 @@ const (
 	NoTLS       Security = "none"     // for a local relay; a password is sent without TLS only to localhost
 )
 
+// WithOAuth makes [Email] log in as Mail.Username with XOAUTH2, instead of with a password. The channel
+// calls token for each connection, possibly from several goroutines, so token should cache its result.
+// An error from it counts as temporary. Other channels ignore this option.
+func WithOAuth(token func(context.Context) (string, error)) Option { return tokenSource(token) }
+
+type tokenSource func(context.Context) (string, error)
+
+func (tokenSource) apply(*config) {}
+
+// lastOption finds an option that only one kind of channel reads.
+func lastOption[T Option](options []Option, fallback T) T {
+	for _, o := range slices.Backward(options) {
+		if found, ok := o.(T); ok {
+			return found
+		}
+	}
+	return fallback
+}
+
 const defaultHTML = `<h3>{{.Title}}</h3>
 {{if .Findings}}<table border="1" cellpadding="6" style="border-collapse:collapse">
 <tr><th>Finding</th><th>Rule</th><th>In</th><th>Detail</th><th>Owner</th></tr>
 {{range .Findings}}<tr><td>{{.Label}}{{if eq .Strength "weak"}} (weak){{end}}{{if .Reminder}} (reminder){{end}}
 {{- if gt .Failures 1}}<br>Runs that did not pass: {{.Failures}}{{end}}</td>
-<td><b>{{.Rule}}</b><br>{{.Description}}</td><td>{{.Place}}</td>
+<td><b>{{.Rule}}</b><br>{{.Description}}
+{{- with .Runbook}}<br>Runbook: {{if isLink .}}<a href="{{.}}">{{.}}</a>{{else}}{{.}}{{end}}{{end}}
+{{- range $key, $value := .Metadata}}<br>{{$key}}: {{$value}}{{end}}</td>
+<td>{{.Place}}{{if isLink .URL}}<br><a href="{{.URL}}">Open the run</a>{{end}}</td>
 <td>{{.Detail}}{{with .Why}}<br>Why: {{.}}{{end}}
 {{- range .Rows}}<br><code>{{.}}</code>{{end}}</td><td>{{.Owner}}</td></tr>
 {{end}}</table>{{end}}{{with .Omitted}}<p>and {{.}} more</p>{{end}}`
 
 type mailer struct {
 	Mail
-	host string
-	port int
-	html *template.Template // nil if the mail has only text
+	host  string
+	port  int
+	html  *template.Template // nil if the mail has only text
+	token tokenSource        // nil without OAuth
 }
 
 // Email returns a channel that sends mail to the addresses given by [To]. If the server refuses one
-// address, the others still get the mail.
+// address, the others still get the mail. A retry goes only to those who do not have it yet.
 func Email(m Mail, options ...Option) (*Channel, error) {
 	const maxBytes = 256 << 10
 	return newChannel("email", options, func(c config) (service, error) {
 		if c.text == defaultTemplate {
 			m.HTML = cmp.Or(m.HTML, defaultHTML)
 		}
-		s, err := newMailer(m)
+		s, err := newMailer(m, lastOption[tokenSource](options, nil))
 		return service{
 			secrets: []string{m.Password}, checkTo: checkAddresses, attempt: s.attempt,
 			fits: func(d draft) bool { return len(d.text) <= maxBytes },
@@ -73,7 +101,10 @@ func Email(m Mail, options ...Option) (*Channel, error) {
 	})
 }
 
-func newMailer(m Mail) (*mailer, error) {
+// helloName matches a host name, or an IP address in square brackets.
+var helloName = regexp.MustCompile(`^([\w.-]+|\[[\w.:]+\])$`)
+
+func newMailer(m Mail, token tokenSource) (*mailer, error) {
 	host, portText, _ := net.SplitHostPort(strings.TrimSpace(m.Server))
 	port, err := strconv.ParseUint(portText, 10, 16)
 	if err != nil || host == "" || port == 0 {
@@ -84,18 +115,38 @@ func newMailer(m Mail) (*mailer, error) {
 		m.TLS = &tls.Config{}
 	}
 	m.TLS.ServerName = cmp.Or(m.TLS.ServerName, host)
-	s := &mailer{Mail: m, host: host, port: int(port)}
+	s := &mailer{Mail: m, host: host, port: int(port), token: token}
 	if m.HTML != "" {
-		s.html, err = template.New("HTML").Parse(m.HTML)
+		s.html = template.New("HTML")
+		if m.HTML == defaultHTML {
+			s.html.Funcs(template.FuncMap{"isLink": isLink})
+		}
+		_, err = s.html.Parse(m.HTML)
 		if err != nil {
 			return nil, err
 		}
 	}
-	if (m.Username == "") != (m.Password == "") {
-		return nil, errors.New("give both a username and a password, or neither")
+	if m.Hello != "" && !helloName.MatchString(m.Hello) {
+		return nil, errors.New("the name in Hello must be a host name, or an IP address in square brackets")
+	}
+	if err := s.checkLogin(); err != nil {
+		return nil, err
 	}
 	_, err = s.compose(draft{Message: sample()})
 	return s, errors.Join(err, nearest.OneOf("the security", m.Security, StartTLS, ImplicitTLS, NoTLS))
+}
+
+func (s *mailer) checkLogin() error {
+	local := s.host == "localhost" || net.ParseIP(s.host).IsLoopback()
+	switch {
+	case s.token == nil && (s.Username == "") != (s.Password == ""):
+		return errors.New("give both a username and a password, or neither")
+	case s.token != nil && (s.Username == "" || s.Password != ""):
+		return errors.New("with OAuth, give a username and no password")
+	case s.token != nil && s.Security == NoTLS && !local:
+		return errors.New("an OAuth token is sent without TLS only to localhost")
+	}
+	return nil
 }
 
 func checkAddresses(people []string) error {
@@ -124,35 +175,78 @@ func (s *mailer) compose(d draft) (*mail.Msg, error) {
 }
 
 func (s *mailer) attempt(ctx context.Context, d draft) error {
-	err := s.send(ctx, d)
-	refusal, ok := errors.AsType[*mail.SendError](err)
-	if !ok || refusal.Reason != mail.ErrSMTPRcptTo || refusal.IsTemp() || len(d.To) == 1 {
-		return err
-	}
-	var errs []error
-	for _, person := range d.To {
-		alone := d
-		alone.To = []string{person}
-		if err := s.send(ctx, alone); err != nil {
-			errs = append(errs, err)
-		}
-	}
-	err = errors.Join(errs...)
-	if err != nil && len(errs) < len(d.To) && !errors.Is(err, errTemporary) {
-		return fmt.Errorf("%w, but %w", errPartial, err)
-	}
-	return err
-}
-
-func (s *mailer) send(ctx context.Context, d draft) error {
 	msg, err := s.compose(d)
 	if err != nil {
 		return err
 	}
+	token, err := s.accessToken(ctx)
+	if err != nil {
+		return temporaryError{error: fmt.Errorf("getting the OAuth token: %w", err)}
+	}
+	answers, err := s.send(ctx, msg, token)
+	if err != nil {
+		return s.classify(ctx, err, token)
+	}
+	var p progress
+	var pending []string
+	for i, person := range d.To {
+		if answers[i] == nil {
+			p.delivered = true
+			continue
+		}
+		err := s.classify(ctx, fmt.Errorf("%s: %w", person, answers[i]), token)
+		if errors.Is(err, errTemporary) {
+			pending = append(pending, person)
+			p.delayed = errors.Join(p.delayed, err)
+		} else {
+			p.refused = errors.Join(p.refused, err)
+		}
+	}
+	if pending != nil {
+		d.To = pending
+		p.rest = &d
+	}
+	return p
+}
+
+func (s *mailer) accessToken(ctx context.Context) (string, error) {
+	if s.token == nil {
+		return "", nil
+	}
+	token, err := s.token(ctx)
+	token = strings.TrimSpace(token)
+	switch {
+	case err != nil:
+		return "", redacted{withoutSecrets(err.Error(), []string{token}), err}
+	case token == "":
+		return "", errors.New("it is empty")
+	}
+	return token, nil
+}
+
+// classify marks an error as temporary unless it has a 5xx code. It also removes the token, which a
+// server can quote as it was sent or after decoding it.
+func (s *mailer) classify(ctx context.Context, err error, token string) error {
+	permanent := replyCode(err) >= 500 && !errors.Is(err, errTemporary)
+	if token != "" {
+		_, login, _ := smtp.XOAuth2Auth(s.Username, token).Start(nil)
+		err = redacted{withoutSecrets(err.Error(), []string{token, base64.StdEncoding.EncodeToString(login)}), err}
+	}
+	switch {
+	case permanent:
+		return err
+	case ctx.Err() != nil:
+		return temporaryError{error: ctx.Err()}
+	}
+	return temporaryError{error: err}
+}
+
+// send makes one connection. It returns either a result for each recipient, or one error for all of them.
+func (s *mailer) send(ctx context.Context, msg *mail.Msg, token string) (answers []error, err error) {
 	// The library uses the context only while it dials, and leaves the connection open if the greeting fails.
 	ctx, disconnect := context.WithCancel(ctx)
 	defer disconnect()
-	client, err := mail.NewClient(s.host, s.options(func(_ context.Context, network, address string) (net.Conn, error) {
+	dial := func(_ context.Context, network, address string) (net.Conn, error) {
 		conn, err := new(net.Dialer).DialContext(ctx, network, address)
 		if err != nil {
 			return nil, err
@@ -162,23 +256,63 @@ func (s *mailer) send(ctx context.Context, d draft) error {
 			return tls.Client(conn, s.TLS), nil
 		}
 		return conn, nil
-	})...)
+	}
+	client, err := mail.NewClient(s.host, s.options(token, dial)...)
+	if err != nil {
+		return nil, err
+	}
+	session, err := client.DialToSMTPClientWithContext(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = session.Quit() }() // an error here does not undo the delivery
+	return transact(session, msg)
+}
+
+// transact sends the mail to the recipients that the server accepts. The library's own method sends
+// to nobody if the server refuses one of them.
+func transact(session *smtp.Client, msg *mail.Msg) (answers []error, err error) {
+	from, fromErr := msg.GetSender(false)
+	recipients, err := msg.GetRecipients()
+	if err := errors.Join(fromErr, err); err != nil {
+		return nil, err
+	}
+	if err := session.Mail(from); err != nil {
+		return nil, err
+	}
+	var accepted []int
+	for i, recipient := range recipients {
+		err := session.Rcpt(recipient)
+		if err == nil {
+			accepted = append(accepted, i)
+		} else if replyCode(err) == 552 && len(accepted) > 0 {
+			// Old servers use this code for too many recipients, so a shorter list may succeed.
+			err = temporaryError{error: err}
+		}
+		answers = append(answers, err)
+	}
+	if len(accepted) > 0 {
+		err := writeMail(session, msg)
+		for _, i := range accepted {
+			answers[i] = err
+		}
+	}
+	return answers, nil
+}
+
+func writeMail(session *smtp.Client, msg *mail.Msg) error {
+	w, err := session.Data()
 	if err != nil {
 		return err
 	}
-	err = client.DialAndSendWithContext(ctx, msg)
-	switch {
-	case err == nil || msg.IsDelivered():
-		return nil
-	case ctx.Err() != nil:
-		return temporaryError{error: ctx.Err()}
-	case isPermanent(err):
+	if _, err := msg.WriteTo(w); err != nil {
+		_ = session.Close() // any further command would end the data, and deliver half of the mail
 		return err
 	}
-	return temporaryError{error: err}
+	return w.Close()
 }
 
-func (s *mailer) options(dial mail.DialContextFunc) []mail.Option {
+func (s *mailer) options(token string, dial mail.DialContextFunc) []mail.Option {
 	policy := mail.NoTLS // with ImplicitTLS, dial has already set up TLS
 	if cmp.Or(s.Security, StartTLS) == StartTLS {
 		policy = mail.TLSMandatory
@@ -187,18 +321,24 @@ func (s *mailer) options(dial mail.DialContextFunc) []mail.Option {
 		mail.WithPort(s.port), mail.WithTimeout(attemptTime), mail.WithDialContextFunc(dial),
 		mail.WithTLSConfig(s.TLS), mail.WithTLSPolicy(policy),
 	}
-	if s.Username == "" {
+	if s.Hello != "" {
+		options = append(options, mail.WithHELO(s.Hello))
+	}
+	switch {
+	case s.Username == "":
 		return options
+	case token != "":
+		return append(options, mail.WithUsername(s.Username), mail.WithPassword(token),
+			mail.WithSMTPAuth(mail.SMTPAuthXOAUTH2))
 	}
 	return append(options, mail.WithUsername(s.Username), mail.WithPassword(s.Password),
 		mail.WithOpportunisticSMTPAuth(mail.SMTPAuthPlain, mail.SMTPAuthLogin))
 }
 
-// isPermanent reports whether the server refused the mail permanently, that is, with a 5xx code.
-func isPermanent(err error) bool {
-	if refusal, ok := errors.AsType[*mail.SendError](err); ok {
-		return refusal.ErrorCode() >= 500
+// replyCode returns the SMTP code in an error, or 0 if the error is not a reply from the server.
+func replyCode(err error) int {
+	if refusal, ok := errors.AsType[*textproto.Error](err); ok {
+		return refusal.Code
 	}
-	refusal, ok := errors.AsType[*textproto.Error](err)
-	return ok && refusal.Code >= 500
+	return 0
 }

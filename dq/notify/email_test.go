@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"context"
 	"crypto/tls"
+	"encoding/base64"
+	"errors"
+	"fmt"
 	"io"
 	"log"
 	"mime"
@@ -12,6 +15,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/mail"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -32,14 +36,16 @@ const password = "correct horse"
 type mailServer struct {
 	account  notify.Mail
 	mu       sync.Mutex
-	busy     int // how many messages get a temporary error
+	busy     int              // how many messages get a temporary error
+	answers  map[string][]int // the codes for the next attempts to send to an address
 	sessions int
 	mails    []receivedMail
 }
 
 type receivedMail struct {
-	to   []string
-	data []byte
+	to    []string
+	data  []byte
+	hello string
 }
 
 func newMailServer(t *testing.T, security notify.Security) *mailServer {
@@ -48,11 +54,12 @@ func newMailServer(t *testing.T, security notify.Security) *mailServer {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	o := &mailServer{account: notify.Mail{Server: listener.Addr().String(), From: "Assay <dq@example.com>", Security: security}}
-	s := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) {
+	o.answers = map[string][]int{}
+	s := smtp.NewServer(smtp.BackendFunc(func(conn *smtp.Conn) (smtp.Session, error) {
 		o.mu.Lock()
 		defer o.mu.Unlock()
 		o.sessions++
-		return &session{mailbox: o, trusted: security == notify.NoTLS}, nil
+		return &session{mailbox: o, hello: conn.Hostname(), trusted: security == notify.NoTLS}, nil
 	}))
 	s.ErrorLog = log.New(io.Discard, "", 0)
 	if security != notify.NoTLS {
@@ -104,13 +111,17 @@ func (o *mailServer) only(t *testing.T) (header mail.Header, parts map[string]st
 
 type session struct {
 	mailbox *mailServer
+	hello   string
 	trusted bool
 	to      []string
 }
 
-func (*session) AuthMechanisms() []string { return []string{sasl.Plain} }
+func (*session) AuthMechanisms() []string { return []string{sasl.Plain, "XOAUTH2"} }
 
-func (s *session) Auth(string) (sasl.Server, error) {
+func (s *session) Auth(mechanism string) (sasl.Server, error) {
+	if mechanism == "XOAUTH2" {
+		return &xoauth2{session: s}, nil
+	}
 	return sasl.NewPlainServer(func(_, user, given string) error {
 		s.trusted = user == "dq" && given == password
 		if !s.trusted {
@@ -131,6 +142,12 @@ func (s *session) Rcpt(to string, _ *smtp.RcptOptions) error {
 	if strings.HasPrefix(to, "gone") {
 		return &smtp.SMTPError{Code: 550, Message: "no such user"}
 	}
+	s.mailbox.mu.Lock()
+	defer s.mailbox.mu.Unlock()
+	if codes := s.mailbox.answers[to]; len(codes) > 0 {
+		s.mailbox.answers[to] = codes[1:]
+		return &smtp.SMTPError{Code: codes[0], Message: "not now"}
+	}
 	s.to = append(s.to, to)
 	return nil
 }
@@ -143,7 +160,7 @@ func (s *session) Data(r io.Reader) error {
 	if s.mailbox.busy >= 0 {
 		return &smtp.SMTPError{Code: 451, Message: "try later"}
 	}
-	s.mailbox.mails = append(s.mailbox.mails, receivedMail{s.to, data})
+	s.mailbox.mails = append(s.mailbox.mails, receivedMail{s.to, data, s.hello})
 	return err
 }
 
@@ -251,4 +268,116 @@ func TestCancelledEmailHangsUpOnASilentServer(t *testing.T) {
 	mailbox := mailServer{account: notify.Mail{Server: listener.Addr().String(), From: "dq@example.com"}}
 	assert.ErrorIs(t, mailbox.channel(t).Notify(ctx, blocked()), context.Canceled)
 	assert.NoError(t, <-hungUp)
+}
+
+func (o *mailServer) answer(person string, codes ...int) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.answers[person] = codes
+}
+
+func (o *mailServer) recipients() (all []string) {
+	mails, _ := o.received()
+	for _, m := range mails {
+		all = append(all, m.to...)
+	}
+	return all
+}
+
+func TestEachRecipientGetsTheMailOnce(t *testing.T) {
+	const ann, bo, gone = "ann@example.com", "bo@example.com", "gone@example.com"
+	full := []int{452, 452, 452}
+	for _, test := range []struct {
+		to, got, pending   []string
+		answers            []int // to bo
+		temporary, partial bool
+	}{
+		{to: []string{bo, gone, ann}, answers: full, got: []string{ann}, pending: []string{bo}, temporary: true},
+		{to: []string{gone, bo, ann}, answers: full, got: []string{ann}, pending: []string{bo}, temporary: true},
+		{to: []string{bo, gone, ann}, answers: []int{452}, got: []string{ann, bo}, partial: true},
+		{to: []string{bo, ann}, answers: []int{452, 550}, got: []string{ann}, partial: true},
+		{to: []string{bo, ann}, answers: []int{452}, got: []string{ann, bo}},
+		{to: []string{ann, bo}, answers: []int{552}, got: []string{ann, bo}},
+		{to: []string{bo}, answers: full, temporary: true},
+	} {
+		mailbox := newMailServer(t, notify.NoTLS)
+		mailbox.answer(bo, test.answers...)
+		pending, err := notify.SendWithPending(mailbox.channel(t), t.Context(), notify.Message{Title: "t", To: test.to})
+		assert.Equal(t, test.got, mailbox.recipients(), test)
+		assert.Equal(t, test.pending, pending, test)
+		assert.Equal(t, test.temporary, errors.Is(err, notify.ErrChannelTemporary), test)
+		assert.Equal(t, test.partial, errors.Is(err, notify.ErrChannelPartial), test)
+		assert.Equal(t, test.temporary || test.partial, err != nil, test)
+	}
+}
+
+// xoauth2 accepts a token that starts with "good". It quotes any other, as a careless server might.
+type xoauth2 struct {
+	session *session
+	login   []byte
+}
+
+func (x *xoauth2) Next(response []byte) (challenge []byte, done bool, err error) {
+	if x.login != nil {
+		quoted := fmt.Sprintf("%q %s", x.login, base64.StdEncoding.EncodeToString(x.login))
+		return nil, true, &smtp.SMTPError{Code: 535, Message: quoted}
+	}
+	x.login = response
+	x.session.trusted = regexp.MustCompile("^user=dq\x01auth=Bearer good\\d\x01\x01$").Match(response)
+	if !x.session.trusted {
+		return []byte(`{"status":"401"}`), false, nil
+	}
+	return nil, true, nil
+}
+
+func TestOAuthGetsATokenForEachConnection(t *testing.T) {
+	mailbox := newMailServer(t, notify.StartTLS)
+	mailbox.account.Password = ""
+	mailbox.answer("ann@example.com", 451)
+	tokens := []string{"", "good1", "good2", "expired-token"}
+	c := mailbox.channel(t, notify.WithOAuth(func(context.Context) (string, error) {
+		next := tokens[0]
+		tokens = tokens[1:]
+		if next == "" {
+			return "", errDown
+		}
+		return next, nil
+	}))
+	require.NoError(t, c.Notify(t.Context(), blocked()))
+	mailbox.only(t)
+
+	err := c.Notify(t.Context(), blocked())
+	require.ErrorContains(t, err, "535")
+	assert.NotContains(t, err.Error(), "expired")
+	assert.Equal(t, 2, strings.Count(err.Error(), "***"), err)
+}
+
+func TestMailLoginAndHelloAreChecked(t *testing.T) {
+	oauth := notify.WithOAuth(func(context.Context) (string, error) { return "good1", nil })
+	for want, m := range map[string]notify.Mail{
+		"give a username":   {Server: "127.0.0.1:25"},
+		"and no password":   {Server: "127.0.0.1:25", Username: "dq", Password: password},
+		"only to localhost": {Server: "mail.invalid:25", Username: "dq", Security: notify.NoTLS},
+		"the name in Hello": {Server: "127.0.0.1:25", Username: "dq", Hello: "a\r\nQUIT"},
+	} {
+		m.From = "dq@example.com"
+		_, err := notify.Email(m, oauth, notify.To("ann@example.com"))
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestMailHasItsHelloLinksAndMetadata(t *testing.T) {
+	mailbox := newMailServer(t, notify.NoTLS)
+	mailbox.account.Hello = "dq.example.com"
+	require.NoError(t, mailbox.channel(t).Send(t.Context(), notify.Message{Title: "t", Findings: []notify.Finding{
+		{URL: "https://example.com/run", Runbook: "https://example.com/book"},
+		{Runbook: "ask Ann", Metadata: map[string]string{"tier": "<1>"}},
+	}}))
+	_, parts := mailbox.only(t)
+	links := captures(`href="(.*?)"`, parts["text/html"])
+	assert.Equal(t, []string{"https://example.com/book", "https://example.com/run"}, links)
+	assert.Contains(t, parts["text/html"], "tier: &lt;1&gt;")
+	assert.Contains(t, parts["text/html"], "Runbook: ask Ann")
+	mails, _ := mailbox.received()
+	assert.Equal(t, "dq.example.com", mails[0].hello)
 }

@@ -29,6 +29,13 @@ func parseURL(address string) (*url.URL, error) {
 	return u, nil
 }
 
+// isLink reports whether text is a web address of a usual length. A runbook can also be a sentence or a path.
+func isLink(text string) bool {
+	const longest = 2000
+	_, err := parseURL(text)
+	return err == nil && len(text) <= longest && !strings.Contains(text, " ")
+}
+
 // secretsOf lists the parts of a URL that could be its token, as written and as decoded.
 func secretsOf(u *url.URL, more ...string) []string {
 	const shortest = 8 // a shorter part is an ordinary word of the path, such as "send"
@@ -100,7 +107,7 @@ func (r reply) refusal(detail string, temporary bool) error {
 	}
 	busy := r.status == http.StatusRequestTimeout || r.status == http.StatusTooManyRequests
 	if temporary || busy || r.status >= 500 {
-		return temporaryError{errors.New(text), r.retryAfter()}
+		return temporaryError{error: errors.New(text), after: r.retryAfter()}
 	}
 	return errors.New(text)
 }

@@ -171,6 +171,9 @@ func readFeishu(_ *http.Request, body []byte) (p post, fault string) {
 	case m.Sign != mac(m.Timestamp+"\n"+secret, "") || !fresh(m.Timestamp, time.Second):
 		return p, "sign match fail"
 	}
+	if regexp.MustCompile(`<at id=[^>]*@`).Match(body) {
+		return p, "a mention has no valid ID"
+	}
 	p.text = m.Card.Header.Title.Content
 	for _, e := range m.Card.Elements {
 		if e.Text.Tag == "plain_text" {

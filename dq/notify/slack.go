@@ -3,7 +3,6 @@ package notify
 import (
 	"context"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf16"
@@ -32,22 +31,48 @@ func Slack(url string, options ...Option) (*Channel, error) {
 
 var slackEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 
-// slackSections returns a section for each paragraph.
-func slackSections(d draft) []string {
-	paragraphs := strings.Split(slackEscaper.Replace(d.text), "\n\n")
-	return slices.DeleteFunc(paragraphs, func(s string) bool { return strings.TrimSpace(s) == "" })
+// slackSections returns a section for each paragraph, and reports whether it had to cut any.
+func slackSections(d draft) (sections []string, anyCut bool) {
+	for paragraph := range strings.SplitSeq(slackEscaper.Replace(d.text), "\n\n") {
+		if strings.TrimSpace(paragraph) != "" {
+			section := cutSection(paragraph)
+			anyCut = anyCut || section != paragraph
+			sections = append(sections, section)
+		}
+	}
+	return sections, anyCut
+}
+
+// cutSection truncates escaped text to the size of a section. It splits no character and no escape.
+func cutSection(text string) string {
+	const maxSection = 3000
+	units := utf16.Encode([]rune(text))
+	if len(units) <= maxSection {
+		return text
+	}
+	text = string(utf16.Decode(units[:maxSection-1]))
+	text = strings.TrimSuffix(text, "\uFFFD") // half of a surrogate pair decodes to this
+	if i := strings.LastIndex(text, "&"); i > strings.LastIndex(text, ";") {
+		text = text[:i]
+	}
+	return text + "…"
 }
 
 func fitsSlack(d draft) bool {
-	const maxSection, maxBlocks, maxTotal = 3000, 50, 40_000
-	sections := slackSections(d)
-	return len(sections) < maxBlocks && len(slackBody(d)) <= maxTotal && // one block is kept for mentions
-		!slices.ContainsFunc(sections, func(s string) bool { return len(utf16.Encode([]rune(s))) > maxSection })
+	const maxBlocks, maxTotal = 50, 40_000
+	sections, anyCut := slackSections(d)
+	// A template can put many findings in one paragraph. A cut there would lose some without counting them.
+	shared := len(sections)-min(d.Omitted, 1) < len(d.Findings)
+	if anyCut && shared {
+		return false
+	}
+	return len(sections) < maxBlocks && len(slackBody(d)) <= maxTotal // one block is kept for mentions
 }
 
 func slackBody(d draft) []byte {
 	var blocks []object
-	for _, text := range slackSections(d) {
+	sections, _ := slackSections(d)
+	for _, text := range sections {
 		content := object{"type": "plain_text", "text": text, "emoji": false}
 		blocks = append(blocks, object{"type": "section", "text": content})
 	}

@@ -9,6 +9,7 @@ import (
 // WeCom returns a channel that posts to a group's robot. It mentions people by user ID or phone number.
 func WeCom(url string, options ...Option) (*Channel, error) {
 	const maxContent, busy, tooFast = 2048, -1, 45009
+	replies := codes{field: "errcode", textField: "errmsg", temporary: []int{busy, tooFast}}
 	return newChannel("WeCom", options, func(c config) (service, error) {
 		u, err := parseURL(url)
 		if err != nil {
@@ -28,7 +29,7 @@ func WeCom(url string, options ...Option) (*Channel, error) {
 				if err != nil {
 					return err
 				}
-				return r.checkCode("errcode", "errmsg", busy, tooFast)
+				return replies.check(r)
 			},
 		}, nil
 	})
