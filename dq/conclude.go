@@ -60,9 +60,6 @@ func (r *Report) conclude(results []Result, now time.Time) {
 		r.Status = StatusBlocked
 	case slices.ContainsFunc(results, func(r Result) bool { return r.Status.rank() < StatusPassed.rank() }):
 		r.Status = StatusWarned
-	case slices.ContainsFunc(results, func(r Result) bool { return r.Status == StatusDisabled }) &&
-		!slices.ContainsFunc(results, func(r Result) bool { return r.Status == StatusPassed }):
-		r.Status = StatusDisabled
 	default:
 		r.Status = StatusPassed
 	}

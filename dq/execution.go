@@ -181,7 +181,9 @@ func (x *execution) measureAndJudge(ctx context.Context) error {
 	x.sampleRows(ctx)
 	x.journal.amend(func(r *Report) {
 		r.conclude(x.results, x.now())
-		if x.unmeasurable != nil { // Even if every rule is weak.
+		if x.suite.Disabled {
+			r.Status = StatusDisabled
+		} else if x.unmeasurable != nil { // Even if every rule is weak.
 			r.Status = StatusBlocked
 		}
 	})

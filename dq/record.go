@@ -61,9 +61,18 @@ func (x *execution) record(ctx context.Context, report *Report) {
 	}
 }
 
+// storedStatus keeps a run whose rules are all disabled out of the pass rates.
+func storedStatus(r *Report) Status {
+	isEnabled := func(result Result) bool { return result.Status != StatusDisabled }
+	if r.Status == StatusPassed && len(r.Results) > 0 && !slices.ContainsFunc(r.Results, isEnabled) {
+		return StatusDisabled
+	}
+	return r.Status
+}
+
 // wouldHideARun reports whether a run that measured nothing would take the place of an earlier run of its period.
 func (x *execution) wouldHideARun(ctx context.Context, report *Report) bool {
-	if report.Status != StatusDisabled {
+	if storedStatus(report) != StatusDisabled {
 		return false
 	}
 	hasRun, err := x.past().HasRun(context.WithoutCancel(ctx), report.BusinessTime)
@@ -128,7 +137,7 @@ func (x *execution) storedRun(ctx context.Context, r *Report) history.Run {
 	stored := history.Run{
 		ID: r.ID, Key: x.key, BusinessTime: r.BusinessTime, Started: r.Started, Finished: r.Finished,
 		Trigger: string(r.Trigger), Backfill: r.Backfill, RolledBack: r.RolledBack,
-		Status: string(r.Status), Score: r.Score, Table: r.Table, Tags: r.Tags, Author: x.author,
+		Status: string(storedStatus(r)), Score: r.Score, Table: r.Table, Tags: r.Tags, Author: x.author,
 		Zone: period.ZoneName(r.BusinessTime), Owner: r.Owner, Source: r.Source, Batch: r.Batch,
 		Points: slices.Concat(x.points...), Report: x.packedReport(ctx, r),
 	}

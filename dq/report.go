@@ -13,8 +13,8 @@ import (
 // Status is the verdict on a rule, a group or a run.
 type Status string
 
-// The statuses, worst first. A run is blocked, warned or passed, or disabled if all its rules are. A rule can
-// have any status except blocked.
+// The statuses, worst first. A run is blocked, warned or passed, or disabled if its suite is. A rule can have any
+// status except blocked.
 const (
 	StatusBlocked  Status = "blocked" // a strong rule has the status error, failed or no_data
 	StatusError    Status = "error"   // the rule could not be measured

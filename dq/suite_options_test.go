@@ -69,10 +69,16 @@ func TestARunThatMeasuredNothingHidesNothing(t *testing.T) {
 	b.suite.Rules = []rules.Rule{rules.Positive("amount").Disabled()}
 	report, err := b.runner.Run(t.Context(), b.suite, dq.On(salesDay(1)))
 	require.NoError(t, err)
-	assert.Equal(t, dq.StatusDisabled, report.Status)
+	assert.Equal(t, dq.StatusDisabled, report.Results[0].Status)
 	failing, err := history.FailingRules(t.Context(), b.store, history.Selection{})
 	require.NoError(t, err)
 	assert.Len(t, failing, 1)
+
+	b.check(salesDay(2), -5)
+	runs, err := history.ListRuns(t.Context(), b.store, history.Filter{}, history.Page{})
+	require.NoError(t, err)
+	require.Len(t, runs.Items, 2)
+	assert.Equal(t, []string{"disabled", "blocked"}, []string{runs.Items[0].Status, runs.Items[1].Status})
 }
 
 func TestADisabledSuiteStillDeliversItsStream(t *testing.T) {

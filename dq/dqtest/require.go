@@ -65,7 +65,7 @@ func require(t testing.TB, source dq.Source, suite dq.Suite, failing []string, o
 // mismatches lists how a report differs from one in which only the given rules fail.
 func mismatches(report *dq.Report, failing []string) (found []string) {
 	if report.Status == dq.StatusDisabled {
-		return []string{"every rule is disabled, so nothing was checked"}
+		return []string{"the suite is disabled, so nothing was checked"}
 	}
 	var ids []string
 	for _, r := range report.Results {

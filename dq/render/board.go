@@ -72,8 +72,14 @@ func summaryOf(r *dq.Report) history.RunSummary {
 	for _, result := range r.Results {
 		s.Rules.Add(string(result.Status), 1)
 	}
+	if r.Status == dq.StatusPassed && s.Rules.Disabled > 0 && s.Rules.Checked() == 0 {
+		s.Status = string(dq.StatusDisabled) // The history stores it so too.
+	}
 	return s
 }
+
+// countedStatus is the status with which a run counts in a pass rate.
+func countedStatus(r *dq.Report) dq.Status { return dq.Status(summaryOf(r).Status) }
 
 // lastDays returns n days, ending with the latest day of any run.
 func lastDays(runs []history.RunSummary, n int) []string {

@@ -82,7 +82,7 @@ func newOverview(b board, link func(history.Run) string) *overview {
 	var days []string
 	for _, r := range b.current {
 		o.Rules = o.Rules.Plus(summaryOf(r).Rules)
-		o.Suites.Add(string(r.Status), 1)
+		o.Suites.Add(string(countedStatus(r)), 1)
 		if !r.BusinessTime.IsZero() {
 			days = append(days, dayOf(r.BusinessTime))
 		}
@@ -90,7 +90,7 @@ func newOverview(b board, link func(history.Run) string) *overview {
 	if len(days) > 0 {
 		o.When = strings.Join(lists.Distinct([]string{slices.Min(days), slices.Max(days)}), " to ")
 	}
-	o.Tally = tallyOf(b.current, func(r *dq.Report) dq.Status { return r.Status })
+	o.Tally = tallyOf(b.current, countedStatus)
 	for _, r := range b.behind {
 		o.Suites.Errors++
 		label := fmt.Sprintf("%s (last: %s, %s)", suiteName(r), periodName(r), statusName(r.Status))
@@ -176,8 +176,8 @@ func (t *tableView) addRun(r history.RunSummary, days []string, link func(histor
 
 func (t *tableView) addLatest(r *dq.Report, href string, isBehind bool) {
 	t.IsBehind = t.IsBehind || isBehind
-	if rank(r.Status) <= rank(t.Now.Status) {
-		t.Now = runLink{Status: r.Status, Href: href}
+	if status := countedStatus(r); rank(status) <= rank(t.Now.Status) {
+		t.Now = runLink{Status: status, Href: href}
 	}
 	for _, result := range r.WorstFirst() {
 		if needsAttention(result.Status) {

@@ -130,6 +130,7 @@ func TestEveryGoFieldHasAKey(t *testing.T) {
 	}
 	delete(set, "Spec.Args.Func") // No file can have one.
 	delete(set, "Suite.Calendar.Func")
+	delete(set, "Suite.Wait.Ready")
 	maps.DeleteFunc(set, func(_ string, isSet bool) bool { return isSet })
 	assert.Empty(t, slices.Sorted(maps.Keys(set)))
 }

@@ -56,6 +56,8 @@ func contracts() []contract {
 		{"ListsAndTotals", listsPromise, checkListsAndTotals},
 		{"ListsAndTotalsTheSlowerWay", listsPromise, theSlowerWay(checkListsAndTotals)},
 		{"AnyQuery", "every list and total is the same as that of the store in memory", checkAnyQuery},
+		{"Scheduling", "job instances are replaced, listed and pruned, and a lease or a note has one winner",
+			checkScheduling},
 	}
 }
 
