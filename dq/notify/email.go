@@ -65,6 +65,7 @@ func lastOption[T Option](options []Option, fallback T) T {
 }
 
 const defaultHTML = `<h3>{{.Title}}</h3>
+{{with .Summary}}<p>{{range .}}{{.}}<br>{{end}}</p>{{end}}
 {{if .Findings}}<table border="1" cellpadding="6" style="border-collapse:collapse">
 <tr><th>Finding</th><th>Rule</th><th>In</th><th>Detail</th><th>Owner</th></tr>
 {{range .Findings}}<tr><td>{{.Label}}{{if eq .Strength "weak"}} (weak){{end}}{{if .Reminder}} (reminder){{end}}
@@ -73,7 +74,9 @@ const defaultHTML = `<h3>{{.Title}}</h3>
 {{- with .Runbook}}<br>Runbook: {{if isLink .}}<a href="{{.}}">{{.}}</a>{{else}}{{.}}{{end}}{{end}}
 {{- range $key, $value := .Metadata}}<br>{{$key}}: {{$value}}{{end}}</td>
 <td>{{.Place}}{{if isLink .URL}}<br><a href="{{.URL}}">Open the run</a>{{end}}</td>
-<td>{{.Detail}}{{with .Why}}<br>Why: {{.}}{{end}}
+<td>{{.Detail}}{{with .Also}}<br>Also: {{some .}}{{end}}{{with .HoldsUp}}<br>Holds up: {{some .}}{{end}}
+{{- with .StillBlocking}}<br>Still blocked by: {{some .}}{{end}}{{with unrepaired .}}<br>Not repaired: {{.}}{{end}}
+{{- with .Why}}<br>Why: {{.}}{{end}}
 {{- range .Rows}}<br><code>{{.}}</code>{{end}}</td><td>{{.Owner}}</td></tr>
 {{end}}</table>{{end}}{{with .Omitted}}<p>and {{.}} more</p>{{end}}`
 
@@ -119,7 +122,7 @@ func newMailer(m Mail, token tokenSource) (*mailer, error) {
 	if m.HTML != "" {
 		s.html = template.New("HTML")
 		if m.HTML == defaultHTML {
-			s.html.Funcs(template.FuncMap{"isLink": isLink})
+			s.html.Funcs(templateFunctions()).Funcs(template.FuncMap{"isLink": isLink})
 		}
 		_, err = s.html.Parse(m.HTML)
 		if err != nil {

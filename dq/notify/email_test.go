@@ -28,6 +28,7 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/notify"
+	"github.com/assay/assay/history"
 )
 
 const password = "correct horse"
@@ -311,6 +312,23 @@ func TestEachRecipientGetsTheMailOnce(t *testing.T) {
 	}
 }
 
+func TestARouterKeepsAMailOnlyForThoseWhoLackIt(t *testing.T) {
+	const bo, cy = "bo@example.com", "cy@example.com"
+	mailbox, store := newMailServer(t, notify.NoTLS), history.NewMemory()
+	mailbox.answer(bo, 452, 452, 452)
+	restart := func() *notify.Router {
+		router, err := notify.NewRouter(notify.Route{Name: "mail", Channel: mailbox.channel(t), To: []string{bo, cy}})
+		require.NoError(t, err)
+		return router
+	}
+	require.Error(t, restart().Notify(t.Context(), on(store, 1, "a", dq.StatusFailed)))
+	assert.Equal(t, []string{cy}, mailbox.recipients())
+	for range 2 {
+		require.NoError(t, restart().SendDue(t.Context(), store))
+	}
+	assert.Equal(t, []string{cy, bo}, mailbox.recipients())
+}
+
 // xoauth2 accepts a token that starts with "good". It quotes any other, as a careless server might.
 type xoauth2 struct {
 	session *session
@@ -372,12 +390,15 @@ func TestMailHasItsHelloLinksAndMetadata(t *testing.T) {
 	require.NoError(t, mailbox.channel(t).Send(t.Context(), notify.Message{Title: "t", Findings: []notify.Finding{
 		{URL: "https://example.com/run", Runbook: "https://example.com/book"},
 		{Runbook: "ask Ann", Metadata: map[string]string{"tier": "<1>"}},
-	}}))
+		{Also: []string{"a", "b"}, HoldsUp: []string{"c"}, StillBlocking: []string{"d"}, Period: "1d", Unrepaired: []time.Time{{}}},
+	}, Summary: []string{"orders: no data"}}))
 	_, parts := mailbox.only(t)
 	links := captures(`href="(.*?)"`, parts["text/html"])
 	assert.Equal(t, []string{"https://example.com/book", "https://example.com/run"}, links)
 	assert.Contains(t, parts["text/html"], "tier: &lt;1&gt;")
-	assert.Contains(t, parts["text/html"], "Runbook: ask Ann")
+	for _, text := range []string{"Runbook: ask Ann", "Also: a, b", "Holds up: c", "blocked by: d", "Not repaired: 0001-01-01", "orders: no data"} {
+		assert.Contains(t, parts["text/html"], text)
+	}
 	mails, _ := mailbox.received()
 	assert.Equal(t, "dq.example.com", mails[0].hello)
 }

@@ -17,7 +17,8 @@ import (
 //
 // A message is stored before it is sent, and removed afterwards. A message that could not be sent is
 // retried on its suite's next run, or by [Router.SendDue]. After a crash, a message may therefore arrive
-// twice, with the same ID. Without a store, this state is kept in memory.
+// twice, with the same ID. Without a store, this state is kept in memory. Routers in several processes share the state
+// of the routes that have the same name.
 type Router struct{ routes []*sender }
 
 var _ dq.BatchNotifier = (*Router)(nil)

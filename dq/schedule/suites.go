@@ -82,7 +82,9 @@ func (f *runResults) waitUntil() (first time.Time) {
 func (w *suiteWork) run(ctx context.Context, run Run) error {
 	found := cmp.Or(run.found, &runResults{})
 	place, earlier := found.of(w)
-	attempt := dq.Attempt{Earlier: earlier, Retry: !run.isPoll, Resume: run.resumes && earlier == nil, Backfill: run.Backfill}
+	attempt := dq.Attempt{
+		Earlier: earlier, Retry: !run.isPoll, Resume: run.resumes && earlier == nil, Backfill: run.Backfill,
+	}
 	trigger := dq.TriggerScheduled
 	switch {
 	case earlier != nil:

@@ -134,7 +134,9 @@ func newScheduler(
 	}
 
 	onOutcome := func(o schedule.Outcome) {
-		if o.Err != nil && o.Job == "alerts" {
+		if errors.Is(o.Err, dq.ErrStopped) { // The next process catches up on it.
+			slog.Info("a run was stopped", "job", o.Job, "cause", o.Err)
+		} else if o.Err != nil && o.Job == "alerts" {
 			slog.Warn("sending the alerts that are due", "error", o.Err)
 		} else if o.Err != nil && o.Batch == nil { // no suite ran, so the router was not called
 			ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
@@ -143,6 +145,7 @@ func newScheduler(
 			slog.Error("a job did not run", "error", errors.Join(o.Err, sendErr))
 		}
 	}
+	// To run several replicas, add a Lease.
 	config := schedule.Config{History: store, Grace: time.Minute, Logger: slog.Default(), OnOutcome: onOutcome}
 	scheduler, err := schedule.New(config)
 	if err != nil {
