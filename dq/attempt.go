@@ -47,7 +47,8 @@ func (b *Batch) canRetry(i int) bool {
 		return (r.blocks() && r.Status != StatusError) ||
 			slices.Contains([]reason.Code{reason.HeldUp, reason.NotReady, reason.DeadlineMissed}, r.Reason)
 	}
-	return b.Errors[i] != nil && !errors.Is(b.Errors[i], ErrInvalid) && !slices.ContainsFunc(b.Reports[i].Results, isFinal)
+	return b.Errors[i] != nil && !errors.Is(b.Errors[i], ErrInvalid) &&
+		!slices.ContainsFunc(b.Reports[i].Results, isFinal)
 }
 
 // finishedReport returns the report of the run with which its batch has already measured a suite, or nil. If the

@@ -207,7 +207,8 @@ func (r *batchRun) obstacle(ctx context.Context, i int, p *prepared, above *barr
 	case above != nil && above.isFinal:
 		return heldUp(above.suite)
 	case above != nil:
-		return cause.Errorf(reason.NotReady, nil, "suite %q is %w: it waits for %s", p.key.Suite, ErrNotReady, above.suite)
+		const format = "suite %q is %w: it waits for %s"
+		return cause.Errorf(reason.NotReady, nil, format, p.key.Suite, ErrNotReady, above.suite)
 	}
 	err := p.checkOutsideBatch(ctx, r.graph.outside[i])
 	if !p.mayWait() || cause.Of(err).Reason == reason.HeldUp || errors.Is(err, ErrInvalid) {

@@ -105,7 +105,8 @@ func coverageOf(ctx context.Context, suite Suite, s settings) (TableCoverage, er
 func addCoverage(all []TableCoverage, c TableCoverage) []TableCoverage {
 	isSame := func(other TableCoverage) bool {
 		hasSameName := func(a, b ColumnCoverage) bool { return a.Name == b.Name }
-		return other.Source == c.Source && other.Table == c.Table && slices.EqualFunc(other.Columns, c.Columns, hasSameName)
+		return other.Source == c.Source && other.Table == c.Table &&
+			slices.EqualFunc(other.Columns, c.Columns, hasSameName)
 	}
 	at := slices.IndexFunc(all, isSame)
 	if at < 0 {

@@ -97,7 +97,7 @@ func (g graph) breakCycles() map[int]error {
 	for i, s := range g.suites {
 		below := g.below(i)
 		if at := slices.IndexFunc(g.needs[i], func(j int) bool { return slices.Contains(below, j) }); at >= 0 {
-			const format = "it depends on %q, which in turn depends on it, so neither could run first; remove one of them"
+			const format = "it depends on %q, which in turn depends on it, so neither can run first; remove one"
 			var found mistakes
 			found.add(ofSuite, "", cause.Mistakef("depends_on", format, g.suites[g.needs[i][at]].name()))
 			errs[i] = s.invalid(found)

@@ -128,7 +128,9 @@ func (p *prepared) runOptions() run.Options {
 	for name, source := range p.sources {
 		sources[name] = hidden.Get(source)
 	}
-	rows := run.RowOptions{Limit: p.rows.Limit, Columns: p.rows.Columns, Mask: p.rows.Mask, Quarantine: p.rows.Quarantine}
+	rows := run.RowOptions{
+		Limit: p.rows.Limit, Columns: p.rows.Columns, Mask: p.rows.Mask, Quarantine: p.rows.Quarantine,
+	}
 	return run.Options{
 		Options: session.Options{
 			Sources: sources, Limits: p.limits, Slots: cmp.Or(p.slots, semaphore.NewWeighted(int64(p.concurrency))),

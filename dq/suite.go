@@ -205,7 +205,7 @@ func (x *expansion) checkFormerIDs() {
 	for _, e := range x.sound {
 		for _, former := range e.Formerly {
 			if x.seen[former] {
-				const format = "%q is the ID or a former ID of a rule in this suite, so it cannot be taken over; remove it"
+				const format = "%q is the ID or a former ID of a rule in this suite, so it is in use; remove it"
 				x.found.add(e.index, e.Name, cause.Mistakef("formerly", format, former))
 			}
 			x.seen[former] = true

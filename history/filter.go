@@ -49,7 +49,9 @@ type Filter struct {
 
 var (
 	statusesOfRuns    = []string{status.Blocked, status.Warned, status.Passed, status.Disabled}
-	statusesOfResults = []string{status.Error, status.Failed, status.NoData, status.Warned, status.Passed, status.Disabled}
+	statusesOfResults = []string{
+		status.Error, status.Failed, status.NoData, status.Warned, status.Passed, status.Disabled,
+	}
 )
 
 // checked returns the filter as a [QueryStore] receives it. It refuses a filter that could select nothing, because an

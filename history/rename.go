@@ -126,7 +126,8 @@ func (rs renames) namesOfSuite(suite string) []string {
 // namesOfRules lists some IDs of a suite's rules, and then the IDs that those rules may have had.
 func (rs renames) namesOfRules(suite string, ids ...string) []string {
 	suites := rs.namesOfSuite(suite)
-	return rs.namesOf(slices.Clone(ids), func(r Rename) bool { return r.Rule != "" && slices.Contains(suites, r.Suite) })
+	isOfARule := func(r Rename) bool { return r.Rule != "" && slices.Contains(suites, r.Suite) }
+	return rs.namesOf(slices.Clone(ids), isOfARule)
 }
 
 func (rs renames) namesOf(names []string, applies func(Rename) bool) []string {

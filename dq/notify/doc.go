@@ -6,8 +6,8 @@
 // and a list of findings.
 //
 // A [Channel] is one destination for messages: [Email], [Slack], [DingTalk], [Feishu], [WeCom],
-// [Teams], [PagerDuty], [Webhook], [HTTP], [Log] or [Func]. A channel is also a dq.Notifier. Used that way, it sends one
-// message for each run in which a rule did not pass, and keeps no state between runs.
+// [Teams], [PagerDuty], [Webhook], [HTTP], [Log] or [Func]. A channel is also a dq.Notifier. Used that way, it sends
+// one message for each run in which a rule did not pass, and keeps no state between runs.
 //
 // Every channel sends plain text, within the service's size limit and rate limit. A name, a value or
 // a database error cannot become a mention, markup or a mail header. Errors never contain secrets.

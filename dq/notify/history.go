@@ -17,8 +17,9 @@ func (c *sender) recordSent(ctx context.Context, store history.Store, m Message)
 	for _, f := range m.Findings {
 		for _, rule := range append([]string{f.Rule}, f.Also...) {
 			if !f.Recovered {
-				alert := history.Alert{RunID: f.RunID, Rule: rule, Route: c.Name, MessageID: m.ID, Time: c.Channel.now()}
-				alerts = append(alerts, alert)
+				alerts = append(alerts, history.Alert{
+					RunID: f.RunID, Rule: rule, Route: c.Name, MessageID: m.ID, Time: c.Channel.now(),
+				})
 			}
 		}
 	}
@@ -46,7 +47,8 @@ func withoutRepaired(ctx context.Context, store history.Store, findings []Findin
 		}
 		passed, _ := history.ListResults(ctx, store, filter, history.Page{Size: 10 * maxPeriods})
 		findings[i].Unrepaired = slices.DeleteFunc(slices.Clone(f.Unrepaired), func(start time.Time) bool {
-			return slices.ContainsFunc(passed.Items, func(r history.RunResult) bool { return r.Run.BusinessTime.Equal(start) })
+			isOfPeriod := func(r history.RunResult) bool { return r.Run.BusinessTime.Equal(start) }
+			return slices.ContainsFunc(passed.Items, isOfPeriod)
 		})
 	}
 	return findings

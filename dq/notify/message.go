@@ -56,7 +56,7 @@ type Finding struct {
 
 	// Also lists the other rules of the run that have the same cause, such as an empty table or an outage.
 	Also []string `json:"also,omitempty"`
-	// HoldsUp names the suites that were not checked because they depend on this one. Only a run's first finding has it.
+	// HoldsUp names the suites that depend on this one, and so were not checked. Only a run's first finding has it.
 	HoldsUp []string `json:"holds_up,omitempty"`
 
 	// Reason, Details, Metrics and Err come from the rule's [dq.Result], and are meant for programs.
@@ -70,7 +70,7 @@ type Finding struct {
 	Failures  int  `json:"failures,omitzero"` // runs since the rule last passed
 	Reminder  bool `json:"reminder,omitzero"`
 	Recovered bool `json:"recovered,omitzero"`
-	// Unrepaired has the starts of the earlier periods in which a recovered rule did not pass, and has not passed since.
+	// Unrepaired has the starts of the earlier periods in which a recovered rule has still not passed.
 	Unrepaired []time.Time `json:"unrepaired,omitempty"`
 	// StillBlocking lists the rules that still block the suite. Only a run's first recovery has it.
 	StillBlocking []string `json:"still_blocking,omitempty"`

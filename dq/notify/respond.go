@@ -80,17 +80,22 @@ func (m moment) list(key string, open openAlerts) (alerts []OpenAlert) {
 
 // Acknowledge says that somebody is working on the open alerts of some rules of a suite, or of all its rules if none
 // are given. It includes the rules that have the same cause. On every route, it stops their reminders, repeats and
-// escalation. The recovery is still sent, and so is a change to another kind of finding, which ends the acknowledgement.
+// escalation. The recovery is still sent, and so is a change to another kind of finding, which ends the
+// acknowledgement.
 //
 // If the key's Period is empty, "1d" is used. If no alert is open, the error matches [ErrNotOpen].
-func (r *Router) Acknowledge(ctx context.Context, store history.Store, key history.Key, by Response, rules ...string) error {
+func (r *Router) Acknowledge(
+	ctx context.Context, store history.Store, key history.Key, by Response, rules ...string,
+) error {
 	_, err := r.respond(ctx, store, key, by, rules, false)
 	return err
 }
 
 // Dismiss is like [Router.Acknowledge], but closes the alerts as false alarms, without a recovery. It records a
 // [history.FalseAlarm] for each of their periods. If a rule does not pass in a later period, that is a new alert.
-func (r *Router) Dismiss(ctx context.Context, store history.Store, key history.Key, by Response, rules ...string) error {
+func (r *Router) Dismiss(
+	ctx context.Context, store history.Store, key history.Key, by Response, rules ...string,
+) error {
 	alarms, err := r.respond(ctx, store, key, by, rules, true)
 	for _, alarm := range alarms {
 		if store != nil {

@@ -52,7 +52,7 @@ type Route struct {
 	Remind time.Duration
 	// Recovery sends a message when a rule passes again, if the route had reported that rule.
 	Recovery bool
-	// HeldUp also sends the findings of a suite that is held up. By default only the suite that holds it up is reported.
+	// HeldUp also sends the findings of a suite that is held up. By default only the suite above it is reported.
 	HeldUp bool
 
 	// Digest combines the runs of a batch into one message. By default each run has its own message.

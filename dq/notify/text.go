@@ -100,7 +100,8 @@ func (d draft) counted() draft {
 }
 
 // fit returns the largest draft that the service accepts. It drops findings from the end, and then lines of the
-// summary. It truncates the text only if a single finding or line is too large. Size is measured after escaping for the service.
+// summary. It truncates the text only if a single finding or line is too large. Size is measured after
+// escaping for the service.
 func (c *Channel) fit(m Message) (draft, error) {
 	if c.fits == nil {
 		d, err := c.write(m, len(m.Findings))

@@ -67,7 +67,8 @@ func dayOf(t time.Time) string { return t.Format(time.DateOnly) }
 
 func summaryOf(r *dq.Report) history.RunSummary {
 	s := history.RunSummary{Run: history.Run{
-		ID: r.ID, Key: keyOf(r), BusinessTime: r.BusinessTime, Status: string(r.Status), Table: r.Table, Source: r.Source,
+		ID: r.ID, Key: keyOf(r), BusinessTime: r.BusinessTime, Status: string(r.Status),
+		Table: r.Table, Source: r.Source,
 	}}
 	for _, result := range r.Results {
 		s.Rules.Add(string(result.Status), 1)

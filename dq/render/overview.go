@@ -105,7 +105,8 @@ func newOverview(b board, link func(history.Run) string) *overview {
 	open := min(len(tables), openTables)
 	o.Grid, o.FoldedGrid = grid{b.days, tables[:open]}, grid{b.days, tables[open:]}
 	o.Owners = splitBy("Owner", b.current, func(r *dq.Report, x dq.Result) string { return cmp.Or(x.Owner, r.Owner) })
-	o.Dimensions = splitBy("Dimension", b.current, func(_ *dq.Report, x dq.Result) string { return string(x.Dimension) })
+	dimensionOf := func(_ *dq.Report, x dq.Result) string { return string(x.Dimension) }
+	o.Dimensions = splitBy("Dimension", b.current, dimensionOf)
 	return o
 }
 
@@ -168,7 +169,8 @@ func (t *tableView) addRun(r history.RunSummary, days []string, link func(histor
 	first, last := dayOf(r.BusinessTime), dayOf(length.Next(r.BusinessTime).Add(-time.Second))
 	for i, day := range days {
 		if day >= first && day <= last && (t.Cells[i] == nil || rank(status) < rank(t.Cells[i].Status)) {
-			label := fmt.Sprintf("%s: %s, %d of %d rules passed", day, statusName(status), r.Rules.Passed, r.Rules.Checked())
+			const format = "%s: %s, %d of %d rules passed"
+			label := fmt.Sprintf(format, day, statusName(status), r.Rules.Passed, r.Rules.Checked())
 			t.Cells[i] = &runLink{status, label, link(r.Run)}
 		}
 	}

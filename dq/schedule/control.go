@@ -148,8 +148,8 @@ func (s *Scheduler) RunNow(name string) (<-chan Outcome, error) {
 // Backfill adds a run for each time of the job's timetable in a range, including both ends. It ignores the timetable's
 // own From and Until, and leaves out the times that are not due yet. The range can have up to 1,000 runs.
 //
-// They use the job's queue, one at a time and oldest first, and only when no other run is ready for the slot. They never
-// expire, and are not continued after a restart. [Suites] runs them as dq's Backfill does, so they send no alerts.
+// They use the job's queue, one at a time and oldest first, and only when no other run is ready for the slot. They
+// never expire, and are not continued after a restart. [Suites] runs them as dq's Backfill does, without alerts.
 // The outcome of each is sent to the returned channel, whose capacity is their number, and also to OnOutcome.
 func (s *Scheduler) Backfill(name string, from, to time.Time) (<-chan Outcome, error) {
 	var outcomes chan Outcome
@@ -171,7 +171,8 @@ func (s *Scheduler) Backfill(name string, from, to time.Time) (<-chan Outcome, e
 		}
 	})
 	if err == nil && outcomes == nil {
-		err = fmt.Errorf("job %q: a backfill needs from 1 to %d runs that are due, with any that wait", name, maxBacklog)
+		const format = "job %q: the range has no run that is due, or more than %d backfill runs would be waiting"
+		err = fmt.Errorf(format, name, maxBacklog)
 	}
 	return outcomes, err
 }

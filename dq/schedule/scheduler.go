@@ -75,7 +75,7 @@ func New(c Config) (*Scheduler, error) {
 	}
 	c.LeaseTime = cmp.Or(c.LeaseTime, 30*time.Second)
 	if _, isShared := c.History.(history.SharedStore); c.Lease != "" && !isShared {
-		return nil, errors.New("a lease needs a History that is a history.SharedStore, such as that of package sqlstore")
+		return nil, errors.New("a lease needs a History that is a history.SharedStore, such as a sqlstore.Store")
 	}
 	if c.LeaseTime < time.Second {
 		return nil, fmt.Errorf("the lease time must be at least a second, not %s", c.LeaseTime)

@@ -92,7 +92,8 @@ func run(ctx context.Context, out io.Writer, historyFile string, once bool, site
 		server := &http.Server{Handler: newSite(store), ReadHeaderTimeout: 10 * time.Second}
 		defer server.Close()
 		go func() { slog.Info("the site has closed", "cause", server.Serve(site)) }()
-		slog.Info("serving", "overview", "http://"+site.Addr().String(), "list", "http://"+site.Addr().String()+"/results")
+		home := "http://" + site.Addr().String()
+		slog.Info("serving", "overview", home, "list", home+"/results")
 	}
 	first, err := scheduler.RunNow("nightly")
 	if err != nil {

@@ -80,7 +80,8 @@ func (d dice) filter() history.Filter {
 
 func (d dice) groupings() (list []history.Grouping) {
 	for range d.IntN(4) {
-		list = append(list, history.Grouping(d.pick("day", "suite", "table", "owner", "tag", "dimension", "column", "rule")))
+		by := d.pick("day", "suite", "table", "owner", "tag", "dimension", "column", "rule")
+		list = append(list, history.Grouping(by))
 	}
 	return list
 }

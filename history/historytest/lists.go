@@ -98,9 +98,12 @@ func saveWarehouse(t *trial) {
 			},
 		}
 	}
-	o1, o2 := runOf("o1", "orders", 1, "passed", "passed", "passed"), runOf("o2", "orders", 2, "warned", "passed", "failed")
-	replaced, o3 := runOf("x2", "orders", 2, "blocked", "error", "failed"), runOf("o3", "orders", 3, "blocked", "no_data", "disabled")
-	trial, unpublished := runOf("t3", "orders", 3, "passed", "passed", "passed"), runOf("u3", "orders", 3, "passed", "passed", "passed")
+	o1 := runOf("o1", "orders", 1, "passed", "passed", "passed")
+	o2 := runOf("o2", "orders", 2, "warned", "passed", "failed")
+	replaced := runOf("x2", "orders", 2, "blocked", "error", "failed")
+	o3 := runOf("o3", "orders", 3, "blocked", "no_data", "disabled")
+	trial := runOf("t3", "orders", 3, "passed", "passed", "passed")
+	unpublished := runOf("u3", "orders", 3, "passed", "passed", "passed")
 	replaced.Started = day(2)
 	o3.RolledBack, o3.Batch = true, "nightly"
 	trial.Trigger, trial.Started = "trial", day(6)

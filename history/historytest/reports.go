@@ -21,7 +21,8 @@ func (t *trial) wantFound(want history.Run) {
 	got, err := history.AsReportStore(t.store).FindRun(t.Context(), want.ID)
 	t.ok("FindRun", err)
 	if !slices.Equal(got.Report, want.Report) {
-		t.broken("FindRun(%q) returned another report, of %d bytes instead of %d", want.ID, len(got.Report), len(want.Report))
+		const format = "FindRun(%q) returned another report, of %d bytes instead of %d"
+		t.broken(format, want.ID, len(got.Report), len(want.Report))
 	}
 	got.Report, want.Report = nil, nil
 	same(t, "FindRun", listed([]history.Run{got}), listed([]history.Run{want}))
@@ -65,7 +66,8 @@ func checkReports(t *trial) {
 	t.ok("Prune", store.Prune(t.Context(), day(2)))
 	t.wantReports([]string{"a", "b"}, "b: amended")
 	_, findErr := store.FindRun(t.Context(), "a")
-	for call, err := range map[string]error{"FindRun": findErr, "ReplaceReport": store.ReplaceReport(t.Context(), "a", nil)} {
+	replaceErr := store.ReplaceReport(t.Context(), "a", nil)
+	for call, err := range map[string]error{"FindRun": findErr, "ReplaceReport": replaceErr} {
 		if !errors.Is(err, history.ErrNoRun) {
 			t.broken("%s of a pruned run returned %v", call, err)
 		}

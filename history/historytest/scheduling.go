@@ -18,9 +18,12 @@ func checkScheduling(t *trial) {
 
 func checkJobInstances(t *trial) {
 	instance := func(id, job, status string, n int) history.JobInstance {
-		return history.JobInstance{ID: id, Job: job, Status: status, Planned: day(n), Due: day(n), Batches: []string{id}}
+		return history.JobInstance{
+			ID: id, Job: job, Status: status, Planned: day(n), Due: day(n), Batches: []string{id},
+		}
 	}
-	old, first, second := instance("o", "a", "failed", 1), instance("f", "a", "running", 2), instance("s", "a", "waiting", 2)
+	old := instance("o", "a", "failed", 1)
+	first, second := instance("f", "a", "running", 2), instance("s", "a", "waiting", 2)
 	other, crashed := instance("x", "A", "running", 3), instance("f", "a", "crashed", 2)
 	for _, i := range []history.JobInstance{first, old, second, other, crashed, crashed} {
 		t.ok("RecordJobInstance", history.RecordJobInstance(t.Context(), t.store, i))

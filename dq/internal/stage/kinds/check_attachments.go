@@ -27,7 +27,8 @@ func checkRunbook(link string) error {
 	case len(link) > maxRunbookBytes:
 		return cause.Mistakef("runbook", "the runbook exceeds the limit of %d bytes", maxRunbookBytes)
 	case link != "" && !IsLink(link):
-		return cause.Mistakef("runbook", "the runbook must be a link without spaces that starts with https:// or http://")
+		const problem = "the runbook must be a link without spaces that starts with https:// or http://"
+		return cause.Mistakef("runbook", problem)
 	}
 	return nil
 }

@@ -128,7 +128,9 @@ func (h History) Results(ctx context.Context, first, last time.Time, allSeries b
 func (h History) StatusOf(ctx context.Context, suite string, end time.Time) (string, error) {
 	const mostRuns = 200
 	for _, series := range lists.Distinct([]string{h.Key.Series, ""}) {
-		q := history.RunQuery{Suite: suite, Series: &series, To: end.Add(-time.Second), Limit: mostRuns, OmitResults: true}
+		q := history.RunQuery{
+			Suite: suite, Series: &series, To: end.Add(-time.Second), Limit: mostRuns, OmitResults: true,
+		}
 		runs, err := h.runs(ctx, q)
 		if err != nil {
 			return "", readFailure(err)
