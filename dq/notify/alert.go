@@ -23,7 +23,6 @@ type openAlert struct {
 	Since     time.Time   `json:"since,omitzero"`
 	Periods   []time.Time `json:"periods,omitempty"` // the starts of those in which it has not passed, earliest first
 	Occasion  string      `json:"occasion,omitzero"` // of the last run that counted as a failure
-	Cause     string      `json:"cause,omitzero"`    // that of Latest
 	Response  *Response   `json:"response,omitzero"`
 	Dismissed bool        `json:"dismissed,omitzero"` // It is kept only so that its periods do not open it again.
 }
@@ -33,16 +32,9 @@ const maxPeriods = 100
 // openAlerts holds the open alerts of one suite, by rule ID.
 type openAlerts = map[string]openAlert
 
-// latest returns the finding as it was before it was stored.
-func (a openAlert) latest() Finding {
-	f := a.Latest
-	f.cause = a.Cause
-	return f
-}
-
 func (a *openAlert) setLatest(f Finding) {
 	f.Rows, f.Reminder, f.Err = nil, false, nil
-	a.Latest, a.Cause = f, f.cause
+	a.Latest = f
 }
 
 // badPeriods returns a copy of Periods, without the period that starts at a time.
@@ -153,7 +145,10 @@ func (m moment) fail(alert *openAlert, f *Finding, occasion string, stale bool) 
 	if isDifferent {
 		alert.Response = nil
 	}
-	isNews := alert.Reported != f.Status || (isDifferent && f.Status == alert.Latest.Status)
+	// Another rule may have stood for this one, and its recovery would then be the last word.
+	wasMerged := isOfWholeSuite(alert.Latest.Cause) || m.Channel.resolves
+	isNews := alert.Reported != f.Status || (isDifferent && f.Status == alert.Latest.Status) ||
+		(wasMerged && !stale && f.Cause != alert.Latest.Cause)
 	isDue := m.isDue(*alert, *f)
 	f.Reminder = !isNews && isDue
 	if !stale {
@@ -197,7 +192,7 @@ func (m moment) isDue(alert openAlert, f Finding) bool {
 func (m moment) due(open openAlerts) (findings []Finding) {
 	for _, rule := range slices.Sorted(maps.Keys(open)) {
 		alert := open[rule]
-		f := alert.latest()
+		f := alert.Latest
 		if m.isDue(alert, f) && m.maySend(alert, f) && m.selects(f) {
 			f.Reminder = alert.Reported == f.Status
 			findings = append(findings, f)
@@ -227,9 +222,9 @@ func (r Route) recovered(toSend []Finding, alert openAlert, f Finding) []Finding
 	f.Recovered = true
 	f.Failures = alert.Latest.Failures
 	f.Unrepaired = append([]time.Time(nil), alert.badPeriods(f.BusinessTime)...)
-	f.cause = ""
+	f.Cause = ""
 	if !r.Channel.resolves { // Such a service must be told of each rule.
-		f.cause = alert.Cause
+		f.Cause = alert.Latest.Cause
 	}
 	return append(toSend, f)
 }
@@ -239,7 +234,7 @@ func (r Route) resolutions(closed openAlerts) (findings []Finding) {
 	for _, rule := range slices.Sorted(maps.Keys(closed)) {
 		if alert := closed[rule]; r.Channel.resolves && alert.Reported != "" && !alert.Dismissed {
 			f := alert.Latest
-			f.Recovered, f.Status, f.Detail = true, dq.StatusDisabled, "the alert was closed"
+			f.Recovered, f.Status, f.Detail, f.Cause = true, dq.StatusDisabled, "the alert was closed", ""
 			findings = append(findings, f)
 		}
 	}

@@ -10,34 +10,47 @@ import (
 	"github.com/assay/assay/rules"
 )
 
-// causeOf returns a text that is the same for the results of a run that have one cause, or "" for a result whose cause
-// is its own. Every rule of an empty table has one cause, and so have the rules that got the very same error.
+// isOfWholeSuite reports whether a cause leaves nothing to say about each rule.
+func isOfWholeSuite(cause string) bool {
+	codes := []reason.Code{reason.EmptyScope, reason.HeldUp, reason.DeadlineMissed, reason.UpstreamUnchecked}
+	return slices.Contains(codes, reason.Code(cause))
+}
+
+// causeOf returns the Cause of a result's finding.
 func causeOf(r *dq.Report, result dq.Result) string {
 	isEmpty := func(other dq.Result) bool { return other.Reason == reason.EmptyScope }
 	switch {
+	case isOfWholeSuite(string(result.Reason)):
+		return string(result.Reason)
 	case result.Status == dq.StatusError:
-		return messageID(string(result.Reason), result.Message)
-	case isEmpty(result):
-		return string(reason.EmptyScope)
+		return string(result.Reason) + " " + hashOf(result.Message)
 	case result.Metrics["rows"] == expect.ValueOf(0) && slices.ContainsFunc(r.Results, isEmpty):
 		return string(reason.EmptyScope)
 	}
 	return ""
 }
 
-// byCause makes one finding of those that have the same cause. The findings must be of one suite.
-func byCause(findings []Finding) (merged []Finding) {
+// bySuiteCause makes one finding of those with a cause that concerns the whole suite. A program gets a message in this
+// form, so it still has a finding for each rule that got an error.
+func bySuiteCause(findings []Finding) []Finding { return merge(findings, isOfWholeSuite) }
+
+// byCause makes one finding of those that have the same cause, for a person to read.
+func byCause(findings []Finding) []Finding {
+	return merge(findings, func(cause string) bool { return cause != "" })
+}
+
+func merge(findings []Finding, isShared func(cause string) bool) (merged []Finding) {
 	type identity struct {
-		cause     string
-		recovered bool
+		place, cause string
+		recovered    bool
 	}
+	identityOf := func(f Finding) identity { return identity{f.Place(), f.Cause, f.Recovered} }
 	groups := map[identity][]Finding{}
 	for _, f := range findings {
-		groups[identity{f.cause, f.Recovered}] = append(groups[identity{f.cause, f.Recovered}], f)
+		groups[identityOf(f)] = append(groups[identityOf(f)], f)
 	}
 	for _, f := range findings {
-		id := identity{f.cause, f.Recovered}
-		if f.cause == "" {
+		if id := identityOf(f); !isShared(f.Cause) {
 			merged = append(merged, f)
 		} else if groups[id] != nil {
 			merged = append(merged, lead(groups[id]))
@@ -56,7 +69,9 @@ func lead(group []Finding) Finding {
 	})
 	for _, f := range group {
 		if f.Rule != first.Rule {
-			first.Also = append(first.Also, f.Rule)
+			first.Also = slices.Concat(first.Also, []string{f.Rule}, f.Also)
+			first.HoldsUp = slices.Concat(first.HoldsUp, f.HoldsUp)
+			first.StillBlocking = slices.Concat(first.StillBlocking, f.StillBlocking)
 		}
 		if f.blocks() {
 			first.Strength = rules.Strong
@@ -64,4 +79,10 @@ func lead(group []Finding) Finding {
 		first.Runbook = cmp.Or(first.Runbook, f.Runbook)
 	}
 	return first
+}
+
+// forPeople returns a message as the default text and the default mail show it.
+func (m Message) forPeople() Message {
+	m.Findings = byCause(m.Findings)
+	return m
 }

@@ -158,7 +158,7 @@ func summaryOf(findings []Finding) (lines []string) {
 
 func reminderOf(findings []Finding, now time.Time) Message {
 	worstFirst(findings)
-	findings = byCause(findings)
+	findings = bySuiteCause(findings)
 	first := findings[0]
 	worst := dq.StatusWarned
 	if first.blocks() {

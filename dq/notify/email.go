@@ -174,6 +174,9 @@ func (s *mailer) compose(d draft) (*mail.Msg, error) {
 	if s.html == nil {
 		return msg, nil
 	}
+	if s.HTML == defaultHTML {
+		d.Message = d.forPeople()
+	}
 	return msg, msg.AddAlternativeHTMLTemplate(s.html, d.Message)
 }
 

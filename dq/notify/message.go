@@ -54,7 +54,10 @@ type Finding struct {
 	Why         string            `json:"why,omitzero"`   // the first note of the diagnosis, if there is one
 	Rows        []string          `json:"rows,omitempty"` // only with [WithRows]
 
-	// Also lists the other rules of the run that have the same cause, such as an empty table or an outage.
+	// Cause is the same for the findings of a run that got the same error, as in an outage. The default text shows them
+	// as one. It is empty for a finding whose cause is its own, and its spelling can change.
+	Cause string `json:"cause,omitzero"`
+	// Also lists the other rules that this finding stands for, because the table is empty, late or held up.
 	Also []string `json:"also,omitempty"`
 	// HoldsUp names the suites that depend on this one, and so were not checked. Only a run's first finding has it.
 	HoldsUp []string `json:"holds_up,omitempty"`
@@ -74,8 +77,6 @@ type Finding struct {
 	Unrepaired []time.Time `json:"unrepaired,omitempty"`
 	// StillBlocking lists the rules that still block the suite. Only a run's first recovery has it.
 	StillBlocking []string `json:"still_blocking,omitempty"`
-
-	cause string // the same for the findings of a run that are sent as one; empty if it has none in common
 }
 
 // Label returns a short heading for the finding. It distinguishes bad data from a check that could not run.
@@ -138,7 +139,7 @@ func findingOf(r *dq.Report, result dq.Result, withRows bool) Finding {
 		Detail: line(result.Message), Measured: line(result.Measured), Expected: line(result.Expectation),
 		Reason: result.Reason, Details: shortened(result.Details), Metrics: shortened(result.Metrics), Err: result.Err,
 	}
-	f.cause = causeOf(r, result)
+	f.Cause = causeOf(r, result)
 	if len(result.Metadata) > 0 {
 		f.Metadata = map[string]string{}
 		for key, value := range result.Metadata {
@@ -196,7 +197,7 @@ func messageOf(id string, r *dq.Report, findings []Finding) Message {
 	if r.Trigger == dq.TriggerTrial {
 		title += ", trial run"
 	}
-	findings = byCause(findings)
+	findings = bySuiteCause(findings)
 	if len(findings) > 0 && !findings[0].Recovered {
 		for _, name := range r.HoldsUp {
 			findings[0].HoldsUp = append(findings[0].HoldsUp, line(name))
@@ -240,9 +241,11 @@ func worstFirst(findings []Finding) {
 }
 
 // messageID derives an ID from what a message is about, so that a repeated message has the same ID.
-func messageID(about ...string) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q", about))
-	return "msg_" + hex.EncodeToString(sum[:12])
+func messageID(about ...string) string { return "msg_" + hashOf(about...) }
+
+func hashOf(texts ...string) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", texts))
+	return hex.EncodeToString(sum[:12])
 }
 
 // cut truncates text to n characters. If it removes any, the last character is an ellipsis.

@@ -20,6 +20,7 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/notify"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/rules"
 )
@@ -231,6 +232,39 @@ Run: https://dq.example.com/runs/`+batch.Reports[0].ID, box.texts[0])
 	box.take()
 	run("2026-01-02", line{1, 1})
 	assert.Equal(t, "positive(Amount) recovered", box.take())
+}
+
+func TestAnOutageIsOneEntryForPeopleAndAFindingForEachRuleForPrograms(t *testing.T) {
+	down := func(rule string) dq.Result {
+		return dq.Result{ID: rule, Verdict: dq.Verdict{Status: dq.StatusError, Message: "no connection"}}
+	}
+	n := dq.Notification{Report: report(1, down("b"), down("a"))}
+	box := newInbox(t)
+	require.NoError(t, box.router(t, changes).Notify(t.Context(), n))
+	assert.Equal(t, 1, strings.Count(box.texts[0], "no connection"))
+	assert.Contains(t, box.texts[0], "Could not check: a\n")
+	assert.Contains(t, box.texts[0], "Also: b")
+	assert.Equal(t, "b error, a error", box.take())
+
+	var event string
+	pager, err := notify.PagerDuty(strings.Repeat("k", 32), notify.WithPagerDutyURL("http://127.0.0.1/enqueue"), notify.WithClient(&http.Client{Transport: accept{&event}}))
+	require.NoError(t, err)
+	require.NoError(t, pager.Notify(t.Context(), n))
+	assert.Contains(t, event, `"also":["b"]`)
+}
+
+func TestARuleThatOutlastsItsSharedCauseIsSentOnItsOwn(t *testing.T) {
+	p := newProcess(t, changes)
+	noData := func(rule string, why reason.Code) dq.Result {
+		return dq.Result{ID: rule, Verdict: dq.Verdict{Status: dq.StatusNoData, Reason: why}}
+	}
+	for day, results := range [][]dq.Result{
+		{noData("a", reason.EmptyScope), noData("b", reason.EmptyScope)},
+		{result("a", dq.StatusPassed), noData("b", "")},
+	} {
+		require.NoError(t, p.fresh().Notify(t.Context(), dq.Notification{Report: report(day+1, results...), History: p.store}))
+		assert.Equal(t, []string{"a no_data", "b no_data, a recovered"}[day], p.take())
+	}
 }
 
 func TestADigestOfAHundredEmptyTablesNamesThemAll(t *testing.T) {

@@ -62,7 +62,7 @@ func (m moment) list(key string, open openAlerts) (alerts []OpenAlert) {
 	_ = json.Unmarshal([]byte(key), &parts) // Only the digests have another key, and they have no alerts.
 	var findings []Finding
 	for _, rule := range slices.Sorted(maps.Keys(open)) {
-		if f := open[rule].latest(); !open[rule].Dismissed {
+		if f := open[rule].Latest; !open[rule].Dismissed {
 			f.Rule = rule // It may have been renamed.
 			findings = append(findings, f)
 		}
@@ -148,11 +148,12 @@ func (r *Router) respond(
 func (s *state) alertsOf(rules []string) openAlerts {
 	causes := map[string]bool{}
 	for _, rule := range rules {
-		causes[s.Open[rule].Cause] = s.Open[rule].Cause != ""
+		cause := s.Open[rule].Latest.Cause
+		causes[cause] = cause != ""
 	}
 	chosen := maps.Clone(s.Open)
 	maps.DeleteFunc(chosen, func(rule string, a openAlert) bool {
-		return a.Dismissed || (!among(rules, rule) && !causes[a.Cause])
+		return a.Dismissed || (!among(rules, rule) && !causes[a.Latest.Cause])
 	})
 	return chosen
 }

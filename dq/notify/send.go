@@ -68,6 +68,9 @@ func (c *Channel) send(ctx context.Context, m Message) (pending []string, err er
 	if err := c.checkPeople(m.To); err != nil {
 		return nil, c.redact(err)
 	}
+	if c.resolves { // Each finding becomes an incident.
+		m = m.forPeople()
+	}
 	d, err := c.fit(m)
 	if err == nil {
 		pending, err = c.sendParts(ctx, d)

@@ -84,8 +84,12 @@ func (c *Channel) write(m Message, n int) (draft, error) {
 			m.Findings[i].URL = c.linkTo(f.RunID)
 		}
 	}
+	shown := m
+	if c.text == defaultTemplate {
+		shown = m.forPeople()
+	}
 	var text strings.Builder
-	if err := c.template.Execute(&text, m); err != nil {
+	if err := c.template.Execute(&text, shown); err != nil {
 		return draft{}, fmt.Errorf("the template: %w", err)
 	}
 	return draft{m, strings.ToValidUTF8(strings.TrimSpace(text.String()), "\uFFFD")}, nil

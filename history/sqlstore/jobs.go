@@ -38,6 +38,9 @@ func (s *Store) JobInstances(ctx context.Context, q history.JobQuery) ([]history
 	if !q.To.IsZero() {
 		f.and("planned <= ?", q.To)
 	}
+	if !q.To.IsZero() && q.To.Equal(q.From) { // MySQL 9.6 reads a range of one value in the wrong order, under a LIMIT.
+		f.and("planned = ?", q.To)
+	}
 	f.oneOf("status", q.Statuses)
 	var bodies []string
 	err := s.transact(ctx, reading, func(t tx) (err error) {
