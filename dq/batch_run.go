@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/guard"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/lists"
 )
 
 // batchRun is one call of RunAll.
@@ -47,7 +48,7 @@ func newBatchRun(ctx context.Context, b *Batch, suites []Suite, s settings) *bat
 	}
 	for i := range b.Suites {
 		for _, below := range r.graph.below(i) {
-			if !r.isKept[i] && r.isKept[below] && r.Reports[below].isHeldUp() {
+			if !r.isKept[i] && r.isKept[below] && r.Reports[below].hasReason(reason.HeldUp) {
 				r.isKept[below], r.Errors[below] = false, nil
 			}
 		}
@@ -88,8 +89,8 @@ func (r *batchRun) continueFrom(ctx context.Context, earlier *Batch) {
 	}
 }
 
-func (r *Report) isHeldUp() bool {
-	return slices.ContainsFunc(r.Results, func(result Result) bool { return result.Reason == reason.HeldUp })
+func (r *Report) hasReason(code reason.Code) bool {
+	return slices.ContainsFunc(r.Results, func(result Result) bool { return result.Reason == code })
 }
 
 // inOrder starts each suite when those that it depends on have their verdicts.
@@ -141,7 +142,7 @@ func (r *batchRun) runSuite(ctx context.Context, i int, decide func(*barrier)) {
 	}
 	err := r.Errors[i]
 	if r.isKept[i] {
-		conclude(err)
+		conclude(ifBlocked(r.Reports[i], err))
 		return
 	}
 	var report *Report
@@ -155,6 +156,9 @@ func (r *batchRun) runSuite(ctx context.Context, i int, decide func(*barrier)) {
 		}
 	}
 	conclude(err)
+	if report == nil && above != nil && above.isFinal && ctx.Err() != nil && !errors.Is(err, ErrInvalid) {
+		err = cause.Mark(cause.Of(heldUp(above.suite)), err) // It would not have run in any case.
+	}
 	switch {
 	case errors.Is(err, ErrNotReady):
 		report = notStarted(suite, r.settings, err)
@@ -162,6 +166,14 @@ func (r *batchRun) runSuite(ctx context.Context, i int, decide func(*barrier)) {
 		report = r.settings.reportNotStarted(ctx, suite, err, r.graph.namesBelow(i)...)
 	}
 	r.Reports[i], r.Errors[i] = report, err
+}
+
+// ifBlocked drops the error of a run that only warned, as one with weak rules does in an outage.
+func ifBlocked(report *Report, err error) error {
+	if report.Status != StatusBlocked {
+		return nil
+	}
+	return err
 }
 
 // check runs a suite, unless it has finished or must wait. It calls conclude before it calls the notifiers.
@@ -177,7 +189,7 @@ func (r *batchRun) check(ctx context.Context, i int, above *barrier, conclude fu
 		return report, report.blocked()
 	}
 	x := &execution{prepared: p, dependents: r.graph.namesBelow(i)}
-	x.recorded = func() { conclude(x.err) }
+	x.recorded = func() { conclude(ifBlocked(x.journal.snapshot(), x.err)) }
 	if len(p.work.Active()) > 0 && ctx.Err() == nil {
 		x.unmeasurable = r.obstacle(ctx, i, p, above)
 	}
@@ -210,7 +222,10 @@ func (r *batchRun) obstacle(ctx context.Context, i int, p *prepared, above *barr
 		const format = "suite %q is %w: it waits for %s"
 		return cause.Errorf(reason.NotReady, nil, format, p.key.Suite, ErrNotReady, above.suite)
 	}
-	err := p.checkOutsideBatch(ctx, r.graph.outside[i])
+	err := p.checkOtherPeriods(ctx, lists.Map(r.graph.needs[i], func(upstream int) Suite { return r.Suites[upstream] }))
+	if err == nil {
+		err = p.checkOutsideBatch(ctx, r.graph.outside[i])
+	}
 	if !p.mayWait() || cause.Of(err).Reason == reason.HeldUp || errors.Is(err, ErrInvalid) {
 		return err
 	}

@@ -1,6 +1,7 @@
 package dq
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/status"
 )
@@ -156,15 +158,45 @@ func (p *prepared) checkOutsideBatch(ctx context.Context, names []string) error 
 			const format = "it depends on %q, which is not in the batch, and there is no history to find its runs in"
 			return p.suite.invalid(mistakes{{Index: ofSuite, Field: "depends_on", Message: fmt.Sprintf(format, name)}})
 		}
-		switch state, err := p.past().StatusOf(ctx, name, p.work.End()); {
-		case err != nil:
+		isChecked, err := p.checkUpstream(ctx, name)
+		if err != nil {
 			return err
-		case state == status.Blocked:
-			return heldUp(name)
-		case state == "":
+		}
+		if !isChecked {
 			unchecked = cause.Errorf(reason.UpstreamUnchecked, cause.Details{"suite": name},
 				"it depends on %s, which is not in the batch and has no run for this period", name)
 		}
 	}
 	return unchecked
+}
+
+// checkOtherPeriods looks in the history for the suites of the batch whose runs in it may be of another span of time.
+func (p *prepared) checkOtherPeriods(ctx context.Context, upstream []Suite) error {
+	for _, s := range upstream {
+		if p.history != nil && cmp.Or(s.Period, "1d") != p.key.Period {
+			if _, err := p.checkUpstream(ctx, s.name()); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// checkUpstream returns an error if the history shows a suite as blocked in p's period.
+func (p *prepared) checkUpstream(ctx context.Context, name string) (isChecked bool, err error) {
+	wasStopped := func(run history.Run) bool {
+		report, err := FindReport(ctx, p.history, run.ID)
+		return err == nil && report.hasReason(reason.Stopped)
+	}
+	run, err := p.past().Upstream(ctx, name, p.work.Start, p.work.End(), wasStopped)
+	switch {
+	case err != nil:
+		return false, err
+	case run.Status == status.Blocked && run.Backfill:
+		details := cause.Details{"suite": name, "backfill": true}
+		return true, cause.Errorf(reason.HeldUp, details, "held up by %s, which a backfill found to be blocked", name)
+	case run.Status == status.Blocked:
+		return true, heldUp(name)
+	}
+	return run.ID != "", nil
 }

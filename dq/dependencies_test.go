@@ -130,3 +130,34 @@ func TestAFalseAlarmCountsForABaselineOfPassedRuns(t *testing.T) {
 	require.NoError(t, history.RecordFalseAlarm(t.Context(), b.store, alarm))
 	assert.Equal(t, "200", baselineOf(t, b.run(salesDay(3), scheduled).Verdict))
 }
+
+func TestAnyBlockedHourHoldsUpItsDay(t *testing.T) {
+	b := newSalesBook(t)
+	b.exec("INSERT INTO sales (sold_at, shop, amount) VALUES ('2026-01-01 03:10:00', 's0', -1), ('2026-01-01 23:10:00', 's0', 1), " +
+		"('2026-01-02 05:10:00', 's0', 1), ('2026-01-01 12:00:00', 's1', 1)")
+	hourly, daily := layer("hourly", "s0"), layer("daily", "s1", "hourly")
+	hourly.Period = "1h"
+	hour := func(n int) time.Time { return time.Date(2026, 1, 1, n, 0, 0, 0, time.UTC) }
+	run := func(suites ...dq.Suite) string {
+		batch, _ := b.runner.RunAll(t.Context(), suites, dq.Before(hour(30)))
+		return outcomes(batch)
+	}
+	for _, n := range []int{3, 23} {
+		_, _ = b.runner.Run(t.Context(), hourly, dq.At(hour(n)))
+	}
+	assert.Equal(t, "daily blocked held_up hourly", run(daily))
+	assert.Equal(t, "hourly passed met; daily blocked held_up hourly", run(hourly, daily))
+	b.exec("UPDATE sales SET amount = 1")
+	_, err := b.runner.Run(t.Context(), hourly, dq.At(hour(3)))
+	require.NoError(t, err)
+	assert.Equal(t, "daily passed met", run(daily))
+}
+
+func TestASuiteThatOnlyWarnedHoldsNothingUp(t *testing.T) {
+	b := newSalesBook(t)
+	b.sell(salesDay(1), 5)
+	weak := dq.Suite{Table: "missing", Rules: []rules.Rule{rules.RowCount().Weak()}}
+	batch, _ := b.runner.RunAll(t.Context(), []dq.Suite{weak, layer("below", "s0", "missing")}, dq.On(salesDay(1)))
+	assert.Equal(t, "missing warned query_failed; below passed met", outcomes(batch))
+	assert.Empty(t, batch.Reports[0].HoldsUp)
+}

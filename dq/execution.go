@@ -200,7 +200,7 @@ func (x *execution) checkTransaction() {
 
 // finish records a run whose verdict is final, and calls the notifiers.
 func (x *execution) finish(ctx context.Context) {
-	if x.err != nil {
+	if ifBlocked(x.journal.snapshot(), x.err) != nil {
 		x.journal.amend(func(r *Report) { r.HoldsUp = x.dependents })
 	}
 	if x.decided != nil {

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/rules"
 )
 
@@ -23,6 +23,7 @@ type openAlert struct {
 	Since     time.Time   `json:"since,omitzero"`
 	Periods   []time.Time `json:"periods,omitempty"` // the starts of those in which it has not passed, earliest first
 	Occasion  string      `json:"occasion,omitzero"` // of the last run that counted as a failure
+	HeldUp    []string    `json:"held_up,omitempty"` // Only one of a run's alerts has the suites that it held up.
 	Response  *Response   `json:"response,omitzero"`
 	Dismissed bool        `json:"dismissed,omitzero"` // It is kept only so that its periods do not open it again.
 }
@@ -65,12 +66,13 @@ type moment struct {
 func (m moment) advance(open openAlerts, report *dq.Report) (next openAlerts, toSend []Finding) {
 	next = openAlerts{}
 	saysNothing := func(r dq.Result) bool {
-		return r.Reason == reason.Stopped || (r.Reason == reason.HeldUp && !m.HeldUp)
+		return r.Reason == reason.Stopped || (isToldAbove(r) && !m.HeldUp)
 	}
 	if _, unstarted := report.Result(dq.NotStarted); unstarted || slices.ContainsFunc(report.Results, saysNothing) {
 		maps.Copy(next, open)
 	}
-	closed := maps.Clone(open)
+	closed, heldUp := maps.Clone(open), lists.Map(report.HoldsUp, line)
+	open = m.withoutResolvedLeads(open, report)
 	for _, result := range report.WorstFirst() {
 		alert, wasOpen := open[result.ID]
 		if saysNothing(result) || (!wasOpen && !needsAttention(result.Status)) {
@@ -89,6 +91,7 @@ func (m moment) advance(open openAlerts, report *dq.Report) (next openAlerts, to
 			if alert.Dismissed {
 				alert, stale = openAlert{}, false
 			}
+			alert.HeldUp, heldUp = lists.Distinct(alert.HeldUp, heldUp), nil
 			if m.fail(&alert, &f, occasionOf(report), stale) {
 				toSend = append(toSend, f)
 			}
@@ -142,6 +145,9 @@ func (m moment) fail(alert *openAlert, f *Finding, occasion string, stale bool) 
 
 	// What somebody has acknowledged is the trouble that they saw, and not a different one.
 	isDifferent := !isNew && f.Label() != alert.Latest.Label()
+	if alert.Response != nil && f.Status == dq.StatusError && f.Reason != alert.Latest.Reason {
+		isDifferent = true
+	}
 	if isDifferent {
 		alert.Response = nil
 	}
@@ -194,48 +200,10 @@ func (m moment) due(open openAlerts) (findings []Finding) {
 		alert := open[rule]
 		f := alert.Latest
 		if m.isDue(alert, f) && m.maySend(alert, f) && m.selects(f) {
-			f.Reminder = alert.Reported == f.Status
+			f.Reminder, f.HoldsUp = alert.Reported == f.Status, alert.HeldUp
 			findings = append(findings, f)
 			alert.Reported, alert.ReportedAt = f.Status, m.now
 			open[rule] = alert
-		}
-	}
-	return findings
-}
-
-// untested reports whether a rule, or any of its groups, had no baseline, no forecast or no data to test, or if
-// another result has its finding.
-func untested(result dq.Result) bool {
-	isUntested := func(c expect.Cause) bool {
-		codes := []reason.Code{reason.NoBaseline, reason.NoForecast, reason.NoDataAllowed, reason.Explained}
-		return slices.Contains(codes, c.Reason)
-	}
-	groupIsUntested := func(g dq.Group) bool { return slices.ContainsFunc(g.NoteCauses, isUntested) }
-	return slices.ContainsFunc(result.NoteCauses, isUntested) ||
-		slices.ContainsFunc(result.Groups, groupIsUntested)
-}
-
-func (r Route) recovered(toSend []Finding, alert openAlert, f Finding) []Finding {
-	if (!r.Recovery && !r.Channel.resolves) || alert.Reported == "" || alert.Dismissed {
-		return toSend
-	}
-	f.Recovered = true
-	f.Failures = alert.Latest.Failures
-	f.Unrepaired = append([]time.Time(nil), alert.badPeriods(f.BusinessTime)...)
-	f.Cause = ""
-	if !r.Channel.resolves { // Such a service must be told of each rule.
-		f.Cause = alert.Latest.Cause
-	}
-	return append(toSend, f)
-}
-
-// resolutions returns what a service with incidents must be told about alerts that close without a recovery.
-func (r Route) resolutions(closed openAlerts) (findings []Finding) {
-	for _, rule := range slices.Sorted(maps.Keys(closed)) {
-		if alert := closed[rule]; r.Channel.resolves && alert.Reported != "" && !alert.Dismissed {
-			f := alert.Latest
-			f.Recovered, f.Status, f.Detail, f.Cause = true, dq.StatusDisabled, "the alert was closed", ""
-			findings = append(findings, f)
 		}
 	}
 	return findings

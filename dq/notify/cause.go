@@ -70,7 +70,7 @@ func lead(group []Finding) Finding {
 	for _, f := range group {
 		if f.Rule != first.Rule {
 			first.Also = slices.Concat(first.Also, []string{f.Rule}, f.Also)
-			first.HoldsUp = slices.Concat(first.HoldsUp, f.HoldsUp)
+			first.HoldsUp = append(slices.Clip(first.HoldsUp), f.HoldsUp...)
 			first.StillBlocking = slices.Concat(first.StillBlocking, f.StillBlocking)
 		}
 		if f.blocks() {

@@ -144,7 +144,9 @@ func summaryOf(findings []Finding) (lines []string) {
 	labels, holdsUp := map[string][]string{}, map[string]int{}
 	for _, f := range findings {
 		labels[nameOf(f)] = append(labels[nameOf(f)], strings.ToLower(f.Label()))
-		holdsUp[nameOf(f)] += len(f.HoldsUp)
+		if !f.Recovered {
+			holdsUp[nameOf(f)] += len(f.HoldsUp)
+		}
 	}
 	for _, name := range names {
 		text := name + ": " + strings.Join(lists.Distinct(labels[name]), ", ")

@@ -74,7 +74,7 @@ const defaultHTML = `<h3>{{.Title}}</h3>
 {{- with .Runbook}}<br>Runbook: {{if isLink .}}<a href="{{.}}">{{.}}</a>{{else}}{{.}}{{end}}{{end}}
 {{- range $key, $value := .Metadata}}<br>{{$key}}: {{$value}}{{end}}</td>
 <td>{{.Place}}{{if isLink .URL}}<br><a href="{{.URL}}">Open the run</a>{{end}}</td>
-<td>{{.Detail}}{{with .Also}}<br>Also: {{some .}}{{end}}{{with .HoldsUp}}<br>Holds up: {{some .}}{{end}}
+<td>{{.Detail}}{{with .Also}}<br>Also: {{some .}}{{end}}{{with heldUp .}}<br>{{.}}{{end}}
 {{- with .StillBlocking}}<br>Still blocked by: {{some .}}{{end}}{{with unrepaired .}}<br>Not repaired: {{.}}{{end}}
 {{- with .Why}}<br>Why: {{.}}{{end}}
 {{- range .Rows}}<br><code>{{.}}</code>{{end}}</td><td>{{.Owner}}</td></tr>

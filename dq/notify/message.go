@@ -14,6 +14,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/rules"
 )
 
@@ -60,6 +61,7 @@ type Finding struct {
 	// Also lists the other rules that this finding stands for, because the table is empty, late or held up.
 	Also []string `json:"also,omitempty"`
 	// HoldsUp names the suites that depend on this one, and so were not checked. Only a run's first finding has it.
+	// In a recovery, it names those that were held up while the alert was open.
 	HoldsUp []string `json:"holds_up,omitempty"`
 
 	// Reason, Details, Metrics and Err come from the rule's [dq.Result], and are meant for programs.
@@ -140,6 +142,9 @@ func findingOf(r *dq.Report, result dq.Result, withRows bool) Finding {
 		Reason: result.Reason, Details: shortened(result.Details), Metrics: shortened(result.Metrics), Err: result.Err,
 	}
 	f.Cause = causeOf(r, result)
+	if result.Status == dq.StatusError && isOfWholeSuite(f.Cause) { // It blocks the run, whatever its rule's strength.
+		f.Strength = rules.Strong
+	}
 	if len(result.Metadata) > 0 {
 		f.Metadata = map[string]string{}
 		for key, value := range result.Metadata {
@@ -160,7 +165,12 @@ func findingOf(r *dq.Report, result dq.Result, withRows bool) Finding {
 // isNews reports whether a result needs attention for a reason of its own. Nobody can act on a run that was stopped
 // on purpose, and the alert of a blocked suite names those that it holds up.
 func isNews(r dq.Result) bool {
-	return needsAttention(r.Status) && r.Reason != reason.Stopped && r.Reason != reason.HeldUp
+	return needsAttention(r.Status) && r.Reason != reason.Stopped && !isToldAbove(r)
+}
+
+// isToldAbove reports whether a result is held up by a run that had its own alert. A backfill has none.
+func isToldAbove(r dq.Result) bool {
+	return r.Reason == reason.HeldUp && r.Details["backfill"].IsNull()
 }
 
 // maxValues keeps a finding small, because a comparison of wide tables has a metric for each column.
@@ -198,10 +208,8 @@ func messageOf(id string, r *dq.Report, findings []Finding) Message {
 		title += ", trial run"
 	}
 	findings = bySuiteCause(findings)
-	if len(findings) > 0 && !findings[0].Recovered {
-		for _, name := range r.HoldsUp {
-			findings[0].HoldsUp = append(findings[0].HoldsUp, line(name))
-		}
+	if len(findings) > 0 && !findings[0].Recovered && len(r.HoldsUp) > 0 {
+		findings[0].HoldsUp = lists.Map(r.HoldsUp, line)
 	}
 	if i := slices.IndexFunc(findings, func(f Finding) bool { return f.Recovered }); i >= 0 {
 		for _, result := range r.Results {

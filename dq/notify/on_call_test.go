@@ -357,3 +357,94 @@ func (a accept) RoundTrip(r *http.Request) (*http.Response, error) {
 	response.StatusCode, response.Body = http.StatusAccepted, io.NopCloser(strings.NewReader(`{"status":"success"}`))
 	return response, err
 }
+
+// warehouse runs batches of one day, and sends their alerts on one route.
+func warehouse(t *testing.T, route notify.Route, source dq.Source) (*inbox, func(context.Context, dq.Option, ...dq.Suite) string) {
+	box, now := newInbox(t), time.Date(2026, 1, 2, 6, 0, 0, 0, time.UTC)
+	runner := dq.NewRunner(source, dq.WithHistory(history.NewMemory()), dq.WithNotifier(box.router(t, route)), dq.WithClock(func() time.Time { return now }))
+	return box, func(ctx context.Context, option dq.Option, suites ...dq.Suite) string {
+		box.texts = nil
+		_, _ = runner.RunAll(ctx, suites, option)
+		return strings.Join(box.texts, "\n")
+	}
+}
+
+func TestSomebodyIsToldOnceWhateverHoldsASuiteUp(t *testing.T) {
+	ctx, bad := t.Context(), dq.Slice([]line{{1, -1}})
+	t.Run("a backfill", func(t *testing.T) {
+		_, run := warehouse(t, changes, bad)
+		assert.Empty(t, run(ctx, dq.Attempt{Backfill: true}, table("ods")))
+		assert.Contains(t, run(ctx, dq.Attempt{}, table("dwd", "ods")), "held up by ods, which a backfill found")
+	})
+	t.Run("a late suite with weak rules", func(t *testing.T) {
+		_, run := warehouse(t, notify.Route{Strength: rules.Strong}, dq.Slice([]line{}))
+		late := dq.Suite{Name: "ods", Rules: []rules.Rule{rules.RowCount().Weak()}, Wait: &dq.Wait{Deadline: time.Second}}
+		assert.Contains(t, run(ctx, dq.Attempt{Due: time.Unix(1, 0)}, late, table("dwd", "ods")), "Holds up: dwd")
+	})
+	for name, why := range map[string]error{"a timeout": context.DeadlineExceeded, "a shutdown": dq.ErrStopped} {
+		t.Run(name, func(t *testing.T) {
+			ending, end := context.WithCancelCause(ctx)
+			defer end(nil)
+			box, run := warehouse(t, changes, bad)
+			run(ending, dq.WithObserver(dq.ObserverFunc(func(dq.Event) { end(why) })), table("ods"), table("dwd", "ods"))
+			if errors.Is(why, dq.ErrStopped) {
+				assert.Empty(t, box.texts)
+				assert.Contains(t, run(ctx, dq.Attempt{}, table("dwd", "ods")), "has no run for this period")
+			}
+			assert.Len(t, box.texts, 1)
+		})
+	}
+}
+
+func TestARecoveryNamesWhatWasHeldUp(t *testing.T) {
+	rows := []line{{1, -1}}
+	_, run := warehouse(t, changes, dq.Slice(rows))
+	run(t.Context(), dq.Attempt{}, table("ods"), table("dwd", "ods"))
+	rows[0].Amount = 1
+	assert.Contains(t, run(t.Context(), dq.Attempt{}, table("ods")), "Had held up, so check again: dwd")
+}
+
+func erred(rule string, why reason.Code) dq.Result {
+	return dq.Result{ID: rule, Verdict: dq.Verdict{Status: dq.StatusError, Reason: why}}
+}
+
+func (p process) runWith(day int, results ...dq.Result) string {
+	require.NoError(p, p.fresh().Notify(p.Context(), dq.Notification{Report: report(day, results...), History: p.store}))
+	return p.take()
+}
+
+func TestAnotherErrorEndsAnAcknowledgement(t *testing.T) {
+	p := newProcess(t, changes)
+	p.runWith(1, erred("a", reason.QueryFailed))
+	require.NoError(t, p.fresh().Acknowledge(t.Context(), p.store, ordersKey, ann))
+	assert.Empty(t, p.runWith(2, erred("a", reason.QueryFailed)))
+	assert.Equal(t, "a error", p.runWith(3, erred("a", reason.MissingColumn)))
+}
+
+func TestARuleGetsItsOwnIncidentWhenTheSharedOneIsResolved(t *testing.T) {
+	for _, second := range [][]dq.Result{
+		{result("a", dq.StatusPassed), erred("b", reason.MissingColumn)},
+		{erred("b", reason.QueryFailed)},
+	} {
+		var event string
+		var events []string
+		client := &http.Client{Transport: logged{accept{&event}, &events}}
+		pager, err := notify.PagerDuty(strings.Repeat("k", 32), notify.WithPagerDutyURL("http://127.0.0.1/enqueue"), notify.WithClient(client))
+		require.NoError(t, err)
+		p := process{t, &inbox{Channel: pager}, notify.Route{OnChange: true}, history.NewMemory()}
+		p.runWith(1, erred("a", reason.QueryFailed), erred("b", reason.QueryFailed))
+		p.runWith(2, second...)
+		p.runWith(3, second...)
+		assert.Equal(t, []string{"trigger", "trigger", "resolve"}, captures(`"event_action":"(\w+)"`, strings.Join(events, "")))
+	}
+}
+
+type logged struct {
+	accept
+	bodies *[]string
+}
+
+func (l logged) RoundTrip(r *http.Request) (*http.Response, error) {
+	defer func() { *l.bodies = append(*l.bodies, *l.body) }()
+	return l.accept.RoundTrip(r)
+}

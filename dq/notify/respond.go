@@ -70,9 +70,11 @@ func (m moment) list(key string, open openAlerts) (alerts []OpenAlert) {
 	worstFirst(findings)
 	for _, f := range byCause(findings) {
 		a := open[f.Rule]
+		isHeard := func(rule string) bool { return !m.isSilenced(open[rule].Latest) }
+		isSilenced := !isHeard(f.Rule) && !slices.ContainsFunc(f.Also, isHeard)
 		alerts = append(alerts, OpenAlert{
 			Route: m.Name, Key: history.Key{Suite: parts[0], Series: parts[1], Period: parts[2]}, Latest: f,
-			Since: a.Since, Sent: a.ReportedAt, Acknowledged: a.Response, Silenced: m.isSilenced(f),
+			Since: a.Since, Sent: a.ReportedAt, Acknowledged: a.Response, Silenced: isSilenced,
 		})
 	}
 	return alerts

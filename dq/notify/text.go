@@ -22,7 +22,7 @@ const defaultTemplate = `{{.Title}}
 In {{.Place}}
 {{.Detail}}
 {{with .Also}}Also: {{some .}}
-{{end}}{{with .HoldsUp}}Holds up: {{some .}}
+{{end}}{{with heldUp .}}{{.}}
 {{end}}{{with .StillBlocking}}Still blocked by: {{some .}}
 {{end}}{{with unrepaired .}}Not repaired: {{.}}
 {{end}}{{with .Description}}Rule: {{.}}
@@ -36,10 +36,20 @@ In {{.Place}}
 {{end}}{{end}}`
 
 func templateFunctions() map[string]any {
-	return map[string]any{"some": some, "unrepaired": unrepaired, "paragraphs": paragraphs}
+	return map[string]any{"some": some, "heldUp": heldUp, "unrepaired": unrepaired, "paragraphs": paragraphs}
 }
 
 func some(names []string) string { return display.Some(names, len(names)) }
+
+func heldUp(f Finding) string {
+	switch {
+	case len(f.HoldsUp) == 0:
+		return ""
+	case f.Recovered:
+		return "Had held up, so check again: " + some(f.HoldsUp)
+	}
+	return "Holds up: " + some(f.HoldsUp)
+}
 
 func unrepaired(f Finding) string {
 	return some(lists.Map(f.Unrepaired, func(start time.Time) string { return display.Period(start, f.Period) }))

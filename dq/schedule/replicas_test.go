@@ -159,6 +159,6 @@ func TestABackfillGoesThroughTheQueueBehindOtherRuns(t *testing.T) {
 		first := <-outcomes
 		assert.Equal(t, []any{3, true, dq.StatusPassed}, []any{cap(outcomes), first.Batch.Reports[0].Backfill, first.Batch.Reports[0].Status})
 		_, err = h.Backfill("a", midnight.AddDate(-1, 0, 0), midnight)
-		assert.ErrorContains(t, err, "from 1 to 1000 runs")
+		assert.ErrorContains(t, err, "more than 1000 backfill runs")
 	})
 }

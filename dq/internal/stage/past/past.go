@@ -15,7 +15,6 @@ import (
 	"github.com/assay/assay/dq/internal/base/guard"
 	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/history"
-	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/period"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/internal/status"
@@ -121,29 +120,6 @@ func (h History) Results(ctx context.Context, first, last time.Time, allSeries b
 		}
 	}
 	return results, readFailure(err)
-}
-
-// StatusOf returns the status of another suite in the last of its periods that had ended by a time, or "" if that
-// has no run that counts. It looks in this history's own series first, and then in the one without a name.
-func (h History) StatusOf(ctx context.Context, suite string, end time.Time) (string, error) {
-	const mostRuns = 200
-	for _, series := range lists.Distinct([]string{h.Key.Series, ""}) {
-		q := history.RunQuery{
-			Suite: suite, Series: &series, To: end.Add(-time.Second), Limit: mostRuns, OmitResults: true,
-		}
-		runs, err := h.runs(ctx, q)
-		if err != nil {
-			return "", readFailure(err)
-		}
-		for _, run := range runs {
-			length, _ := period.Parse(run.Period)
-			start := period.Zones{}.Locate(run.BusinessTime, run.Period, run.Zone)
-			if length.Add(start, 2).After(end) && status.Counted(run.Trigger, run.RolledBack, run.Status) {
-				return run.Status, nil
-			}
-		}
-	}
-	return "", nil
 }
 
 // HasRun reports whether the period that starts at a time has a run that counts, and that was not disabled.
