@@ -40,14 +40,16 @@ type reportJSON struct {
 	Score        *float64                     `json:"score"`
 	Scores       map[rules.Dimension]*float64 `json:"scores,omitempty"`
 	Problems     []string                     `json:"problems"`
-	Results      []Result                     `json:"results"`
+	Results      []Result                     `json:"results,omitzero"`
 	Rechecked    []*Report                    `json:"rechecked,omitempty"`
 	Statements   []Statement                  `json:"statements,omitempty"`
 }
 
 // MarshalJSON writes the JSON report, version 1. Numbers are not rounded, rates are fractions, durations are in
 // seconds, and undefined values are null.
-func (r Report) MarshalJSON() ([]byte, error) {
+func (r Report) MarshalJSON() ([]byte, error) { return json.Marshal(r.asJSON()) }
+
+func (r Report) asJSON() reportJSON {
 	j := reportJSON{
 		Version: reportVersion, ID: r.ID, Suite: r.Suite, Series: r.Series, Description: r.Description, Owner: r.Owner,
 		Tags: r.Tags, Source: r.Source, Table: r.Table,
@@ -64,7 +66,7 @@ func (r Report) MarshalJSON() ([]byte, error) {
 	for dimension, score := range r.Scores {
 		j.Scores[dimension] = finite(&score)
 	}
-	return json.Marshal(j)
+	return j
 }
 
 // UnmarshalJSON reads what [Report.MarshalJSON] wrote. It ignores unknown fields, and returns an error for a newer

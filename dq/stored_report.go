@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -49,26 +50,51 @@ var compressors = sync.Pool{New: func() any {
 	return w
 }}
 
+// packReport writes one group at a time, because the whole text of a report with many groups is very large.
 func packReport(r Report, withRows bool) ([]byte, error) {
-	if !withRows {
-		r.Results = slices.Clone(r.Results)
-		for i := range r.Results {
-			r.Results[i].FailingRows = nil
-		}
-	}
-	text, err := r.MarshalJSON()
-	if err != nil {
-		return nil, err
-	}
 	var packed bytes.Buffer
 	w := compressors.Get().(*gzip.Writer)
 	defer compressors.Put(w)
 	w.Reset(&packed)
-	_, err = w.Write(text)
+	encoder := json.NewEncoder(w)
+	head := r.asJSON()
+	head.Results = nil
+	err := writeWithList(w, head, "results", r.Results, func(result Result) error {
+		if !withRows {
+			result.FailingRows = nil
+		}
+		groups := result.Groups
+		if len(groups) == 0 {
+			return encoder.Encode(result)
+		}
+		result.Groups = nil
+		return writeWithList(w, result, "groups", groups, func(g Group) error { return encoder.Encode(g) })
+	})
 	if err = errors.Join(err, w.Close()); err != nil {
 		return nil, err
 	}
 	return packed.Bytes(), nil
+}
+
+// writeWithList writes a JSON object that is not empty, and adds a list to it.
+func writeWithList[T any](w io.Writer, object any, key string, items []T, write func(T) error) error {
+	text, err := json.Marshal(object)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(w, "%s,%q:[", bytes.TrimSuffix(text, []byte("}")), key)
+	for i, item := range items {
+		if i > 0 && err == nil {
+			_, err = io.WriteString(w, ",")
+		}
+		if err == nil {
+			err = write(item)
+		}
+	}
+	if err == nil {
+		_, err = io.WriteString(w, "]}")
+	}
+	return err
 }
 
 func decompress(packed []byte) (text []byte, err error) {

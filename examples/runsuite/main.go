@@ -15,6 +15,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 	_ "time/tzdata" // a suite's zone, on machines without a zone database
@@ -91,6 +92,36 @@ func (j *job) do(ctx context.Context) error {
 	}
 
 	out := output{w: j.stdout, format: j.format, history: j.store}
+	hasDependencies := slices.ContainsFunc(suites, func(s dq.Suite) bool { return len(s.DependsOn) > 0 })
+	if hasDependencies && !j.explain && j.from == "" {
+		j.checkAsBatch(ctx, runner, suites, &out)
+	} else {
+		j.checkEach(ctx, runner, suites, &out)
+	}
+	return errors.Join(out.finish(context.WithoutCancel(ctx)), context.Cause(ctx))
+}
+
+// checkAsBatch runs each suite after those that it depends on.
+func (j *job) checkAsBatch(ctx context.Context, runner *dq.Runner, suites []dq.Suite, out *output) {
+	if len(j.folders) > 0 { // Each file is a source of its own, and a batch has the same sources for every suite.
+		j.reportError(exitCouldNotRun, errors.New("depends_on needs a database, and does not work with file:FOLDER"))
+		return
+	}
+	batch, err := runner.RunAll(ctx, suites)
+	if batch == nil {
+		j.reportError(exitCouldNotRun, err)
+		return
+	}
+	for i, report := range batch.Reports {
+		out.report(report)
+		if _, unstarted := report.Result(dq.NotStarted); unstarted {
+			report = nil
+		}
+		j.reportError(j.statusOf(ctx, report, batch.Errors[i]), batch.Errors[i])
+	}
+}
+
+func (j *job) checkEach(ctx context.Context, runner *dq.Runner, suites []dq.Suite, out *output) {
 	for _, suite := range suites {
 		if suite.Monitor != nil && j.store == nil {
 			name := cmp.Or(suite.Name, suite.Table, strings.Join(suite.Matching.Names, " or "))
@@ -100,13 +131,12 @@ func (j *job) do(ctx context.Context) error {
 		matched, err := j.matchTables(ctx, runner, suite)
 		j.reportError(exitCouldNotRun, err)
 		for i := 0; i < len(matched) && ctx.Err() == nil; i++ {
-			j.check(ctx, runner, matched[i], &out)
+			j.check(ctx, runner, matched[i], out)
 		}
 		if ctx.Err() != nil {
 			break
 		}
 	}
-	return errors.Join(out.finish(context.WithoutCancel(ctx)), context.Cause(ctx))
 }
 
 // check runs, backfills or explains the suite of one table.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"encoding/xml"
+	"fmt"
 	"net"
 	"os"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
 )
 
 type outcome struct {
@@ -120,6 +122,21 @@ func TestExitStatus(t *testing.T) {
 		assert.Contains(t, got.stderr, c.says)
 		assert.Equal(t, c.says == "", got.stderr == "", got.stderr)
 	}
+}
+
+func TestASuiteBelowABlockedOneDoesNotPass(t *testing.T) {
+	const below = "{name: below, table: orders, depends_on: [%s], rules: [{kind: unique, column: id}]}"
+	const above = "{name: above, table: orders, rules: [{kind: not_null, column: code}]}"
+	file := save(t, "layers.yaml", fmt.Sprintf("suites: ["+below+", "+above+"]", "above"))
+	o := runsuite(t, "-db", shop(t), "-format", "json", file)
+	assert.Equal(t, exitBlocked, o.status, o.stderr)
+	assert.Equal(t, reason.HeldUp, o.reports(t)[0].Results[0].Reason)
+
+	o = runsuite(t, "-db", "file:"+t.TempDir(), file)
+	assert.Equal(t, exitCouldNotRun, o.status)
+	assert.Contains(t, o.stderr, "depends_on needs a database")
+	misspelt := save(t, "layers.yaml", fmt.Sprintf("suites: ["+below+"]", "abve"))
+	assert.Equal(t, exitCouldNotRun, runsuite(t, "-db", shop(t), misspelt).status)
 }
 
 func TestAMissingDataFileIsNotCreated(t *testing.T) {
