@@ -118,7 +118,7 @@ func TestWaitingForDataDelaysNothingElseAndOutlastsARestart(t *testing.T) {
 
 		h := start(t, config, job, hourly("b", minute))
 		assert.Equal(t, []string{"b 01:00 succeeded 01:01"}, h.lines(65*minute))
-		assert.Equal(t, map[string]int{"early": 1}, heard.runs)
+		assert.Equal(t, map[string]int{"early": 1}, heard.counts())
 		assert.Contains(t, h.lines(time.Hour), "a 02:00 succeeded 02:00")
 		h.stop()
 
@@ -155,7 +155,7 @@ func TestABackfillGoesThroughTheQueueBehindOtherRuns(t *testing.T) {
 		outcomes, err := h.Backfill("a", midnight.Add(time.Hour), midnight.AddDate(1, 0, 0))
 		require.NoError(t, err)
 		assert.Equal(t, []string{"a 01:00 succeeded 03:57", "a 02:00 succeeded 04:04", "a 04:00 failed 04:11", "a 03:00 succeeded 04:18"}, h.lines(30*minute))
-		assert.Equal(t, map[string]int{"early": 1}, heard.runs, "only the planned run is told")
+		assert.Equal(t, map[string]int{"early": 1}, heard.counts(), "only the planned run is told")
 		first := <-outcomes
 		assert.Equal(t, []any{3, true, dq.StatusPassed}, []any{cap(outcomes), first.Batch.Reports[0].Backfill, first.Batch.Reports[0].Status})
 		_, err = h.Backfill("a", midnight.AddDate(-1, 0, 0), midnight)

@@ -3,6 +3,7 @@ package schedule_test
 import (
 	"context"
 	"database/sql"
+	"maps"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -28,6 +29,12 @@ func (c *tally) Notify(_ context.Context, n dq.Notification) error {
 	defer c.mu.Unlock()
 	c.runs[n.Report.Suite]++
 	return nil
+}
+
+func (c *tally) counts() map[string]int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return maps.Clone(c.runs)
 }
 
 func shop(t *testing.T) (*sql.DB, *dq.Runner) {
@@ -111,7 +118,7 @@ func TestRetryRunsOnlyTheSuitesThatCouldNotBeMeasured(t *testing.T) {
 		assert.Equal(t, []any{schedule.StatusSucceeded, dq.StatusPassed}, []any{outcomes[0].Status, outcomes[0].Batch.Status})
 
 		o := outcomes[1]
-		assert.Equal(t, map[string]int{"good": 1, "late": 3, "bad": 1, "invalid": 1}, heard.runs)
+		assert.Equal(t, map[string]int{"good": 1, "late": 3, "bad": 1, "invalid": 1}, heard.counts())
 		assert.Equal(t, []any{schedule.StatusFailed, dq.StatusBlocked, 3}, []any{o.Status, o.Batch.Status, o.Attempt})
 		assert.Equal(t, dq.StatusPassed, o.Batch.Reports[1].Status)
 		assert.ErrorIs(t, o.Err, dq.ErrBlocked)
@@ -143,7 +150,7 @@ func TestRetryOfSuitesWithPatterns(t *testing.T) {
 		require.Len(t, outcomes, 1)
 		require.NoError(t, outcomes[0].Err)
 		want := map[string]int{"order_notes": 2, "orders": 1, "depot.*": 1, "depot.a": 1, "depot.b": 1, "late": 2}
-		assert.Equal(t, want, heard.runs)
+		assert.Equal(t, want, heard.counts())
 		var names []string
 		for i, report := range outcomes[0].Batch.Reports {
 			assert.Equal(t, outcomes[0].Batch.Suites[i].Table, report.Table)
