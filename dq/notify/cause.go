@@ -5,8 +5,10 @@ import (
 	"slices"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/rules"
 )
 
@@ -83,6 +85,15 @@ func lead(group []Finding) Finding {
 
 // forPeople returns a message as the default text and the default mail show it.
 func (m Message) forPeople() Message {
-	m.Findings = byCause(m.Findings)
+	m.Findings = lists.Map(byCause(m.Findings), Finding.forPeople)
 	return m
+}
+
+// forPeople counts the rules of a suite that was late or held up. To name one would suggest that it is at fault.
+func (f Finding) forPeople() Finding {
+	if f.Status == dq.StatusError && isOfWholeSuite(f.Cause) && f.Rule != dq.NotStarted {
+		f.Rule = display.Count(1+len(f.Also), "unchecked rule")
+		f.Also, f.Description, f.Metadata = nil, "", nil
+	}
+	return f
 }

@@ -396,6 +396,17 @@ func TestSomebodyIsToldOnceWhateverHoldsASuiteUp(t *testing.T) {
 	}
 }
 
+func TestLateDataBlamesNoRule(t *testing.T) {
+	_, run := warehouse(t, changes, dq.Slice([]line{}))
+	late := table("ods")
+	late.Rules, late.Wait = []rules.Rule{rules.RowCount(), rules.Unique("id")}, &dq.Wait{Deadline: time.Second}
+	assert.Equal(t, `ods 2026-01-01: BLOCKED (late data: 1)
+
+Late data: 2 unchecked rules
+In ods, 2026-01-01
+the data was not ready by 1970-01-01 00:00 UTC: the period has no rows`, run(t.Context(), dq.Attempt{Due: time.Unix(1, 0)}, late))
+}
+
 func TestARecoveryNamesWhatWasHeldUp(t *testing.T) {
 	rows := []line{{1, -1}}
 	_, run := warehouse(t, changes, dq.Slice(rows))

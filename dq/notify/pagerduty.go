@@ -202,7 +202,7 @@ func (p *pagerDuty) trigger(key string, payload object) object {
 
 // summary names the finding, because the default title is the same for all findings of a message.
 func (p *pagerDuty) summary(m Message, f Finding) (string, error) {
-	standard := cut(display.Line(f.Label()+": "+f.Rule+" in "+f.Place()+": "+f.Detail), maxSummary)
+	standard := cut(display.Line(f.Label()+": "+f.forPeople().Rule+" in "+f.Place()+": "+f.Detail), maxSummary)
 	if p.channel.text == defaultTemplate {
 		return standard, nil
 	}

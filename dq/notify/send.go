@@ -69,7 +69,7 @@ func (c *Channel) send(ctx context.Context, m Message) (pending []string, err er
 		return nil, c.redact(err)
 	}
 	if c.resolves { // Each finding becomes an incident.
-		m = m.forPeople()
+		m.Findings = byCause(m.Findings)
 	}
 	d, err := c.fit(m)
 	if err == nil {
