@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/assay/assay/dq/internal/base/guard"
+	"github.com/assay/assay/dq/internal/base/hidden"
 	"github.com/assay/assay/history"
 )
 
@@ -16,11 +17,15 @@ type Notifier interface {
 
 // Notification is what a [Notifier] receives.
 type Notification struct {
-	Report  *Report          // shared by all notifiers, so do not change it
-	History history.Store    // the runner's history, which already contains the run; nil if the runner has none
-	Batch   string           // the ID of the run's batch, if it has one and the notifier is a [BatchNotifier]
-	Renames []history.Rename // the former names of the suite and its rules, for a notifier that keeps state by name
+	Report  *Report       // shared by all notifiers, so do not change it
+	History history.Store // the runner's history, which already contains the run; nil if the runner has none
+	Batch   string        // the ID of the run's batch, if it has one and the notifier is a [BatchNotifier]
+	renamesHolder
 }
+
+// renamesHolder gives package notify the former names of the suite and its rules. It holds a pointer, so that
+// notifications can be compared with ==.
+type renamesHolder = hidden.Field[*[]history.Rename]
 
 // WithNotifier adds a notifier. By default there are none. It applies to runs.
 //
@@ -48,7 +53,7 @@ func (s settings) notify(ctx context.Context, j *journal, renames ...history.Ren
 	}
 	report := j.snapshot()
 	errs := callAll(ctx, s, s.notifiers, func(ctx context.Context, to Notifier) error {
-		n := Notification{Report: report, History: s.history, Renames: renames}
+		n := Notification{Report: report, History: s.history, renamesHolder: hidden.Of(&renames)}
 		if _, ok := to.(BatchNotifier); ok {
 			n.Batch = s.batch
 		}

@@ -18,6 +18,7 @@ import (
 	"github.com/wneessen/go-mail"
 	"github.com/wneessen/go-mail/smtp"
 
+	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/internal/nearest"
 )
 
@@ -168,7 +169,7 @@ func (s *mailer) compose(d draft) (*mail.Msg, error) {
 	// A mail reader would decode text that looks like an encoded word, including any line breaks in it.
 	msg.Subject(strings.ReplaceAll(title, "=?", "= ?"))
 	from := msg.GetFrom()[0].Address
-	msg.SetMessageIDWithValue(escapeURL(d.ID) + from[strings.LastIndex(from, "@"):])
+	msg.SetMessageIDWithValue(display.EscapeURL(d.ID) + from[strings.LastIndex(from, "@"):])
 	msg.SetGenHeader("Auto-Submitted", "auto-generated")
 	msg.SetBodyString(mail.TypeTextPlain, d.text)
 	if s.html == nil {

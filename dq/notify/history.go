@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/base/hidden"
 	"github.com/assay/assay/history"
 )
 
@@ -54,18 +55,25 @@ func withoutRepaired(ctx context.Context, store history.Store, findings []Findin
 	return findings
 }
 
+func renamesOf(n dq.Notification) []history.Rename {
+	if renames := hidden.Get[*[]history.Rename](n); renames != nil {
+		return *renames
+	}
+	return nil
+}
+
 // followRenames moves the open alerts of each former name to the current one. Otherwise a rename would repeat an
 // alert, lose its recovery, and leave reminders about a suite that no longer runs.
 func (c *sender) followRenames(ctx context.Context, n dq.Notification, now time.Time) error {
 	var former []*ledger
-	for _, r := range n.Renames {
+	for _, r := range renamesOf(n) {
 		if r.Rule == "" {
 			key := history.Key{Suite: r.Former, Series: n.Report.Series, Period: n.Report.Period}
 			former = append(former, c.ledger(keyOf(key)))
 		}
 	}
 	// A service with incidents knows each by its name, so there the old one is resolved and a new one is opened.
-	if len(n.Renames) > 0 && !c.Channel.resolves {
+	if len(renamesOf(n)) > 0 && !c.Channel.resolves {
 		if err := c.inherit(ctx, n, former, now); err != nil {
 			return err // The old alerts stay until the new ones are stored.
 		}
@@ -87,7 +95,7 @@ func (c *sender) inherit(ctx context.Context, n dq.Notification, former []*ledge
 		open := maps.Clone(inherited)
 		maps.Copy(open, s.Open)
 		s.Open = open
-		for _, r := range n.Renames {
+		for _, r := range renamesOf(n) {
 			s.renameRule(r)
 		}
 	}))...)

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/base/hidden"
 	"github.com/assay/assay/dq/notify"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/rules"
@@ -59,9 +60,9 @@ func TestAnOpenAlertFollowsARename(t *testing.T) {
 		require.NoError(t, box.router(t, route).Notify(t.Context(), old))
 		assert.Equal(t, "a failed", box.take())
 		renamed := func(day int, status dq.Status) {
-			n := on(store, day, "b", status)
+			n := hidden.In[dq.Notification](&[]history.Rename{{Suite: "renamed", Former: old.Report.Suite}, {Suite: "renamed", Rule: "b", Former: "a"}})
+			n.Report, n.History = on(store, day, "b", status).Report, store
 			n.Report.Suite = "renamed"
-			n.Renames = []history.Rename{{Suite: "renamed", Former: old.Report.Suite}, {Suite: "renamed", Rule: "b", Former: "a"}}
 			require.NoError(t, box.router(t, route).Notify(t.Context(), n))
 		}
 		renamed(2, dq.StatusFailed)

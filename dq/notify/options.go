@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/internal/stage/kinds"
 )
 
@@ -43,8 +44,8 @@ func (c config) check() error {
 	switch {
 	case c.retries < 0 || c.pause < 0:
 		return errors.New("neither the number of retries nor the pause can be negative")
-	case c.runURL != "" && (!strings.Contains(c.runURL, runPlaceholder) || !kinds.IsLink(c.linkTo("run"))):
-		return errors.New("the URL of a run must start with https:// or http://, and contain " + runPlaceholder)
+	case c.runURL != "" && !isRunURL(c.runURL):
+		return errors.New("the URL of a run must start with https:// or http://, and contain " + display.RunPlaceholder)
 	case c.rate != nil && (c.rate.messages < 1 || c.rate.per <= 0):
 		return errors.New("a rate needs at least one message, and a duration above 0")
 	}
@@ -65,14 +66,12 @@ func To(people ...string) Option {
 // The first line is the title. The output is sent as plain text, so it needs no escaping and has no markup.
 func WithTemplate(text string) Option { return option(func(c *config) { c.text = text }) }
 
-const runPlaceholder = "{id}"
-
 // WithRunURL makes each message link to its runs. In the template, {id} stands for the ID of a run, as in
 // https://quality.example.com/runs/{id}. By default there is no link.
 func WithRunURL(template string) Option { return option(func(c *config) { c.runURL = template }) }
 
-func (c config) linkTo(runID string) string {
-	return strings.ReplaceAll(c.runURL, runPlaceholder, escapeURL(runID))
+func isRunURL(template string) bool {
+	return strings.Contains(template, display.RunPlaceholder) && kinds.IsLink(display.RunURL(template, "run"))
 }
 
 // WithRows includes up to five failing rows for each rule, from those that dq.WithFailingRows put in

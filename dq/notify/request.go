@@ -12,6 +12,8 @@ import (
 	"strings"
 	"text/template"
 	"unicode/utf8"
+
+	"github.com/assay/assay/dq/internal/base/display"
 )
 
 // Request describes an HTTP request to a service such as an SMS gateway or a ticket system.
@@ -79,7 +81,7 @@ type requestFiller func(draft) (address, body string, err error)
 // compile tests the templates. It returns the function that fills them in, and the URL for an empty message.
 func (r Request) compile(contentType string) (fill requestFiller, u *url.URL, err error) {
 	fill = func(d draft) (address, body string, err error) {
-		address, err = fillIn("URL", strings.TrimSpace(r.URL), escapeURL, d)
+		address, err = fillIn("URL", strings.TrimSpace(r.URL), display.EscapeURL, d)
 		if err == nil {
 			body, err = fillIn("Body", r.Body, escaperFor(contentType), d)
 		}
@@ -131,9 +133,6 @@ func fillIn(what, text string, escape func(string) string, d draft) (string, err
 	}
 	return out.String(), nil
 }
-
-// escapeURL escapes text for use in either a path or a query.
-func escapeURL(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }
 
 func escaperFor(contentType string) func(string) string {
 	switch {

@@ -91,7 +91,7 @@ func (c *Channel) write(m Message, n int) (draft, error) {
 	m.Findings = append([]Finding{}, m.Findings[:n]...)
 	for i, f := range m.Findings {
 		if c.runURL != "" && f.RunID != "" && f.Rule != dq.NotStarted { // Such a run is not recorded.
-			m.Findings[i].URL = c.linkTo(f.RunID)
+			m.Findings[i].URL = display.RunURL(c.runURL, f.RunID)
 		}
 	}
 	shown := m

@@ -24,7 +24,7 @@ type Directory struct {
 	path    string
 	format  Format
 	options Options
-	turns   turns
+	turns   *turns
 }
 
 // NewDirectory returns a Directory that writes files under path. It creates path if it does not exist.
@@ -35,7 +35,7 @@ func NewDirectory(path string, format Format, options Options) (*Directory, erro
 	if err := os.MkdirAll(path, 0o700); err != nil {
 		return nil, err
 	}
-	return &Directory{path: path, format: format, options: options}, nil
+	return &Directory{path: path, format: format, options: options, turns: &turns{}}, nil
 }
 
 var (

@@ -16,7 +16,7 @@ import (
 )
 
 // keeper lets package txgate store diverted rows in a Table.
-type keeper = hidden.Field[load.Quarantine]
+type keeper = hidden.Field[*load.Quarantine]
 
 // Diverted rows are stored so that no release of this package deletes them. Their period key belongs to one run
 // alone, so no rerun replaces them. It starts with the time, because their dqc_saved_at never comes.

@@ -26,12 +26,12 @@ import (
 type Table struct {
 	db      *sql.DB
 	dialect dialect.Dialect
-	engine  engine
+	engine  *engine
 	writer  *expr.Writer
 	name    string // quoted
 	ownName string // the last part of name, without quotes
 	options Options
-	turns   turns
+	turns   *turns
 	keeper
 
 	mu    sync.Mutex
@@ -70,7 +70,7 @@ func NewTable(ctx context.Context, db *sql.DB, d dialect.Dialect, name string, o
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{db: db, dialect: d, engine: e, writer: expr.NewWriter(d, "UTC"), options: options}
+	t := &Table{db: db, dialect: d, engine: &e, writer: expr.NewWriter(d, "UTC"), options: options, turns: &turns{}}
 	if sqltext.HasReference(name) {
 		return nil, fmt.Errorf("the name of the quarantine table, %q, cannot contain a parameter", name)
 	}
@@ -79,7 +79,7 @@ func NewTable(ctx context.Context, db *sql.DB, d dialect.Dialect, name string, o
 		return nil, err
 	}
 	t.name, t.ownName = relation.SQL, last.Name
-	t.keeper = hidden.Of(load.Quarantine{Database: load.Database{Pool: db, Dialect: d}, Table: relation, Keep: t.keep})
+	t.keeper = hidden.Of(&load.Quarantine{Database: load.Database{Pool: db, Dialect: d}, Table: relation, Keep: t.keep})
 	if t.verify(ctx) == nil { // an existing table needs no privilege to create tables
 		return t, nil
 	}

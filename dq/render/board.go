@@ -26,16 +26,15 @@ const earlierRuns = 200
 // checked, until it has been due for longer than the days that the page shows. If the filter selects no run, the
 // error matches [history.ErrNoRun], and nothing is written.
 func Overview(ctx context.Context, w io.Writer, options HTMLOptions, filter history.Filter) error {
-	days, err := options.days()
-	if err != nil {
+	if err := options.check(); err != nil {
 		return err
 	}
 	if options.History == nil {
 		return errors.New("an overview needs a history; set the History of its options")
 	}
-	b, err := boardOfHistory(ctx, options.History, filter, days)
+	b, err := boardOfHistory(ctx, options.History, filter, options.days())
 	var earlier []*dq.Report
-	if err == nil && options.RunURL == nil {
+	if err == nil && options.RunURL == "" {
 		earlier, err = findReports(ctx, options.History, b.earlierTrouble())
 	}
 	if err != nil {

@@ -101,7 +101,7 @@ func ExampleOverview() {
 	}
 
 	var page bytes.Buffer
-	options := render.HTMLOptions{History: store, RunURL: func(id string) string { return "/runs/" + id }}
+	options := render.HTMLOptions{History: store, RunURL: "/runs/{id}"}
 	if err := render.Overview(ctx, &page, options, history.Filter{}); err != nil {
 		log.Fatal(err)
 	}

@@ -38,9 +38,9 @@ type HTMLOptions struct {
 	History history.Store
 	// Days is how many days the overview shows, up to 92. The default is 14.
 	Days int
-	// RunURL, if set, returns the address of a run's own page. The overview links to it for each run that is not on
-	// this page.
-	RunURL func(id string) string
+	// RunURL, if set, is the address of a run's own page, in which {id} stands for the run's ID, as in /runs/{id}.
+	// The overview links to it for each run that is not on this page.
+	RunURL string
 }
 
 const (
@@ -48,12 +48,17 @@ const (
 	mostDays    = 92
 )
 
-func (o HTMLOptions) days() (int, error) {
-	if o.Days < 0 || o.Days > mostDays {
-		return 0, fmt.Errorf("an overview shows up to %d days, not %d", mostDays, o.Days)
+func (o HTMLOptions) check() error {
+	switch {
+	case o.Days < 0 || o.Days > mostDays:
+		return fmt.Errorf("an overview shows up to %d days, not %d", mostDays, o.Days)
+	case o.RunURL != "" && !strings.Contains(o.RunURL, display.RunPlaceholder):
+		return errors.New("the URL of a run must contain " + display.RunPlaceholder)
 	}
-	return cmp.Or(o.Days, defaultDays), nil
+	return nil
 }
+
+func (o HTMLOptions) days() int { return cmp.Or(o.Days, defaultDays) }
 
 // HTML writes one page about the runs, worst first. With several runs, it opens with an overview of them. The page is
 // self-contained, and its content security policy forbids any network request. It shows every rule, and the worst 500
@@ -61,15 +66,14 @@ func (o HTMLOptions) days() (int, error) {
 //
 // If the history cannot be read, HTML writes the page with a notice about that, and returns the error.
 func HTML(ctx context.Context, w io.Writer, options HTMLOptions, reports ...*dq.Report) error {
-	days, err := options.days()
-	if err = cmp.Or(checkReports(reports), err); err != nil {
+	if err := cmp.Or(checkReports(reports), options.check()); err != nil {
 		return err
 	}
 	p := newPage(reports, nil)
 	var historyErr error
 	if len(reports) > 1 {
 		var b board
-		b, historyErr = boardOfReports(ctx, options.History, reports, days)
+		b, historyErr = boardOfReports(ctx, options.History, reports, options.days())
 		p.Overview = newOverview(b, p.linker(options))
 	}
 	return p.write(ctx, w, options, historyErr)
@@ -125,10 +129,10 @@ func (p page) linker(options HTMLOptions) func(history.Run) string {
 		anchors[identity{run.ID, periodOf(summaryOf(run.Report).Run)}] = "#" + run.Anchor
 	}
 	return func(run history.Run) string {
-		if anchor := anchors[identity{run.ID, periodOf(run)}]; anchor != "" || options.RunURL == nil {
+		if anchor := anchors[identity{run.ID, periodOf(run)}]; anchor != "" || options.RunURL == "" {
 			return anchor
 		}
-		return options.RunURL(run.ID)
+		return display.RunURL(options.RunURL, run.ID)
 	}
 }
 

@@ -77,7 +77,7 @@ func checkOverview(t *testing.T, b *browser, step func(string, func(*testing.T))
 	})
 	step("the overview of a batch", func(t *testing.T) {
 		var out bytes.Buffer
-		options := render.HTMLOptions{History: store, Days: 4, RunURL: func(id string) string { return "/runs/" + id }}
+		options := render.HTMLOptions{History: store, Days: 4, RunURL: "/runs/{id}"}
 		require.NoError(t, render.HTML(t.Context(), &out, options, batch...))
 		b.open(out.String())
 		assert.Equal(t, []string{"75%", "1 of 2"}, b.texts(".figures b"))
@@ -101,7 +101,11 @@ func TestTheOverviewOfAnEarlierDayAndOfNothing(t *testing.T) {
 	var out bytes.Buffer
 	assert.ErrorIs(t, render.Overview(t.Context(), &out, options, history.Filter{Tag: "none"}), history.ErrNoRun)
 	assert.ErrorIs(t, render.Overview(t.Context(), &out, options, history.Filter{ToDay: "yesterday"}), history.ErrInvalidQuery)
-	assert.Error(t, render.Overview(t.Context(), &out, render.HTMLOptions{}, history.Filter{}))
+	for want, bad := range map[string]render.HTMLOptions{
+		"needs a history": {}, "up to 92 days": {History: store, Days: 93}, "contain {id}": {History: store, RunURL: "/runs/"},
+	} {
+		assert.ErrorContains(t, render.Overview(t.Context(), &out, bad, history.Filter{}), want)
+	}
 	assert.Empty(t, out.String())
 }
 

@@ -156,7 +156,7 @@ func (g Gate) check() error {
 	case g.DivertTo == nil:
 	case g.Mode == Direct:
 		errs = append(errs, errors.New("only staged rows can be diverted; use the mode Append or Replace"))
-	case hidden.Get(g.DivertTo).Keep == nil:
+	case hidden.Get(g.DivertTo) == nil:
 		errs = append(errs, errors.New("DivertTo must come from quarantine.NewTable"))
 	case !isShare:
 		errs = append(errs,

@@ -20,9 +20,8 @@ var resultsPage string
 
 // newSite serves the overview, a paged list of results, and each past run.
 func newSite(store history.Store) http.Handler {
-	runURL := func(id string) string { return "/runs/" + url.PathEscape(id) }
-	options := render.HTMLOptions{History: store, RunURL: runURL}
-	results := template.Must(template.New("").Funcs(template.FuncMap{"runURL": runURL}).Parse(resultsPage))
+	options := render.HTMLOptions{History: store, RunURL: "/runs/{id}"}
+	results := template.Must(template.New("").Parse(resultsPage))
 
 	site := http.NewServeMux()
 	site.Handle("GET /{$}", page(func(w io.Writer, r *http.Request) error {

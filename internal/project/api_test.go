@@ -86,6 +86,9 @@ func facts(object types.Object) []string {
 		return []string{" type " + spell(under)}
 	case *types.Struct:
 		list = append(list, " type struct")
+		if types.Comparable(typ) { // A new field, even an unexported one, could stop == from compiling.
+			list = append(list, " comparable")
+		}
 		for i := range under.NumFields() {
 			if field := under.Field(i); field.Exported() {
 				list = append(list, strings.TrimSpace(fmt.Sprintf(".%s field %s %s", field.Name(), spell(field.Type()), jsonTag(under.Tag(i)))))
