@@ -9,8 +9,9 @@ import (
 
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/guard"
+	"github.com/assay/assay/dq/internal/stage/past"
 	"github.com/assay/assay/expect/reason"
-	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/history"
 )
 
 // batchRun is one call of RunAll.
@@ -22,16 +23,19 @@ type batchRun struct {
 	barriers []*barrier // what each suite means for those below it; nil if they may run
 
 	mu sync.Mutex // guards WaitUntil
+
+	reading sync.Mutex                    // guards recent
+	recent  map[[2]time.Time]recentSuites // by the start and the end of a period
 }
 
 // barrier is why the suites that depend on a suite cannot be measured.
 type barrier struct {
-	suite   string // the one at the root of it
-	isFinal bool   // it is blocked, and not just waiting
+	root    history.Key // the suite that causes it
+	isFinal bool        // it is blocked, and not just waiting
 }
 
 func newBatchRun(ctx context.Context, b *Batch, suites []Suite, s settings) *batchRun {
-	r := &batchRun{Batch: b, settings: s}
+	r := &batchRun{Batch: b, settings: s, recent: map[[2]time.Time]recentSuites{}}
 	if earlier := s.attempt.Earlier; earlier != nil && s.load == nil {
 		r.continueFrom(ctx, earlier)
 	} else {
@@ -39,10 +43,11 @@ func newBatchRun(ctx context.Context, b *Batch, suites []Suite, s settings) *bat
 			r.add(matchOrKeep(ctx, suite, s))
 		}
 	}
-	r.graph = newGraph(b.Suites)
+	r.graph = newGraph(b.Suites, s)
 	r.barriers = make([]*barrier, len(b.Suites))
-	for i, err := range r.graph.breakCycles() {
-		if !r.isKept[i] {
+	cycles := r.graph.breakCycles()
+	for i := range b.Suites {
+		if err := errors.Join(cycles[i], r.graph.checkFormerNames(i)); err != nil && !r.isKept[i] {
 			b.Errors[i] = errors.Join(b.Errors[i], err)
 		}
 	}
@@ -136,8 +141,10 @@ func (r *batchRun) runSuite(ctx context.Context, i int, decide func(*barrier)) {
 		switch {
 		case above != nil || err == nil: // Even a disabled suite stands between a blocked one and those below.
 			decide(above)
+		case cause.Of(err).Reason == reason.HeldUp:
+			decide(&barrier{past.RootOf(cause.Of(err).Details), true})
 		default:
-			decide(&barrier{suite.name(), !errors.Is(err, ErrNotReady)})
+			decide(&barrier{r.graph.keys[i], !errors.Is(err, ErrNotReady)})
 		}
 	}
 	err := r.Errors[i]
@@ -157,7 +164,7 @@ func (r *batchRun) runSuite(ctx context.Context, i int, decide func(*barrier)) {
 	}
 	conclude(err)
 	if report == nil && above != nil && above.isFinal && ctx.Err() != nil && !errors.Is(err, ErrInvalid) {
-		err = cause.Mark(cause.Of(heldUp(above.suite)), err) // It would not have run in any case.
+		err = cause.Mark(cause.Of(heldUp(above.root, false)), err) // It would not have run in any case.
 	}
 	switch {
 	case errors.Is(err, ErrNotReady):
@@ -191,7 +198,7 @@ func (r *batchRun) check(ctx context.Context, i int, above *barrier, conclude fu
 	x := &execution{prepared: p, dependents: r.graph.namesBelow(i)}
 	x.recorded = func() { conclude(ifBlocked(x.journal.snapshot(), x.err)) }
 	if len(p.work.Active()) > 0 && ctx.Err() == nil {
-		x.unmeasurable = r.obstacle(ctx, i, p, above)
+		x.unmeasurable = r.obstacle(ctx, p, above)
 	}
 	if errors.Is(x.unmeasurable, ErrNotReady) || errors.Is(x.unmeasurable, ErrInvalid) {
 		return nil, x.unmeasurable
@@ -214,19 +221,16 @@ func (r *batchRun) resume(ctx context.Context, i int, p *prepared, conclude func
 }
 
 // obstacle returns why a suite cannot be measured now, or nil.
-func (r *batchRun) obstacle(ctx context.Context, i int, p *prepared, above *barrier) error {
+func (r *batchRun) obstacle(ctx context.Context, p *prepared, above *barrier) error {
 	switch {
 	case above != nil && above.isFinal:
-		return heldUp(above.suite)
+		return heldUp(above.root, false)
 	case above != nil:
 		const format = "suite %q is %w: it waits for %s"
-		return cause.Errorf(reason.NotReady, nil, format, p.key.Suite, ErrNotReady, above.suite)
+		return cause.Errorf(reason.NotReady, nil, format, p.key.Suite, ErrNotReady, above.root.Suite)
 	}
-	err := p.checkOtherPeriods(ctx, lists.Map(r.graph.needs[i], func(upstream int) Suite { return r.Suites[upstream] }))
-	if err == nil {
-		err = p.checkOutsideBatch(ctx, r.graph.outside[i])
-	}
-	if !p.mayWait() || cause.Of(err).Reason == reason.HeldUp || errors.Is(err, ErrInvalid) {
+	err := r.checkUpstream(ctx, p)
+	if !p.mayWait() || errors.Is(err, ErrInvalid) {
 		return err
 	}
 	if err == nil {

@@ -1,18 +1,14 @@
 package dq
 
 import (
-	"cmp"
-	"context"
-	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/stage/kinds"
-	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/lists"
-	"github.com/assay/assay/internal/status"
 )
 
 func (s Suite) checkDependencies() error {
@@ -25,26 +21,35 @@ func (s Suite) checkDependencies() error {
 // graph is the dependencies among the suites of a batch, by their positions.
 type graph struct {
 	suites          []Suite
+	keys            []history.Key // with the parameters filled in
 	byName          map[string][]int
 	needs, neededBy [][]int
-	outside         [][]string // the names that no suite of the batch has
 }
 
-func newGraph(suites []Suite) graph {
+func newGraph(suites []Suite, run settings) graph {
 	n := len(suites)
-	g := graph{suites, map[string][]int{}, make([][]int, n), make([][]int, n), make([][]string, n)}
+	keys := lists.Map(suites, func(s Suite) history.Key {
+		_, key, _ := bindSuite(s, run, s.checker(run.limits)) // Its run reports any mistake.
+		return key
+	})
+	g := graph{suites, keys, map[string][]int{}, make([][]int, n), make([][]int, n)}
 	for i, s := range suites {
 		g.byName[s.name()] = append(g.byName[s.name()], i)
 		if family, isMember := strings.CutSuffix(s.Name, "("+s.Table+")"); isMember {
 			g.byName[family] = append(g.byName[family], i)
 		}
 	}
+	current := maps.Clone(g.byName)
+	for i, s := range suites {
+		for _, former := range s.Formerly {
+			if current[former] == nil {
+				g.byName[former] = append(g.byName[former], i)
+			}
+		}
+	}
 	for i, s := range suites {
 		for _, name := range s.DependsOn {
-			if g.byName[name] == nil {
-				g.outside[i] = append(g.outside[i], name)
-			}
-			g.needs[i] = lists.Distinct(g.needs[i], g.named(name, s.Series))
+			g.needs[i] = lists.Distinct(g.needs[i], g.named(name, keys[i].Series))
 		}
 		for _, upstream := range g.needs[i] {
 			g.neededBy[upstream] = append(g.neededBy[upstream], i)
@@ -55,19 +60,17 @@ func newGraph(suites []Suite) graph {
 
 // named returns the suites with a name. If some have the given series, it returns only those.
 func (g graph) named(name, series string) []int {
-	same := slices.DeleteFunc(slices.Clone(g.byName[name]), func(i int) bool { return g.suites[i].Series != series })
+	same := slices.DeleteFunc(slices.Clone(g.byName[name]), func(i int) bool { return g.keys[i].Series != series })
 	if len(same) > 0 {
 		return same
 	}
 	return g.byName[name]
 }
 
-// sharesHistory reports whether another suite of the batch may record its runs under the same key.
+// sharesHistory reports whether another suite of the batch records its runs under the same key.
 func (g graph) sharesHistory(i int) bool {
-	own := g.suites[i]
-	return slices.ContainsFunc(g.byName[own.name()], func(other int) bool {
-		return other != i && g.suites[other].Series == own.Series
-	})
+	own := g.keys[i]
+	return slices.ContainsFunc(g.byName[own.Suite], func(other int) bool { return other != i && g.keys[other] == own })
 }
 
 // below returns the suites that depend on one, directly or not, nearest first.
@@ -144,59 +147,4 @@ func (o *order) finish(i int) {
 			o.ready = append(o.ready, next)
 		}
 	}
-}
-
-func heldUp(by string) error {
-	return cause.Errorf(reason.HeldUp, cause.Details{"suite": by}, "held up by %s, which is blocked", by)
-}
-
-// checkOutsideBatch looks in the history for the suites that p depends on, and that its batch does not have.
-func (p *prepared) checkOutsideBatch(ctx context.Context, names []string) error {
-	var unchecked error
-	for _, name := range names {
-		if p.history == nil {
-			const format = "it depends on %q, which is not in the batch, and there is no history to find its runs in"
-			return p.suite.invalid(mistakes{{Index: ofSuite, Field: "depends_on", Message: fmt.Sprintf(format, name)}})
-		}
-		isChecked, err := p.checkUpstream(ctx, name)
-		if err != nil {
-			return err
-		}
-		if !isChecked {
-			unchecked = cause.Errorf(reason.UpstreamUnchecked, cause.Details{"suite": name},
-				"it depends on %s, which is not in the batch and has no run for this period", name)
-		}
-	}
-	return unchecked
-}
-
-// checkOtherPeriods looks in the history for the suites of the batch whose runs in it may be of another span of time.
-func (p *prepared) checkOtherPeriods(ctx context.Context, upstream []Suite) error {
-	for _, s := range upstream {
-		if p.history != nil && cmp.Or(s.Period, "1d") != p.key.Period {
-			if _, err := p.checkUpstream(ctx, s.name()); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// checkUpstream returns an error if the history shows a suite as blocked in p's period.
-func (p *prepared) checkUpstream(ctx context.Context, name string) (isChecked bool, err error) {
-	wasStopped := func(run history.Run) bool {
-		report, err := FindReport(ctx, p.history, run.ID)
-		return err == nil && report.hasReason(reason.Stopped)
-	}
-	run, err := p.past().Upstream(ctx, name, p.work.Start, p.work.End(), wasStopped)
-	switch {
-	case err != nil:
-		return false, err
-	case run.Status == status.Blocked && run.Backfill:
-		details := cause.Details{"suite": name, "backfill": true}
-		return true, cause.Errorf(reason.HeldUp, details, "held up by %s, which a backfill found to be blocked", name)
-	case run.Status == status.Blocked:
-		return true, heldUp(name)
-	}
-	return run.ID != "", nil
 }

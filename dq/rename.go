@@ -18,6 +18,21 @@ func (s Suite) checkFormerNames() error {
 	return kinds.CheckNames("formerly", s.Formerly)
 }
 
+// checkFormerNames refuses a former name that another suite of the batch still has, because it would lose its runs and
+// its alerts.
+func (g graph) checkFormerNames(i int) error {
+	var found mistakes
+	s := g.suites[i]
+	for _, former := range s.Formerly {
+		hasName := func(other int) bool { return g.suites[other].name() == former }
+		if former != s.name() && slices.ContainsFunc(g.byName[former], hasName) {
+			const format = "another suite is still named %q; remove that suite, or remove the name from formerly"
+			found.add(ofSuite, "", cause.Mistakef("formerly", format, former))
+		}
+	}
+	return s.invalid(found)
+}
+
 // renamesOfSuite returns the renames that a suite declares for itself. name is that of its history.
 func renamesOfSuite(suite Suite, name string) (renames []history.Rename) {
 	for _, former := range suite.Formerly {

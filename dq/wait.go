@@ -110,7 +110,7 @@ func (p *prepared) waitOrGiveUp(why error) (next time.Time, err error) {
 	case now.Before(deadline):
 		next = now.Add(min(cmp.Or(w.Every, time.Minute), deadline.Sub(now)))
 		return next, cause.Errorf(reason.NotReady, details, "suite %q is %w: %s", p.key.Suite, ErrNotReady, why.Error())
-	case errors.Is(why, ErrUnavailable): // That says nothing about the data, and can be retried.
+	case errors.Is(why, ErrUnavailable), cause.Of(why).Reason == reason.HeldUp: // Neither says that the data is late.
 		return next, why
 	}
 	late := fmt.Errorf("the data was not ready by %s: %w", deadline.Format("2006-01-02 15:04 MST"), why)

@@ -24,8 +24,11 @@ type openAlert struct {
 	Periods   []time.Time `json:"periods,omitempty"` // the starts of those in which it has not passed, earliest first
 	Occasion  string      `json:"occasion,omitzero"` // of the last run that counted as a failure
 	HeldUp    []string    `json:"held_up,omitempty"` // Only one of a run's alerts has the suites that it held up.
+	Owners    []string    `json:"owners,omitempty"`  // those who were told, on a route with a Lookup
 	Response  *Response   `json:"response,omitzero"`
 	Dismissed bool        `json:"dismissed,omitzero"` // It is kept only so that its periods do not open it again.
+
+	needsIncident bool // It shared an incident with other rules until this run. That incident may now be resolved.
 }
 
 const maxPeriods = 100
@@ -60,13 +63,16 @@ type moment struct {
 	Route
 	now      time.Time
 	silences []Silence
+
+	isNamedAbove bool // the run is held up by a suite of another batch, and an open alert of that suite names it
 }
 
 // advance returns the alerts that are open after a run, and the findings to send.
 func (m moment) advance(open openAlerts, report *dq.Report) (next openAlerts, toSend []Finding) {
 	next = openAlerts{}
 	saysNothing := func(r dq.Result) bool {
-		return r.Reason == reason.Stopped || (isToldAbove(r) && !m.HeldUp)
+		isNamed := isToldAbove(r) || (r.Reason == reason.HeldUp && m.isNamedAbove)
+		return r.Reason == reason.Stopped || (isNamed && !m.HeldUp)
 	}
 	if _, unstarted := report.Result(dq.NotStarted); unstarted || slices.ContainsFunc(report.Results, saysNothing) {
 		maps.Copy(next, open)
@@ -109,6 +115,7 @@ func (m moment) advance(open openAlerts, report *dq.Report) (next openAlerts, to
 			f.Failures = alert.Latest.Failures
 			alert.setLatest(f)
 		}
+		alert.needsIncident = false
 		next[result.ID] = alert
 	}
 	if _, stillOpen := next[dq.NotStarted]; !stillOpen {
@@ -163,8 +170,15 @@ func (m moment) fail(alert *openAlert, f *Finding, occasion string, stale bool) 
 	if !m.maySend(*alert, *f) || (!isNews && !isDue && (m.OnChange || m.Remind > 0)) {
 		return false
 	}
-	alert.Reported, alert.ReportedAt = f.Status, m.now
+	m.markReported(alert, *f)
 	return true
+}
+
+func (m moment) markReported(alert *openAlert, f Finding) {
+	alert.Reported, alert.ReportedAt = f.Status, m.now
+	if m.Lookup != nil {
+		alert.Owners = lists.Distinct(alert.Owners, []string{f.Owner})
+	}
 }
 
 // maySend reports whether an alert has lasted long enough, and is neither acknowledged nor silenced.
@@ -173,7 +187,7 @@ func (m moment) maySend(alert openAlert, f Finding) bool {
 	if m.CountPeriods {
 		count = len(alert.badPeriods(time.Time{}))
 	}
-	return count >= m.After && alert.Response == nil && !m.isSilenced(f)
+	return count >= m.After && (alert.Response == nil || alert.needsIncident) && !m.isSilenced(f)
 }
 
 func (m moment) isSilenced(f Finding) bool {
@@ -202,7 +216,7 @@ func (m moment) due(open openAlerts) (findings []Finding) {
 		if m.isDue(alert, f) && m.maySend(alert, f) && m.selects(f) {
 			f.Reminder, f.HoldsUp = alert.Reported == f.Status, alert.HeldUp
 			findings = append(findings, f)
-			alert.Reported, alert.ReportedAt = f.Status, m.now
+			m.markReported(&alert, f)
 			open[rule] = alert
 		}
 	}

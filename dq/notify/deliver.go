@@ -137,6 +137,8 @@ func (d *delivery) recipientsOf(ctx context.Context, owner string) (*Channel, []
 		r.Channel = d.Channel
 	case !r.Channel.initialized():
 		err = errNoChannel
+	case r.Channel.resolves && !d.Channel.resolves:
+		err = errors.New("this route would never resolve its incidents; make the route's own channel a PagerDuty one")
 	}
 	if err == nil && len(r.To) > 0 {
 		err = r.Channel.checkPeople(r.To)

@@ -134,28 +134,43 @@ func headingOf(reports []*dq.Report) (title string, worst dq.Status) {
 	return display.Batch(worst, counts), worst
 }
 
-// summaryOf returns a short line for each suite, in the order of the findings. It returns nil if there is only one.
+// summaryOf returns a short line for each suite. It returns nil if there is only one. The worst come first and, among
+// those, the rarest kinds of trouble, so that a summary that is too long does not lose the one suite that differs.
 func summaryOf(findings []Finding) (lines []string) {
 	nameOf := func(f Finding) string { return cut(suiteName(f.Suite, f.Series), maxTitle/2) }
 	names := lists.Distinct(lists.Map(findings, nameOf))
 	if len(names) < 2 {
 		return nil
 	}
-	labels, holdsUp := map[string][]string{}, map[string]int{}
+	bySuite := map[string][]Finding{}
 	for _, f := range findings {
-		labels[nameOf(f)] = append(labels[nameOf(f)], strings.ToLower(f.Label()))
-		if !f.Recovered {
-			holdsUp[nameOf(f)] += len(f.HoldsUp)
-		}
+		bySuite[nameOf(f)] = append(bySuite[nameOf(f)], f)
 	}
+	trouble, suitesWith := map[string]string{}, map[string]int{}
+	for name, own := range bySuite {
+		trouble[name] = strings.ToLower(strings.Join(lists.Distinct(lists.Map(own, Finding.Label)), ", "))
+		suitesWith[trouble[name]]++
+	}
+	slices.SortStableFunc(names, func(a, b string) int {
+		return cmp.Or(bySuite[a][0].rank()-bySuite[b][0].rank(), suitesWith[trouble[a]]-suitesWith[trouble[b]])
+	})
 	for _, name := range names {
-		text := name + ": " + strings.Join(lists.Distinct(labels[name]), ", ")
-		if n := holdsUp[name]; n > 0 {
-			text += fmt.Sprintf(", holds up %d", n)
-		}
-		lines = append(lines, text)
+		lines = append(lines, name+": "+trouble[name]+holdsUpText(bySuite[name]))
 	}
 	return lines
+}
+
+func holdsUpText(findings []Finding) string {
+	var n int
+	for _, f := range findings {
+		if !f.Recovered {
+			n += len(f.HoldsUp)
+		}
+	}
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprintf(", holds up %d", n)
 }
 
 func reminderOf(findings []Finding, now time.Time) Message {

@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/hidden"
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/lists"
 )
 
 // recordSent lets the history count the alerts of each rule. A recovery is not an alert.
@@ -63,26 +64,38 @@ func renamesOf(n dq.Notification) []history.Rename {
 }
 
 // followRenames moves the open alerts of each former name to the current one. Otherwise a rename would repeat an
-// alert, lose its recovery, and leave reminders about a suite that no longer runs.
+// alert, lose its recovery, and leave reminders about a suite that no longer runs. It does so only once for a suite's
+// name, because a later alert shows that a suite still has that name.
 func (c *sender) followRenames(ctx context.Context, n dq.Notification, now time.Time) error {
-	var former []*ledger
-	for _, r := range renamesOf(n) {
-		if r.Rule == "" {
-			key := history.Key{Suite: r.Former, Series: n.Report.Series, Period: n.Report.Period}
-			former = append(former, c.ledger(keyOf(key)))
-		}
+	renames, own := renamesOf(n), c.ledgerOf(n.Report)
+	if len(renames) == 0 {
+		return nil
 	}
+	var names []string
+	err := own.update(ctx, n.History, now, func(s *state) {
+		names = nil
+		for _, r := range renames {
+			if r.Rule == "" && !slices.Contains(s.Followed, r.Former) {
+				names = append(names, r.Former)
+			}
+		}
+	})
+	former := lists.Map(names, func(name string) *ledger {
+		return c.ledger(keyOf(history.Key{Suite: name, Series: n.Report.Series, Period: n.Report.Period}))
+	})
 	// A service with incidents knows each by its name, so there the old one is resolved and a new one is opened.
-	if len(renamesOf(n)) > 0 && !c.Channel.resolves {
-		if err := c.inherit(ctx, n, former, now); err != nil {
-			return err // The old alerts stay until the new ones are stored.
+	if !c.Channel.resolves {
+		err = errors.Join(err, c.inherit(ctx, n, former, now))
+	}
+	for _, l := range former {
+		if err == nil { // The old alerts stay until the new ones are stored.
+			err = c.close(ctx, n.History, l)
 		}
 	}
-	var errs []error
-	for _, l := range former {
-		errs = append(errs, c.close(ctx, n.History, l))
+	if err != nil || len(names) == 0 {
+		return err
 	}
-	return errors.Join(errs...)
+	return own.update(ctx, n.History, now, func(s *state) { s.Followed = lists.Distinct(s.Followed, names) })
 }
 
 func (c *sender) inherit(ctx context.Context, n dq.Notification, former []*ledger, now time.Time) error {

@@ -72,5 +72,9 @@ func TestAnOpenAlertFollowsARename(t *testing.T) {
 		time.Sleep(2 * time.Hour)
 		require.NoError(t, box.router(t, route).SendDue(t.Context(), store))
 		assert.Empty(t, box.take(), "the former suite has no alert left to remind of")
+
+		require.NoError(t, box.router(t, route).Notify(t.Context(), on(store, 4, "a", dq.StatusFailed)))
+		renamed(4, dq.StatusPassed)
+		assert.Equal(t, "a failed", box.take(), "a suite that still has the former name keeps its alert")
 	})
 }

@@ -168,9 +168,9 @@ func isNews(r dq.Result) bool {
 	return needsAttention(r.Status) && r.Reason != reason.Stopped && !isToldAbove(r)
 }
 
-// isToldAbove reports whether a result is held up by a run that had its own alert. A backfill has none.
+// isToldAbove reports whether a result is held up by a run of its own batch, whose alert names it.
 func isToldAbove(r dq.Result) bool {
-	return r.Reason == reason.HeldUp && r.Details["backfill"].IsNull()
+	return r.Reason == reason.HeldUp && r.Details["other_batch"].IsNull()
 }
 
 // maxValues keeps a finding small, because a comparison of wide tables has a metric for each column.
@@ -244,9 +244,10 @@ func tally(findings []Finding) string {
 
 // worstFirst sorts findings so that a message that is too large loses the least important ones.
 func worstFirst(findings []Finding) {
-	rank := func(f Finding) int { return slices.Index([]bool{f.blocks(), !f.Recovered, true}, true) }
-	slices.SortStableFunc(findings, func(a, b Finding) int { return rank(a) - rank(b) })
+	slices.SortStableFunc(findings, func(a, b Finding) int { return a.rank() - b.rank() })
 }
+
+func (f Finding) rank() int { return slices.Index([]bool{f.blocks(), !f.Recovered, true}, true) }
 
 // messageID derives an ID from what a message is about, so that a repeated message has the same ID.
 func messageID(about ...string) string { return "msg_" + hashOf(about...) }

@@ -374,7 +374,7 @@ func TestSomebodyIsToldOnceWhateverHoldsASuiteUp(t *testing.T) {
 	t.Run("a backfill", func(t *testing.T) {
 		_, run := warehouse(t, changes, bad)
 		assert.Empty(t, run(ctx, dq.Attempt{Backfill: true}, table("ods")))
-		assert.Contains(t, run(ctx, dq.Attempt{}, table("dwd", "ods")), "held up by ods, which a backfill found")
+		assert.Contains(t, run(ctx, dq.Attempt{}, table("dwd", "ods")), "held up by ods")
 	})
 	t.Run("a late suite with weak rules", func(t *testing.T) {
 		_, run := warehouse(t, notify.Route{Strength: rules.Strong}, dq.Slice([]line{}))
@@ -412,7 +412,90 @@ func TestARecoveryNamesWhatWasHeldUp(t *testing.T) {
 	_, run := warehouse(t, changes, dq.Slice(rows))
 	run(t.Context(), dq.Attempt{}, table("ods"), table("dwd", "ods"))
 	rows[0].Amount = 1
-	assert.Contains(t, run(t.Context(), dq.Attempt{}, table("ods")), "Had held up, so check again: dwd")
+	assert.Contains(t, run(t.Context(), dq.Attempt{}, table("ods")), "Had held up: dwd")
+}
+
+func TestASuiteOfAnotherBatchIsNamedAboveOrHasItsOwnAlert(t *testing.T) {
+	ctx, rows := t.Context(), []line{{1, -1}}
+	_, run := warehouse(t, changes, dq.Slice(rows))
+	first, second := dq.On("2026-01-01"), dq.On("2026-01-02")
+	run(ctx, first, table("ods"))
+	assert.Empty(t, run(ctx, first, table("dwd", "ods"), table("dws", "dwd")))
+	assert.Empty(t, run(ctx, first, table("ads", "dws")), "the alert of ods stands for every layer")
+	rows[0].Amount = 1
+	assert.Contains(t, run(ctx, second, table("ods")), "Had held up: dwd, dws, ads")
+	assert.Contains(t, run(ctx, first, table("late", "ods")), "held up by ods", "no alert is open any more")
+}
+
+func TestASuiteThatHadNoPeriodLeavesNoneUnrepaired(t *testing.T) {
+	box, run := warehouse(t, changes, dq.Slice([]line{{1, 1}}))
+	invalid := table("ods")
+	invalid.Timezone = "Nowhere"
+	run(t.Context(), dq.Attempt{}, invalid)
+	run(t.Context(), dq.Attempt{}, table("ods"))
+	require.Len(t, box.messages, 2)
+	assert.Empty(t, box.messages[1].Findings[0].Unrepaired)
+}
+
+func TestAnAlertCountsAsSentIfAnyOfItsRulesWas(t *testing.T) {
+	p := newProcess(t, changes)
+	silence := notify.Silence{Rules: []string{"a"}, Until: time.Now().Add(time.Hour), Author: "ann", Reason: "known"}
+	_, err := notify.AddSilence(t.Context(), p.store, silence)
+	require.NoError(t, err)
+	n := on(p.store, 1, "", "")
+	n.Report.Results = []dq.Result{erred("a", reason.QueryFailed), erred("b", reason.QueryFailed)}
+	require.NoError(t, p.fresh().Notify(t.Context(), n))
+	assert.NotZero(t, p.open()[0].Sent)
+}
+
+// paged returns a process whose route leads to PagerDuty, and a function that lists the open incidents.
+func paged(t *testing.T, route notify.Route) (process, func() []string) {
+	api := &eventsAPI{}
+	return process{t, &inbox{Channel: api.channel(t)}, route, history.NewMemory()}, api.openIncidents
+}
+
+func TestAnAcknowledgedOutageKeepsAnIncidentUntilItsLastRuleRecovers(t *testing.T) {
+	p, incidents := paged(t, changes)
+	run := func(day int, results ...dq.Result) {
+		n := on(p.store, day, "", "")
+		n.Report.Results = results
+		require.NoError(t, p.fresh().Notify(t.Context(), n))
+	}
+	a, b := erred("a", reason.QueryFailed), erred("b", reason.QueryFailed)
+	run(1, a, b)
+	require.NoError(t, p.fresh().Acknowledge(t.Context(), p.store, ordersKey, ann))
+	run(2, result("a", dq.StatusPassed), b)
+	require.Len(t, incidents(), 1)
+	assert.Contains(t, incidents()[0], "Could not check: b")
+	assert.NotNil(t, p.open()[0].Acknowledged)
+	run(3, result("a", dq.StatusPassed), result("b", dq.StatusPassed))
+	assert.Empty(t, incidents())
+}
+
+func TestAnIncidentIsResolvedForTheOwnerWhoGotIt(t *testing.T) {
+	anns := &eventsAPI{}
+	lookup := func(_ context.Context, owner string) (notify.Recipient, error) {
+		return map[string]notify.Recipient{"ann": {Channel: anns.channel(t)}}[owner], nil
+	}
+	p, _ := paged(t, notify.Route{OnChange: true, Lookup: lookup})
+	p.run(1, dq.StatusFailed)
+	require.Len(t, anns.openIncidents(), 1)
+	passed := on(p.store, 2, "a", dq.StatusPassed)
+	passed.Report.Owner = "bo"
+	require.NoError(t, p.fresh().Notify(t.Context(), passed))
+	assert.Empty(t, anns.openIncidents())
+
+	chat := newProcess(t, notify.Route{Lookup: lookup})
+	assert.ErrorContains(t, chat.fresh().Notify(t.Context(), on(chat.store, 1, "a", dq.StatusFailed)), "would never resolve")
+	assert.Equal(t, "a failed", chat.take())
+}
+
+func TestADigestNamesTheSuiteThatDiffersFirst(t *testing.T) {
+	box, run := warehouse(t, notify.Route{Digest: true}, dq.Slice([]line{{1, -1}}))
+	suites := []dq.Suite{table("empty 1"), table("empty 2"), table("bad")}
+	suites[0].Source, suites[1].Source = "empty", "empty"
+	run(t.Context(), dq.WithSource("empty", dq.Slice([]line{})), suites...)
+	assert.Equal(t, []string{"bad: bad data", "empty 1: no data", "empty 2: no data"}, box.messages[0].Summary)
 }
 
 func erred(rule string, why reason.Code) dq.Result {

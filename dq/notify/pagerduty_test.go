@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -73,6 +74,18 @@ func (a *eventsAPI) channel(t *testing.T, options ...notify.Option) *notify.Chan
 	c, err := notify.PagerDuty(routingKey, options...)
 	require.NoError(t, err)
 	return c
+}
+
+// openIncidents returns the summary of each incident that has not been resolved.
+func (a *eventsAPI) openIncidents() []string {
+	open := map[string]string{}
+	for _, e := range a.events {
+		open[e.Key] = e.Payload.Summary
+		if e.Action == "resolve" {
+			delete(open, e.Key)
+		}
+	}
+	return slices.Sorted(maps.Values(open))
 }
 
 func failedRules(n int) notify.Message {

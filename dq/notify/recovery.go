@@ -8,6 +8,7 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/lists"
 )
 
 // untested reports whether a rule, or any of its groups, had no baseline, no forecast or no data to test, or if
@@ -28,12 +29,24 @@ func (r Route) recovered(toSend []Finding, alert openAlert, f Finding) []Finding
 	}
 	f.Recovered = true
 	f.Failures, f.HoldsUp = alert.Latest.Failures, alert.HeldUp
-	f.Unrepaired = append([]time.Time(nil), alert.badPeriods(f.BusinessTime)...)
+	// A suite that could not start may have had no period.
+	f.Unrepaired = append([]time.Time(nil), slices.DeleteFunc(alert.badPeriods(f.BusinessTime), time.Time.IsZero)...)
 	f.Cause = ""
 	if !r.Channel.resolves { // Such a service must be told of each rule.
 		f.Cause = alert.Latest.Cause
 	}
-	return append(toSend, f)
+	return append(toSend, r.forEachOwner(alert, f)...)
+}
+
+// forEachOwner repeats the end of an alert for each owner who was told of it, in case the owner has changed since.
+func (r Route) forEachOwner(alert openAlert, f Finding) []Finding {
+	if r.Lookup == nil {
+		return []Finding{f}
+	}
+	return lists.Map(lists.Distinct([]string{f.Owner}, alert.Owners), func(owner string) Finding {
+		f.Owner = owner
+		return f
+	})
 }
 
 // resolutions returns what a service with incidents must be told about alerts that close without a recovery.
@@ -42,7 +55,7 @@ func (r Route) resolutions(closed openAlerts) (findings []Finding) {
 		if alert := closed[rule]; r.Channel.resolves && alert.Reported != "" && !alert.Dismissed {
 			f := alert.Latest
 			f.Recovered, f.Status, f.Detail, f.Cause = true, dq.StatusDisabled, "the alert was closed", ""
-			findings = append(findings, f)
+			findings = append(findings, r.forEachOwner(alert, f)...)
 		}
 	}
 	return findings
@@ -54,16 +67,17 @@ func (m moment) withoutResolvedLeads(open openAlerts, report *dq.Report) openAle
 	if !m.Channel.resolves || !slices.ContainsFunc(report.Results, isNews) {
 		return open
 	}
-	ended := map[string]bool{}
+	// For each cause, the causes that its rules have now. A rule that has none, or is gone, has the empty one.
+	became := map[string][]string{}
 	for rule, alert := range open {
-		if result, found := report.Result(rule); !found || causeOf(report, result) != alert.Latest.Cause {
-			ended[alert.Latest.Cause] = true
-		}
+		result, _ := report.Result(rule)
+		became[alert.Latest.Cause] = lists.Distinct(became[alert.Latest.Cause], []string{causeOf(report, result)})
 	}
 	open = maps.Clone(open)
 	for rule, alert := range open {
-		if ended[alert.Latest.Cause] {
+		if before := alert.Latest.Cause; before != "" && !slices.Equal(became[before], []string{before}) {
 			alert.Latest.Cause = ""
+			alert.needsIncident = len(became[before]) > 1 && alert.Reported != ""
 			open[rule] = alert
 		}
 	}

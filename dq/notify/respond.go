@@ -70,6 +70,11 @@ func (m moment) list(key string, open openAlerts) (alerts []OpenAlert) {
 	worstFirst(findings)
 	for _, f := range byCause(findings) {
 		a := open[f.Rule]
+		for _, rule := range f.Also { // The message may have been about only some of them.
+			if sent := open[rule].ReportedAt; sent.After(a.ReportedAt) {
+				a.ReportedAt = sent
+			}
+		}
 		isHeard := func(rule string) bool { return !m.isSilenced(open[rule].Latest) }
 		isSilenced := !isHeard(f.Rule) && !slices.ContainsFunc(f.Also, isHeard)
 		alerts = append(alerts, OpenAlert{

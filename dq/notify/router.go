@@ -58,7 +58,8 @@ func (r *Router) Notify(ctx context.Context, n dq.Notification) error {
 	if n.Report == nil {
 		return errors.New("the notification has no report")
 	}
-	return r.each(func(c *sender) error { return c.afterRun(ctx, n) })
+	isNamedAbove, err := r.nameAbove(ctx, n)
+	return errors.Join(err, r.each(func(c *sender) error { return c.afterRun(ctx, n, isNamedAbove) }))
 }
 
 // NotifyBatch implements [dq.BatchNotifier]. It sends the digests.

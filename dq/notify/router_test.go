@@ -109,7 +109,8 @@ func TestLongOutageKeepsAFindingForEveryRule(t *testing.T) {
 	}
 	box.down.Store(false)
 	require.NoError(t, router.SendDue(t.Context(), store))
-	assert.Len(t, box.messages, 10)
+	require.Len(t, box.messages, 10)
+	assert.Contains(t, box.messages[0].Title, "(bad data: 2)")
 	assert.Contains(t, box.take(), "once failed")
 }
 

@@ -79,14 +79,14 @@ func (c *sender) moment(ctx context.Context, store history.Store) (moment, error
 	if err != nil {
 		err = storeError(err)
 	}
-	return moment{c.Route, c.Channel.now(), silences}, err
+	return moment{Route: c.Route, now: c.Channel.now(), silences: silences}, err
 }
 
 func isStopped(r *dq.Report) bool {
 	return slices.ContainsFunc(r.Results, func(result dq.Result) bool { return result.Reason == reason.Stopped })
 }
 
-func (c *sender) afterRun(ctx context.Context, n dq.Notification) error {
+func (c *sender) afterRun(ctx context.Context, n dq.Notification, isNamedAbove bool) error {
 	report := n.Report
 	if !c.follows(report) {
 		return nil
@@ -96,6 +96,7 @@ func (c *sender) afterRun(ctx context.Context, n dq.Notification) error {
 	if slices.ContainsFunc(report.Results, func(r dq.Result) bool { return needsAttention(r.Status) }) {
 		m, silenceErr = c.moment(ctx, n.History)
 	}
+	m.isNamedAbove = isNamedAbove
 	var batch string
 	if c.Digest && n.Batch != "" {
 		batch = n.Batch
@@ -187,7 +188,7 @@ func (c *sender) queueClosed(s *state, key string, closed openAlerts) {
 func (c *sender) close(ctx context.Context, store history.Store, l *ledger) error {
 	return l.update(ctx, store, c.Channel.now(), func(s *state) {
 		c.queueClosed(s, l.key, s.Open)
-		s.Open = nil
+		s.Open, s.Followed = nil, nil
 	})
 }
 

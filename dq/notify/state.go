@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/assay/assay/history"
 )
@@ -17,9 +18,10 @@ type state struct {
 	Unsent  []unsent   `json:"unsent,omitempty"` // oldest first
 
 	// The first release did not store the remaining fields.
-	Revision int      `json:"revision,omitzero"` // counts the writes, so that no two notes have the same body
-	Sequence int      `json:"sequence,omitzero"` // counts the messages
-	Seen     []string `json:"seen,omitempty"`    // the outcomes of the last runs that changed it
+	Revision int      `json:"revision,omitzero"`  // counts the writes, so that no two notes have the same body
+	Sequence int      `json:"sequence,omitzero"`  // counts the messages
+	Seen     []string `json:"seen,omitempty"`     // the outcomes of the last runs that changed it
+	Followed []string `json:"followed,omitempty"` // the former names of the suite whose alerts it has taken over
 }
 
 // unsent is a message that has yet to be sent. If its To is set, only those recipients are left.
@@ -71,8 +73,10 @@ func (m *unsent) absorb(older unsent) {
 		r := rule{f.Suite, f.Series, f.Period, f.Rule}
 		return failed[r] || (named[r] && f.Recovered)
 	})
+	heading := strings.TrimSuffix(m.Title, tally(m.Findings))
 	m.Findings = slices.Concat(m.Findings, kept)
 	worstFirst(m.Findings)
+	m.Title = heading + tally(m.Findings)
 	m.Parts = slices.Concat(m.Parts, older.Parts)
 	m.To = nil // Everybody must get what was added.
 }

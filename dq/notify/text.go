@@ -46,7 +46,7 @@ func heldUp(f Finding) string {
 	case len(f.HoldsUp) == 0:
 		return ""
 	case f.Recovered:
-		return "Had held up, so check again: " + some(f.HoldsUp)
+		return "Had held up: " + some(f.HoldsUp)
 	}
 	return "Holds up: " + some(f.HoldsUp)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/period"
@@ -182,7 +183,12 @@ func (t *tableView) addLatest(r *dq.Report, href string, isBehind bool) {
 		t.Now = runLink{Status: status, Href: href}
 	}
 	for _, result := range r.WorstFirst() {
-		if needsAttention(result.Status) {
+		switch { // No rule is at fault in a suite that was not measured.
+		case result.Reason == reason.HeldUp, result.Reason == reason.UpstreamUnchecked:
+			t.Failing = lists.Distinct(t.Failing, []string{"held up by " + result.Details["suite"].String()})
+		case result.Reason == reason.DeadlineMissed:
+			t.Failing = lists.Distinct(t.Failing, []string{"late data"})
+		case needsAttention(result.Status):
 			t.Failing = append(t.Failing, result.ID)
 		}
 	}

@@ -109,6 +109,17 @@ func TestTheOverviewOfAnEarlierDayAndOfNothing(t *testing.T) {
 	assert.Empty(t, out.String())
 }
 
+func TestTheOverviewBlamesNoRuleOfASuiteThatWasNotMeasured(t *testing.T) {
+	store, unique := history.NewMemory(), []rules.Rule{rules.Unique("ID")}
+	suites := []dq.Suite{{Name: "ods", Rules: unique, Wait: &dq.Wait{Deadline: time.Second}}, {Name: "dwd", Rules: unique, DependsOn: []string{"ods"}}}
+	_, err := dq.NewRunner(dq.Slice([]struct{ ID int }{}), dq.WithHistory(store)).RunAll(t.Context(), suites, dq.Attempt{Due: time.Unix(1, 0)})
+	require.ErrorIs(t, err, dq.ErrBlocked)
+	page := overview(t, render.HTMLOptions{History: store}, history.Filter{})
+	for _, want := range []string{"<code>late data</code>", "<code>held up by ods</code>"} {
+		assert.True(t, strings.Contains(page, want), want)
+	}
+}
+
 func TestASuiteIsBehindByItsPeriodsAndNotByItsDate(t *testing.T) {
 	store := history.NewMemory()
 	run := func(name, period, zone string, hour int, ids ...int) {

@@ -70,6 +70,7 @@ func TestMistakesInNestedKeys(t *testing.T) {
 		{dated + "{holiday: []}", "4:14", `did you mean "holidays"`},
 		{dated + "{closed: 2026-10-01, workdays: 2026-10-01}", "4:3", "as a workday and as a day off"},
 		{"suites:\n- table: t\n  monitor:", "3:11", "found nothing where true or false"},
+		{"suites:\n- table: t\n  wait: 2h\n  rules: [{kind: row_count}]", "3:9", "such as {deadline: 2h}"},
 		{"suites:\n- table: t\n  monitor: false", "2:3", "has no rules"},
 		{"suites:\n- table: t\n  monitor: {without: [volumes]}", "3:23", `did you mean "volume"`},
 		{"suites:\n- table: t\n  monitor:\n    except: '[a'\n    without: drift", "4:5", "not a pattern"},

@@ -63,7 +63,7 @@ const (
 
 // Why a suite in a batch was not measured. Each of its rules has the status error and one of these codes.
 const (
-	HeldUp            Code = "held_up"            // A suite that it depends on is blocked (suite, backfill).
+	HeldUp            Code = "held_up"            // A suite that it depends on is blocked (suite, series, period).
 	UpstreamUnchecked Code = "upstream_unchecked" // A suite that it depends on has no run for the period (suite).
 	NotReady          Code = "not_ready"          // It is still waiting for its data (deadline).
 	DeadlineMissed    Code = "deadline_missed"    // Its data was not ready by its deadline (deadline).

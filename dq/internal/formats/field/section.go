@@ -24,10 +24,10 @@ func (s section[S]) toggle(write func(*S) (*Node, error), doc string) Field[dq.S
 	set := func(suite *dq.Suite, n *Node) error {
 		isOn, err := flag().read(n)
 		switch {
-		case n.Form == List:
-			return n.Wanted("true, false or a mapping such as " + s.example)
-		case err != nil || n.Form == Blank:
+		case n.Form == Blank:
 			return n.Wanted("true or false")
+		case err != nil:
+			return n.Wanted("true, false or settings such as " + s.example)
 		case isOn:
 			s.open(suite)
 		case n.Form == Null:
