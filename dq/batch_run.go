@@ -164,7 +164,7 @@ func (r *batchRun) runSuite(ctx context.Context, i int, decide func(*barrier)) {
 	}
 	conclude(err)
 	if report == nil && above != nil && above.isFinal && ctx.Err() != nil && !errors.Is(err, ErrInvalid) {
-		err = cause.Mark(cause.Of(heldUp(above.root, false)), err) // It would not have run in any case.
+		err = cause.Mark(cause.Of(heldUp(above.root)), err) // It would not have run in any case.
 	}
 	switch {
 	case errors.Is(err, ErrNotReady):
@@ -224,7 +224,7 @@ func (r *batchRun) resume(ctx context.Context, i int, p *prepared, conclude func
 func (r *batchRun) obstacle(ctx context.Context, p *prepared, above *barrier) error {
 	switch {
 	case above != nil && above.isFinal:
-		return heldUp(above.root, false)
+		return heldUp(above.root)
 	case above != nil:
 		const format = "suite %q is %w: it waits for %s"
 		return cause.Errorf(reason.NotReady, nil, format, p.key.Suite, ErrNotReady, above.root.Suite)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/stage/kinds"
+	"github.com/assay/assay/dq/internal/stage/past"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/lists"
 )
@@ -22,6 +23,7 @@ func (s Suite) checkDependencies() error {
 type graph struct {
 	suites          []Suite
 	keys            []history.Key // with the parameters filled in
+	spans           []past.Span   // zero if the period is not known
 	byName          map[string][]int
 	needs, neededBy [][]int
 }
@@ -32,7 +34,11 @@ func newGraph(suites []Suite, run settings) graph {
 		_, key, _ := bindSuite(s, run, s.checker(run.limits)) // Its run reports any mistake.
 		return key
 	})
-	g := graph{suites, keys, map[string][]int{}, make([][]int, n), make([][]int, n)}
+	spans := lists.Map(suites, func(s Suite) past.Span {
+		start, length, _ := run.when.start(s, run.clock())
+		return past.Span{Start: start, Length: length}
+	})
+	g := graph{suites, keys, spans, map[string][]int{}, make([][]int, n), make([][]int, n)}
 	for i, s := range suites {
 		g.byName[s.name()] = append(g.byName[s.name()], i)
 		if family, isMember := strings.CutSuffix(s.Name, "("+s.Table+")"); isMember {
@@ -51,11 +57,19 @@ func newGraph(suites []Suite, run settings) graph {
 		for _, name := range s.DependsOn {
 			g.needs[i] = lists.Distinct(g.needs[i], g.named(name, keys[i].Series))
 		}
+		if run.history != nil { // It decides in place of a run that checks some other time.
+			g.needs[i] = slices.DeleteFunc(g.needs[i], func(upstream int) bool { return g.areApart(upstream, i) })
+		}
 		for _, upstream := range g.needs[i] {
 			g.neededBy[upstream] = append(g.neededBy[upstream], i)
 		}
 	}
 	return g
+}
+
+func (g graph) areApart(upstream, below int) bool {
+	a, b := g.spans[upstream], g.spans[below]
+	return !a.Start.IsZero() && !b.Start.IsZero() && !a.Concerns(b)
 }
 
 // named returns the suites with a name. If some have the given series, it returns only those.

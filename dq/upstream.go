@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/assay/assay/dq/internal/base/cause"
+	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/internal/stage/past"
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/history"
-	"github.com/assay/assay/internal/period"
 	"github.com/assay/assay/internal/status"
 )
 
@@ -22,10 +22,13 @@ import (
 // upstream is one suite and series that a name in DependsOn stands for.
 type upstream struct {
 	key       history.Key
+	isEnabled bool
 	isInBatch bool
-	isDecided bool // the batch has checked it for the whole period
-	isRunning bool // it is in the batch, or it has checked the period before
+	vouches   bool // its run in the batch checks what the suite below builds on
+	isDecided bool // no other run of it concerns the suite below
 }
+
+func (p *prepared) span() past.Span { return past.Span{Start: p.work.Start, Length: p.work.Length} }
 
 // checkUpstream returns why the history does not allow a suite of the batch to be measured, or nil.
 func (r *batchRun) checkUpstream(ctx context.Context, p *prepared) (unchecked error) {
@@ -39,17 +42,19 @@ func (r *batchRun) checkUpstream(ctx context.Context, p *prepared) (unchecked er
 		}
 		unchecked = cmp.Or(unchecked, err)
 	}
+	if p.work.IsClosed() { // No data is due, so none is missing.
+		return nil
+	}
 	return unchecked
 }
 
 // upstreamOf lists what a name stands for. If some have the series of p, it lists only those.
 func (r *batchRun) upstreamOf(ctx context.Context, p *prepared, name string) (all []upstream, err error) {
 	for _, i := range r.graph.byName[name] {
-		key := r.graph.keys[i]
-		length, _ := period.Parse(key.Period)
-		isShorter := length.Next(p.work.Start).Before(p.work.End())
-		isDecided := !isShorter || r.Suites[i].Disabled || p.history == nil
-		all = append(all, upstream{key: key, isInBatch: true, isDecided: isDecided, isRunning: true})
+		u, span := upstream{key: r.graph.keys[i], isEnabled: !r.Suites[i].Disabled, isInBatch: true}, r.graph.spans[i]
+		u.isDecided = p.history == nil || span.Equal(p.span())
+		u.vouches = u.isDecided || !u.isEnabled || span.Vouches(p.span())
+		all = append(all, u)
 	}
 	if p.history == nil && all == nil {
 		const format = "it depends on %q, which is not in the batch, and there is no history to find its runs in"
@@ -63,7 +68,7 @@ func (r *batchRun) upstreamOf(ctx context.Context, p *prepared, name string) (al
 		isSame := func(u upstream) bool { return u.key.Suite == s.Key.Suite && u.key.Series == s.Key.Series }
 		isNamed := s.Key.Suite == name || strings.HasPrefix(s.Key.Suite, name+"(")
 		if isNamed && s.Key.Suite != p.key.Suite && !slices.ContainsFunc(all, isSame) {
-			all = append(all, upstream{key: s.Key, isRunning: s.IsRunning})
+			all = append(all, upstream{key: s.Key, isEnabled: s.IsEnabled})
 		}
 	}
 	isOtherSeries := func(u upstream) bool { return u.key.Series != p.key.Series }
@@ -83,7 +88,7 @@ func (r *batchRun) recentSuites(ctx context.Context, p *prepared) ([]past.Recent
 	defer r.reading.Unlock()
 	answer, isKnown := r.recent[span]
 	if !isKnown {
-		answer.suites, answer.err = past.RecentSuites(ctx, p.history, p.deliveryTimeout, p.work.Start, p.work.End())
+		answer.suites, answer.err = past.RecentSuites(ctx, p.history, p.deliveryTimeout, p.span())
 		r.recent[span] = answer
 	}
 	return answer.suites, answer.err
@@ -98,27 +103,29 @@ type recentSuites struct {
 func (p *prepared) checkRunsOf(ctx context.Context, name string, all []upstream) error {
 	// If the batch has some of them, one that is missing has probably been removed.
 	batchHasSome := slices.ContainsFunc(all, func(u upstream) bool { return u.isInBatch })
-	var missing string
+	var missing history.Key
 	isChecked := false
 	for _, u := range all {
-		hasRun := u.isDecided
-		if !hasRun {
-			var err error
-			if hasRun, err = p.findUpstreamRun(ctx, u.key); err != nil {
+		hasRun := u.vouches
+		if !u.isDecided {
+			found, err := p.findUpstreamRun(ctx, u.key)
+			if err != nil {
 				return err
 			}
+			hasRun = hasRun || found
 		}
 		isChecked = isChecked || hasRun
-		if !hasRun && u.isRunning && (u.isInBatch || !batchHasSome) {
-			missing = u.key.Suite
+		if !hasRun && u.isEnabled && (u.isInBatch || !batchHasSome) {
+			missing = u.key
 		}
 	}
-	if isChecked && missing == "" {
+	if isChecked && missing.Suite == "" {
 		return nil
 	}
-	missing = cmp.Or(missing, name)
+	name = cmp.Or(missing.Suite, name)
 	const format = "it depends on %s, which has no run for this period"
-	return cause.Errorf(reason.UpstreamUnchecked, cause.Details{"suite": missing}, format, missing)
+	details := cause.Details{"suite": name}
+	return cause.Errorf(reason.UpstreamUnchecked, details, format, display.Suite(name, missing.Series))
 }
 
 // findUpstreamRun returns an error if the history shows a suite as blocked in p's period.
@@ -128,32 +135,33 @@ func (p *prepared) findUpstreamRun(ctx context.Context, key history.Key) (found 
 		reports[run.ID], _ = FindReport(ctx, p.history, run.ID) // Without its report, a blocked run counts.
 		return reports[run.ID] != nil && reports[run.ID].hasReason(reason.Stopped)
 	}
-	run, err := p.past().Upstream(ctx, key, p.work.Start, p.work.End(), wasStopped)
+	run, err := past.Upstream(ctx, p.history, p.deliveryTimeout, key, p.span(), wasStopped)
 	if err != nil || run.Status != status.Blocked {
 		return run.ID != "", err
 	}
-	root := run.Key
-	if report := reports[run.ID]; report != nil {
-		root = report.rootOr(root)
+	root, state := run.Key, "is blocked"
+	if report := reports[run.ID]; report != nil && report.hasReason(reason.HeldUp) {
+		root = report.root()
+		state = "was held up by " + root.Suite
 	}
-	return true, heldUp(root, true)
+	details := detailsOf(root)
+	details["other_batch"] = true // Its alert was sent before this suite ran, and so could not name it.
+	name := display.Suite(run.Suite, run.Series)
+	return true, cause.Errorf(reason.HeldUp, details, "held up by %s, which %s", name, state)
 }
 
-// heldUp names the blocked suite at the root. If that is in another batch, its alert could not name this suite.
-func heldUp(root history.Key, isInOtherBatch bool) error {
-	details := cause.Details{"suite": root.Suite, "series": root.Series, "period": root.Period}
-	if isInOtherBatch {
-		details["other_batch"] = true
-	}
-	return cause.Errorf(reason.HeldUp, details, "held up by %s, which is blocked", root.Suite)
+// detailsOf names the blocked suite at the root of a hold-up. past.RootOf reads them.
+func detailsOf(root history.Key) cause.Details {
+	return cause.Details{"suite": root.Suite, "series": root.Series, "period": root.Period}
 }
 
-// rootOr returns the suite that holds a run up, or the given one if none does.
-func (r *Report) rootOr(own history.Key) history.Key {
-	for _, result := range r.Results {
-		if result.Reason == reason.HeldUp {
-			return past.RootOf(result.Details)
-		}
-	}
-	return own
+func heldUp(root history.Key) error {
+	name := display.Suite(root.Suite, root.Series)
+	return cause.Errorf(reason.HeldUp, detailsOf(root), "held up by %s, which is blocked", name)
+}
+
+// root returns the suite that holds a run up. The run must be held up.
+func (r *Report) root() history.Key {
+	at := slices.IndexFunc(r.Results, func(result Result) bool { return result.Reason == reason.HeldUp })
+	return past.RootOf(r.Results[at].Details)
 }

@@ -7,6 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/rules"
 )
 
 // batches returns a function that runs suites on a day on which shop s0 has bad data, and shop s1 has none.
@@ -49,10 +51,50 @@ func TestANameStandsForEachOfItsTablesInAnyBatch(t *testing.T) {
 	run(2, other)
 	assert.Equal(t, "dwd passed met", run(2, below))
 
-	other.Disabled = true
-	run(3, good, other)
 	run(4, good)
-	assert.Equal(t, "dwd passed met", run(4, below), "a table that was disabled may go")
+	assert.Equal(t, "dwd blocked upstream_unchecked raw(returns)", run(4, below), "a gap does not retire a table")
+	run(3, dq.Suite{Name: "raw(returns)", Timezone: "UTC", Disabled: true, Rules: []rules.Rule{rules.RowCount()}, Table: "gone"})
+	assert.Equal(t, "dwd passed met", run(4, below))
+}
+
+func TestOnlyThePeriodsThatConcernASuiteHoldItUp(t *testing.T) {
+	b := newSalesBook(t)
+	b.exec(`WITH RECURSIVE days(day) AS (SELECT '2025-12-25' UNION ALL SELECT date(day, '+1 day') FROM days WHERE day < '2026-02-05')
+		INSERT INTO sales (sold_at, shop, amount) SELECT day || ' 12:00:00', shop, 1 FROM days, (SELECT 's0' AS shop UNION SELECT 's1')`)
+	b.exec("UPDATE sales SET amount = -1 WHERE shop = 's0' AND date(sold_at) IN ('2026-01-01', '2026-02-02')")
+	suite := func(name, shop, period, zone string, dependsOn ...string) dq.Suite {
+		s := layer(name, shop, dependsOn...)
+		s.Period, s.Timezone = period, zone
+		return s
+	}
+	at := func(day int, suites ...dq.Suite) string { // The days count on from January.
+		batch, _ := b.runner.RunAll(t.Context(), suites, dq.Before(time.Date(2026, 1, day, 6, 0, 0, 0, time.UTC)))
+		return outcomes(batch)
+	}
+	utc, west := suite("utc", "s0", "1d", "UTC"), suite("west", "s1", "1d", "America/Los_Angeles", "utc")
+	at(2, utc)
+	assert.Equal(t, "utc passed met; west blocked held_up utc", at(3, utc, west), "its 1 January is checked a day later")
+	assert.Equal(t, "utc passed met; west passed met", at(4, utc, west))
+
+	weekly := suite("weekly", "s0", "1w", "UTC")
+	at(5, weekly)
+	at(26, weekly)
+	assert.Equal(t, "month blocked held_up weekly", at(32, suite("month", "s1", "1mo", "UTC", "weekly")), "that week began in December")
+
+	late := suite("late", "s0", "1d", "UTC")
+	at(32, late)
+	assert.Equal(t, "late blocked not_met; month passed met", at(34, late, suite("month", "s1", "1mo", "UTC", "late")), "2 February is not in January")
+
+	renamed := suite("renamed", "s0", "1d", "UTC")
+	renamed.Formerly = []string{"utc"}
+	assert.Equal(t, "renamed passed met; week blocked held_up renamed", at(5, renamed, suite("week", "s1", "1w", "UTC", "renamed")))
+}
+
+func TestNoRunIsMissingOnAClosedDay(t *testing.T) {
+	run, below := batches(t), layer("dwd", "s9", "ods")
+	below.Calendar = &expect.Calendar{Closed: []string{salesDay(2)}}
+	assert.Equal(t, "dwd blocked upstream_unchecked ods", run(1, below))
+	assert.Contains(t, run(2, below), "dwd passed")
 }
 
 func TestAnHourOfAnotherDayCannotVouchForADay(t *testing.T) {

@@ -102,7 +102,7 @@ func (f Finding) Label() string {
 
 // Place names the finding's suite, table and period.
 func (f Finding) Place() string {
-	text := suiteName(f.Suite, f.Series)
+	text := display.Suite(f.Suite, f.Series)
 	if f.Table != "" && f.Table != f.Suite {
 		text += ", table " + f.Table
 	}
@@ -113,13 +113,6 @@ func (f Finding) Place() string {
 }
 
 func (f Finding) blocks() bool { return !f.Status.OK() && f.Strength != rules.Weak }
-
-func suiteName(suite, series string) string {
-	if series == "" {
-		return suite
-	}
-	return suite + " (" + series + ")"
-}
 
 const (
 	maxText  = 500 // characters of a finding's text
@@ -196,7 +189,7 @@ func shortened(values map[string]expect.Value) map[string]expect.Value {
 
 // messageOf returns the message about some of a run's findings.
 func messageOf(id string, r *dq.Report, findings []Finding) Message {
-	title := cut(suiteName(r.Suite, r.Series), maxTitle/2)
+	title := cut(display.Suite(r.Suite, r.Series), maxTitle/2)
 	if !r.BusinessTime.IsZero() {
 		title += " " + display.Period(r.BusinessTime, r.Period)
 	}

@@ -183,7 +183,7 @@ func (p *pagerDuty) sendFinding(ctx context.Context, m Message, f Finding) error
 	}
 	payload := object{
 		"summary": summary, "source": cut(cmp.Or(f.Table, f.Suite, "Assay"), maxField), "severity": severityOf(f),
-		"group": cut(suiteName(f.Suite, f.Series), maxField), "class": f.Label(),
+		"group": cut(display.Suite(f.Suite, f.Series), maxField), "class": f.Label(),
 		"timestamp": m.Time.UTC().Format(time.RFC3339), "custom_details": f,
 	}
 	event := p.trigger(key, payload)

@@ -99,12 +99,7 @@ func worstGroups(r dq.Result, n int) (worst []dq.Group, rest string) {
 	return firstGroups(r, n)
 }
 
-func suiteName(r *dq.Report) string {
-	if r.Series != "" {
-		return r.Suite + " (" + r.Series + ")"
-	}
-	return r.Suite
-}
+func suiteName(r *dq.Report) string { return display.Suite(r.Suite, r.Series) }
 
 func periodName(r *dq.Report) string { return display.Period(r.BusinessTime, r.Period) }
 

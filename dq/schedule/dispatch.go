@@ -142,7 +142,8 @@ func (s *Scheduler) plan(j *job, at time.Time) {
 	var latest []time.Time
 	for ; !j.next.IsZero() && !j.nextDue().After(at); j.advance(j.next) {
 		if j.interrupted[j.next.Unix()] {
-			s.catchUp(j, j.next).hasWaited = true
+			r := s.catchUp(j, j.next)
+			r.hasWaited, r.waitsFrom = true, r.Due
 		}
 		if j.interrupted[j.next.Unix()] || j.finished[j.next.Unix()] {
 			continue
@@ -206,7 +207,10 @@ func (s *Scheduler) newRun(j *job, planned time.Time) *run {
 		id:      rand.Text(),
 		arrival: s.arrivals,
 	}
-	r.resumes = !r.Due.After(j.restored)
+	r.resumes, r.waitsFrom = !r.Due.After(j.restored), r.Due
+	if r.resumes { // The jobs that it depends on have to catch up too.
+		r.waitsFrom = j.restored
+	}
 	if j.MaxWait > 0 {
 		r.expires = now().Add(j.MaxWait)
 	}

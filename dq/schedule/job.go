@@ -83,9 +83,10 @@ type Run struct {
 	Backfill bool      // the run was added by [Scheduler.Backfill]
 	Attempt  int       // starts at 1; 0 if the run has not started; looking for data again does not count
 
-	found   *runResults
-	resumes bool // an earlier process may have done some of it
-	isPoll  bool // this call only looks for the data that the run is waiting for
+	found     *runResults
+	waitsFrom time.Time // the deadline of a wait counts from here
+	resumes   bool      // an earlier process may have done some of it
+	isPoll    bool      // this call only looks for the data that the run is waiting for
 }
 
 // Status is how a run ended, or how far it has come.

@@ -137,6 +137,29 @@ func TestWaitingForDataDelaysNothingElseAndOutlastsARestart(t *testing.T) {
 	})
 }
 
+func TestCatchingUpWaitsForTheJobAbove(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		db, runner := shop(t)
+		_, err := db.Exec(twoTables)
+		require.NoError(t, err)
+		config := schedule.Config{History: history.NewMemory()}
+		runner = runner.With(dq.WithHistory(config.History))
+		waits := hourlyOrders("below", "early", "above")
+		waits.Wait = &dq.Wait{Deadline: 20 * minute}
+		above, below := hourly("a", 0), hourly("b", 0)
+		above.CatchUp, below.CatchUp, below.Work = 1, 1, schedule.Suites(runner, []dq.Suite{waits})
+		above.Work = func(ctx context.Context, run schedule.Run) error {
+			time.Sleep(150 * time.Second)
+			return schedule.Suites(runner, []dq.Suite{hourlyOrders("above", "early")})(ctx, run)
+		}
+		h := start(t, config, above, below)
+		h.after(minute)
+		h.stop()
+		time.Sleep(99 * minute)
+		assert.Equal(t, []string{"a 01:00 succeeded 01:42", "b 01:00 succeeded 01:43"}, start(t, config, above, below).lines(10*minute))
+	})
+}
+
 func TestABackfillGoesThroughTheQueueBehindOtherRuns(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		db, runner := shop(t)

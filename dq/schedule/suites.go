@@ -95,7 +95,7 @@ func (w *suiteWork) run(ctx context.Context, run Run) error {
 	if run.Manual {
 		trigger = dq.TriggerManual
 	} else if !run.Backfill && run.found != nil { // Only a scheduler calls Work again.
-		attempt.Due = run.Due
+		attempt.Due = run.waitsFrom
 	}
 	options := slices.Concat([]dq.Option{dq.Before(run.Planned), dq.WithTrigger(trigger), attempt}, w.options)
 	batch, err := w.runner.RunAll(ctx, w.suites, options...)

@@ -78,6 +78,14 @@ func Signed(text string) string {
 // Score formats a score. It rounds down, so that only a perfect score is shown as 100.
 func Score(score float64) string { return decimal.NewFromFloat(score).RoundFloor(1).String() }
 
+// Suite names a suite, with its series if it has one.
+func Suite(name, series string) string {
+	if series == "" {
+		return name
+	}
+	return name + " (" + series + ")"
+}
+
 // Period formats the start of a period as a date. It adds the time if the period is shorter than a day.
 func Period(start time.Time, length string) string {
 	if strings.HasSuffix(length, "m") || strings.HasSuffix(length, "h") {

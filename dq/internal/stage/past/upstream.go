@@ -11,23 +11,54 @@ import (
 	"github.com/assay/assay/internal/status"
 )
 
+// Span is the period that a run checks.
+type Span struct {
+	Start  time.Time // in the suite's zone
+	Length period.Length
+}
+
+func spanOf(r history.Run) Span {
+	length, _ := period.Parse(r.Period)
+	return Span{period.Zones{}.Locate(r.BusinessTime, r.Period, r.Zone), length}
+}
+
+func (s Span) end() time.Time { return s.Length.Next(s.Start) }
+
+// Equal reports whether two spans cover the same time.
+func (s Span) Equal(other Span) bool { return s.Start.Equal(other.Start) && s.end().Equal(other.end()) }
+
+// Vouches reports whether a run of s checks what a period below it builds on. It does if it contains that period, or if
+// it is the last period that had ended when that one did.
+func (s Span) Vouches(below Span) bool {
+	if s.end().After(below.end()) {
+		return !s.Start.After(below.Start)
+	}
+	return s.Length.Add(s.Start, 2).After(below.end())
+}
+
+// Concerns reports whether a blocked run of s holds up a period below it.
+func (s Span) Concerns(below Span) bool {
+	return s.Vouches(below) || (s.Start.Before(below.end()) && s.end().After(below.Start))
+}
+
+// recentDays reaches back to the start of the last complete month, from any day.
+const recentDays = 70
+
 // RecentSuite is a suite and series that has run lately.
 type RecentSuite struct {
 	Key       history.Key
-	IsRunning bool // it was not disabled, and had no period left to check when the given span started
+	IsEnabled bool // in its latest run
 }
 
-// RecentSuites lists the suites that have a run in a span of time, or in the ten weeks before it. That is enough to
-// include the last complete month.
-func RecentSuites(
-	ctx context.Context, store history.Store, timeout time.Duration, start, end time.Time,
-) ([]RecentSuite, error) {
-	filter := history.Filter{LatestPeriod: true, From: start.AddDate(0, 0, -70), To: end.Add(-time.Second)}
+// RecentSuites lists the suites that have a run in a span, or in the ten weeks before it.
+func RecentSuites(ctx context.Context, store history.Store, timeout time.Duration, s Span) ([]RecentSuite, error) {
+	from, to := s.Start.AddDate(0, 0, -recentDays), s.end().Add(-time.Second)
+	filter := history.Filter{LatestPeriod: true, From: from, To: to}
 	suites, err := fetch(ctx, History{Timeout: timeout}, func(ctx context.Context) (suites []RecentSuite, err error) {
 		for page := (history.Page{Size: 10_000}); ; {
 			list, err := history.ListRuns(ctx, store, filter, page)
 			for _, r := range list.Items {
-				suites = append(suites, RecentSuite{r.Key, r.Rules.Checked() > 0 && reaches(r.Run, start)})
+				suites = append(suites, RecentSuite{r.Key, r.Rules.Checked() > 0})
 			}
 			if err != nil || list.Next == "" {
 				return suites, err
@@ -45,42 +76,33 @@ func RootOf(details map[string]expect.Value) history.Key {
 	}
 }
 
-// Upstream returns the run of another suite and series that decides whether a span of time is fit to build on. That is
-// a blocked run of any period that starts in the span, or else the run of the last period that had ended by the span's
-// end. It is zero if there is neither.
+// Upstream returns the run of a suite and series that decides whether a span is fit to build on. That is a blocked run
+// that concerns the span, or else one that vouches for it. It is zero if there is neither.
 //
 // A blocked run for which isVoid returns true is ignored.
-func (h History) Upstream(
-	ctx context.Context, key history.Key, start, end time.Time, isVoid func(history.Run) bool,
+func Upstream(
+	ctx context.Context, store history.Store, timeout time.Duration, key history.Key, below Span,
+	isVoid func(history.Run) bool,
 ) (history.Run, error) {
-	const mostRuns = 200
+	length, _ := period.Parse(key.Period)
 	q := history.RunQuery{
-		Suite: key.Suite, Series: &key.Series, From: start, To: end.Add(-time.Second), OmitResults: true,
+		Suite: key.Suite, Series: &key.Series, OmitResults: true,
+		From: length.Add(below.Start, -3), To: below.end().Add(-time.Second), // The third period allows for zones.
 	}
-	within, err := h.runs(ctx, q)
-	if err != nil {
-		return history.Run{}, readFailure(err)
+	runs, err := fetch(ctx, History{Timeout: timeout}, func(ctx context.Context) ([]history.Run, error) {
+		return history.Runs(ctx, store, q)
+	})
+	runs = slices.DeleteFunc(runs, func(r history.Run) bool { return !spanOf(r).Concerns(below) })
+	var vouching history.Run
+	for _, r := range latestRuns(runs, isVoid) {
+		if r.Status == status.Blocked {
+			return r, nil
+		}
+		if spanOf(r).Vouches(below) {
+			vouching = r
+		}
 	}
-	q.From, q.To, q.Limit = time.Time{}, start.Add(-time.Second), mostRuns
-	before, err := h.runs(ctx, q)
-	if err != nil {
-		return history.Run{}, readFailure(err)
-	}
-	before = slices.DeleteFunc(before, func(r history.Run) bool { return !reaches(r, end) })
-	within, before = latestRuns(within, isVoid), latestRuns(before, isVoid)
-	if i := slices.IndexFunc(within, func(r history.Run) bool { return r.Status == status.Blocked }); i >= 0 {
-		return within[i], nil
-	}
-	if all := slices.Concat(within, before); len(all) > 0 && reaches(all[0], end) {
-		return all[0], nil
-	}
-	return history.Run{}, nil
-}
-
-// reaches reports whether no later period than a run's own had ended by a time.
-func reaches(r history.Run, end time.Time) bool {
-	length, _ := period.Parse(r.Period)
-	return length.Add(period.Zones{}.Locate(r.BusinessTime, r.Period, r.Zone), 2).After(end)
+	return vouching, readFailure(err)
 }
 
 // latestRuns returns the run that counts for each period. The runs must be sorted with the latest first.
