@@ -51,14 +51,24 @@ func newBatchRun(ctx context.Context, b *Batch, suites []Suite, s settings) *bat
 			b.Errors[i] = errors.Join(b.Errors[i], err)
 		}
 	}
-	for i := range b.Suites {
+	if slices.Contains(r.isKept, true) {
+		r.releaseHeldUp()
+	}
+	return r
+}
+
+// releaseHeldUp drops the kept report of each suite that was held up below one that runs again.
+func (r *batchRun) releaseHeldUp() {
+	for i := range r.Suites {
+		if r.isKept[i] {
+			continue
+		}
 		for _, below := range r.graph.below(i) {
-			if !r.isKept[i] && r.isKept[below] && r.Reports[below].hasReason(reason.HeldUp) {
+			if r.isKept[below] && r.Reports[below].hasReason(reason.HeldUp) {
 				r.isKept[below], r.Errors[below] = false, nil
 			}
 		}
 	}
-	return r
 }
 
 // matchOrKeep returns a suite whose tables cannot be matched as it is, with the error.

@@ -20,9 +20,8 @@ type Alert struct {
 // alertsTopic is part of the stored format. Its notes share one key, so that Prune deletes the old ones.
 const alertsTopic = "sent alerts"
 
-// RecordAlerts stores alerts, so that [Totals] counts them and [ListResults] lists them.
-// An alert counts only if its result is stored, and only
-// once for each MessageID.
+// RecordAlerts stores alerts, so that [Totals] counts them and [ListResults] lists them. An alert counts only if its
+// result is stored, and only once for each MessageID.
 func RecordAlerts(ctx context.Context, store Store, alerts ...Alert) error {
 	if len(alerts) == 0 {
 		return nil

@@ -3,10 +3,11 @@ package history
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/assay/assay/internal/period"
 )
 
 // WithRenames returns a view of a store in which the runs, points, excluded periods and accepted states of each former
@@ -155,14 +156,17 @@ func (v renamed) ScanPoints(ctx context.Context, q PointQuery, visit func(Readin
 
 // Notes follows the renames in a topic that is a word and a Key, as those of marks and states are.
 func (v renamed) Notes(ctx context.Context, q NoteQuery) ([]Note, error) {
+	if len(v.renames) == 0 {
+		return v.Store.Notes(ctx, q)
+	}
 	word, text, _ := strings.Cut(q.Topic, " ")
-	var key []string
-	if len(v.renames) == 0 || json.Unmarshal([]byte(text), &key) != nil || len(key) != 3 {
+	name, series, length, hasKey := period.ParseNoteKey(text)
+	if !hasKey {
 		return v.Store.Notes(ctx, q)
 	}
 	var merged topic
-	for _, suite := range slices.Backward(v.renames.namesOfSuite(key[0])) {
-		former := NoteQuery{Topic: word + " " + Key{suite, key[1], key[2]}.noteKey(), Latest: q.Latest}
+	for _, suite := range slices.Backward(v.renames.namesOfSuite(name)) {
+		former := NoteQuery{Topic: word + " " + Key{suite, series, length}.noteKey(), Latest: q.Latest}
 		notes, err := v.Store.Notes(ctx, former)
 		if err != nil {
 			return nil, err
@@ -171,7 +175,7 @@ func (v renamed) Notes(ctx context.Context, q NoteQuery) ([]Note, error) {
 			current, ofRules := v.renames.since(suite, note.Time)
 			note.Topic = q.Topic
 			note.Key = ofRules.rule(note.Key, func(string) bool { return false })
-			if current == key[0] || suite == key[0] {
+			if current == name || suite == name {
 				merged.add(note)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"text/template"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/base/display"
 )
 
 // Channel is one destination for messages. It is safe for concurrent use. It applies the service's
@@ -109,8 +110,8 @@ func logFinding(ctx context.Context, logger *slog.Logger, id string, f Finding) 
 	for _, pair := range [][2]string{
 		{"suite", f.Suite}, {"series", f.Series}, {"table", f.Table}, {"rule", f.Rule}, {"status", string(f.Status)},
 		{"detail", f.Detail}, {"why", f.Why}, {"description", f.Description}, {"owner", f.Owner},
-		{"runbook", f.Runbook}, {"url", f.URL}, {"also", some(f.Also)}, {"holds_up", some(f.HoldsUp)},
-		{"still_blocking", some(f.StillBlocking)}, {"unrepaired", unrepaired(f)},
+		{"runbook", f.Runbook}, {"url", f.URL}, {"also", display.Some(f.Also)}, {"holds_up", display.Some(f.HoldsUp)},
+		{"still_blocking", display.Some(f.StillBlocking)}, {"unrepaired", unrepaired(f)},
 	} {
 		if pair[1] != "" {
 			attrs = append(attrs, slog.String(pair[0], pair[1]))

@@ -137,7 +137,7 @@ func headingOf(reports []*dq.Report) (title string, worst dq.Status) {
 // summaryOf returns a short line for each suite. It returns nil if there is only one. The worst come first and, among
 // those, the rarest kinds of trouble, so that a summary that is too long does not lose the one suite that differs.
 func summaryOf(findings []Finding) (lines []string) {
-	nameOf := func(f Finding) string { return cut(display.Suite(f.Suite, f.Series), maxTitle/2) }
+	nameOf := func(f Finding) string { return shortName(f.Suite, f.Series) }
 	names := lists.Distinct(lists.Map(findings, nameOf))
 	if len(names) < 2 {
 		return nil
@@ -181,7 +181,7 @@ func reminderOf(findings []Finding, now time.Time) Message {
 	if first.blocks() {
 		worst = dq.StatusBlocked
 	}
-	suite := cut(display.Suite(first.Suite, first.Series), maxTitle/2)
+	suite := shortName(first.Suite, first.Series)
 	title := suite + ": still " + strings.ToUpper(string(worst)) + tally(findings)
 	return Message{Time: now, Title: title, Status: worst, Findings: findings}
 }

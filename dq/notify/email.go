@@ -11,7 +11,6 @@ import (
 	"net"
 	"net/textproto"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -49,21 +48,11 @@ const (
 // WithOAuth makes [Email] log in as Mail.Username with XOAUTH2, instead of with a password. The channel
 // calls token for each connection, possibly from several goroutines, so token should cache its result.
 // An error from it counts as temporary. Other channels ignore this option.
-func WithOAuth(token func(context.Context) (string, error)) Option { return tokenSource(token) }
+func WithOAuth(token func(context.Context) (string, error)) Option {
+	return option(func(c *config) { c.token = token })
+}
 
 type tokenSource func(context.Context) (string, error)
-
-func (tokenSource) apply(*config) {}
-
-// lastOption finds an option that only one kind of channel reads.
-func lastOption[T Option](options []Option, fallback T) T {
-	for _, o := range slices.Backward(options) {
-		if found, ok := o.(T); ok {
-			return found
-		}
-	}
-	return fallback
-}
 
 const defaultHTML = `<h3>{{.Title}}</h3>
 {{with .Summary}}<p>{{range .}}{{.}}<br>{{end}}</p>{{end}}
@@ -97,7 +86,7 @@ func Email(m Mail, options ...Option) (*Channel, error) {
 		if c.text == defaultTemplate {
 			m.HTML = cmp.Or(m.HTML, defaultHTML)
 		}
-		s, err := newMailer(m, lastOption[tokenSource](options, nil))
+		s, err := newMailer(m, c.token)
 		return service{
 			secrets: []string{m.Password}, checkTo: checkAddresses, attempt: s.attempt,
 			fits: func(d draft) bool { return len(d.text) <= maxBytes },

@@ -16,6 +16,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/assay/assay/dq/internal/base/display"
 )
 
 const maxReply = 64 << 10
@@ -32,8 +34,7 @@ func parseURL(address string) (*url.URL, error) {
 // isLink reports whether text is a web address of a usual length. A runbook can also be a sentence or a path.
 func isLink(text string) bool {
 	const longest = 2000
-	_, err := parseURL(text)
-	return err == nil && len(text) <= longest && !strings.Contains(text, " ")
+	return len(text) <= longest && display.IsLink(text)
 }
 
 // secretsOf lists the parts of a URL that could be its token, as written and as decoded.

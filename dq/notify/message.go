@@ -187,9 +187,12 @@ func shortened(values map[string]expect.Value) map[string]expect.Value {
 	return kept
 }
 
+// shortName names a suite, and leaves room for the rest of a title.
+func shortName(suite, series string) string { return cut(display.Suite(suite, series), maxTitle/2) }
+
 // messageOf returns the message about some of a run's findings.
 func messageOf(id string, r *dq.Report, findings []Finding) Message {
-	title := cut(display.Suite(r.Suite, r.Series), maxTitle/2)
+	title := shortName(r.Suite, r.Series)
 	if !r.BusinessTime.IsZero() {
 		title += " " + display.Period(r.BusinessTime, r.Period)
 	}

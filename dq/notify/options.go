@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/assay/assay/dq/internal/base/display"
-	"github.com/assay/assay/dq/internal/stage/kinds"
 )
 
 // Option is a setting of a [Channel].
@@ -28,10 +27,16 @@ type config struct {
 	rate    *rate
 	client  *http.Client
 	now     func() time.Time
+
+	token        tokenSource // only for Email
+	pagerDutyURL string
 }
 
 func configure(options []Option) config {
-	c := config{text: defaultTemplate, retries: 4, pause: time.Second, client: &http.Client{}, now: time.Now}
+	c := config{
+		text: defaultTemplate, retries: 4, pause: time.Second, client: &http.Client{}, now: time.Now,
+		pagerDutyURL: defaultPagerDutyURL,
+	}
 	for _, o := range options {
 		if o != nil {
 			o.apply(&c)
@@ -71,7 +76,7 @@ func WithTemplate(text string) Option { return option(func(c *config) { c.text =
 func WithRunURL(template string) Option { return option(func(c *config) { c.runURL = template }) }
 
 func isRunURL(template string) bool {
-	return strings.Contains(template, display.RunPlaceholder) && kinds.IsLink(display.RunURL(template, "run"))
+	return strings.Contains(template, display.RunPlaceholder) && display.IsLink(display.RunURL(template, "run"))
 }
 
 // WithRows includes up to five failing rows for each rule, from those that dq.WithFailingRows put in

@@ -24,13 +24,12 @@ import (
 // passed, warned or disabled.
 func PagerDuty(routingKey string, options ...Option) (*Channel, error) {
 	p := &pagerDuty{key: strings.TrimSpace(routingKey), accepted: map[eventID]time.Time{}}
-	address := lastOption[pagerDutyURL](options, "https://events.pagerduty.com/v2/enqueue")
 	var err error
-	p.channel, err = newChannel("PagerDuty", options, func(config) (service, error) {
+	p.channel, err = newChannel("PagerDuty", options, func(c config) (service, error) {
 		if p.key == "" {
 			return service{}, errors.New("the routing key is empty")
 		}
-		u, err := parseURL(string(address))
+		u, err := parseURL(c.pagerDutyURL)
 		if err != nil {
 			return service{}, err
 		}
@@ -45,11 +44,9 @@ func PagerDuty(routingKey string, options ...Option) (*Channel, error) {
 // WithPagerDutyURL sets the address to which [PagerDuty] sends events. An account in the EU needs
 // https://events.eu.pagerduty.com/v2/enqueue. The default is https://events.pagerduty.com/v2/enqueue.
 // Other channels ignore this option.
-func WithPagerDutyURL(url string) Option { return pagerDutyURL(url) }
+func WithPagerDutyURL(url string) Option { return option(func(c *config) { c.pagerDutyURL = url }) }
 
-type pagerDutyURL string
-
-func (pagerDutyURL) apply(*config) {}
+const defaultPagerDutyURL = "https://events.pagerduty.com/v2/enqueue"
 
 type pagerDuty struct {
 	channel *Channel

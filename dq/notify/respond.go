@@ -3,7 +3,6 @@ package notify
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"maps"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/period"
 )
 
 // OpenAlert is an alert that is open on one route. The rules of a suite that have one cause share it.
@@ -58,8 +58,7 @@ func (r *Router) OpenAlerts(ctx context.Context, store history.Store) ([]OpenAle
 }
 
 func (m moment) list(key string, open openAlerts) (alerts []OpenAlert) {
-	var parts [3]string
-	_ = json.Unmarshal([]byte(key), &parts) // Only the digests have another key, and they have no alerts.
+	suite, series, length, _ := period.ParseNoteKey(key) // Only the digests have another key, and they have no alerts.
 	var findings []Finding
 	for _, rule := range slices.Sorted(maps.Keys(open)) {
 		if f := open[rule].Latest; !open[rule].Dismissed {
@@ -78,7 +77,7 @@ func (m moment) list(key string, open openAlerts) (alerts []OpenAlert) {
 		isHeard := func(rule string) bool { return !m.isSilenced(open[rule].Latest) }
 		isSilenced := !isHeard(f.Rule) && !slices.ContainsFunc(f.Also, isHeard)
 		alerts = append(alerts, OpenAlert{
-			Route: m.Name, Key: history.Key{Suite: parts[0], Series: parts[1], Period: parts[2]}, Latest: f,
+			Route: m.Name, Key: history.Key{Suite: suite, Series: series, Period: length}, Latest: f,
 			Since: a.Since, Sent: a.ReportedAt, Acknowledged: a.Response, Silenced: isSilenced,
 		})
 	}

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/lists"
@@ -179,7 +178,7 @@ func (c *sender) queue(s *state, key, batch string, findings []Finding, write fu
 func (c *sender) queueClosed(s *state, key string, closed openAlerts) {
 	if findings := c.resolutions(closed); len(findings) > 0 {
 		c.queue(s, key, "", findings, func(own []Finding) Message {
-			title := cut(display.Suite(own[0].Suite, own[0].Series), maxTitle/2) + ": closed"
+			title := shortName(own[0].Suite, own[0].Series) + ": closed"
 			return Message{Time: c.Channel.now(), Title: title, Status: dq.StatusDisabled, Findings: own}
 		})
 	}

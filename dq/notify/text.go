@@ -36,23 +36,22 @@ In {{.Place}}
 {{end}}{{end}}`
 
 func templateFunctions() map[string]any {
-	return map[string]any{"some": some, "heldUp": heldUp, "unrepaired": unrepaired, "paragraphs": paragraphs}
+	return map[string]any{"some": display.Some, "heldUp": heldUp, "unrepaired": unrepaired, "paragraphs": paragraphs}
 }
-
-func some(names []string) string { return display.Some(names, len(names)) }
 
 func heldUp(f Finding) string {
 	switch {
 	case len(f.HoldsUp) == 0:
 		return ""
 	case f.Recovered:
-		return "Had held up: " + some(f.HoldsUp)
+		return "Had held up: " + display.Some(f.HoldsUp)
 	}
-	return "Holds up: " + some(f.HoldsUp)
+	return "Holds up: " + display.Some(f.HoldsUp)
 }
 
 func unrepaired(f Finding) string {
-	return some(lists.Map(f.Unrepaired, func(start time.Time) string { return display.Period(start, f.Period) }))
+	nameOf := func(start time.Time) string { return display.Period(start, f.Period) }
+	return display.Some(lists.Map(f.Unrepaired, nameOf))
 }
 
 // paragraphs joins lines a few at a time, because some services limit the length of a paragraph.

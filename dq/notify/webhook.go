@@ -27,9 +27,7 @@ func Webhook(url, secret string, options ...Option) (*Channel, error) {
 		return service{
 			secrets: secretsOf(u, secret),
 			// Truncating the text would not shorten the body, so one finding is always sent.
-			fits: func(d draft) bool {
-				return len(d.Findings) <= 1 || len(webhookBody(d)) <= maxBody
-			},
+			fits: func(d draft) bool { return len(d.Findings) <= 1 || len(webhookBody(d)) <= maxBody },
 			attempt: func(ctx context.Context, d draft) error {
 				body := webhookBody(d)
 				r, err := c.postJSON(ctx, u, webhookHeader(key, d.ID, c.now(), body), body)

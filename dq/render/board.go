@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/base/pages"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/period"
@@ -123,7 +124,7 @@ func boardOfReports(ctx context.Context, store history.Store, reports []*dq.Repo
 
 func boardOfHistory(ctx context.Context, store history.Store, f history.Filter, days int) (b board, err error) {
 	f.LatestPeriod = true
-	latest, err := allRuns(ctx, store, f)
+	latest, err := pages.AllRuns(ctx, store, f)
 	if err != nil || len(latest) == 0 {
 		return b, cmp.Or[error](err, noRunError{})
 	}
@@ -177,7 +178,7 @@ func (b board) divide(latest []history.RunSummary) (current, behind []history.Ru
 func (b board) readDays(ctx context.Context, store history.Store, f history.Filter) ([]history.RunSummary, error) {
 	f.LatestRun = true
 	f.FromDay, f.ToDay = max(f.FromDay, b.days[0]), b.days[len(b.days)-1]
-	return allRuns(ctx, store, f)
+	return pages.AllRuns(ctx, store, f)
 }
 
 // add adds the runs of the periods that the board does not have yet.
@@ -202,20 +203,6 @@ func (b board) earlierTrouble() (runs []history.RunSummary) {
 		}
 	}
 	return runs
-}
-
-func allRuns(ctx context.Context, store history.Store, f history.Filter) (runs []history.RunSummary, err error) {
-	for page := (history.Page{Size: 10_000}); ; {
-		list, err := history.ListRuns(ctx, store, f, page)
-		if err != nil {
-			return nil, err
-		}
-		runs = append(runs, list.Items...)
-		if list.Next == "" {
-			return runs, nil
-		}
-		page.Cursor = list.Next
-	}
 }
 
 // findReports gives each report the current name of its suite.

@@ -11,7 +11,6 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
-	"github.com/assay/assay/dq/internal/stage/kinds"
 )
 
 const (
@@ -94,7 +93,7 @@ func (m *markdown) detail(r dq.Result) {
 	m.block("### %s\n", code(r.ID))
 	for _, a := range attachments(r) {
 		text := prose(a.Value)
-		if a.Value == r.Runbook && kinds.IsLink(a.Value) && !strings.ContainsAny(a.Value, "<>") {
+		if a.Value == r.Runbook && display.IsLink(a.Value) && !strings.ContainsAny(a.Value, "<>") {
 			text = "<" + display.Line(a.Value) + ">"
 		}
 		m.line("- %s: %s", code(a.Name), text)

@@ -11,6 +11,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/history"
@@ -207,13 +208,7 @@ func (t *tableView) urgency() int {
 }
 
 // FailingText names the first few rules that do not pass now.
-func (t *tableView) FailingText() string {
-	text := strings.Join(t.Failing[:min(len(t.Failing), namedRules)], ", ")
-	if more := len(t.Failing) - namedRules; more > 0 {
-		text += fmt.Sprintf(" and %d more", more)
-	}
-	return text
-}
+func (t *tableView) FailingText() string { return display.First(t.Failing, namedRules) }
 
 func splitBy(title string, reports []*dq.Report, nameOf func(*dq.Report, dq.Result) string) split {
 	byName := map[string]share{}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
-	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/expect"
 )
 
@@ -150,7 +149,7 @@ func runFacts(r *dq.Report) []fact {
 		fact{"Started", started},
 		fact{"Run", r.ID},
 		fact{"Batch", r.Batch},
-		fact{"Holds up", display.Some(r.HoldsUp, len(r.HoldsUp))},
+		fact{"Holds up", display.Some(r.HoldsUp)},
 	)
 }
 
@@ -175,7 +174,7 @@ func dimensions(r *dq.Report) []dimensionView {
 }
 
 func newRuleView(r dq.Result) *ruleView {
-	v := &ruleView{Result: r, Weak: onlyWarns(r), Expected: expectation(r), HasLink: kinds.IsLink(r.Runbook)}
+	v := &ruleView{Result: r, Weak: onlyWarns(r), Expected: expectation(r), HasLink: display.IsLink(r.Runbook)}
 	v.FirstGroups, v.OtherGroups = firstGroups(r, pageGroups)
 	score := ""
 	if r.Score != nil {

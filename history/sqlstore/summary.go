@@ -1,7 +1,6 @@
 package sqlstore
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
@@ -106,11 +105,11 @@ func (t tx) insertLabels(rows [][]any) error {
 // correctDays applies a note of a suite's time zone to its runs that have no zone, as those of version 1. Until then,
 // their days were guessed from their business times, which goes wrong beyond +12:00.
 func (t tx) correctDays(note history.Note) error {
-	var parts []string
-	if json.Unmarshal([]byte(note.Key), &parts) != nil || len(parts) != 3 {
+	suite, series, length, ok := period.ParseNoteKey(note.Key)
+	if !ok {
 		return nil
 	}
-	key := history.Key{Suite: parts[0], Series: parts[1], Period: parts[2]}
+	key := history.Key{Suite: suite, Series: series, Period: length}
 	zones := period.Zones{}
 	var updates []string
 	var seq, start, day int64

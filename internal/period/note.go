@@ -15,6 +15,15 @@ func ZoneNoteKey(suite, series, length string) string {
 	return string(key)
 }
 
+// ParseNoteKey undoes [ZoneNoteKey]. It reports false for any other text.
+func ParseNoteKey(key string) (suite, series, length string, ok bool) {
+	var parts []string
+	if json.Unmarshal([]byte(key), &parts) != nil || len(parts) != 3 {
+		return "", "", "", false
+	}
+	return parts[0], parts[1], parts[2], true
+}
+
 // Zones loads each stored name of a time zone once. It is not safe for concurrent use.
 type Zones map[string]*time.Location
 

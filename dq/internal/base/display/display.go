@@ -193,13 +193,14 @@ func Batch[S ~string](worst S, runs map[S]int) string {
 // PartialReport is the notice on a report that was made from what the history kept of its run.
 const PartialReport = "The history has only the statuses, messages and metrics of this run."
 
-// Some lists the first few of a number of names on one line, and counts the others.
-func Some(names []string, total int) string {
-	const most = 20
-	names = names[:min(len(names), most)]
-	text := Line(strings.Join(names, ", "))
-	if total > len(names) {
-		text += fmt.Sprintf(" and %d more", total-len(names))
+// Some is [First] with as many names as a message or a report has room for.
+func Some(names []string) string { return First(names, 20) }
+
+// First lists up to n names on one line, and counts the others.
+func First(names []string, n int) string {
+	text := Line(strings.Join(names[:min(len(names), n)], ", "))
+	if len(names) > n {
+		text += fmt.Sprintf(" and %d more", len(names)-n)
 	}
 	return text
 }

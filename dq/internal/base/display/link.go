@@ -3,7 +3,15 @@ package display
 import (
 	"net/url"
 	"strings"
+	"unicode"
 )
+
+// IsLink reports whether text is the address of a web page.
+func IsLink(text string) bool {
+	u, err := url.Parse(text)
+	return err == nil && (u.Scheme == "https" || u.Scheme == "http") && u.Hostname() != "" &&
+		!strings.ContainsFunc(text, unicode.IsSpace)
+}
 
 // RunPlaceholder stands for the ID of a run in the template of its page's address.
 const RunPlaceholder = "{id}"

@@ -2,11 +2,9 @@ package kinds
 
 import (
 	"errors"
-	"net/url"
-	"strings"
-	"unicode"
 
 	"github.com/assay/assay/dq/internal/base/cause"
+	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/rules"
 )
 
@@ -26,18 +24,11 @@ func checkRunbook(link string) error {
 	switch {
 	case len(link) > maxRunbookBytes:
 		return cause.Mistakef("runbook", "the runbook exceeds the limit of %d bytes", maxRunbookBytes)
-	case link != "" && !IsLink(link):
+	case link != "" && !display.IsLink(link):
 		const problem = "the runbook must be a link without spaces that starts with https:// or http://"
 		return cause.Mistakef("runbook", problem)
 	}
 	return nil
-}
-
-// IsLink reports whether text is the address of a web page.
-func IsLink(text string) bool {
-	u, err := url.Parse(text)
-	return err == nil && (u.Scheme == "https" || u.Scheme == "http") && u.Host != "" &&
-		!strings.ContainsFunc(text, unicode.IsSpace)
 }
 
 func checkMetadata(metadata map[string]string) error {

@@ -5,8 +5,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/assay/assay/dq/internal/base/pages"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/period"
 	"github.com/assay/assay/internal/status"
 )
@@ -54,19 +56,11 @@ type RecentSuite struct {
 func RecentSuites(ctx context.Context, store history.Store, timeout time.Duration, s Span) ([]RecentSuite, error) {
 	from, to := s.Start.AddDate(0, 0, -recentDays), s.end().Add(-time.Second)
 	filter := history.Filter{LatestPeriod: true, From: from, To: to}
-	suites, err := fetch(ctx, History{Timeout: timeout}, func(ctx context.Context) (suites []RecentSuite, err error) {
-		for page := (history.Page{Size: 10_000}); ; {
-			list, err := history.ListRuns(ctx, store, filter, page)
-			for _, r := range list.Items {
-				suites = append(suites, RecentSuite{r.Key, r.Rules.Checked() > 0})
-			}
-			if err != nil || list.Next == "" {
-				return suites, err
-			}
-			page.Cursor = list.Next
-		}
+	runs, err := fetch(ctx, History{Timeout: timeout}, func(ctx context.Context) ([]history.RunSummary, error) {
+		return pages.AllRuns(ctx, store, filter)
 	})
-	return suites, readFailure(err)
+	suiteOf := func(r history.RunSummary) RecentSuite { return RecentSuite{r.Key, r.Rules.Checked() > 0} }
+	return lists.Map(runs, suiteOf), readFailure(err)
 }
 
 // RootOf returns the blocked suite that the details of a held-up result name.
