@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Standard is the SQL that most engines share. A dialect embeds it and overrides what differs.
@@ -188,7 +190,7 @@ func (Standard) Render(o Operation) (string, error) {
 	case OpRelease:
 		return "RELEASE SAVEPOINT " + o.Text, nil
 	}
-	return "", fmt.Errorf("the operation %s: %w", o.Op, errors.ErrUnsupported)
+	return "", phrase.Errorf("the operation %s: %w", o.Op, errors.ErrUnsupported)
 }
 
 func standardParse(o Operation) (string, error) {
@@ -203,14 +205,14 @@ func standardParse(o Operation) (string, error) {
 	case len(o.Args) == 1:
 		return o.Format("CAST({0} AS TIMESTAMP(6))"), nil
 	}
-	return "", fmt.Errorf("reading a time with an offset: %w", errors.ErrUnsupported)
+	return "", phrase.Errorf("reading a time with an offset: %w", errors.ErrUnsupported)
 }
 
 func standardLiteral(o Operation) (string, error) {
 	switch o.Type.Kind {
 	case Text:
 		if strings.ContainsRune(o.Text, 0) {
-			return "", fmt.Errorf("a NUL character in a value: %w", errors.ErrUnsupported)
+			return "", phrase.Errorf("a NUL character in a value: %w", errors.ErrUnsupported)
 		}
 		return "'" + strings.ReplaceAll(o.Text, "'", "''") + "'", nil
 	case Boolean:
@@ -238,7 +240,7 @@ func standardConversion(o Operation) (string, error) {
 	case Timestamp:
 		return o.Format("CAST({0} AS TIMESTAMP)"), nil
 	}
-	return "", fmt.Errorf("converting a %s to an %s: %w", o.Args[0].Type.Kind, o.Type.Kind, errors.ErrUnsupported)
+	return "", phrase.Errorf("converting a %s to an %s: %w", o.Args[0].Type.Kind, o.Type.Kind, errors.ErrUnsupported)
 }
 
 func standardWithin(o Operation) (string, error) {
@@ -246,7 +248,7 @@ func standardWithin(o Operation) (string, error) {
 	case t.Kind == Integer: // the difference of two integers could overflow
 		return o.Format("(abs(CAST({0} AS DECIMAL(20,0)) - CAST({1} AS DECIMAL(20,0))) <= " + o.Text + ")"), nil
 	case t.Kind == Float && t.Precision == 24:
-		return "", fmt.Errorf("a tolerance on floats of 32 bits: %w", errors.ErrUnsupported)
+		return "", phrase.Errorf("a tolerance on floats of 32 bits: %w", errors.ErrUnsupported)
 	case t.Kind == Float: // tolerate an error in the last bit only if it is small relative to the tolerance
 		return o.Format("(abs({0} - {1}) - abs({0}) * 2.3e-16 - abs({1}) * 2.3e-16 <= " + o.Text +
 			" AND abs({0} - {1}) <= " + o.Text + " * 1.001e0)"), nil

@@ -3,12 +3,12 @@ package dq
 import (
 	"context"
 	"errors"
-	"fmt"
 	"iter"
 	"slices"
 
 	"github.com/assay/assay/dq/internal/stage/run"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Backfill runs each period in a range, including the first and the last. It runs them in order, so that each is
@@ -64,7 +64,7 @@ func backfill(ctx context.Context, chunk []*prepared, yield func(*Report, error)
 		x := &execution{prepared: p}
 		report, err := x.run(ctx)
 		if x.unsaved != nil {
-			stopped := fmt.Errorf("the backfill stopped, because the period was not recorded: %w", x.unsaved)
+			stopped := phrase.Errorf("the backfill stopped, because the period was not recorded: %w", x.unsaved)
 			yield(report, errors.Join(err, stopped))
 			return false
 		}
@@ -84,7 +84,8 @@ func Resume() Option { return option(func(s *settings) { s.resume = true }) }
 func unfinished(ctx context.Context, chunk []*prepared) ([]*prepared, error) {
 	first, last := chunk[0], chunk[len(chunk)-1]
 	if first.history == nil {
-		return nil, first.suite.invalidSetting("there is no history to resume from; add a store with dq.WithHistory")
+		return nil, first.suite.invalidSetting("",
+			"there is no history to resume from; add a store with dq.WithHistory")
 	}
 	severalSeries := slices.ContainsFunc(chunk, func(p *prepared) bool { return p.key != first.key })
 	results, err := first.past().Results(ctx, first.work.Start, last.work.Start, severalSeries)

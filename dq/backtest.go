@@ -2,13 +2,13 @@ package dq
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/dq/internal/stage/past"
 	"github.com/assay/assay/dq/internal/stage/verdict"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/status"
 )
 
@@ -35,7 +35,8 @@ type Firing struct {
 func (r *Runner) Backtest(ctx context.Context, suite Suite, from, to When, options ...Option) (*Replay, error) {
 	s := r.settings(options)
 	if s.history == nil {
-		return nil, suite.invalidSetting("there is no history to replay; add a store with dq.WithHistory")
+		return nil, suite.invalidSetting("",
+			"there is no history to replay; add a store with dq.WithHistory")
 	}
 	replay := &Replay{Judged: map[string]int{}}
 	for chunk, err := range periods(suite, s, from, to, false) {
@@ -60,7 +61,7 @@ func (r *Runner) Backtest(ctx context.Context, suite Suite, from, to When, optio
 			return replay, nil
 		}
 	}
-	return nil, fmt.Errorf("the history has no metrics for the rules of suite %q in that range; run a backfill first",
+	return nil, phrase.Errorf("the history has no metrics for the rules of suite %q in that range; run a backfill first",
 		suite.name())
 }
 

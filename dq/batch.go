@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +15,7 @@ import (
 	"github.com/assay/assay/dq/internal/stage/verdict"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -61,9 +61,9 @@ func (r *Runner) RunAll(ctx context.Context, suites []Suite, options ...Option) 
 	s := r.settings(options)
 	switch {
 	case len(suites) == 0:
-		return nil, fmt.Errorf("the batch is %w: it has no suites, so it could never fail", ErrInvalid)
+		return nil, phrase.Errorf("the batch is %w: it has no suites, so it could never fail", ErrInvalid)
 	case s.deliveryTimeout <= 0: // No notifier could be called to report this mistake.
-		return nil, fmt.Errorf("the batch is %w: %w", ErrInvalid, s.check())
+		return nil, phrase.Errorf("the batch is %w: %w", ErrInvalid, s.check())
 	case !s.when.given: // Otherwise a batch that runs past midnight would check two different days.
 		s.when = Before(s.clock().In(time.Local))
 	}
@@ -212,5 +212,5 @@ func (b *Batch) String() string {
 	for _, problem := range b.Problems {
 		details.WriteString("\nproblem: " + display.Line(problem))
 	}
-	return display.Batch(b.Status, counts) + details.String()
+	return display.Batch(b.Status, counts).String() + details.String()
 }

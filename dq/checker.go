@@ -38,7 +38,8 @@ func NewChecker[T any](ctx context.Context, suite Suite, options ...Option) (*Ch
 		return nil, err
 	}
 	if len(p.work.Active()) == 0 {
-		return nil, suite.invalidSetting("every rule is disabled, so the checker would accept any value")
+		return nil, suite.invalidSetting("",
+			"every rule is disabled, so the checker would accept any value")
 	}
 	newJudge, err := p.work.Judges(ctx)
 	if err != nil {

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // TableCoverage says which rules check each column of one table.
@@ -74,7 +74,7 @@ func coverageOf(ctx context.Context, suite Suite, s settings) (TableCoverage, er
 		err = table.NeedAllColumns()
 	}
 	if err != nil {
-		return TableCoverage{}, fmt.Errorf("suite %q: %w", suite.name(), err)
+		return TableCoverage{}, phrase.Errorf("suite %q: %w", suite.name(), err)
 	}
 	_ = p.work.Lower(ctx) // Each rule gets the same error.
 	c := TableCoverage{Source: suite.Source, Table: suite.name()}

@@ -2,17 +2,16 @@ package dq
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/assay/assay/dq/internal/base/guard"
-	"github.com/assay/assay/dq/internal/base/hidden"
 	"github.com/assay/assay/dq/internal/stage/past"
 	"github.com/assay/assay/dq/internal/stage/run"
 	"github.com/assay/assay/dq/internal/stage/why"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/hidden"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Diagnosis says why a rule did not pass.
@@ -64,7 +63,7 @@ func (r *Runner) Diagnose(
 	ctx context.Context, suite Suite, report *Report, d Diagnoser, options ...Option,
 ) (*Report, error) {
 	if report == nil {
-		return nil, errors.New("there is no report to diagnose")
+		return nil, phrase.Errorf("there is no report to diagnose")
 	}
 	s := r.settings(append(slices.Clip(options), At(report.BusinessTime), WithDiagnosis(d)))
 	s.load, s.observers = nil, nil
@@ -76,7 +75,7 @@ func (r *Runner) Diagnose(
 		return nil, err
 	}
 	if p.key.Suite != report.Suite || p.key.Series != report.Series {
-		return nil, fmt.Errorf("the report is of suite %q and series %q, not of %q and %q",
+		return nil, phrase.Errorf("the report is of suite %q and series %q, not of %q and %q",
 			report.Suite, report.Series, p.key.Suite, p.key.Series)
 	}
 	x := &execution{prepared: p}
@@ -84,7 +83,7 @@ func (r *Runner) Diagnose(
 	x.readBaselines(ctx)
 	if report.RolledBack {
 		x.journal.problem(ctx, "diagnosing",
-			errors.New("the load was rolled back, so its rows are gone; use WithDiagnosis"))
+			phrase.Errorf("the load was rolled back, so its rows are gone; use WithDiagnosis"))
 	} else {
 		x.diagnoseRows(ctx)
 	}

@@ -3,7 +3,6 @@ package dq
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/assay/assay/dq/internal/base/display"
@@ -15,6 +14,7 @@ import (
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/accepted"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // execution is one run of a prepared suite.
@@ -147,7 +147,7 @@ func (s settings) withRunTimeout(ctx context.Context) (context.Context, context.
 	if s.runTimeout == 0 {
 		return ctx, func() {}
 	}
-	exceeded := fmt.Errorf("the run exceeded its timeout of %s: %w", s.runTimeout, context.DeadlineExceeded)
+	exceeded := phrase.Errorf("the run exceeded its timeout of %s: %w", s.runTimeout, context.DeadlineExceeded)
 	return context.WithTimeoutCause(ctx, s.runTimeout, exceeded)
 }
 
@@ -254,7 +254,7 @@ func (x *execution) runError(ctx context.Context, unreadable error) error {
 		return errors.Join(x.suite.interrupted(ctx), blocked)
 	case x.unmeasurable != nil && outage == nil:
 		when := display.Period(report.BusinessTime, report.Period)
-		return fmt.Errorf("suite %q is %w for %s: %w", report.Suite, ErrBlocked, when, x.unmeasurable)
+		return phrase.Errorf("suite %q is %w for %s: %w", report.Suite, ErrBlocked, when, x.unmeasurable)
 	case outage != nil && (blocked == nil || foundBadData):
 		return errors.Join(x.suite.unchecked(outage), blocked)
 	case outage != nil:

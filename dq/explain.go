@@ -49,7 +49,7 @@ func (p *prepared) rejected(ctx context.Context) error {
 			found = append(found, mistakeOf(rule.Index, rule.Name, err))
 		}
 	}
-	differs := func(m Mistake) bool { return m.Message != found[0].Message }
+	differs := func(m mistake) bool { return m.Message != found[0].Message }
 	if len(found) > 1 && len(found) == len(active) && !slices.ContainsFunc(found, differs) {
 		found = mistakes{mistakeOf(ofSuite, "", active[0].Err)}
 	}

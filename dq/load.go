@@ -7,13 +7,14 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/expr"
-	"github.com/assay/assay/dq/internal/base/hidden"
 	"github.com/assay/assay/dq/internal/base/load"
+	"github.com/assay/assay/internal/hidden"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // ErrNotRolledBack marks a load that should have been rolled back, but some or all of whose rows remain. This happens
 // if the table does not support transactions, as with MyISAM and Aria tables.
-var ErrNotRolledBack = errors.New("the load could not be rolled back")
+var ErrNotRolledBack = phrase.Errorf("the load could not be rolled back")
 
 // Load is data that a run checks before it is published. Package txgate is the easiest way to use one.
 type Load struct {
@@ -54,7 +55,7 @@ func (plainLoad) Policy() load.Policy { return load.Policy{} }
 func (l plainLoad) Begin(ctx context.Context, db load.Database, _ []load.Target) (*sql.Tx, error) {
 	tx, err := l.begin(ctx, db.Pool, db.Dialect)
 	if tx == nil && err == nil {
-		err = errors.Join(errors.New("the load's Begin returned no transaction"), l.end(ctx, false))
+		err = errors.Join(phrase.Errorf("the load's Begin returned no transaction"), l.end(ctx, false))
 	}
 	return tx, err
 }

@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/assay/assay/dq/internal/base/cause"
-	"github.com/assay/assay/dq/internal/base/hidden"
 	"github.com/assay/assay/dq/internal/base/load"
 	"github.com/assay/assay/dq/internal/stage/run"
 	"github.com/assay/assay/dq/internal/stage/run/session"
+	"github.com/assay/assay/internal/hidden"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // addLoadRules checks that the suite can check the load, and adds the rules that the load needs.
@@ -38,7 +38,7 @@ func (x *execution) mistakesForLoad(g group) (found mistakes) {
 	_, needsPool := x.load.(plainLoad)
 	switch {
 	case own == nil || own.Tx != nil || (needsPool && !own.IsPool()):
-		found.add(ofSuite, "", errors.New("a load begins its own transaction, so the suite's source must be a *sql.DB"))
+		found.add(ofSuite, "", phrase.Errorf("a load begins its own transaction, so the suite's source must be a *sql.DB"))
 	case !own.Is(g[0].work.Session.Own().Handle):
 		found.add(ofSuite, "", cause.Mistakef("source", "the suites of one load must have the same source"))
 	}
@@ -78,9 +78,9 @@ func (g group) beginLoad(ctx context.Context) error {
 	if err := g.write(ctx, first.load); err != nil {
 		// The transaction ends with ctx. The step that then fails may know only that, and not why.
 		if ended := ctx.Err(); ended != nil && !errors.Is(err, ended) {
-			err = fmt.Errorf("%w: %w", ended, err)
+			err = phrase.Errorf("%w: %w", ended, err)
 		}
-		return fmt.Errorf("suite %q: loading: %w", first.suite.name(), err)
+		return phrase.Errorf("suite %q: loading: %w", first.suite.name(), err)
 	}
 	for _, x := range g {
 		x.work.Clock = x.clock()
@@ -104,7 +104,7 @@ func (g group) write(ctx context.Context, gate load.Gate) error {
 	for _, x := range g {
 		if x.outside != nil {
 			if err := x.work.MeasureOutside(x.ctx, x.outside); err != nil {
-				return fmt.Errorf("counting the rows outside the scope: %w", err)
+				return phrase.Errorf("counting the rows outside the scope: %w", err)
 			}
 		}
 	}
@@ -151,7 +151,7 @@ func (g group) stage(ctx context.Context, gate load.Gate) error {
 		s.Gate = gate
 	}
 	if err := run.Divert(ctx, lists.Map(g, func(x *execution) *run.Suite { return x.work })); err != nil {
-		return fmt.Errorf("diverting rows: %w", err)
+		return phrase.Errorf("diverting rows: %w", err)
 	}
 	return nil
 }
@@ -180,11 +180,11 @@ func (g group) endLoad(ctx context.Context) {
 		x.journal.amend(func(r *Report) { r.RolledBack = rolledBack })
 		if failed != nil && x.err == nil {
 			const format = "the load of suite %q was not published, because of suite %q"
-			x.err = causedBy{fmt.Errorf(format, x.suite.name(), failed.suite.name()), failed.err}
+			x.err = causedBy{phrase.Errorf(format, x.suite.name(), failed.suite.name()), failed.err}
 		}
 		if err != nil {
 			x.journal.problem(x.ctx, "ending the load", err)
-			x.err = errors.Join(x.err, fmt.Errorf("suite %q: ending the load: %w", x.suite.name(), err))
+			x.err = errors.Join(x.err, phrase.Errorf("suite %q: ending the load: %w", x.suite.name(), err))
 		}
 	}
 }

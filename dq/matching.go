@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -18,6 +17,7 @@ import (
 	"github.com/assay/assay/internal/glob"
 	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
 )
@@ -124,7 +124,7 @@ func keepWatching(ctx context.Context, suite Suite, s settings, now map[string]s
 	h.Key = history.Key{Suite: suite.name(), Series: suite.Series, Period: length.String()}
 	states, err := h.States(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("reading which tables were monitored: %w", err)
+		return nil, phrase.Errorf("reading which tables were monitored: %w", err)
 	}
 	watched := maps.Clone(now)
 	for table, column := range states[matchingID].Accepted {
@@ -140,7 +140,7 @@ func keepWatching(ctx context.Context, suite Suite, s settings, now map[string]s
 	}
 	note := func(ctx context.Context) error { return h.NoteState(ctx, matchingID, state, s.clock()) }
 	if err := s.deliver(ctx, note); err != nil {
-		return nil, fmt.Errorf("recording which tables are monitored: %w", err)
+		return nil, phrase.Errorf("recording which tables are monitored: %w", err)
 	}
 	return watched, nil
 }
@@ -167,16 +167,16 @@ func listTables(ctx context.Context, suite Suite, s settings) ([]string, error) 
 	}
 	conn := p.work.Session.Conn(suite.Source)
 	if conn == nil {
-		return nil, suite.invalidSetting("only a database has tables to match; name the table instead")
+		return nil, suite.invalidSetting("",
+			"only a database has tables to match; name the table instead")
 	}
 	tables, err := conn.List(ctx, dialect.OpTables, pattern.Schema)
 	if err != nil {
-		return nil, suite.couldNotRun(fmt.Errorf("listing tables: %w", err))
+		return nil, suite.couldNotRun(phrase.Errorf("listing tables: %w", err))
 	}
 	tables = slices.DeleteFunc(tables, func(name string) bool { return !pattern.selects(name) })
 	if len(tables) == 0 {
-		message := "no table matches " + pattern.text()
-		return nil, suite.invalid(mistakes{{Index: ofSuite, Field: "matching", Message: message}})
+		return nil, suite.invalidSetting("matching", "no table matches %s", pattern.text())
 	}
 	return tables, nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/internal/glob"
 	"github.com/assay/assay/internal/nearest"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -55,7 +56,7 @@ func (m *Monitor) check() error {
 		cause.InField("monitor.sensitivity", expect.BaselineOptions{Sensitivity: m.Sensitivity}.Validate()),
 	}
 	for _, kind := range m.Without {
-		unknown := nearest.OneOf("monitor", cmp.Or(kind, `""`), monitorKinds...)
+		unknown := nearest.OneOf(phrase.Word("monitor"), cmp.Or(kind, `""`), monitorKinds...)
 		errs = append(errs, cause.InField("monitor.without", unknown))
 	}
 	if !slices.ContainsFunc(monitorKinds, m.has) {

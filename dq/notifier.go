@@ -5,8 +5,8 @@ import (
 	"sync"
 
 	"github.com/assay/assay/dq/internal/base/guard"
-	"github.com/assay/assay/dq/internal/base/hidden"
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/hidden"
 )
 
 // Notifier is called after every run, whatever its status, and decides what to send.

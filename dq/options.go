@@ -3,7 +3,6 @@ package dq
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"log/slog"
 	"maps"
 	"slices"
@@ -17,6 +16,7 @@ import (
 	"github.com/assay/assay/dq/internal/stage/why"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -54,6 +54,7 @@ type settings struct {
 	runTimeout      time.Duration
 	deliveryTimeout time.Duration
 
+	language          Language
 	trustsTypes       bool
 	freesRejectedKeys bool
 	notifyAlways      bool
@@ -73,7 +74,7 @@ type settings struct {
 func checkRetries(n int) error {
 	const most = 5
 	if n < 0 || n > most {
-		return fmt.Errorf("retries must be from 0 to %d, not %d", most, n)
+		return phrase.Errorf("retries must be from 0 to %d, not %d", most, n)
 	}
 	return nil
 }
@@ -100,24 +101,25 @@ func (s settings) with(options []Option) settings {
 }
 
 func (s settings) check() error {
-	errs := []error{nearest.OneOf("the trigger", s.trigger, TriggerManual, TriggerScheduled, TriggerTrial)}
-	errs = append(errs, checkRetries(s.retries))
+	errs := []error{nearest.OneOf(phrase.Word("the trigger"), s.trigger, TriggerManual, TriggerScheduled, TriggerTrial)}
+	_, unknownLanguage := s.language.tag().Match()
+	errs = append(errs, checkRetries(s.retries), unknownLanguage)
 	if s.concurrency < 1 {
-		errs = append(errs, fmt.Errorf("concurrency must be at least 1, not %d", s.concurrency))
+		errs = append(errs, phrase.Errorf("concurrency must be at least 1, not %d", s.concurrency))
 	}
 	if min(s.ruleTimeout, s.runTimeout) < 0 || s.deliveryTimeout <= 0 {
-		errs = append(errs, errors.New("a timeout cannot be negative, and the delivery timeout must be above 0"))
+		errs = append(errs, phrase.Errorf("a timeout cannot be negative, and the delivery timeout must be above 0"))
 	}
 	if min(s.packs, s.rows.Limit) < 0 {
-		errs = append(errs, errors.New("the number of packs and the limit on failing rows cannot be negative"))
+		errs = append(errs, phrase.Errorf("the number of packs and the limit on failing rows cannot be negative"))
 	}
-	errs = append(errs, nearest.OneOf("the quarantine setting", s.rows.Quarantine,
+	errs = append(errs, nearest.OneOf(phrase.Word("the quarantine setting"), s.rows.Quarantine,
 		rules.QuarantineAlways, rules.QuarantineNotPassed, rules.QuarantineNever))
 	if plain, ok := s.load.(plainLoad); ok && (plain.begin == nil || plain.end == nil) {
-		errs = append(errs, errors.New("a load needs both Begin and End"))
+		errs = append(errs, phrase.Errorf("a load needs both Begin and End"))
 	}
 	if s.load != nil && s.trigger == TriggerTrial {
-		errs = append(errs, errors.New("a trial would still publish the load; "+
+		errs = append(errs, phrase.Errorf("a trial would still publish the load; "+
 			"run the suite on a transaction of your own, and roll that back"))
 	}
 	return errors.Join(errs...)

@@ -1,14 +1,13 @@
 package dq
 
 import (
-	"errors"
-	"fmt"
 	"iter"
 	"reflect"
 	"time"
 
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/stage/kinds"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // periods prepares each period of a range, in chunks that fit in memory. Unless the periods will be measured,
@@ -55,7 +54,7 @@ func periods(suite Suite, s settings, from, to When, willMeasure bool) iter.Seq2
 // span returns the starts of the first and the last period, both in the zone of the first.
 func span(suite Suite, s settings, from, to When) (first, last time.Time, err error) {
 	if s.load != nil {
-		return first, last, errors.New("a load can be checked by only one run, not by a range of periods")
+		return first, last, phrase.Errorf("a load can be checked by only one run, not by a range of periods")
 	}
 	first, length, err := from.start(suite, s.clock())
 	if err != nil {
@@ -63,13 +62,13 @@ func span(suite Suite, s settings, from, to When) (first, last time.Time, err er
 	}
 	last, err = to.startIn(first.Location(), length, s.clock())
 	if err == nil && last.Before(first) {
-		err = fmt.Errorf("the range ends at %s, before it starts at %s; swap them",
+		err = phrase.Errorf("the range ends at %s, before it starts at %s; swap them",
 			last.Format(time.RFC3339), first.Format(time.RFC3339))
 	}
 	return first, last, err
 }
 
-var errSameInEveryPeriod = errors.New("nothing in it depends on the period, so a backfill would record the " +
+var errSameInEveryPeriod = phrase.Errorf("nothing in it depends on the period, so a backfill would record the " +
 	"current data for each past period; add a time_column, or a where with a time variable such as ${DATE}")
 
 // checkBackfill refuses a backfill from p's period to the last if every period would measure the same thing.

@@ -11,7 +11,6 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/assay/assay/dq/internal/base/cause"
-	"github.com/assay/assay/dq/internal/base/hidden"
 	"github.com/assay/assay/dq/internal/base/params"
 	"github.com/assay/assay/dq/internal/base/scope"
 	"github.com/assay/assay/dq/internal/stage/kinds"
@@ -20,7 +19,9 @@ import (
 	"github.com/assay/assay/dq/internal/stage/run/session"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/hidden"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // prepared is a valid suite with the parameters of one period filled in.
@@ -55,7 +56,7 @@ func bind(suite Suite, s settings, checker kinds.Checker, expanded []expandedRul
 	if suite.Monitor != nil && s.history == nil && !suite.Disabled {
 		found.add(ofSuite, "", cause.Mistakef("monitor", "monitors need a history; add a store with dq.WithHistory"))
 	}
-	if slices.ContainsFunc(*found, func(m Mistake) bool { return m.Index == ofSuite }) {
+	if slices.ContainsFunc(*found, func(m mistake) bool { return m.Index == ofSuite }) {
 		return nil
 	}
 	bound, key, err := bindSuite(suite, s, checker)
@@ -68,7 +69,7 @@ func bind(suite Suite, s settings, checker kinds.Checker, expanded []expandedRul
 	for _, e := range expanded {
 		rule, err := bound.BindMonitor(e.Spec, e.monitor)
 		if err == nil && !rule.Disabled && rule.UsesHistory() && s.history == nil {
-			err = errors.New("its expectation needs a history, but there is no store; add one with dq.WithHistory")
+			err = phrase.Errorf("its expectation needs a history, but there is no store; add one with dq.WithHistory")
 		}
 		found.add(e.index, e.Name, err)
 		if err == nil {

@@ -23,7 +23,7 @@ func (r *Report) String() string {
 	}
 	text := display.Line(r.headline()) + "\n" + display.Table(rows)
 	if len(r.HoldsUp) > 0 {
-		text += "\nholds up: " + display.Some(r.HoldsUp)
+		text += "\nholds up: " + display.Some(r.HoldsUp).String()
 	}
 	if r.Partial {
 		text += "\n" + display.PartialReport

@@ -3,8 +3,6 @@ package dq
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/assay/assay/dq/internal/base/display"
@@ -14,6 +12,7 @@ import (
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -30,9 +29,9 @@ const maxRecheck = 366
 func (s Suite) checkRecheck() error {
 	switch {
 	case s.Recheck < 0 || s.Recheck > maxRecheck:
-		return fmt.Errorf("recheck must be from 0 to %d periods, not %d", maxRecheck, s.Recheck)
+		return phrase.Errorf("recheck must be from 0 to %d periods, not %d", maxRecheck, s.Recheck)
 	case s.Recheck > 0 && s.TimeColumn == "":
-		return errors.New("recheck needs a time_column, which tells the periods apart")
+		return phrase.Errorf("recheck needs a time_column, which tells the periods apart")
 	}
 	return nil
 }

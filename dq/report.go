@@ -53,6 +53,8 @@ type Report struct {
 	// Partial is true if [FindReport] had no stored report, and made this one from the run's statuses, messages and
 	// metrics.
 	Partial bool
+	// Language is the language of its text for people. It is empty for English.
+	Language Language
 
 	Status  Status
 	Score   *float64                    // from 0 to 100; nil if nothing was scored

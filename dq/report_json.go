@@ -2,12 +2,11 @@ package dq
 
 import (
 	"encoding/json"
-	"errors"
-	"fmt"
 	"math"
 	"time"
 
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -80,7 +79,7 @@ func (r *Report) UnmarshalJSON(data []byte) error {
 	}
 	var j reportJSON
 	if err := json.Unmarshal(data, &j); err != nil {
-		return fmt.Errorf("reading the report: %w", err)
+		return phrase.Errorf("reading the report: %w", err)
 	}
 	*r = Report{
 		ID: j.ID, Suite: j.Suite, Series: j.Series, Description: j.Description, Owner: j.Owner,
@@ -106,11 +105,11 @@ func checkReportVersion(data []byte) error {
 	}
 	switch err := json.Unmarshal(data, &header); {
 	case err != nil:
-		return fmt.Errorf("reading the report's version: %w", err)
+		return phrase.Errorf("reading the report's version: %w", err)
 	case header.Version < 1:
-		return errors.New(`this is not a report: it has no "version" of 1 or more`)
+		return phrase.Errorf(`this is not a report: it has no "version" of 1 or more`)
 	case header.Version > reportVersion:
-		return fmt.Errorf("the report has version %d, and this release of Assay reads up to version %d; upgrade Assay",
+		return phrase.Errorf("the report has version %d, and this release of Assay reads up to version %d; upgrade Assay",
 			header.Version, reportVersion)
 	}
 	return nil

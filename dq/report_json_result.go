@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -84,7 +84,7 @@ func (r *Result) UnmarshalJSON(data []byte) error {
 		read.Sample = expect.Percent(share.Shift(2))
 	}
 	if values.err != nil {
-		return fmt.Errorf("the result %q: %w", j.ID, values.err)
+		return phrase.Errorf("the result %q: %w", j.ID, values.err)
 	}
 	*r = read
 	return nil
@@ -274,7 +274,7 @@ func (r *Row) UnmarshalJSON(data []byte) error {
 		j.Types = make([]expect.Type, len(j.Values))
 	}
 	if len(j.Values) != len(j.Columns) || len(j.Types) != len(j.Columns) {
-		return fmt.Errorf("a row has %d columns, but %d values and %d types",
+		return phrase.Errorf("a row has %d columns, but %d values and %d types",
 			len(j.Columns), len(j.Values), len(j.Types))
 	}
 	var values valueReader

@@ -3,11 +3,11 @@ package dq
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"math/big"
 	"regexp"
 
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // valueTypes records the type of each value that would otherwise be read back as a plain number or as text.
@@ -59,7 +59,7 @@ func (r *valueReader) read(name string, raw json.RawMessage, typ expect.Type) ex
 	}
 	v, err := cmp.Or(typ, plain).Parse(text)
 	if err != nil {
-		r.err = fmt.Errorf("%s: %w", name, err)
+		r.err = phrase.Errorf("%s: %w", name, err)
 	}
 	return v
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -134,11 +135,11 @@ func (r *Runner) lowerOne(
 	_ = p.work.Lower(ctx) // The rule gets the same error.
 	switch {
 	case rule.Disabled:
-		err = fmt.Errorf("rule %s is disabled", id)
+		err = phrase.Errorf("rule %s is disabled", id)
 	case rule.Err != nil:
-		err = fmt.Errorf("rule %s: %w", id, rule.Err)
+		err = phrase.Errorf("rule %s: %w", id, rule.Err)
 	case !rule.ShowsRows():
-		err = fmt.Errorf("rule %s has no rows to show; "+
+		err = phrase.Errorf("rule %s has no rows to show; "+
 			"only rules that test rows, and SQL rules with failed_rows_sql, have failing rows", id)
 	}
 	return p, rule, err
@@ -150,7 +151,7 @@ func (p *prepared) find(id string) (int, error) {
 	if i := slices.Index(ids, id); i >= 0 {
 		return i, nil
 	}
-	return 0, fmt.Errorf("suite %q has no rule %q; %s", p.suite.name(), id, nearest.Hint(id, ids))
+	return 0, phrase.Errorf("suite %q has no rule %q; %s", p.suite.name(), id, nearest.Hint(id, ids))
 }
 
 func (p *prepared) failingRows(

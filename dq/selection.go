@@ -2,11 +2,11 @@ package dq
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Selection picks the suites that have one of its names or one of its tags. The zero Selection picks all suites.
@@ -19,7 +19,7 @@ type Selection struct {
 // error matches [ErrInvalid], because a typo would otherwise leave data unchecked.
 func Select(suites []Suite, s Selection) ([]Suite, error) {
 	if len(suites) == 0 {
-		return nil, fmt.Errorf("the selection is %w: there are no suites", ErrInvalid)
+		return nil, phrase.Errorf("the selection is %w: there are no suites", ErrInvalid)
 	}
 	var picked []Suite
 	var names, tags []string
@@ -32,7 +32,7 @@ func Select(suites []Suite, s Selection) ([]Suite, error) {
 		}
 	}
 	if err := errors.Join(unmatched("name", s.Names, names), unmatched("tag", s.Tags, tags)); err != nil {
-		return nil, fmt.Errorf("the selection is %w: %w", ErrInvalid, err)
+		return nil, phrase.Errorf("the selection is %w: %w", ErrInvalid, err)
 	}
 	return picked, nil
 }
@@ -42,7 +42,7 @@ func unmatched(what string, wanted, known []string) error {
 	for _, w := range wanted {
 		if !slices.Contains(known, w) {
 			hint := nearest.Hint(w, lists.Distinct(known))
-			errs = append(errs, fmt.Errorf("no suite has the %s %q; %s", what, w, hint))
+			errs = append(errs, phrase.Errorf("no suite has the %s %q; %s", what, w, hint))
 		}
 	}
 	return errors.Join(errs...)

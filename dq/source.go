@@ -2,16 +2,16 @@ package dq
 
 import (
 	"database/sql"
-	"errors"
 	"reflect"
 
 	"golang.org/x/sync/semaphore"
 
 	"github.com/assay/assay/dialect"
-	"github.com/assay/assay/dq/internal/base/hidden"
 	"github.com/assay/assay/dq/internal/stage/run"
 	"github.com/assay/assay/dq/internal/stage/run/database"
 	"github.com/assay/assay/dq/internal/stage/run/session"
+	"github.com/assay/assay/internal/hidden"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Source is where data lives. Make one from a database with [SQL], or from Go values with [Slice], [Seq], [Seq2]
@@ -32,7 +32,7 @@ func unusable(err error) Source { return Source{holder: hidden.Of(session.Source
 // transaction each statement runs under a savepoint, so a rule with bad SQL cannot abort your own work.
 func SQL[H *sql.DB | *sql.Conn | *sql.Tx](handle H, d dialect.Dialect) Source {
 	if handle == nil || d == nil {
-		return unusable(errors.New("dq.SQL was given a nil database or dialect"))
+		return unusable(phrase.Errorf("dq.SQL was given a nil database or dialect"))
 	}
 	h := &database.Handle{Turn: semaphore.NewWeighted(1)}
 	switch handle := any(handle).(type) {

@@ -2,16 +2,15 @@ package dq
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"sync"
 	"time"
 
 	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // ErrPending marks a wait that ended before the run had a verdict. The run continues.
-var ErrPending = errors.New("still being checked")
+var ErrPending = phrase.Errorf("still being checked")
 
 // Pending is a run in the background. It is safe for concurrent use.
 type Pending struct {
@@ -71,7 +70,7 @@ func (p *Pending) known() (*Report, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if !p.decided && p.err == nil {
-		return nil, fmt.Errorf("suite %q is %w", p.suite, ErrPending)
+		return nil, phrase.Errorf("suite %q is %w", p.suite, ErrPending)
 	}
 	return p.report, p.err
 }
@@ -92,7 +91,7 @@ func (p *Pending) noteResult(r Result) {
 		return
 	}
 	why := display.Line(r.ID + ": " + r.Message)
-	p.err = fmt.Errorf("suite %q is %w, with other rules still running: %s", p.suite, ErrBlocked, why)
+	p.err = phrase.Errorf("suite %q is %w, with other rules still running: %s", p.suite, ErrBlocked, why)
 	if r.Err != nil {
 		p.err = causedBy{p.err, r.Err}
 	}

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // WithStoredReports says whether the history keeps the whole report of each run, for [FindReport] and [Trend]. The
@@ -25,7 +26,7 @@ func WithStoredReports(on bool) Option { return option(func(s *settings) { s.omi
 // report, the report is Partial. That happens after reports have been pruned, and for a run of version 1.
 func FindReport(ctx context.Context, store history.Store, id string) (*Report, error) {
 	if store == nil {
-		return nil, errors.New("there is no history to find the run in")
+		return nil, phrase.Errorf("there is no history to find the run in")
 	}
 	run, err := history.AsReportStore(store).FindRun(ctx, id)
 	var report *Report
@@ -37,7 +38,7 @@ func FindReport(ctx context.Context, store history.Store, id string) (*Report, e
 		report, err = unpackReport(run.Report)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("run %.80q: %w", id, err)
+		return nil, phrase.Errorf("run %.80q: %w", id, err)
 	}
 	return report, nil
 }
@@ -103,7 +104,7 @@ func decompress(packed []byte) (text []byte, err error) {
 		text, err = io.ReadAll(r)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the stored report is damaged: %w", err)
+		return nil, phrase.Errorf("the stored report is damaged: %w", err)
 	}
 	return text, nil
 }

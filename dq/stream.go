@@ -1,19 +1,19 @@
 package dq
 
 import (
-	"errors"
 	"fmt"
 	"iter"
 	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/assay/assay/dq/internal/base/hidden"
 	"github.com/assay/assay/dq/internal/stage/run"
 	"github.com/assay/assay/dq/internal/stage/run/eval"
 	"github.com/assay/assay/dq/internal/stage/run/session"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/hidden"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // RowVerdict is the verdict on one row of a [Stream] or a [Checker].
@@ -55,7 +55,7 @@ func (f RowFault) String() string {
 // sort all of the rows first.
 func Stream[T any, Rows []T | iter.Seq[T] | iter.Seq2[T, error]](rows Rows, each func(T, RowVerdict) error) Source {
 	if each == nil {
-		return unusable(errors.New("dq.Stream was given a nil function"))
+		return unusable(phrase.Errorf("dq.Stream was given a nil function"))
 	}
 	var all iter.Seq2[T, error]
 	canFail := false

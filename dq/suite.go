@@ -3,7 +3,6 @@ package dq
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"math/big"
 	"reflect"
@@ -17,6 +16,7 @@ import (
 	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -84,7 +84,7 @@ type Suite struct {
 func (s Suite) name() string { return cmp.Or(s.Name, s.Table, s.Matching.text()) }
 
 // Validate returns an [InvalidError] with the mistakes that do not depend on the engine or the parameters. It ignores
-// all options except [WithLimits]. [Runner.Validate] checks more.
+// all options except [WithLimits] and [WithLanguage]. [Runner.Validate] checks more.
 func (s Suite) Validate(options ...Option) error {
 	_, err := s.Expand(options...)
 	return err
@@ -95,9 +95,10 @@ func (s Suite) Validate(options ...Option) error {
 // with Matching stays as it is, because its columns are found when it runs. The error is the same as that of
 // [Suite.Validate].
 func (s Suite) Expand(options ...Option) ([]rules.Spec, error) {
-	expanded, found := s.expand(s.checker(defaults().with(options).limits))
+	settings := defaults().with(options)
+	expanded, found := s.expand(s.checker(settings.limits))
 	if err := s.invalid(found); err != nil {
-		return nil, err
+		return nil, settings.translate(err)
 	}
 	specs := make([]rules.Spec, len(expanded))
 	for i, e := range expanded {
@@ -129,7 +130,7 @@ func (s Suite) expand(checker kinds.Checker) ([]expandedRule, mistakes) {
 	x.found.add(ofSuite, "", s.checkSettings(checker))
 	for i, rule := range s.Rules {
 		if v := reflect.ValueOf(rule); rule == nil || (v.Kind() == reflect.Pointer && v.IsNil()) {
-			x.found.add(i, "", errors.New("the rule is nil"))
+			x.found.add(i, "", phrase.Errorf("the rule is nil"))
 		} else if !x.add(rule.Spec(), expandedRule{index: i}) {
 			return nil, x.found
 		}
@@ -166,7 +167,7 @@ func (x *expansion) add(written rules.Spec, from expandedRule) bool {
 	}
 	x.room -= max(len(specs), 1)
 	if errors.Is(err, kinds.ErrTooManyRules) {
-		x.found.add(ofSuite, "", fmt.Errorf("%w of %d; split it, or raise the limit", err, x.checker.Limits.Rules))
+		x.found.add(ofSuite, "", phrase.Errorf("%w of %d; split it, or raise the limit", err, x.checker.Limits.Rules))
 		return false
 	}
 	if err != nil {
@@ -194,7 +195,7 @@ func (x *expansion) add(written rules.Spec, from expandedRule) bool {
 func (x *expansion) check(spec *rules.Spec) error {
 	err := x.checker.Check(spec)
 	if err == nil && x.seen[spec.Name] {
-		err = errors.New("an earlier rule has the same ID; put both expectations on one rule, or give one a name")
+		err = phrase.Errorf("an earlier rule has the same ID; put both expectations on one rule, or give one a name")
 	}
 	x.seen[spec.Name] = true
 	return err

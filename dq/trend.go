@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // TrendPoint is a metric's value in one period, with what its run compared it with.
@@ -44,7 +44,7 @@ func Trend(ctx context.Context, store history.Store, q history.PointQuery) ([]Tr
 	ids := slices.Collect(maps.Keys(byRun))
 	err = history.AsReportStore(store).ScanReports(ctx, ids, func(id string, report []byte) {
 		if err := byRun[id].addComparisons(report, renames); err != nil {
-			damaged = fmt.Errorf("run %.80q: %w", id, err)
+			damaged = phrase.Errorf("run %.80q: %w", id, err)
 		}
 	})
 	if err = cmp.Or(err, damaged); err != nil {

@@ -3,7 +3,6 @@ package dq
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -57,8 +56,8 @@ func (r *batchRun) upstreamOf(ctx context.Context, p *prepared, name string) (al
 		all = append(all, u)
 	}
 	if p.history == nil && all == nil {
-		const format = "it depends on %q, which is not in the batch, and there is no history to find its runs in"
-		return nil, p.suite.invalid(mistakes{{Index: ofSuite, Field: "depends_on", Message: fmt.Sprintf(format, name)}})
+		return nil, p.suite.invalidSetting("depends_on",
+			"it depends on %q, which is not in the batch, and there is no history to find its runs in", name)
 	}
 	recent, err := r.recentSuites(ctx, p)
 	if err != nil && all == nil { // Otherwise an outage of the history would block suites that the batch can vouch for.

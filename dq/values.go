@@ -3,9 +3,9 @@ package dq
 import (
 	"iter"
 
-	"github.com/assay/assay/dq/internal/base/hidden"
 	"github.com/assay/assay/dq/internal/stage/run/eval"
 	"github.com/assay/assay/dq/internal/stage/run/session"
+	"github.com/assay/assay/internal/hidden"
 )
 
 // Slice returns Go values as a source. The rows can be structs, pointers to structs, or maps with string keys. They

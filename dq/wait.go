@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -57,13 +57,14 @@ func (p *prepared) checkReady(ctx context.Context) error {
 		return guard.Bounded(ctx, p.deliveryTimeout, func(ctx context.Context) error {
 			isReady, err := w.Ready(ctx, p.suite, p.work.Start)
 			if err == nil && !isReady {
-				err = errors.New("its function says that it is not ready")
+				err = phrase.Errorf("its function says that it is not ready")
 			}
 			return err
 		})
 	}
 	if p.sources[p.suite.Source].each != nil {
-		return p.suite.invalidSetting("a stream can be read only once, so waiting for it needs a Ready function")
+		return p.suite.invalidSetting("",
+			"a stream can be read only once, so waiting for it needs a Ready function")
 	}
 	probe, lack := p.probe()
 	s := p.settings
@@ -113,6 +114,6 @@ func (p *prepared) waitOrGiveUp(why error) (next time.Time, err error) {
 	case errors.Is(why, ErrUnavailable), cause.Of(why).Reason == reason.HeldUp: // Neither says that the data is late.
 		return next, why
 	}
-	late := fmt.Errorf("the data was not ready by %s: %w", deadline.Format("2006-01-02 15:04 MST"), why)
+	late := phrase.Errorf("the data was not ready by %s: %w", deadline.Format("2006-01-02 15:04 MST"), why)
 	return next, cause.Mark(cause.New(reason.DeadlineMissed, details), late)
 }

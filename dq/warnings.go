@@ -23,11 +23,13 @@ func (w Warning) String() string {
 // Warnings returns advice about the suite, such as a warn_if that can never warn. A warning does not make the suite
 // invalid, and does not change any verdict. A run repeats a rule's warnings in the rule's Notes.
 //
-// Warnings skips the rules that fail [Suite.Validate]. It ignores all options except [WithLimits].
+// Warnings skips the rules that fail [Suite.Validate]. It ignores all options except [WithLimits] and
+// [WithLanguage].
 func (s Suite) Warnings(options ...Option) (warnings []Warning) {
+	settings := defaults().with(options)
 	add := func(index int, rule string, found []kinds.Warning) {
-		for _, w := range lists.Distinct(found) {
-			warnings = append(warnings, Warning{Index: index, Rule: rule, Field: w.Field, Message: w.Message})
+		for _, w := range found {
+			warnings = append(warnings, Warning{index, rule, w.Field, w.Message.In(settings.language.tag())})
 		}
 	}
 	add(ofSuite, "", slices.Concat(
@@ -35,9 +37,9 @@ func (s Suite) Warnings(options ...Option) (warnings []Warning) {
 		kinds.TextWarnings("query", s.Query),
 		kinds.TextWarnings("where", s.Where),
 	))
-	expanded, _ := s.expand(s.checker(defaults().with(options).limits))
+	expanded, _ := s.expand(s.checker(settings.limits))
 	for _, rule := range expanded {
 		add(rule.index, rule.Name, kinds.Warnings(rule.Spec))
 	}
-	return warnings
+	return lists.Distinct(warnings)
 }

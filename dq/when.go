@@ -1,10 +1,10 @@
 package dq
 
 import (
-	"errors"
 	"time"
 
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // When picks a period. Create one with [On], [At] or [Before].
@@ -55,7 +55,7 @@ func (w When) startIn(zone *time.Location, length period.Length, now time.Time) 
 	case w.text != "":
 		w.at, err = period.ParseIn(w.text, zone)
 	case w.at.IsZero():
-		err = errors.New("the time to check is empty; " +
+		err = phrase.Errorf("the time to check is empty; " +
 			"set one, or omit the option to check the last complete period")
 	case w.ended:
 		return length.Previous(w.at.In(zone)), nil

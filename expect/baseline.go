@@ -1,11 +1,11 @@
 package expect
 
 import (
-	"fmt"
 	"regexp"
 	"strconv"
 
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Baseline selects the earlier value that a [Change] or [Delta] compares a metric with.
@@ -115,13 +115,13 @@ func (b *Baseline) UnmarshalText(text []byte) error {
 			return nil
 		}
 	}
-	return fmt.Errorf("%q is not a baseline; use previous, 7d, 1mo, mean 7d, mean 1mo or mean 10 periods, "+
+	return phrase.Errorf("%q is not a baseline; use previous, 7d, 1mo, mean 7d, mean 1mo or mean 10 periods, "+
 		"or 1y, median 7d, last run, previous working day or previous month end", text)
 }
 
 func (b Baseline) validate() error {
 	if b.n < 1 {
-		return fmt.Errorf("the baseline %s must look back by at least 1", b)
+		return phrase.Errorf("the baseline %s must look back by at least 1", b)
 	}
 	return nil
 }

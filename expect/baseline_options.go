@@ -2,9 +2,9 @@ package expect
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // BaselineOptions control how a rule uses its history. They apply to [Change], [Delta] and [Forecast].
@@ -67,10 +67,10 @@ const (
 // Validate returns an error for each option that is neither empty nor one of its constants.
 func (o BaselineOptions) Validate() error {
 	return errors.Join(
-		nearest.OneOf("baseline runs", o.Runs, RunsAll, RunsPassed),
-		nearest.OneOf("baseline missing", o.Missing, MissingUnknown, MissingZero, MissingFail),
-		nearest.OneOf("baseline zero", o.Zero, ZeroUnchanged, ZeroFail),
-		nearest.OneOf("baseline sensitivity", o.Sensitivity, SensitivityLow, SensitivityMedium, SensitivityHigh),
+		nearest.OneOf(phrase.Word("baseline runs"), o.Runs, RunsAll, RunsPassed),
+		nearest.OneOf(phrase.Word("baseline missing"), o.Missing, MissingUnknown, MissingZero, MissingFail),
+		nearest.OneOf(phrase.Word("baseline zero"), o.Zero, ZeroUnchanged, ZeroFail),
+		nearest.OneOf(phrase.Word("baseline sensitivity"), o.Sensitivity, SensitivityLow, SensitivityMedium, SensitivityHigh),
 		o.checkTolerance(),
 	)
 }
@@ -80,5 +80,5 @@ func (o BaselineOptions) checkTolerance() error {
 	if t.IsNull() || t.isZero() || (t.typ == TypePercent && t.Rat().Sign() >= 0) {
 		return nil
 	}
-	return fmt.Errorf("baseline tolerance must be a percent that is not negative, such as 10%%, not %s", t)
+	return phrase.Errorf("baseline tolerance must be a percent that is not negative, such as 10%%, not %s", t)
 }

@@ -2,11 +2,11 @@ package expect
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Calendar says which days are worked. With one, forecasts and drift compare each day with days of its own kind.
@@ -96,17 +96,17 @@ func (c Calendar) Validate() error {
 	}
 	for _, text := range slices.Concat(c.Holidays, c.Closed, c.Workdays) {
 		if _, err := time.Parse(time.DateOnly, text); err != nil {
-			errs = append(errs, fmt.Errorf("the calendar's %.40q is not a date such as 2026-10-01", text))
+			errs = append(errs, phrase.Errorf("the calendar's %.40q is not a date such as 2026-10-01", text))
 		}
 	}
 	for _, text := range c.Workdays {
 		if isOff[text] {
-			errs = append(errs, fmt.Errorf("the calendar has %.40s as a workday and as a day off; remove one", text))
+			errs = append(errs, phrase.Errorf("the calendar has %.40s as a workday and as a day off; remove one", text))
 		}
 	}
 	for _, d := range c.Weekend {
 		if d < time.Sunday || d > time.Saturday {
-			errs = append(errs, fmt.Errorf("the calendar's weekend has %d, which is no day of the week", d))
+			errs = append(errs, phrase.Errorf("the calendar's weekend has %d, which is no day of the week", d))
 		}
 	}
 	return errors.Join(errs...)

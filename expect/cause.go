@@ -2,6 +2,7 @@ package expect
 
 import (
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/hidden"
 	"github.com/assay/assay/internal/phrase"
 )
 
@@ -9,14 +10,18 @@ import (
 type Cause struct {
 	Reason  reason.Code
 	Details map[string]Value // Package reason lists the details of each code.
+	phrases
 }
 
-// String returns the text of the note.
+// phrases has the details that are themselves sentences, so that they can be translated.
+type phrases = hidden.Field[phrase.Book]
+
+// String returns the text of the note, in English.
 func (c Cause) String() string {
-	return phrase.Note(c.Reason, func(name string) string {
+	return phrase.Note(c.Reason, func(name string) phrase.Text {
 		if v := c.Details[name]; !v.IsNull() {
-			return v.String()
+			return phrase.Plain(v.String())
 		}
-		return ""
-	})
+		return phrase.Text{}
+	}).String()
 }

@@ -2,14 +2,17 @@ package expect
 
 import (
 	"slices"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Condition is a requirement on a rule's metrics. It is immutable. The zero Condition is always true.
 type Condition struct {
+	hasWording
 	op       operator
 	operands []Condition // for the operators and, or and not
 	term     Term        // for any other operator
-	fault    string      // why the condition is invalid
+	fault    error       // why the condition is invalid
 }
 
 type operator string
@@ -52,7 +55,9 @@ func test(op operator, bounds ...Value) Condition {
 	return Condition{op: op, term: Term{Bounds: bounds}}
 }
 
-func faulty(why string) Condition { return Condition{op: opFault, fault: why} }
+func faulty(format phrase.Format, args ...any) Condition {
+	return Condition{op: opFault, fault: phrase.Errorf(format, args...)}
+}
 
 // Equal expects exactly b.
 func Equal[T Bound](b T) Condition { return test(opEqual, ValueOf(b)) }
@@ -148,11 +153,11 @@ func Delta(baseline Baseline, conditions ...Condition) Condition {
 
 func against(f Function, baseline Baseline, c Condition) Condition {
 	if c.IsZero() {
-		return faulty(string(f) + " needs a condition, such as Within(Percent(20))")
+		return faulty("%s needs a condition, such as Within(Percent(20))", f)
 	}
 	return c.mapTests(func(c Condition) Condition {
 		if c.term.Function != "" {
-			return faulty(string(c.term.Function) + " cannot be used inside " + string(f))
+			return faulty("%s cannot be used inside %s", c.term.Function, f)
 		}
 		c.term.Function, c.term.Baseline = f, baseline
 		return c

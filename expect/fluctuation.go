@@ -2,7 +2,6 @@ package expect
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"math/big"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/exact"
 	"github.com/assay/assay/internal/forecast"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // magnitude returns v as a number. For a time, this is the number of seconds since 1970.
@@ -60,7 +60,7 @@ func (j *judge) fluctuation(c Condition, metric string, value Value) (Outcome, e
 	now := j.magnitude(value)
 	isTime := value.Rat() == nil
 	if now == nil || (isTime && isChange) {
-		return "", fmt.Errorf("a %s has no %s", value.typ, c.term.Function)
+		return "", phrase.Errorf("a %s has no %s", value.typ, c.term.Function)
 	}
 	deltaType := value.typ
 	if isTime {
@@ -159,7 +159,7 @@ func (j *judge) missing(code reason.Code, details map[string]Value) Outcome {
 // forecast tests both ends of the band, or the one end that op compares with.
 func (j *judge) forecast(metric string, value Value, op operator) (Outcome, error) {
 	if value.Rat() == nil {
-		return "", fmt.Errorf("a %s cannot be forecast", value.typ)
+		return "", phrase.Errorf("a %s cannot be forecast", value.typ)
 	}
 	in := j.line.toForecast()
 	in.Sensitivity = string(j.Options.Sensitivity)

@@ -15,7 +15,7 @@ func (c Condition) String() string {
 	case "":
 		return ""
 	case opFault:
-		return "<" + c.fault + ">"
+		return "<" + c.fault.Error() + ">"
 	case opAnd, opOr:
 		parts := make([]string, len(c.operands))
 		for i, operand := range c.operands {

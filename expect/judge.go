@@ -1,7 +1,6 @@
 package expect
 
 import (
-	"fmt"
 	"maps"
 	"math/big"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/exact"
 	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Facts are the input for judging a [Condition]. A runner collects them, so programs rarely need to.
@@ -112,7 +112,7 @@ func (j *judge) outcome(c Condition) (Outcome, error) {
 	case c.operands == nil:
 		outcome, err := j.test(c)
 		if err != nil {
-			return "", fmt.Errorf("%s: %w", c, err)
+			return "", phrase.Errorf("%s: %w", c, err)
 		}
 		return outcome, nil
 	}
@@ -147,7 +147,7 @@ func (j *judge) metric(name string) (string, error) {
 	if i := slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(k, name) }); i >= 0 {
 		return known[i], nil
 	}
-	return "", fmt.Errorf("there is no metric %q; %s", name, nearest.Hint(name, known))
+	return "", phrase.Errorf("there is no metric %q; %s", name, nearest.Hint(name, known))
 }
 
 func (j *judge) test(c Condition) (Outcome, error) {
@@ -228,7 +228,7 @@ func compare(a, b Value, zone *time.Location, digits int64) (int, error) {
 func sameUnit(a, b Value) error {
 	mixed := (a.typ == TypeDuration) != (b.typ == TypeDuration) && !a.isZero() && !b.isZero()
 	if mixed || a.Rat() == nil || b.Rat() == nil {
-		return fmt.Errorf("the %s %s cannot be compared with the %s %s", a.typ, a, b.typ, b)
+		return phrase.Errorf("the %s %s cannot be compared with the %s %s", a.typ, a, b.typ, b)
 	}
 	return nil
 }

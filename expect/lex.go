@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/width"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 type tokenKind int
@@ -43,7 +45,7 @@ func lex(text string) ([]token, error) {
 	var tokens []token
 	parts := strings.Split(text, `"`)
 	if len(parts)%2 == 0 {
-		return nil, fmt.Errorf("a quote is never closed")
+		return nil, phrase.Errorf("a quote is never closed")
 	}
 	for i, part := range parts {
 		switch {
@@ -72,7 +74,7 @@ func lexBare(text string) ([]token, error) {
 		m := tokenText.FindStringSubmatch(text)
 		switch {
 		case m == nil:
-			return nil, fmt.Errorf("unexpected %q", []rune(text)[0])
+			return nil, phrase.Errorf("unexpected %q", []rune(text)[0])
 		case m[1] != "":
 			tokens = append(tokens, token{boundToken, m[1]})
 		case m[2] != "":

@@ -1,11 +1,10 @@
 package expect
 
 import (
-	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/phrase"
 )
 
 const maxTextBytes = 1 << 20
@@ -15,14 +14,14 @@ const maxTextBytes = 1 << 20
 // such as "> 0", applies to the rule's main metric. For blank text, Parse returns the zero Condition.
 func Parse(text string) (Condition, error) {
 	if len(text) > maxTextBytes {
-		return Condition{}, fmt.Errorf("the expectation exceeds the limit of %d bytes", maxTextBytes)
+		return Condition{}, phrase.Errorf("the expectation exceeds the limit of %d bytes", maxTextBytes)
 	}
 	if strings.TrimSpace(text) == "" {
 		return Condition{}, nil
 	}
 	c, err := parse(text)
 	if err != nil {
-		return Condition{}, fmt.Errorf("cannot read %.200q: %w", text, err)
+		return Condition{}, phrase.Errorf("cannot read %.200q: %w", text, err)
 	}
 	if err := c.Validate(); err != nil {
 		return Condition{}, err
@@ -75,7 +74,7 @@ func (p *parser) require(text string) {
 }
 
 func (p *parser) wanted(what string) {
-	p.fail(fmt.Errorf("found %s where %s should be", p.peek(), what))
+	p.fail(phrase.Errorf("found %s where %s should be", p.peek(), what))
 }
 
 func (p *parser) fail(err error) {
@@ -141,7 +140,7 @@ func (p *parser) subject() Term {
 		p.fail(term.Baseline.UnmarshalText([]byte(strings.Join(words, " "))))
 	case FuncForecast:
 	default:
-		p.fail(fmt.Errorf("there is no function %q; %s", name,
+		p.fail(phrase.Errorf("there is no function %q; %s", name,
 			nearest.Hint(term.Function, []Function{FuncChange, FuncDelta, FuncForecast})))
 	}
 	p.require(")")
@@ -177,7 +176,7 @@ func (p *parser) predicate(term Term) Condition {
 	}
 	if term.Function == "" && p.accept(string(FuncForecast)) {
 		if op != opAtLeast && op != opAtMost {
-			p.fail(errors.New("a forecast is a band; write value >= forecast, value <= forecast or forecast(value)"))
+			p.fail(phrase.Errorf("a forecast is a band; write value >= forecast, value <= forecast or forecast(value)"))
 		}
 		term.Function = FuncForecast
 		return Condition{op: op, term: term}

@@ -2,16 +2,17 @@ package expect
 
 import (
 	"errors"
-	"fmt"
 	"math/big"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 const maxNesting = 100
 
-var errTooDeep = fmt.Errorf("the expectation exceeds the limit of %d levels of nesting", maxNesting)
+var errTooDeep = phrase.Errorf("the expectation exceeds the limit of %d levels of nesting", maxNesting)
 
 // IsRate reports whether the named metric is a fraction of a total. The bounds of such a metric are percents.
 func IsRate(metric string) bool { return slices.Contains(rates, strings.ToLower(metric)) }
@@ -25,7 +26,7 @@ func (c Condition) validate(depth int) error {
 	case depth > maxNesting:
 		return errTooDeep
 	case c.op == opFault:
-		return errors.New(c.fault)
+		return c.fault
 	case c.op == "" || c.term.Function == FuncForecast:
 		return nil
 	case c.operands == nil:
@@ -47,20 +48,20 @@ func (c Condition) validateTest() error {
 	}
 	for _, b := range t.Bounds {
 		if err := t.validateBound(b); err != nil {
-			return fmt.Errorf("%s: %w", c, err)
+			return phrase.Errorf("%s: %w", c, err)
 		}
 	}
 	first := t.Bounds[0]
 	if c.op == opWithin && first.typ != TypeParam && (first.Rat() == nil || first.Rat().Sign() < 0) {
-		return fmt.Errorf("%s: within needs a number, percent or duration that is not negative", c)
+		return phrase.Errorf("%s: within needs a number, percent or duration that is not negative", c)
 	}
 	if c.op == opBetween && first.typ != TypeParam && t.Bounds[1].typ != TypeParam {
 		order, err := compare(first, t.Bounds[1], time.UTC, 0)
 		if err != nil {
-			return fmt.Errorf("%s: %w", c, err)
+			return phrase.Errorf("%s: %w", c, err)
 		}
 		if order > 0 {
-			return fmt.Errorf("%s: the lower end is above the upper; swap them", c)
+			return phrase.Errorf("%s: the lower end is above the upper; swap them", c)
 		}
 	}
 	return nil
@@ -72,16 +73,16 @@ func (t Term) validateBound(b Value) error {
 	case b.typ == TypeParam:
 		return nil
 	case b.typ == TypeInvalid:
-		return errors.New(b.text)
+		return wording{}.Value(b).Err()
 	case b.Rat() == nil && !isTime:
-		return fmt.Errorf("%s is not a valid bound; use a finite number, a percent, a duration or a time", b)
+		return phrase.Errorf("%s is not a valid bound; use a finite number, a percent, a duration or a time", b)
 	case t.Function != FuncChange && !IsRate(t.Metric), b.typ == TypePercent, b.isZero():
 		return nil
 	case b.typ != TypeNumber:
-		return fmt.Errorf("the bound must be a percent, not the %s %s", b.typ, b)
+		return phrase.Errorf("the bound must be a percent, not the %s %s", b.typ, b)
 	}
 	hundredfold := fraction(TypePercent, new(big.Rat).Mul(b.Rat(), big.NewRat(100, 1)))
-	return fmt.Errorf("%s could mean %s%% or %s; write the one you mean (in Go, with expect.Percent)",
+	return phrase.Errorf("%s could mean %s%% or %s; write the one you mean (in Go, with expect.Percent)",
 		b, b, hundredfold)
 }
 

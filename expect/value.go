@@ -13,6 +13,7 @@ import (
 
 	"github.com/assay/assay/internal/exact"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Type is the type of a [Value].
@@ -38,7 +39,7 @@ const (
 // zero Value is NULL.
 type Value struct {
 	typ  Type
-	text string // the canonical form; "n/d" for a repeating decimal; seconds for a duration
+	text string // the canonical form; "n/d" for a repeating decimal; seconds for a duration; a phrase if invalid
 }
 
 // Number is any of Go's integer and floating-point types. That includes [time.Duration].
@@ -78,8 +79,9 @@ func Param(name string) Value {
 	return v
 }
 
-func invalid(format string, args ...any) Value {
-	return Value{TypeInvalid, fmt.Sprintf(format, args...)}
+func invalid(format phrase.Format, args ...any) Value {
+	why, _ := phrase.New(format, args...).MarshalJSON() // It cannot fail.
+	return Value{TypeInvalid, string(why)}
 }
 
 // ValueOf converts nil, a bool, a string, any [Bound], a [*big.Rat], a [driver.Valuer] or a pointer

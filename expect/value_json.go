@@ -2,7 +2,8 @@ package expect
 
 import (
 	"encoding/json"
-	"fmt"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // MarshalJSON writes a number with every digit, a duration in seconds and NULL as null.
@@ -42,7 +43,7 @@ func (v *Value) UnmarshalJSON(data []byte) error {
 			return nil
 		}
 	}
-	return fmt.Errorf("%.200s is not a value; give a number, a string, a boolean or null", data)
+	return phrase.Errorf("%.200s is not a value; give a number, a string, a boolean or null", data)
 }
 
 func fromJSONString(text string) Value {

@@ -1,7 +1,6 @@
 package expect
 
 import (
-	"fmt"
 	"math/big"
 	"regexp"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/assay/assay/internal/exact"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 )
 
@@ -20,6 +20,8 @@ func (v Value) String() string {
 	switch {
 	case v.typ == TypeNull:
 		return "NULL"
+	case v.typ == TypeInvalid:
+		return wording{}.Value(v).String()
 	case v.typ == TypePercent:
 		return v.text + "%"
 	case v.typ == TypeDuration:
@@ -40,14 +42,14 @@ func ParseValue(text string) (Value, error) {
 			return v, nil
 		}
 	}
-	return Value{}, fmt.Errorf("%.200q is not a number, percent, duration or time", text)
+	return Value{}, phrase.Errorf("%.200q is not a number, percent, duration or time", text)
 }
 
 // Parse reads a value of type t. A duration may also be given as a number of seconds.
 func (t Type) Parse(text string) (Value, error) {
 	v, ok := t.parse(text)
 	if !ok {
-		return Value{}, fmt.Errorf("%q is not a valid %s", text, t)
+		return Value{}, phrase.Errorf("%q is not a valid %s", text, t)
 	}
 	return v, nil
 }

@@ -2,11 +2,11 @@ package history
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"time"
 
 	"github.com/assay/assay/internal/accepted"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Acceptance says that what a rule last found is the new normal.
@@ -36,9 +36,9 @@ func Accept(ctx context.Context, store Store, a Acceptance) error {
 	}
 	switch {
 	case err != nil:
-		return fmt.Errorf("reading what rule %q last found: %w", a.Rule, err)
+		return phrase.Errorf("reading what rule %q last found: %w", a.Rule, err)
 	case maps.Equal(state.Seen, state.Accepted):
-		return fmt.Errorf("rule %q of suite %q has found no change to accept", a.Rule, a.Suite)
+		return phrase.Errorf("rule %q of suite %q has found no change to accept", a.Rule, a.Suite)
 	case a.Time.IsZero():
 		a.Time = time.Now()
 	}

@@ -3,9 +3,10 @@ package history
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"time"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Alert records that a message told people of one result. A router of package notify records its own.
@@ -48,7 +49,7 @@ func readAlerts(ctx context.Context, store Store) (sentAlerts, error) {
 	for _, note := range notes {
 		var alerts []Alert
 		if err := json.Unmarshal([]byte(note.Body), &alerts); err != nil {
-			return nil, fmt.Errorf("reading the sent alerts: %w", err)
+			return nil, phrase.Errorf("reading the sent alerts: %w", err)
 		}
 		for _, a := range alerts {
 			sent.add(a)

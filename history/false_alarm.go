@@ -3,9 +3,9 @@ package history
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"time"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // FalseAlarm says that the data of a period was fine, although a rule did not pass. The verdict stays as it is, but the
@@ -33,7 +33,7 @@ func (k Key) falseAlarmTopic() (string, error) {
 // RecordFalseAlarm stores a false alarm. An empty Period means "1d".
 func RecordFalseAlarm(ctx context.Context, store Store, a FalseAlarm) error {
 	if a.Suite == "" || a.Rule == "" || a.BusinessTime.IsZero() {
-		return errors.New("a false alarm needs a suite, a rule and a business time")
+		return phrase.Errorf("a false alarm needs a suite, a rule and a business time")
 	}
 	topic, err := a.falseAlarmTopic()
 	if err != nil {
@@ -63,7 +63,7 @@ func FalseAlarms(ctx context.Context, store Store, key Key) ([]FalseAlarm, error
 	for _, note := range notes {
 		var body falseAlarmBody
 		if err := json.Unmarshal([]byte(note.Body), &body); err != nil {
-			return nil, fmt.Errorf("reading a false alarm of rule %q: %w", note.Key, err)
+			return nil, phrase.Errorf("reading a false alarm of rule %q: %w", note.Key, err)
 		}
 		alarms = append(alarms, FalseAlarm{key, note.Key, body.BusinessTime, body.Reason, note.Author, note.Time})
 	}

@@ -2,17 +2,17 @@ package history
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/status"
 )
 
 // ErrInvalidQuery marks a mistake in a filter, a page or a grouping, as opposed to a failure of the store.
-var ErrInvalidQuery = errors.New("the query is invalid")
+var ErrInvalidQuery = phrase.Errorf("the query is invalid")
 
 // Filter selects runs and results. A zero field matches everything, and texts are compared exactly.
 type Filter struct {
@@ -65,14 +65,14 @@ func (f Filter) checked(possible []string) (Filter, error) {
 	errs := []error{err, checkStatuses(f.Statuses, possible)}
 	for _, day := range []string{f.FromDay, f.ToDay} {
 		if _, err := time.Parse(time.DateOnly, day); err != nil && day != "" {
-			errs = append(errs, fmt.Errorf("%.40q is not a date such as 2026-01-05", day))
+			errs = append(errs, phrase.Errorf("%.40q is not a date such as 2026-01-05", day))
 		}
 	}
 	if (f.ToDay != "" && f.FromDay > f.ToDay) || (!f.To.IsZero() && f.From.After(f.To)) {
-		errs = append(errs, errors.New("the range of time ends before it starts"))
+		errs = append(errs, phrase.Errorf("the range of time ends before it starts"))
 	}
 	if err := errors.Join(errs...); err != nil {
-		return f, fmt.Errorf("%w: %w", ErrInvalidQuery, err)
+		return f, phrase.Errorf("%w: %w", ErrInvalidQuery, err)
 	}
 	return f, nil
 }
@@ -82,7 +82,7 @@ func checkStatuses(wanted, possible []string) error {
 	isAnyPossible := slices.ContainsFunc(wanted, func(s string) bool { return slices.Contains(possible, s) })
 	for _, s := range wanted {
 		if !isAnyPossible || status.Rank(s) < 0 {
-			return fmt.Errorf("nothing here has the status %.40q; use %s", s, strings.Join(possible, ", "))
+			return phrase.Errorf("nothing here has the status %.40q; use %s", s, strings.Join(possible, ", "))
 		}
 	}
 	return nil

@@ -3,10 +3,10 @@ package history
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"slices"
 	"time"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // JobInstance is one run of a scheduled job. A scheduler stores it each time that its status changes.
@@ -49,7 +49,7 @@ const jobsTopic = "job instances"
 // RecordJobInstance stores an instance. It replaces any that has the same ID, Job and Planned time.
 func RecordJobInstance(ctx context.Context, store Store, instance JobInstance) error {
 	if instance.ID == "" || instance.Job == "" {
-		return errors.New("a job instance needs an ID and a job to be saved")
+		return phrase.Errorf("a job instance needs an ID and a job to be saved")
 	}
 	if own, ok := store.(JobStore); ok {
 		return own.SaveJobInstance(ctx, instance)
@@ -76,7 +76,7 @@ func JobInstances(ctx context.Context, store Store, q JobQuery) ([]JobInstance, 
 	for _, note := range notes {
 		var instance JobInstance
 		if err := json.Unmarshal([]byte(note.Body), &instance); err != nil {
-			return nil, fmt.Errorf("reading an instance of job %q: %w", note.Key, err)
+			return nil, phrase.Errorf("reading an instance of job %q: %w", note.Key, err)
 		}
 		if _, known := places[instance.ID]; !known {
 			places[instance.ID] = len(all)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/internal/cursor"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // QueryStore is an optional interface for a [ReportStore] that works out lists and totals itself. For any other store,
@@ -92,7 +93,7 @@ func readPage[T any](
 	prefix := f.fingerprint(statuses)
 	own, isOfThisList := strings.CutPrefix(p.Cursor, prefix)
 	if p.Cursor != "" && !isOfThisList {
-		return List[T]{}, fmt.Errorf("%w: the cursor is not the Next of a page with this filter", ErrInvalidQuery)
+		return List[T]{}, phrase.Errorf("%w: the cursor is not the Next of a page with this filter", ErrInvalidQuery)
 	}
 	list, err := read(ctx, f, Page{own, cmp.Or(p.Size, defaultPageSize)})
 	if err != nil {
@@ -117,7 +118,7 @@ func (f Filter) fingerprint(statuses []string) string {
 
 func (p Page) check() error {
 	if p.Size < 0 || p.Size > largestPage {
-		return fmt.Errorf("%w: a page has up to %d items, not %d", ErrInvalidQuery, largestPage, p.Size)
+		return phrase.Errorf("%w: a page has up to %d items, not %d", ErrInvalidQuery, largestPage, p.Size)
 	}
 	return nil
 }
@@ -125,7 +126,7 @@ func (p Page) check() error {
 func (p Page) position() (*cursor.Position, error) {
 	after, err := cursor.Parse(p.Cursor)
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrInvalidQuery, err)
+		return nil, phrase.Errorf("%w: %w", ErrInvalidQuery, err)
 	}
 	return after, nil
 }

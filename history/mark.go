@@ -3,10 +3,10 @@ package history
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"slices"
 	"time"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Mark describes an excluded period, which is a period that no baseline or forecast uses.
@@ -39,7 +39,7 @@ func IncludePeriod(ctx context.Context, store Store, m Mark) error { return m.sa
 
 func (m Mark) save(ctx context.Context, store Store, marked bool) error {
 	if m.Suite == "" || m.BusinessTime.IsZero() {
-		return errors.New("a mark needs a suite and a business time to exclude or include a period")
+		return phrase.Errorf("a mark needs a suite and a business time to exclude or include a period")
 	}
 	topic, err := m.markTopic()
 	if err != nil {
@@ -74,7 +74,7 @@ func Marks(ctx context.Context, store Store, key Key) ([]Mark, error) {
 			err = json.Unmarshal([]byte(n.Body), &body)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("reading the excluded period %q: %w", n.Key, err)
+			return nil, phrase.Errorf("reading the excluded period %q: %w", n.Key, err)
 		}
 		if body.Marked {
 			marks = append(marks, Mark{key, at, body.Reason, n.Author, n.Time})

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"maps"
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // NewMemory returns a store that keeps everything in memory. It is a [ReportStore] and a [SharedStore] too.
@@ -63,7 +64,7 @@ func (r Run) withoutPoints() Run {
 
 func (m *memory) Save(ctx context.Context, run Run) error {
 	if run.ID == "" {
-		return errors.New("a run needs an ID to be saved")
+		return phrase.Errorf("a run needs an ID to be saved")
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -3,10 +3,10 @@ package history
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"slices"
 	"time"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Rename says that a suite or a rule continues the history of a former name. No stored run is changed by it.
@@ -30,7 +30,7 @@ func RecordRenames(ctx context.Context, store Store, renames ...Rename) error {
 	}
 	for _, r := range renames {
 		if r.Suite == "" || r.Former == "" || r.Former == r.current() {
-			return errors.New("a rename needs a suite, and a former name that differs from the current one")
+			return phrase.Errorf("a rename needs a suite, and a former name that differs from the current one")
 		}
 		if _, isKnown := r.Among(known); isKnown {
 			continue
@@ -60,7 +60,7 @@ func Renames(ctx context.Context, store Store) ([]Rename, error) {
 	renames := make([]Rename, len(notes))
 	for i, note := range notes {
 		if err := json.Unmarshal([]byte(note.Body), &renames[i]); err != nil {
-			return nil, fmt.Errorf("reading a rename: %w", err)
+			return nil, phrase.Errorf("reading a rename: %w", err)
 		}
 	}
 	return renames, nil

@@ -7,15 +7,15 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // ErrNoRun means that no stored run has the given ID. It may have been pruned.
-var ErrNoRun = errors.New("the history has no run with that ID")
+var ErrNoRun = phrase.Errorf("the history has no run with that ID")
 
 // ReportStore is an optional interface for a [Store] that keeps every field of a [Run], and finds a run by its ID.
 // Its Runs method leaves out each run's Report, and its Prune method deletes a report together with its run.
@@ -122,7 +122,7 @@ func reportIn(note Note) ([]byte, error) {
 	}
 	report, err := base64.StdEncoding.DecodeString(note.Body)
 	if err != nil {
-		return nil, fmt.Errorf("reading the report of run %q: %w", note.Author, err)
+		return nil, phrase.Errorf("reading the report of run %q: %w", note.Author, err)
 	}
 	return report, nil
 }
@@ -159,7 +159,7 @@ func (s notedReports) detailsOf(ctx context.Context, key Key) (map[string]detail
 	for _, note := range notes {
 		var d details
 		if err := json.Unmarshal([]byte(note.Body), &d); err != nil {
-			return nil, fmt.Errorf("reading the details of run %q: %w", note.Author, err)
+			return nil, phrase.Errorf("reading the details of run %q: %w", note.Author, err)
 		}
 		byRun[note.Author] = d
 	}
@@ -222,6 +222,6 @@ func (s notedReports) ReplaceReport(ctx context.Context, id string, report []byt
 }
 
 func (notedReports) PruneReports(context.Context, time.Time) error {
-	return fmt.Errorf("%w: the store is not a history.ReportStore, so it keeps each report until its run is pruned",
+	return phrase.Errorf("%w: the store is not a history.ReportStore, so it keeps each report until its run is pruned",
 		errors.ErrUnsupported)
 }

@@ -3,11 +3,11 @@ package history
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/status"
 )
 
@@ -120,8 +120,8 @@ func Totals(ctx context.Context, store Store, f Filter, by ...Grouping) ([]Total
 		return nil, err
 	}
 	for _, g := range by {
-		if err := nearest.OneOf("the grouping", cmp.Or(g, `""`), groupings...); err != nil {
-			return nil, fmt.Errorf("%w: %w", ErrInvalidQuery, err)
+		if err := nearest.OneOf(phrase.Word("the grouping"), cmp.Or(g, `""`), groupings...); err != nil {
+			return nil, phrase.Errorf("%w: %w", ErrInvalidQuery, err)
 		}
 	}
 	count := scanned{store}.Totals

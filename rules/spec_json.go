@@ -3,10 +3,10 @@ package rules
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"strconv"
 
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // specFields is a Spec without its methods.
@@ -52,7 +52,7 @@ func (s *Spec) UnmarshalJSON(data []byte) error {
 		}
 		typed, parseErr := typ.Parse(v.String())
 		if parseErr != nil {
-			err = fmt.Errorf("%s: %w", path, parseErr)
+			err = phrase.Errorf("%s: %w", path, parseErr)
 		}
 		return typed
 	})

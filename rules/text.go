@@ -1,11 +1,10 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/nearest"
 	"github.com/assay/assay/internal/pattern"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Format names a built-in pattern.
@@ -28,7 +27,7 @@ const (
 func (f Format) Match(text string) (bool, error) {
 	format, names := pattern.FindFormat(string(f))
 	if names != nil {
-		return false, fmt.Errorf("there is no format %q; %s", f, nearest.Hint(string(f), names))
+		return false, phrase.Errorf("there is no format %q; %s", f, nearest.Hint(string(f), names))
 	}
 	matched, err := CustomFormat{Pattern: format.Pattern}.Match(text)
 	return matched && format.ChecksOut(text), err

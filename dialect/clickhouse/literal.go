@@ -8,6 +8,7 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dialect/internal/numeral"
+	"github.com/assay/assay/internal/phrase"
 )
 
 func literal(o dialect.Operation) (string, error) {
@@ -57,7 +58,7 @@ func dateTime(o dialect.Operation, zone string) (string, error) {
 	_, fraction, _ := strings.Cut(o.Text, ".")
 	precision := max(len(fraction), o.Type.Precision)
 	if precision > 7 && (o.Text < "1678" || o.Text >= "2262") {
-		return "", fmt.Errorf("a time in nanoseconds outside the years 1678 to 2261: %w", errors.ErrUnsupported)
+		return "", phrase.Errorf("a time in nanoseconds outside the years 1678 to 2261: %w", errors.ErrUnsupported)
 	}
 	return fmt.Sprintf("toDateTime64('%s', %d, %s)", o.Text, precision, zone), nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dialect/internal/numeral"
+	"github.com/assay/assay/internal/phrase"
 )
 
 const (
@@ -65,7 +66,7 @@ func (c clickhouse) Render(o dialect.Operation) (string, error) {
 	case dialect.OpStddev:
 		return o.Format("stddevSampStableOrNull(" + asDouble + ")"), nil
 	case dialect.OpTruncate: // ClickHouse truncates towards 1970
-		return "", fmt.Errorf("truncating a time: %w", errors.ErrUnsupported)
+		return "", phrase.Errorf("truncating a time: %w", errors.ErrUnsupported)
 	case dialect.OpWithin:
 		if o.Args[0].Type.Kind != dialect.Float {
 			return within(o)
@@ -92,7 +93,7 @@ func (c clickhouse) Render(o dialect.Operation) (string, error) {
 		return catalog(o), nil
 	case dialect.OpSession:
 		if defaultRole.MatchString(o.Args[0].SQL) {
-			return "", fmt.Errorf("setting a default role for only one session: %w", errors.ErrUnsupported)
+			return "", phrase.Errorf("setting a default role for only one session: %w", errors.ErrUnsupported)
 		}
 	}
 	return c.read(o)
@@ -142,7 +143,7 @@ func ticks(o dialect.Operation) (string, error) {
 	case t.Kind == dialect.Instant:
 		return o.Format(instantMicroseconds), nil
 	case t.Precision > maxDigits:
-		return "", fmt.Errorf("the difference of two integers of 256 bits: %w", errors.ErrUnsupported)
+		return "", phrase.Errorf("the difference of two integers of 256 bits: %w", errors.ErrUnsupported)
 	case t.Precision > 20:
 		return o.Format("toInt256({0})"), nil
 	}
@@ -152,7 +153,7 @@ func ticks(o dialect.Operation) (string, error) {
 func encode(o dialect.Operation) (string, error) {
 	switch t := o.Args[0].Type; {
 	case t.Kind == dialect.Other || (t.Kind == dialect.Instant && t.Precision > 6):
-		return "", fmt.Errorf("a checksum of this type: %w", errors.ErrUnsupported)
+		return "", phrase.Errorf("a checksum of this type: %w", errors.ErrUnsupported)
 	case t.Kind == dialect.Float && t.Precision == 24:
 		return o.Format("toString(toFloat32({0}))"), nil
 	case t.Kind == dialect.Date:
@@ -203,7 +204,7 @@ func sum(o dialect.Operation) string {
 // within widens its operands first, because differences wrap around and a plain 0.1 is a float.
 func within(o dialect.Operation) (string, error) {
 	if o.Args[0].Type.Precision > maxDigits/2 {
-		return "", fmt.Errorf("a tolerance on numbers of over %d digits: %w", maxDigits/2, errors.ErrUnsupported)
+		return "", phrase.Errorf("a tolerance on numbers of over %d digits: %w", maxDigits/2, errors.ErrUnsupported)
 	}
 	return o.Format("(abs(toDecimal256({0}, 38) - toDecimal256({1}, 38)) <= toDecimal256('" + o.Text + "', 38))"), nil
 }

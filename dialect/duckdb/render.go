@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/internal/phrase"
 )
 
 func (d duckdb) Render(o dialect.Operation) (string, error) {
@@ -126,7 +127,7 @@ func session(set string) (string, error) {
 	rest := strings.TrimSpace(set[len("SET"):])
 	switch word, _, _ := strings.Cut(strings.Join(strings.Fields(strings.ToUpper(rest)), " "), " "); word {
 	case "GLOBAL":
-		return "", fmt.Errorf("a SET that affects more than one connection: %w", errors.ErrUnsupported)
+		return "", phrase.Errorf("a SET that affects more than one connection: %w", errors.ErrUnsupported)
 	case "SESSION", "VARIABLE":
 		return set, nil
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dialect/internal/nested"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // read writes the operations for read_as and for paths, and leaves all others to the standard.
@@ -29,7 +30,7 @@ func (h hive) read(o dialect.Operation) (string, error) {
 	case dialect.OpDeclared:
 		return o.Format("DESCRIBE {0}"), nil
 	case dialect.OpJSON:
-		return "", fmt.Errorf("a path into JSON, in which Hive sees no types: %w", errors.ErrUnsupported)
+		return "", phrase.Errorf("a path into JSON, in which Hive sees no types: %w", errors.ErrUnsupported)
 	case dialect.OpField:
 		if nested.IsStruct(o) {
 			return nested.StructField(h, o)
@@ -40,7 +41,7 @@ func (h hive) read(o dialect.Operation) (string, error) {
 	case dialect.OpSize: // size gives -1 for NULL.
 		return o.Format("CASE WHEN {0} IS NOT NULL THEN size({0}) END"), nil
 	case dialect.OpAny:
-		return "", fmt.Errorf("testing each item of a list: %w", errors.ErrUnsupported)
+		return "", phrase.Errorf("testing each item of a list: %w", errors.ErrUnsupported)
 	}
 	return h.Standard.Render(o)
 }

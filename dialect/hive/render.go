@@ -8,6 +8,7 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dialect/internal/numeral"
+	"github.com/assay/assay/internal/phrase"
 )
 
 const (
@@ -34,7 +35,7 @@ func (h hive) Render(o dialect.Operation) (string, error) {
 	case dialect.OpName:
 		// Hive reads ${ as a variable, and reads a column whose name has a backtick as all NULL.
 		if strings.Contains(o.Text, "${") || strings.Contains(o.Text, "`") {
-			return "", fmt.Errorf("a name that contains ${ or a backtick: %w", errors.ErrUnsupported)
+			return "", phrase.Errorf("a name that contains ${ or a backtick: %w", errors.ErrUnsupported)
 		}
 		return "`" + o.Text + "`", nil
 	case dialect.OpLiteral:
@@ -89,15 +90,15 @@ func (h hive) Render(o dialect.Operation) (string, error) {
 			return o.Format(microseconds), nil
 		}
 	case dialect.OpTruncate:
-		return "", fmt.Errorf("truncating a time: %w", errors.ErrUnsupported)
+		return "", phrase.Errorf("truncating a time: %w", errors.ErrUnsupported)
 	case dialect.OpWithin:
 		// The difference of such numbers may be rounded.
 		if first.Kind == dialect.Decimal && (first.Precision == 0 || first.Precision > 28) {
-			return "", fmt.Errorf("a tolerance on numbers of over 28 digits: %w", errors.ErrUnsupported)
+			return "", phrase.Errorf("a tolerance on numbers of over 28 digits: %w", errors.ErrUnsupported)
 		}
 	case dialect.OpSession:
 		if serverWide.MatchString(o.Args[0].SQL) {
-			return "", fmt.Errorf("setting a system property for only one session: %w", errors.ErrUnsupported)
+			return "", phrase.Errorf("setting a system property for only one session: %w", errors.ErrUnsupported)
 		}
 	}
 	return h.read(o)
@@ -108,7 +109,7 @@ func (h hive) literal(o dialect.Operation) (string, error) {
 	case kind == dialect.Text:
 		return stringLiteral(o.Text), nil
 	case kind == dialect.Instant:
-		return "", fmt.Errorf("a time with a zone: %w", errors.ErrUnsupported)
+		return "", phrase.Errorf("a time with a zone: %w", errors.ErrUnsupported)
 	case kind == dialect.Float:
 		double, err := numeral.Double(o)
 		return numeral.Signed(double + "D"), err

@@ -2,11 +2,11 @@ package mysql
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // indexes leaves out a column of which only a prefix is indexed, because many keys may share that prefix. It also
@@ -32,7 +32,7 @@ func (m mysql) sameKey(o dialect.Operation) (string, error) {
 	case isInteger(a) && isInteger(b), isExact && a.Name == b.Name:
 		return o.Format("({0} = {1})"), nil
 	case !isText(a) || !isText(b):
-		return "", fmt.Errorf("finding a %s in an index of %s: %w", b.Name, a.Name, errors.ErrUnsupported)
+		return "", phrase.Errorf("finding a %s in an index of %s: %w", b.Name, a.Name, errors.ErrUnsupported)
 	}
 	wanted := m.text(dialect.Operation{Args: o.Args[1:]})
 	isSame := m.text(o) + " = " + wanted

@@ -2,11 +2,11 @@ package mysql
 
 import (
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // MariaDB returns the dialect of MariaDB.
@@ -41,7 +41,7 @@ func (m mariadb) Render(o dialect.Operation) (string, error) {
 		// MariaDB cannot index wide text in a subquery, and would compare every row with every other.
 		return o.Format("sha2({0}, 256)"), nil
 	case o.Op == dialect.OpOrder && strings.HasSuffix(o.Args[0].Type.Name, "TEXT"):
-		return "", fmt.Errorf("sorting by more than the start of long text: %w", errors.ErrUnsupported)
+		return "", phrase.Errorf("sorting by more than the start of long text: %w", errors.ErrUnsupported)
 	case o.Op == dialect.OpIndexes:
 		return indexes(o, "ignored = 'NO'"), nil
 	case o.Op == dialect.OpCapture:

@@ -3,13 +3,13 @@ package mysql
 import (
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/internal/phrase"
 )
 
 func (m mysql) Render(o dialect.Operation) (string, error) {
@@ -95,7 +95,7 @@ func (m mysql) Render(o dialect.Operation) (string, error) {
 		return o.Format("coalesce(CAST(conv(" + firstDigits + ", 16, 10) AS SIGNED), {1})"), nil
 	case dialect.OpSession:
 		if beyondSession.MatchString(o.Args[0].SQL) {
-			return "", fmt.Errorf("a SET that affects more than one connection: %w", errors.ErrUnsupported)
+			return "", phrase.Errorf("a SET that affects more than one connection: %w", errors.ErrUnsupported)
 		}
 	case dialect.OpCancel:
 		return o.Format("KILL QUERY {0}"), nil
@@ -203,7 +203,7 @@ func encode(o dialect.Operation) (string, error) {
 		const trimmed = "trim(TRAILING '.' FROM trim(TRAILING '0' FROM " + digits + "))"
 		return o.Format("if(instr({0}, '.'), " + trimmed + ", " + digits + ")"), nil
 	case t.Kind == dialect.Float && t.Precision == 24:
-		return "", fmt.Errorf("a checksum of a FLOAT, which is printed with only six digits: %w", errors.ErrUnsupported)
+		return "", phrase.Errorf("a checksum of a FLOAT, which is printed with only six digits: %w", errors.ErrUnsupported)
 	case t.Kind == dialect.Float: // a long double may be printed with one digit too few
 		return o.Format("if(CAST(" + digits + " AS DOUBLE) = {0}, " + digits + ", NULL)"), nil
 	case t.Kind.IsTime(): // in some modes there is a 30th of February

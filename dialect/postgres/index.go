@@ -2,9 +2,9 @@ package postgres
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // indexes leaves out a column whose collation is not deterministic. Under every other, equal text has equal bytes.
@@ -30,5 +30,5 @@ func sameKey(o dialect.Operation) (string, error) {
 	case a.Name == "BPCHAR" && b.Name == "BPCHAR":
 		return o.Format("({0} = {1}") + collation + ")", nil
 	}
-	return "", fmt.Errorf("finding a %s in an index of %s: %w", b.Name, a.Name, errors.ErrUnsupported)
+	return "", phrase.Errorf("finding a %s in an index of %s: %w", b.Name, a.Name, errors.ErrUnsupported)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dialect/internal/numeral"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltype"
 )
 
@@ -26,7 +27,7 @@ func (s spark) Render(o dialect.Operation) (string, error) {
 	switch o.Op {
 	case dialect.OpName:
 		if strings.Contains(o.Text, "${") {
-			return "", fmt.Errorf("a name that contains ${, which starts a variable: %w", errors.ErrUnsupported)
+			return "", phrase.Errorf("a name that contains ${, which starts a variable: %w", errors.ErrUnsupported)
 		}
 		return "`" + strings.ReplaceAll(o.Text, "`", "``") + "`", nil
 	case dialect.OpLiteral:
@@ -79,10 +80,10 @@ func (s spark) Render(o dialect.Operation) (string, error) {
 	case dialect.OpPartitions:
 		return o.Format("SHOW PARTITIONS {0}"), nil
 	case dialect.OpTruncate: // date_trunc would convert a clock time through the session's zone
-		return "", fmt.Errorf("truncating a time: %w", errors.ErrUnsupported)
+		return "", phrase.Errorf("truncating a time: %w", errors.ErrUnsupported)
 	case dialect.OpWithin:
 		if first.Kind == dialect.Decimal && first.Precision > 28 { // their difference may be rounded
-			return "", fmt.Errorf("a tolerance on numbers of over 28 digits: %w", errors.ErrUnsupported)
+			return "", phrase.Errorf("a tolerance on numbers of over 28 digits: %w", errors.ErrUnsupported)
 		}
 	case dialect.OpTicks:
 		if first.Kind.IsTime() {
@@ -186,7 +187,7 @@ func encode(o dialect.Operation) (string, error) {
 	case t.Kind.IsTime():
 		return "CAST(" + microseconds(o) + " AS STRING)", nil
 	case t.Kind == dialect.Other:
-		return "", fmt.Errorf("a checksum of this type: %w", errors.ErrUnsupported)
+		return "", phrase.Errorf("a checksum of this type: %w", errors.ErrUnsupported)
 	}
 	return o.Format(asText), nil
 }

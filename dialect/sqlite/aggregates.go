@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	modernc "modernc.org/sqlite"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // noWindow completes an aggregate that cannot be used over a moving window.
@@ -81,7 +83,7 @@ func (c *countEach) Step(_ *modernc.FunctionContext, args []driver.Value) error 
 	}
 	n := asFloat(args[0])
 	if n != math.Trunc(n) {
-		return errors.New("assay_count_each takes only whole numbers")
+		return phrase.Errorf("assay_count_each takes only whole numbers")
 	}
 	c.counts[int64(n)]++
 	return nil

@@ -5,7 +5,6 @@ import (
 	"database/sql/driver"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"math"
 	"strconv"
 	"time"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // encode returns NULL for a value that does not fit its column's type, and for text whose length
@@ -27,7 +27,7 @@ func encode(o dialect.Operation) (string, error) {
 	case kind.IsTime():
 		return o.Format("assay_microseconds({0})"), nil
 	}
-	return "", fmt.Errorf("a checksum of a column that is not text, a number or a time: %w", errors.ErrUnsupported)
+	return "", phrase.Errorf("a checksum of a column that is not text, a number or a time: %w", errors.ErrUnsupported)
 }
 
 // asDecimal converts a number to a decimal. A float becomes the decimal that it prints as.

@@ -2,9 +2,9 @@ package sqlite
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // indexes also lists an INTEGER PRIMARY KEY, which is the key of the table itself and has no index.
@@ -24,7 +24,7 @@ func (s sqlite) sameKey(o dialect.Operation) (string, error) {
 	case a.Type.Kind == dialect.Integer && b.Type.Kind == dialect.Integer:
 		return o.Format("({0} = {1})"), nil
 	case a.Type.Kind != dialect.Text || b.Type.Kind != dialect.Text || isPadded(a.Type):
-		return "", fmt.Errorf("finding a %s in an index of %s: %w", b.Type.Name, a.Type.Name, errors.ErrUnsupported)
+		return "", phrase.Errorf("finding a %s in an index of %s: %w", b.Type.Name, a.Type.Name, errors.ErrUnsupported)
 	}
 	indexed := a.SQL
 	if o.Text != "" {

@@ -5,10 +5,11 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"database/sql/driver"
-	"fmt"
 	"strings"
 
 	modernc "modernc.org/sqlite"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Open opens an embedded database with the SQL functions that rules need.
@@ -49,7 +50,7 @@ func Open(name string) (*sql.DB, error) {
 		err = first.Close()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("opening the SQLite database %s: %w", path, err)
+		return nil, phrase.Errorf("opening the SQLite database %s: %w", path, err)
 	}
 	return sql.OpenDB(c), nil
 }

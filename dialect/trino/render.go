@@ -8,6 +8,7 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dialect/internal/numeral"
+	"github.com/assay/assay/internal/phrase"
 )
 
 const (
@@ -115,7 +116,7 @@ func seconds(o dialect.Operation) string {
 func encode(o dialect.Operation) (string, error) {
 	switch t := o.Args[0].Type; {
 	case t.Kind == dialect.Other || (t.Kind.IsTime() && t.Precision > 6):
-		return "", fmt.Errorf("a checksum of this type: %w", errors.ErrUnsupported)
+		return "", phrase.Errorf("a checksum of this type: %w", errors.ErrUnsupported)
 	case t.Kind == dialect.Decimal:
 		return o.Format(numeral.WithoutTrailingZeros(asText)), nil
 	case t.Kind == dialect.Float: // a cast would always write an exponent

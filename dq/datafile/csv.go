@@ -3,7 +3,6 @@ package datafile
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/assay/assay/dq/internal/formats/cells"
 	"github.com/assay/assay/dq/internal/formats/delimited"
 	"github.com/assay/assay/dq/internal/formats/input"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // csvFile is what was found by reading a CSV file for the first time.
@@ -28,7 +28,7 @@ type csvFile struct {
 func (s settings) describeCSV(ctx context.Context, version input.Version) (input.Contents, error) {
 	if s.separator < 0 || s.separator > unicode.MaxASCII || strings.ContainsRune("\"\r\n", s.separator) {
 		const format = "%q cannot be the separator; use an ASCII character other than a quote or a line break"
-		return input.Contents{}, fmt.Errorf(format, s.separator)
+		return input.Contents{}, phrase.Errorf(format, s.separator)
 	}
 	f := &csvFile{settings: s}
 	var err error

@@ -14,9 +14,9 @@ import (
 	"slices"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/base/hidden"
 	"github.com/assay/assay/dq/internal/formats/input"
 	"github.com/assay/assay/dq/internal/stage/run/session"
+	"github.com/assay/assay/internal/hidden"
 )
 
 // CSV returns the rows of a CSV or TSV file as a source. The first line names the columns. The separator is a comma,

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/record"
 	"github.com/assay/assay/dq/internal/formats/cells"
 	"github.com/assay/assay/dq/internal/formats/input"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // maxKeys is the limit on the columns of a JSON Lines file. Without it, memory would grow with a file that uses
@@ -45,7 +45,7 @@ func (s settings) describeJSONLines(ctx context.Context, version input.Version) 
 	case err != nil:
 		return input.Contents{}, err
 	case f.firstProblem != nil && f.objects == 0:
-		return input.Contents{}, fmt.Errorf("it is not JSON Lines, which has one whole object on each line: %w",
+		return input.Contents{}, phrase.Errorf("it is not JSON Lines, which has one whole object on each line: %w",
 			f.firstProblem)
 	}
 	for _, key := range slices.Sorted(maps.Keys(f.forms)) {
@@ -73,7 +73,7 @@ func eachLine(lines *input.Lines, each func(jsonLine) error) error {
 		}
 		line := jsonLine{number: lines.Number, bytes: len(text), members: members}
 		if err := decodeObject(text, members); err != nil {
-			line.problem = fmt.Errorf("line %d: %w", line.number, err)
+			line.problem = phrase.Errorf("line %d: %w", line.number, err)
 		}
 		if err := each(line); err != nil {
 			return err
@@ -84,13 +84,13 @@ func eachLine(lines *input.Lines, each func(jsonLine) error) error {
 func decodeObject(text string, members map[string]json.RawMessage) error {
 	switch {
 	case !input.IsText(text): // Package json would replace the bad bytes without an error.
-		return errors.New("it is not UTF-8 text")
+		return phrase.Errorf("it is not UTF-8 text")
 	case text[0] != '{':
-		return errors.New("it is not a JSON object")
+		return phrase.Errorf("it is not a JSON object")
 	}
 	clear(members)
 	if err := json.Unmarshal([]byte(text), &members); err != nil {
-		return fmt.Errorf("it is not valid JSON: %w", err)
+		return phrase.Errorf("it is not valid JSON: %w", err)
 	}
 	return nil
 }
@@ -107,7 +107,7 @@ func (f *jsonFile) survey(line jsonLine) error {
 		f.forms[key] |= f.formOf(value)
 	}
 	if len(f.forms) > maxKeys {
-		return fmt.Errorf("line %d exceeds the limit of %d different keys in a file", line.number, maxKeys)
+		return phrase.Errorf("line %d exceeds the limit of %d different keys in a file", line.number, maxKeys)
 	}
 	return nil
 }

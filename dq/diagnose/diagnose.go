@@ -18,11 +18,11 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/expr"
-	"github.com/assay/assay/dq/internal/base/hidden"
 	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/dq/internal/stage/why"
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/glob"
+	"github.com/assay/assay/internal/hidden"
 )
 
 // Options choose the columns of segments, and limit the time. A masked column is never part of a segment.

@@ -14,6 +14,7 @@ import (
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/segment"
 	"github.com/assay/assay/rules"
 )
@@ -25,8 +26,8 @@ const (
 )
 
 var (
-	errNotFinite = errors.New("a value is NaN, infinite or unreadable, so the segments cannot be added up")
-	errUnpaired  = errors.New("the two tables differ in the columns of the segments, or have changed since the run")
+	errNotFinite = phrase.Errorf("a value is NaN, infinite or unreadable, so the segments cannot be added up")
+	errUnpaired  = phrase.Errorf("the two tables differ in the columns of the segments, or have changed since the run")
 )
 
 // measureAll measures the attributes together. If they have too many combinations, it measures each alone first, and

@@ -12,7 +12,7 @@ import (
 	"github.com/assay/assay/dialect/sqlite"
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/expr"
-	"github.com/assay/assay/dq/internal/base/hidden"
+	"github.com/assay/assay/internal/hidden"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
 )

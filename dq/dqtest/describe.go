@@ -8,12 +8,12 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/expr"
-	"github.com/assay/assay/dq/internal/base/hidden"
 	"github.com/assay/assay/dq/internal/base/limit"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/dq/internal/base/params"
 	"github.com/assay/assay/dq/internal/base/scope"
 	"github.com/assay/assay/dq/internal/stage/run/session"
+	"github.com/assay/assay/internal/hidden"
 	"github.com/assay/assay/internal/period"
 )
 

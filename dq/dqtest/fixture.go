@@ -21,6 +21,7 @@ import (
 	"github.com/assay/assay/dq/internal/stage/run/eval"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
 )
@@ -152,7 +153,7 @@ func (c *content) declare(types map[string]rules.ColumnType) error {
 		if i < 0 {
 			return fmt.Errorf("there is no column %q to give a type; %s", name, nearest.Hint(name, c.columns))
 		}
-		if err := nearest.OneOf("the type of "+name, types[name], slices.Sorted(maps.Keys(declared))...); err != nil {
+		if err := nearest.OneOf(phrase.New("the type of %s", name), types[name], slices.Sorted(maps.Keys(declared))...); err != nil {
 			return err
 		}
 		c.types[i] = types[name]

@@ -83,7 +83,7 @@ func mismatches(report *dq.Report, failing []string) (found []string) {
 	}
 	for _, id := range failing {
 		if !slices.Contains(ids, id) {
-			found = append(found, "the suite has no rule "+id+"; "+nearest.Hint(id, ids))
+			found = append(found, "the suite has no rule "+id+"; "+nearest.Hint(id, ids).String())
 		}
 	}
 	return found

@@ -3,12 +3,12 @@ package notify
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"text/template"
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Channel is one destination for messages. It is safe for concurrent use. It applies the service's
@@ -64,12 +64,12 @@ func (c *Channel) checkPeople(people []string) error {
 func Func(send func(ctx context.Context, m Message, text string) error, options ...Option) (*Channel, error) {
 	return newChannel("function", append([]Option{WithRetries(0, 0)}, options...), func(config) (service, error) {
 		if send == nil {
-			return service{}, errors.New("it is nil")
+			return service{}, phrase.Errorf("it is nil")
 		}
 		return service{attempt: func(ctx context.Context, d draft) (err error) {
 			defer func() {
 				if p := recover(); p != nil {
-					err = fmt.Errorf("it panicked: %v", p)
+					err = phrase.Errorf("it panicked: %v", p)
 				}
 			}()
 			if err := send(ctx, d.Message, d.text); err != nil {
@@ -85,7 +85,7 @@ func Func(send func(ctx context.Context, m Message, text string) error, options 
 func Log(logger *slog.Logger, options ...Option) (*Channel, error) {
 	return newChannel("log", options, func(config) (service, error) {
 		if logger == nil {
-			return service{}, errors.New("the logger is nil")
+			return service{}, phrase.Errorf("the logger is nil")
 		}
 		return service{attempt: func(ctx context.Context, d draft) error {
 			if len(d.Findings) == 0 {
@@ -110,8 +110,8 @@ func logFinding(ctx context.Context, logger *slog.Logger, id string, f Finding) 
 	for _, pair := range [][2]string{
 		{"suite", f.Suite}, {"series", f.Series}, {"table", f.Table}, {"rule", f.Rule}, {"status", string(f.Status)},
 		{"detail", f.Detail}, {"why", f.Why}, {"description", f.Description}, {"owner", f.Owner},
-		{"runbook", f.Runbook}, {"url", f.URL}, {"also", display.Some(f.Also)}, {"holds_up", display.Some(f.HoldsUp)},
-		{"still_blocking", display.Some(f.StillBlocking)}, {"unrepaired", unrepaired(f)},
+		{"runbook", f.Runbook}, {"url", f.URL}, {"also", display.Some(f.Also).String()}, {"holds_up", display.Some(f.HoldsUp).String()},
+		{"still_blocking", display.Some(f.StillBlocking).String()}, {"unrepaired", unrepaired(f)},
 	} {
 		if pair[1] != "" {
 			attrs = append(attrs, slog.String(pair[0], pair[1]))
@@ -140,7 +140,7 @@ func (c *Channel) Notify(ctx context.Context, n dq.Notification) error {
 	return c.Send(ctx, messageOf(messageID(n.Report.ID), n.Report, findings))
 }
 
-var errNoChannel = errors.New("the channel is missing; create one with a function such as notify.Slack or notify.Email")
+var errNoChannel = phrase.Errorf("the channel is missing; create one with a function such as notify.Slack or notify.Email")
 
 func (c *Channel) initialized() bool { return c != nil && c.pace != nil }
 

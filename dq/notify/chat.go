@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 var (
@@ -20,7 +22,7 @@ func checkMentions(people []string) error {
 	for _, person := range people {
 		if !mentionable.MatchString(person) {
 			const fix = "give the person's ID in the service, without an @, or notify.Everyone"
-			return fmt.Errorf("%q cannot be mentioned; %s", person, fix)
+			return phrase.Errorf("%q cannot be mentioned; %s", person, fix)
 		}
 	}
 	return nil

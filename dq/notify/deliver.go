@@ -3,11 +3,11 @@ package notify
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // messageGroup holds the unsent messages that share an ID. That is one message, except for a digest of the first
@@ -138,13 +138,13 @@ func (d *delivery) recipientsOf(ctx context.Context, owner string) (*Channel, []
 	case !r.Channel.initialized():
 		err = errNoChannel
 	case r.Channel.resolves && !d.Channel.resolves:
-		err = errors.New("this route would never resolve its incidents; make the route's own channel a PagerDuty one")
+		err = phrase.Errorf("this route would never resolve its incidents; make the route's own channel a PagerDuty one")
 	}
 	if err == nil && len(r.To) > 0 {
 		err = r.Channel.checkPeople(r.To)
 	}
 	if err != nil {
-		d.note(fmt.Errorf("looking up the owner %q: %w", owner, err))
+		d.note(phrase.Errorf("looking up the owner %q: %w", owner, err))
 		return d.Channel, d.To
 	}
 	return r.Channel, r.To

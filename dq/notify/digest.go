@@ -131,7 +131,7 @@ func headingOf(reports []*dq.Report) (title string, worst dq.Status) {
 		worst = worse(worst, r.Status)
 		counts[r.Status]++
 	}
-	return display.Batch(worst, counts), worst
+	return display.Batch(worst, counts).String(), worst
 }
 
 // summaryOf returns a short line for each suite. It returns nil if there is only one. The worst come first and, among

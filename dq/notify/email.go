@@ -6,7 +6,6 @@ import (
 	"crypto/tls"
 	"encoding/base64"
 	"errors"
-	"fmt"
 	"html/template"
 	"net"
 	"net/textproto"
@@ -19,6 +18,7 @@ import (
 
 	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Mail describes a mail server, and the messages that are sent through it.
@@ -101,7 +101,7 @@ func newMailer(m Mail, token tokenSource) (*mailer, error) {
 	host, portText, _ := net.SplitHostPort(strings.TrimSpace(m.Server))
 	port, err := strconv.ParseUint(portText, 10, 16)
 	if err != nil || host == "" || port == 0 {
-		return nil, errors.New("the server must be a host and a port, with a colon between them")
+		return nil, phrase.Errorf("the server must be a host and a port, with a colon between them")
 	}
 	m.TLS = m.TLS.Clone()
 	if m.TLS == nil {
@@ -120,31 +120,31 @@ func newMailer(m Mail, token tokenSource) (*mailer, error) {
 		}
 	}
 	if m.Hello != "" && !helloName.MatchString(m.Hello) {
-		return nil, errors.New("the name in Hello must be a host name, or an IP address in square brackets")
+		return nil, phrase.Errorf("the name in Hello must be a host name, or an IP address in square brackets")
 	}
 	if err := s.checkLogin(); err != nil {
 		return nil, err
 	}
 	_, err = s.compose(draft{Message: sample()})
-	return s, errors.Join(err, nearest.OneOf("the security", m.Security, StartTLS, ImplicitTLS, NoTLS))
+	return s, errors.Join(err, nearest.OneOf(phrase.Word("the security"), m.Security, StartTLS, ImplicitTLS, NoTLS))
 }
 
 func (s *mailer) checkLogin() error {
 	local := s.host == "localhost" || net.ParseIP(s.host).IsLoopback()
 	switch {
 	case s.token == nil && (s.Username == "") != (s.Password == ""):
-		return errors.New("give both a username and a password, or neither")
+		return phrase.Errorf("give both a username and a password, or neither")
 	case s.token != nil && (s.Username == "" || s.Password != ""):
-		return errors.New("with OAuth, give a username and no password")
+		return phrase.Errorf("with OAuth, give a username and no password")
 	case s.token != nil && s.Security == NoTLS && !local:
-		return errors.New("an OAuth token is sent without TLS only to localhost")
+		return phrase.Errorf("an OAuth token is sent without TLS only to localhost")
 	}
 	return nil
 }
 
 func checkAddresses(people []string) error {
 	if len(people) == 0 {
-		return errors.New("there is nobody to send to; add addresses with notify.To")
+		return phrase.Errorf("there is nobody to send to; add addresses with notify.To")
 	}
 	return mail.NewMsg().To(people...)
 }
@@ -177,7 +177,7 @@ func (s *mailer) attempt(ctx context.Context, d draft) error {
 	}
 	token, err := s.accessToken(ctx)
 	if err != nil {
-		return temporaryError{error: fmt.Errorf("getting the OAuth token: %w", err)}
+		return temporaryError{error: phrase.Errorf("getting the OAuth token: %w", err)}
 	}
 	answers, err := s.send(ctx, msg, token)
 	if err != nil {
@@ -190,7 +190,7 @@ func (s *mailer) attempt(ctx context.Context, d draft) error {
 			p.delivered = true
 			continue
 		}
-		err := s.classify(ctx, fmt.Errorf("%s: %w", person, answers[i]), token)
+		err := s.classify(ctx, phrase.Errorf("%s: %w", person, answers[i]), token)
 		if errors.Is(err, errTemporary) {
 			pending = append(pending, person)
 			p.delayed = errors.Join(p.delayed, err)
@@ -215,7 +215,7 @@ func (s *mailer) accessToken(ctx context.Context) (string, error) {
 	case err != nil:
 		return "", redacted{withoutSecrets(err.Error(), []string{token}), err}
 	case token == "":
-		return "", errors.New("it is empty")
+		return "", phrase.Errorf("it is empty")
 	}
 	return token, nil
 }

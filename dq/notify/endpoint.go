@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/internal/phrase"
 )
 
 const maxReply = 64 << 10
@@ -26,7 +27,7 @@ const maxReply = 64 << 10
 func parseURL(address string) (*url.URL, error) {
 	u, err := url.Parse(strings.TrimSpace(address))
 	if err != nil || (u.Scheme != "https" && u.Scheme != "http") || u.Hostname() == "" {
-		return nil, errors.New("the address is not a URL that starts with https:// or http:// and has a host")
+		return nil, phrase.Errorf("the address is not a URL that starts with https:// or http:// and has a host")
 	}
 	return u, nil
 }
@@ -88,7 +89,7 @@ func (c config) request(ctx context.Context, method, address string, header http
 	r := reply{status: response.StatusCode, header: response.Header}
 	r.body, err = io.ReadAll(io.LimitReader(response.Body, maxReply))
 	if err != nil {
-		return r, temporaryError{error: fmt.Errorf("reading the reply: %w", err)}
+		return r, temporaryError{error: phrase.Errorf("reading the reply: %w", err)}
 	}
 	return r, nil
 }

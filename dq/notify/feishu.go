@@ -3,12 +3,12 @@ package notify
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Feishu returns a channel that posts to a custom bot of Feishu or Lark. Leave the secret empty if the
@@ -45,7 +45,7 @@ func Feishu(url, secret string, options ...Option) (*Channel, error) {
 				}
 				if _, addresses := feishuPeople(d.To); len(addresses) > 0 {
 					const problem = "%q could not be mentioned; give an open ID or a user ID, not an email address"
-					return progress{delivered: true, refused: fmt.Errorf(problem, addresses)}
+					return progress{delivered: true, refused: phrase.Errorf(problem, addresses)}
 				}
 				return nil
 			},

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/base/hidden"
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/hidden"
 	"github.com/assay/assay/internal/lists"
 )
 

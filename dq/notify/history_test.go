@@ -10,9 +10,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/base/hidden"
 	"github.com/assay/assay/dq/notify"
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/hidden"
 	"github.com/assay/assay/rules"
 )
 

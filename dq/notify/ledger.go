@@ -2,14 +2,13 @@ package notify
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // ledger keeps a state in a store. While there is no store, or the store is down, it keeps the state in memory.
@@ -82,9 +81,9 @@ func (l *ledger) save(ctx context.Context, store history.Store, now time.Time, g
 	return saved, err
 }
 
-var errStore = errors.New("storing the state of alerts")
+var errStore = phrase.Errorf("storing the state of alerts")
 
-func storeError(err error) error { return fmt.Errorf("%w: %w", errStore, err) }
+func storeError(err error) error { return phrase.Errorf("%w: %w", errStore, err) }
 
 // storeContext limits a call to the store, so that a store that hangs leaves time to send the alert.
 func storeContext(ctx context.Context) (context.Context, context.CancelFunc) {

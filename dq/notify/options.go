@@ -1,13 +1,13 @@
 package notify
 
 import (
-	"errors"
 	"net/http"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Option is a setting of a [Channel].
@@ -48,11 +48,11 @@ func configure(options []Option) config {
 func (c config) check() error {
 	switch {
 	case c.retries < 0 || c.pause < 0:
-		return errors.New("neither the number of retries nor the pause can be negative")
+		return phrase.Errorf("neither the number of retries nor the pause can be negative")
 	case c.runURL != "" && !isRunURL(c.runURL):
-		return errors.New("the URL of a run must start with https:// or http://, and contain " + display.RunPlaceholder)
+		return phrase.Errorf("the URL of a run must start with https:// or http://, and contain " + display.RunPlaceholder)
 	case c.rate != nil && (c.rate.messages < 1 || c.rate.per <= 0):
-		return errors.New("a rate needs at least one message, and a duration above 0")
+		return phrase.Errorf("a rate needs at least one message, and a duration above 0")
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // PagerDuty returns a channel that sends one event for each finding to the Events API v2. The routing
@@ -27,7 +28,7 @@ func PagerDuty(routingKey string, options ...Option) (*Channel, error) {
 	var err error
 	p.channel, err = newChannel("PagerDuty", options, func(c config) (service, error) {
 		if p.key == "" {
-			return service{}, errors.New("the routing key is empty")
+			return service{}, phrase.Errorf("the routing key is empty")
 		}
 		u, err := parseURL(c.pagerDutyURL)
 		if err != nil {

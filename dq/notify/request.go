@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"html"
 	"net/http"
 	"net/url"
@@ -14,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Request describes an HTTP request to a service such as an SMS gateway or a ticket system.
@@ -102,14 +101,14 @@ func (r Request) compile(contentType string) (fill requestFiller, u *url.URL, er
 	_, methodErr := http.NewRequest(r.Method, "", nil)
 	switch {
 	case filled == nil || filled.Host != u.Host:
-		err = cmp.Or(err, errors.New("the URL's host cannot come from the message"))
+		err = cmp.Or(err, phrase.Errorf("the URL's host cannot come from the message"))
 	case methodErr != nil:
-		err = fmt.Errorf("%q is not a method", r.Method)
+		err = phrase.Errorf("%q is not a method", r.Method)
 	case r.MaxText < 0:
-		err = errors.New("MaxText cannot be negative")
+		err = phrase.Errorf("MaxText cannot be negative")
 	case strings.Contains(contentType, "json") && body != "" && !json.Valid([]byte(body)):
 		const fix = `put each value in quotes, as in "{{.Text}}", or set another Content-Type`
-		err = errors.New("the Body is not JSON; " + fix)
+		err = phrase.Errorf("the Body is not JSON; " + fix)
 	}
 	return fill, u, err
 }
@@ -129,7 +128,7 @@ func fillIn(what, text string, escape func(string) string, d draft) (string, err
 	}
 	if err != nil { // the parser's error can quote the template, which may contain a password
 		const fields = "{{.ID}}, {{.Status}}, {{.Title}}, {{.Text}} or {{.To}}"
-		return "", fmt.Errorf("the %s is not a template that uses only %s", what, fields)
+		return "", phrase.Errorf("the %s is not a template that uses only %s", what, fields)
 	}
 	return out.String(), nil
 }

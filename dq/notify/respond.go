@@ -3,7 +3,6 @@ package notify
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"slices"
 	"sync"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // OpenAlert is an alert that is open on one route. The rules of a suite that have one cause share it.
@@ -32,7 +32,7 @@ type Response struct {
 }
 
 // ErrNotOpen means that no route has an open alert for the given suite and rules.
-var ErrNotOpen = errors.New("there is no such open alert")
+var ErrNotOpen = phrase.Errorf("there is no such open alert")
 
 // OpenAlerts lists the open alerts of every route, in the order of the routes and then of the suites. Any process can
 // call it, with a router whose routes have the same names.
@@ -116,7 +116,7 @@ func (r *Router) respond(
 	ctx context.Context, store history.Store, key history.Key, by Response, rules []string, dismisses bool,
 ) (alarms []history.FalseAlarm, err error) {
 	if by.Author == "" {
-		return nil, errors.New("a response to an alert needs an author")
+		return nil, phrase.Errorf("a response to an alert needs an author")
 	}
 	key.Period = cmp.Or(key.Period, "1d")
 	var mu sync.Mutex

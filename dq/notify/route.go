@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -68,16 +68,16 @@ type Recipient struct {
 }
 
 func (r Route) check() error {
-	errs := []error{nearest.OneOf("the strength", r.Strength, rules.Strong, rules.Weak)}
+	errs := []error{nearest.OneOf(phrase.Word("the strength"), r.Strength, rules.Strong, rules.Weak)}
 	choices := []dq.Status{dq.StatusError, dq.StatusFailed, dq.StatusNoData, dq.StatusWarned}
 	for _, s := range r.Statuses {
 		if !slices.Contains(choices, s) {
-			hint := nearest.Hint(s, choices) + " (to select the rules that block a run, also set Strength)"
-			errs = append(errs, fmt.Errorf("no finding has the status %q; %s", s, hint))
+			hint := phrase.New("%s (to select the rules that block a run, also set Strength)", nearest.Hint(s, choices))
+			errs = append(errs, phrase.Errorf("no finding has the status %q; %s", s, hint))
 		}
 	}
 	if r.Name == "" {
-		errs = append(errs, errors.New("it needs a name"))
+		errs = append(errs, phrase.Errorf("it needs a name"))
 	}
 	if !r.Channel.initialized() {
 		errs = append(errs, errNoChannel)
@@ -85,10 +85,10 @@ func (r Route) check() error {
 		errs = append(errs, r.Channel.checkPeople(r.To))
 	}
 	if r.After < 0 || r.Remind < 0 {
-		errs = append(errs, errors.New("neither After nor Remind can be negative"))
+		errs = append(errs, phrase.Errorf("neither After nor Remind can be negative"))
 	}
 	if r.CountPeriods && r.After > maxPeriods {
-		errs = append(errs, fmt.Errorf("a route can count up to %d periods, not %d", maxPeriods, r.After))
+		errs = append(errs, phrase.Errorf("a route can count up to %d periods, not %d", maxPeriods, r.After))
 	}
 	return errors.Join(errs...)
 }

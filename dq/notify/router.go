@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Router is a dq.Notifier that applies its routes concurrently, so that a slow route does not delay
@@ -33,10 +33,10 @@ func NewRouter(routes ...Route) (*Router, error) {
 	for i, route := range routes {
 		err := route.check()
 		if slices.ContainsFunc(routes[:i], func(earlier Route) bool { return earlier.Name == route.Name }) {
-			err = errors.Join(err, errors.New("an earlier route has the same name"))
+			err = errors.Join(err, phrase.Errorf("an earlier route has the same name"))
 		}
 		if err != nil {
-			errs = append(errs, fmt.Errorf("route %q: %w", route.Name, err))
+			errs = append(errs, phrase.Errorf("route %q: %w", route.Name, err))
 		}
 		route.To = slices.Clone(route.To)
 		route.Statuses = slices.Clone(route.Statuses)
@@ -51,12 +51,12 @@ func NewRouter(routes ...Route) (*Router, error) {
 	return &r, nil
 }
 
-var errNoRoutes = errors.New("a router needs at least one route; give them to notify.NewRouter")
+var errNoRoutes = phrase.Errorf("a router needs at least one route; give them to notify.NewRouter")
 
 // Notify implements [dq.Notifier].
 func (r *Router) Notify(ctx context.Context, n dq.Notification) error {
 	if n.Report == nil {
-		return errors.New("the notification has no report")
+		return phrase.Errorf("the notification has no report")
 	}
 	isNamedAbove, err := r.nameAbove(ctx, n)
 	return errors.Join(err, r.each(func(c *sender) error { return c.afterRun(ctx, n, isNamedAbove) }))
@@ -65,7 +65,7 @@ func (r *Router) Notify(ctx context.Context, n dq.Notification) error {
 // NotifyBatch implements [dq.BatchNotifier]. It sends the digests.
 func (r *Router) NotifyBatch(ctx context.Context, n dq.BatchNotification) error {
 	if n.Batch == nil {
-		return errors.New("the notification has no batch")
+		return phrase.Errorf("the notification has no batch")
 	}
 	return r.each(func(c *sender) error { return c.afterBatch(ctx, n) })
 }
@@ -95,11 +95,11 @@ func (r *Router) each(do func(*sender) error) error {
 		running.Go(func() {
 			defer func() {
 				if p := recover(); p != nil {
-					errs[i] = fmt.Errorf("route %q panicked: %v", c.Name, p)
+					errs[i] = phrase.Errorf("route %q panicked: %v", c.Name, p)
 				}
 			}()
 			if err := do(c); err != nil {
-				errs[i] = fmt.Errorf("route %q: %w", c.Name, err)
+				errs[i] = phrase.Errorf("route %q: %w", c.Name, err)
 			}
 		})
 	}

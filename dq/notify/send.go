@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // attemptTime limits one attempt, so that a server that hangs leaves time for a retry.
@@ -29,8 +29,8 @@ type temporaryError struct {
 func (e temporaryError) Unwrap() error { return e.error }
 
 var (
-	errTemporary = errors.New("the error is temporary")
-	errPartial   = errors.New("the other recipients got the message")
+	errTemporary = phrase.Errorf("the error is temporary")
+	errPartial   = phrase.Errorf("the other recipients got the message")
 )
 
 func (temporaryError) Is(target error) bool { return target == errTemporary }
@@ -106,7 +106,7 @@ func (c *Channel) sendParts(ctx context.Context, d draft) (pending []string, err
 	}
 	err = errors.Join(err, refusals)
 	if err != nil && delivered && !temporary {
-		return nil, fmt.Errorf("%w, but %w", errPartial, err)
+		return nil, phrase.Errorf("%w, but %w", errPartial, err)
 	}
 	return pending, err
 }
@@ -124,9 +124,9 @@ func (c *Channel) retry(ctx context.Context, attempt func(context.Context) error
 	for try := 0; ; try++ {
 		done, err := c.pace.wait(ctx, earliest)
 		if err != nil && last != nil {
-			return fmt.Errorf("%w; no time was left to retry: %w", last, err)
+			return phrase.Errorf("%w; no time was left to retry: %w", last, err)
 		} else if err != nil {
-			return temporaryError{error: fmt.Errorf("waiting to send: %w", err)}
+			return temporaryError{error: phrase.Errorf("waiting to send: %w", err)}
 		}
 		limited, cancel := context.WithTimeout(ctx, attemptTime)
 		last = attempt(limited)

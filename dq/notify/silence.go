@@ -5,12 +5,11 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Silence holds back the findings that match it for a while, as during maintenance. It changes no verdict, and
@@ -46,11 +45,11 @@ func AddSilence(ctx context.Context, store history.Store, s Silence) (id string,
 	}
 	switch {
 	case store == nil:
-		return "", errors.New("a silence needs a history to be stored in")
+		return "", phrase.Errorf("a silence needs a history to be stored in")
 	case !s.Until.After(s.From):
-		return "", errors.New("a silence needs an end that comes after its start")
+		return "", phrase.Errorf("a silence needs an end that comes after its start")
 	case s.Author == "" || s.Reason == "":
-		return "", errors.New("a silence needs an author and a reason")
+		return "", phrase.Errorf("a silence needs an author and a reason")
 	}
 	s.ID = cmp.Or(s.ID, rand.Text())
 	return s.ID, s.save(ctx, store)
@@ -69,7 +68,7 @@ func EndSilence(ctx context.Context, store history.Store, id string, at time.Tim
 	case err != nil:
 		return err
 	case i < 0:
-		return fmt.Errorf("there is no silence with the ID %.80q", id)
+		return phrase.Errorf("there is no silence with the ID %.80q", id)
 	case !at.Before(all[i].Until):
 		return nil
 	}
@@ -89,7 +88,7 @@ func Silences(ctx context.Context, store history.Store) ([]Silence, error) {
 	all := make([]Silence, len(notes))
 	for i, note := range notes {
 		if err := json.Unmarshal([]byte(note.Body), &all[i]); err != nil {
-			return nil, fmt.Errorf("reading the silence %q: %w", note.Key, err)
+			return nil, phrase.Errorf("reading the silence %q: %w", note.Key, err)
 		}
 	}
 	return all, nil

@@ -2,12 +2,12 @@ package notify
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // state is what a route knows about one suite, series and period length. It is stored as one note, so
@@ -40,7 +40,7 @@ const (
 
 func decodeState(n history.Note) (s state, err error) {
 	if json.Unmarshal([]byte(n.Body), &s) != nil || s.Version != stateVersion {
-		return s, fmt.Errorf("the note %s of %q is damaged, or was written by a later release", n.Key, n.Topic)
+		return s, phrase.Errorf("the note %s of %q is damaged, or was written by a later release", n.Key, n.Topic)
 	}
 	return s, nil
 }

@@ -2,12 +2,13 @@ package notify
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Teams returns a channel that posts an Adaptive Card to a Workflows webhook of Microsoft Teams. It
@@ -44,7 +45,7 @@ func checkTeamsUsers(people []string) error {
 	for _, person := range people {
 		if !teamsUser.MatchString(person) {
 			const fix = "give one person's user principal name, such as ann@example.com, or object ID"
-			return fmt.Errorf("%q cannot be mentioned; %s", person, fix)
+			return phrase.Errorf("%q cannot be mentioned; %s", person, fix)
 		}
 	}
 	return nil

@@ -1,8 +1,6 @@
 package notify
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"sort"
 	"strings"
@@ -12,6 +10,7 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 const defaultTemplate = `{{.Title}}
@@ -44,14 +43,14 @@ func heldUp(f Finding) string {
 	case len(f.HoldsUp) == 0:
 		return ""
 	case f.Recovered:
-		return "Had held up: " + display.Some(f.HoldsUp)
+		return "Had held up: " + display.Some(f.HoldsUp).String()
 	}
-	return "Holds up: " + display.Some(f.HoldsUp)
+	return "Holds up: " + display.Some(f.HoldsUp).String()
 }
 
 func unrepaired(f Finding) string {
 	nameOf := func(start time.Time) string { return display.Period(start, f.Period) }
-	return display.Some(lists.Map(f.Unrepaired, nameOf))
+	return display.Some(lists.Map(f.Unrepaired, nameOf)).String()
 }
 
 // paragraphs joins lines a few at a time, because some services limit the length of a paragraph.
@@ -99,7 +98,7 @@ func (c *Channel) write(m Message, n int) (draft, error) {
 	}
 	var text strings.Builder
 	if err := c.template.Execute(&text, shown); err != nil {
-		return draft{}, fmt.Errorf("the template: %w", err)
+		return draft{}, phrase.Errorf("the template: %w", err)
 	}
 	return draft{m, strings.ToValidUTF8(strings.TrimSpace(text.String()), "\uFFFD")}, nil
 }
@@ -138,7 +137,7 @@ func (c *Channel) fit(m Message) (draft, error) {
 	shorten := func(n int) draft { return draft{d.Message, cut(d.text, n)}.counted() }
 	n = sort.Search(utf8.RuneCountInString(d.text), func(n int) bool { return !c.fits(shorten(n + 1)) })
 	if n == 0 {
-		return d, errors.New("even the shortest message is too large for the service")
+		return d, phrase.Errorf("even the shortest message is too large for the service")
 	}
 	return shorten(n), nil
 }

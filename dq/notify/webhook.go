@@ -3,11 +3,12 @@ package notify
 import (
 	"context"
 	"encoding/base64"
-	"errors"
 	"net/http"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Webhook returns a channel that posts each [Message] as JSON, signed as Standard Webhooks specifies.
@@ -22,7 +23,7 @@ func Webhook(url, secret string, options ...Option) (*Channel, error) {
 		}
 		key, err := base64.StdEncoding.DecodeString(secret)
 		if err != nil || len(key) < shortestKey {
-			return service{}, errors.New("the secret must be whsec_ and then at least 24 bytes in base64")
+			return service{}, phrase.Errorf("the secret must be whsec_ and then at least 24 bytes in base64")
 		}
 		return service{
 			secrets: secretsOf(u, secret),

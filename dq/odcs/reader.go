@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,6 +11,7 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/dq/internal/formats/syntax"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // itemBytes is the size charged for each rule or omission, because aliases can create many from a few bytes.
@@ -146,7 +146,7 @@ func (e element) addWarning(err error) {
 
 // omitAs is like omit, but starts the message with what was left out.
 func (e element) omitAs(what string, err error) bool {
-	return err != nil && e.omit(fmt.Errorf("%s: %w", what, err))
+	return err != nil && e.omit(phrase.Errorf("%s: %w", what, err))
 }
 
 // mapping holds a node's values, keyed by the standard's spelling. Blank and null values are not included.

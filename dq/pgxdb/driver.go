@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"database/sql/driver"
-	"errors"
 	"io"
 	"slices"
 	"strconv"
@@ -15,6 +14,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // statements is a connection, or a transaction, which refuses statements once it has ended.
@@ -44,7 +44,7 @@ func (c *connection) ResetSession(context.Context) error { return nil }
 func (c *connection) CheckNamedValue(*driver.NamedValue) error { return nil }
 
 func (c *connection) Prepare(string) (driver.Stmt, error) {
-	return nil, errors.New("pgx prepares statements itself; call Exec or Query, or use pgxdb.Load")
+	return nil, phrase.Errorf("pgx prepares statements itself; call Exec or Query, or use pgxdb.Load")
 }
 
 func (c *connection) Begin() (driver.Tx, error) {
@@ -53,7 +53,7 @@ func (c *connection) Begin() (driver.Tx, error) {
 
 func (c *connection) BeginTx(ctx context.Context, o driver.TxOptions) (driver.Tx, error) {
 	if c.statements != statements(c.conn) || c.conn.PgConn().TxStatus() != 'I' {
-		return nil, errors.New("the connection belongs to a transaction of the host")
+		return nil, phrase.Errorf("the connection belongs to a transaction of the host")
 	}
 	var options pgx.TxOptions
 	if o.ReadOnly {

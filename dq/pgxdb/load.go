@@ -2,12 +2,11 @@ package pgxdb
 
 import (
 	"context"
-	"errors"
-	"fmt"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/assay/assay/dq/txgate"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Tx is the transaction of a load, as a pgx.Tx. The gate ends it, so its Commit and Rollback only return an error.
@@ -20,7 +19,7 @@ type Tx struct {
 // Staging is [txgate.Tx.Staging], in the form that CopyFrom takes. Its Sanitize method gives the name for SQL.
 func (t Tx) Staging(table string) pgx.Identifier { return pgx.Identifier{t.gate.Staging(table)} }
 
-var errGateEnds = errors.New("the gate ends the transaction of a load, after it has checked the rows")
+var errGateEnds = phrase.Errorf("the gate ends the transaction of a load, after it has checked the rows")
 
 // Commit returns an error, because the gate commits.
 func (Tx) Commit(context.Context) error { return errGateEnds }
@@ -38,7 +37,7 @@ func Load(write func(context.Context, Tx) error) func(context.Context, txgate.Tx
 		return gate.Raw(func(driverConn any) error {
 			ofPgx, ok := driverConn.(interface{ Conn() *pgx.Conn })
 			if !ok {
-				return fmt.Errorf("pgxdb.Load needs a connection of pgx, but the source has a %T", driverConn)
+				return phrase.Errorf("pgxdb.Load needs a connection of pgx, but the source has a %T", driverConn)
 			}
 			// The transaction has begun and the gate will end it, so pgx gets empty statements for both.
 			tx, err := ofPgx.Conn().BeginTx(ctx, pgx.TxOptions{BeginQuery: ";", CommitQuery: ";"})

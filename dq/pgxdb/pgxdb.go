@@ -7,8 +7,6 @@ package pgxdb
 import (
 	"context"
 	"database/sql"
-	"errors"
-	"fmt"
 	"reflect"
 	"runtime"
 
@@ -18,8 +16,9 @@ import (
 
 	"github.com/assay/assay/dialect/postgres"
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/base/hidden"
 	"github.com/assay/assay/dq/internal/stage/run/session"
+	"github.com/assay/assay/internal/hidden"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Querier is a *pgxpool.Pool, a *pgxpool.Conn, a *pgx.Conn or a pgx.Tx.
@@ -36,7 +35,7 @@ type Querier interface {
 // a transaction.
 func Source(q Querier) dq.Source {
 	if v := reflect.ValueOf(q); q == nil || (v.Kind() == reflect.Pointer && v.IsNil()) {
-		return unusable(errors.New("pgxdb.Source was given nil"))
+		return unusable(phrase.Errorf("pgxdb.Source was given nil"))
 	}
 	switch q := q.(type) {
 	case *pgxpool.Pool:
@@ -48,7 +47,7 @@ func Source(q Querier) dq.Source {
 	case pgx.Tx:
 		return ofConnection(q, q.Conn())
 	}
-	return unusable(fmt.Errorf("pgxdb.Source takes a pool, a connection or a transaction of pgx, not a %T", q))
+	return unusable(phrase.Errorf("pgxdb.Source takes a pool, a connection or a transaction of pgx, not a %T", q))
 }
 
 func unusable(err error) dq.Source { return hidden.In[dq.Source](session.Source{Err: err}) }

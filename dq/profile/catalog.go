@@ -2,13 +2,13 @@ package profile
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/internal/glob"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 )
 
@@ -23,7 +23,7 @@ func Schemas(ctx context.Context, source dq.Source) ([]string, error) {
 	}
 	schemas, err := r.Conn("").Schemas(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("listing schemas: %w", err)
+		return nil, phrase.Errorf("listing schemas: %w", err)
 	}
 	slices.Sort(schemas)
 	return schemas, nil
@@ -43,7 +43,7 @@ func Tables(ctx context.Context, source dq.Source, schema, pattern string) ([]st
 	}
 	all, err := r.Conn("").List(ctx, dialect.OpTables, schema)
 	if err != nil {
-		return nil, fmt.Errorf("listing tables: %w", err)
+		return nil, phrase.Errorf("listing tables: %w", err)
 	}
 	slices.Sort(all)
 	var tables []string
@@ -67,7 +67,7 @@ func Partitions(ctx context.Context, source dq.Source, table string) ([]string, 
 	}
 	partitions, err := r.Conn("").List(ctx, dialect.OpPartitions, table)
 	if err != nil {
-		return nil, fmt.Errorf("listing the partitions of %s: %w", table, err)
+		return nil, phrase.Errorf("listing the partitions of %s: %w", table, err)
 	}
 	slices.Sort(partitions)
 	return partitions, nil

@@ -3,13 +3,13 @@ package profile
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/stage/run/database"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -49,7 +49,7 @@ type ForeignKey struct {
 func Describe(ctx context.Context, source dq.Source, table string) (*Description, error) {
 	d, err := describe(ctx, source, table)
 	if err != nil {
-		return nil, fmt.Errorf("describing %s: %w", table, err)
+		return nil, phrase.Errorf("describing %s: %w", table, err)
 	}
 	return d, nil
 }
@@ -64,7 +64,7 @@ func describe(ctx context.Context, source dq.Source, name string) (*Description,
 		return nil, err
 	}
 	if table.AnyColumn != nil {
-		return nil, errors.New("maps have no columns until they are read; use dq.Slice with at least one map")
+		return nil, phrase.Errorf("maps have no columns until they are read; use dq.Slice with at least one map")
 	}
 	d := &Description{Table: name}
 	d.Columns, err = declarations(ctx, table)
@@ -77,11 +77,11 @@ func describe(ctx context.Context, source dq.Source, name string) (*Description,
 	}
 	d.Comment, err = conn.Comment(ctx, table)
 	if isFailure(err) {
-		return nil, fmt.Errorf("reading its comment: %w", err)
+		return nil, phrase.Errorf("reading its comment: %w", err)
 	}
 	keys, err := conn.Keys(ctx, table)
 	if isFailure(err) {
-		return nil, fmt.Errorf("reading its keys: %w", err)
+		return nil, phrase.Errorf("reading its keys: %w", err)
 	}
 	d.setKeys(keys)
 	return d, nil

@@ -14,6 +14,7 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/suitefile"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -67,7 +68,7 @@ const modulePath = "github.com/assay/assay"
 func (d Draft) WriteGo(w io.Writer, pkg, function string) error {
 	reserved := []string{"dq", "expect", "rules", "init", "main"}
 	if !token.IsIdentifier(pkg) || !token.IsIdentifier(function) || slices.Contains(reserved, function) {
-		return fmt.Errorf("%q and %q cannot name a package and a function; use names such as checks and OrdersSuite",
+		return phrase.Errorf("%q and %q cannot name a package and a function; use names such as checks and OrdersSuite",
 			pkg, function)
 	}
 	if err := d.Suite().Validate(); err != nil {
@@ -100,7 +101,7 @@ func (d Draft) WriteGo(w io.Writer, pkg, function string) error {
 		pkg, modulePath, strings.Join(imports, "\"\n\""+modulePath+"/"),
 		function, function, signature, d.Table, &body))
 	if err != nil {
-		return errors.Join(errors.New("the draft cannot be written as Go"), err)
+		return errors.Join(phrase.Errorf("the draft cannot be written as Go"), err)
 	}
 	_, err = w.Write(source)
 	return err

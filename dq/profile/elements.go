@@ -3,13 +3,13 @@ package profile
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -22,7 +22,7 @@ func (p *Profile) matchElements(ctx context.Context, source dq.Source, o Options
 		suite.Rules = []rules.Rule{element.On("column")}
 		specs, err := suite.Expand()
 		if err != nil {
-			return fmt.Errorf("element %q: %w", element.Name, err)
+			return phrase.Errorf("element %q: %w", element.Name, err)
 		}
 		suite.Rules = nil
 		for i, c := range p.Columns {
@@ -33,7 +33,7 @@ func (p *Profile) matchElements(ctx context.Context, source dq.Source, o Options
 		}
 		fitting, err := passing(ctx, runner, suite)
 		if err != nil {
-			return fmt.Errorf("element %q: %w", element.Name, err)
+			return phrase.Errorf("element %q: %w", element.Name, err)
 		}
 		for i := range p.Columns {
 			if fitting[strconv.Itoa(i)] {

@@ -3,7 +3,6 @@ package profile
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/stage/run/database"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
 )
@@ -42,7 +42,7 @@ func (p *Profile) readKeys(ctx context.Context, r reader, table *expr.Table, sou
 	}
 	keys, err := conn.Keys(ctx, table)
 	if isOutage(ctx, err) {
-		return fmt.Errorf("reading its keys: %w", err)
+		return phrase.Errorf("reading its keys: %w", err)
 	}
 	d := &Description{}
 	d.setKeys(keys)
@@ -55,7 +55,7 @@ func (p *Profile) readKeys(ctx context.Context, r reader, table *expr.Table, sou
 		// Each key has its own run, so that one to a missing table does not invalidate the others.
 		report, err := dq.NewRunner(source).Run(ctx, suite)
 		if isOutage(ctx, err) {
-			return fmt.Errorf("checking its %s: %w", key.name, err)
+			return phrase.Errorf("checking its %s: %w", key.name, err)
 		}
 		if report != nil && len(report.Results) == 1 && report.Results[0].Status != dq.StatusError {
 			key.rows = whole(report.Results[0].Metrics["rows"])

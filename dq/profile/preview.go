@@ -3,10 +3,10 @@ package profile
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/internal/phrase"
 )
 
 const defaultPreview = 10
@@ -16,14 +16,14 @@ const defaultPreview = 10
 func Preview(ctx context.Context, source dq.Source, table string, o Options) ([]dq.Row, error) {
 	rows, err := preview(ctx, source, table, o)
 	if err != nil {
-		return nil, fmt.Errorf("previewing %s: %w", table, err)
+		return nil, phrase.Errorf("previewing %s: %w", table, err)
 	}
 	return rows, nil
 }
 
 func preview(ctx context.Context, source dq.Source, name string, o Options) ([]dq.Row, error) {
 	if o.Preview < 0 {
-		return nil, fmt.Errorf("%w Options.Preview: %d is not a number of rows", dq.ErrInvalid, o.Preview)
+		return nil, phrase.Errorf("%w Options.Preview: %d is not a number of rows", dq.ErrInvalid, o.Preview)
 	}
 	r, err := open(source, o.Timezone, o.Where)
 	if err != nil {

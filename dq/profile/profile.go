@@ -8,7 +8,6 @@ package profile
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -90,7 +90,7 @@ func (f Format) String() string { return string(f.Name) + f.Layout + f.Pattern }
 func Table(ctx context.Context, source dq.Source, table string, o Options) (*Profile, error) {
 	p, err := profile(ctx, source, table, o)
 	if err != nil {
-		return nil, fmt.Errorf("profiling %s: %w", table, err)
+		return nil, phrase.Errorf("profiling %s: %w", table, err)
 	}
 	return p, nil
 }
@@ -105,7 +105,7 @@ func profile(ctx context.Context, source dq.Source, name string, o Options) (*Pr
 		return nil, err
 	}
 	if table.OnePass {
-		return nil, errors.New("a profile reads the rows several times, but an iterator can be read only once; " +
+		return nil, phrase.Errorf("a profile reads the rows several times, but an iterator can be read only once; " +
 			"use dq.Slice")
 	}
 	scope, err := r.rows.Scope(table)

@@ -3,19 +3,19 @@ package profile
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"golang.org/x/sync/semaphore"
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/expr"
-	"github.com/assay/assay/dq/internal/base/hidden"
 	"github.com/assay/assay/dq/internal/base/limit"
 	"github.com/assay/assay/dq/internal/base/params"
 	"github.com/assay/assay/dq/internal/base/scope"
 	"github.com/assay/assay/dq/internal/stage/run/session"
+	"github.com/assay/assay/internal/hidden"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // reader reads the tables of one source.
@@ -31,7 +31,7 @@ func open(source dq.Source, timezone, where string) (reader, error) {
 	if timezone != "" {
 		loaded, err := period.LoadZone(timezone)
 		if err != nil {
-			return reader{}, fmt.Errorf("%w time zone: %w", dq.ErrInvalid, err)
+			return reader{}, phrase.Errorf("%w time zone: %w", dq.ErrInvalid, err)
 		}
 		zone = loaded
 	}
@@ -52,14 +52,14 @@ func open(source dq.Source, timezone, where string) (reader, error) {
 func openDatabase(source dq.Source) (reader, error) {
 	r, err := open(source, "", "")
 	if err == nil && r.Conn("") == nil {
-		err = fmt.Errorf("the source is not a database: %w", errors.ErrUnsupported)
+		err = phrase.Errorf("the source is not a database: %w", errors.ErrUnsupported)
 	}
 	return r, err
 }
 
 func (r reader) describe(ctx context.Context, table string) (*expr.Table, error) {
 	if table == "" {
-		return nil, errors.New("the table's name is empty")
+		return nil, phrase.Errorf("the table's name is empty")
 	}
 	if err := r.rows.Locate(table, table, ""); err != nil {
 		return nil, err

@@ -3,7 +3,6 @@ package profile
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strconv"
 	"sync"
@@ -14,6 +13,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/dq/internal/base/scope"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/phrase"
 )
 
 const (
@@ -135,7 +135,7 @@ func (s *survey) measure(ctx context.Context) (err error) {
 		if r.Err == nil {
 			s.answers[i](r.Groups)
 		} else if err == nil {
-			err = fmt.Errorf("counting: %w", r.Err)
+			err = phrase.Errorf("counting: %w", r.Err)
 		}
 	})
 	s.requests, s.answers = nil, nil

@@ -4,15 +4,15 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
-	"fmt"
 	"strings"
 	"time"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/base/hidden"
 	"github.com/assay/assay/dq/internal/base/load"
 	"github.com/assay/assay/dq/internal/lock"
+	"github.com/assay/assay/internal/hidden"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // keeper lets package txgate store diverted rows in a Table.
@@ -52,7 +52,7 @@ func (t *Table) keep(ctx context.Context, tx *sql.Tx, d load.Diverted) (n int64,
 	})
 	switch {
 	case err != nil:
-		return 0, fmt.Errorf("reading them: %w", err)
+		return 0, phrase.Errorf("reading them: %w", err)
 	case tx != nil:
 		return n, t.insert(ctx, tx, tuples)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/lock"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // engine holds everything that differs between the databases that can hold a [Table].
@@ -47,7 +48,7 @@ func engineFor(features dialect.Features) (engine, error) {
 		types := strings.NewReplacer("{text}", "LONGTEXT CHARACTER SET utf8mb4", "{time}", "DATETIME")
 		return engine{types: types, begin: beginMySQL}, nil
 	}
-	return engine{}, fmt.Errorf("a quarantine table on %s: %w; keep it in another database, or in files",
+	return engine{}, phrase.Errorf("a quarantine table on %s: %w; keep it in another database, or in files",
 		features.Name, errors.ErrUnsupported)
 }
 

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"encoding/hex"
 	"encoding/json"
-	"fmt"
 	"io"
 	"iter"
 	"regexp"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Format is a file format. Its value is the file extension.
@@ -33,7 +33,7 @@ const (
 
 func (f Format) check() error {
 	if f != CSV && f != JSONLines {
-		return fmt.Errorf("there is no format %q; use csv or jsonl", f)
+		return phrase.Errorf("there is no format %q; use csv or jsonl", f)
 	}
 	return nil
 }

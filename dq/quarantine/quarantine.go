@@ -16,13 +16,13 @@ package quarantine
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"iter"
 	"time"
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/lock"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Options are the settings of a [Table] or a [Directory]. A zero field selects its default.
@@ -38,7 +38,7 @@ type Options struct {
 
 func (o Options) check() error {
 	if o.Retention < 0 || o.MaxRows < 0 {
-		return errors.New("the quarantine options Retention and MaxRows cannot be negative")
+		return phrase.Errorf("the quarantine options Retention and MaxRows cannot be negative")
 	}
 	return nil
 }
@@ -83,7 +83,7 @@ func (o Options) limited(rule string, rows iter.Seq2[dq.Row, error], cut *[]erro
 		for row, err := range rows {
 			n++
 			if err == nil && o.MaxRows > 0 && n > o.MaxRows {
-				*cut = append(*cut, fmt.Errorf("only the first %d failing rows of %s are kept", o.MaxRows, rule))
+				*cut = append(*cut, phrase.Errorf("only the first %d failing rows of %s are kept", o.MaxRows, rule))
 				return
 			}
 			if !yield(row, err) {

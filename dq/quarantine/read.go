@@ -5,7 +5,6 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
-	"fmt"
 	"regexp"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/lock"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Query selects rows of a [Table]. A field that is not set selects all.
@@ -55,7 +55,7 @@ const (
 func (t *Table) Read(ctx context.Context, q Query) (Page, error) {
 	limit := cmp.Or(q.Limit, defaultPage)
 	if limit < 0 || limit > largestPage {
-		return Page{}, fmt.Errorf("the size of a page must be from 1 to %d, not %d", largestPage, q.Limit)
+		return Page{}, phrase.Errorf("the size of a page must be from 1 to %d, not %d", largestPage, q.Limit)
 	}
 	where, err := t.where(q)
 	if err != nil {
@@ -66,7 +66,7 @@ func (t *Table) Read(ctx context.Context, q Query) (Page, error) {
 		" WHERE " + where + " ORDER BY dqc_period_key, dqc_rule_key, dqc_row_number"
 	rows, err := t.db.QueryContext(ctx, expr.Limit(t.dialect, query, limit+1))
 	if err != nil {
-		return Page{}, fmt.Errorf("reading the quarantine table: %w", err)
+		return Page{}, phrase.Errorf("reading the quarantine table: %w", err)
 	}
 	defer rows.Close()
 	var page Page
@@ -78,7 +78,7 @@ func (t *Table) Read(ctx context.Context, q Query) (Page, error) {
 		}
 		entry, cursor, err := scanEntry(rows)
 		if err != nil {
-			return Page{}, fmt.Errorf("reading the quarantine table: %w", err)
+			return Page{}, phrase.Errorf("reading the quarantine table: %w", err)
 		}
 		page.Entries = append(page.Entries, entry)
 		last = cursor
@@ -110,7 +110,7 @@ func (t *Table) where(q Query) (string, error) {
 	if q.After != "" {
 		parts := cursorForm.FindStringSubmatch(q.After)
 		if parts == nil {
-			return "", fmt.Errorf("%.80q is not the Next of a page", q.After)
+			return "", phrase.Errorf("%.80q is not the Next of a page", q.After)
 		}
 		conditions = append(conditions, t.engine.after(t.literals(parts[1]), t.literals(parts[2]), parts[3]))
 	}

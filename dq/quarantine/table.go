@@ -13,11 +13,12 @@ import (
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/expr"
-	"github.com/assay/assay/dq/internal/base/hidden"
 	"github.com/assay/assay/dq/internal/base/load"
 	"github.com/assay/assay/dq/internal/base/params"
 	"github.com/assay/assay/dq/internal/lock"
+	"github.com/assay/assay/internal/hidden"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 )
 
@@ -64,7 +65,7 @@ const (
 // of these. For any other engine, the error wraps [errors.ErrUnsupported].
 func NewTable(ctx context.Context, db *sql.DB, d dialect.Dialect, name string, options Options) (*Table, error) {
 	if db == nil || d == nil {
-		return nil, errors.New("a quarantine table needs a database and its dialect")
+		return nil, phrase.Errorf("a quarantine table needs a database and its dialect")
 	}
 	e, err := engineFor(d.Features())
 	if err != nil {
@@ -72,7 +73,7 @@ func NewTable(ctx context.Context, db *sql.DB, d dialect.Dialect, name string, o
 	}
 	t := &Table{db: db, dialect: d, engine: &e, writer: expr.NewWriter(d, "UTC"), options: options, turns: &turns{}}
 	if sqltext.HasReference(name) {
-		return nil, fmt.Errorf("the name of the quarantine table, %q, cannot contain a parameter", name)
+		return nil, phrase.Errorf("the name of the quarantine table, %q, cannot contain a parameter", name)
 	}
 	relation, last, err := params.SQL{Writer: t.writer}.Table(name, sqltext.NamePart{})
 	if err := errors.Join(err, options.check()); err != nil {
@@ -85,7 +86,7 @@ func NewTable(ctx context.Context, db *sql.DB, d dialect.Dialect, name string, o
 	}
 	_, createErr := db.ExecContext(ctx, "CREATE TABLE IF NOT EXISTS "+t.name+" "+e.types.Replace(layout))
 	if err := t.verify(ctx); err != nil { // another process may have won the race to create it
-		return nil, fmt.Errorf("%s cannot be used as a quarantine table: %w",
+		return nil, phrase.Errorf("%s cannot be used as a quarantine table: %w",
 			relation.Name, errors.Join(createErr, err))
 	}
 	return t, nil
@@ -134,7 +135,7 @@ func (t *Table) isChecked(f dq.JudgedRun) bool {
 // change the data that is checked.
 func (t *Table) Collect(ctx context.Context, f dq.JudgedRun) (func(context.Context) error, error) {
 	if t.isChecked(f) {
-		return nil, fmt.Errorf("the quarantine table is %s, which the suite checks, so no rows are kept; "+
+		return nil, phrase.Errorf("the quarantine table is %s, which the suite checks, so no rows are kept; "+
 			"give this suite another quarantine table, or none", f.Report.Table)
 	}
 	r := f.Report

@@ -3,8 +3,6 @@ package render
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -15,6 +13,7 @@ import (
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // earlierRuns is how many earlier runs a page holds, if they have no page of their own.
@@ -31,7 +30,7 @@ func Overview(ctx context.Context, w io.Writer, options HTMLOptions, filter hist
 		return err
 	}
 	if options.History == nil {
-		return errors.New("an overview needs a history; set the History of its options")
+		return phrase.Errorf("an overview needs a history; set the History of its options")
 	}
 	b, err := boardOfHistory(ctx, options.History, filter, options.days())
 	var earlier []*dq.Report
@@ -39,7 +38,7 @@ func Overview(ctx context.Context, w io.Writer, options HTMLOptions, filter hist
 		earlier, err = findReports(ctx, options.History, b.earlierTrouble())
 	}
 	if err != nil {
-		return fmt.Errorf("reading the history for the overview: %w", err)
+		return phrase.Errorf("reading the history for the overview: %w", err)
 	}
 	p := newPage(slices.Concat(b.current, b.behind), earlier)
 	p.Title = "Data quality"

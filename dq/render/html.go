@@ -17,6 +17,7 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/phrase"
 )
 
 var (
@@ -51,9 +52,9 @@ const (
 func (o HTMLOptions) check() error {
 	switch {
 	case o.Days < 0 || o.Days > mostDays:
-		return fmt.Errorf("an overview shows up to %d days, not %d", mostDays, o.Days)
+		return phrase.Errorf("an overview shows up to %d days, not %d", mostDays, o.Days)
 	case o.RunURL != "" && !strings.Contains(o.RunURL, display.RunPlaceholder):
-		return errors.New("the URL of a run must contain " + display.RunPlaceholder)
+		return phrase.Errorf("the URL of a run must contain " + display.RunPlaceholder)
 	}
 	return nil
 }
@@ -153,7 +154,7 @@ func (p page) write(ctx context.Context, w io.Writer, options HTMLOptions, histo
 	}
 	if historyErr != nil {
 		p.LacksHistory = true
-		historyErr = fmt.Errorf("reading the history for the page: %w", historyErr)
+		historyErr = phrase.Errorf("reading the history for the page: %w", historyErr)
 	}
 	p.Notices = append(p.Notices, notice)
 	buffered := bufio.NewWriter(w)

@@ -24,8 +24,8 @@ func TestLongAndBrokenValuesAreShownInShortAndStoredWhole(t *testing.T) {
 	}
 	long := strings.Repeat("订", 1<<15)
 	for name, c := range map[string]struct{ key, shown, stored string }{
-		"long":        {long, "订… (98304 bytes)", long},
-		"long spaces": {" " + long, "… (98305 bytes)", long},
+		"long":        {long, "订… (98304 B)", long},
+		"long spaces": {" " + long, "… (98305 B)", long},
 		"not UTF-8":   {"a\xffb", "a\uFFFDb", "61ff62"},
 	} {
 		t.Run(name, func(t *testing.T) {

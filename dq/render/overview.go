@@ -208,7 +208,7 @@ func (t *tableView) urgency() int {
 }
 
 // FailingText names the first few rules that do not pass now.
-func (t *tableView) FailingText() string { return display.First(t.Failing, namedRules) }
+func (t *tableView) FailingText() string { return display.First(t.Failing, namedRules).String() }
 
 func splitBy(title string, reports []*dq.Report, nameOf func(*dq.Report, dq.Result) string) split {
 	byName := map[string]share{}

@@ -12,7 +12,6 @@ package render
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,13 +20,14 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
 // checkReports rejects runs that did not happen, because output with no failures would look like a pass.
 func checkReports(reports []*dq.Report) error {
 	if len(reports) == 0 || slices.Contains(reports, nil) {
-		return errors.New("there is no report to write: the suite did not run")
+		return phrase.Errorf("there is no report to write: the suite did not run")
 	}
 	return nil
 }

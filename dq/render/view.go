@@ -149,7 +149,7 @@ func runFacts(r *dq.Report) []fact {
 		fact{"Started", started},
 		fact{"Run", r.ID},
 		fact{"Batch", r.Batch},
-		fact{"Holds up", display.Some(r.HoldsUp)},
+		fact{"Holds up", display.Some(r.HoldsUp).String()},
 	)
 }
 

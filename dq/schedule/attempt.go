@@ -4,18 +4,18 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"runtime/debug"
 	"slices"
 	"time"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // shortestPoll keeps a runner whose clock is behind from looking without a pause.
 const shortestPoll = 100 * time.Millisecond
 
-var errPanic = errors.New("it panicked")
+var errPanic = phrase.Errorf("it panicked")
 
 // start begins an attempt in a slot. The caller must hold the lock.
 func (s *Scheduler) start(ctx context.Context, r *run, at time.Time) {
@@ -35,10 +35,10 @@ func (s *Scheduler) start(ctx context.Context, r *run, at time.Time) {
 	s.record(r, StatusRunning, nil)
 	definition, run := r.definition, r.Run
 	s.busy.Go(func() {
-		err := fmt.Errorf("%w, or ended its goroutine", errPanic)
+		err := phrase.Errorf("%w, or ended its goroutine", errPanic)
 		defer func() {
 			if p := recover(); p != nil {
-				err = fmt.Errorf("%w: %v\n%s", errPanic, p, debug.Stack())
+				err = phrase.Errorf("%w: %v\n%s", errPanic, p, debug.Stack())
 			}
 			s.finish(ctx, r, err)
 		}()
@@ -50,12 +50,12 @@ func (j *Job) attempt(ctx context.Context, run Run) error {
 	if j.Timeout <= 0 {
 		return j.Work(ctx, run)
 	}
-	limit := fmt.Errorf("the job exceeded its timeout of %s: %w", j.Timeout, context.DeadlineExceeded)
+	limit := phrase.Errorf("the job exceeded its timeout of %s: %w", j.Timeout, context.DeadlineExceeded)
 	ctx, cancel := context.WithTimeoutCause(ctx, j.Timeout, limit)
 	defer cancel()
 	err := j.Work(ctx, run)
 	if err != nil && errors.Is(context.Cause(ctx), limit) && !errors.Is(err, limit) {
-		return fmt.Errorf("%w: %w", limit, err)
+		return phrase.Errorf("%w: %w", limit, err)
 	}
 	return err
 }
@@ -120,7 +120,7 @@ func (s *Scheduler) end(r *run, status Status, why error) {
 	o.found, o.resumes, o.isPoll = nil, false, false
 	if status != StatusSucceeded {
 		planned := r.Planned.Format("2006-01-02 15:04 MST")
-		o.Err = fmt.Errorf("job %q, planned for %s: %w", r.Job, planned, errors.Join(why, r.err))
+		o.Err = phrase.Errorf("job %q, planned for %s: %w", r.Job, planned, errors.Join(why, r.err))
 	}
 	s.record(r, status, o.Err)
 	settles := !r.Manual && !r.Backfill && !errors.Is(why, dq.ErrStopped)

@@ -4,19 +4,19 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Add adds a job, before or while the scheduler runs. With [Config.History], the job continues from
 // the stored progress of the job with the same name.
 func (s *Scheduler) Add(ctx context.Context, definition Job) error {
 	if err := s.add(ctx, definition); err != nil {
-		return fmt.Errorf("job %q: %w", definition.Name, err)
+		return phrase.Errorf("job %q: %w", definition.Name, err)
 	}
 	return nil
 }
@@ -56,13 +56,13 @@ func (s *Scheduler) check(definition Job) (calendar, error) {
 	c, err := definition.When.compile()
 	errs := []error{err, definition.check()}
 	if definition.CatchUp > 0 && s.config.History == nil {
-		errs = append(errs, errors.New("to catch up, the scheduler needs a History"))
+		errs = append(errs, phrase.Errorf("to catch up, the scheduler needs a History"))
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if _, known := s.free[definition.Queue]; !known {
 		hint := nearest.Hint(definition.Queue, slices.Sorted(maps.Keys(s.free)))
-		errs = append(errs, fmt.Errorf("there is no queue %q; %s", definition.Queue, hint))
+		errs = append(errs, phrase.Errorf("there is no queue %q; %s", definition.Queue, hint))
 	}
 	return c, errors.Join(errs...)
 }
@@ -72,7 +72,7 @@ func (s *Scheduler) checkCanAdd(j Job) error {
 	case s.ended:
 		return errEnded
 	case s.jobs[j.Name] != nil:
-		return errors.New("another job has that name")
+		return phrase.Errorf("another job has that name")
 	}
 	return nil
 }
@@ -83,7 +83,7 @@ func (s *Scheduler) checkCanAdd(j Job) error {
 func (s *Scheduler) Replace(definition Job) error {
 	c, err := s.check(definition)
 	if err != nil {
-		return fmt.Errorf("job %q: %w", definition.Name, err)
+		return phrase.Errorf("job %q: %w", definition.Name, err)
 	}
 	_, err = s.updateJob(definition.Name, func(j *job) {
 		isSame := slices.Equal(j.When.Cron, c.Cron) && j.When.Timezone == c.Timezone
@@ -122,7 +122,7 @@ func (s *Scheduler) updateJob(name string, change func(*job)) (*job, error) {
 	case s.ended:
 		return nil, errEnded
 	case j == nil || j.removed:
-		return nil, fmt.Errorf("there is no job %q; %s", name, nearest.Hint(name, slices.Sorted(maps.Keys(s.jobs))))
+		return nil, phrase.Errorf("there is no job %q; %s", name, nearest.Hint(name, slices.Sorted(maps.Keys(s.jobs))))
 	}
 	change(j)
 	s.wakeUp()
@@ -172,7 +172,7 @@ func (s *Scheduler) Backfill(name string, from, to time.Time) (<-chan Outcome, e
 	})
 	if err == nil && outcomes == nil {
 		const format = "job %q: the range has no run that is due, or more than %d backfill runs would be waiting"
-		err = fmt.Errorf(format, name, maxBacklog)
+		err = phrase.Errorf(format, name, maxBacklog)
 	}
 	return outcomes, err
 }
@@ -205,9 +205,9 @@ func (s *Scheduler) Resume(ctx context.Context, name string) error {
 }
 
 var (
-	errPaused    = errors.New("the job was paused")
+	errPaused    = phrase.Errorf("the job was paused")
 	errRemoved   = stopped("the job was removed")
-	errCancelled = errors.New("it was cancelled")
+	errCancelled = phrase.Errorf("it was cancelled")
 )
 
 // Cancel stops a job's current run, if it has one, with no retry. Its later runs are not affected.
@@ -241,7 +241,7 @@ func (s *Scheduler) Remove(ctx context.Context, name string) error {
 	case <-gone:
 		return nil
 	case <-ctx.Done():
-		return fmt.Errorf("job %q is still running: %w", name, ctx.Err())
+		return phrase.Errorf("job %q is still running: %w", name, ctx.Err())
 	}
 }
 

@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // job is a [Job] in a scheduler. The scheduler's lock guards it.
@@ -170,7 +169,7 @@ func (s *Scheduler) plan(j *job, at time.Time) {
 		r.missed = missed
 		j.unsettled[r] = true
 		runs := display.Count(missed, "run")
-		s.end(r, StatusMissed, fmt.Errorf("the scheduler was down, and missed %s from this one on", runs))
+		s.end(r, StatusMissed, phrase.Errorf("the scheduler was down, and missed %s from this one on", runs))
 	}
 	for _, planned := range late {
 		s.catchUp(j, planned)
@@ -217,7 +216,7 @@ func (s *Scheduler) newRun(j *job, planned time.Time) *run {
 	return r
 }
 
-var errOverlap = errors.New("an earlier run has not ended")
+var errOverlap = phrase.Errorf("an earlier run has not ended")
 
 func (s *Scheduler) enqueue(r *run) {
 	j := r.job
@@ -242,7 +241,7 @@ func (s *Scheduler) expire(j *job, at time.Time) {
 	j.waiting = slices.DeleteFunc(j.waiting, func(r *run) bool {
 		over := !r.expires.IsZero() && !at.Before(r.expires)
 		if over {
-			s.end(r, StatusExpired, fmt.Errorf("it did not start within %s", j.MaxWait))
+			s.end(r, StatusExpired, phrase.Errorf("it did not start within %s", j.MaxWait))
 		}
 		return over
 	})

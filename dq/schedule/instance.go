@@ -2,10 +2,10 @@ package schedule
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // record stores the new status of a run in the background, after the earlier ones. The caller must hold the lock.
@@ -78,7 +78,7 @@ func (s *Scheduler) markCrashed(ctx context.Context, name string) error {
 		err = history.RecordJobInstance(ctx, s.config.History, instances[i])
 	}
 	if err != nil {
-		return fmt.Errorf("ending the instances of an earlier process: %w", err)
+		return phrase.Errorf("ending the instances of an earlier process: %w", err)
 	}
 	return nil
 }

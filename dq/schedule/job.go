@@ -3,11 +3,11 @@ package schedule
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Job is work that runs on a timetable. Its runs execute one at a time, in the order in which they became due.
@@ -58,18 +58,18 @@ const (
 )
 
 func (j Job) check() error {
-	errs := []error{nearest.OneOf("the overlap", j.Overlap, OverlapWait, OverlapSkip)}
+	errs := []error{nearest.OneOf(phrase.Word("the overlap"), j.Overlap, OverlapWait, OverlapSkip)}
 	if j.Name == "" || j.Work == nil {
-		errs = append(errs, errors.New("it needs both a Name and Work"))
+		errs = append(errs, phrase.Errorf("it needs both a Name and Work"))
 	}
 	if j.Retries < 0 || j.Retries > maxRetries {
-		errs = append(errs, fmt.Errorf("retries must be from 0 to %d, not %d", maxRetries, j.Retries))
+		errs = append(errs, phrase.Errorf("retries must be from 0 to %d, not %d", maxRetries, j.Retries))
 	}
 	if j.CatchUp < 0 || j.CatchUp > maxBacklog {
-		errs = append(errs, fmt.Errorf("the runs to catch up on must be from 0 to %d, not %d", maxBacklog, j.CatchUp))
+		errs = append(errs, phrase.Errorf("the runs to catch up on must be from 0 to %d, not %d", maxBacklog, j.CatchUp))
 	}
 	if min(j.MaxWait, j.Timeout, j.RetryPause) < 0 {
-		errs = append(errs, errors.New("MaxWait, Timeout and RetryPause cannot be negative"))
+		errs = append(errs, phrase.Errorf("MaxWait, Timeout and RetryPause cannot be negative"))
 	}
 	return errors.Join(errs...)
 }

@@ -5,16 +5,16 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // ErrStandby marks a call that only the scheduler that holds the [Config.Lease] can serve.
-var ErrStandby = errors.New("this scheduler does not hold the lease")
+var ErrStandby = phrase.Errorf("this scheduler does not hold the lease")
 
 var errLeaseLost = stopped("the scheduler has lost its lease")
 
@@ -128,7 +128,7 @@ func (t tenure) takeOver(ctx context.Context) error {
 	t.mu.Unlock()
 	for _, j := range jobs {
 		if err := cmp.Or(t.restore(ctx, j), t.markCrashed(ctx, j.name)); err != nil {
-			return fmt.Errorf("taking over job %q: %w", j.name, err)
+			return phrase.Errorf("taking over job %q: %w", j.name, err)
 		}
 	}
 	t.mu.Lock()

@@ -4,12 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // progress is what the history stores about a job, as a note under the job's name.
@@ -37,7 +37,7 @@ func (s *Scheduler) restore(ctx context.Context, j *job) error {
 	if s.config.History != nil {
 		notes, err := s.config.History.Notes(ctx, history.NoteQuery{Topic: topic, Key: name, Latest: true})
 		if err != nil {
-			return fmt.Errorf("reading its progress: %w", err)
+			return phrase.Errorf("reading its progress: %w", err)
 		}
 		if len(notes) == 0 {
 			err = s.store(ctx, name, p)
@@ -58,7 +58,7 @@ func (s *Scheduler) restore(ctx context.Context, j *job) error {
 
 func parseProgress(body string) (p progress, err error) {
 	if json.Unmarshal([]byte(body), &p) != nil || p.Version != progressVersion || p.Through.IsZero() {
-		return p, errors.New("the note of its progress is damaged, or was written by a later release")
+		return p, phrase.Errorf("the note of its progress is damaged, or was written by a later release")
 	}
 	return p, nil
 }
@@ -135,7 +135,7 @@ func (s *Scheduler) store(ctx context.Context, name string, p progress) error {
 		err = s.config.History.AddNote(ctx, history.Note{Topic: topic, Key: name, Time: now(), Body: string(body)})
 	}
 	if err != nil {
-		return fmt.Errorf("storing a job's progress: %w", err)
+		return phrase.Errorf("storing a job's progress: %w", err)
 	}
 	return nil
 }

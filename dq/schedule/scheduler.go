@@ -3,8 +3,6 @@ package schedule
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"log/slog"
 	"maps"
 	"sync"
@@ -12,6 +10,7 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Config sets up a [Scheduler].
@@ -64,21 +63,21 @@ type Scheduler struct {
 // New returns a scheduler with no jobs. It does nothing until [Scheduler.Run] is called.
 func New(c Config) (*Scheduler, error) {
 	if c.OnOutcome == nil {
-		return nil, errors.New("a scheduler needs OnOutcome, or a run that fails could go unnoticed")
+		return nil, phrase.Errorf("a scheduler needs OnOutcome, or a run that fails could go unnoticed")
 	}
 	free := map[string]int{"": 10}
 	maps.Copy(free, c.Queues)
 	for name, slots := range free {
 		if slots < 1 {
-			return nil, fmt.Errorf("the queue %q needs at least one slot, not %d", name, slots)
+			return nil, phrase.Errorf("the queue %q needs at least one slot, not %d", name, slots)
 		}
 	}
 	c.LeaseTime = cmp.Or(c.LeaseTime, 30*time.Second)
 	if _, isShared := c.History.(history.SharedStore); c.Lease != "" && !isShared {
-		return nil, errors.New("a lease needs a History that is a history.SharedStore, such as a sqlstore.Store")
+		return nil, phrase.Errorf("a lease needs a History that is a history.SharedStore, such as a sqlstore.Store")
 	}
 	if c.LeaseTime < time.Second {
-		return nil, fmt.Errorf("the lease time must be at least a second, not %s", c.LeaseTime)
+		return nil, phrase.Errorf("the lease time must be at least a second, not %s", c.LeaseTime)
 	}
 	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
 	s := &Scheduler{
@@ -110,7 +109,7 @@ func (s *Scheduler) Run(ctx context.Context) error {
 	s.started = true
 	s.mu.Unlock()
 	if again {
-		return errors.New("a scheduler must be created with schedule.New, and can run only once")
+		return phrase.Errorf("a scheduler must be created with schedule.New, and can run only once")
 	}
 	if s.config.Lease == "" {
 		s.dispatchUntil(ctx, context.WithoutCancel(ctx))

@@ -2,13 +2,13 @@ package schedule
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
 	cron "github.com/netresearch/go-cron"
 
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Timetable says when a job is planned.
@@ -37,7 +37,7 @@ func (t Timetable) Next(after time.Time, n int) ([]Run, error) {
 		return nil, err
 	}
 	if n < 0 || n > maxPreview {
-		return nil, fmt.Errorf("a preview must have from 0 to %d runs, not %d", maxPreview, n)
+		return nil, phrase.Errorf("a preview must have from 0 to %d runs, not %d", maxPreview, n)
 	}
 	var runs []Run
 	for at := c.next(after.Add(-t.Delay)); !at.IsZero() && len(runs) < n; at = c.next(at) {
@@ -64,20 +64,20 @@ func (t Timetable) compile() (calendar, error) {
 	for _, text := range t.Cron {
 		spec, err := parse(text)
 		if err != nil {
-			errs = append(errs, fmt.Errorf("cron %q: %w", text, err))
+			errs = append(errs, phrase.Errorf("cron %q: %w", text, err))
 			continue
 		}
 		spec.Location = c.zone
 		c.specs = append(c.specs, spec)
 	}
 	if len(t.Cron) == 0 {
-		errs = append(errs, errors.New("the timetable has no cron expression, so it would never run"))
+		errs = append(errs, phrase.Errorf("the timetable has no cron expression, so it would never run"))
 	}
 	if t.Delay < 0 {
-		errs = append(errs, errors.New("the delay cannot be negative"))
+		errs = append(errs, phrase.Errorf("the delay cannot be negative"))
 	}
 	if !t.Until.IsZero() && t.Until.Before(t.From) {
-		errs = append(errs, errors.New("the timetable ends before it starts; swap From and Until"))
+		errs = append(errs, phrase.Errorf("the timetable ends before it starts; swap From and Until"))
 	}
 	return c, errors.Join(errs...)
 }
@@ -89,7 +89,7 @@ func parse(text string) (*cron.SpecSchedule, error) {
 		years  = 30 // enough for the rarest days, such as a fifth Monday in February
 	)
 	if strings.Contains(text, "TZ=") {
-		return nil, errors.New("give the zone as the timetable's Timezone")
+		return nil, phrase.Errorf("give the zone as the timetable's Timezone")
 	}
 	parsed, err := cron.MustNewParser(fields | days).WithMaxSearchYears(years).Parse(strings.TrimSpace(text))
 	if err != nil {
@@ -98,7 +98,7 @@ func parse(text string) (*cron.SpecSchedule, error) {
 	spec, ok := parsed.(*cron.SpecSchedule)
 	if !ok {
 		const fix = "use clock times, as in */5 * * * *"
-		return nil, errors.New("an interval would count from each restart; " + fix)
+		return nil, phrase.Errorf("an interval would count from each restart; " + fix)
 	}
 	return spec, nil
 }

@@ -2,13 +2,13 @@ package suitefile
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 )
 
@@ -28,12 +28,12 @@ func (f File) Bundle(choice dq.Selection) (File, error) {
 	for i, s := range suites {
 		suites[i] = clone(s)
 		if setting := secretIn(s); setting != "" {
-			errs = append(errs, fmt.Errorf("suite %q seems to hold a secret in %s; "+
+			errs = append(errs, phrase.Errorf("suite %q seems to hold a secret in %s; "+
 				"supply it as a parameter of each run instead", nameOf(s), setting))
 		}
 	}
 	if err := errors.Join(errs...); err != nil {
-		return File{}, fmt.Errorf("the bundle is %w: %w", dq.ErrInvalid, err)
+		return File{}, phrase.Errorf("the bundle is %w: %w", dq.ErrInvalid, err)
 	}
 	return File{
 		Suites:    suites,

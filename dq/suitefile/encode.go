@@ -3,7 +3,6 @@ package suitefile
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,12 +14,13 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // checkText returns an error for text that is not UTF-8, which neither YAML nor JSON can represent.
 func checkText(n *field.Node) (err error) {
 	if !utf8.ValidString(n.Text) {
-		return fmt.Errorf("the text %.80q is %w, because it is not UTF-8", n.Text, dq.ErrInvalid)
+		return phrase.Errorf("the text %.80q is %w, because it is not UTF-8", n.Text, dq.ErrInvalid)
 	}
 	for _, child := range children(n) {
 		if err := checkText(child); err != nil {

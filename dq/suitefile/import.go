@@ -2,7 +2,6 @@ package suitefile
 
 import (
 	"errors"
-	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/internal/formats/field"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // OnConflict says which version [Import] keeps when a rule or a suite's settings differ between the two sets.
@@ -62,7 +62,7 @@ func (c Change) String() string {
 // error that matches [dq.ErrInvalid]. All options except [dq.WithLimits] are ignored.
 func Import(existing, incoming []dq.Suite, on OnConflict, options ...dq.Option) ([]dq.Suite, []Change, error) {
 	if on != Overwrite && on != Skip {
-		return nil, nil, fmt.Errorf("the import is %w: on a conflict it must overwrite or skip, not %q",
+		return nil, nil, phrase.Errorf("the import is %w: on a conflict it must overwrite or skip, not %q",
 			dq.ErrInvalid, on)
 	}
 	m := merger{on: on, options: options, ruleFields: field.OfRule(), suiteFields: field.OfSuite()}

@@ -1,7 +1,6 @@
 package suitefile
 
 import (
-	"fmt"
 	"math"
 	"reflect"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/dq/internal/stage/kinds"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -98,7 +98,7 @@ func (m *merger) resolve(suite, rule string, differ []string) bool {
 
 func (m *merger) mergeSuite(old, incoming dq.Suite) (dq.Suite, error) {
 	if err := old.Validate(m.options...); err != nil {
-		return old, fmt.Errorf("the existing %w", err)
+		return old, phrase.Errorf("the existing %w", err)
 	}
 	merged := clone(old)
 	sameName := incoming
@@ -108,7 +108,7 @@ func (m *merger) mergeSuite(old, incoming dq.Suite) (dq.Suite, error) {
 	}
 	merged.Rules = m.mergeRules(nameOf(old), old.Rules, incoming.Rules)
 	if err := merged.Validate(m.options...); err != nil {
-		return old, fmt.Errorf("once merged, %w", err)
+		return old, phrase.Errorf("once merged, %w", err)
 	}
 	return merged, nil
 }

@@ -2,7 +2,6 @@ package suitefile
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/dq/internal/formats/syntax"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Read reads a suite file in YAML or JSON. If the file has mistakes, Read returns an empty File and an [*Error]
@@ -44,7 +44,7 @@ func ReadFile(path string, options ...Option) (File, error) {
 func ReadFS(fsys fs.FS, pattern string, options ...Option) (File, error) {
 	names, err := findFiles(fsys, pattern)
 	if err != nil {
-		return File{}, fmt.Errorf("finding the suite files %q: %w", pattern, err)
+		return File{}, phrase.Errorf("finding the suite files %q: %w", pattern, err)
 	}
 	reader := newReader(options)
 	for _, name := range names {

@@ -2,7 +2,6 @@ package suitefile
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"reflect"
@@ -14,6 +13,7 @@ import (
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/pattern"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -31,7 +31,7 @@ func (f File) WriteJSON(w io.Writer) error { return f.write(w, encodeJSON) }
 func (f File) write(w io.Writer, encode func(*field.Node) ([]byte, error)) error {
 	root, err := newWriter().file(f)
 	if err != nil {
-		return fmt.Errorf("the suites are %w: %w", dq.ErrInvalid, err)
+		return phrase.Errorf("the suites are %w: %w", dq.ErrInvalid, err)
 	}
 	data, err := encode(root)
 	if err == nil {
@@ -77,7 +77,7 @@ func (s registry[T]) refer(
 	first := s[name]
 	switch same := first != nil && reflect.DeepEqual(first.value, value); {
 	case same && !first.done:
-		return nil, fmt.Errorf("%q uses itself", name)
+		return nil, phrase.Errorf("%q uses itself", name)
 	case same:
 		return field.Word(name), nil
 	case first == nil:
@@ -131,7 +131,7 @@ func (w *writer) file(f File) (*field.Node, error) {
 		n, err := w.suite(s)
 		suites.Items = append(suites.Items, n)
 		if err != nil {
-			errs = append(errs, fmt.Errorf("suite %q: %w", nameOf(s), err))
+			errs = append(errs, phrase.Errorf("suite %q: %w", nameOf(s), err))
 		}
 	}
 	versionNode := &field.Node{Form: field.Plain, Text: strconv.Itoa(version), Type: expect.TypeNumber}
@@ -150,7 +150,7 @@ func register[T any](list []T, refer func(T) (*field.Node, error)) (errs []error
 	for _, value := range list {
 		use, err := refer(value)
 		if err == nil && use.Form == field.Map {
-			err = fmt.Errorf("two different definitions are named %q; rename one", use.Entries[0].Value.Text)
+			err = phrase.Errorf("two different definitions are named %q; rename one", use.Entries[0].Value.Text)
 		}
 		errs = append(errs, err)
 	}
@@ -165,11 +165,11 @@ func (w *writer) suite(s dq.Suite) (*field.Node, error) {
 	}
 	for i, rule := range s.Rules {
 		if isNil(rule) {
-			return nil, fmt.Errorf("rule number %d is nil", i+1)
+			return nil, phrase.Errorf("rule number %d is nil", i+1)
 		}
 		item, err := w.rule(rule.Spec())
 		if err != nil {
-			return nil, fmt.Errorf("rule number %d: %w", i+1, err)
+			return nil, phrase.Errorf("rule number %d: %w", i+1, err)
 		}
 		list.Items = append(list.Items, item)
 	}
@@ -183,7 +183,7 @@ func addFields[T any](n *field.Node, fields []field.Field[T], from *T) error {
 	for _, f := range fields {
 		value, err := f.Get(from)
 		if err != nil {
-			return fmt.Errorf("%s: %w", f.Name, err)
+			return phrase.Errorf("%s: %w", f.Name, err)
 		}
 		if value == nil {
 			continue
@@ -209,7 +209,7 @@ func (w *writer) rule(s rules.Spec) (*field.Node, error) {
 	const maxDepth = 100
 	w.depth++
 	if w.depth > maxDepth+1 {
-		return nil, fmt.Errorf("templates and elements exceed the limit of %d levels of nesting", maxDepth)
+		return nil, phrase.Errorf("templates and elements exceed the limit of %d levels of nesting", maxDepth)
 	}
 	defer func() { w.depth-- }()
 	n := mapping()
@@ -245,7 +245,7 @@ func (w *writer) format(f rules.CustomFormat) (*field.Node, error) {
 			return field.Word(f.Pattern), nil
 		}
 		if _, others := pattern.FindFormat(f.Name); others != nil {
-			return nil, fmt.Errorf("the format %q is not built in, and has no pattern", f.Name)
+			return nil, phrase.Errorf("the format %q is not built in, and has no pattern", f.Name)
 		}
 		return nil, nil
 	})

@@ -2,9 +2,10 @@ package txgate
 
 import (
 	"context"
-	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // cascade is a foreign key that deletes or changes the rows of its table when the rows that they refer to are deleted.
@@ -53,7 +54,7 @@ func (s *staging) checkCascades(ctx context.Context, tx Tx) error {
 			return err
 		}
 		if affected > 0 {
-			return fmt.Errorf("a foreign key of %s would also delete or change %d of its rows; "+
+			return phrase.Errorf("a foreign key of %s would also delete or change %d of its rows; "+
 				"replace that table in the same load, or delete those rows in the load's function", c.table, affected)
 		}
 	}

@@ -2,13 +2,13 @@ package txgate
 
 import (
 	"context"
-	"errors"
 	"regexp"
 	"strings"
 	"time"
 
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/lock"
+	"github.com/assay/assay/internal/phrase"
 )
 
 type mysql struct{}
@@ -70,7 +70,7 @@ func (m mysql) design(ctx context.Context, q querier, target *table, name string
 	case err != nil:
 		return d, err
 	case storage[1] != "YES" || len(lines) <= len(columns):
-		return d, errors.New("it is a view, or a table without transactions; use a table of InnoDB")
+		return d, phrase.Errorf("it is a view, or a table without transactions; use a table of InnoDB")
 	}
 	var definitions []string
 	for i, column := range columns {

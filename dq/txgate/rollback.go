@@ -4,13 +4,13 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // The warning codes with which MySQL and MariaDB report a write to a table without transactions.
@@ -48,7 +48,7 @@ func (t *transaction) rollBack(ctx context.Context, tx Tx, intact bool) error {
 	case clearErr != nil || err != nil:
 		return t.unconfirmed()
 	case slices.Contains(codes, rollbackIncomplete):
-		return fmt.Errorf("%w (warning %d): its rows stayed in %s",
+		return phrase.Errorf("%w (warning %d): its rows stayed in %s",
 			dq.ErrNotRolledBack, rollbackIncomplete, useTransactions)
 	}
 	return nil
@@ -59,7 +59,7 @@ func (t *transaction) unconfirmed() error {
 	if !t.mayStay {
 		return nil
 	}
-	return fmt.Errorf("%w: its rows seem to have stayed in %s", dq.ErrNotRolledBack, useTransactions)
+	return phrase.Errorf("%w: its rows seem to have stayed in %s", dq.ErrNotRolledBack, useTransactions)
 }
 
 // wroteWithoutTransaction reports whether the load seems to have written to a table without transactions.

@@ -3,10 +3,10 @@ package txgate
 import (
 	"cmp"
 	"context"
-	"errors"
 	"strings"
 
 	"github.com/assay/assay/dq/internal/lock"
+	"github.com/assay/assay/internal/phrase"
 )
 
 type sqlite struct{}
@@ -42,7 +42,7 @@ func (s sqlite) design(ctx context.Context, q querier, target *table, name strin
 	}
 	columns, err := texts(ctx, q, "SELECT name, type, dflt_value FROM pragma_table_info("+s.arguments(target)+")")
 	if err != nil || len(columns) == 0 {
-		return d, cmp.Or(err, errors.New("there is no such table"))
+		return d, cmp.Or(err, phrase.Errorf("there is no such table"))
 	}
 	var definitions []string
 	for _, column := range columns {

@@ -3,15 +3,15 @@ package txgate
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/assay/assay/dq/internal/base/expr"
-	"github.com/assay/assay/dq/internal/base/hidden"
 	"github.com/assay/assay/dq/internal/base/load"
 	"github.com/assay/assay/dq/internal/lock"
+	"github.com/assay/assay/internal/hidden"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // staging is the staging table of one target.
@@ -32,12 +32,12 @@ func (t *transaction) designStagings(ctx context.Context) error {
 		name := "assay_staging_" + lock.Key(t.settings.Lock, target.fullName)[:16]
 		d, err := t.engine.design(ctx, t.tx.conn, target, name)
 		if err != nil {
-			return fmt.Errorf("reading the columns of %s: %w", target.Name, err)
+			return phrase.Errorf("reading the columns of %s: %w", target.Name, err)
 		}
 		s := &staging{design: d, target: target}
 		if query := t.engine.cascades(target); query != "" && t.Policy().Replaces {
 			if s.cascades, err = readCascades(ctx, t.tx.conn, target, query); err != nil {
-				return fmt.Errorf("reading the foreign keys to %s: %w", target.Name, err)
+				return phrase.Errorf("reading the foreign keys to %s: %w", target.Name, err)
 			}
 		}
 		s.Staging = load.Staging{
@@ -60,7 +60,7 @@ func (t *transaction) checkUnrelated(tb *table) error {
 	isIt := func(parts []string) bool { return strings.Join(lists.Map(parts, tb.quote), ".") == tb.fullName }
 	for _, s := range t.stagings {
 		if slices.ContainsFunc(s.relatives, isIt) {
-			return fmt.Errorf("%s shares rows with %s, but would not show its staged rows; "+
+			return phrase.Errorf("%s shares rows with %s, but would not show its staged rows; "+
 				"name only one of them, or use a direct load", tb.Name, s.Target.Name)
 		}
 	}
@@ -76,7 +76,7 @@ func (t *transaction) createStagings(ctx context.Context) error {
 			t.afterwards(func() { lock.Release(ctx, conn, s.dropAfterwards) })
 		}
 		if err := execAll(ctx, t.querier(), s.create...); err != nil {
-			return fmt.Errorf("creating a staging table for %s: %w", s.Target.Name, err)
+			return phrase.Errorf("creating a staging table for %s: %w", s.Target.Name, err)
 		}
 	}
 	return nil
@@ -94,11 +94,11 @@ func (t *transaction) querier() querier {
 func (t *transaction) sealStagings(ctx context.Context) error {
 	for _, s := range t.stagings {
 		if !s.wasAskedFor {
-			return fmt.Errorf("the load did not ask for the staging table of %s; write its rows to tx.Staging(%q)",
+			return phrase.Errorf("the load did not ask for the staging table of %s; write its rows to tx.Staging(%q)",
 				s.Target.Name, s.target.Written)
 		}
 		if err := execAll(ctx, t.tx, s.seal...); err != nil {
-			return fmt.Errorf("preparing the staged rows of %s: %w", s.Target.Name, err)
+			return phrase.Errorf("preparing the staged rows of %s: %w", s.Target.Name, err)
 		}
 	}
 	return nil
@@ -151,7 +151,7 @@ func change(ctx context.Context, tx Tx, statement string, expected int64) error 
 	}
 	written, err := result.RowsAffected()
 	if err == nil && written != expected {
-		return fmt.Errorf("the database wrote %d rows instead of %d; "+
+		return phrase.Errorf("the database wrote %d rows instead of %d; "+
 			"a trigger or a conflict clause may have dropped some", written, expected)
 	}
 	return err
@@ -162,7 +162,7 @@ func change(ctx context.Context, tx Tx, statement string, expected int64) error 
 func (t *transaction) publish(ctx context.Context) error {
 	for _, s := range slices.Backward(t.stagings) {
 		if err := s.deleteReplaced(ctx, t.tx); err != nil {
-			return fmt.Errorf("deleting the old rows of %s: %w", s.Target.Name, err)
+			return phrase.Errorf("deleting the old rows of %s: %w", s.Target.Name, err)
 		}
 	}
 	diverted := make([]int64, len(t.stagings))
@@ -170,13 +170,13 @@ func (t *transaction) publish(ctx context.Context) error {
 		var err error
 		diverted[i], err = s.insertRemaining(ctx, t.tx)
 		if err != nil {
-			return fmt.Errorf("publishing to %s: %w", s.Target.Name, err)
+			return phrase.Errorf("publishing to %s: %w", s.Target.Name, err)
 		}
 	}
 	// This comes last, because a quarantine table in another database commits its rows at once.
 	for i, s := range t.stagings {
 		if err := t.keep(ctx, s, diverted[i]); err != nil {
-			return fmt.Errorf("keeping the diverted rows of %s: %w", s.Target.Name, err)
+			return phrase.Errorf("keeping the diverted rows of %s: %w", s.Target.Name, err)
 		}
 		if err := execAll(ctx, t.tx, s.dropBeforeCommit...); err != nil {
 			return err
@@ -218,7 +218,7 @@ func (t *transaction) keep(ctx context.Context, s *staging, diverted int64) erro
 	}
 	kept, err := hidden.Get(t.settings.DivertTo).Keep(ctx, tx, s.Diverted)
 	if err == nil && kept != diverted {
-		return fmt.Errorf("%d of %d rows were read", kept, diverted)
+		return phrase.Errorf("%d of %d rows were read", kept, diverted)
 	}
 	return err
 }

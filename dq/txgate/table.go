@@ -7,9 +7,10 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dq/internal/base/expr"
-	"github.com/assay/assay/dq/internal/base/hidden"
 	"github.com/assay/assay/dq/internal/base/load"
+	"github.com/assay/assay/internal/hidden"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 )
 
@@ -56,7 +57,7 @@ func (t *transaction) identify(ctx context.Context, q querier, target load.Targe
 		tb.fullName, err = t.engine.fullName(ctx, q, tb)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("looking for %s: %w", target.Name, err)
+		return nil, phrase.Errorf("looking for %s: %w", target.Name, err)
 	}
 	return tb, nil
 }
@@ -76,7 +77,7 @@ func (t *transaction) findTables(ctx context.Context, targets []load.Target) err
 		case i < 0:
 			t.tables = append(t.tables, found)
 		case t.Policy().IsStaged && t.tables[i].Written != found.Written:
-			return fmt.Errorf("the suites name one table as %s and as %s; use one spelling",
+			return phrase.Errorf("the suites name one table as %s and as %s; use one spelling",
 				t.tables[i].Written, found.Written)
 		}
 	}
@@ -113,7 +114,7 @@ func (t *transaction) locateQuarantine(ctx context.Context, db load.Database) (s
 	}
 	address, err := t.address(ctx, q.Pool, q.Table)
 	if err != nil {
-		return "", fmt.Errorf("reaching the quarantine table: %w", err)
+		return "", phrase.Errorf("reaching the quarantine table: %w", err)
 	}
 	return address, nil
 }

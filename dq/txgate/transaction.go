@@ -5,7 +5,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/load"
 	"github.com/assay/assay/dq/internal/lock"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // transaction is the load.Gate of one load.
@@ -50,7 +50,7 @@ func (t *transaction) Begin(ctx context.Context, db load.Database, targets []loa
 	t.writer = expr.NewWriter(db.Dialect, "UTC")
 	t.engine = engineOf(t.features())
 	if t.engine == nil && !t.settings.isPlain() {
-		return nil, fmt.Errorf("a gate that stages rows or takes turns on %s: %w",
+		return nil, phrase.Errorf("a gate that stages rows or takes turns on %s: %w",
 			t.features().Name, errors.ErrUnsupported)
 	}
 	quarantine, err := t.locateQuarantine(ctx, db) // It may need the pool's only connection.
@@ -74,7 +74,7 @@ func (t *transaction) Begin(ctx context.Context, db load.Database, targets []loa
 		return nil, err
 	}
 	if err := t.engine.takeTurn(ctx, t); err != nil {
-		return nil, fmt.Errorf("waiting for the gate's turn: %w", err)
+		return nil, phrase.Errorf("waiting for the gate's turn: %w", err)
 	}
 	if err := t.createStagings(ctx); err != nil {
 		return nil, err
@@ -92,7 +92,7 @@ func (t *transaction) connect(ctx context.Context, db load.Database) (err error)
 		}
 		t.afterwards(func() { _ = conn.Close() })
 	} else if t.mayBeInTransaction(ctx, conn) {
-		return errors.New("the source's connection may be in a transaction, which the gate would end; use a pool")
+		return phrase.Errorf("the source's connection may be in a transaction, which the gate would end; use a pool")
 	}
 	lifetime, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	t.afterwards(cancel)
@@ -185,7 +185,7 @@ func (t *transaction) Fill(ctx context.Context) error {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case err != nil && !errors.Is(err, sql.ErrTxDone):
-		return fmt.Errorf("the load left the transaction unusable: %w", err)
+		return phrase.Errorf("the load left the transaction unusable: %w", err)
 	case err != nil || mark(savepoint.Release) != nil:
 		return cmp.Or(ctx.Err(), errEndedByLoad)
 	}

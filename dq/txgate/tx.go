@@ -3,12 +3,11 @@ package txgate
 import (
 	"context"
 	"database/sql"
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Tx is the transaction of a load. The gate ends it, so the load must not commit it or roll it back.
@@ -38,10 +37,10 @@ func (t Tx) Staging(table string) string {
 		stagings[i].wasAskedFor = true
 		return stagings[i].Table
 	case len(stagings) == 0:
-		t.of.misuse = errors.New("a direct load has no staging table; use a Gate with the mode Append or Replace")
+		t.of.misuse = phrase.Errorf("a direct load has no staging table; use a Gate with the mode Append or Replace")
 	default:
 		hint := nearest.Hint(table, lists.Map(stagings, func(s *staging) string { return s.target.Written }))
-		t.of.misuse = fmt.Errorf("no suite has the table %q, so it has no staging table; %s", table, hint)
+		t.of.misuse = phrase.Errorf("no suite has the table %q, so it has no staging table; %s", table, hint)
 	}
 	return "assay_no_staging_table"
 }

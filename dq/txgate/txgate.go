@@ -16,16 +16,16 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math/big"
 	"slices"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/base/hidden"
 	"github.com/assay/assay/dq/internal/base/load"
 	"github.com/assay/assay/dq/quarantine"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/hidden"
 	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Gate checks loads, and publishes those that pass. It works on PostgreSQL, MySQL, MariaDB, SQLite and DuckDB, and is
@@ -129,10 +129,10 @@ func Run(
 // around calls run with the option for a load, and makes sure that the load's transaction ends.
 func (g Gate) around(ctx context.Context, fill func(context.Context, Tx) error, run func(dq.Option) error) error {
 	if fill == nil {
-		return fmt.Errorf("the load is nil, which is %w", dq.ErrInvalid)
+		return phrase.Errorf("the load is nil, which is %w", dq.ErrInvalid)
 	}
 	if err := g.check(); err != nil {
-		return fmt.Errorf("the gate is %w: %w", dq.ErrInvalid, err)
+		return phrase.Errorf("the gate is %w: %w", dq.ErrInvalid, err)
 	}
 	t := &transaction{settings: g, fill: fill}
 	defer func() { _ = t.End(ctx, false) }() // after a panic
@@ -145,22 +145,22 @@ func (g Gate) around(ctx context.Context, fill func(context.Context, Tx) error, 
 
 func (g Gate) check() error {
 	errs := []error{
-		nearest.OneOf("Mode", g.Mode, Append, Replace, Direct),
-		nearest.OneOf("Outside", g.Outside, OutsideBlock, OutsideAllow, OutsideDivert),
+		nearest.OneOf(phrase.Word("Mode"), g.Mode, Append, Replace, Direct),
+		nearest.OneOf(phrase.Word("Outside"), g.Outside, OutsideBlock, OutsideAllow, OutsideDivert),
 	}
 	share := g.MaxDiverted.Rat()
 	isShare := g.MaxDiverted.Type() == expect.TypePercent && share.Sign() >= 0 && share.Cmp(big.NewRat(1, 1)) <= 0
 	switch {
 	case g.DivertTo == nil && (g.Outside == OutsideDivert || !g.MaxDiverted.IsNull()):
-		errs = append(errs, errors.New("diverted rows need a quarantine table; set DivertTo"))
+		errs = append(errs, phrase.Errorf("diverted rows need a quarantine table; set DivertTo"))
 	case g.DivertTo == nil:
 	case g.Mode == Direct:
-		errs = append(errs, errors.New("only staged rows can be diverted; use the mode Append or Replace"))
+		errs = append(errs, phrase.Errorf("only staged rows can be diverted; use the mode Append or Replace"))
 	case hidden.Get(g.DivertTo) == nil:
-		errs = append(errs, errors.New("DivertTo must come from quarantine.NewTable"))
+		errs = append(errs, phrase.Errorf("DivertTo must come from quarantine.NewTable"))
 	case !isShare:
 		errs = append(errs,
-			fmt.Errorf("MaxDiverted must be an expect.Percent from 0%% to 100%%, not %s", g.MaxDiverted))
+			phrase.Errorf("MaxDiverted must be an expect.Percent from 0%% to 100%%, not %s", g.MaxDiverted))
 	}
 	return errors.Join(errs...)
 }

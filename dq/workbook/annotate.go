@@ -2,8 +2,6 @@ package workbook
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"regexp"
@@ -14,6 +12,7 @@ import (
 
 	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/workbook/internal/xlsx"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // annotation matches a cell that Annotate wrote. Reading skips such cells.
@@ -32,29 +31,29 @@ const cellMemoryBytes = 128
 // cells, are too large to copy within the limits.
 func (e *Error) Annotate(to io.Writer) (err error) {
 	if e.original == nil {
-		return errors.New("the file could not be opened as a workbook, so there is nothing to annotate")
+		return phrase.Errorf("the file could not be opened as a workbook, so there is nothing to annotate")
 	}
 	sheets, err := e.sheets()
 	if err != nil {
-		return fmt.Errorf("annotating the workbook: %w", err)
+		return phrase.Errorf("annotating the workbook: %w", err)
 	}
 	defer func() { // excelize can panic if the parts of a file are inconsistent.
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("annotating the workbook: it is damaged: %v", cause)
+			err = phrase.Errorf("annotating the workbook: it is damaged: %v", cause)
 		}
 	}()
 	data := e.original
 	if !xlsx.IsContainer(data) {
 		data, err = asXLSX(data)
 		if err != nil {
-			return fmt.Errorf("annotating the CSV file: %w", err)
+			return phrase.Errorf("annotating the CSV file: %w", err)
 		}
 	}
 	limit := int64(e.limits.budget().ExpandedBytes)
 	options := excelize.Options{UnzipSizeLimit: limit, UnzipXMLSizeLimit: limit}
 	f, err := excelize.OpenReader(bytes.NewReader(data), options)
 	if err != nil {
-		return fmt.Errorf("annotating the workbook: %w", err)
+		return phrase.Errorf("annotating the workbook: %w", err)
 	}
 	c := &canvas{File: f}
 	c.detectMissingStyles()
@@ -92,7 +91,7 @@ func (e *Error) sheets() (map[string]xlsx.Sheet, error) {
 		sheets[name] = sheet
 		cellsLeft -= sheet.Extent + int64(len(e.Mistakes)*sheet.Width)
 		if cellsLeft < 0 {
-			return nil, fmt.Errorf("with its empty cells, the sheet %q exceeds the limit of %d bytes; "+
+			return nil, phrase.Errorf("with its empty cells, the sheet %q exceeds the limit of %d bytes; "+
 				"delete the cells that are far from the rules", name, budget.ExpandedBytes)
 		}
 	}

@@ -2,7 +2,6 @@ package workbook
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/dq/workbook/internal/xlsx"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // readCell parses a cell according to its header. levels is the limit on nesting.
@@ -69,10 +69,10 @@ func checkType(h *header, c xlsx.Cell) error {
 	case acceptsConverted, h.shape == field.Dates && c.Type == xlsx.Date:
 		return nil
 	case c.Type == xlsx.Reshaped:
-		return fmt.Errorf("the spreadsheet converted this to the one number %s, "+
+		return phrase.Errorf("the spreadsheet converted this to the one number %s, "+
 			"as it does with 100,200 or 1/2 or 1E5; %s", c.Text, xlsx.TypeAsText)
 	case h.shape != field.Values && (c.Type == xlsx.Date || c.Type == xlsx.Boolean):
-		return fmt.Errorf("the spreadsheet turned this into %s, and how it was typed is lost; %s",
+		return phrase.Errorf("the spreadsheet turned this into %s, and how it was typed is lost; %s",
 			c.Text, xlsx.TypeAsText)
 	}
 	return nil

@@ -2,7 +2,6 @@ package workbook
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/assay/assay/dq/internal/formats/delimited"
 	"github.com/assay/assay/dq/internal/formats/syntax"
 	"github.com/assay/assay/dq/workbook/internal/xlsx"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // csvSheet is the name of the one sheet that a CSV file has.
@@ -24,7 +24,7 @@ func openBook(data []byte, budget *syntax.Budget) (*xlsx.Book, error) {
 	}
 	text, err := delimited.Text(data)
 	if err != nil {
-		return nil, fmt.Errorf("the file is not an .xlsx workbook, and %w, or save it as .xlsx", err)
+		return nil, phrase.Errorf("the file is not an .xlsx workbook, and %w, or save it as .xlsx", err)
 	}
 	separator, err := separatorOf(text)
 	if err != nil {
@@ -41,7 +41,7 @@ func openBook(data []byte, budget *syntax.Budget) (*xlsx.Book, error) {
 		case words.areHeaders(record.Cells):
 			width = len(record.Cells)
 		case width > 0 && !isOwn(record.Cells[0]): // An unquoted list may have spilled into the next column.
-			return nil, fmt.Errorf("line %d has %d cells and the headers have %d; "+
+			return nil, phrase.Errorf("line %d has %d cells and the headers have %d; "+
 				"put a cell that holds %q in double quotes",
 				record.Line, len(record.Cells), width, separator)
 		}
@@ -71,7 +71,7 @@ func separatorOf(text string) (best rune, err error) {
 		}
 	}
 	if best == 0 {
-		return 0, errors.New("the file is not an .xlsx workbook or a CSV file with a row of headers " +
+		return 0, phrase.Errorf("the file is not an .xlsx workbook or a CSV file with a row of headers " +
 			"such as table, column and kind; add the headers, or save it as .xlsx")
 	}
 	return best, nil

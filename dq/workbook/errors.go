@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/internal/formats/syntax"
 	"github.com/assay/assay/dq/workbook/internal/xlsx"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Error lists the mistakes in a workbook. Reading stops after 1,000 mistakes. An Error matches [dq.ErrInvalid]. Use
@@ -73,7 +74,7 @@ type mistakes struct {
 
 func (ms *mistakes) isFull() bool { return len(ms.list) == syntax.MaxMistakes }
 
-func (ms *mistakes) addf(at place, format string, args ...any) {
+func (ms *mistakes) addf(at place, format phrase.Format, args ...any) {
 	m := placedMistake{at, fmt.Sprintf(format, args...)}
 	if ms.stopped || ms.seen[m] {
 		return

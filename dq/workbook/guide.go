@@ -1,13 +1,13 @@
 package workbook
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/dq/workbook/internal/xlsx"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -65,7 +65,7 @@ func (w *writer) examples() (rows []row, err error) {
 	for _, k := range dq.Kinds() {
 		spec, err := w.example(k)
 		if err != nil {
-			return nil, fmt.Errorf("the example of %s: %w", k.Name, err)
+			return nil, phrase.Errorf("the example of %s: %w", k.Name, err)
 		}
 		cells, err := w.rule(spec)
 		if err != nil {

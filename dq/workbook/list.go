@@ -1,13 +1,12 @@
 package workbook
 
 import (
-	"errors"
-	"fmt"
 	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/assay/assay/dq/internal/formats/field"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // The words that represent NULL and empty text in a list.
@@ -47,7 +46,7 @@ func parseList(text string, levels int) (*field.Node, error) {
 	}
 	if digitsAroundComma.MatchString(text) {
 		if found := thousands.FindString(quotedRun.ReplaceAllString(text, `""`)); found != "" {
-			return nil, fmt.Errorf("%.40q could be one number or several; "+
+			return nil, phrase.Errorf("%.40q could be one number or several; "+
 				"put a space after each comma between values, and no comma inside a number",
 				strings.Trim(found, commas+" \n"))
 		}
@@ -69,7 +68,7 @@ func (p *listParser) pairs() (*field.Node, error) {
 	}
 	n, err := p.collection(field.Map, "}")
 	if err == nil && trim(p.rest) != "" {
-		err = fmt.Errorf("%.40q comes after the closing }; remove it", p.rest)
+		err = phrase.Errorf("%.40q comes after the closing }; remove it", p.rest)
 	}
 	return n, err
 }
@@ -95,7 +94,7 @@ func (p *listParser) skipSpace() bool {
 func (p *listParser) collection(form field.Form, closer string) (*field.Node, error) {
 	p.levels--
 	if p.levels < 0 {
-		return nil, errors.New("the cell exceeds the limit on levels of nesting")
+		return nil, phrase.Errorf("the cell exceeds the limit on levels of nesting")
 	}
 	defer func() { p.levels++ }()
 	n := &field.Node{Form: form}
@@ -106,10 +105,10 @@ func (p *listParser) collection(form field.Form, closer string) (*field.Node, er
 	for !p.take(closer) && (p.rest != "" || closer != "") {
 		switch {
 		case p.rest == "":
-			return nil, fmt.Errorf("a closing %s is missing; "+
+			return nil, phrase.Errorf("a closing %s is missing; "+
 				"if the bracket is part of a value, put the value in double quotes", closer)
 		case !separated:
-			return nil, fmt.Errorf("a comma is missing before %.40q; inside quotes, write a quote twice", p.rest)
+			return nil, phrase.Errorf("a comma is missing before %.40q; inside quotes, write a quote twice", p.rest)
 		case byComma && byLine && form == field.List:
 			return nil, errMixedSeparators
 		}
@@ -126,7 +125,7 @@ func (p *listParser) collection(form field.Form, closer string) (*field.Node, er
 	return n, nil
 }
 
-var errMixedSeparators = errors.New("both commas and line breaks separate the values, " +
+var errMixedSeparators = phrase.Errorf("both commas and line breaks separate the values, " +
 	"so a comma could be part of one; use only one of the two")
 
 func (p *listParser) member(n *field.Node, names map[string]bool, closer string) error {
@@ -141,10 +140,10 @@ func (p *listParser) member(n *field.Node, names map[string]bool, closer string)
 		return err
 	}
 	if !p.take(colons) {
-		return fmt.Errorf("%.40q has no value; write name: value, and put text with a comma in double quotes", key.Text)
+		return phrase.Errorf("%.40q has no value; write name: value, and put text with a comma in double quotes", key.Text)
 	}
 	if names[key.Text] {
-		return fmt.Errorf("%.40q is given twice; keep one", key.Text)
+		return phrase.Errorf("%.40q is given twice; keep one", key.Text)
 	}
 	p.rest = strings.TrimLeftFunc(p.rest, func(r rune) bool { return r != '\n' && isSpace(r) })
 	value, err := p.value(closer)
@@ -170,13 +169,13 @@ func (p *listParser) value(closer string) (*field.Node, error) {
 	case strings.EqualFold(n.Text, emptyWord):
 		return &field.Node{Form: field.Quoted}, nil
 	case strings.EqualFold(n.Text, "null"):
-		return nil, fmt.Errorf(`%s could be NULL or text; `+
+		return nil, phrase.Errorf(`%s could be NULL or text; `+
 			`write %s for NULL, or "%[1]s" in double quotes`, n.Text, nullWord)
 	case strings.ContainsAny(n.Text, ";；|\t"):
-		return nil, fmt.Errorf("%.40q could be one value or several; "+
+		return nil, phrase.Errorf("%.40q could be one value or several; "+
 			"separate values with commas, or put the one value in double quotes", n.Text)
 	case strings.ContainsRune(closers, last) && strings.Count(n.Text, string(last)) == 1:
-		return nil, fmt.Errorf("%.40q ends with a quote that was never opened "+
+		return nil, phrase.Errorf("%.40q ends with a quote that was never opened "+
 			"(a spreadsheet removes a ' at the start of a cell); use double quotes", n.Text)
 	}
 	return n, nil
@@ -216,7 +215,7 @@ func (p *listParser) word(stops string) (*field.Node, error) {
 	if text := trim(start[:len(start)-len(p.rest)]); text != "" {
 		return field.Word(text), nil
 	}
-	return nil, fmt.Errorf("a value is missing; write %s for empty text and %s for NULL", emptyWord, nullWord)
+	return nil, phrase.Errorf("a value is missing; write %s for empty text and %s for NULL", emptyWord, nullWord)
 }
 
 func (p *listParser) quoted(closer string) (*field.Node, error) {
@@ -224,7 +223,7 @@ func (p *listParser) quoted(closer string) (*field.Node, error) {
 	for {
 		before, after, closed := strings.Cut(p.rest, closer)
 		if !closed {
-			return nil, fmt.Errorf("the quote before %.40q is never closed", p.rest)
+			return nil, phrase.Errorf("the quote before %.40q is never closed", p.rest)
 		}
 		text.WriteString(before)
 		p.rest = after

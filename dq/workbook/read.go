@@ -12,6 +12,7 @@ import (
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/dq/internal/formats/syntax"
 	"github.com/assay/assay/dq/workbook/internal/xlsx"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -98,14 +99,14 @@ func (l Limits) budget() *syntax.Budget {
 
 func (r *reader) open(data []byte) (err error) {
 	if len(data) > r.budget.FileBytes {
-		return fmt.Errorf("the file exceeds the limit of %d bytes; split it, or raise the limit", r.budget.FileBytes)
+		return phrase.Errorf("the file exceeds the limit of %d bytes; split it, or raise the limit", r.budget.FileBytes)
 	}
 	r.book, err = openBook(data, r.budget)
 	if err != nil {
 		return err
 	}
 	if written, _ := strconv.ParseFloat(r.book.Properties[versionProperty], 64); written > version {
-		return fmt.Errorf("the workbook has version %v, and this program reads up to version %d; upgrade the program",
+		return phrase.Errorf("the workbook has version %v, and this program reads up to version %d; upgrade the program",
 			written, version)
 	}
 	return nil

@@ -1,7 +1,6 @@
 package workbook
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/dq/internal/formats/syntax"
 	"github.com/assay/assay/internal/pattern"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
 )
@@ -109,7 +109,7 @@ func (l *library[T]) define(label string, use place) bool {
 		l.addf(use, "the %s %.80q uses itself", l.category, label)
 	case d.begun || l.stopped:
 	case l.defining == l.budget.Nesting:
-		l.stop(use, fmt.Errorf("templates and elements exceed the limit of %d levels of nesting", l.budget.Nesting))
+		l.stop(use, phrase.Errorf("templates and elements exceed the limit of %d levels of nesting", l.budget.Nesting))
 	default:
 		name := label
 		_, d.renamed = d.rows[0].find(realNameHeader)

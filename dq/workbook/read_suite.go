@@ -2,13 +2,13 @@ package workbook
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // draft holds the rows of one suite before the suite is built.
@@ -71,7 +71,7 @@ func (r *reader) addToSuite(rec record) {
 	}
 	// Validation would report this too, but only after building every rule.
 	if most := field.MostRules(r.limits.Suite); len(d.rules) == most {
-		err := fmt.Errorf("the suite exceeds the limit on rules of %d; split it, or raise the limit", most)
+		err := phrase.Errorf("the suite exceeds the limit on rules of %d; split it, or raise the limit", most)
 		r.stop(rec.place(), err)
 	}
 	d.rules = append(d.rules, rec)

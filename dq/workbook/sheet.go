@@ -10,6 +10,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/assay/assay/dq/workbook/internal/xlsx"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // entry is a cell under a known header.
@@ -260,7 +261,7 @@ func (s *sheetReader) readRow(row xlsx.Row) {
 
 // complete joins a cell with those that continue it, and marks it as damaged if any part is missing or invalid.
 func (s *sheetReader) complete(e entry, rest []xlsx.Cell) xlsx.Cell {
-	damaged := func(format string, args ...any) xlsx.Cell {
+	damaged := func(format phrase.Format, args ...any) xlsx.Cell {
 		return xlsx.Cell{Type: xlsx.Damaged, Text: fmt.Sprintf(format, args...)}
 	}
 	for number := e.cell.Column + 1; number <= e.cell.Through; number++ {

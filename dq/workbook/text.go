@@ -1,13 +1,14 @@
 package workbook
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 const (
@@ -105,7 +106,7 @@ func join(parts []string) (string, error) {
 	for i, part := range parts {
 		text, ok := strings.CutSuffix(strings.TrimRightFunc(part, isSpace), markOf(i+1, len(parts)))
 		if !ok {
-			return "", errors.New("the cell is continued in other columns, " +
+			return "", phrase.Errorf("the cell is continued in other columns, " +
 				"but one of its parts is missing or out of order; " +
 				"they must end with (part 1 of 2), (part 2 of 2) and so on")
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/internal/nearest"
 	"github.com/assay/assay/internal/pattern"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -25,7 +26,7 @@ func (f File) Write(to io.Writer, options ...Option) error {
 		err = w.addFile(f)
 	}
 	if err != nil {
-		return fmt.Errorf("the workbook would be %w: %w", dq.ErrInvalid, err)
+		return phrase.Errorf("the workbook would be %w: %w", dq.ErrInvalid, err)
 	}
 	return w.save(to, false)
 }
@@ -35,7 +36,7 @@ func (f File) Write(to io.Writer, options ...Option) error {
 func WriteBlank(to io.Writer, options ...Option) error {
 	w, err := newWriter(settingsOf(options))
 	if err != nil {
-		return fmt.Errorf("the workbook would be %w: %w", dq.ErrInvalid, err)
+		return phrase.Errorf("the workbook would be %w: %w", dq.ErrInvalid, err)
 	}
 	return w.save(to, true)
 }
@@ -69,7 +70,7 @@ func newWriter(s settings) (*writer, error) {
 		registry:   map[definitionKey][]*registered{},
 		labels:     map[definitionKey]bool{},
 	}
-	return w, nearest.OneOf("the language", s.language, English, Chinese)
+	return w, nearest.OneOf(phrase.Word("the language"), s.language, English, Chinese)
 }
 
 func (w *writer) addFile(f File) error {
@@ -83,7 +84,7 @@ func (w *writer) addFile(f File) error {
 	for _, s := range f.Suites {
 		nameCounts[caseless(nameOf(s))]++
 		if taken[identify(s)] {
-			errs = append(errs, fmt.Errorf("two suites are named %q, so they would share a history", nameOf(s)))
+			errs = append(errs, phrase.Errorf("two suites are named %q, so they would share a history", nameOf(s)))
 		}
 		taken[identify(s)] = true
 	}
@@ -95,7 +96,7 @@ func (w *writer) addFile(f File) error {
 		if err := s.Validate(dq.WithLimits(w.limits.Suite)); err != nil {
 			errs = append(errs, err)
 		} else if err := w.addSuite(s, key); err != nil {
-			errs = append(errs, fmt.Errorf("suite %q: %w", nameOf(s), err))
+			errs = append(errs, phrase.Errorf("suite %q: %w", nameOf(s), err))
 		}
 	}
 	return errors.Join(errs...)
@@ -108,7 +109,7 @@ func register[T any](values []T, name func(T) string, refer func(T) (string, err
 	for _, value := range values {
 		label, err := refer(value)
 		if err == nil && label != writeText(name(value)) {
-			err = fmt.Errorf("two different definitions are named %q; rename one", name(value))
+			err = phrase.Errorf("two different definitions are named %q; rename one", name(value))
 		}
 		errs = append(errs, err)
 	}
@@ -127,7 +128,7 @@ func (w *writer) addSuite(s dq.Suite, key string) error {
 	for i, rule := range s.Rules {
 		cells, err := w.rule(rule.Spec())
 		if err != nil {
-			return fmt.Errorf("rule number %d: %w", i+1, err)
+			return phrase.Errorf("rule number %d: %w", i+1, err)
 		}
 		for name, text := range settings {
 			if w.named[name].role == namesSuite {
@@ -148,7 +149,7 @@ func cellsOf[T any](w *writer, from *T, fieldOf func(*header) field.Field[T]) (r
 		}
 		n, err := get(from)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", h.name, err)
+			return nil, phrase.Errorf("%s: %w", h.name, err)
 		}
 		if n != nil {
 			cells[h.name] = w.language.writeCell(h, n)
@@ -159,7 +160,7 @@ func cellsOf[T any](w *writer, from *T, fieldOf func(*header) field.Field[T]) (r
 
 func (w *writer) rule(s rules.Spec) (row, error) {
 	if s.Kind == "" && s.Template == nil && s.Element == nil {
-		return nil, errors.New("a rule has no kind, template or element")
+		return nil, phrase.Errorf("a rule has no kind, template or element")
 	}
 	format := rules.CustomFormat{Name: string(s.Format), Pattern: s.Pattern}
 	if s.Format != "" {
@@ -186,12 +187,12 @@ func (w *writer) refer(category, name string, value any, write func(renamed bool
 			continue
 		}
 		if !known.done {
-			return "", fmt.Errorf("the %s %q uses itself", category, name)
+			return "", phrase.Errorf("the %s %q uses itself", category, name)
 		}
 		return writeText(known.label), nil
 	}
 	if most := w.limits.budget().Nesting; w.depth == most {
-		return "", fmt.Errorf("templates and elements exceed the limit of %d levels of nesting", most)
+		return "", phrase.Errorf("templates and elements exceed the limit of %d levels of nesting", most)
 	}
 	s := &registered{value: value, label: name}
 	for n := max(len(w.registry[key]), 1) + 1; w.labels[definitionKey{category, s.label}]; n++ {
@@ -204,7 +205,7 @@ func (w *writer) refer(category, name string, value any, write func(renamed bool
 	w.depth--
 	s.done = true
 	if err != nil {
-		return "", fmt.Errorf("%s %q: %w", category, name, err)
+		return "", phrase.Errorf("%s %q: %w", category, name, err)
 	}
 	for _, cells := range rows {
 		cells[definesPrefix+category] = writeText(s.label)
@@ -222,7 +223,7 @@ func (w *writer) format(f rules.CustomFormat) (string, error) {
 		case f.Pattern != "":
 			return []row{{patternHeader: writeText(f.Pattern)}}, nil
 		case others != nil:
-			return nil, errors.New("it is not built in, and has no pattern")
+			return nil, phrase.Errorf("it is not built in, and has no pattern")
 		case renamed:
 			return []row{{}}, nil
 		}
@@ -240,7 +241,7 @@ func (w *writer) template(t rules.Template) (string, error) {
 func (w *writer) element(e rules.Element) (string, error) {
 	return w.refer(elementHeader, e.Name, e, func(bool) (rows []row, err error) {
 		if len(e.Rules) == 0 {
-			return nil, errors.New("it has no rules")
+			return nil, phrase.Errorf("it has no rules")
 		}
 		for i := 0; err == nil && i < len(e.Rules); i++ {
 			rows = append(rows, nil)

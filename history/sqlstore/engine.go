@@ -2,12 +2,12 @@ package sqlstore
 
 import (
 	"database/sql"
-	"fmt"
 	"strings"
 
 	"github.com/Masterminds/squirrel"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // engine holds everything that differs between databases.
@@ -102,5 +102,5 @@ func engineFor(features dialect.Features) (engine, error) {
 			lockOutlivesTx: true,
 		}, nil
 	}
-	return engine{}, fmt.Errorf("history cannot be kept in %s; use SQLite, PostgreSQL, MySQL or MariaDB", features.Name)
+	return engine{}, phrase.Errorf("history cannot be kept in %s; use SQLite, PostgreSQL, MySQL or MariaDB", features.Name)
 }

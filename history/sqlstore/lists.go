@@ -8,6 +8,7 @@ import (
 
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/cursor"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // A page starts at the position of its cursor in the index on time, so a late page costs no more than an early one.
@@ -24,7 +25,7 @@ func readPage[T any](
 ) (list history.List[T], err error) {
 	after, err := cursor.Parse(p.Cursor)
 	if err != nil {
-		return list, fmt.Errorf("%w: %w", history.ErrInvalidQuery, err)
+		return list, phrase.Errorf("%w: %w", history.ErrInvalidQuery, err)
 	}
 	size := max(p.Size, 1)
 	err = s.transact(ctx, reading, func(t tx) error {

@@ -5,17 +5,18 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"errors"
-	"fmt"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 var (
 	// ErrNotMigrated means that the history tables are missing or have an older version. Call [Store.Migrate].
-	ErrNotMigrated = errors.New("the history tables are missing or out of date; call Migrate on the store first")
+	ErrNotMigrated = phrase.Errorf("the history tables are missing or out of date; call Migrate on the store first")
 	// ErrNewerSchema means that a later release has migrated the history tables. The store neither reads
 	// nor changes such tables.
-	ErrNewerSchema = errors.New("the history tables are from a newer release of Assay")
+	ErrNewerSchema = phrase.Errorf("the history tables are from a newer release of Assay")
 
-	errNoVersion = errors.New("opening assay_schema")
+	errNoVersion = phrase.Errorf("opening assay_schema")
 )
 
 // Migrate creates the store's tables, or upgrades them to this release's version. Several processes may
@@ -44,7 +45,7 @@ func (s *Store) migrate(ctx context.Context) error {
 			return err
 		})
 		if err != nil {
-			return fmt.Errorf("to version %d: %w", schemaVersion, err)
+			return phrase.Errorf("to version %d: %w", schemaVersion, err)
 		}
 	}
 	return nil
@@ -86,7 +87,7 @@ func (t tx) lockMigration() error {
 		return err
 	}
 	if locked != 1 {
-		return errors.New("timed out after waiting an hour for the migration of another process")
+		return phrase.Errorf("timed out after waiting an hour for the migration of another process")
 	}
 	return nil
 }
@@ -112,10 +113,10 @@ func (t tx) createTables() error {
 func (t tx) version() (int, error) {
 	var version uint16
 	if err := t.scan("SELECT COALESCE(MAX(version), 0) FROM assay_schema", nil, &version); err != nil {
-		return 0, fmt.Errorf("%w: %w", errNoVersion, err)
+		return 0, phrase.Errorf("%w: %w", errNoVersion, err)
 	}
 	if version > schemaVersion {
-		return 0, fmt.Errorf("%w: assay_schema is at version %d and this release knows up to %d; upgrade this program",
+		return 0, phrase.Errorf("%w: assay_schema is at version %d and this release knows up to %d; upgrade this program",
 			ErrNewerSchema, version, schemaVersion)
 	}
 	return int(version), nil
@@ -125,7 +126,7 @@ func (t tx) version() (int, error) {
 func (t tx) lock(a access) (version int, err error) {
 	if lock := t.engine.locks[a]; lock != "" {
 		if err := t.exec(lock); err != nil {
-			return 0, fmt.Errorf("%w: %w", errNoVersion, err)
+			return 0, phrase.Errorf("%w: %w", errNoVersion, err)
 		}
 	}
 	return t.version()

@@ -2,11 +2,11 @@ package sqlstore
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/phrase"
 )
 
 const (
@@ -170,7 +170,7 @@ func (t tx) fillDefinitions(results []*history.Result) error {
 		}
 	}
 	if len(users) > 0 {
-		return fmt.Errorf("assay_definitions lacks %d of the definitions that assay_results refers to", len(users))
+		return phrase.Errorf("assay_definitions lacks %d of the definitions that assay_results refers to", len(users))
 	}
 	return nil
 }

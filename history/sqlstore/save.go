@@ -2,18 +2,18 @@ package sqlstore
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Save implements [history.Store], in one transaction.
 func (s *Store) Save(ctx context.Context, run history.Run) error {
 	if run.ID == "" {
-		return errors.New("a run needs an ID to be saved")
+		return phrase.Errorf("a run needs an ID to be saved")
 	}
 	return failed("saving the run", s.transact(ctx, writing, func(t tx) error {
 		seq, added, err := t.insertRun(run)

@@ -12,13 +12,13 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Store is a [history.Store] in a SQL database.
@@ -39,7 +39,7 @@ var (
 // for closing db. The [dialect.Family] of d must be that of SQLite, PostgreSQL or MySQL.
 func New(db *sql.DB, d dialect.Dialect) (*Store, error) {
 	if db == nil || d == nil {
-		return nil, errors.New("a history store needs a database and its dialect")
+		return nil, phrase.Errorf("a history store needs a database and its dialect")
 	}
 	e, err := engineFor(d.Features())
 	if err != nil {
@@ -151,5 +151,5 @@ func failed(doing string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("%s: %w", doing, err)
+	return phrase.Errorf("%s: %w", doing, err)
 }

@@ -4,7 +4,8 @@ package cursor
 import (
 	"encoding/base64"
 	"encoding/json"
-	"errors"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Position is the last item of a page. Times are microseconds since 1970.
@@ -31,7 +32,7 @@ func Parse(text string) (*Position, error) {
 	var p Position
 	data, err := base64.RawURLEncoding.DecodeString(text)
 	if err != nil || json.Unmarshal(data, &p) != nil || p.Count < 1 {
-		return nil, errors.New("the cursor is not the Next of an earlier page")
+		return nil, phrase.Errorf("the cursor is not the Next of an earlier page")
 	}
 	return &p, nil
 }

@@ -2,10 +2,11 @@
 package glob
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // folded makes path.Match ignore letter case, and treat a slash as any other character.
@@ -15,7 +16,7 @@ func folded(text string) string { return strings.ReplaceAll(strings.ToLower(text
 func Check(patterns ...string) error {
 	for _, pattern := range patterns {
 		if _, err := path.Match(folded(pattern), ""); err != nil || pattern == "" {
-			return fmt.Errorf(`%q is not a pattern of names; write one such as "ods_*", or "*" for all`, pattern)
+			return phrase.Errorf(`%q is not a pattern of names; write one such as "ods_*", or "*" for all`, pattern)
 		}
 	}
 	return nil

@@ -2,10 +2,11 @@
 package nearest
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 const (
@@ -15,9 +16,9 @@ const (
 )
 
 // Hint suggests the candidates that are most similar to name. If none is similar, it lists the first few.
-func Hint[S ~string](name S, candidates []S) string {
+func Hint[S ~string](name S, candidates []S) phrase.Text {
 	if len(candidates) == 0 {
-		return "there are none to choose from"
+		return phrase.Word("there are none to choose from")
 	}
 	best := max(2, len([]rune(name))/3)
 	var near []S
@@ -31,13 +32,13 @@ func Hint[S ~string](name S, candidates []S) string {
 		}
 	}
 	if len(near) > 0 {
-		return "did you mean " + quoted(near[:min(len(near), maxSuggested)], " or ") + "?"
+		return phrase.New("did you mean %s?", quoted(near[:min(len(near), maxSuggested)], " or "))
 	}
 	if len(candidates) > maxListed {
-		more := strconv.Itoa(len(candidates) - maxListed)
-		return "use one of " + quoted(candidates[:maxListed], ", ") + " and " + more + " more"
+		more := len(candidates) - maxListed
+		return phrase.New("use one of %s and %d more", quoted(candidates[:maxListed], "list|, "), more)
 	}
-	return "use one of " + quoted(candidates, ", ")
+	return phrase.New("use one of %s", quoted(candidates, "list|, "))
 }
 
 // Near reports whether one name looks like a typo for the other.
@@ -46,12 +47,12 @@ func Near(a, b string) bool {
 	return distance(x, y) <= min(len(x), len(y), 6)*2/5
 }
 
-func quoted[S ~string](names []S, separator string) string {
-	parts := make([]string, len(names))
+func quoted[S ~string](names []S, separator phrase.Format) phrase.Text {
+	parts := make([]phrase.Text, len(names))
 	for i, n := range names {
-		parts[i] = strconv.Quote(string(n))
+		parts[i] = phrase.Plain(strconv.Quote(string(n)))
 	}
-	return strings.Join(parts, separator)
+	return phrase.Join(parts, phrase.Word(separator))
 }
 
 func fold(s string) []rune {
@@ -82,9 +83,9 @@ func distance(a, b []rune) int {
 }
 
 // OneOf returns an error for a setting that is neither empty nor one of the choices.
-func OneOf[S ~string](what string, value S, choices ...S) error {
+func OneOf[S ~string](what phrase.Text, value S, choices ...S) error {
 	if value == "" || slices.Contains(choices, value) {
 		return nil
 	}
-	return fmt.Errorf("%s %q is not known; %s", what, value, Hint(value, choices))
+	return phrase.Errorf("%s %q is not known; %s", what, value, Hint(value, choices))
 }

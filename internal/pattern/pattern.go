@@ -13,6 +13,8 @@ import (
 	"unicode/utf16"
 
 	"github.com/dlclark/regexp2/v2"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // DefaultTimeout is the time limit for one match of a pattern that needs backtracking.
@@ -32,7 +34,7 @@ func Compile(source string, whole bool, timeout time.Duration) (*Pattern, error)
 	text := respell(source, false)
 	_, err := syntax.Parse(text, syntax.Perl)
 	if err != nil && !needsBacktracking(err) {
-		return nil, fmt.Errorf("the pattern does not parse: %w", err)
+		return nil, phrase.Errorf("the pattern does not parse: %w", err)
 	}
 	anchored := func(text string) string {
 		if whole {
@@ -58,7 +60,7 @@ func Compile(source string, whole bool, timeout time.Duration) (*Pattern, error)
 		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the pattern does not parse: %w", err)
+		return nil, phrase.Errorf("the pattern does not parse: %w", err)
 	}
 	return p, nil
 }
@@ -111,7 +113,7 @@ func (p *Pattern) Match(text string) (bool, error) {
 	}
 	matched, err := p.fancy.MatchString(text)
 	if err != nil { // its message quotes the value, which may be personal data
-		return false, fmt.Errorf("matching one value exceeded the time limit of %s; simplify the pattern",
+		return false, phrase.Errorf("matching one value exceeded the time limit of %s; simplify the pattern",
 			p.fancy.MatchTimeout)
 	}
 	return matched, nil

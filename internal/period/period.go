@@ -4,11 +4,12 @@
 package period
 
 import (
-	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 const (
@@ -41,7 +42,7 @@ func Parse(text string) (Length, error) {
 			return Length{step}, nil
 		}
 	}
-	return Length{}, fmt.Errorf(
+	return Length{}, phrase.Errorf(
 		"period %q is not known; use minutes or hours up to a day (5m, 1h), 1d, 1w or 1mo", text)
 }
 

@@ -1,12 +1,13 @@
 package period
 
 import (
-	"errors"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Variable is the value of a time variable.
@@ -59,9 +60,9 @@ func (r Reference) CheckLayout() error {
 	case r.Layout == "":
 		return nil
 	case !layoutText.MatchString(r.Layout) || !layoutPart.MatchString(r.Layout):
-		return errors.New("a layout is made of yyyy, yy, MM, dd, HH, mm and ss, with - _ . : T or a space between them")
+		return phrase.Errorf("a layout is made of yyyy, yy, MM, dd, HH, mm and ss, with - _ . : T or a space between them")
 	case swappedCase.MatchString(r.Layout):
-		return errors.New("in a layout MM is the month and mm is the minute; check their case")
+		return phrase.Errorf("in a layout MM is the month and mm is the minute; check their case")
 	}
 	return nil
 }

@@ -1,10 +1,11 @@
 package period
 
 import (
-	"fmt"
 	"os"
 	"strings"
 	"time"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Layouts of dates and wall times, in SQL and in messages.
@@ -92,7 +93,7 @@ func ParseIn(text string, zone *time.Location) (time.Time, error) {
 		t, form, ok = compact, DateForm, true
 	}
 	if !ok {
-		return t, fmt.Errorf("%q is not a time; write 2026-01-05, 2026-01-05 08:00 or RFC 3339", text)
+		return t, phrase.Errorf("%q is not a time; write 2026-01-05, 2026-01-05 08:00 or RFC 3339", text)
 	}
 	if form != InstantForm {
 		t, _ = Instant(t, zone)
@@ -120,7 +121,7 @@ func LoadZone(name string) (*time.Location, error) {
 	}
 	zone, err := time.LoadLocation(name)
 	if err != nil {
-		return nil, fmt.Errorf("time zone %q is not known; use an IANA name such as Asia/Shanghai", name)
+		return nil, phrase.Errorf("time zone %q is not known; use an IANA name such as Asia/Shanghai", name)
 	}
 	return zone, nil
 }

@@ -45,12 +45,18 @@ func TestEveryPublicPackageHasAnExample(t *testing.T) {
 	}
 }
 
-func currentAPI(t *testing.T) (lines []string) {
-	packages, exports := list(t, "-export"), map[string]string{}
+// importerOf reads packages that were listed with -export.
+func importerOf(packages []listed) types.Importer {
+	exports := map[string]string{}
 	for _, p := range packages {
 		exports[p.ImportPath] = p.Export
 	}
-	compiled := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
+	return importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
+}
+
+func currentAPI(t *testing.T) (lines []string) {
+	packages := list(t, "-export")
+	compiled := importerOf(packages)
 	for _, p := range packages {
 		if !p.public() {
 			continue

@@ -20,6 +20,7 @@ const (
 type listed struct {
 	ImportPath, Dir, Export string
 	Imports, Deps           []string
+	GoFiles, EmbedFiles     []string
 	Standard                bool
 }
 
@@ -36,7 +37,7 @@ func (p listed) public() bool { return p.name() != "" && !strings.Contains("/"+p
 
 // list returns the root module's packages and all that they import.
 func list(t *testing.T, flags ...string) (packages []listed) {
-	cmd := exec.CommandContext(t.Context(), "go", append(append([]string{"list", "-deps", "-json=ImportPath,Dir,Export,Imports,Deps,Standard"}, flags...), "./...")...)
+	cmd := exec.CommandContext(t.Context(), "go", append(append([]string{"list", "-deps", "-json=ImportPath,Dir,Export,Imports,Deps,GoFiles,EmbedFiles,Standard"}, flags...), "./...")...)
 	cmd.Dir = root
 	out, err := cmd.Output()
 	require.NoError(t, err)

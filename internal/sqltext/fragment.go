@@ -2,9 +2,10 @@ package sqltext
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Binding is the value that replaces a reference.
@@ -34,7 +35,7 @@ func (f Filler) Condition(sql string) (string, error) {
 		tokens = trim(tokens[1:])
 	}
 	if len(tokens) == 0 && strings.TrimSpace(sql) != "" {
-		return "", errors.New("it contains no condition")
+		return "", phrase.Errorf("it contains no condition")
 	}
 	return f.fill(tokens)
 }
@@ -88,7 +89,7 @@ func (f Filler) parse(sql string) ([]token, error) {
 		case err != nil:
 			tokens, err = otherTokens, nil
 		case !slices.EqualFunc(tokens, otherTokens, same) && HasReference(sql):
-			return nil, errors.New(`where its strings end depends on the server's mode; write '' instead of \'`)
+			return nil, phrase.Errorf(`where its strings end depends on the server's mode; write '' instead of \'`)
 		}
 	}
 	if err != nil {
@@ -102,18 +103,18 @@ func (f Filler) parse(sql string) ([]token, error) {
 		}
 		switch t.text {
 		case ";":
-			return nil, errors.New("it contains more than one statement")
+			return nil, phrase.Errorf("it contains more than one statement")
 		case "(":
 			depth++
 		case ")":
 			depth--
 			if depth < 0 {
-				return nil, errors.New("it closes a parenthesis that it did not open")
+				return nil, phrase.Errorf("it closes a parenthesis that it did not open")
 			}
 		}
 	}
 	if depth > 0 {
-		return nil, errors.New("a parenthesis is never closed")
+		return nil, phrase.Errorf("a parenthesis is never closed")
 	}
 	return tokens, nil
 }
@@ -174,7 +175,7 @@ func (f Filler) fillBare(tokens []token, i int) (string, error) {
 		}
 	case joins(left) || joins(right):
 		if b.Text == "" || strings.TrimFunc(b.Text, isWordRune) != "" {
-			return "", fmt.Errorf("${%s} is part of a name, so it may contain only letters, digits and _", name)
+			return "", phrase.Errorf("${%s} is part of a name, so it may contain only letters, digits and _", name)
 		}
 		return b.Text, nil
 	}
@@ -214,7 +215,7 @@ func (f Filler) fillQuoted(t token) (string, error) {
 		backslashes := len(pending) - len(strings.TrimRight(pending, `\`))
 		switch {
 		case t.escapes && backslashes%2 == 1:
-			return "", fmt.Errorf("there is a backslash right before ${%s}; double it", p.text)
+			return "", phrase.Errorf("there is a backslash right before ${%s}; double it", p.text)
 		case !strings.ContainsAny(value, "\\$\x00\r\n;"+t.close[:1]):
 			pending += value
 		case t.close == "'" || t.close[0] == '$' || (t.close == `"` && f.Syntax.DoubleQuotedStrings):
@@ -225,7 +226,7 @@ func (f Filler) fillQuoted(t token) (string, error) {
 			}
 			parts = append(parts, literal)
 		default:
-			return "", fmt.Errorf(
+			return "", phrase.Errorf(
 				"${%s} is part of a quoted name, so it may not contain quotes, $, ; or a backslash", p.text)
 		}
 	}
@@ -246,7 +247,7 @@ func (f Filler) quotedValue(p piece) (string, error) {
 	}
 	b, err := f.Lookup(p.text)
 	if err == nil && b.List {
-		err = fmt.Errorf("${%s} is a list, so it cannot be used inside quotes", p.text)
+		err = phrase.Errorf("${%s} is a list, so it cannot be used inside quotes", p.text)
 	}
 	return b.Text, err
 }

@@ -1,10 +1,11 @@
 package sqltext
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // NamePart is one of the dot-separated parts of a table name.
@@ -24,13 +25,13 @@ func ParseName(name string, lookup func(name string) (string, error)) ([]NamePar
 		if rest != "" && strings.Contains("\"`[", rest[:1]) {
 			t, size, err := quotedToken(rest, 0, Syntax{})
 			if err != nil {
-				return nil, fmt.Errorf("table %q: %w", name, err)
+				return nil, phrase.Errorf("table %q: %w", name, err)
 			}
 			part = NamePart{Name: strings.ReplaceAll(t.text, t.close+t.close, t.close), Quoted: true}
 			rest, part.OrBare = strings.CutPrefix(rest[size:], "?")
 			rest, more = strings.CutPrefix(strings.TrimSpace(rest), ".")
 			if !more && rest != "" {
-				return nil, fmt.Errorf("table %q: a dot must follow a quoted part", name)
+				return nil, phrase.Errorf("table %q: a dot must follow a quoted part", name)
 			}
 		} else {
 			part.Name, rest, more = cutPart(rest)
@@ -41,7 +42,7 @@ func ParseName(name string, lookup func(name string) (string, error)) ([]NamePar
 			return nil, err
 		}
 		if part.Name == "" || strings.ContainsRune(part.Name, 0) {
-			return nil, fmt.Errorf("table %q has an empty or unreadable part", name)
+			return nil, phrase.Errorf("table %q has an empty or unreadable part", name)
 		}
 		parts = append(parts, part)
 		rest = strings.TrimSpace(rest)

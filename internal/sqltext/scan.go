@@ -4,12 +4,12 @@
 package sqltext
 
 import (
-	"errors"
-	"fmt"
 	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Syntax describes an engine's quotes and comments. It mirrors dialect.Syntax, which documents the fields.
@@ -60,7 +60,7 @@ func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode
 // where one ends.
 func scan(sql string, syntax Syntax) ([]token, error) {
 	if strings.ContainsRune(sql, 0) || !utf8.ValidString(sql) {
-		return nil, errors.New("it contains a NUL or bytes that are not UTF-8")
+		return nil, phrase.Errorf("it contains a NUL or bytes that are not UTF-8")
 	}
 	tokens := make([]token, 0, min(len(sql)/2+1, 64))
 	for sql != "" {
@@ -120,7 +120,7 @@ func next(sql string, syntax Syntax) (token, int, error) {
 		tag := dollarTag.FindString(sql)
 		body, _, closed := strings.Cut(sql[len(tag):], tag)
 		if !closed {
-			return token{}, 0, fmt.Errorf("the %s quote is never closed", tag)
+			return token{}, 0, phrase.Errorf("the %s quote is never closed", tag)
 		}
 		return token{kind: quoted, text: body, open: tag, close: tag}, len(body) + 2*len(tag), nil
 	case isWordRune(first):
@@ -155,7 +155,7 @@ func blockComment(sql string, syntax Syntax) (token, int, error) {
 			return token{kind: space, text: " "}, i + 1, nil
 		}
 	}
-	return token{}, 0, errors.New("a /* comment is never closed")
+	return token{}, 0, phrase.Errorf("a /* comment is never closed")
 }
 
 func wordToken(sql string, syntax Syntax) (token, int, error) {
@@ -194,5 +194,5 @@ func quotedToken(sql string, at int, syntax Syntax) (token, int, error) {
 			return t, i + 1, nil
 		}
 	}
-	return token{}, 0, fmt.Errorf("a %c quote is never closed", sql[at])
+	return token{}, 0, phrase.Errorf("a %c quote is never closed", sql[at])
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/internal/phrase"
 )
 
 var container = regexp.MustCompile(`(?is)^(array|map|struct|row|tuple)\s*[(<](.*)[)>]$`)
@@ -97,7 +98,7 @@ func StructField(d dialect.Dialect, o dialect.Operation) (string, error) {
 // of the key.
 func JSONField(d dialect.Dialect, o dialect.Operation, template, format string) (string, error) {
 	if strings.ContainsAny(o.Text, `"\`) { // Engines disagree on how to escape them.
-		return "", fmt.Errorf("a JSON key with a quote or a backslash: %w", errors.ErrUnsupported)
+		return "", phrase.Errorf("a JSON key with a quote or a backslash: %w", errors.ErrUnsupported)
 	}
 	literal := dialect.Operation{Op: dialect.OpLiteral, Type: dialect.Type{Kind: dialect.Text}}
 	literal.Text = fmt.Sprintf(format, o.Text)

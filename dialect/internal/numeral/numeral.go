@@ -3,11 +3,11 @@ package numeral
 
 import (
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Double writes a float literal as a double with an exponent. A literal for a 32-bit float is first
@@ -17,7 +17,7 @@ func Double(o dialect.Operation) (string, error) {
 	if o.Type.Precision != 24 || err != nil {
 		f, err = strconv.ParseFloat(o.Text, 64)
 		if err != nil {
-			return "", fmt.Errorf("a number beyond the range of a double: %w", errors.ErrUnsupported)
+			return "", phrase.Errorf("a number beyond the range of a double: %w", errors.ErrUnsupported)
 		}
 	}
 	return strconv.FormatFloat(f, 'e', -1, 64), nil
@@ -30,7 +30,7 @@ func Size(o dialect.Operation, most int) (precision, scale int, err error) {
 	scale = max(len(fraction), o.Type.Scale)
 	precision = max(len(whole)+scale, o.Type.Precision, 1)
 	if precision > most {
-		return 0, 0, fmt.Errorf("a number of more than %d digits: %w", most, errors.ErrUnsupported)
+		return 0, 0, phrase.Errorf("a number of more than %d digits: %w", most, errors.ErrUnsupported)
 	}
 	return precision, scale, nil
 }

@@ -2,11 +2,12 @@ package parquet
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
 	pq "github.com/parquet-go/parquet-go"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // cursor reads the values of one leaf column of a row group. After an error it gives only NULLs, so the caller
@@ -47,7 +48,7 @@ func (c *cursor) peek() (pq.Value, bool) {
 func (c *cursor) take() pq.Value {
 	value, ok := c.peek()
 	if !ok {
-		c.fail(errors.New("it has fewer values than the file has rows"))
+		c.fail(phrase.Errorf("it has fewer values than the file has rows"))
 		return value
 	}
 	c.unread = c.unread[1:]
@@ -65,5 +66,5 @@ func (c *cursor) fail(err error) {
 }
 
 func (c *cursor) damage(err error) error {
-	return damaged(fmt.Errorf("column %s: %w", strings.Join(c.column.Path(), "."), err))
+	return damaged(phrase.Errorf("column %s: %w", strings.Join(c.column.Path(), "."), err))
 }

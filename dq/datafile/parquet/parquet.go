@@ -6,9 +6,9 @@ import (
 	"io/fs"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/base/hidden"
 	"github.com/assay/assay/dq/internal/formats/input"
 	"github.com/assay/assay/dq/internal/stage/run/session"
+	"github.com/assay/assay/internal/hidden"
 )
 
 // File returns the rows of a Parquet file as a source. The file is not opened until a run needs it, and a run reads

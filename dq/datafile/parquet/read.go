@@ -3,8 +3,6 @@ package parquet
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"slices"
@@ -13,6 +11,7 @@ import (
 
 	"github.com/assay/assay/dq/internal/base/record"
 	"github.com/assay/assay/dq/internal/formats/input"
+	"github.com/assay/assay/internal/phrase"
 )
 
 func describe(_ context.Context, version input.Version) (input.Contents, error) {
@@ -46,12 +45,12 @@ func open(version input.Version, use func(*pq.File) error) error {
 	return version.Use(func(opened fs.File) (err error) {
 		defer func() {
 			if p := recover(); p != nil { // The library panics on some damaged files.
-				err = damaged(fmt.Errorf("%v", p))
+				err = damaged(phrase.Errorf("%v", p))
 			}
 		}()
 		r, ok := opened.(io.ReaderAt)
 		if !ok {
-			return errors.New("its file system does not provide io.ReaderAt, which Parquet needs; copy it to disk")
+			return phrase.Errorf("its file system does not provide io.ReaderAt, which Parquet needs; copy it to disk")
 		}
 		file, err := pq.OpenFile(r, version.Size, pq.SkipPageIndex(true), pq.SkipBloomFilters(true))
 		if err != nil {
@@ -62,14 +61,14 @@ func open(version input.Version, use func(*pq.File) error) error {
 			rows += max(group.NumRows(), 0)
 		}
 		if rows != file.NumRows() {
-			return damaged(fmt.Errorf("it declares %d rows, but its row groups have %d", file.NumRows(), rows))
+			return damaged(phrase.Errorf("it declares %d rows, but its row groups have %d", file.NumRows(), rows))
 		}
 		return use(file)
 	})
 }
 
 func damaged(err error) error {
-	return fmt.Errorf("it is not a Parquet file, or is incomplete or damaged: %w", err)
+	return phrase.Errorf("it is not a Parquet file, or is incomplete or damaged: %w", err)
 }
 
 // reader reads some columns of a file, one row group after another.
@@ -123,7 +122,7 @@ func (r *reader) readGroup(group pq.RowGroup) error {
 	}
 	for _, c := range r.cursors {
 		if _, more := c.peek(); more || c.err != nil {
-			return c.damage(cmp.Or(c.err, errors.New("it has more values than the file has rows")))
+			return c.damage(cmp.Or(c.err, phrase.Errorf("it has more values than the file has rows")))
 		}
 	}
 	return nil

@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Key hashes texts to 32 hexadecimal digits, which compare the same way under any collation.
@@ -53,7 +55,7 @@ func MySQL(ctx context.Context, conn *sql.Conn, name string, wait time.Duration)
 		return release, err
 	}
 	if locked != 1 {
-		return release, fmt.Errorf("timed out after waiting %s for another run",
+		return release, phrase.Errorf("timed out after waiting %s for another run",
 			strings.TrimSuffix(wait.String(), "0m0s"))
 	}
 	return release, nil

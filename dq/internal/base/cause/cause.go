@@ -4,16 +4,20 @@ package cause
 import (
 	"context"
 	"errors"
-	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/hidden"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // ErrUnavailable marks a failure of a source or a store itself, and not of a rule.
-var ErrUnavailable = errors.New("unavailable")
+var ErrUnavailable = phrase.Errorf("unavailable")
 
-// Details holds the names and numbers of a cause. A value can be anything that expect.ValueOf accepts.
+// Details holds the names and numbers of a cause. A value can be a phrase.Text, or anything that
+// expect.ValueOf accepts.
 type Details map[string]any
 
 // New returns a cause. The details may be nil.
@@ -22,7 +26,12 @@ func New(code reason.Code, details Details) expect.Cause {
 	if len(details) > 0 {
 		c.Details = make(map[string]expect.Value, len(details))
 	}
-	for name, detail := range details {
+	for _, name := range slices.Sorted(maps.Keys(details)) {
+		detail := details[name]
+		if text, ok := detail.(phrase.Text); ok {
+			hidden.Set(&c, hidden.Get(c).With(text))
+			detail = text.String()
+		}
 		c.Details[name] = expect.ValueOf(detail)
 	}
 	return c
@@ -43,8 +52,8 @@ func (e *causedError) Is(target error) bool {
 func Mark(c expect.Cause, err error) error { return &causedError{err, c} }
 
 // Errorf is fmt.Errorf for an error that has a cause.
-func Errorf(code reason.Code, details Details, format string, args ...any) error {
-	return Mark(New(code, details), fmt.Errorf(format, args...))
+func Errorf(code reason.Code, details Details, format phrase.Format, args ...any) error {
+	return Mark(New(code, details), phrase.Errorf(format, args...))
 }
 
 // Outage marks an error as a failure of a source or a store, so that it matches ErrUnavailable.
@@ -79,3 +88,20 @@ func find(err error) (c expect.Cause, known bool) {
 
 // Ended returns the error of a context that has ended. It wraps context.Cause(ctx).
 func Ended(ctx context.Context) error { return Mark(Of(ctx.Err()), context.Cause(ctx)) }
+
+// Text returns the text of a note.
+func Text(c expect.Cause) phrase.Text { return phrase.Note(c.Reason, Detail(c)) }
+
+// Detail gives the details of a cause for people.
+func Detail(c expect.Cause) phrase.Details {
+	return func(name string) phrase.Text {
+		v := c.Details[name]
+		switch v.Type() {
+		case expect.TypeNull:
+			return phrase.Text{}
+		case expect.TypeDuration:
+			return phrase.Duration(v.String())
+		}
+		return hidden.Get(c).Find(v.String(), phrase.English)
+	}
+}

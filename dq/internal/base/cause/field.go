@@ -2,7 +2,8 @@ package cause
 
 import (
 	"errors"
-	"fmt"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 type fieldError struct {
@@ -29,8 +30,8 @@ func InField(field string, err error) error {
 }
 
 // Mistakef is fmt.Errorf for a mistake in one field.
-func Mistakef(field, format string, args ...any) error {
-	return &fieldError{fmt.Errorf(format, args...), field}
+func Mistakef(field, format phrase.Format, args ...any) error {
+	return &fieldError{phrase.Errorf(format, args...), field}
 }
 
 // Under marks an error as one mistake in a field, and adds the field's name as a prefix. It returns nil for nil.

@@ -1,7 +1,6 @@
 package condition
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/internal/exact"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // isReserved reports whether a word is a part of SQL that must not be taken for a column.
@@ -58,7 +58,7 @@ func (p *parser) operand() *expr.Expr {
 func (p *parser) number(digits string) *expr.Expr {
 	d, ok := exact.Parse(digits)
 	if !ok || d.Exponent() > 1000 {
-		return p.fail(fmt.Errorf("the number %.40s is out of range", digits))
+		return p.fail(phrase.Errorf("the number %.40s is out of range", digits))
 	}
 	if strings.ContainsAny(digits, ".eE") {
 		return expr.New(dialect.OpLiteral, dialect.Type{Kind: dialect.Decimal}, d.StringFixed(max(-d.Exponent(), 0)))
@@ -74,11 +74,11 @@ func (p *parser) typed(kind dialect.Kind) *expr.Expr {
 	literal := timeLiteral(p.next().text)
 	switch {
 	case literal == nil:
-		return p.fail(errors.New("a date or time in quotes is not in ISO 8601, such as '2026-01-05 09:30:00'"))
+		return p.fail(phrase.Errorf("a date or time in quotes is not in ISO 8601, such as '2026-01-05 09:30:00'"))
 	case kind == dialect.Date && literal.Type.Kind != kind:
-		return p.fail(errors.New("a DATE cannot have a time of day; write TIMESTAMP"))
+		return p.fail(phrase.Errorf("a DATE cannot have a time of day; write TIMESTAMP"))
 	case kind == dialect.Timestamp && literal.Type.Kind == dialect.Instant:
-		return p.fail(errors.New("a TIMESTAMP cannot have an offset; write TIMESTAMPTZ"))
+		return p.fail(phrase.Errorf("a TIMESTAMP cannot have an offset; write TIMESTAMPTZ"))
 	}
 	return literal
 }

@@ -4,8 +4,6 @@ package condition
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -13,6 +11,7 @@ import (
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 const (
@@ -39,7 +38,7 @@ func Parse(sql string, columns Columns) (*expr.Expr, error) {
 		p.unexpected()
 	}
 	if p.err == nil && size(tree, map[*expr.Expr]int{}) > maxNodes {
-		p.fail(fmt.Errorf("it exceeds the limit of %d operations", maxNodes))
+		p.fail(phrase.Errorf("it exceeds the limit of %d operations", maxNodes))
 	}
 	if p.err != nil {
 		return nil, p.err
@@ -60,7 +59,7 @@ func size(e *expr.Expr, known map[*expr.Expr]int) int {
 }
 
 func unsupported(part string) error {
-	return fmt.Errorf("%s needs a database; load the rows into embedded SQLite with sqlite.Open or dqtest.Load, "+
+	return phrase.Errorf("%s needs a database; load the rows into embedded SQLite with sqlite.Open or dqtest.Load, "+
 		"or test them in Go with rules.Func", part)
 }
 
@@ -82,7 +81,7 @@ func (p *parser) unexpected() *expr.Expr {
 	if t := p.peek(); t.kind != endOfText && !t.is(")") && !t.is(",") {
 		return p.fail(unsupported("the SQL at " + t.String()))
 	}
-	return p.fail(fmt.Errorf("something is missing before %s", p.peek()))
+	return p.fail(phrase.Errorf("something is missing before %s", p.peek()))
 }
 
 func (p *parser) peek() token { return p.tokens[0] }
@@ -123,7 +122,7 @@ func (p *parser) nested(parse func() *expr.Expr) *expr.Expr {
 	p.depth++
 	defer func() { p.depth-- }()
 	if p.depth > maxDepth {
-		return p.fail(fmt.Errorf("it exceeds the limit of %d levels of nesting", maxDepth))
+		return p.fail(phrase.Errorf("it exceeds the limit of %d levels of nesting", maxDepth))
 	}
 	return parse()
 }
@@ -224,7 +223,7 @@ func (p *parser) like(e *expr.Expr) *expr.Expr {
 	if p.accept("escape") {
 		t := p.next()
 		if t.kind != text || utf8.RuneCountInString(t.text) > 1 {
-			return p.fail(errors.New("ESCAPE needs one character in quotes"))
+			return p.fail(phrase.Errorf("ESCAPE needs one character in quotes"))
 		}
 		escape = t.text
 	}

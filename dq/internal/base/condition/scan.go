@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 type tokenKind int
@@ -89,7 +91,7 @@ func cutQuoted(kind tokenKind, sql string) (t token, rest string, err error) {
 	for {
 		part, after, closed := strings.Cut(rest, quote)
 		if !closed {
-			return t, "", fmt.Errorf("a %s is never closed", quote)
+			return t, "", phrase.Errorf("a %s is never closed", quote)
 		}
 		content.WriteString(part)
 		rest, closed = strings.CutPrefix(after, quote)

@@ -1,7 +1,6 @@
 package condition
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/internal/exact"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 var (
@@ -41,11 +41,11 @@ func describe(e *expr.Expr) string {
 	return "a value of the type " + string(e.Type.Kind)
 }
 
-func (p *parser) wrongType(e *expr.Expr, format string, args ...any) *expr.Expr {
+func (p *parser) wrongType(e *expr.Expr, format phrase.Format, args ...any) *expr.Expr {
 	if operand := e.Find(func(e *expr.Expr) bool { return e.Op == expr.OpOperand }); operand != nil {
 		return p.fail(expr.WrongType(operand.Args[0], format, args...))
 	}
-	return p.fail(fmt.Errorf(format, args...))
+	return p.fail(phrase.Errorf(format, args...))
 }
 
 // asCondition turns a boolean value into a condition.

@@ -2,7 +2,6 @@
 package display
 
 import (
-	"fmt"
 	"math/big"
 	"slices"
 	"strconv"
@@ -15,6 +14,8 @@ import (
 
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/exact"
+	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/status"
 )
 
@@ -177,30 +178,32 @@ func Table(rows [][]string) string {
 var Masked = expect.ValueOf("***")
 
 // Batch sums up a batch from its status, and from the number of its runs with each status.
-func Batch[S ~string](worst S, runs map[S]int) string {
+func Batch[S ~string](worst S, runs map[S]int) phrase.Text {
 	all := 0
 	for _, n := range runs {
 		all += n
 	}
-	disabled := ""
-	if n := runs[status.Disabled]; n > 0 {
-		disabled = fmt.Sprintf(", %d disabled", n)
+	var counts []phrase.Text
+	for _, s := range []S{status.Blocked, status.Warned, status.Passed, status.Disabled} {
+		if runs[s] > 0 || s != status.Disabled {
+			counts = append(counts, Tally(runs[s], s))
+		}
 	}
-	return fmt.Sprintf("%s: %s (%d blocked, %d warned, %d passed%s)", Count(all, "suite"),
-		strings.ToUpper(string(worst)), runs[status.Blocked], runs[status.Warned], runs[status.Passed], disabled)
+	suites := phrase.Count(all, "%d suite", "%d suites")
+	return phrase.New("%s: %s (%s)", suites, LoudStatus(worst), phrase.Clauses(counts...))
 }
 
 // PartialReport is the notice on a report that was made from what the history kept of its run.
-const PartialReport = "The history has only the statuses, messages and metrics of this run."
+const PartialReport phrase.Format = "The history has only the statuses, messages and metrics of this run."
 
 // Some is [First] with as many names as a message or a report has room for.
-func Some(names []string) string { return First(names, 20) }
+func Some(names []string) phrase.Text { return First(names, 20) }
 
 // First lists up to n names on one line, and counts the others.
-func First(names []string, n int) string {
-	text := Line(strings.Join(names[:min(len(names), n)], ", "))
+func First(names []string, n int) phrase.Text {
+	text := phrase.List(lists.Map(names[:min(len(names), n)], Line))
 	if len(names) > n {
-		text += fmt.Sprintf(" and %d more", len(names)-n)
+		return phrase.New("%s and %d more", text, len(names)-n)
 	}
 	return text
 }

@@ -18,7 +18,7 @@ func shorten(text string, characters int) (head, rest string) {
 	for i := range text {
 		if characters == 0 {
 			head, _ = shorten(text[:i], i)
-			return head, "… (" + strconv.Itoa(len(text)) + " bytes)"
+			return head, "… (" + strconv.Itoa(len(text)) + " B)"
 		}
 		characters--
 	}

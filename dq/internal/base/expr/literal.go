@@ -12,6 +12,7 @@ import (
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // KindOf returns the kind of column that a value belongs in.
@@ -42,7 +43,7 @@ func Literal(v expect.Value) (*Expr, error) {
 	case dialect.Decimal:
 		d, ok := v.Decimal()
 		if !ok {
-			return nil, fmt.Errorf("%s cannot be written in SQL", v)
+			return nil, phrase.Errorf("%s cannot be written in SQL", v)
 		}
 		text = d.String()
 		if d.IsInteger() {

@@ -1,7 +1,6 @@
 package expr
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -13,6 +12,7 @@ import (
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/pattern"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // The types of the values that a database reads from text.
@@ -31,17 +31,17 @@ func (t *Table) ReadAs(readings map[string]string) error {
 			stored, err = derived(name, New(OpNull, jsonType, ""), jsonType, Origin{}), nil
 		}
 		if err != nil {
-			return fmt.Errorf("read_as: %w", err)
+			return phrase.Errorf("read_as: %w", err)
 		}
 		if read[stored.Text] != nil {
-			return fmt.Errorf("read_as: it names the column %q twice", stored.Text)
+			return phrase.Errorf("read_as: it names the column %q twice", stored.Text)
 		}
 		reading, err := layout.ParseReading(readings[name])
 		if err == nil {
 			read[stored.Text], err = t.readAs(stored, reading)
 		}
 		if err != nil {
-			return fmt.Errorf("read_as: %w", err)
+			return phrase.Errorf("read_as: %w", err)
 		}
 	}
 	t.read = read

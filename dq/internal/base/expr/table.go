@@ -15,6 +15,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // QueryAlias is the alias of a suite's query when the query is used in place of a table.
@@ -177,12 +178,12 @@ func (t *Table) stored(name string) (*Expr, error) {
 	case len(found) == 1:
 		return found[0], nil
 	case len(t.byName[name]) > 1:
-		return nil, fmt.Errorf("%s has several columns named %q; give them different aliases", t.Name, name)
+		return nil, phrase.Errorf("%s has several columns named %q; give them different aliases", t.Name, name)
 	case len(found) > 1:
-		return nil, fmt.Errorf("%q could be several columns of %s; %s", name, t.Name, nearest.Hint(name, Names(found)))
+		return nil, phrase.Errorf("%q could be several columns of %s; %s", name, t.Name, nearest.Hint(name, Names(found)))
 	}
 	if slices.ContainsFunc(t.Unstaged, func(other string) bool { return strings.EqualFold(other, name) }) {
-		return nil, fmt.Errorf("the column %q is generated, so the staged rows of %s lack it; use a direct load: %w",
+		return nil, phrase.Errorf("the column %q is generated, so the staged rows of %s lack it; use a direct load: %w",
 			name, t.Name, errors.ErrUnsupported)
 	}
 	hint := nearest.Hint(name, Names(t.Columns))
@@ -193,14 +194,14 @@ func (t *Table) stored(name string) (*Expr, error) {
 	return nil, t.missing(name, hint)
 }
 
-func (t *Table) missing(name, hint string) error {
+func (t *Table) missing(name string, hint phrase.Text) error {
 	missing := cause.New(reason.MissingColumn, cause.Details{"table": t.Name, "column": name, "hint": hint})
-	return cause.Mark(missing, errors.New(missing.String()))
+	return cause.Mark(missing, cause.Text(missing).Err())
 }
 
 // MissingPath returns the error for a path that no row has.
 func (t *Table) MissingPath(name string) error {
-	return t.missing(name, "no row in scope has that path; check the spelling, or name it in read_as")
+	return t.missing(name, phrase.Word("no row in scope has that path; check the spelling, or name it in read_as"))
 }
 
 // NeedAllColumns returns an error if some columns are hidden from the account. It is for rules that need them all.
@@ -289,7 +290,7 @@ func About(column *Expr) cause.Details {
 }
 
 // WrongType returns the error for a column whose type a rule cannot use.
-func WrongType(column *Expr, format string, args ...any) error {
+func WrongType(column *Expr, format phrase.Format, args ...any) error {
 	return cause.Errorf(reason.WrongType, About(column), format, args...)
 }
 

@@ -2,12 +2,12 @@ package expr
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 	"sync"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/internal/pattern"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // The names under which a statement joins a Lookup.
@@ -104,7 +104,7 @@ func (w *Writer) write(e *Expr) (string, error) {
 	if e.Op == dialect.OpMatch {
 		translated, ok := w.Translate(e.Pattern)
 		if !ok {
-			return "", fmt.Errorf("%s cannot match this pattern: %w", w.Features.Name, errors.ErrUnsupported)
+			return "", phrase.Errorf("%s cannot match this pattern: %w", w.Features.Name, errors.ErrUnsupported)
 		}
 		args = []*Expr{args[0], String(translated)}
 	}
@@ -157,7 +157,7 @@ func (w *Writer) shortcut(e *Expr) (string, bool) {
 func (w *Writer) Render(o dialect.Operation) (string, error) {
 	sql, err := w.Dialect.Render(o)
 	if err != nil {
-		return "", fmt.Errorf("%s cannot do this: %w", w.Features.Name, err)
+		return "", phrase.Errorf("%s cannot do this: %w", w.Features.Name, err)
 	}
 	return sql, nil
 }

@@ -3,8 +3,9 @@ package guard
 
 import (
 	"context"
-	"fmt"
 	"time"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 const (
@@ -18,7 +19,7 @@ const (
 func Safely(f func() error) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
-			err = fmt.Errorf("it panicked: %v", p)
+			err = phrase.Errorf("it panicked: %v", p)
 		}
 	}()
 	return f()
@@ -26,7 +27,7 @@ func Safely(f func() error) (err error) {
 
 // Bounded calls f under the delivery timeout. If f ignores its context, Bounded stops waiting for it.
 func Bounded(ctx context.Context, timeout time.Duration, f func(context.Context) error) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it exceeded the delivery timeout of %s", timeout))
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, phrase.Errorf("it exceeded the delivery timeout of %s", timeout))
 	defer cancel()
 	done := make(chan error, 1)
 	go func() { done <- Safely(func() error { return f(ctx) }) }()

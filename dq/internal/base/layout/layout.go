@@ -3,13 +3,13 @@ package layout
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Field is a part of a time. The fields of a date and a clock are in the order of their significance.
@@ -71,14 +71,14 @@ func isLetter(r rune) bool { return r <= unicode.MaxASCII && unicode.IsLetter(r)
 // Parse reads a layout.
 func Parse(text string) (Layout, error) {
 	if len(text) > maxBytes {
-		return nil, fmt.Errorf("a layout exceeds the limit of %d bytes", maxBytes)
+		return nil, phrase.Errorf("a layout exceeds the limit of %d bytes", maxBytes)
 	}
 	l, err := split(text)
 	if err == nil {
 		err = l.check()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the layout %q %w", text, err)
+		return nil, phrase.Errorf("the layout %q %w", text, err)
 	}
 	return l, nil
 }
@@ -89,7 +89,7 @@ func split(text string) (l Layout, err error) {
 		case r == '\'':
 			quoted, rest, closed := strings.Cut(text[1:], "'")
 			if !closed {
-				return nil, errors.New("has a quote that is never closed")
+				return nil, phrase.Errorf("has a quote that is never closed")
 			}
 			l = append(l, Part{Literal, cmp.Or(quoted, "'")})
 			text = rest
@@ -97,7 +97,7 @@ func split(text string) (l Layout, err error) {
 			rest := strings.TrimLeft(text, text[:1])
 			letters := text[:len(text)-len(rest)]
 			if fieldOf(letters) == Literal {
-				return nil, fmt.Errorf("has the unknown field %s; %s", letters, advice)
+				return nil, phrase.Errorf("has the unknown field %s; %s", letters, advice)
 			}
 			l = append(l, Part{fieldOf(letters), letters})
 			text = rest
@@ -113,24 +113,24 @@ func (l Layout) check() error {
 	for i, p := range l {
 		switch {
 		case p.Field == Literal && strings.ContainsFunc(p.Text, unicode.IsControl):
-			return errors.New("has a control character")
+			return phrase.Errorf("has a control character")
 		case p.Field == Literal:
 		case l[:i].Has(p.Field):
-			return fmt.Errorf("has the field %s twice; MM is the month, and mm is the minute", p.Text)
+			return phrase.Errorf("has the field %s twice; MM is the month, and mm is the minute", p.Text)
 		case p.Field == Offset && i < len(l)-1:
-			return fmt.Errorf("must end with its offset %s", p.Text)
+			return phrase.Errorf("must end with its offset %s", p.Text)
 		case p.Width() == 0 && i+1 < len(l) && p.runsInto(l[i+1]), p.Width() == 0 && i > 0 && p.runsInto(l[i-1]):
-			return fmt.Errorf("does not show where %s ends; add a separator, or use a field of fixed width", p.Text)
+			return phrase.Errorf("does not show where %s ends; add a separator, or use a field of fixed width", p.Text)
 		}
 	}
 	hour, _ := l.Find(Hour)
 	switch {
 	case !l.Has(Year) && !l.Has(Month) && !l.Has(Hour):
-		return errors.New("has no year, month or hour; " + advice)
+		return phrase.Errorf("has no year, month or hour; " + advice)
 	case l.Has(Minute) && !l.Has(Hour):
-		return errors.New("has a minute but no hour; MM is the month, and mm is the minute")
+		return phrase.Errorf("has a minute but no hour; MM is the month, and mm is the minute")
 	case strings.HasPrefix(hour.Text, "h") != l.Has(HalfOfDay):
-		return errors.New("needs both h and a for a 12-hour clock; HH is the hour from 00 to 23")
+		return phrase.Errorf("needs both h and a for a 12-hour clock; HH is the hour from 00 to 23")
 	}
 	return nil
 }

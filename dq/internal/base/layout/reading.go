@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Reading says how to read a column: as a type, as a time in a layout, or as a count since 1970.
@@ -58,7 +58,7 @@ func ParseReading(name string) (Reading, error) {
 	}
 	if !strings.Contains(strings.ToLower(name), "yy") {
 		names := slices.Sorted(maps.Keys(named()))
-		return r, fmt.Errorf("%.100q is neither a type nor a layout with a year; %s", name, nearest.Hint(name, names))
+		return r, phrase.Errorf("%.100q is neither a type nor a layout with a year; %s", name, nearest.Hint(name, names))
 	}
 	l, err := Parse(name)
 	if err != nil {
@@ -67,7 +67,7 @@ func ParseReading(name string) (Reading, error) {
 	r = Reading{Name: name, Kind: dialect.Timestamp, Layout: l}
 	switch finest := l.Finest(); {
 	case finest == Literal, finest < Hour && l.Has(Offset):
-		return r, fmt.Errorf("the layout %q skips a field between the year and its smallest field", name)
+		return r, phrase.Errorf("the layout %q skips a field between the year and its smallest field", name)
 	case finest < Hour:
 		r.Kind = dialect.Date
 	case l.Has(Offset):

@@ -4,7 +4,6 @@ package measure
 
 import (
 	"context"
-	"errors"
 	"iter"
 	"strconv"
 	"strings"
@@ -14,10 +13,11 @@ import (
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // ErrCutOff marks a stream of rows that a temporary error ended early. Reading it again may succeed.
-var ErrCutOff = errors.New("the rows were cut off")
+var ErrCutOff = phrase.Errorf("the rows were cut off")
 
 // TooManyGroups returns the error for a rule that has more groups than the limit.
 func TooManyGroups(limit int) error {

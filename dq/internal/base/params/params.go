@@ -3,7 +3,6 @@ package params
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/nearest"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 )
 
@@ -45,7 +45,7 @@ func With[V any](s Set, layer map[string]V) (Set, error) {
 	for _, name := range slices.Sorted(maps.Keys(layer)) {
 		p, err := s.convert(layer[name])
 		if err != nil {
-			errs = append(errs, fmt.Errorf("parameter %q: %w", name, err))
+			errs = append(errs, phrase.Errorf("parameter %q: %w", name, err))
 		}
 		above.params[name] = p
 	}
@@ -73,14 +73,14 @@ func (s Set) Lookup(name string) (Param, error) {
 	}
 	if reference, ok := period.ParseReference(name); ok {
 		if err := reference.CheckLayout(); err != nil {
-			return Param{}, fmt.Errorf("${%s}: %w", name, err)
+			return Param{}, phrase.Errorf("${%s}: %w", name, err)
 		}
 	}
 	variable, ok := s.length.Variable(s.start, name)
 	if !ok {
 		known := append(slices.Sorted(maps.Keys(s.params)), period.VariableNames()...)
 		hint := nearest.Hint(name, known)
-		return Param{}, fmt.Errorf("the parameter ${%s} is not set; give it a value, or %s", name, hint)
+		return Param{}, phrase.Errorf("the parameter ${%s} is not set; give it a value, or %s", name, hint)
 	}
 	if variable.IsText {
 		return Param{Values: []expect.Value{expect.ValueOf(variable.Text)}, Text: variable.Text}, nil
@@ -93,7 +93,7 @@ func (s Set) Lookup(name string) (Param, error) {
 func (s Set) TextOf(name string) (string, error) {
 	p, err := s.Lookup(name)
 	if err == nil && p.List {
-		err = fmt.Errorf("the parameter ${%s} is a list, where one value is needed", name)
+		err = phrase.Errorf("the parameter ${%s} is a list, where one value is needed", name)
 	}
 	return p.Text, err
 }
@@ -141,12 +141,12 @@ func (s Set) Bound(v expect.Value) (expect.Value, error) {
 	case err != nil:
 		return expect.Value{}, err
 	case p.List || p.Values[0].IsNull():
-		return expect.Value{}, fmt.Errorf("%s must be one value, and not NULL", v)
+		return expect.Value{}, phrase.Errorf("%s must be one value, and not NULL", v)
 	case p.Values[0].Type() == expect.TypeText:
 		v, err = expect.ParseValue(p.Text)
 		if v.Type() == expect.TypeParam {
 			const fix = "give a number, percent, duration or time"
-			return expect.Value{}, fmt.Errorf("%.200q is text, which is never filled in; %s", p.Text, fix)
+			return expect.Value{}, phrase.Errorf("%.200q is text, which is never filled in; %s", p.Text, fix)
 		}
 		return v, err
 	}

@@ -1,19 +1,18 @@
 package params
 
 import (
-	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/condition"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/internal/canonical"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 )
 
 // ErrNoSQL is the error for SQL on a source that has no dialect.
-var ErrNoSQL = errors.New("this source is not a database, so it cannot run a query; " +
+var ErrNoSQL = phrase.Errorf("this source is not a database, so it cannot run a query; " +
 	"load the rows into embedded SQLite with sqlite.Open, or in a test with dqtest.Load")
 
 // SQL fills in parameters for one source.
@@ -77,7 +76,7 @@ func (s SQL) fill(sql string, as func(sqltext.Filler, string) (string, error)) (
 	case s.Writer == nil:
 		return "", ErrNoSQL
 	case len(sql) > s.MaxBytes:
-		return "", fmt.Errorf("it exceeds the limit of %d bytes for an SQL fragment", s.MaxBytes)
+		return "", phrase.Errorf("it exceeds the limit of %d bytes for an SQL fragment", s.MaxBytes)
 	}
 	return as(sqltext.Filler{
 		Syntax:  sqltext.Syntax(s.Writer.Features.Syntax),
@@ -98,7 +97,7 @@ func (s SQL) binding(name string) (sqltext.Binding, error) {
 		return sqltext.Binding{}, err
 	}
 	if len(p.Values) == 0 {
-		return sqltext.Binding{}, fmt.Errorf("the list ${%s} is empty", name)
+		return sqltext.Binding{}, phrase.Errorf("the list ${%s} is empty", name)
 	}
 	literals := make([]string, len(p.Values))
 	for i, v := range p.Values {
@@ -111,7 +110,7 @@ func (s SQL) binding(name string) (sqltext.Binding, error) {
 			literals[i], err = s.Writer.SQL(literal)
 		}
 		if err != nil {
-			return sqltext.Binding{}, fmt.Errorf("${%s}: %w", name, err)
+			return sqltext.Binding{}, phrase.Errorf("${%s}: %w", name, err)
 		}
 	}
 	return sqltext.Binding{Text: p.Text, SQL: strings.Join(literals, ", "), List: p.List}, nil

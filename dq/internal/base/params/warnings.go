@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 )
 
@@ -23,7 +24,7 @@ var largerUnits = map[string]struct{ larger, layout string }{
 var withSlash = regexp.MustCompile(`[$#]\{([^{}:]+:[^{}/]*/[^{}]*)\}`)
 
 // Warnings returns advice about time variables in text that probably do not do what their author meant.
-func Warnings(text string) (messages []string) {
+func Warnings(text string) (messages []phrase.Text) {
 	if !strings.Contains(text, "{") {
 		return nil
 	}
@@ -43,14 +44,14 @@ func Warnings(text string) (messages []string) {
 		i := slices.IndexFunc(larger, func(name string) bool { return unmoved[name] })
 		if i >= 0 && r.Offset != 0 {
 			moved := fmt.Sprintf("%s%+d", r.Name, r.Offset)
-			messages = append(messages, fmt.Sprintf("${%s} does not move with ${%s}, so together they are wrong "+
-				"whenever the offset crosses into another %s; write one variable with a layout, such as ${%[2]s:%[4]s}",
-				larger[i], moved, unitOf(larger[i]), unit.layout))
+			messages = append(messages, phrase.New("${%s} does not move with ${%s}, so together they are wrong "+
+				"whenever the offset crosses into another %s; write one variable with a layout, such as ${%s:%s}",
+				larger[i], moved, unitOf(larger[i]), moved, unit.layout))
 		}
 	}
 	for _, match := range withSlash.FindAllStringSubmatch(text, -1) {
 		if _, ok := period.ParseReference(match[1]); ok {
-			messages = append(messages, fmt.Sprintf("%.80s is not filled in, because a layout cannot hold a slash; "+
+			messages = append(messages, phrase.New("%.80s is not filled in, because a layout cannot hold a slash; "+
 				"write it between two variables, as in ${DATE:yyyy}/${DATE:MM}", match[0]))
 		}
 	}

@@ -2,7 +2,6 @@ package scope
 
 import (
 	"cmp"
-	"fmt"
 	"time"
 
 	"github.com/assay/assay/dialect"
@@ -14,6 +13,7 @@ import (
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // During tests whether the suite's time column is at or after start, and before end.
@@ -53,7 +53,7 @@ func (d *Definition) Bucket(t *expr.Table, edges []Edge) (*expr.Expr, error) {
 func (d *Definition) timeColumn(t *expr.Table) (*expr.Expr, error) {
 	column, err := t.Column(d.TimeColumn)
 	if err != nil {
-		return nil, fmt.Errorf("time_column: %w", err)
+		return nil, phrase.Errorf("time_column: %w", err)
 	}
 	column = t.Read(column, dialect.Instant)
 	switch kind := column.Type.Kind; {

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"encoding/csv"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"strings"
@@ -13,13 +12,15 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Separators lists the separators that a file may use, the most likely first.
 const Separators = ",;\t|"
 
 // ErrNotText means that a file is binary, or in an unsupported encoding.
-var ErrNotText = errors.New("it is not UTF-8 text; save it as CSV in UTF-8")
+var ErrNotText = phrase.Errorf("it is not UTF-8 text; save it as CSV in UTF-8")
 
 // Text converts a file in UTF-8, or in UTF-16 with a byte order mark, to UTF-8 whose lines end with \n.
 func Text(data []byte) (string, error) {
@@ -59,7 +60,7 @@ func Records(text string, separator rune) iter.Seq2[Record, error] {
 			}
 			line, _ := r.FieldPos(0)
 			if err := checkQuotes(text[start:r.InputOffset()], cells, separator); err != nil {
-				yield(Record{}, fmt.Errorf("line %d: %w", line, err))
+				yield(Record{}, phrase.Errorf("line %d: %w", line, err))
 				return
 			}
 			if !yield(Record{Cells: cells, Line: line, Row: line - innerBreaks}, nil) {
@@ -84,11 +85,11 @@ func checkQuotes(text string, cells []string, separator rune) error {
 		case strings.HasPrefix(text, `"`):
 			cell = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
 		case strings.HasPrefix(strings.TrimSpace(cell), `"`):
-			return fmt.Errorf("cell %d has a space before its opening quote; remove the space", i+1)
+			return phrase.Errorf("cell %d has a space before its opening quote; remove the space", i+1)
 		}
 		rest, matches := strings.CutPrefix(text, cell)
 		if !matches {
-			return fmt.Errorf("cell %d starts with a quote, so it must end with one; "+
+			return phrase.Errorf("cell %d starts with a quote, so it must end with one; "+
 				"double each quote inside it", i+1)
 		}
 		text = strings.TrimPrefix(rest, string(separator))

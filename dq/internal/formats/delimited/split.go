@@ -3,12 +3,12 @@ package delimited
 import (
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"io"
 	"math/bits"
 	"strings"
 
 	"github.com/assay/assay/dq/internal/formats/input"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // splitter cuts lines into cells, by the same rules as Records. Package csv cannot do this job: after a quote that is
@@ -26,8 +26,8 @@ type splitter struct {
 
 // The mistakes in a cell. Each follows the words "cell 3".
 var (
-	errUnclosed = errors.New("starts with a quote, so it must end with one; double each quote inside it")
-	errSpace    = errors.New("has a space before its opening quote; remove the space")
+	errUnclosed = phrase.Errorf("starts with a quote, so it must end with one; double each quote inside it")
+	errSpace    = phrase.Errorf("has a space before its opening quote; remove the space")
 )
 
 // split reads a row. A row with a Problem takes only one line, so that a stray quote cannot hide the rows below it.
@@ -56,9 +56,9 @@ func (s *splitter) splitFrom(line string, number int64) (row Row, err error) {
 	case err != nil && !errors.Is(err, errUnclosed) && !errors.Is(err, errSpace):
 		return Row{}, err
 	case !input.IsText(line) || (err == nil && !input.IsText(s.more.String())):
-		row.Problem = fmt.Errorf("line %d: %w", row.Line, ErrNotText)
+		row.Problem = phrase.Errorf("line %d: %w", row.Line, ErrNotText)
 	case err != nil:
-		row.Problem = fmt.Errorf("line %d: cell %d %w", row.Line, s.count+1, err)
+		row.Problem = phrase.Errorf("line %d: cell %d %w", row.Line, s.count+1, err)
 	}
 	if err != nil && s.more.Len() > 0 {
 		s.lines.Unread(s.more.String())

@@ -3,7 +3,6 @@ package delimited
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/record"
 	"github.com/assay/assay/dq/internal/formats/cells"
 	"github.com/assay/assay/dq/internal/formats/input"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Survey finds the columns of a Table, and their types, from all its rows.
@@ -127,9 +127,9 @@ func (s *Survey) Columns() ([]Column, error) {
 		folded := strings.ToLower(strings.ToUpper(name))
 		switch {
 		case s.used[i]:
-			return nil, fmt.Errorf("column %d has no name; the first line must name every column", i+1)
+			return nil, phrase.Errorf("column %d has no name; the first line must name every column", i+1)
 		case seen[folded]:
-			return nil, fmt.Errorf("two columns are named %q; rename one", name)
+			return nil, phrase.Errorf("two columns are named %q; rename one", name)
 		case name != "":
 			seen[folded] = true
 			columns = append(columns, Column{Name: name, Index: i, Forms: s.forms[i]})

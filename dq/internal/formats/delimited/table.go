@@ -2,12 +2,12 @@ package delimited
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 	"strings"
 
 	"github.com/assay/assay/dq/internal/formats/input"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // MaxColumns is the limit on the number of columns of a Table.
@@ -48,13 +48,13 @@ func NewTable(lines *input.Lines, separator byte) (*Table, error) {
 		row, err := t.split()
 		switch {
 		case errors.Is(err, io.EOF):
-			return nil, errors.New("it is empty; its first line must name the columns")
+			return nil, phrase.Errorf("it is empty; its first line must name the columns")
 		case err != nil:
 			return nil, err
 		case row.Problem != nil:
 			return nil, row.Problem
 		case t.count > MaxColumns:
-			return nil, fmt.Errorf("line %d exceeds the limit of %d columns", row.Line, MaxColumns)
+			return nil, phrase.Errorf("line %d exceeds the limit of %d columns", row.Line, MaxColumns)
 		case !isBlank(row.Cells):
 			return t, t.setHeader(row.Cells)
 		}
@@ -65,7 +65,7 @@ func (t *Table) setHeader(cells []string) error {
 	for _, cell := range cells {
 		name := strings.TrimSpace(cell)
 		if strings.Contains(name, "\r") { // Otherwise several rows would be taken for the header.
-			return errors.New(`some lines end with \r and others with \n; save it with one kind of line break`)
+			return phrase.Errorf(`some lines end with \r and others with \n; save it with one kind of line break`)
 		}
 		t.Header = append(t.Header, name)
 	}
@@ -93,7 +93,7 @@ func (t *Table) accepts(row *Row) bool {
 	case t.count != t.width:
 		const format = "line %d has %d cells and the first has %d; the first line must name the columns, " +
 			"every other line must be a whole row, and a cell that contains %q needs quotes"
-		row.Problem = fmt.Errorf(format, row.Line, t.count, t.width, t.separator)
+		row.Problem = phrase.Errorf(format, row.Line, t.count, t.width, t.separator)
 	}
 	return true
 }

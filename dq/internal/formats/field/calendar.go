@@ -1,7 +1,6 @@
 package field
 
 import (
-	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/phrase"
 )
 
 func calendar() []Field[dq.Suite] {
@@ -19,7 +19,7 @@ func calendar() []Field[dq.Suite] {
 	}
 	write := func(c *expect.Calendar) (*Node, error) {
 		if c.Func != nil {
-			return nil, errors.New("a calendar with a Go function cannot be written to a file; list its dates instead")
+			return nil, phrase.Errorf("a calendar with a Go function cannot be written to a file; list its dates instead")
 		}
 		return &Node{Form: Map}, nil
 	}

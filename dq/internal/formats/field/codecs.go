@@ -2,7 +2,6 @@ package field
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -14,6 +13,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/layout"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/pattern"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -253,7 +253,7 @@ func mapOf[V any](shape Shape, item codec[V]) codec[map[string]V] {
 		for _, name := range slices.Sorted(maps.Keys(m)) {
 			one, err := item.write(m[name])
 			if err != nil {
-				return nil, fmt.Errorf("%s: %w", name, err)
+				return nil, phrase.Errorf("%s: %w", name, err)
 			}
 			n.Add(name, one)
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Form is how a [Node] was written.
@@ -68,7 +69,7 @@ type Mistake struct {
 func (m *Mistake) Error() string { return m.Message }
 
 // Mistakef returns a [Mistake] at n.
-func (n *Node) Mistakef(format string, args ...any) error {
+func (n *Node) Mistakef(format phrase.Format, args ...any) error {
 	return &Mistake{n, fmt.Sprintf(format, args...)}
 }
 

@@ -1,7 +1,6 @@
 package field
 
 import (
-	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/argument"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -24,7 +24,7 @@ func OfRule() []Field[spec] {
 	kind := keyword("kind", kinds...)
 	kind.write = func(k rules.Kind) (*Node, error) {
 		if k == rules.KindFunc {
-			return nil, errors.New("a rule with a Go function cannot be written to a file")
+			return nil, phrase.Errorf("a rule with a Go function cannot be written to a file")
 		}
 		return writeText(k)
 	}
@@ -191,7 +191,7 @@ func tolerances() []Field[spec] {
 	f.Get = func(s *spec) (*Node, error) {
 		all := map[string]expect.Value{}
 		if _, taken := s.Tolerances[others]; taken {
-			return nil, errors.New("* is not a column; to cover all columns, set Tolerance")
+			return nil, phrase.Errorf("* is not a column; to cover all columns, set Tolerance")
 		}
 		maps.Copy(all, s.Tolerances)
 		if !s.Tolerance.IsNull() {

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 )
 
@@ -82,7 +83,7 @@ func valueCodec(shape Shape, parse func(*Node) (expect.Value, error)) codec[expe
 			}
 		}
 		if v.Type() != expect.TypeNumber {
-			return nil, errors.New("the " + string(v.Type()) + " " + v.String() + " cannot be written")
+			return nil, phrase.Errorf("the " + string(v.Type()) + " " + v.String() + " cannot be written")
 		}
 		return WithType(v.Type(), v.Rat().String()), nil
 	}

@@ -1,17 +1,17 @@
 package field
 
 import (
-	"errors"
 	"time"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/internal/phrase"
 )
 
 func wait() []Field[dq.Suite] {
 	s := section[dq.Wait]{name: "wait", example: "{deadline: 2h}", at: func(s *dq.Suite) **dq.Wait { return &s.Wait }}
 	write := func(w *dq.Wait) (*Node, error) {
 		if w.Ready != nil {
-			return nil, errors.New("a wait with a Go function cannot be written to a file")
+			return nil, phrase.Errorf("a wait with a Go function cannot be written to a file")
 		}
 		return flag().write(true)
 	}

@@ -5,7 +5,6 @@ package input
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"time"
@@ -15,10 +14,11 @@ import (
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/record"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // ErrChanged means that a file is no longer the one that was described.
-var ErrChanged = errors.New("the file changed while it was being checked; check it again when it is complete")
+var ErrChanged = phrase.Errorf("the file changed while it was being checked; check it again when it is complete")
 
 // Location says where a file is.
 type Location struct {
@@ -53,7 +53,7 @@ func (l Location) version() (Version, error) {
 	case err != nil:
 		return Version{}, err
 	case !info.Mode().IsRegular():
-		return Version{}, errors.New("it is not a regular file; a folder or a pipe cannot be a source")
+		return Version{}, phrase.Errorf("it is not a regular file; a folder or a pipe cannot be a source")
 	}
 	return Version{Location: l, Size: info.Size(), modified: info.ModTime()}, nil
 }
@@ -167,7 +167,7 @@ func (f *File) named(err error) error {
 	if inner, ok := errors.AsType[*fs.PathError](err); ok {
 		err = inner.Err
 	}
-	err = fmt.Errorf("%s: %w", f.location.Path, err)
+	err = phrase.Errorf("%s: %w", f.location.Path, err)
 	switch {
 	case errors.Is(err, fs.ErrNotExist): // This is the reason for a table that a database does not have.
 		return cause.Default(reason.QueryFailed, err)

@@ -4,13 +4,14 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // MaxLineBytes is the limit on the length of a line.
@@ -72,7 +73,7 @@ func (l *Lines) finishLong(start []byte) ([]byte, error) {
 	for {
 		part, err := l.reader.ReadSlice(l.end)
 		if line.Len()+len(part) > MaxLineBytes {
-			return nil, fmt.Errorf("line %d exceeds the limit of %d MiB for a line", l.Number, MaxLineBytes>>20)
+			return nil, phrase.Errorf("line %d exceeds the limit of %d MiB for a line", l.Number, MaxLineBytes>>20)
 		}
 		line.Write(part)
 		if !errors.Is(err, bufio.ErrBufferFull) {

@@ -2,13 +2,12 @@ package input
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"runtime"
 	"sync"
 
 	"github.com/assay/assay/dq/internal/base/guard"
 	"github.com/assay/assay/dq/internal/base/record"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // relay gives the rows of a file to several consumers, on several cores. Each worker reads a batch, and carries it
@@ -45,10 +44,10 @@ func Deliver(ctx context.Context, width int, read func(*Queue) error, consumers 
 // start calls f on a new goroutine. If f does not return, as after a panic, the relay stops with an error.
 func (r *relay) start(f func()) {
 	r.running.Go(func() {
-		err := errors.New("its goroutine was ended")
+		err := phrase.Errorf("its goroutine was ended")
 		defer func() {
 			if err != nil {
-				r.stop(fmt.Errorf("the file could not be read: %w", err))
+				r.stop(phrase.Errorf("the file could not be read: %w", err))
 			}
 		}()
 		err = guard.Safely(func() error {

@@ -5,11 +5,12 @@ import (
 	"compress/gzip"
 	"context"
 	"errors"
-	"fmt"
 	"hash/crc32"
 	"io"
 	"io/fs"
 	"strings"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Text is a text file that may be compressed with gzip.
@@ -79,7 +80,7 @@ func (r gzipReader) Read(p []byte) (int, error) {
 }
 
 func damagedGzip(err error) error {
-	return fmt.Errorf("the gzip data is incomplete or damaged: %w", err)
+	return phrase.Errorf("the gzip data is incomplete or damaged: %w", err)
 }
 
 // cancellable is a reader that stops when its context ends.

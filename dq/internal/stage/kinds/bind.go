@@ -17,6 +17,7 @@ import (
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/argument"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
 )
@@ -165,7 +166,7 @@ func (r *Rule) fillArgument(holds argument.Content, field any) (err error) {
 	case *[]expect.Value:
 		*field, err = r.params.Values(*field)
 		if err == nil && len(*field) == 0 {
-			err = errors.New("the list is empty once its parameters are filled in")
+			err = phrase.Errorf("the list is empty once its parameters are filled in")
 		}
 	case *map[string]expect.Value:
 		if field == &r.Params { // These are the parameters for the other fields.

@@ -1,7 +1,6 @@
 package kinds
 
 import (
-	"fmt"
 	"sync"
 	"time"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/nearest"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Calendar remembers the days of an expect.Calendar, because every group of every rule asks for the same ones.
@@ -46,11 +46,11 @@ func (c *Calendar) day(t time.Time) expect.Day {
 		found := expect.DayWorking
 		err := host.Safely(func() error {
 			found = c.given.Day(t)
-			return nearest.OneOf("day", found, expect.DayWorking, expect.DayWeekend, expect.DayHoliday,
+			return nearest.OneOf(phrase.Word("day"), found, expect.DayWorking, expect.DayWeekend, expect.DayHoliday,
 				expect.DayClosed, expect.DayWorkedWeekend, expect.DayMonthEnd)
 		})
 		if err != nil && c.err == nil {
-			c.err = fmt.Errorf("the calendar's function, for %s: %w", t.Format(time.DateOnly), err)
+			c.err = phrase.Errorf("the calendar's function, for %s: %w", t.Format(time.DateOnly), err)
 		}
 		c.days[key] = found
 	}

@@ -2,7 +2,6 @@ package kinds
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/argument"
 	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -123,7 +123,7 @@ func (c Checker) checkContents(s *rules.Spec) error {
 		case a.Holds == argument.Column && a.Key() != "to": // Two columns may refer to the same one there.
 			err = CheckNames(a.Name, argument.Texts(field))
 		case a.Name == "pattern" && len(s.Pattern) > c.Limits.PatternBytes:
-			err = fmt.Errorf("the pattern exceeds the limit of %d bytes", c.Limits.PatternBytes)
+			err = phrase.Errorf("the pattern exceeds the limit of %d bytes", c.Limits.PatternBytes)
 		}
 		if err != nil {
 			errs = append(errs, cause.InField(a.Name, err))
@@ -134,7 +134,7 @@ func (c Checker) checkContents(s *rules.Spec) error {
 
 func (c Checker) checkList(values []expect.Value) error {
 	if most := c.Limits.ListValues; len(values) > most {
-		return fmt.Errorf("the list exceeds the limit of %d values; put them in a table and use references", most)
+		return phrase.Errorf("the list exceeds the limit of %d values; put them in a table and use references", most)
 	}
 	for _, v := range values {
 		if err := checkValue(v); err != nil {
@@ -169,14 +169,14 @@ func CheckNames(field string, names []string) error {
 // CheckSQLSize returns an error if a fragment of SQL exceeds the limit.
 func (c Checker) CheckSQLSize(fragments ...string) error {
 	if slices.ContainsFunc(fragments, func(sql string) bool { return len(sql) > c.Limits.SQLBytes }) {
-		return fmt.Errorf("the SQL exceeds the limit of %d bytes for a fragment", c.Limits.SQLBytes)
+		return phrase.Errorf("the SQL exceeds the limit of %d bytes for a fragment", c.Limits.SQLBytes)
 	}
 	return nil
 }
 
 // oneOf returns an error if a keyword is set and is not one of the choices.
 func oneOf[S ~string](field string, keyword S, choices ...S) error {
-	return cause.InField(field, nearest.OneOf(field, keyword, choices...))
+	return cause.InField(field, nearest.OneOf(phrase.Plain(field), keyword, choices...))
 }
 
 func (k *Kind) checkOptions(s *rules.Spec) error {

@@ -3,7 +3,6 @@ package kinds
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"math"
 	"math/big"
@@ -18,6 +17,7 @@ import (
 	"github.com/assay/assay/internal/glob"
 	"github.com/assay/assay/internal/nearest"
 	"github.com/assay/assay/internal/pattern"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
 )
@@ -27,7 +27,7 @@ func isTime(v expect.Value) bool {
 	return ok
 }
 
-var errNoSuchEnd = errors.New("the range does not have the end that is excluded; set it, or remove the exclusion")
+var errNoSuchEnd = phrase.Errorf("the range does not have the end that is excluded; set it, or remove the exclusion")
 
 func checkRange(s rules.Spec) error {
 	switch {
@@ -109,10 +109,10 @@ func (c Checker) checkPattern(s rules.Spec) error {
 	whole := s.Kind == rules.KindMatches || s.Kind == rules.KindNotMatches
 	switch _, others := pattern.FindFormat(s.Pattern); {
 	case whole && others == nil:
-		return fmt.Errorf("%s is the name of a format; use it as the format, or write (%[1]s) to match just that word",
+		return phrase.Errorf("%s is the name of a format; use it as the format, or write (%[1]s) to match just that word",
 			s.Pattern)
 	case strings.ContainsRune(s.Pattern, '\b'):
-		return errors.New(`the pattern contains a backspace, which is what \b becomes in double quotes; ` +
+		return phrase.Errorf(`the pattern contains a backspace, which is what \b becomes in double quotes; ` +
 			`double the backslash, or write \x08`)
 	}
 	_, err := c.Patterns.compile(s.Pattern, whole)
@@ -175,7 +175,7 @@ func checkSchema(s rules.Spec) error {
 	var errs []error
 	for _, name := range slices.Sorted(maps.Keys(s.Types)) {
 		if s.Types[name] == "" {
-			errs = append(errs, fmt.Errorf("the column %q needs a type, which may be any", name))
+			errs = append(errs, phrase.Errorf("the column %q needs a type, which may be any", name))
 		}
 		errs = append(errs, checkColumnType("the type of "+name, s.Types[name]))
 	}
@@ -183,7 +183,7 @@ func checkSchema(s rules.Spec) error {
 }
 
 func checkColumnType(what string, t rules.ColumnType) error {
-	return nearest.OneOf(what, t, rules.TypeText, rules.TypeInteger, rules.TypeNumber,
+	return nearest.OneOf(phrase.Plain(what), t, rules.TypeText, rules.TypeInteger, rules.TypeNumber,
 		rules.TypeBoolean, rules.TypeDate, rules.TypeTimestamp, rules.TypeAny)
 }
 

@@ -2,7 +2,6 @@ package kinds
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +9,7 @@ import (
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/nearest"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 )
 
 func (c Checker) checkCondition(k *Kind, condition expect.Condition) error {
@@ -21,7 +21,7 @@ func (c Checker) checkCondition(k *Kind, condition expect.Condition) error {
 	for _, t := range condition.Terms() {
 		errs = append(errs, k.checkTerm(t))
 		if most := c.Limits.BaselineDays; t.Baseline.Days(c.Period) > most {
-			errs = append(errs, fmt.Errorf("the baseline %s exceeds the limit of %d days", t.Baseline, most))
+			errs = append(errs, phrase.Errorf("the baseline %s exceeds the limit of %d days", t.Baseline, most))
 		} else if t.Function == expect.FuncChange || t.Function == expect.FuncDelta {
 			errs = append(errs, c.checkBaselineExists(t.Baseline))
 		}
@@ -45,7 +45,7 @@ func (c Checker) checkBaselineExists(b expect.Baseline) error {
 		}
 		start = length.Next(start)
 	}
-	return fmt.Errorf("a suite whose period is %s never has the baseline %s; use previous, or mean N periods",
+	return phrase.Errorf("a suite whose period is %s never has the baseline %s; use previous, or mean N periods",
 		length, b)
 }
 
@@ -54,7 +54,7 @@ func (k *Kind) checkTerm(t expect.Term) error {
 	own := k.OwnMetrics && (k.Family == Custom || strings.HasPrefix(metric, "changed."))
 	switch {
 	case !own && !k.hasMetric(metric):
-		return fmt.Errorf("%s has no metric %q; %s", k.Name, t.Metric, nearest.Hint(t.Metric, k.MetricNames()))
+		return phrase.Errorf("%s has no metric %q; %s", k.Name, t.Metric, nearest.Hint(t.Metric, k.MetricNames()))
 	case t.Function == expect.FuncChange:
 		return nil
 	}
@@ -70,7 +70,7 @@ func (k *Kind) checkTerm(t expect.Term) error {
 				fix += " or a rate such as fail_rate"
 			}
 		}
-		return fmt.Errorf("the bound of %s must be %s, not %s%s", metric, u, bound, fix)
+		return phrase.Errorf("the bound of %s must be %s, not %s%s", metric, u, bound, fix)
 	}
 	return nil
 }

@@ -1,13 +1,13 @@
 package kinds
 
 import (
-	"errors"
 	"math/big"
 	"strings"
 
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // custom requests the number of rows in scope, and the result of the user's query.
@@ -55,7 +55,7 @@ func sqlRows(l *lowering) (*Lowered, error) {
 	return lowered, nil
 }
 
-var errNoAnswer = errors.New("the query returned no columns")
+var errNoAnswer = phrase.Errorf("the query returned no columns")
 
 func sqlValue(l *lowering) (*Lowered, error) {
 	lowered, err := l.custom(measure.QueryRow)
@@ -89,7 +89,7 @@ func (l *lowering) addAliases(metrics Metrics, answer measure.Group) error {
 	for i, name := range answer.Names {
 		switch lower := strings.ToLower(name); {
 		case lower == "value" && i > 0:
-			return errors.New("value is the query's first column; put that column first, or give it another alias")
+			return phrase.Errorf("value is the query's first column; put that column first, or give it another alias")
 		case lower == "value":
 		case uses[lower] > 1:
 			delete(metrics, lower)

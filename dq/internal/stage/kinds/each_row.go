@@ -3,7 +3,6 @@ package kinds
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/assay/assay/dialect"
@@ -13,11 +12,12 @@ import (
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
 // ErrNeverFails marks a rule that can never fail, because of its column's type.
-var ErrNeverFails = errors.New("can never fail")
+var ErrNeverFails = phrase.Errorf("can never fail")
 
 // rowTest says which rows a rule judges, nil for all, and which of those pass. A row that is judged
 // and does not pass fails, so a test that returns NULL never lets a row pass.
@@ -60,7 +60,7 @@ func (l *lowering) testOf(test rowRule) (rowTest, error) {
 		t.passes = expr.And(t.judged, t.passes)
 	}
 	if err == nil && t.passes.Is(true) && l.scope.Table.InMemory && l.Kind != rules.KindReadable {
-		err = fmt.Errorf("%s %w on a Go %s; remove the rule, give the field a type that can contain a bad value, "+
+		err = phrase.Errorf("%s %w on a Go %s; remove the rule, give the field a type that can contain a bad value, "+
 			"such as a pointer, or use dq.TrustTypes", l.Kind, ErrNeverFails, l.columns[0].Type.Name)
 	}
 	if !errors.Is(err, ErrNeverFails) || !l.isGuaranteedByType() {
@@ -115,10 +115,10 @@ func (l *lowering) overItems(t rowTest) (rowTest, error) {
 	}
 	items, ok := expr.ItemsOf(l.used)
 	if !ok {
-		return t, errors.New("the paths go through different lists, whose items cannot be paired")
+		return t, phrase.Errorf("the paths go through different lists, whose items cannot be paired")
 	}
 	if l.needsMoreThanItems(t.passes) {
-		return t, fmt.Errorf("a database cannot test each item of a list by this rule: %w", errors.ErrUnsupported)
+		return t, phrase.Errorf("a database cannot test each item of a list by this rule: %w", errors.ErrUnsupported)
 	}
 	offends := l.offenders(t.judged, t.passes)
 	judged := items.Any(t.judged)

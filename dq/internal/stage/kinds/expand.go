@@ -2,19 +2,18 @@ package kinds
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/assay/assay/dq/internal/base/cause"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
 const maxNesting = 100
 
 // ErrTooManyRules means that an expansion exceeded its limit.
-var ErrTooManyRules = errors.New("the suite exceeds the limit on rules")
+var ErrTooManyRules = phrase.Errorf("the suite exceeds the limit on rules")
 
 // Expand applies the template or element of s, and makes one rule for each column. It returns at most
 // limit rules. Each has its ID as its Name.
@@ -32,16 +31,16 @@ type expansion struct {
 func (e *expansion) add(s rules.Spec, depth int) error {
 	switch {
 	case depth > maxNesting:
-		return fmt.Errorf("templates and elements exceed the limit of %d levels of nesting; one may use itself",
+		return phrase.Errorf("templates and elements exceed the limit of %d levels of nesting; one may use itself",
 			maxNesting)
 	case len(s.Columns) > 1 && s.Element == nil && splits(s):
 		return e.addEach(s, depth)
 	case (s.Kind != "" && (s.Template != nil || s.Element != nil)) || (s.Template != nil && s.Element != nil):
-		return errors.New("give only one of a kind, a template and an element")
+		return phrase.Errorf("give only one of a kind, a template and an element")
 	case s.Element != nil:
 		return e.addElement(s, depth)
 	case s.Template != nil && s.Template.Name == "":
-		return errors.New("the template needs a name")
+		return phrase.Errorf("the template needs a name")
 	case s.Template != nil:
 		applied := overlay(s.Template.Rule, s)
 		applied.Name, applied.Formerly = s.ID(), s.Formerly
@@ -100,7 +99,7 @@ func named(name, column string) string {
 func (e *expansion) addElement(s rules.Spec, depth int) error {
 	switch {
 	case s.Element.Name == "" || len(s.Element.Rules) == 0:
-		return errors.New("the element needs a name and at least one rule")
+		return phrase.Errorf("the element needs a name and at least one rule")
 	case len(s.Columns) == 0:
 		return cause.Mistakef("columns", "an element needs a column to be bound to")
 	}

@@ -3,13 +3,13 @@ package kinds
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/params"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
 )
@@ -62,7 +62,7 @@ func (f *fragments) groups() []string {
 
 func (f *fragments) names(what string, names []string) (b sqltext.Binding, err error) {
 	if len(names) == 0 {
-		return b, fmt.Errorf("the SQL refers to %s, and none is given", what)
+		return b, phrase.Errorf("the SQL refers to %s, and none is given", what)
 	}
 	if f.table.Columns != nil {
 		columns, err := f.table.Select(names)
@@ -70,7 +70,7 @@ func (f *fragments) names(what string, names []string) (b sqltext.Binding, err e
 			return b, err
 		}
 		if i := slices.IndexFunc(columns, isPath); i >= 0 && f.Writer != nil {
-			return b, fmt.Errorf("your own SQL cannot refer to the path %q by a placeholder", names[i])
+			return b, phrase.Errorf("your own SQL cannot refer to the path %q by a placeholder", names[i])
 		}
 		names = expr.Names(columns)
 	}
@@ -113,7 +113,7 @@ func (f *fragments) partition() (*expr.Expr, error) {
 // filter returns the rule's own conditions, joined with AND.
 func (f *fragments) filter() (*expr.Expr, error) {
 	if f.inFilter {
-		return nil, errors.New("${where_expr} cannot be used in the filter that it refers to")
+		return nil, phrase.Errorf("${where_expr} cannot be used in the filter that it refers to")
 	}
 	f.inFilter = true
 	defer func() { f.inFilter = false }()
@@ -187,7 +187,7 @@ func (r *Rule) CheckSQL() error {
 func (f *fragments) condition() (*expr.Expr, error) {
 	condition, err := f.Condition(f.rule.SQL, f.table)
 	if err == nil && condition == nil {
-		err = errors.New("it contains no condition")
+		err = phrase.Errorf("it contains no condition")
 	}
 	if err != nil {
 		return nil, cause.Under("sql", err)

@@ -1,7 +1,6 @@
 package kinds
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/assay/assay/dialect"
@@ -9,6 +8,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/load"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -43,7 +43,7 @@ func (w *OutsideWatch) lower(l *lowering) (*Lowered, error) {
 
 func (w *OutsideWatch) compare(after []expect.Value) (Measurement, error) {
 	if w.Before == nil {
-		return Measurement{}, errors.New("the rows outside the scope were not counted before the load")
+		return Measurement{}, phrase.Errorf("the rows outside the scope were not counted before the load")
 	}
 	n, err := measure.Counts([]expect.Value{w.Before[rowsSlot], after[rowsSlot]})
 	if err != nil {

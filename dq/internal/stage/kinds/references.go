@@ -2,12 +2,12 @@ package kinds
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -113,7 +113,7 @@ func referencesAcross(l *lowering, other side) (*Lowered, error) {
 		return nil, err
 	}
 	if i := slices.IndexFunc(l.columns, expr.HasItems); i >= 0 {
-		return nil, fmt.Errorf("looking up each item of %q in another source: %w",
+		return nil, phrase.Errorf("looking up each item of %q in another source: %w",
 			l.columns[i].Text, errors.ErrUnsupported)
 	}
 	l.compares(paired(l.columns, other.columns))

@@ -3,7 +3,6 @@ package kinds
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -15,6 +14,7 @@ import (
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -135,7 +135,7 @@ func sameRows(l *lowering) (*Lowered, error) {
 	}
 	if len(key) == 0 { // The whole row is the key.
 		if len(compared) == 0 {
-			return nil, errors.New("the tables have no column of the same name; pair them with columns and to.columns")
+			return nil, phrase.Errorf("the tables have no column of the same name; pair them with columns and to.columns")
 		}
 		key = compared
 		compared, names = nil, nil
@@ -170,16 +170,16 @@ func (l *lowering) setTolerances(compared, key []measure.Pair) error {
 	for _, name := range slices.Sorted(maps.Keys(l.Tolerances)) {
 		column, err := l.scope.Table.Column(name)
 		if err != nil {
-			return fmt.Errorf("tolerance: %w", err)
+			return phrase.Errorf("tolerance: %w", err)
 		}
 		isIt := func(p measure.Pair) bool { return p.Columns[0].Text == column.Text }
 		switch i := slices.IndexFunc(compared, isIt); {
 		case slices.ContainsFunc(key, isIt):
-			return fmt.Errorf("%q is part of the key, which has no tolerance; remove it", name)
+			return phrase.Errorf("%q is part of the key, which has no tolerance; remove it", name)
 		case i < 0:
-			return fmt.Errorf("%q has a tolerance but is not compared; add it to the columns", name)
+			return phrase.Errorf("%q has a tolerance but is not compared; add it to the columns", name)
 		case !compared[i].TakesTolerance():
-			return fmt.Errorf("a tolerance needs numbers on both sides, and %q does not have them; remove it", name)
+			return phrase.Errorf("a tolerance needs numbers on both sides, and %q does not have them; remove it", name)
 		default:
 			compared[i].Tolerance, _ = literal(l.Tolerances[name])
 		}

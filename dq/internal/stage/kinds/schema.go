@@ -1,8 +1,6 @@
 package kinds
 
 import (
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -14,11 +12,12 @@ import (
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/glob"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltype"
 	"github.com/assay/assay/rules"
 )
 
-var errNoSchema = errors.New("maps have no schema until they are read; use dq.Slice with at least one map")
+var errNoSchema = phrase.Errorf("maps have no schema until they are read; use dq.Slice with at least one map")
 
 // knownColumns returns an error if the table's columns are not known, or if all are needed and some are hidden.
 func knownColumns(table *expr.Table, needsAll bool) error {
@@ -55,7 +54,7 @@ func schema(l *lowering) (*Lowered, error) {
 		case err != nil:
 			mismatches = append(mismatches, cause.Of(err))
 		case column.Origin != nil && column.Origin.Present != nil:
-			return nil, fmt.Errorf("schema reads no rows, so it cannot tell whether they have the path %q", name)
+			return nil, phrase.Errorf("schema reads no rows, so it cannot tell whether they have the path %q", name)
 		default:
 			listed[column.Text] = true
 			mismatches = append(mismatches, l.wrongTypes(name, column, declared)...)

@@ -1,7 +1,6 @@
 package kinds
 
 import (
-	"fmt"
 	"math/big"
 	"regexp"
 	"slices"
@@ -11,13 +10,14 @@ import (
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/argument"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
 // Warning is advice about a setting that is valid, but probably not what its author meant.
 type Warning struct {
 	Field   string // the setting's key in a suite file
-	Message string
+	Message phrase.Text
 }
 
 // Warnings returns the advice for a rule that Check accepts. It takes the rule as it was written, before Bind.
@@ -44,14 +44,14 @@ var withTimeVariables = argumentsWhere(func(a specArgument) bool {
 // TextWarnings returns the advice for the time variables in a setting of a rule or a suite.
 func TextWarnings(field, text string) []Warning { return warningsOf(field, params.Warnings(text)...) }
 
-func warningsOf(field string, messages ...string) []Warning {
-	return lists.Map(messages, func(message string) Warning { return Warning{field, message} })
+func warningsOf(field string, messages ...phrase.Text) []Warning {
+	return lists.Map(messages, func(message phrase.Text) Warning { return Warning{field, message} })
 }
 
 var plainNumber = regexp.MustCompile(`\d+(\.\d+)?`)
 
 // demandsFailures finds an expectation such as "> 95", which names no metric and which clean data does not meet.
-func (k *Kind) demandsFailures(c expect.Condition) []string {
+func (k *Kind) demandsFailures(c expect.Condition) []phrase.Text {
 	terms := c.Terms()
 	isExplicit := func(t expect.Term) bool { return t.Metric != "" || t.Function != "" }
 	if k.Main() != "failed" || len(terms) == 0 || slices.ContainsFunc(terms, isExplicit) {
@@ -61,11 +61,11 @@ func (k *Kind) demandsFailures(c expect.Condition) []string {
 	if !isFalse(read, Metrics{"failed": number(0)}) {
 		return nil
 	}
-	message := fmt.Sprintf("the expectation names no metric, so it is read as %s, which fails when no row is bad", read)
+	message := phrase.New("the expectation names no metric, so it is read as %s, which fails when no row is bad", read)
 	if share, ok := asPassRate(c); ok && k.hasMetric("pass_rate") {
-		message += fmt.Sprintf("; for a share of good rows, write %s", share)
+		message = phrase.New("%s; for a share of good rows, write %s", message, share)
 	}
-	return []string{message + fmt.Sprintf("; to keep this reading, write %s", read)}
+	return []phrase.Text{phrase.New("%s; to keep this reading, write %s", message, read)}
 }
 
 // asPassRate reads the bounds of c as percents, or as fractions if they are below 1.
@@ -83,7 +83,7 @@ func asPassRate(c expect.Condition) (expect.Condition, bool) {
 	return expect.Metric("pass_rate", percents), err == nil && inRange
 }
 
-func (k *Kind) uselessWarnIf(s rules.Spec) []string {
+func (k *Kind) uselessWarnIf(s rules.Spec) []phrase.Text {
 	if s.WarnIf.IsZero() {
 		return nil
 	}
@@ -93,9 +93,9 @@ func (k *Kind) uselessWarnIf(s rules.Spec) []string {
 	expected, warnIf := expect.Metric(k.Main(), s.Expect), expect.Metric(k.Main(), s.WarnIf)
 	switch {
 	case k.isNeverTrue(warnIf):
-		return []string{fmt.Sprintf("warn_if can never warn, because %s is never true; check its bounds", warnIf)}
+		return []phrase.Text{phrase.New("warn_if can never warn, because %s is never true; check its bounds", warnIf)}
 	case k.isNeverTrue(expect.And(expected, warnIf)):
-		return []string{fmt.Sprintf("warn_if can never warn: whenever %s, the rule fails its expectation %s; "+
+		return []phrase.Text{phrase.New("warn_if can never warn: whenever %s, the rule fails its expectation %s; "+
 			"write an expect that allows more or, to warn and never block, write strength: weak", warnIf, expected)}
 	}
 	return nil
@@ -104,12 +104,12 @@ func (k *Kind) uselessWarnIf(s rules.Spec) []string {
 var quotedMetric = regexp.MustCompile(`\$\[([^\[\]{]+)\]`)
 
 // unknownMetrics returns a message for each $[name] in a description that will not be filled in.
-func (k *Kind) unknownMetrics(description string) (messages []string) {
+func (k *Kind) unknownMetrics(description string) (messages []phrase.Text) {
 	for _, match := range quotedMetric.FindAllStringSubmatch(description, -1) {
 		if match[1] == "default" || k.checkTerm(expect.Term{Metric: match[1]}) == nil {
 			continue
 		}
-		messages = append(messages, fmt.Sprintf("%.80s in the description is not filled in, "+
+		messages = append(messages, phrase.New("%.80s in the description is not filled in, "+
 			"because %s has no such metric; write $[default] or one of $[%s]. "+
 			"A column's values are shown only among the failing rows",
 			match[0], k.Name, strings.Join(k.MetricNames(), "], $[")))

@@ -1,7 +1,6 @@
 package past
 
 import (
-	"errors"
 	"iter"
 	"maps"
 	"math"
@@ -16,6 +15,7 @@ import (
 	"github.com/assay/assay/internal/accepted"
 	"github.com/assay/assay/internal/drift"
 	"github.com/assay/assay/internal/packed"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // archive contains one rule's stored values. There may be millions, so each is packed into a few bytes until its
@@ -68,7 +68,7 @@ func (a *archive) originOf(v archivedValue) *origin {
 // seal keeps only each period's values from the latest run that measured them, and sorts them.
 func (a *archive) seal() error {
 	if a.full() {
-		return errors.New("the baselines of one rule exceed 4 GiB; use fewer groups, or a shorter baseline")
+		return phrase.Errorf("the baselines of one rule exceed 4 GiB; use fewer groups, or a shorter baseline")
 	}
 	for _, m := range a.metrics {
 		for group, values := range m.groups {

@@ -7,7 +7,6 @@ package past
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -16,6 +15,7 @@ import (
 	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/internal/status"
 )
@@ -48,7 +48,7 @@ func readFailure(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("reading the history: %w", err)
+	return phrase.Errorf("reading the history: %w", err)
 }
 
 func (h History) runs(ctx context.Context, q history.RunQuery) ([]history.Run, error) {
@@ -65,7 +65,7 @@ func (h History) NameOfTable(ctx context.Context, table string) (string, error) 
 	for _, name := range []string{table, other} {
 		runs, err := h.runs(ctx, history.RunQuery{Suite: name, Limit: 1, OmitResults: true})
 		if err != nil {
-			return table, fmt.Errorf("looking for the history of %s: %w", name, err)
+			return table, phrase.Errorf("looking for the history of %s: %w", name, err)
 		}
 		if len(runs) > 0 {
 			return name, nil

@@ -2,13 +2,13 @@ package past
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/accepted"
+	"github.com/assay/assay/internal/phrase"
 )
 
 func (h History) stateTopic() string { return accepted.Topic(h.Key.Suite, h.Key.Series, h.Key.Period) }
@@ -32,7 +32,7 @@ func (h History) States(ctx context.Context) (map[string]accepted.State, error) 
 	states := map[string]accepted.State{}
 	for _, note := range notes {
 		if states[note.Key], err = accepted.Parse(note.Body); err != nil {
-			return nil, fmt.Errorf("the state of rule %s: %w", note.Key, err)
+			return nil, phrase.Errorf("the state of rule %s: %w", note.Key, err)
 		}
 	}
 	return states, nil

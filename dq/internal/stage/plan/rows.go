@@ -2,13 +2,13 @@ package plan
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // WriteRows returns the statement for a row query. If the statement has a Match, three columns follow the
@@ -27,7 +27,7 @@ func (p Planner) WriteRows(q measure.RowQuery) (Statement, error) {
 	}
 	if q.Counted {
 		if st.Match != nil {
-			return st, fmt.Errorf("counting rows whose pattern is matched in Go: %w", errors.ErrUnsupported)
+			return st, phrase.Errorf("counting rows whose pattern is matched in Go: %w", errors.ErrUnsupported)
 		}
 		s = counted(s, q.Limit)
 		st.Names = append(st.Names, "count")

@@ -2,7 +2,6 @@ package run
 
 import (
 	"context"
-	"fmt"
 	"iter"
 	"maps"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Add adds rules that the suite does not have itself.
@@ -88,7 +88,7 @@ func Divert(ctx context.Context, suites []*Suite) error {
 		}
 		diverters = slices.DeleteFunc(diverters, func(d diverter) bool { return d.Err != nil || d.To.Table == "" })
 	}
-	return fmt.Errorf("each diverted row leads to another, more than %d times over; correct the first of them",
+	return phrase.Errorf("each diverted row leads to another, more than %d times over; correct the first of them",
 		maxRounds)
 }
 

@@ -2,7 +2,6 @@ package run
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/assay/assay/dq/internal/base/cause"
@@ -10,6 +9,7 @@ import (
 	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/dq/internal/stage/run/session"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // HasPatterns reports whether any rule still stands in for those of a pattern.
@@ -57,7 +57,7 @@ func (s *Suite) rulesOf(standIn *Rule, table *expr.Table, isWritten map[string]b
 	}
 	specs, err := kinds.Expand(kinds.OnColumns(*standIn.Pattern, names), s.Limits.Rules-len(isWritten))
 	if err != nil {
-		return nil, fmt.Errorf("with the %d columns that match: %w", len(names), err)
+		return nil, phrase.Errorf("with the %d columns that match: %w", len(names), err)
 	}
 	for i := range specs {
 		written, isTaken := isWritten[specs[i].Name]
@@ -65,7 +65,7 @@ func (s *Suite) rulesOf(standIn *Rule, table *expr.Table, isWritten map[string]b
 			continue
 		}
 		if isTaken {
-			return nil, fmt.Errorf("an earlier pattern also makes the rule %s; give one of them a name", specs[i].Name)
+			return nil, phrase.Errorf("an earlier pattern also makes the rule %s; give one of them a name", specs[i].Name)
 		}
 		isWritten[specs[i].Name] = false
 		if err := s.Checker.Check(&specs[i]); err != nil {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -13,6 +12,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -155,7 +155,7 @@ func (g *gathering) finishDeferred(ctx context.Context) {
 		case err == nil:
 			m.EmptyScope = !*g.hasRows
 		case t.Info.JudgesRows() || errors.Is(err, cause.ErrUnavailable):
-			m.Err = fmt.Errorf("finding whether the suite has rows: %w", err)
+			m.Err = phrase.Errorf("finding whether the suite has rows: %w", err)
 		}
 		g.done(t.place, m)
 	}

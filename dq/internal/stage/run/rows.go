@@ -3,7 +3,6 @@ package run
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -45,7 +45,7 @@ func (s *Suite) FailingRows(ctx context.Context, r *Rule, limit int, columns ...
 		n := 0
 		for row, err := range withJSON(table, s.resumed(ctx, r.job().Rows(ctx, columns, limit))) {
 			if err != nil {
-				yield(measure.Row{}, fmt.Errorf("the failing rows of %s: %w", r.Name, err))
+				yield(measure.Row{}, phrase.Errorf("the failing rows of %s: %w", r.Name, err))
 				return
 			}
 			s.mask(row)
@@ -156,7 +156,7 @@ func (s *Suite) maskMisspelt(table *expr.Table, name string) {
 		isNear := func(name string) bool { return nearest.Near(name, column) }
 		if slices.ContainsFunc(meant, isNear) && !s.hasMask(column) {
 			s.masks = append(s.masks, column)
-			s.badMask = cmp.Or(s.badMask, fmt.Errorf("there is no column %q to mask; did you mean %q?", name, column))
+			s.badMask = cmp.Or(s.badMask, phrase.Errorf("there is no column %q to mask; did you mean %q?", name, column))
 		}
 	}
 }

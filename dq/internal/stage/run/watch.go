@@ -3,13 +3,13 @@ package run
 import (
 	"context"
 	"errors"
-	"fmt"
 	"reflect"
 	"slices"
 
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/dq/internal/stage/run/eval"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -42,19 +42,19 @@ func (s *Suite) watch() (w eval.Watch, err error) {
 	case o.Each == nil && (o.Rows.Limit == 0 || o.OneOfMany || !table.OnePass):
 		return w, nil
 	case o.OneOfMany:
-		return w, errors.New("a stream can be read only once, so it cannot be checked for a range of periods")
+		return w, phrase.Errorf("a stream can be read only once, so it cannot be checked for a range of periods")
 	}
 	var watched []*Rule
 	for _, r := range s.Active() {
 		switch {
 		case o.Each != nil && r.Err != nil:
-			return w, fmt.Errorf("the stream was not read, because rule %s cannot run: %w", r.Name, r.Err)
+			return w, phrase.Errorf("the stream was not read, because rule %s cannot run: %w", r.Name, r.Err)
 		case r.Err != nil || r.lowered.Failing == nil:
 		case r.lowered.Failing.Sequence == nil:
 			watched = append(watched, r)
 			w.Queries = append(w.Queries, r.lowered.Failing.Showing(o.Rows.Columns, o.Rows.Limit))
 		case o.Each != nil && r.Info.Main() == "failed": // Its bad rows would be delivered as good ones.
-			return w, fmt.Errorf("the stream was not read, because rule %s can judge a row only after it has "+
+			return w, phrase.Errorf("the stream was not read, because rule %s can judge a row only after it has "+
 				"seen all of them; check it in a suite of its own, with dq.Slice or dq.Seq", r.Name)
 		}
 	}
@@ -99,7 +99,7 @@ func (s *Suite) Judges(ctx context.Context) (func() Judge, error) {
 	var w eval.Watch
 	for _, r := range s.ready() {
 		if r.Info.Family != kinds.Row {
-			r.Err = fmt.Errorf("%s needs more than one row; check it in a run, such as one of a dq.Stream", r.Kind)
+			r.Err = phrase.Errorf("%s needs more than one row; check it in a run, such as one of a dq.Stream", r.Kind)
 			continue
 		}
 		w.Queries = append(w.Queries, *r.lowered.Failing)

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/expect"
@@ -81,14 +82,15 @@ func (j *judge) context(name string, metrics kinds.Metrics) string {
 func (j *judge) message(v Verdict) string {
 	detail := func(name string) string { return v.Details[name].String() }
 	finding := v.Measured
+	d := cause.Detail(expect.Cause{Details: v.Details})
 	if !v.Details["because"].IsNull() { // The lack of data was allowed.
-		finding = phrase.NoData(reason.Code(detail("because")), detail)
+		finding = phrase.NoData(reason.Code(detail("because")), d).String()
 	}
 	switch {
 	case v.Reason == reason.OneSideEmpty || v.Reason == reason.RowsOutsideScope:
-		return finding + ": " + phrase.NoData(v.Reason, detail)
+		return finding + ": " + phrase.NoData(v.Reason, d).String()
 	case v.Status == status.NoData:
-		return phrase.NoData(v.Reason, detail)
+		return phrase.NoData(v.Reason, d).String()
 	case v.Status == status.Warned:
 		return finding + "; warned because " + j.WarnIf.String()
 	case v.Status == status.Passed:

@@ -2,7 +2,6 @@ package verdict
 
 import (
 	"cmp"
-	"fmt"
 	"math/big"
 
 	"github.com/assay/assay/dq/internal/base/cause"
@@ -11,6 +10,7 @@ import (
 	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/status"
 	"github.com/assay/assay/rules"
 )
@@ -59,7 +59,7 @@ func (c *Recheck) addFailure(r Rechecked) {
 	case r.Rule.Strength == rules.Weak:
 		c.failedWeak++
 	case r.Err != nil:
-		c.Err = cmp.Or(c.Err, fmt.Errorf("checking %s again for %s: %w", r.Rule.Name, r.period(), r.Err))
+		c.Err = cmp.Or(c.Err, phrase.Errorf("checking %s again for %s: %w", r.Rule.Name, r.period(), r.Err))
 	default:
 		c.failed++
 	}

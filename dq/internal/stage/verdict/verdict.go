@@ -2,7 +2,6 @@ package verdict
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/status"
 )
 
@@ -86,7 +86,7 @@ func (j *judge) verdict(m kinds.Measurement, past map[string][]expect.Point) (ou
 	if !j.WarnIf.IsZero() {
 		warning, err = j.WarnIf.Judge(facts)
 		if err != nil {
-			return outcome{}, fmt.Errorf("warn_if: %w", err)
+			return outcome{}, phrase.Errorf("warn_if: %w", err)
 		}
 	}
 	o := outcome{Verdict: Verdict{Metrics: m.Metrics, Forecast: cmp.Or(expected.Forecast, warning.Forecast)}}

@@ -3,15 +3,15 @@ package why
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/assay/assay/dq/internal/stage/past"
 	"github.com/assay/assay/dq/internal/stage/run"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // ErrTimeout is the error of a diagnosis that has used up its time.
-var ErrTimeout = fmt.Errorf("the diagnosis exceeded its timeout: %w", context.DeadlineExceeded)
+var ErrTimeout = phrase.Errorf("the diagnosis exceeded its timeout: %w", context.DeadlineExceeded)
 
 // Method adds to the diagnosis of a result. Its type parameters are those types in package dq.
 type Method[Result, Diagnosis any] interface {

@@ -7,11 +7,11 @@ import (
 	"archive/zip"
 	"bytes"
 	"errors"
-	"fmt"
 	"path"
 	"strings"
 
 	"github.com/assay/assay/dq/internal/formats/syntax"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Book is an open workbook.
@@ -44,9 +44,9 @@ func IsContainer(data []byte) bool {
 func Open(data []byte, budget *syntax.Budget) (*Book, error) {
 	if bytes.HasPrefix(data, []byte(compoundFile)) { // a compound file names its streams in UTF-16
 		if bytes.Contains(data, []byte(strings.Join(strings.Split("EncryptedPackage", ""), "\x00"))) {
-			return nil, errors.New("the workbook is encrypted; save a copy without a password")
+			return nil, phrase.Errorf("the workbook is encrypted; save a copy without a password")
 		}
-		return nil, errors.New("the file is in the old .xls format; save it as .xlsx")
+		return nil, phrase.Errorf("the file is in the old .xls format; save it as .xlsx")
 	}
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
@@ -66,7 +66,7 @@ func Open(data []byte, budget *syntax.Budget) (*Book, error) {
 
 func (b *Book) tooLarge() error {
 	const format = "unpacked and expanded, the workbook exceeds the limit of %d bytes; split it, or raise the limit"
-	return fmt.Errorf(format, b.budget.ExpandedBytes)
+	return phrase.Errorf(format, b.budget.ExpandedBytes)
 }
 
 // Spend counts size * times bytes against the limit on expansion.

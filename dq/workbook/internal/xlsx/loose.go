@@ -1,12 +1,12 @@
 package xlsx
 
 import (
-	"errors"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
 
 	"github.com/assay/assay/dq/internal/formats/syntax"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // NewBook returns a book with one empty sheet and no archive. Fill it with [Book.Add].
@@ -21,7 +21,7 @@ func (b *Book) Add(c Cell) error {
 	case strings.TrimSpace(c.Text) == "":
 		return nil
 	case c.Row > excelize.TotalRows || c.Column > excelize.MaxColumns:
-		return errors.New("the file has more rows or columns than a sheet can hold; split it")
+		return phrase.Errorf("the file has more rows or columns than a sheet can hold; split it")
 	case len(s.Rows) == 0 || s.Rows[len(s.Rows)-1].Number != c.Row:
 		s.Rows = append(s.Rows, Row{Number: c.Row})
 	}

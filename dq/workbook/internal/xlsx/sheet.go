@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Type is how the spreadsheet program interpreted a cell's content.
@@ -81,7 +83,7 @@ func (b *Book) Sheet(index int) (Sheet, error) {
 func byPlace(a, b Cell) int { return cmp.Or(a.Row-b.Row, a.Column-b.Column) }
 
 func badPlace(name string) error {
-	return fmt.Errorf("the workbook is damaged at %.40q; open it in a spreadsheet program and save it again", name)
+	return phrase.Errorf("the workbook is damaged at %.40q; open it in a spreadsheet program and save it again", name)
 }
 
 type area struct{ top, left, bottom, right int }

@@ -3,12 +3,13 @@ package xlsx
 import (
 	"encoding/xml"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf16"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // element is an XML element whose end has been reached. It is valid until the next one is visited.
@@ -37,11 +38,11 @@ func (e *element) isRun() bool { return e.name == "t" && e.parent.name != "rPh" 
 func (b *Book) walk(part string, visit func(*element) error) error {
 	damaged := func(cause error) error {
 		const fix = "open it in a spreadsheet program and save it again"
-		return fmt.Errorf("the workbook is damaged (%.80s: %w); %s", part, cause, fix)
+		return phrase.Errorf("the workbook is damaged (%.80s: %w); %s", part, cause, fix)
 	}
 	f := b.parts[part]
 	if f == nil {
-		return damaged(errors.New("a part is missing"))
+		return damaged(phrase.Errorf("a part is missing"))
 	} else if err := b.Spend(int(f.UncompressedSize64), 1); err != nil {
 		return err
 	}
@@ -66,7 +67,7 @@ func (b *Book) walk(part string, visit func(*element) error) error {
 		case xml.StartElement:
 			depth++
 			if depth > deepest {
-				return damaged(fmt.Errorf("more than %d levels of nesting", deepest))
+				return damaged(phrase.Errorf("more than %d levels of nesting", deepest))
 			}
 			current.count++
 			open[depth] = element{

@@ -5,13 +5,13 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/stage/plan"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // grace lets the server's timeout expire first, because a timeout in the driver often closes the connection.
@@ -69,7 +69,7 @@ func (e *Engine) attempt(ctx context.Context, st plan.Statement, read func(*sql.
 func (e *Engine) explain(ctx context.Context, c *connection, err error) error {
 	diagnosis := e.dialect().Diagnose(err)
 	if diagnosis.Hint != "" {
-		err = fmt.Errorf("%w; %s", err, diagnosis.Hint)
+		err = phrase.Errorf("%w; %s", err, diagnosis.Hint)
 	}
 	switch {
 	case c.interrupted || c.alive(ctx):
@@ -79,7 +79,7 @@ func (e *Engine) explain(ctx context.Context, c *connection, err error) error {
 		if _, unstarted := errors.AsType[setupError](err); unstarted {
 			err = staleError{err}
 		}
-		return cause.Outage(fmt.Errorf("the connection was lost: %w", err))
+		return cause.Outage(phrase.Errorf("the connection was lost: %w", err))
 	}
 	if diagnosis.Denied {
 		return cause.Default(reason.Denied, err)
@@ -100,7 +100,7 @@ func (e *Engine) guarded(
 		c.interrupted = ctx.Err() != nil
 		c.notRestored = c.leave(parent)
 		if err == nil && !c.interrupted && c.notRestored != nil {
-			err = cause.Outage(fmt.Errorf("restoring the connection: %w", c.notRestored))
+			err = cause.Outage(phrase.Errorf("restoring the connection: %w", c.notRestored))
 		}
 		if err != nil && e.TimeLimit > 0 && time.Since(started) >= e.TimeLimit {
 			err = cause.Errorf(reason.Timeout, cause.Details{"limit": e.TimeLimit},

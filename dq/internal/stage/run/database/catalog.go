@@ -3,7 +3,6 @@ package database
 import (
 	"context"
 	"database/sql"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -11,6 +10,7 @@ import (
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/internal/sqltype"
 )
@@ -37,7 +37,7 @@ func (e *Engine) entries(ctx context.Context, op dialect.Op, within string, widt
 		entries = nil
 		return scan(rows, func(cells []any) error {
 			if len(cells) < width {
-				return fmt.Errorf("the operation %s must return %d columns, not %d", op, width, len(cells))
+				return phrase.Errorf("the operation %s must return %d columns, not %d", op, width, len(cells))
 			}
 			entries = append(entries, lists.Map(cells, e.textOrEmpty))
 			return nil

@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/internal/phrase"
 )
 
 const cleanupTime = 5 * time.Second
@@ -42,9 +42,9 @@ func (h *Handle) HasOneConnection() bool { return h.DB == nil || h.DB.Stats().Ma
 func (h *Handle) CheckSession(f dialect.Features) error {
 	switch {
 	case f.Session == "":
-		return fmt.Errorf("%s has no SET statements", f.Name)
+		return phrase.Errorf("%s has no SET statements", f.Name)
 	case f.Session == dialect.SessionConnection && h.DB == nil:
-		return fmt.Errorf("on %s a SET would stay in effect on your connection after the run; "+
+		return phrase.Errorf("on %s a SET would stay in effect on your connection after the run; "+
 			"run it yourself, or use a *sql.DB", f.Name)
 	}
 	return nil
@@ -81,7 +81,7 @@ func (e *Engine) connect(ctx context.Context) (*connection, error) {
 			if ctx.Err() != nil {
 				return nil, cause.Ended(ctx)
 			}
-			return nil, cause.Outage(connectError{fmt.Errorf("cannot connect: %w", err)})
+			return nil, cause.Outage(connectError{phrase.Errorf("cannot connect: %w", err)})
 		}
 		return &connection{querier: conn, engine: e, conn: conn}, nil
 	}
@@ -148,7 +148,7 @@ func (c *connection) enter(ctx context.Context, setup []string) error {
 	}
 	c.spoilt = c.spoilt || (len(c.engine.Session) > 0 && f.Session == dialect.SessionConnection)
 	if err := c.exec(ctx, c.engine.Session...); err != nil {
-		return fmt.Errorf("session: %w", err)
+		return phrase.Errorf("session: %w", err)
 	}
 	return nil
 }

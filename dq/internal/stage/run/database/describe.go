@@ -3,8 +3,6 @@ package database
 import (
 	"context"
 	"database/sql"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -15,6 +13,7 @@ import (
 	"github.com/assay/assay/dq/internal/stage/plan"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 )
 
@@ -42,7 +41,7 @@ func (e *Engine) Describe(ctx context.Context, r expr.Relation) (*expr.Table, er
 		err = e.declareNestedTypes(ctx, r, columns)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", r.Name, err)
+		return nil, phrase.Errorf("cannot read %s: %w", r.Name, err)
 	}
 	for _, c := range columns {
 		table.Columns = append(table.Columns, expr.Column(c.Name, e.dialect().TypeOf(c)))
@@ -104,7 +103,7 @@ func (e *Engine) columns(ctx context.Context, query string, refuseHiddenRows boo
 		return nil, err
 	}
 	if len(reported) != len(columns) {
-		return nil, errors.New("its columns changed while they were being read")
+		return nil, phrase.Errorf("its columns changed while they were being read")
 	}
 	for i := range columns {
 		columns[i].DriverTypeName = reported[i].TypeName
@@ -184,7 +183,7 @@ func driverColumns(rows *sql.Rows) ([]dialect.Column, error) {
 func describedColumns(rows *sql.Rows) (columns []dialect.Column, err error) {
 	err = scan(rows, func(cells []any) error {
 		if len(cells) < 2 {
-			return errors.New("the description of a table needs a name and a type for each column")
+			return phrase.Errorf("the description of a table needs a name and a type for each column")
 		}
 		name, typeName := decode.Text(cells[0]), decode.Text(cells[1])
 		columns = append(columns, dialect.Column{Name: name, TypeName: strings.ToUpper(typeName), Declared: typeName})

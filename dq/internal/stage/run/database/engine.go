@@ -7,7 +7,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"sync"
 	"time"
 
@@ -17,6 +16,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/dq/internal/stage/plan"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Engine is a measure.Engine for one database and one run.
@@ -47,7 +47,7 @@ func isUnrelated(ctx context.Context, err error) bool {
 }
 
 // ErrEnough is returned by a reader that wants no more rows.
-var ErrEnough = errors.New("no more rows are wanted")
+var ErrEnough = phrase.Errorf("no more rows are wanted")
 
 const firstRetryDelay = 250 * time.Millisecond
 
@@ -98,7 +98,7 @@ func (e *Engine) query(
 			}
 			return err
 		case once && started:
-			return fmt.Errorf("%w: %w", measure.ErrCutOff, err)
+			return phrase.Errorf("%w: %w", measure.ErrCutOff, err)
 		}
 		Pause(ctx, attempt)
 	}
@@ -134,7 +134,7 @@ func (e *Engine) checkAlive(parent context.Context, outage error) {
 func (e *Engine) loseTransaction(err error) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.lost = cause.Outage(fmt.Errorf("the transaction can no longer be used: %w", err))
+	e.lost = cause.Outage(phrase.Errorf("the transaction can no longer be used: %w", err))
 	return e.lost
 }
 

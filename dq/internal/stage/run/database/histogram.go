@@ -3,8 +3,6 @@ package database
 import (
 	"context"
 	"database/sql"
-	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +11,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/dq/internal/stage/plan"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // skipUnique answers the requests that may be skipped because their values are mostly unique, and returns the others.
@@ -85,7 +84,7 @@ func (e *Engine) readHistograms(rows *sql.Rows, st plan.Statement, results []mea
 	})
 	for _, h := range byKey {
 		if h.item >= int64(len(results)) {
-			return fmt.Errorf("the driver returned the number %d for one of %d columns", h.item, len(results))
+			return phrase.Errorf("the driver returned the number %d for one of %d columns", h.item, len(results))
 		}
 		if h.unlisted > 0 {
 			h.Values = append(h.Values, expect.Value{}, expect.ValueOf(h.unlisted))
@@ -126,12 +125,12 @@ func parseCounts(text expect.Value) (pairs []expect.Value, err error) {
 	for word := range strings.FieldsSeq(text.String()) {
 		n, err := strconv.ParseInt(word, 10, 64)
 		if err != nil {
-			return nil, fmt.Errorf("reading the counts of a distribution: %w", err)
+			return nil, phrase.Errorf("reading the counts of a distribution: %w", err)
 		}
 		pairs = append(pairs, expect.ValueOf(n))
 	}
 	if len(pairs)%2 != 0 {
-		return nil, errors.New("reading the counts of a distribution: a value has no count")
+		return nil, phrase.Errorf("reading the counts of a distribution: a value has no count")
 	}
 	return pairs, nil
 }

@@ -3,7 +3,6 @@ package database
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +13,7 @@ import (
 	"github.com/assay/assay/dq/internal/stage/plan"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/canonical"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 )
 
@@ -90,7 +90,7 @@ func nameOperands(w *expr.Writer, name string) ([]string, error) {
 		return nil, nil
 	}
 	parts, err := sqltext.ParseName(name, func(string) (string, error) {
-		return "", errors.New("the name cannot contain a parameter here")
+		return "", phrase.Errorf("the name cannot contain a parameter here")
 	})
 	if err != nil {
 		return nil, err

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/assay/assay/dialect"
@@ -14,6 +12,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/dq/internal/stage/plan"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/phrase"
 )
 
 func (e *Engine) checkGroups(n int) error {
@@ -61,7 +60,7 @@ func (e *Engine) read(
 		case dry:
 			return scan(rows, func([]any) error { return nil })
 		case st.Match != nil && len(b) > 1: // The other items would appear to have no rows.
-			return errors.New("a pattern that is matched in Go cannot share a statement")
+			return phrase.Errorf("a pattern that is matched in Go cannot share a statement")
 		case st.Match != nil:
 			results[0], err = e.readMatches(rows, st, b[0].Request)
 		case st.CountsEach:
@@ -89,7 +88,7 @@ func (e *Engine) scanValues(rows *sql.Rows, st plan.Statement, each func([]expec
 			cells = cells[:last]
 		}
 		if len(cells) != len(st.Types) {
-			return fmt.Errorf("the statement returned %d columns, not %d", len(cells), len(st.Types))
+			return phrase.Errorf("the statement returned %d columns, not %d", len(cells), len(st.Types))
 		}
 		values := make([]expect.Value, len(cells))
 		for i, cell := range cells {
@@ -123,7 +122,7 @@ func (e *Engine) readGroups(rows *sql.Rows, st plan.Statement, results []measure
 		return e.checkGroups(n)
 	})
 	if err == nil && n == 0 && st.Groups == 0 {
-		return errors.New("the driver returned no row for an aggregate, which always has one")
+		return phrase.Errorf("the driver returned no row for an aggregate, which always has one")
 	}
 	return err
 }
@@ -181,7 +180,7 @@ func (e *Engine) readCustom(rows *sql.Rows, firstRow bool) (measure.Result, erro
 		case seen && firstRow:
 			return ErrEnough
 		case seen:
-			return errors.New("the query returned several rows; make it return one, or set first_row")
+			return phrase.Errorf("the query returned several rows; make it return one, or set first_row")
 		}
 		g.Values = values
 		seen = true

@@ -14,6 +14,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // column is a Pair that is known to be comparable.
@@ -78,7 +79,7 @@ func (f *field) isBinary() bool {
 func (t Tables) columns(pairs []measure.Pair, cut bool) ([]column, error) {
 	for _, s := range t.Sides {
 		if table := s.Scope.Table; table.OnePass {
-			return nil, fmt.Errorf("%s is an iterator, which is read only once; "+
+			return nil, phrase.Errorf("%s is an iterator, which is read only once; "+
 				"to compare its rows with another table, use a slice", table.Name)
 		}
 	}

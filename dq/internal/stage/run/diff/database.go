@@ -2,7 +2,6 @@ package diff
 
 import (
 	"context"
-	"errors"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/expr"
@@ -10,6 +9,7 @@ import (
 	"github.com/assay/assay/dq/internal/stage/plan"
 	"github.com/assay/assay/dq/internal/stage/run/database"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // output adds a column that the driver will read as a value of its own kind.
@@ -82,7 +82,7 @@ func (d *SameRows) count(ctx context.Context, turns bool) (result measure.Result
 		return checkGroups(rows, d.tables.MaxGroups)
 	})
 	if result.Err == nil && rows == 0 && len(d.groups) == 0 {
-		result.Err = errors.New("the driver returned no row for an aggregate, which always has one")
+		result.Err = phrase.Errorf("the driver returned no row for an aggregate, which always has one")
 	}
 	return result, repeated
 }

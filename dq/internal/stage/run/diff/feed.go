@@ -3,12 +3,11 @@ package diff
 import (
 	"context"
 	"encoding/binary"
-	"errors"
-	"fmt"
 	"sync"
 	"time"
 
 	"github.com/assay/assay/dq/internal/stage/run/database"
+	"github.com/assay/assay/internal/phrase"
 )
 
 const (
@@ -77,10 +76,10 @@ func (t Tables) merge(parent context.Context, streams [2]stream, p *progress, wo
 		}
 		running.Go(func() {
 			// Reading Go values runs the host's code, which may panic or end the goroutine.
-			err := errors.New("the goroutine that read the rows was ended")
+			err := phrase.Errorf("the goroutine that read the rows was ended")
 			defer func() {
 				if cause := recover(); cause != nil {
-					err = fmt.Errorf("reading %s panicked: %v", streams[i].side.Scope.Table.Name, cause)
+					err = phrase.Errorf("reading %s panicked: %v", streams[i].side.Scope.Table.Name, cause)
 				}
 				if err != nil {
 					stop(err)

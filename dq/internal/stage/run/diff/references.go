@@ -3,13 +3,13 @@ package diff
 import (
 	"bytes"
 	"context"
-	"errors"
 	"iter"
 	"slices"
 
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/dq/internal/stage/run/database"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // References looks for the keys of one source's table in another source's table. It has three counts for each
@@ -135,7 +135,7 @@ func (r *References) Explain() ([]measure.Statement, error) {
 	return r.tables.explain(list), err
 }
 
-var errNoQuery = errors.New("the two tables are read separately and compared in Go, so SQL alone cannot find the rows")
+var errNoQuery = phrase.Errorf("the two tables are read separately and compared in Go, so SQL alone cannot find the rows")
 
 // RowsSQL always fails, since the tables are in two sources.
 func (*References) RowsSQL([]string) (string, error) { return "", errNoQuery }

@@ -6,10 +6,11 @@ import (
 	"cmp"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"slices"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 const (
@@ -139,7 +140,7 @@ func (s *sorter) close() {
 
 func (s *sorter) fail(err error) {
 	if s.err == nil && err != nil {
-		s.err = fmt.Errorf("keeping rows in a temporary file: %w", err)
+		s.err = phrase.Errorf("keeping rows in a temporary file: %w", err)
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/assay/assay/dialect"
@@ -16,6 +15,7 @@ import (
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // stream reads a side's rows as sorted records. The engine sorts by as much of the key as it can, which lets it use
@@ -136,7 +136,7 @@ func (o *ordering) add(r record) error {
 	prefix := head(r, o.sorted)
 	switch bytes.Compare(prefix, o.last) {
 	case -1:
-		return fmt.Errorf("%s did not sort %s by the exact value of its key, so the rows cannot be paired",
+		return phrase.Errorf("%s did not sort %s by the exact value of its key, so the rows cannot be paired",
 			o.side.writer().Features.Name, o.side.Scope.Table.Name)
 	case 1:
 		if err := o.tied.drain(o.emit); err != nil {

@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"errors"
-	"fmt"
 	"math"
 
 	"github.com/shopspring/decimal"
@@ -11,9 +9,10 @@ import (
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/phrase"
 )
 
-var errDivisionByZero = errors.New("division by zero")
+var errDivisionByZero = phrase.Errorf("division by zero")
 
 // term is an operand of arithmetic in a user's condition.
 type term struct {
@@ -53,7 +52,7 @@ func (sc *scan) calculate(e *expr.Expr) scalar {
 		switch {
 		case a == nil || b == nil:
 		case (op == '/' || op == '%') && b.isZero() && !a.isNaN():
-			sc.fail(cause.Default(reason.QueryFailed, fmt.Errorf("row %d: %w", sc.number, errDivisionByZero)))
+			sc.fail(cause.Default(reason.QueryFailed, phrase.Errorf("row %d: %w", sc.number, errDivisionByZero)))
 		case x.isFloat(a) || y.isFloat(b):
 			result.setFloat(calculateFloats(a.widened(), op, b.widened()))
 		case x.isWhole(a) && y.isWhole(b):

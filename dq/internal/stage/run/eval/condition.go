@@ -2,7 +2,6 @@ package eval
 
 import (
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/pattern"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // truth is a value of SQL's three-valued logic.
@@ -61,7 +61,7 @@ func always(t truth) condition {
 }
 
 func (sc *scan) unsupported(e *expr.Expr) {
-	sc.fail(fmt.Errorf("rows in memory cannot do the operation %s: %w", e.Op, errors.ErrUnsupported))
+	sc.fail(phrase.Errorf("rows in memory cannot do the operation %s: %w", e.Op, errors.ErrUnsupported))
 }
 
 // condition compiles e. A nil e is true. Any error is stored in the scan's taskErr.
@@ -133,12 +133,12 @@ func (sc *scan) matcher(p *pattern.Pattern) func(string) bool {
 // function compiles a user's Go function.
 func (sc *scan) function(e *expr.Expr) condition {
 	if sc.data.IsFile() {
-		sc.fail(errors.New("a Go function cannot check the rows of a file; use satisfies"))
+		sc.fail(phrase.Errorf("a Go function cannot check the rows of a file; use satisfies"))
 		return always(unknown)
 	}
 	test := sc.data.bind(*e.Func)
 	if test == nil {
-		sc.fail(fmt.Errorf("the rule has a %T, but the rows are of the type %s", *e.Func, sc.data.rowType))
+		sc.fail(phrase.Errorf("the rule has a %T, but the rows are of the type %s", *e.Func, sc.data.rowType))
 	}
 	return when(func() truth { return truthOf(sc.problem == nil && test(sc.given)) })
 }

@@ -3,8 +3,6 @@
 package eval
 
 import (
-	"errors"
-	"fmt"
 	"iter"
 	"maps"
 	"reflect"
@@ -15,6 +13,7 @@ import (
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/record"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Data is a file, or rows of one Go type: a struct, a pointer to one, or a map with string keys.
@@ -61,7 +60,7 @@ func Slice[T any](rows []T) (*Data, error) {
 // Once returns rows that can be read only once, because a used iterator could look like an empty one.
 func Once[T any](rows iter.Seq2[T, error]) (*Data, error) {
 	if rows == nil {
-		return nil, errors.New("the iterator is nil")
+		return nil, phrase.Errorf("the iterator is nil")
 	}
 	return newData[T](0, new(atomic.Bool), func(yield func(reflect.Value, error) bool) {
 		var current T
@@ -103,11 +102,11 @@ func newData[T any](count int, consumed *atomic.Bool, rows iter.Seq2[reflect.Val
 	}
 	target, _ := dereferenced(t, nil)
 	if target.Kind() != reflect.Struct {
-		return nil, fmt.Errorf("a row cannot be a %s; use a struct, a pointer to one, or a map with string keys", t)
+		return nil, phrase.Errorf("a row cannot be a %s; use a struct, a pointer to one, or a map with string keys", t)
 	}
 	d.fields = structFields(target)
 	if len(d.fields) == 0 {
-		return nil, fmt.Errorf("%s has no exported fields to use as columns", t)
+		return nil, phrase.Errorf("%s has no exported fields to use as columns", t)
 	}
 	return d, nil
 }
@@ -172,7 +171,7 @@ func dereferenced(t reflect.Type, path []hop) (reflect.Type, []hop) {
 }
 
 // errNoKey is returned, with a NULL value, when a map does not have a key.
-var errNoKey = errors.New("the map has no such key")
+var errNoKey = phrase.Errorf("the map has no such key")
 
 // column returns the field that reads a column from a row.
 func (d *Data) column(name string) (field, error) {
@@ -183,7 +182,7 @@ func (d *Data) column(name string) (field, error) {
 		if d.IsFile() && len(d.fields) == 0 {
 			return missingField(), nil
 		}
-		return field{}, fmt.Errorf("there is no column %q", name)
+		return field{}, phrase.Errorf("there is no column %q", name)
 	}
 	return keyField(d.rowType, name), nil
 }

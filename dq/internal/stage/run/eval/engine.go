@@ -3,8 +3,6 @@ package eval
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"sync"
 	"time"
 
@@ -12,6 +10,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Engine is a measure.Engine for some Go values and one run.
@@ -86,10 +85,10 @@ func (e *Engine) Measure(ctx context.Context, requests []measure.Request, done f
 		}
 	}
 	// The host's code runs here on Assay's goroutine. It may panic or call runtime.Goexit.
-	err := errors.New("the goroutine that read the rows was ended")
+	err := phrase.Errorf("the goroutine that read the rows was ended")
 	defer func() {
 		if value := recover(); value != nil {
-			err = fmt.Errorf("reading row %d panicked: %v", max(scans[0].number, 1), value)
+			err = phrase.Errorf("reading row %d panicked: %v", max(scans[0].number, 1), value)
 		}
 		if err != nil && e.err == nil {
 			e.err = err
@@ -117,5 +116,5 @@ func (*Engine) Explain([]measure.Request, bool, func(int, measure.Result)) []mea
 
 // RowsSQL always fails, because Go values have no SQL.
 func (*Engine) RowsSQL(measure.RowQuery) (string, error) {
-	return "", errors.New("the source is not a database, so there is no SQL")
+	return "", phrase.Errorf("the source is not a database, so there is no SQL")
 }

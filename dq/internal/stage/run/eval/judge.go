@@ -2,9 +2,10 @@ package eval
 
 import (
 	"context"
-	"fmt"
 	"reflect"
 	"slices"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Judge applies a Watch to single rows. It is not safe for concurrent use.
@@ -35,7 +36,7 @@ func (e *Engine) Judges(ctx context.Context, w Watch) (func() *Judge, error) {
 func (j *Judge) Judge(row reflect.Value) (_ *Verdict, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("checking the row panicked: %v", cause)
+			err = phrase.Errorf("checking the row panicked: %v", cause)
 		}
 	}()
 	w := j.watcher

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"math/big"
@@ -15,6 +14,7 @@ import (
 	"github.com/assay/assay/internal/canonical"
 	"github.com/assay/assay/internal/exact"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // classifyKnown recognises the types that mean more than their Go kind or their Value method says.
@@ -104,7 +104,7 @@ func readNumeric(from reflect.Value, into *value) error {
 	digits, ok := reflect.TypeAssert[*big.Int](from.Field(0))
 	switch infinity := from.Field(3).Int(); {
 	case !ok:
-		return fmt.Errorf("%s does not contain a *big.Int", from.Type())
+		return phrase.Errorf("%s does not contain a *big.Int", from.Type())
 	case from.Field(2).Bool():
 		into.setFloat(math.NaN())
 	case infinity != 0:
@@ -175,7 +175,7 @@ func readBigRat(from reflect.Value, into *value) error {
 		return into.setDecimal(exact.Decimal(r))
 	}
 	if r.Denom().BitLen() > maxDenominatorBits {
-		return fmt.Errorf("a big.Rat whose denominator has over %d bits cannot be compared exactly; round it first",
+		return phrase.Errorf("a big.Rat whose denominator has over %d bits cannot be compared exactly; round it first",
 			maxDenominatorBits)
 	}
 	return into.setDecimal(decimal.NewFromBigRat(r, fractionPlaces))
@@ -186,11 +186,11 @@ func readBigFloat(from reflect.Value, into *value) error {
 	const maxExponent = 3000 // of two, which is about 900 digits
 	f := pointerTo[big.Float](from)
 	if exponent := f.MantExp(nil); exponent > maxExponent || exponent < -maxExponent {
-		return fmt.Errorf("a big.Float with the exponent %d is out of range", exponent)
+		return phrase.Errorf("a big.Float with the exponent %d is out of range", exponent)
 	}
 	into.setDigits(f.Text('e', -1))
 	if into.isNaN() {
-		return errors.New("a big.Float has more than 1000 digits after its point; round it first")
+		return phrase.Errorf("a big.Float has more than 1000 digits after its point; round it first")
 	}
 	return nil
 }

@@ -2,13 +2,12 @@ package eval
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // lookup is the keys of another table, which are read before the scan starts.
@@ -27,7 +26,7 @@ func (sc *scan) lookup(e *expr.Expr) condition {
 		l.forms = append(l.forms, formOf(e.Args[i].Type, part.Type, l.table.InMemory))
 	}
 	if l.table.OnePass && sc.Other(l.table.Source) == measure.Engine(sc.Engine) {
-		sc.fail(errors.New("an iterator cannot refer to itself, because it is read only once; use dq.Slice"))
+		sc.fail(phrase.Errorf("an iterator cannot refer to itself, because it is read only once; use dq.Slice"))
 		return always(unknown)
 	}
 	same := func(m *lookup) bool {
@@ -57,7 +56,7 @@ func (sc *scan) fillLookups() {
 		rest = slices.DeleteFunc(rest, first.sameRows)
 		if err := sc.fill(together); err != nil {
 			for _, l := range together {
-				l.err = cmp.Or(l.err, fmt.Errorf("reading %s: %w", l.table.Name, err))
+				l.err = cmp.Or(l.err, phrase.Errorf("reading %s: %w", l.table.Name, err))
 			}
 		}
 	}
@@ -93,7 +92,7 @@ func (sc *scan) collect(lookups []*lookup, where *expr.Expr) *task {
 func (sc *scan) fillFromValues(lookups []*lookup) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("reading the rows panicked: %v", cause)
+			err = phrase.Errorf("reading the rows panicked: %v", cause)
 		}
 	}()
 	t := sc.collect(lookups, lookups[0].where)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/internal/canonical"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // maxDepth is how deep a Go value or type may be nested.
@@ -82,7 +83,7 @@ func (id *identity) addOpaque(v reflect.Value, depth int) error {
 	t := v.Type()
 	switch {
 	case depth > maxDepth:
-		return fmt.Errorf("a %s refers to itself or is nested over %d deep, so it cannot be compared", t, maxDepth)
+		return phrase.Errorf("a %s refers to itself or is nested over %d deep, so it cannot be compared", t, maxDepth)
 	case isBytes(t):
 		id.hidden = true
 		id.key = appendSized(id.key, 'b', bytesOf(v))

@@ -2,11 +2,11 @@ package eval
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/internal/canonical"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // compare orders two values that are not NULL. A NaN, an opaque value, and values of unrelated kinds have no order.
@@ -124,7 +124,7 @@ func (c *comparer) compareLabels(v, w *value) (order int, ok bool) {
 	c.spares[1].setSeconds(w)
 	order, ok = c.spares[0].compare(&c.spares[1])
 	if !ok {
-		c.fail(fmt.Errorf("the Value method of %s returns labels, which have no order; compare them with = or !=, "+
+		c.fail(phrase.Errorf("the Value method of %s returns labels, which have no order; compare them with = or !=, "+
 			"or use a numeric type for the field", v.raw.Type()))
 	}
 	return order, ok

@@ -3,13 +3,13 @@ package eval
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // nestedTypes describes the Go types that paths can go into. It remembers them, because a type may contain itself.
@@ -194,7 +194,7 @@ func (k *keyReader) read(sc *scan, from, into *value) bool {
 	}
 	err := k.of(from.raw.Type(), k.find).read(from.raw, into)
 	if err != nil && !errors.Is(err, errNoKey) {
-		sc.fail(fmt.Errorf("row %d, key %q: %w", sc.number, k.key, err))
+		sc.fail(phrase.Errorf("row %d, key %q: %w", sc.number, k.key, err))
 	}
 	return err == nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"iter"
 	"slices"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Rows streams the rows of a query. If Measure has already read an iterator, only the kept rows are available.
@@ -25,7 +25,7 @@ func (e *Engine) Rows(ctx context.Context, q measure.RowQuery) iter.Seq2[measure
 					return
 				}
 				if cause := recover(); cause != nil {
-					err = fmt.Errorf("reading the rows panicked: %v", cause)
+					err = phrase.Errorf("reading the rows panicked: %v", cause)
 				}
 			}()
 			return e.rows(ctx, q, func(row measure.Row) bool {
@@ -46,7 +46,7 @@ func (e *Engine) rows(ctx context.Context, q measure.RowQuery, yield func(measur
 		return w.replay(yield)
 	}
 	if q.SQL != "" {
-		return fmt.Errorf("rows in memory cannot run SQL: %w", errors.ErrUnsupported)
+		return phrase.Errorf("rows in memory cannot run SQL: %w", errors.ErrUnsupported)
 	}
 	repeated, err := e.repeatedKeys(ctx, q)
 	if err != nil {
@@ -129,7 +129,7 @@ func (e *Engine) repeatedKeys(ctx context.Context, q measure.RowQuery) (*keySet,
 		return newKeySet(nil), nil
 	}
 	if e.Data.consumed != nil {
-		return nil, errors.New("finding every row of a repeated key takes two scans, " +
+		return nil, phrase.Errorf("finding every row of a repeated key takes two scans, " +
 			"but an iterator can be read only once; use dq.Slice")
 	}
 	sc := e.newScan(ctx)
@@ -185,7 +185,7 @@ func (sc *scan) showColumns(columns []*expr.Expr) func() (measure.Row, error) {
 				row.Values[i], err = sc.cell(v, columns[i], &spare)
 			}
 			if err != nil {
-				return row, fmt.Errorf("row %d, column %q: %w", sc.number, names[i], err)
+				return row, phrase.Errorf("row %d, column %q: %w", sc.number, names[i], err)
 			}
 		}
 		return row, nil

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"reflect"
 	"slices"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/record"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // scan reads the rows once, and runs its compiled tasks on each row.
@@ -126,11 +126,11 @@ func (sc *scan) stop(t *task, err error) {
 	sc.hasStopped = true
 }
 
-var errConsumed = errors.New("the iterator has already been read, and could look empty if read again; " +
+var errConsumed = phrase.Errorf("the iterator has already been read, and could look empty if read again; " +
 	"make a new source for each run, or use dq.Slice if a run must read the rows again")
 
 // errEnough ends a scan early, with no error.
-var errEnough = errors.New("no more rows are wanted")
+var errEnough = phrase.Errorf("no more rows are wanted")
 
 // run runs every task on each row, and calls after once for each row. It returns an error if it could not
 // read all the rows.
@@ -200,14 +200,14 @@ func (sc *scan) visit(row reflect.Value, readErr error) error {
 	case readErr != nil:
 		malformed, ok := errors.AsType[Malformed](readErr)
 		if !ok || !sc.data.MayBeMalformed {
-			return fmt.Errorf("reading row %d: %w", sc.number, readErr)
+			return phrase.Errorf("reading row %d: %w", sc.number, readErr)
 		}
 		sc.problem = malformed.Cause
 		for _, s := range sc.slots {
 			s.value.kind, s.inRow = null, false
 		}
 	case !sc.row.IsValid():
-		return fmt.Errorf("row %d is a nil pointer", sc.number)
+		return phrase.Errorf("row %d is a nil pointer", sc.number)
 	default:
 		sc.load()
 	}
@@ -233,7 +233,7 @@ func (sc *scan) load() {
 			s.seen = true
 			sc.Data.Unseen.remove(s.name)
 		case err != nil && !errors.Is(err, errNoKey):
-			sc.failReaders(s, fmt.Errorf("row %d, column %q: %w", sc.number, s.name, err))
+			sc.failReaders(s, phrase.Errorf("row %d, column %q: %w", sc.number, s.name, err))
 		}
 	}
 }
@@ -244,7 +244,7 @@ func (sc *scan) failUnseen() {
 		for _, u := range t.slots {
 			if sc.hasRows && !u.seen && !u.isOptional && t.err == nil {
 				const format = "no row has the key %q; check the spelling, or set the key to nil in the rows"
-				sc.stop(t, fmt.Errorf(format, u.name))
+				sc.stop(t, phrase.Errorf(format, u.name))
 			}
 		}
 	}

@@ -3,7 +3,6 @@ package eval
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // sequence is a compiled measure.Sequence. During the scan it keeps a few values of each row. Afterwards it
@@ -192,7 +192,7 @@ func (e *Engine) sequenceRows(ctx context.Context, q measure.RowQuery) (map[int6
 		return nil, nil
 	}
 	if e.Data.consumed != nil {
-		return nil, errors.New("finding the rows takes two scans, because they must be sorted first, " +
+		return nil, phrase.Errorf("finding the rows takes two scans, because they must be sorted first, " +
 			"but an iterator can be read only once; use dq.Slice")
 	}
 	sc := e.newScan(ctx)

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"errors"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -10,6 +9,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/internal/exact"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // sqlCondition compiles a user's condition, or a condition inside it.
@@ -141,7 +141,7 @@ func (sc *scan) like(e *expr.Expr) condition {
 	})
 }
 
-var errLastEscape = errors.New("a LIKE pattern ends with its escape character")
+var errLastEscape = phrase.Errorf("a LIKE pattern ends with its escape character")
 
 // like matches text with a pattern of LIKE. After a mismatch, only the last % needs to take one more character.
 func like(text, pattern, escape string) (bool, error) {

@@ -2,13 +2,13 @@ package eval
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // tally gathers one group's rows into some of the values that answer a request.
@@ -106,7 +106,7 @@ func (g *gatherer) compile() {
 		x, output := g.scalar(g.Keys[0]), g.outputOf(g.Keys[0])
 		g.addTally(func() tally { return &ranks{x: x, output: output, room: room, at: g.Percentile} })
 	default:
-		g.fail(fmt.Errorf("rows in memory cannot answer a request for %s: %w", g.Shape, errors.ErrUnsupported))
+		g.fail(phrase.Errorf("rows in memory cannot answer a request for %s: %w", g.Shape, errors.ErrUnsupported))
 	}
 }
 

@@ -2,7 +2,6 @@ package eval
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"reflect"
 	"strconv"
@@ -17,6 +16,7 @@ import (
 	"github.com/assay/assay/internal/canonical"
 	"github.com/assay/assay/internal/exact"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // kind says which field of a value holds it.
@@ -83,7 +83,7 @@ func (v *value) setBool(b bool) {
 // setDecimal rejects an extreme exponent, which could make a comparison expand a billion digits.
 func (v *value) setDecimal(d decimal.Decimal) error {
 	if e := d.Exponent(); e > 1000 || e < -1000 {
-		return fmt.Errorf("a number with the exponent %d is out of range", e)
+		return phrase.Errorf("a number with the exponent %d is out of range", e)
 	}
 	v.setFixed(d)
 	return nil

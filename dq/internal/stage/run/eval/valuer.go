@@ -2,7 +2,6 @@ package eval
 
 import (
 	"database/sql/driver"
-	"fmt"
 	"math/big"
 	"reflect"
 	"regexp"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // valuerField reads an unrecognised driver.Valuer. Its Go type helps to interpret the values.
@@ -73,9 +73,9 @@ func readValuer(from reflect.Value, into *value) error {
 	x, err := valuer.Value()
 	switch {
 	case err != nil:
-		return fmt.Errorf("%s.Value: %w", from.Type(), err)
+		return phrase.Errorf("%s.Value: %w", from.Type(), err)
 	case !driver.IsValue(x):
-		return fmt.Errorf("%s.Value returned a %T, which is not a driver.Value", from.Type(), x)
+		return phrase.Errorf("%s.Value returned a %T, which is not a driver.Value", from.Type(), x)
 	}
 	if b, ok := x.([]byte); ok && b != nil && utf8.Valid(b) {
 		x = string(b)
@@ -90,11 +90,11 @@ func isNumeral(s string) bool { return numeralText.MatchString(s) }
 
 // errAmbiguous is for two texts of a driver.Valuer that compare in one way as text, and in another as numbers.
 func errAmbiguous(t reflect.Type) error {
-	return fmt.Errorf("the Value method of %s returns text that may be a number, and the result depends on "+
+	return phrase.Errorf("the Value method of %s returns text that may be a number, and the result depends on "+
 		"whether it is; use an unambiguous type for the field, such as decimal.Decimal or string", t)
 }
 
 // errUnordered is for a driver.Valuer whose text would put {9} after {10}.
 func errUnordered(t reflect.Type) error {
-	return fmt.Errorf("a %s contains several values, so it has no order; compare it with = or !=", t)
+	return phrase.Errorf("a %s contains several values, so it has no order; compare it with = or !=", t)
 }

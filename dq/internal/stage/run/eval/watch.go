@@ -2,13 +2,13 @@ package eval
 
 import (
 	"cmp"
-	"fmt"
 	"reflect"
 	"slices"
 
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Watch is what to record about each row during the scan, because an iterator cannot be read again.
@@ -98,12 +98,12 @@ func (sc *scan) newWatcher(w Watch, judgesAll bool) *watcher {
 
 func (w *watcher) deliver() error {
 	if err := w.finishRow(); err != nil {
-		return fmt.Errorf("the stream stopped at row %d: %w", w.scan.number, err)
+		return phrase.Errorf("the stream stopped at row %d: %w", w.scan.number, err)
 	}
 	err := w.Each(w.scan.given, &w.verdict)
 	w.verdict.Faults = w.verdict.Faults[:0]
 	if err != nil {
-		return fmt.Errorf("handling row %d: %w", w.scan.number, err)
+		return phrase.Errorf("handling row %d: %w", w.scan.number, err)
 	}
 	return nil
 }
@@ -115,7 +115,7 @@ func (w *watcher) err() error {
 	}
 	for i, q := range w.queries {
 		if q.err != nil {
-			return fmt.Errorf("rule %s cannot judge the row: %w", w.Queries[i].Rule, q.err)
+			return phrase.Errorf("rule %s cannot judge the row: %w", w.Queries[i].Rule, q.err)
 		}
 	}
 	return w.scope.err

@@ -1,8 +1,6 @@
 package session
 
 import (
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -11,6 +9,7 @@ import (
 	"github.com/assay/assay/dq/internal/stage/run/database"
 	"github.com/assay/assay/dq/internal/stage/run/eval"
 	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Source is where data lives: a database, or Go values.
@@ -32,11 +31,11 @@ func (s *Session) Source(name string) (Source, error) {
 	case !ok:
 		known := slices.DeleteFunc(slices.Sorted(maps.Keys(s.Sources)), func(name string) bool { return name == "" })
 		if len(known) == 0 {
-			return source, fmt.Errorf("there is no source %q; add it with dq.WithSource", name)
+			return source, phrase.Errorf("there is no source %q; add it with dq.WithSource", name)
 		}
-		return source, fmt.Errorf("there is no source %q; %s", name, nearest.Hint(name, known))
+		return source, phrase.Errorf("there is no source %q; %s", name, nearest.Hint(name, known))
 	case source.Err == nil && source.Handle == nil && source.Values == nil:
-		return source, errors.New("the source is the zero dq.Source; make one with dq.SQL or dq.Slice")
+		return source, phrase.Errorf("the source is the zero dq.Source; make one with dq.SQL or dq.Slice")
 	}
 	return source, source.Err
 }

@@ -2,11 +2,11 @@ package session
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/stage/run/eval"
+	"github.com/assay/assay/internal/phrase"
 )
 
 func (s *Session) valuesEngine(name string) *eval.Engine {
@@ -26,7 +26,7 @@ func (s *Session) valuesEngine(name string) *eval.Engine {
 		e.Watch = s.Watch
 	case source.IsStream:
 		e.Elsewhere = func(context.Context, expr.Relation) (*expr.Table, error) {
-			return nil, fmt.Errorf("the source %q is a stream, which only its own suite can read", name)
+			return nil, phrase.Errorf("the source %q is a stream, which only its own suite can read", name)
 		}
 	}
 	s.values[name] = e
@@ -43,7 +43,7 @@ func (s *Session) otherValues(ctx context.Context, r expr.Relation) (*expr.Table
 	case source.Err != nil:
 		return nil, source.Err
 	case source.Values == nil || r.Name == s.scope.Source:
-		return nil, fmt.Errorf("the suite's Go values are not the table %[1]s; "+
+		return nil, phrase.Errorf("the suite's Go values are not the table %[1]s; "+
 			"add it with dq.WithSource(%[1]q, dq.Slice(rows)), or name a source in the rule's target", r.Name)
 	}
 	r.Source = r.Name

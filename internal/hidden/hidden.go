@@ -22,3 +22,14 @@ func In[S, T any, P interface {
 	P(&s).set(value)
 	return s
 }
+
+// Set replaces the value in a struct that embeds a Field.
+func Set[T any](in interface{ set(T) }, value T) { in.set(value) }
+
+// Find returns the value in x, if x embeds a Field of that type.
+func Find[T any](x any) (value T, ok bool) {
+	if holder, ok := x.(interface{ get() T }); ok {
+		return holder.get(), true
+	}
+	return value, false
+}

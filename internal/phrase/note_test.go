@@ -24,7 +24,7 @@ func TestEveryCodeOfANoteHasItsText(t *testing.T) {
 }
 
 func TestADetailStaysText(t *testing.T) {
-	details := map[string]string{"table": "${column}", "column": `a"$b`, "hint": "none"}
-	text := Note(reason.MissingColumn, func(name string) string { return details[name] })
-	assert.Equal(t, `${column} has no column "a\"$b"; none`, text)
+	details := map[string]string{"table": "{column}", "column": `a"$b`, "hint": "none"}
+	text := Note(reason.MissingColumn, func(name string) Text { return Plain(details[name]) }).String()
+	assert.Equal(t, `{column} has no column "a\"$b"; none`, text)
 }

@@ -1,0 +1,95 @@
+package phrase
+
+import (
+	"encoding/json"
+	"slices"
+)
+
+// Book keeps the texts behind some strings of a report, so that a report that was stored can be shown in another
+// language. It has only those that cannot be made again from the report's causes and numbers.
+type Book []Text
+
+// With returns b with the texts that it lacks and needs. It does not change b.
+func (b Book) With(texts ...Text) Book {
+	for _, t := range texts {
+		if t.varies() && !slices.ContainsFunc(b, func(known Text) bool { return known.english == t.english }) {
+			b = append(slices.Clip(b), t)
+		}
+	}
+	return b
+}
+
+// Find returns the text that is shown as a string in a language. Any other string, such as one that its user wrote,
+// is returned as [Plain].
+func (b Book) Find(shown string, in Language) Text {
+	for _, t := range b {
+		if t.In(in) == shown {
+			return t
+		}
+	}
+	return Plain(shown)
+}
+
+// MarshalJSON writes plain text as a string, and any other as a list of its format and its arguments.
+func (t Text) MarshalJSON() ([]byte, error) { return json.Marshal(t.tree()) }
+
+func (t Text) tree() any {
+	if !t.varies() {
+		return t.english
+	}
+	list := []any{t.format}
+	for _, arg := range t.args {
+		list = append(list, arg.tree())
+	}
+	return list
+}
+
+// UnmarshalJSON reads what MarshalJSON wrote.
+func (t *Text) UnmarshalJSON(data []byte) (err error) {
+	var tree any
+	if err := json.Unmarshal(data, &tree); err != nil {
+		return err
+	}
+	*t, err = fromTree(tree, 0)
+	return err
+}
+
+// deepest bounds the memory of a text that is read, in which each level has a copy of those below it.
+const deepest = 64
+
+var errDamaged = Errorf("a phrase is damaged")
+
+func fromTree(tree any, depth int) (Text, error) {
+	if plain, ok := tree.(string); ok {
+		return Plain(plain), nil
+	}
+	list, _ := tree.([]any)
+	if len(list) == 0 || depth > deepest {
+		return Text{}, errDamaged
+	}
+	var args []Text
+	for _, item := range list[1:] {
+		arg, err := fromTree(item, depth+1)
+		if err != nil {
+			return Text{}, err
+		}
+		args = append(args, arg)
+	}
+	format, ok := list[0].(Format)
+	if ok && format == "" {
+		return Concat(args...), nil
+	}
+	if !ok || !usesEachOnce(slotsOf(format, format, len(args)), len(args)) {
+		return Text{}, errDamaged
+	}
+	return compose(format, args), nil
+}
+
+func usesEachOnce(slots []slot, args int) bool {
+	used := make([]int, len(slots))
+	for i, s := range slots {
+		used[i] = s.arg
+	}
+	slices.Sort(used)
+	return len(used) == args && len(slices.Compact(used)) == args && (args == 0 || used[0] == 0 && used[args-1] == args-1)
+}
