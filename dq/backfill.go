@@ -24,8 +24,9 @@ import (
 func (r *Runner) Backfill(
 	ctx context.Context, suite Suite, from, to When, options ...Option,
 ) iter.Seq2[*Report, error] {
-	return func(yield func(*Report, error) bool) {
-		for chunk, err := range periods(suite, r.settings(options), from, to, true) {
+	s := r.settings(options)
+	return translated(s, func(yield func(*Report, error) bool) {
+		for chunk, err := range periods(suite, s, from, to, true) {
 			if err == nil {
 				matchColumns(ctx, chunk...)
 				err = continueHistory(ctx, chunk...)
@@ -41,7 +42,7 @@ func (r *Runner) Backfill(
 				return
 			}
 		}
-	}
+	})
 }
 
 // backfill runs a chunk of periods, and reports whether to continue.

@@ -32,8 +32,11 @@ type Firing struct {
 //
 // An expectation is not part of a rule's ID. So you can change it in the suite, and see how often the rule would not
 // have passed.
-func (r *Runner) Backtest(ctx context.Context, suite Suite, from, to When, options ...Option) (*Replay, error) {
+func (r *Runner) Backtest(
+	ctx context.Context, suite Suite, from, to When, options ...Option,
+) (_ *Replay, err error) {
 	s := r.settings(options)
+	defer s.translateIn(&err)
 	if s.history == nil {
 		return nil, suite.invalidSetting("",
 			"there is no history to replay; add a store with dq.WithHistory")

@@ -14,6 +14,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/internal/stage/verdict"
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/hidden"
 	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
@@ -57,8 +58,9 @@ type BatchNotification struct {
 // only if there are no suites, or the delivery timeout is not above zero.
 //
 // With [WithLoad], the suites run one after another in the load's transaction. It is published only if all pass.
-func (r *Runner) RunAll(ctx context.Context, suites []Suite, options ...Option) (*Batch, error) {
+func (r *Runner) RunAll(ctx context.Context, suites []Suite, options ...Option) (_ *Batch, err error) {
 	s := r.settings(options)
+	defer s.translateIn(&err)
 	switch {
 	case len(suites) == 0:
 		return nil, phrase.Errorf("the batch is %w: it has no suites, so it could never fail", ErrInvalid)
@@ -78,6 +80,9 @@ func (r *Runner) RunAll(ctx context.Context, suites []Suite, options ...Option) 
 		run.inOrder(ctx)
 	}
 	b.conclude()
+	for i := range b.Errors {
+		s.translateIn(&b.Errors[i])
+	}
 	if ran := run.whatRan(); len(ran.Reports) > 0 {
 		b.Problems = append(b.Problems, s.endBatch(ctx, ran)...)
 	}
@@ -154,9 +159,9 @@ func (s settings) endBatch(ctx context.Context, b Batch) (problems []string) {
 	}
 	for _, err := range callAll(ctx, s, notifiers, call) {
 		if err != nil {
-			problem := "notifying: " + err.Error()
-			problems = append(problems, problem)
-			s.logger.WarnContext(ctx, problem, "batch", b.ID)
+			problem := phrase.New("%s: %s", phrase.Word("notifying"), err)
+			problems = append(problems, problem.In(s.language.tag()))
+			s.logger.WarnContext(ctx, problem.String(), "batch", b.ID)
 		}
 	}
 	return problems
@@ -177,6 +182,7 @@ func notStarted(suite Suite, s settings, err error) *Report {
 	checker := suite.checker(s.limits)
 	_, key, _ := bindSuite(suite, s, checker) // If it fails, err says why.
 	result := Result{ID: NotStarted, Strength: rules.Strong, Verdict: verdictOf(verdict.OfError(err)), Err: err}
+	hidden.Set(&result, phrase.Book(nil).With(phrase.Of(err)))
 	expanded, _ := suite.expand(checker)
 	for _, e := range expanded { // A notifier that filters by a rule's tag must learn that the rule did not run.
 		result.Tags = append(result.Tags, e.Tags...)
@@ -185,7 +191,7 @@ func notStarted(suite Suite, s settings, err error) *Report {
 	report := s.newReport(suite, key)
 	report.Table = suite.Table
 	report.Started = s.clock()
-	report.conclude([]Result{result}, report.Started)
+	report.conclude([]Result{result.fromEnglish(s.language)}, report.Started)
 	if start, _, err := s.when.start(suite, report.Started); err == nil {
 		report.BusinessTime = start
 	}
@@ -197,9 +203,11 @@ func (b *Batch) String() string {
 	if b == nil {
 		return "no batch: the suites did not run"
 	}
+	var l phrase.Language
 	counts := map[Status]int{}
 	var details strings.Builder
 	for i, r := range b.Reports {
+		l = r.Language.tag()
 		if i < len(b.Errors) && b.Errors[i] != nil { // An outage blocks a suite even if its rules are weak.
 			counts[StatusBlocked]++
 		} else {
@@ -210,7 +218,7 @@ func (b *Batch) String() string {
 		}
 	}
 	for _, problem := range b.Problems {
-		details.WriteString("\nproblem: " + display.Line(problem))
+		details.WriteString("\n" + l.Sprintf("problem: %s", display.Line(problem)))
 	}
-	return display.Batch(b.Status, counts).String() + details.String()
+	return display.Batch(b.Status, counts).In(l) + details.String()
 }

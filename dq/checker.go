@@ -13,8 +13,9 @@ import (
 // Checker checks one Go value at a time against the row rules of a suite, as in a request handler or a consumer.
 // It is safe for concurrent use. It makes no report, keeps no history and calls no notifier.
 type Checker[T any] struct {
-	source Source
-	idle   sync.Pool // of *checking[T]
+	source    Source
+	translate func(error) error
+	idle      sync.Pool // of *checking[T]
 }
 
 // checking is a compiled suite with room for the row that it is checking.
@@ -29,11 +30,13 @@ type checking[T any] struct {
 // The suite is invalid if it has a rule that needs more than one row, such as unique or sum. Its TimeColumn, Sample
 // and Source are not used. Parameters and time variables are filled in now, and the keys that references rules look
 // up are read now. The options that apply are [WithSource], [WithParams], [WithLimits], [WithClock], [TrustTypes],
-// and the Mask of [WithFailingRows].
-func NewChecker[T any](ctx context.Context, suite Suite, options ...Option) (*Checker[T], error) {
-	c := &Checker[T]{source: Seq(slices.Values([]T(nil)))}
+// [WithLanguage], and the Mask of [WithFailingRows].
+func NewChecker[T any](ctx context.Context, suite Suite, options ...Option) (_ *Checker[T], err error) {
+	s := defaults().with(options)
+	defer s.translateIn(&err)
+	c := &Checker[T]{source: Seq(slices.Values([]T(nil))), translate: s.translate}
 	suite.TimeColumn, suite.Sample, suite.Source = "", expect.Value{}, ""
-	p, err := prepareMatched(ctx, suite, defaults().with(options).with([]Option{WithSource("", c.source)}))
+	p, err := prepareMatched(ctx, suite, s.with([]Option{WithSource("", c.source)}))
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +70,7 @@ func (c *Checker[T]) Check(row T) (RowVerdict, error) {
 	one.row = row
 	found, err := one.judge.Judge(one.value)
 	if err != nil {
-		return RowVerdict{Status: StatusError}, err
+		return RowVerdict{Status: StatusError}, c.translate(err)
 	}
 	verdict := rowVerdict(found)
 	c.idle.Put(one)

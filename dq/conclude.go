@@ -13,7 +13,9 @@ import (
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/drift"
 	"github.com/assay/assay/internal/exact"
+	"github.com/assay/assay/internal/hidden"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -25,7 +27,8 @@ func resultOf(rule *kinds.Rule, judged verdict.Judgement) Result {
 		Strength: rule.Strength, Dimension: rule.Dimension, Tags: slices.Clone(rule.Tags),
 		Owner: rule.Owner, Runbook: rule.Runbook, Metadata: maps.Clone(rule.Metadata),
 		Expectation: rule.Expect.String(), WarnIf: rule.WarnIf.String(), Terms: rule.Terms(),
-		Verdict: verdictOf(judged.Verdict), Description: judged.Description, Err: judged.Err, Score: judged.Score,
+		Verdict: verdictOf(judged.Verdict), Err: judged.Err, Score: judged.Score,
+		Description: judged.Description.String(), phrases: hidden.Of(judged.Phrases.With(judged.Description, phrase.Of(judged.Err))),
 	}
 	if weight := rule.Weight.Rat(); weight != nil {
 		r.Weight, _ = weight.Float64()
@@ -36,7 +39,23 @@ func resultOf(rule *kinds.Rule, judged verdict.Judgement) Result {
 	if len(judged.Groups) > 0 {
 		r.Groups = lists.Map(judged.Groups, func(g verdict.Group) Group { return Group{g.Key, verdictOf(g.Verdict)} })
 	}
-	return r
+	return r.fromEnglish(Language(rule.Suite.Language))
+}
+
+// fromEnglish translates a result that has just been made.
+func (r Result) fromEnglish(l Language) Result {
+	if l.inReport() == "" {
+		return r
+	}
+	return r.in(l)
+}
+
+// judged is the reverse of verdictOf, without the text.
+func (v Verdict) judged() verdict.Verdict {
+	return verdict.Verdict{
+		Status: string(v.Status), Reason: v.Reason, Details: v.Details, NoteCauses: v.NoteCauses,
+		Metrics: v.Metrics, Comparisons: v.Comparisons, Forecast: v.Forecast,
+	}
 }
 
 func verdictOf(v verdict.Verdict) Verdict {

@@ -61,7 +61,7 @@ func (r *Runner) Coverage(ctx context.Context, suites []Suite, options ...Option
 			}
 		}
 	}
-	return all, errors.Join(errs...)
+	return all, s.translate(errors.Join(errs...))
 }
 
 func coverageOf(ctx context.Context, suite Suite, s settings) (TableCoverage, error) {

@@ -58,14 +58,17 @@ func WithDiagnosis(d Diagnoser) Option {
 }
 
 // Diagnose returns a copy of a suite's report, with the diagnoses that [WithDiagnosis] would have added. It reads the
-// rows as they are now, and records nothing. Give it the options of the run, such as its parameters.
+// rows as they are now, and records nothing. Give it the options of the run, such as its parameters. The copy has
+// the language of the report.
 func (r *Runner) Diagnose(
 	ctx context.Context, suite Suite, report *Report, d Diagnoser, options ...Option,
-) (*Report, error) {
+) (_ *Report, err error) {
+	s := r.settings(options)
+	defer s.translateIn(&err)
 	if report == nil {
 		return nil, phrase.Errorf("there is no report to diagnose")
 	}
-	s := r.settings(append(slices.Clip(options), At(report.BusinessTime), WithDiagnosis(d)))
+	s = s.with([]Option{At(report.BusinessTime), WithDiagnosis(d), WithLanguage(report.Language)})
 	s.load, s.observers = nil, nil
 	p, err := prepareMatched(ctx, suite, s)
 	if err == nil {
@@ -82,7 +85,7 @@ func (r *Runner) Diagnose(
 	x.journal.report = withoutDiagnoses(*report)
 	x.readBaselines(ctx)
 	if report.RolledBack {
-		x.journal.problem(ctx, "diagnosing",
+		x.journal.problem(ctx, phrase.Word("diagnosing"),
 			phrase.Errorf("the load was rolled back, so its rows are gone; use WithDiagnosis"))
 	} else {
 		x.diagnoseRows(ctx)
@@ -139,7 +142,7 @@ func (x *execution) diagnoseHistory(ctx context.Context) {
 			columns[c.Text] = table.TypeName(c.Type)
 		}
 		note := func(ctx context.Context) error { return timeline.NoteColumns(ctx, columns, x.now()) }
-		x.journal.problem(ctx, "recording the table's columns", x.deliver(ctx, note))
+		x.journal.problem(ctx, phrase.Word("recording the table's columns"), x.deliver(ctx, note))
 	}
 	x.eachDiagnosis(ctx, func(q why.Inquiry, _ Result, d *Diagnosis) error {
 		return x.diagnoser.History(ctx, q, timeline, d)
@@ -161,8 +164,8 @@ func (x *execution) eachDiagnosis(ctx context.Context, add func(why.Inquiry, Res
 		q := why.Inquiry{Suite: x.work, Rule: rule, Past: x.pasts[i], Earlier: x.earlierPeriod}
 		q.Varies = func() bool { return x.readsOnePeriod(rule) }
 		err := guard.Safely(func() error { return add(q, results[at], d) })
-		x.journal.problem(ctx, "diagnosing "+rule.Name, err)
-		results[at].Diagnosis = d
+		x.journal.problem(ctx, phrase.New("diagnosing %s", rule.Name), err)
+		results[at].Diagnosis = d.in(x.language)
 	}
 	x.journal.amend(func(r *Report) { r.Results = results })
 }

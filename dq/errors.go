@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/display"
@@ -34,18 +33,18 @@ func (r *Report) blocked() error {
 		return nil
 	}
 	const shown = 3
-	var reasons []string
+	var reasons []phrase.Text
 	var errs []error
 	blocking := slices.DeleteFunc(r.WorstFirst(), func(r Result) bool { return !r.blocks() })
 	for _, run := range alike(blocking) {
-		reasons = append(reasons, display.Line(subject(run)+": "+display.Message(run[0].Message)))
+		reasons = append(reasons, phrase.New("%s: %s", subject(run), run[0].message()).Map(display.Message))
 		errs = append(errs, run[0].Err)
 	}
 	if len(reasons) > shown {
-		reasons = append(reasons[:shown], "and more")
+		reasons = append(reasons[:shown], phrase.Word("and more"))
 	}
 	when := display.Period(r.BusinessTime, r.Period)
-	err := phrase.Errorf("suite %q is %w for %s: %s", r.Suite, ErrBlocked, when, strings.Join(reasons, "; "))
+	err := phrase.Errorf("suite %q is %w for %s: %s", r.Suite, ErrBlocked, when, phrase.Sentences(reasons...))
 	if underlying := errors.Join(errs...); underlying != nil {
 		return causedBy{err, underlying}
 	}

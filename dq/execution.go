@@ -147,7 +147,8 @@ func (s settings) withRunTimeout(ctx context.Context) (context.Context, context.
 	if s.runTimeout == 0 {
 		return ctx, func() {}
 	}
-	exceeded := phrase.Errorf("the run exceeded its timeout of %s: %w", s.runTimeout, context.DeadlineExceeded)
+	exceeded := phrase.Errorf("the run exceeded its timeout of %s: %w",
+		phrase.Duration(s.runTimeout.String()), context.DeadlineExceeded)
 	return context.WithTimeoutCause(ctx, s.runTimeout, exceeded)
 }
 

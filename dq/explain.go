@@ -3,21 +3,23 @@ package dq
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Validate checks a suite without reading any rows. It does all that [Suite.Validate] does. It also checks the
 // parameters, the names and types of the columns, and whether the engine accepts each piece of SQL.
 //
 // The error is an [InvalidError], unless the database could not be reached or ctx ended.
-func (r *Runner) Validate(ctx context.Context, suite Suite, options ...Option) error {
+func (r *Runner) Validate(ctx context.Context, suite Suite, options ...Option) (err error) {
 	s := r.settings(options)
+	defer s.translateIn(&err)
 	suites, err := matchTables(ctx, suite, s)
 	errs := []error{err}
 	for _, one := range suites {
@@ -61,26 +63,29 @@ type Plan struct {
 	Merged   []Statement // as a run with the same options would send them
 	Separate []Statement // with merging off
 	Notes    []string    // for example, that a pattern is matched in Go
+	language phrase.Language
 }
 
 // Explain returns a suite's statements without running them. It asks the database only for the tables' columns and
 // indexes. If some rules are invalid, it returns the plan for the other rules together with an [InvalidError].
-func (r *Runner) Explain(ctx context.Context, suite Suite, options ...Option) (*Plan, error) {
-	p, err := prepareMatched(ctx, suite, r.settings(options))
+func (r *Runner) Explain(ctx context.Context, suite Suite, options ...Option) (_ *Plan, err error) {
+	s := r.settings(options)
+	defer s.translateIn(&err)
+	p, err := prepareMatched(ctx, suite, s)
 	if err != nil {
 		return nil, err
 	}
 	if p.work.Lower(ctx) != nil {
 		return nil, p.rejected(ctx)
 	}
-	plan := new(Plan)
+	plan := &Plan{language: s.language.tag()}
 	// The separate statements come first, because they show which rules cannot be written as SQL.
 	plan.Separate = plan.take(p.work.Explain(true))
 	plan.Merged = plan.take(p.work.Explain(p.separate))
 	plan.Notes = lists.Distinct(plan.Notes)
 	if suite.Recheck > 0 {
 		plan.Notes = append(plan.Notes,
-			"a run widens these statements to "+display.Count(suite.Recheck, "earlier period"))
+			plan.language.Sprintf("a run widens these statements to %s", suite.recheckedText()))
 	}
 	return plan, p.rejected(ctx)
 }
@@ -90,7 +95,7 @@ func (p *Plan) take(explained []measure.Statement) (statements []Statement) {
 	for _, s := range explained {
 		statements = append(statements, statementOf(s))
 		for _, note := range s.Notes {
-			p.Notes = append(p.Notes, s.Rules[0]+": "+note.String())
+			p.Notes = append(p.Notes, p.language.Sprintf("%s: %s", s.Rules[0], cause.Text(note)))
 		}
 	}
 	return statements
@@ -102,14 +107,15 @@ func (p *Plan) String() string {
 		return "-- no plan"
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "-- %s; %d with merging off", display.Count(len(p.Merged), "statement"), len(p.Separate))
+	statements := phrase.Count(len(p.Merged), "%d statement", "%d statements")
+	text.WriteString("-- " + p.language.Sprintf("%s; %d with merging off", statements, len(p.Separate)))
 	for _, note := range p.Notes {
 		text.WriteString("\n-- " + display.Line(note))
 	}
 	for _, st := range p.Merged {
 		text.WriteString("\n")
 		if st.Source != "" {
-			text.WriteString("\n-- on " + display.Line(st.Source))
+			text.WriteString("\n-- " + p.language.Sprintf("source|on %s", display.Line(st.Source)))
 		}
 		for _, rule := range st.Rules {
 			text.WriteString("\n-- " + display.Line(rule))

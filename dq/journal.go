@@ -9,6 +9,8 @@ import (
 
 	"github.com/assay/assay/dq/internal/base/guard"
 	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/internal/hidden"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // journal keeps the report of a run in progress, and sends its events to the observers and the log. It is safe for
@@ -17,6 +19,7 @@ type journal struct {
 	observers []Observer
 	logger    *slog.Logger
 	clock     func() time.Time
+	language  phrase.Language
 	suite     string
 	rules     int
 
@@ -28,7 +31,7 @@ type journal struct {
 }
 
 func (s settings) newJournal(suite string) *journal {
-	return &journal{observers: s.observers, logger: s.logger, clock: s.clock, suite: suite}
+	return &journal{observers: s.observers, logger: s.logger, clock: s.clock, language: s.language.tag(), suite: suite}
 }
 
 func (j *journal) observe(ctx context.Context, e Event) context.Context {
@@ -49,7 +52,7 @@ func (j *journal) observe(ctx context.Context, e Event) context.Context {
 			}
 			return nil
 		})
-		j.problem(ctx, "an observer", err)
+		j.problem(ctx, phrase.Word("an observer"), err)
 	}
 	return ctx
 }
@@ -71,10 +74,12 @@ func (j *journal) trace(ctx context.Context, starting measure.Statement) (contex
 	started := j.clock()
 	return ctx, func(err error) {
 		s.Duration = j.clock().Sub(started)
-		if err != nil {
-			s.Error = err.Error()
-		}
-		j.amend(func(r *Report) { r.Statements[at] = s })
+		failure := phrase.Of(err)
+		s.Error = failure.In(j.language)
+		j.amend(func(r *Report) {
+			r.Statements[at] = s
+			hidden.Set(r, hidden.Get(r).With(failure))
+		})
 		j.logger.DebugContext(ctx, "statement", "suite", j.suite, "sql", s.SQL, "duration", s.Duration, "error", err)
 		j.observe(ctx, Event{Kind: EventStatementFinished, Statement: &s, Err: err})
 	}
@@ -90,15 +95,17 @@ func (j *journal) amend(change func(*Report)) {
 }
 
 // problem records a failure that does not change any verdict. It does nothing if err is nil.
-func (j *journal) problem(ctx context.Context, what string, err error) {
+func (j *journal) problem(ctx context.Context, what phrase.Text, err error) {
 	if err == nil {
 		return
 	}
-	text := what + ": " + err.Error()
-	j.logger.WarnContext(ctx, text, "suite", j.suite)
+	problem := phrase.New("%s: %s", what, err)
+	j.logger.WarnContext(ctx, problem.String(), "suite", j.suite)
+	text := problem.In(j.language)
 	j.amend(func(r *Report) {
 		if !slices.Contains(r.Problems, text) {
 			r.Problems = append(r.Problems, text)
+			hidden.Set(r, hidden.Get(r).With(problem))
 		}
 	})
 }

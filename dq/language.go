@@ -2,6 +2,7 @@ package dq
 
 import (
 	"errors"
+	"iter"
 
 	"github.com/assay/assay/internal/phrase"
 )
@@ -56,12 +57,20 @@ func (s settings) translate(err error) error {
 	return s.language.Translate(err)
 }
 
-// In returns a copy of the report in a language.
-func (r *Report) In(l Language) *Report {
-	if r == nil {
-		return nil
+// translateIn is translate for a deferred call.
+func (s settings) translateIn(err *error) { *err = s.translate(*err) }
+
+// translated is translate for a sequence.
+func translated[T any](s settings, all iter.Seq2[T, error]) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		all(func(item T, err error) bool { return yield(item, s.translate(err)) })
 	}
-	copied := *r
-	copied.Language = l
-	return &copied
+}
+
+// inReport returns the form of l that a report has.
+func (l Language) inReport() Language {
+	if matched, _ := l.tag().Match(); matched != phrase.English {
+		return Language(matched)
+	}
+	return ""
 }

@@ -138,7 +138,7 @@ func (g group) stage(ctx context.Context, gate load.Gate) error {
 			return err
 		}
 		for _, rule := range x.work.Bound() {
-			staging.Diverted.Descriptions[rule.Name] = rule.Description
+			staging.Diverted.Descriptions[rule.Name] = rule.ShownDescription()
 		}
 		relatives = append(relatives, staging.Relatives...)
 	}
@@ -183,7 +183,7 @@ func (g group) endLoad(ctx context.Context) {
 			x.err = causedBy{phrase.Errorf(format, x.suite.name(), failed.suite.name()), failed.err}
 		}
 		if err != nil {
-			x.journal.problem(x.ctx, "ending the load", err)
+			x.journal.problem(x.ctx, phrase.Word("ending the load"), err)
 			x.err = errors.Join(x.err, phrase.Errorf("suite %q: ending the load: %w", x.suite.name(), err))
 		}
 	}

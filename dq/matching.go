@@ -37,7 +37,12 @@ func (p TablePattern) isZero() bool {
 	return p.Schema == "" && len(p.Names) == 0 && len(p.Except) == 0 && len(p.TimeColumns) == 0
 }
 
-func (p TablePattern) text() string { return p.qualified(strings.Join(p.Names, " or ")) }
+func (p TablePattern) text() string { return p.qualifiedNames().String() }
+
+// qualifiedNames is like text, for any language.
+func (p TablePattern) qualifiedNames() phrase.Text {
+	return phrase.Concat(phrase.Plain(p.qualified("")), phrase.Between(p.Names, " or "))
+}
 
 func (p TablePattern) qualified(name string) string {
 	return strings.TrimPrefix(p.Schema+"."+name, ".")
@@ -65,7 +70,9 @@ func (p TablePattern) check() error {
 // If the suite has monitors, the history remembers its tables and their time columns. One that has gone is still
 // returned, so that its run fails, until history.Accept is called for the rule "matching" of this suite.
 func (r *Runner) MatchTables(ctx context.Context, suite Suite, options ...Option) ([]Suite, error) {
-	return matchTables(ctx, suite, r.settings(options))
+	s := r.settings(options)
+	suites, err := matchTables(ctx, suite, s)
+	return suites, s.translate(err)
 }
 
 func matchTables(ctx context.Context, suite Suite, s settings) (suites []Suite, err error) {
@@ -176,7 +183,7 @@ func listTables(ctx context.Context, suite Suite, s settings) ([]string, error) 
 	}
 	tables = slices.DeleteFunc(tables, func(name string) bool { return !pattern.selects(name) })
 	if len(tables) == 0 {
-		return nil, suite.invalidSetting("matching", "no table matches %s", pattern.text())
+		return nil, suite.invalidSetting("matching", "no table matches %s", pattern.qualifiedNames())
 	}
 	return tables, nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/assay/assay/dq/internal/base/cause"
+	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/glob"
 	"github.com/assay/assay/internal/nearest"
@@ -127,7 +128,7 @@ func (s Suite) monitorOf(kind MonitorKind) rules.Rule {
 		// A load that ran twice leaves no row unique. That shows even if the share of repeats varies a lot.
 		someUnique := expect.Metric("passed", expect.Or(expect.Above(0), expect.AtLeastForecast()))
 		return rules.Matching(columns, rules.Unique().SurplusRate(usual).Expect(someUnique).Baseline(forecast).
-			Describe("no more rows are repeated than usual").Quarantine(rules.QuarantineNotPassed))
+			Describe(kinds.UsualRepeats).Quarantine(rules.QuarantineNotPassed))
 	}
 	if s.TimeColumn != "" {
 		columns.Except = append(slices.Clip(m.Except), glob.Literal(s.TimeColumn))

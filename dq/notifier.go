@@ -7,6 +7,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/guard"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/hidden"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Notifier is called after every run, whatever its status, and decides what to send.
@@ -60,7 +61,7 @@ func (s settings) notify(ctx context.Context, j *journal, renames ...history.Ren
 		return to.Notify(ctx, n)
 	})
 	for _, err := range errs {
-		j.problem(ctx, "notifying", err)
+		j.problem(ctx, phrase.Word("notifying"), err)
 	}
 }
 

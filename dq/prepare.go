@@ -115,7 +115,7 @@ func bindSuite(suite Suite, s settings, checker kinds.Checker) (*kinds.Suite, hi
 	}
 	return &kinds.Suite{
 		Checker: checker, GroupBy: suite.GroupBy, Sample: sample, AllowNoData: suite.AllowNoData, Clock: now,
-		TrustsTypes: s.trustsTypes, Load: s.policy(),
+		TrustsTypes: s.trustsTypes, Load: s.policy(), Language: s.language.inReport().tag(),
 		IsLatest: !start.Before(length.Previous(now.In(start.Location()))),
 		Definition: scope.Definition{
 			Source: suite.Source, Where: suite.Where, TimeColumn: suite.TimeColumn, ReadAs: suite.ReadAs,
@@ -208,6 +208,6 @@ func (s settings) newReport(suite Suite, key history.Key) *Report {
 	return &Report{
 		ID: rand.Text(), Suite: key.Suite, Series: key.Series, Period: key.Period,
 		Description: suite.Description, Owner: suite.Owner, Tags: slices.Clone(suite.Tags), Source: suite.Source,
-		Trigger: s.trigger, Backfill: s.backfill, Batch: s.batch,
+		Trigger: s.trigger, Backfill: s.backfill, Batch: s.batch, Language: s.language.inReport(),
 	}
 }

@@ -2,61 +2,62 @@ package dq
 
 import (
 	"cmp"
-	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/dq/internal/stage/kinds"
+	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
 // printed is the maximum number of groups, of notes and of failing rows that are printed for a rule.
 const printed = 5
 
-// String returns the results as a text table, worst first.
+// String returns the results as a text table, worst first, in the report's language.
 func (r *Report) String() string {
 	if r == nil {
 		return "no report: the suite did not run"
 	}
-	rows := [][]string{{"STATUS", "RULE", "MEASURED", "EXPECTED"}}
+	p := printer{r.Language.tag()}
+	rows := [][]string{{p.Sprintf("STATUS"), p.Sprintf("RULE"), p.Sprintf("MEASURED"), p.Sprintf("EXPECTED")}}
 	for _, run := range alike(r.WorstFirst()) {
-		rows = append(rows, resultRows(run)...)
+		rows = append(rows, p.resultRows(run)...)
 	}
-	text := display.Line(r.headline()) + "\n" + display.Table(rows)
+	lines := []string{display.Line(r.headline().In(p.Language)), display.Table(rows)}
 	if len(r.HoldsUp) > 0 {
-		text += "\nholds up: " + display.Some(r.HoldsUp).String()
+		lines = append(lines, p.Sprintf("holds up: %s", display.Some(r.HoldsUp)))
 	}
 	if r.Partial {
-		text += "\n" + display.PartialReport
+		lines = append(lines, phrase.Word(display.PartialReport).In(p.Language))
 	}
 	for _, problem := range r.Problems {
-		text += "\nproblem: " + display.Line(problem)
+		lines = append(lines, p.Sprintf("problem: %s", display.Line(problem)))
 	}
-	return text
+	return strings.Join(lines, "\n")
 }
 
-func (r *Report) headline() string {
-	text := r.Suite
-	if r.Series != "" {
-		text += " (" + r.Series + ")"
-	}
-	text += " " + display.Period(r.BusinessTime, r.Period) + ": " + strings.ToUpper(string(r.Status))
+func (r *Report) headline() phrase.Text {
+	verdict := []phrase.Text{display.LoudStatus(r.Status)}
 	if r.RolledBack {
-		text += ", rolled back"
+		verdict = append(verdict, phrase.Word("rolled back"))
 	}
 	if r.Score != nil {
-		text += ", score " + display.Score(*r.Score)
+		verdict = append(verdict, phrase.New("score %s", display.Score(*r.Score)))
 	}
 	counts := map[Status]int{}
 	for _, result := range r.Results {
 		counts[result.Status]++
 	}
-	var parts []string
+	var tallies []phrase.Text
 	for _, s := range []Status{StatusError, StatusFailed, StatusNoData, StatusWarned, StatusPassed, StatusDisabled} {
 		if counts[s] > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", counts[s], s))
+			tallies = append(tallies, display.Tally(counts[s], s))
 		}
 	}
-	return text + " (" + strings.Join(parts, ", ") + ")"
+	run := display.Suite(r.Suite, r.Series) + " " + display.Period(r.BusinessTime, r.Period)
+	return phrase.New("%s: %s (%s)", run, phrase.Clauses(verdict...), phrase.Clauses(tallies...))
 }
 
 // alike groups the results that were not measured for the same reason. Every other result is in a group of its own.
@@ -75,54 +76,55 @@ func alike(results []Result) (runs [][]Result) {
 	return runs
 }
 
-func subject(run []Result) string {
-	switch len(run) {
-	case 1:
-		return run[0].ID
-	case 2:
-		return run[0].ID + ", " + run[1].ID
+func subject(run []Result) phrase.Text {
+	if len(run) > 2 {
+		return phrase.New("%d rules", len(run))
 	}
-	return display.Count(len(run), "rule")
+	return phrase.List(lists.Map(run, func(r Result) string { return r.ID }))
 }
 
-func resultRows(run []Result) [][]string {
+// printer makes the rows of the table.
+type printer struct{ phrase.Language }
+
+func (p printer) resultRows(run []Result) [][]string {
 	r := run[0]
-	status := string(r.Status)
+	status := display.Status(r.Status)
 	if r.Strength == rules.Weak && !r.Status.OK() {
-		status += " (weak)"
+		status = phrase.New("%s (weak)", status)
 	}
-	expected := r.Expectation
+	kind := kinds.Named(r.Kind)
+	expected := kind.ExpectationText(r.Expectation)
 	if r.WarnIf != "" {
-		expected = strings.TrimPrefix(expected+"; warn if "+r.WarnIf, "; ")
+		expected = phrase.Sentences(expected, phrase.New("warn if %s", kind.ExpectationText(r.WarnIf)))
 	}
-	rows := [][]string{verdictRow(status, subject(run), r.Verdict, expected)}
+	rows := [][]string{verdictRow(status.In(p.Language), subject(run).In(p.Language), r.Verdict, expected.In(p.Language))}
 	if len(run) > 1 {
 		return rows
 	}
-	var bad []Group
-	for _, g := range r.Groups {
-		if g.Status != StatusPassed {
-			bad = append(bad, g)
-		}
+	if !p.IsEnglish() && r.Description != "" && r.Status.rank() < StatusPassed.rank() {
+		rows = append(rows, detailRow(r.Description)) // An ID is made of English words, so it says little here.
 	}
-	rows = append(rows, some(bad, "group", func(g Group) []string {
-		return verdictRow("", "  "+display.Key(r.GroupBy, g.Key), g.Verdict, "")
+	bad := slices.DeleteFunc(slices.Clone(r.Groups), func(g Group) bool { return g.Status == StatusPassed })
+	rows = append(rows, some(p, bad, "and %d more group", "and %d more groups", func(g Group) []string {
+		return verdictRow("", "  "+display.KeyText(r.GroupBy, g.Key).In(p.Language), g.Verdict, "")
 	})...)
-	rows = append(rows, some(r.Notes, "note", func(note string) []string {
-		return []string{"", "  note: " + note}
+	rows = append(rows, some(p, r.Notes, "and %d more note", "and %d more notes", func(note string) []string {
+		return detailRow(p.Sprintf("note: %s", note))
 	})...)
 	if r.Runbook != "" && r.Status.rank() < StatusPassed.rank() {
-		rows = append(rows, []string{"", "  runbook: " + r.Runbook})
+		rows = append(rows, detailRow(p.Sprintf("runbook: %s", r.Runbook)))
 	}
 	if r.Diagnosis != nil {
 		for _, note := range r.Diagnosis.Notes {
-			rows = append(rows, []string{"", "  why: " + note})
+			rows = append(rows, detailRow(p.Sprintf("why: %s", note)))
 		}
 	}
-	return append(rows, some(r.FailingRows, "row", func(row Row) []string {
-		return []string{"", "  row: " + display.Row(row.Columns, row.Values)}
+	return append(rows, some(p, r.FailingRows, "and %d more row", "and %d more rows", func(row Row) []string {
+		return detailRow(p.Sprintf("row: %s", display.Row(row.Columns, row.Values)))
 	})...)
 }
+
+func detailRow(text string) []string { return []string{"", "  " + text} }
 
 func verdictRow(status, name string, v Verdict, expected string) []string {
 	if v.Status == StatusError || v.Status == StatusNoData || v.Status == StatusDisabled {
@@ -131,12 +133,12 @@ func verdictRow(status, name string, v Verdict, expected string) []string {
 	return []string{status, name, cmp.Or(v.Measured, v.Message), expected}
 }
 
-func some[T any](items []T, thing string, row func(T) []string) (rows [][]string) {
+func some[T any](p printer, items []T, oneMore, severalMore phrase.Format, row func(T) []string) (rows [][]string) {
 	for _, item := range items[:min(len(items), printed)] {
 		rows = append(rows, row(item))
 	}
 	if more := len(items) - printed; more > 0 {
-		rows = append(rows, []string{"", "  and " + display.Count(more, "more "+thing)})
+		rows = append(rows, detailRow(phrase.Count(more, oneMore, severalMore).In(p.Language)))
 	}
 	return rows
 }

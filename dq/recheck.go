@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/internal/stage/past"
 	"github.com/assay/assay/dq/internal/stage/run"
 	"github.com/assay/assay/dq/internal/stage/verdict"
@@ -34,6 +33,10 @@ func (s Suite) checkRecheck() error {
 		return phrase.Errorf("recheck needs a time_column, which tells the periods apart")
 	}
 	return nil
+}
+
+func (s Suite) recheckedText() phrase.Text {
+	return phrase.Count(s.Recheck, "%d earlier period", "%d earlier periods")
 }
 
 // addRecheck prepares the earlier periods, and adds the rule that sums them up.
@@ -65,10 +68,10 @@ func (x *execution) addRecheck() error {
 		x.earlier = append(x.earlier, &execution{prepared: p})
 	}
 	spec := rules.Spec{
-		Name: RecheckID, Description: "the rules still pass in " + display.Count(x.suite.Recheck, "earlier period"),
-		Dimension: rules.Timeliness, WarnIf: expect.Metric("failed_weak", expect.Above(0)),
+		Name: RecheckID, Dimension: rules.Timeliness, WarnIf: expect.Metric("failed_weak", expect.Above(0)),
 	}
-	x.work.Add(x.work.Finding(spec, x.rechecked.Measurement))
+	described := phrase.New("the rules still pass in %s", x.suite.recheckedText())
+	x.work.Add(x.work.Finding(spec, described, x.rechecked.Measurement))
 	return nil
 }
 
@@ -124,7 +127,7 @@ func (x *execution) recheck(ctx context.Context) {
 func (x *execution) outcomes() (all []verdict.Rechecked) {
 	for i, rule := range x.work.Bound() {
 		r := x.results[i]
-		o := verdict.Rechecked{Rule: rule, Status: string(r.Status), Measured: cmp.Or(r.Measured, r.Message)}
+		o := verdict.Rechecked{Rule: rule, Status: string(r.Status), Measured: r.finding()}
 		o.Err = r.Err
 		o.Now = r.Metrics
 		if x.stored != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/assay/assay/dq/internal/stage/verdict"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
 )
@@ -48,16 +49,16 @@ func (x *execution) record(ctx context.Context, report *Report) {
 			save := func(ctx context.Context) error { return history.AsReportStore(x.history).Save(ctx, stored) }
 			x.unsaved = x.deliver(ctx, save)
 		}
-		x.journal.problem(ctx, "recording the run", x.unsaved)
+		x.journal.problem(ctx, phrase.Word("recording the run"), x.unsaved)
 		if x.unsaved == nil {
 			noteZone := func(ctx context.Context) error { return x.past().NoteZone(ctx, x.work.Start, stored.Finished) }
-			x.journal.problem(ctx, "recording the suite's time zone", x.deliver(ctx, noteZone))
+			x.journal.problem(ctx, phrase.Word("recording the suite's time zone"), x.deliver(ctx, noteZone))
 			x.recordRenames(ctx, stored.Finished)
 			x.recordStates(ctx, stored)
 		}
 	}
 	for _, store := range x.stores {
-		x.journal.problem(ctx, "storing failing rows", x.deliver(ctx, store))
+		x.journal.problem(ctx, phrase.Word("storing failing rows"), x.deliver(ctx, store))
 	}
 }
 
@@ -76,7 +77,7 @@ func (x *execution) wouldHideARun(ctx context.Context, report *Report) bool {
 		return false
 	}
 	hasRun, err := x.past().HasRun(context.WithoutCancel(ctx), report.BusinessTime)
-	x.journal.problem(ctx, "recording the run", err)
+	x.journal.problem(ctx, phrase.Word("recording the run"), err)
 	return hasRun || err != nil
 }
 
@@ -90,7 +91,7 @@ func (x *execution) recordRenames(ctx context.Context, now time.Time) {
 		renames[i].Time = now
 	}
 	note := func(ctx context.Context) error { return history.RecordRenames(ctx, x.history, renames...) }
-	x.journal.problem(ctx, "recording the former names", x.deliver(ctx, note))
+	x.journal.problem(ctx, phrase.Word("recording the former names"), x.deliver(ctx, note))
 }
 
 // amendRecord stores the report again if it has gained something since it was recorded: the part of a diagnosis
@@ -105,7 +106,7 @@ func (x *execution) amendRecord(ctx context.Context, recorded *Report) {
 		replace := func(ctx context.Context) error {
 			return history.AsReportStore(x.history).ReplaceReport(ctx, final.ID, packed)
 		}
-		x.journal.problem(ctx, "recording the final report", x.deliver(ctx, replace))
+		x.journal.problem(ctx, phrase.Word("recording the final report"), x.deliver(ctx, replace))
 	}
 }
 
@@ -115,7 +116,7 @@ func (x *execution) packedReport(ctx context.Context, report *Report) []byte {
 		return nil
 	}
 	packed, err := packReport(*report, x.rows.InHistory)
-	x.journal.problem(ctx, "recording the report", err)
+	x.journal.problem(ctx, phrase.Word("recording the report"), err)
 	return packed
 }
 
@@ -129,7 +130,7 @@ func (x *execution) recordStates(ctx context.Context, stored history.Run) {
 		rule := x.work.Rules[i].Name
 		state.Run = stored.ID
 		note := func(ctx context.Context) error { return x.past().NoteState(ctx, rule, *state, stored.Finished) }
-		x.journal.problem(ctx, "recording what rule "+rule+" found", x.deliver(ctx, note))
+		x.journal.problem(ctx, phrase.New("recording what rule %s found", rule), x.deliver(ctx, note))
 	}
 }
 

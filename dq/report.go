@@ -53,7 +53,7 @@ type Report struct {
 	// Partial is true if [FindReport] had no stored report, and made this one from the run's statuses, messages and
 	// metrics.
 	Partial bool
-	// Language is the language of its text for people. It is empty for English.
+	// Language is the language of its text for people. It is empty for English. See [Report.In].
 	Language Language
 
 	Status  Status
@@ -66,6 +66,7 @@ type Report struct {
 
 	Statements []Statement // in the order in which they started
 	Problems   []string    // failures that change no verdict, such as a notifier's error
+	phrases
 }
 
 // Result is the verdict on one rule. If the rule has groups, its status is that of the worst group, and its metrics
@@ -99,6 +100,7 @@ type Result struct {
 	Drift       *Drift     // of a drift rule that had something to compare with
 	Diagnosis   *Diagnosis // why it did not pass, if you use [WithDiagnosis]
 	FailingRows []Row      // some of the failing rows, if you use [WithFailingRows]
+	phrases
 }
 
 // Drift shows the aspect of a distribution that has moved most.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/assay/assay/internal/hidden"
 	"github.com/assay/assay/internal/period"
 	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
@@ -35,6 +36,7 @@ type reportJSON struct {
 	Batch        string                       `json:"batch,omitzero"`
 	HoldsUp      []string                     `json:"holds_up,omitempty"`
 	Partial      bool                         `json:"partial,omitzero"`
+	Language     Language                     `json:"language,omitzero"`
 	Status       Status                       `json:"status"`
 	Score        *float64                     `json:"score"`
 	Scores       map[rules.Dimension]*float64 `json:"scores,omitempty"`
@@ -42,6 +44,7 @@ type reportJSON struct {
 	Results      []Result                     `json:"results,omitzero"`
 	Rechecked    []*Report                    `json:"rechecked,omitempty"`
 	Statements   []Statement                  `json:"statements,omitempty"`
+	Phrases      phrase.Book                  `json:"phrases,omitempty"`
 }
 
 // MarshalJSON writes the JSON report, version 1. Numbers are not rounded, rates are fractions, durations are in
@@ -57,7 +60,7 @@ func (r Report) asJSON() reportJSON {
 		HoldsUp: r.HoldsUp, Partial: r.Partial,
 		Status: r.Status, Score: finite(r.Score), Scores: map[rules.Dimension]*float64{},
 		Problems: neverNull(r.Problems), Results: neverNull(r.Results), Rechecked: r.Rechecked,
-		Statements: r.Statements,
+		Statements: r.Statements, Language: r.Language, Phrases: hidden.Get(r),
 	}
 	if zone := r.BusinessTime.Location().String(); zone != "Local" { // "Local" may be another zone for the reader.
 		j.Timezone = zone
@@ -89,6 +92,7 @@ func (r *Report) UnmarshalJSON(data []byte) error {
 		Trigger: j.Trigger, Backfill: j.Backfill, RolledBack: j.RolledBack, Status: j.Status, Score: j.Score,
 		Problems: nilIfEmpty(j.Problems), Results: nilIfEmpty(j.Results), Statements: nilIfEmpty(j.Statements),
 		Rechecked: nilIfEmpty(j.Rechecked), Batch: j.Batch, HoldsUp: nilIfEmpty(j.HoldsUp), Partial: j.Partial,
+		Language: j.Language, phrases: hidden.Of(j.Phrases),
 	}
 	for dimension, score := range j.Scores {
 		if score != nil {

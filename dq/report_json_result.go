@@ -8,6 +8,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/hidden"
 	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
@@ -31,12 +32,13 @@ type resultJSON struct {
 	Terms       []termJSON        `json:"terms,omitempty"`
 	Sample      json.RawMessage   `json:"sample,omitzero"` // a fraction, like any rate
 	verdictJSON
-	Score       *float64   `json:"score"`
-	GroupBy     []string   `json:"group_by,omitempty"`
-	Groups      []Group    `json:"groups,omitempty"`
-	Drift       *Drift     `json:"drift,omitzero"`
-	Diagnosis   *Diagnosis `json:"diagnosis,omitzero"`
-	FailingRows []Row      `json:"failing_rows,omitempty"`
+	Score       *float64    `json:"score"`
+	GroupBy     []string    `json:"group_by,omitempty"`
+	Groups      []Group     `json:"groups,omitempty"`
+	Drift       *Drift      `json:"drift,omitzero"`
+	Diagnosis   *Diagnosis  `json:"diagnosis,omitzero"`
+	FailingRows []Row       `json:"failing_rows,omitempty"`
+	Phrases     phrase.Book `json:"phrases,omitempty"`
 }
 
 // MarshalJSON writes the result in the format of the JSON report.
@@ -48,6 +50,7 @@ func (r Result) MarshalJSON() ([]byte, error) {
 		Expectation: r.Expectation, WarnIf: r.WarnIf,
 		verdictJSON: writeVerdict(r.Verdict), Score: finite(r.Score),
 		GroupBy: r.GroupBy, Groups: r.Groups, Drift: r.Drift, Diagnosis: r.Diagnosis, FailingRows: r.FailingRows,
+		Phrases: hidden.Get(r),
 	}
 	for _, t := range r.Terms {
 		j.Terms = append(j.Terms, writeTerm(t))
@@ -70,6 +73,7 @@ func (r *Result) UnmarshalJSON(data []byte) error {
 		Expectation: j.Expectation, WarnIf: j.WarnIf,
 		Verdict: values.verdict(j.verdictJSON), Score: j.Score, Drift: j.Drift, Diagnosis: j.Diagnosis,
 		GroupBy: nilIfEmpty(j.GroupBy), Groups: nilIfEmpty(j.Groups), FailingRows: nilIfEmpty(j.FailingRows),
+		phrases: hidden.Of(j.Phrases),
 	}
 	if read.Status == StatusError && read.Reason != "" {
 		read.Err = cause.Mark(expect.Cause{Reason: read.Reason, Details: read.Details}, errors.New(read.Message))
@@ -156,19 +160,22 @@ type verdictJSON struct {
 }
 
 type causeJSON struct {
-	Reason      reason.Code                `json:"reason,omitzero"`
-	Details     map[string]json.RawMessage `json:"details,omitempty"`
-	DetailTypes valueTypes                 `json:"detail_types,omitempty"`
+	Reason        reason.Code                `json:"reason,omitzero"`
+	Details       map[string]json.RawMessage `json:"details,omitempty"`
+	DetailTypes   valueTypes                 `json:"detail_types,omitempty"`
+	DetailPhrases phrase.Book                `json:"detail_phrases,omitempty"`
 }
 
 func writeCause(c expect.Cause) causeJSON {
-	j := causeJSON{Reason: c.Reason}
+	j := causeJSON{Reason: c.Reason, DetailPhrases: hidden.Get(c)}
 	j.Details = j.DetailTypes.writeAll(c.Details)
 	return j
 }
 
 func (r *valueReader) cause(j causeJSON) expect.Cause {
-	return expect.Cause{Reason: j.Reason, Details: r.readAll(j.Details, j.DetailTypes)}
+	c := expect.Cause{Reason: j.Reason, Details: r.readAll(j.Details, j.DetailTypes)}
+	hidden.Set(&c, j.DetailPhrases)
+	return c
 }
 
 type comparisonJSON struct {

@@ -99,19 +99,24 @@ func WithRowSink(sink RowSink) Option {
 // FailingRows streams every row that fails the rule with the given ID. It uses the same test as a run uses to count
 // them. It keeps a connection in use until the loop ends, and stops at the first error.
 func (r *Runner) FailingRows(ctx context.Context, suite Suite, rule string, options ...Option) iter.Seq2[Row, error] {
-	return func(yield func(Row, error) bool) {
-		p, one, err := r.lowerOne(ctx, suite, rule, options)
+	s := r.settings(options)
+	return translated(s, func(yield func(Row, error) bool) {
+		p, one, err := lowerOne(ctx, suite, rule, s)
 		if err != nil {
 			yield(Row{}, err)
 			return
 		}
 		p.failingRows(ctx, one, 0)(yield)
-	}
+	})
 }
 
 // FailingRowsSQL returns a query for the rows that [Runner.FailingRows] streams. It applies no masks.
-func (r *Runner) FailingRowsSQL(ctx context.Context, suite Suite, rule string, options ...Option) (string, error) {
-	p, one, err := r.lowerOne(ctx, suite, rule, options)
+func (r *Runner) FailingRowsSQL(
+	ctx context.Context, suite Suite, rule string, options ...Option,
+) (_ string, err error) {
+	s := r.settings(options)
+	defer s.translateIn(&err)
+	p, one, err := lowerOne(ctx, suite, rule, s)
 	if err != nil {
 		return "", err
 	}
@@ -119,10 +124,8 @@ func (r *Runner) FailingRowsSQL(ctx context.Context, suite Suite, rule string, o
 }
 
 // lowerOne prepares one rule of a suite, so that its failing rows can be read.
-func (r *Runner) lowerOne(
-	ctx context.Context, suite Suite, id string, options []Option,
-) (*prepared, *run.Rule, error) {
-	p, err := prepareMatched(ctx, suite, r.settings(options))
+func lowerOne(ctx context.Context, suite Suite, id string, s settings) (*prepared, *run.Rule, error) {
+	p, err := prepareMatched(ctx, suite, s)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -174,7 +177,7 @@ func (x *execution) sampleRows(ctx context.Context) {
 			continue
 		}
 		for row, err := range x.failingRows(ctx, rule, x.rows.Limit) {
-			x.journal.problem(ctx, "reading failing rows", err)
+			x.journal.problem(ctx, phrase.Word("reading failing rows"), err)
 			if err == nil {
 				result.FailingRows = append(result.FailingRows, row)
 			}
@@ -195,7 +198,7 @@ func (x *execution) collectRows(ctx context.Context, willPublish bool) {
 			}
 			return err
 		})
-		x.journal.problem(ctx, "collecting failing rows", err)
+		x.journal.problem(ctx, phrase.Word("collecting failing rows"), err)
 	}
 }
 

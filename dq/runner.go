@@ -30,8 +30,10 @@ func (r *Runner) settings(options []Option) settings {
 // [ErrUnavailable] after an outage, [ErrInvalid] if the suite fails validation, and ctx.Err() if the
 // run was interrupted. It also wraps the errors of the strong rules that could not be measured.
 // The report is nil only if the run never started.
-func (r *Runner) Run(ctx context.Context, suite Suite, options ...Option) (*Report, error) {
-	p, err := prepare(suite, r.settings(options))
+func (r *Runner) Run(ctx context.Context, suite Suite, options ...Option) (_ *Report, err error) {
+	s := r.settings(options)
+	defer s.translateIn(&err)
+	p, err := prepare(suite, s)
 	if err != nil {
 		return nil, err
 	}

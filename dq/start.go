@@ -14,8 +14,9 @@ var ErrPending = phrase.Errorf("still being checked")
 
 // Pending is a run in the background. It is safe for concurrent use.
 type Pending struct {
-	suite string
-	done  chan struct{}
+	suite     string
+	translate func(error) error
+	done      chan struct{}
 
 	mu      sync.Mutex // guards the fields below
 	report  *Report
@@ -28,8 +29,9 @@ type Pending struct {
 // The run stops when ctx ends. If the run should continue after a step of your pipeline has ended, use a context that
 // lasts longer than the step. Wait for the run before the process exits.
 func (r *Runner) Start(ctx context.Context, suite Suite, options ...Option) *Pending {
-	p := &Pending{suite: suite.name(), done: make(chan struct{})}
-	ready, err := prepare(suite, r.settings(options))
+	s := r.settings(options)
+	p := &Pending{suite: suite.name(), translate: s.translate, done: make(chan struct{})}
+	ready, err := prepare(suite, s)
 	if err != nil {
 		p.decide(nil, err)
 		close(p.done)
@@ -70,9 +72,9 @@ func (p *Pending) known() (*Report, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if !p.decided && p.err == nil {
-		return nil, phrase.Errorf("suite %q is %w", p.suite, ErrPending)
+		return nil, p.translate(phrase.Errorf("suite %q is %w", p.suite, ErrPending))
 	}
-	return p.report, p.err
+	return p.report, p.translate(p.err)
 }
 
 func (p *Pending) decide(report *Report, err error) {
@@ -90,7 +92,7 @@ func (p *Pending) noteResult(r Result) {
 	if !r.blocks() || p.err != nil {
 		return
 	}
-	why := display.Line(r.ID + ": " + r.Message)
+	why := phrase.New("%s: %s", r.ID, r.message()).Map(display.Line)
 	p.err = phrase.Errorf("suite %q is %w, with other rules still running: %s", p.suite, ErrBlocked, why)
 	if r.Err != nil {
 		p.err = causedBy{p.err, r.Err}

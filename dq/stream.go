@@ -97,7 +97,7 @@ func rowVerdict(found run.RowVerdict) RowVerdict {
 		rule, row := found.Fault(i)
 		v.Broken = append(v.Broken, rule.Name)
 		columns := slices.Clone(row.Names)
-		v.Faults = append(v.Faults, RowFault{rule.Name, rule.Description, fault.Reason, columns, row.Values})
+		v.Faults = append(v.Faults, RowFault{rule.Name, rule.ShownDescription(), fault.Reason, columns, row.Values})
 	}
 	return v
 }

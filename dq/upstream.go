@@ -12,6 +12,7 @@ import (
 	"github.com/assay/assay/dq/internal/stage/past"
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/status"
 )
 
@@ -138,15 +139,15 @@ func (p *prepared) findUpstreamRun(ctx context.Context, key history.Key) (found 
 	if err != nil || run.Status != status.Blocked {
 		return run.ID != "", err
 	}
-	root, state := run.Key, "is blocked"
+	name := display.Suite(run.Suite, run.Series)
+	root, why := run.Key, heldUp(run.Key)
 	if report := reports[run.ID]; report != nil && report.hasReason(reason.HeldUp) {
 		root = report.root()
-		state = "was held up by " + root.Suite
+		why = phrase.Errorf("held up by %s, which was held up by %s", name, root.Suite)
 	}
 	details := detailsOf(root)
 	details["other_batch"] = true // Its alert was sent before this suite ran, and so could not name it.
-	name := display.Suite(run.Suite, run.Series)
-	return true, cause.Errorf(reason.HeldUp, details, "held up by %s, which %s", name, state)
+	return true, cause.Mark(cause.New(reason.HeldUp, details), why)
 }
 
 // detailsOf names the blocked suite at the root of a hold-up. past.RootOf reads them.

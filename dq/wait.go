@@ -78,13 +78,13 @@ func (p *prepared) checkReady(ctx context.Context) error {
 	x.readBaselines(ctx)
 	_ = x.measureAndJudge(ctx) // Its result has the error.
 	if result := x.results[0]; result.Status != StatusPassed {
-		return cmp.Or(result.Err, errors.New(lack))
+		return cmp.Or(result.Err, phrase.Word(lack).Err())
 	}
 	return nil
 }
 
 // probe returns a suite whose one rule passes if the period is ready, and what it means if it does not.
-func (p *prepared) probe() (probe Suite, lack string) {
+func (p *prepared) probe() (probe Suite, lack phrase.Format) {
 	s := p.suite
 	probe = Suite{
 		Name: s.name(), Source: s.Source, Table: s.Table, Query: s.Query, Period: s.Period, Timezone: s.Timezone,
@@ -110,7 +110,7 @@ func (p *prepared) waitOrGiveUp(why error) (next time.Time, err error) {
 	switch {
 	case now.Before(deadline):
 		next = now.Add(min(cmp.Or(w.Every, time.Minute), deadline.Sub(now)))
-		return next, cause.Errorf(reason.NotReady, details, "suite %q is %w: %s", p.key.Suite, ErrNotReady, why.Error())
+		return next, cause.Errorf(reason.NotReady, details, "suite %q is %w: %s", p.key.Suite, ErrNotReady, phrase.Of(why))
 	case errors.Is(why, ErrUnavailable), cause.Of(why).Reason == reason.HeldUp: // Neither says that the data is late.
 		return next, why
 	}

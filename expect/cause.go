@@ -13,7 +13,7 @@ type Cause struct {
 	phrases
 }
 
-// phrases has the details that are themselves sentences, so that they can be translated.
+// phrases has the texts behind some strings, such as details that are sentences, so that they can be translated.
 type phrases = hidden.Field[phrase.Book]
 
 // String returns the text of the note, in English.

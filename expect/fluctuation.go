@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/exact"
 	"github.com/assay/assay/internal/forecast"
+	"github.com/assay/assay/internal/hidden"
 	"github.com/assay/assay/internal/phrase"
 )
 
@@ -192,9 +193,10 @@ func (j *judge) forecast(metric string, value Value, op operator) (Outcome, erro
 		}
 		return v
 	}
-	band := Band{metric, edge(predicted.Lower), edge(predicted.Expected), edge(predicted.Upper), predicted.Reason}
 	if j.verdict.Forecast == nil {
-		j.verdict.Forecast = &band
+		why := predicted.Reason
+		j.verdict.Forecast = &Band{metric, edge(predicted.Lower), edge(predicted.Expected), edge(predicted.Upper), why.String()}
+		hidden.Set(&j.verdict, phrase.Book{why})
 	}
 	now, _ := value.Rat().Float64()
 	return truth((now >= predicted.Lower || op == opAtMost) && (now <= predicted.Upper || op == opAtLeast)), nil

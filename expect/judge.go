@@ -49,6 +49,7 @@ type Verdict struct {
 	Forecast    *Band // the band of the first forecast that had one
 	Notes       []string
 	NoteCauses  []Cause // one for each of the Notes
+	phrases
 }
 
 // Comparison is the result of comparing a metric with its baseline.

@@ -1,8 +1,8 @@
 package expect
 
 import (
-	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -26,11 +26,11 @@ type token struct {
 	text string
 }
 
-func (t token) String() string {
+func (t token) shown() phrase.Text {
 	if t.kind == endToken {
-		return "the end"
+		return phrase.Word("the end")
 	}
-	return fmt.Sprintf("%q", t.text)
+	return phrase.Plain(strconv.Quote(t.text))
 }
 
 var tokenText = regexp.MustCompile(`^(?:` +

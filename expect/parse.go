@@ -69,12 +69,12 @@ func (p *parser) accept(text string) bool {
 
 func (p *parser) require(text string) {
 	if !p.accept(text) {
-		p.wanted(`"` + text + `"`)
+		p.wanted("%q", text)
 	}
 }
 
-func (p *parser) wanted(what string) {
-	p.fail(phrase.Errorf("found %s where %s should be", p.peek(), what))
+func (p *parser) wanted(what phrase.Format, args ...any) {
+	p.fail(phrase.Errorf("found %s where %s should be", p.peek().shown(), phrase.New(what, args...)))
 }
 
 func (p *parser) fail(err error) {

@@ -13,6 +13,7 @@ import (
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/segment"
 	"github.com/assay/assay/rules"
 )
@@ -75,8 +76,8 @@ func (i *inquiry) question(earlierPeriods int) segment.Question {
 func (i *inquiry) addSegments(c *cube, answer segment.Answer, periods int) {
 	hasProblem := answer.Question != segment.Failures || answer.All.Now.Amount > 0
 	if len(answer.Segments) == 0 && hasProblem {
-		names := lists.Map(c.by, func(a attribute) string { return a.Name() })
-		note(i.diagnosis, reason.SpreadEvenly, cause.Details{"columns": strings.Join(names, ", ")})
+		names := lists.Map(c.by, func(a attribute) phrase.Text { return a.Text() })
+		note(i.diagnosis, reason.SpreadEvenly, cause.Details{"columns": phrase.Join(names, phrase.Word("list|, "))})
 	}
 	if len(answer.Set.Values) > 0 {
 		i.noteSet(c, answer.Set)
@@ -84,11 +85,11 @@ func (i *inquiry) addSegments(c *cube, answer segment.Answer, periods int) {
 	for _, found := range answer.Segments {
 		s := dq.Segment{Key: map[string]expect.Value{}, AddsLittle: found.AddsLittle}
 		s.Explains = round(found.Explains, 4)
-		var parts []string
+		var parts []phrase.Text
 		for _, k := range found.Conditions {
 			a := c.by[k.Attribute]
 			s.Key[a.Name()] = a.Shown(c.values[k.Attribute][k.Value])
-			parts = append(parts, condition(a.Name(), s.Key[a.Name()]))
+			parts = append(parts, condition(a.Text(), s.Key[a.Name()]))
 		}
 		for n, cell := range c.cells {
 			if found.Has(cell) {
@@ -103,7 +104,7 @@ func (i *inquiry) addSegments(c *cube, answer segment.Answer, periods int) {
 		i.diagnosis.Segments = append(i.diagnosis.Segments, s)
 		if !s.AddsLittle {
 			code, details := i.describe(answer, found, s)
-			details["segment"] = strings.Join(parts, " and ")
+			details["segment"] = phrase.Join(parts, phrase.Word("segment| and "))
 			note(i.diagnosis, code, details)
 		}
 	}
@@ -117,7 +118,7 @@ func (i *inquiry) noteSet(c *cube, set segment.Set) {
 		values = append(values[:shown], "…")
 	}
 	note(i.diagnosis, reason.SeveralValues, cause.Details{
-		"column": a.Name(), "count": len(set.Values), "examples": strings.Join(values, ", "),
+		"column": a.Text(), "count": len(set.Values), "examples": phrase.List(values),
 		"explains": percent(set.Explains),
 	})
 }
@@ -166,7 +167,7 @@ func (i *inquiry) shown(v expect.Value) any {
 	case v == display.Masked:
 		return v
 	case !ok:
-		return "no rows"
+		return phrase.Word("no rows")
 	case amount != kinds.Summed && amount != kinds.Averaged:
 		return percent(f)
 	case math.Abs(f) >= 1000:
@@ -175,11 +176,11 @@ func (i *inquiry) shown(v expect.Value) any {
 	return number(round(f, 4))
 }
 
-func condition(name string, v expect.Value) string {
+func condition(name phrase.Text, v expect.Value) phrase.Text {
 	if v.IsNull() {
-		return name + " is NULL"
+		return phrase.New("%s is NULL", name)
 	}
-	return name + " = " + valueText(v)
+	return phrase.Concat(name, phrase.Plain(" = "+valueText(v)))
 }
 
 // valueText quotes text only if it could be misread.

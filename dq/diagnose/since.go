@@ -113,7 +113,7 @@ func noteSchemaChange(ctx context.Context, q why.Inquiry, timeline *past.Timelin
 	before, after, err := timeline.ChangeIn(ctx, key, t.first.ID)
 	changes := verdict.ColumnChanges(before, after).Notes
 	for _, c := range changes[:min(len(changes), shownValues)] {
-		note(d, reason.SchemaChanged, cause.Details{"change": c.String()})
+		note(d, reason.SchemaChanged, cause.Details{"change": cause.Text(c)})
 	}
 	return err
 }

@@ -2,7 +2,6 @@ package diagnose
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -75,15 +75,15 @@ func valueCount(c run.Counted) dq.ValueCount {
 }
 
 func noteCounts(d *dq.Diagnosis, code reason.Code, counts []dq.ValueCount) {
-	examples := lists.Map(counts[:min(len(counts), shownValues)], func(c dq.ValueCount) string {
+	examples := lists.Map(counts[:min(len(counts), shownValues)], func(c dq.ValueCount) phrase.Text {
 		text := c.Value.String()
 		if c.Value.Type() == expect.TypeText {
 			text = display.Quoted(text)
 		}
-		return fmt.Sprintf("%s (%d)", text, c.Rows)
+		return phrase.New("rows|%s (%d)", text, c.Rows)
 	})
 	if len(examples) > 0 {
-		note(d, code, cause.Details{"examples": strings.Join(examples, ", ")})
+		note(d, code, cause.Details{"examples": phrase.Join(examples, phrase.Word("list|, "))})
 	}
 }
 

@@ -33,13 +33,13 @@ func CodeOfLength(n int64) int64 {
 func SignOf(code int64) string {
 	switch {
 	case code == CodeOfNaN:
-		return "not a number"
+		return notANumber
 	case code < 0:
-		return "negative"
+		return negative
 	case code > 0:
-		return "positive"
+		return positive
 	}
-	return "zero"
+	return zero
 }
 
 // numberIn returns the number with the fewest digits in a bucket.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // The aspects of a distribution. They have the values of rules.Aspect.
@@ -20,7 +21,7 @@ const (
 )
 
 // Other is the label of the values that are in no listed category.
-const Other = "(other)"
+const Other phrase.Format = "(other)"
 
 const (
 	hardly = 1.0 / 50             // A reference hardly has some values if its share is at most this part of theirs.
@@ -262,12 +263,12 @@ func orderedBuckets(codes []int64) func(before, now sample) []Bucket {
 		for i, code := range codes {
 			b := Bucket{Before: before.share(i) - below.Before, Now: now.share(i) - below.Now}
 			if (b.Before+b.Now)/2 >= size && i < len(codes)-1 && before.share(i)+now.share(i) < 2 {
-				b.Label = strings.TrimSpace(lower + " up to " + numberIn(code))
+				b.Label = strings.TrimSpace(lower + " " + upTo + numberIn(code))
 				buckets = append(buckets, b)
-				lower = "above " + numberIn(code)
+				lower = above + numberIn(code)
 				below = Bucket{Before: before.share(i), Now: now.share(i)}
 			}
 		}
-		return append(buckets, Bucket{cmp.Or(lower, "all"), 1 - below.Before, 1 - below.Now})
+		return append(buckets, Bucket{cmp.Or(lower, allValues), 1 - below.Before, 1 - below.Now})
 	}
 }

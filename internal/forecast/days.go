@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Day is a kind of day. It has the values of expect.Day.
@@ -152,4 +153,9 @@ func (d *days) bridgeShare() float64 {
 		break
 	}
 	return 1
+}
+
+var dayWords = map[Day]phrase.Format{
+	working: "day|working", weekendDay: "day|weekend", holiday: "day|holiday", closedDay: "day|closed",
+	workedWeekend: "day|worked weekend", monthEnd: "day|month end",
 }

@@ -5,6 +5,8 @@ package forecast
 import (
 	"math"
 	"time"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Point is a metric's value for one period.
@@ -37,7 +39,7 @@ type Input struct {
 type Band struct {
 	Lower, Expected, Upper float64
 	// Reason is a short phrase that explains what the band is based on.
-	Reason string
+	Reason phrase.Text
 }
 
 // join returns b widened to include other.

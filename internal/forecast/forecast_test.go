@@ -138,8 +138,8 @@ func TestDailyBands(t *testing.T) {
 			in.Rate = c.rate
 			band := mustPredict(t, in)
 			checkBand(t, band, c.inside, c.outside)
-			if !strings.Contains(band.Reason, c.reason) {
-				t.Errorf("reason %q lacks %q", band.Reason, c.reason)
+			if !strings.Contains(band.Reason.String(), c.reason) {
+				t.Errorf("reason %q lacks %q", band.Reason.String(), c.reason)
 			}
 		})
 	}
@@ -261,7 +261,7 @@ func checkOddSeries(t *testing.T, dayOf func(time.Time) Day) {
 			lowest, highest = 0, 1
 		}
 		ordered := lowest <= b.Lower && b.holds(b.Expected) && b.Upper <= highest
-		if !ordered || b.Reason == "" {
+		if !ordered || b.Reason.String() == "" {
 			t.Fatalf("seed %d, values %v: %+v", seed, values, b)
 		}
 	}
@@ -276,7 +276,7 @@ func ExamplePredict() {
 		in.Past = append(in.Past, Point{Time: in.At.AddDate(0, 0, -age), Value: 50})
 	}
 	band, ok := Predict(in)
-	fmt.Printf("%v: %.0f to %.0f, %s\n", ok, band.Lower, band.Upper, band.Reason)
+	fmt.Printf("%v: %.0f to %.0f, %s\n", ok, band.Lower, band.Upper, band.Reason.String())
 	// Output: true: 50 to 50, constant over 28 periods
 }
 

@@ -1,9 +1,10 @@
 package forecast
 
 import (
-	"fmt"
 	"math"
-	"strings"
+
+	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 const (
@@ -107,21 +108,21 @@ func (f forecaster) noise(model fit) float64 {
 	return noise * unsure * math.Sqrt(1+gap*model.gain*model.gain)
 }
 
-func (m fit) describe(periods int, width float64) string {
-	parts := []string{"level"}
+func (m fit) describe(periods int, width float64) phrase.Text {
+	words := []phrase.Format{"forecast|level"}
 	if m.shift.age <= recent && math.Abs(m.shift.value) > width {
-		parts[0] = "new level"
+		words[0] = "new level"
 	}
 	if m.slope > 0 {
-		parts = append(parts, "rising trend")
+		words = append(words, "rising trend")
 	} else if m.slope < 0 {
-		parts = append(parts, "falling trend")
+		words = append(words, "falling trend")
 	}
 	if m.rhythm.length > 1 {
-		parts = append(parts, m.rhythm.name+" rhythm")
+		words = append(words, m.rhythm.name)
 	}
-	if last := len(parts) - 1; last > 0 {
-		parts = []string{strings.Join(parts[:last], ", "), parts[last]}
-	}
-	return fmt.Sprintf("%s over %d periods", strings.Join(parts, " and "), periods)
+	parts := lists.Map(words, phrase.Word)
+	last := len(parts) - 1
+	parts = []phrase.Text{phrase.Join(parts[:last], phrase.Word("list|, ")), parts[last]}
+	return phrase.New("%s over %d periods", phrase.Join(parts, phrase.Word(" and ")), periods)
 }

@@ -3,6 +3,8 @@ package forecast
 import (
 	"math"
 	"time"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 const (
@@ -16,7 +18,7 @@ const (
 // rhythm is a seasonal pattern that repeats every length periods. A slot is one position in it, such as
 // Mondays. The period to forecast is always in slot 0, which is called the target slot.
 type rhythm struct {
-	name   string
+	name   phrase.Format
 	length int
 	sparse bool // special days were taken out, so a cycle may have only a few of its slots
 }
@@ -43,12 +45,12 @@ func calendarFor(step time.Duration) calendar {
 	switch {
 	case step == month:
 		c.window = 60
-		c.rhythms = []rhythm{{name: "yearly", length: 12}}
+		c.rhythms = []rhythm{{name: "yearly rhythm", length: 12}}
 	case step > day:
 		c.window = 52
 	case step == day:
 		c.window, c.minAge = 84, 21
-		c.rhythms = []rhythm{{name: "weekly", length: 7}}
+		c.rhythms = []rhythm{{name: "weekly rhythm", length: 7}}
 	default:
 		c.window, c.minAge = periods(6*week), periods(3*day)
 		// Series with the shortest periods look less far back, to limit the number of points that are read.
@@ -58,10 +60,10 @@ func calendarFor(step time.Duration) calendar {
 			c.window = periods(4 * week)
 		}
 		if day%step == 0 {
-			c.rhythms = append(c.rhythms, rhythm{name: "daily", length: periods(day)})
+			c.rhythms = append(c.rhythms, rhythm{name: "daily rhythm", length: periods(day)})
 		}
 		if week%step == 0 {
-			c.rhythms = append(c.rhythms, rhythm{name: "weekly", length: periods(week)})
+			c.rhythms = append(c.rhythms, rhythm{name: "weekly rhythm", length: periods(week)})
 		}
 	}
 	return c

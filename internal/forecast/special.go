@@ -1,10 +1,10 @@
 package forecast
 
 import (
-	"fmt"
 	"math"
 	"slices"
-	"strings"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 const (
@@ -44,8 +44,7 @@ func (f forecaster) specialBand(ordinary series, d *days, peers series) Band {
 	if kind == closedDay && (len(peers) == 0 || !usual.holds(median(peers.values()))) {
 		band = band.including(0)
 	}
-	band.Reason = fmt.Sprintf("%s, from %d earlier and %s",
-		strings.ReplaceAll(string(kind), "_", " "), len(peers), usual.Reason)
+	band.Reason = phrase.New("%s, from %d earlier and %s", phrase.Word(dayWords[kind]), len(peers), usual.Reason)
 	return band
 }
 

@@ -1,9 +1,10 @@
 package forecast
 
 import (
-	"fmt"
 	"math"
 	"slices"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // steadyShare is the share of repeats above which a series has no everyday noise to measure.
@@ -89,7 +90,7 @@ func (f forecaster) steadyBand(past series) Band {
 	const habit = 3
 	level, left := heldLevel(past, f.lately(past).zeroShare() >= steadyShare)
 	departures := left.values()
-	band := Band{Expected: level, Reason: fmt.Sprintf("constant over %d periods", len(past))}
+	band := Band{Expected: level, Reason: phrase.New("constant over %d periods", len(past))}
 
 	var width float64
 	if len(departures) >= habit {
@@ -104,7 +105,7 @@ func (f forecaster) steadyBand(past series) Band {
 	}
 	width *= f.stretch
 	if len(departures) > 0 {
-		band.Reason = fmt.Sprintf("steady in %d of %d periods", len(past)-len(departures), len(past))
+		band.Reason = phrase.New("steady in %d of %d periods", len(past)-len(departures), len(past))
 		if f.counts && (level == 0 || median(departures) == 1) {
 			width = max(width, 1)
 		}

@@ -1,11 +1,11 @@
 package forecast
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // timetable returns the rhythm of a series that follows a fixed timetable: it
@@ -56,7 +56,7 @@ func (f forecaster) timetableBand(past series, r rhythm) Band {
 		Lower:    slices.Min(guesses) * band.Lower / band.Expected,
 		Expected: guesses[0],
 		Upper:    slices.Max(guesses) * band.Upper / band.Expected,
-		Reason:   fmt.Sprintf("new level and %s rhythm over %d periods", r.name, len(past)),
+		Reason:   phrase.New("new level and %s over %d periods", phrase.Word(r.name), len(past)),
 	}
 	mayBeTemporary := len(moves) < 2*shiftRun+1
 	hasStayed := last.age < moves[len(moves)-1].age && last.value == band.Expected

@@ -3,6 +3,8 @@ package forecast
 import (
 	"math"
 	"slices"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // isRunningTotal reports whether the series only grows, as the row count of a whole table does. A quiet day adds
@@ -55,7 +57,7 @@ func (f forecaster) totalBand(past series, d *days) Band {
 		Lower:    last.value + max(0, added.Lower),
 		Expected: last.value + periods*added.Expected,
 		Upper:    last.value + periods*added.Upper,
-		Reason:   "running total that grows by: " + added.Reason,
+		Reason:   phrase.New("running total that grows by: %s", added.Reason),
 	}
 	return grown.join(band)
 }

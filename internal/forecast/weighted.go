@@ -1,10 +1,11 @@
 package forecast
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"time"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // makeup counts the days of a week or a month.
@@ -61,7 +62,7 @@ func (f forecaster) weightedBand(in Input, past series) Band {
 			resized[i].value = min(resized[i].value*(w.of(target)/w.of(makeups[i])), math.MaxFloat64)
 		}
 		band = f.band(resized).Band
-		band.Reason = fmt.Sprintf("%.0f worked days, from %s", target.worked, band.Reason)
+		band.Reason = phrase.New("%.0f worked days, from %s", target.worked, band.Reason)
 	} else {
 		band = f.band(past).Band
 	}

@@ -12,29 +12,42 @@ type Book []Text
 // With returns b with the texts that it lacks and needs. It does not change b.
 func (b Book) With(texts ...Text) Book {
 	for _, t := range texts {
-		if t.varies() && !slices.ContainsFunc(b, func(known Text) bool { return known.english == t.english }) {
+		if t.IsTranslatable() && !slices.ContainsFunc(b, func(known Text) bool { return known.english == t.english }) {
 			b = append(slices.Clip(b), t)
 		}
 	}
 	return b
 }
 
-// Find returns the text that is shown as a string in a language. Any other string, such as one that its user wrote,
-// is returned as [Plain].
-func (b Book) Find(shown string, in Language) Text {
-	for _, t := range b {
-		if t.In(in) == shown {
-			return t
+// Find returns the text that is shown as a string in one of the languages. Any other string, such as one that its user
+// wrote, is returned as [Plain].
+func (b Book) Find(shown string, languages ...Language) Text {
+	for _, l := range languages {
+		if i := slices.IndexFunc(b, func(t Text) bool { return t.In(l) == shown }); i >= 0 {
+			return b[i]
 		}
 	}
 	return Plain(shown)
+}
+
+// UnmarshalJSON leaves out a text that is damaged. Its string then stays in the language that it has.
+func (b *Book) UnmarshalJSON(data []byte) error {
+	var trees []any
+	err := json.Unmarshal(data, &trees)
+	*b = nil
+	for _, tree := range trees {
+		if t, err := fromTree(tree, 0); err == nil {
+			*b = append(*b, t)
+		}
+	}
+	return err
 }
 
 // MarshalJSON writes plain text as a string, and any other as a list of its format and its arguments.
 func (t Text) MarshalJSON() ([]byte, error) { return json.Marshal(t.tree()) }
 
 func (t Text) tree() any {
-	if !t.varies() {
+	if !t.IsTranslatable() {
 		return t.english
 	}
 	list := []any{t.format}

@@ -26,14 +26,17 @@ const English Language = "en"
 func (l Language) Sprintf(format Format, args ...any) string { return New(format, args...).In(l) }
 
 // Languages lists the languages of the catalogue, English first.
-func Languages() []Language {
+// Callers must not change the list.
+func Languages() []Language { return languages() }
+
+var languages = sync.OnceValue(func() []Language {
 	all := []Language{English}
 	entries, _ := files.ReadDir("catalogue") // The folder is embedded.
 	for _, entry := range entries {
 		all = append(all, Language(strings.TrimSuffix(entry.Name(), ".json")))
 	}
 	return all
-}
+})
 
 // Match returns the language of the catalogue that a reader of l understands. If there is none, it returns English
 // and an error.

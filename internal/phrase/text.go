@@ -66,12 +66,20 @@ func Fill(format Format, value func(name string) Text) Text {
 }
 
 func compose(format Format, args []Text) Text {
+	if format == aside {
+		return Text{format: format, args: args}
+	}
 	english := withoutContext(format)
 	return Text{expand(english, slotsOf(english, english, len(args)), args, Text.String, nil), format, args}
 }
 
 // Plain returns text that is never translated.
 func Plain(text string) Text { return Text{english: text} }
+
+const aside Format = "aside|%s"
+
+// Aside returns text that only translations show.
+func Aside(t Text) Text { return compose(aside, []Text{t}) }
 
 // Count chooses between the singular and the plural. Each has one %d.
 func Count[N ~int | ~int64](n N, one, other Format) Text {
@@ -100,19 +108,22 @@ func Join(texts []Text, separator Text) Text {
 		parts = append(parts, t)
 		english.WriteString(t.english)
 	}
-	if !slices.ContainsFunc(parts, Text.varies) {
+	if !slices.ContainsFunc(parts, Text.IsTranslatable) {
 		parts = nil
 	}
 	return Text{english: english.String(), args: parts}
 }
 
 // List puts commas between names or values.
-func List[S ~string](items []S) Text {
+func List[S ~string](items []S) Text { return Between(items, "list|, ") }
+
+// Between puts a separator between names or values.
+func Between[S ~string](items []S, separator Format) Text {
 	texts := make([]Text, len(items))
 	for i, item := range items {
 		texts[i] = Plain(string(item))
 	}
-	return Join(texts, Word("list|, "))
+	return Join(texts, Word(separator))
 }
 
 // Clauses puts commas between the parts of a sentence.
@@ -122,9 +133,10 @@ func Clauses(texts ...Text) Text { return Join(texts, Word(", ")) }
 func Sentences(texts ...Text) Text { return Join(texts, Word("; ")) }
 
 // IsZero reports whether t is empty.
-func (t Text) IsZero() bool { return t.english == "" && !t.varies() }
+func (t Text) IsZero() bool { return t.english == "" && !t.IsTranslatable() }
 
-func (t Text) varies() bool { return t.format != "" || len(t.args) > 0 }
+// IsTranslatable reports whether t may differ between languages.
+func (t Text) IsTranslatable() bool { return t.format != "" || len(t.args) > 0 }
 
 // String returns the text in English.
 func (t Text) String() string { return t.english }
@@ -140,7 +152,7 @@ func (t Text) In(l Language) string {
 func (t Text) translated(translate func(Format) (string, bool)) string {
 	show := func(arg Text) string { return arg.translated(translate) }
 	switch {
-	case !t.varies():
+	case !t.IsTranslatable():
 		return t.english
 	case t.format == "":
 		var joined strings.Builder
@@ -159,7 +171,7 @@ func (t Text) translated(translate func(Format) (string, bool)) string {
 
 // Map returns t with a change applied to each of its arguments, such as removing a secret.
 func (t Text) Map(change func(string) string) Text {
-	if !t.varies() {
+	if !t.IsTranslatable() {
 		return Plain(change(t.english))
 	}
 	args := make([]Text, len(t.args))

@@ -30,7 +30,7 @@ func InField(field string, err error) error {
 }
 
 // Mistakef is fmt.Errorf for a mistake in one field.
-func Mistakef(field, format phrase.Format, args ...any) error {
+func Mistakef(field string, format phrase.Format, args ...any) error {
 	return &fieldError{phrase.Errorf(format, args...), field}
 }
 

@@ -96,19 +96,28 @@ func Period(start time.Time, length string) string {
 }
 
 // Key formats the key of a group, in the order of its columns.
-func Key(columns []string, key map[string]expect.Value) string {
-	parts := make([]string, len(columns))
+func Key(columns []string, key map[string]expect.Value) string { return KeyText(columns, key).String() }
+
+// Pooled is each part of the key of the group in which small groups are pooled. It is part of the stored format.
+const Pooled phrase.Format = "(small groups)"
+
+// KeyText is like [Key], for any language.
+func KeyText(columns []string, key map[string]expect.Value) phrase.Text {
+	parts := make([]phrase.Text, len(columns))
 	for i, column := range columns {
 		v := key[column]
 		text := v.String()
 		quote := v.Type() == expect.TypeText && (text == "" || text == "NULL" || text != strings.TrimSpace(text))
-		if quote {
-			parts[i] = column + "=" + Quoted(text)
-		} else {
-			parts[i] = column + "=" + Value(text)
+		switch {
+		case quote:
+			parts[i] = phrase.Plain(column + "=" + Quoted(text))
+		case text == Pooled:
+			parts[i] = phrase.Concat(phrase.Plain(column+"="), phrase.Word(Pooled))
+		default:
+			parts[i] = phrase.Plain(column + "=" + Value(text))
 		}
 	}
-	return strings.Join(parts, ", ")
+	return phrase.Join(parts, phrase.Plain(", "))
 }
 
 // Count formats a number and a noun whose plural ends in s, such as "2 rows".
@@ -201,9 +210,13 @@ func Some(names []string) phrase.Text { return First(names, 20) }
 
 // First lists up to n names on one line, and counts the others.
 func First(names []string, n int) phrase.Text {
-	text := phrase.List(lists.Map(names[:min(len(names), n)], Line))
-	if len(names) > n {
-		return phrase.New("%s and %d more", text, len(names)-n)
+	return AndMore(phrase.List(lists.Map(names[:min(len(names), n)], Line)), len(names)-n)
+}
+
+// AndMore says how many items a list leaves out, if there are any.
+func AndMore(list phrase.Text, omitted int) phrase.Text {
+	if omitted > 0 {
+		return phrase.New("%s and %d more", list, omitted)
 	}
-	return text
+	return list
 }

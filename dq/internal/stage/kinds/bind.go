@@ -35,7 +35,8 @@ type Suite struct {
 	IsLatest    bool // no later period is complete yet
 	// SpansPeriods is set on a closed day if the rows are not only those of the period, so that some are still due.
 	SpansPeriods bool
-	Drifts       int // how many rules look for drift
+	Language     phrase.Language // of the descriptions that go with single rows
+	Drifts       int             // how many rules look for drift
 	// IsMasked reports whether the values of a column must stay hidden.
 	IsMasked func(column string) bool
 	// CheckMasks returns an error if a mask seems to be misspelt.
@@ -55,9 +56,10 @@ type Rule struct {
 	Diverts    bool    // its failing rows are taken out of the load
 	Monitor    Monitor // set if the suite's monitor setting added it
 
-	params params.Set
-	by     []Attribute                    // if set, what its groups stand for in a diagnosis
-	view   func(*expr.Staged) *expr.Table // if set, the staged rows that it reads in place of the remaining ones
+	described phrase.Text // set if the description is generated
+	params    params.Set
+	by        []Attribute                    // if set, what its groups stand for in a diagnosis
+	view      func(*expr.Staged) *expr.Table // if set, the staged rows that it reads in place of the remaining ones
 }
 
 // Bind fills in the defaults and parameters of a rule that Check has accepted. A disabled rule gets only defaults.
@@ -95,7 +97,8 @@ func (s *Suite) BindMonitor(spec *rules.Spec, monitor Monitor) (*Rule, error) {
 		}
 	}
 	if r.Description == "" {
-		r.Description = k.describe(&r.Spec)
+		r.described = k.Describe(&r.Spec)
+		r.Description = r.described.String()
 	}
 	return r, nil
 }

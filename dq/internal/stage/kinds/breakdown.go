@@ -8,6 +8,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -19,11 +20,14 @@ type Attribute struct {
 }
 
 // Name returns how a report shows the attribute.
-func (a Attribute) Name() string {
+func (a Attribute) Name() string { return a.Text().String() }
+
+// Text is like Name, for any language.
+func (a Attribute) Text() phrase.Text {
 	if a.IsHour {
-		return "hour(" + a.Column + ")"
+		return phrase.New("hour(%s)", a.Column)
 	}
-	return a.Column
+	return phrase.Plain(a.Column)
 }
 
 // hourOf returns the start of a time's hour, in microseconds since midnight.

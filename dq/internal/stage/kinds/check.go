@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dq/internal/base/cause"
+	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/internal/base/limit"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/argument"
@@ -92,7 +93,7 @@ func (k *Kind) checkArgs(args *rules.Args) error {
 		case len(k.Args) == 0:
 			errs = append(errs, cause.Mistakef(a.Name, "%s takes no %s; remove it", k.Name, name))
 		default:
-			allowed := strings.Join(k.Args, ", ")
+			allowed := phrase.List(k.Args)
 			errs = append(errs, cause.Mistakef(a.Name, "%s takes no %s, only %s", k.Name, name, allowed))
 		}
 	}
@@ -146,7 +147,7 @@ func (c Checker) checkList(values []expect.Value) error {
 
 func checkValue(v expect.Value) error {
 	if v.Type() == expect.TypeInvalid {
-		return errors.New(v.String())
+		return display.Worded(v).Err()
 	}
 	return nil
 }

@@ -109,8 +109,9 @@ func (c Checker) checkPattern(s rules.Spec) error {
 	whole := s.Kind == rules.KindMatches || s.Kind == rules.KindNotMatches
 	switch _, others := pattern.FindFormat(s.Pattern); {
 	case whole && others == nil:
-		return phrase.Errorf("%s is the name of a format; use it as the format, or write (%[1]s) to match just that word",
-			s.Pattern)
+		return phrase.Errorf("%s is the name of a format; use it as the format, "+
+			"or write (%s) to match just that word",
+			s.Pattern, s.Pattern)
 	case strings.ContainsRune(s.Pattern, '\b'):
 		return phrase.Errorf(`the pattern contains a backspace, which is what \b becomes in double quotes; ` +
 			`double the backslash, or write \x08`)
@@ -177,13 +178,13 @@ func checkSchema(s rules.Spec) error {
 		if s.Types[name] == "" {
 			errs = append(errs, phrase.Errorf("the column %q needs a type, which may be any", name))
 		}
-		errs = append(errs, checkColumnType("the type of "+name, s.Types[name]))
+		errs = append(errs, checkColumnType(phrase.New("the type of %s", name), s.Types[name]))
 	}
 	return cause.InField("types", errors.Join(errs...))
 }
 
-func checkColumnType(what string, t rules.ColumnType) error {
-	return nearest.OneOf(phrase.Plain(what), t, rules.TypeText, rules.TypeInteger, rules.TypeNumber,
+func checkColumnType(what phrase.Text, t rules.ColumnType) error {
+	return nearest.OneOf(what, t, rules.TypeText, rules.TypeInteger, rules.TypeNumber,
 		rules.TypeBoolean, rules.TypeDate, rules.TypeTimestamp, rules.TypeAny)
 }
 

@@ -63,14 +63,15 @@ func (k *Kind) checkTerm(t expect.Term) error {
 		if u.accepts(bound) {
 			continue
 		}
-		fix := ""
+		var fix phrase.Format
 		if bound.Type() == expect.TypePercent {
-			fix = "; for a percent, test a change"
+			fix = "for a percent, test a change"
 			if k.hasMetric("fail_rate") {
-				fix += " or a rate such as fail_rate"
+				fix = "for a percent, test a change or a rate such as fail_rate"
 			}
 		}
-		return phrase.Errorf("the bound of %s must be %s, not %s%s", metric, u, bound, fix)
+		wrong := phrase.New("the bound of %s must be %s, not %s", k.MetricText(metric), phrase.Word(unitWords[u]), bound)
+		return phrase.Sentences(wrong, phrase.Word(fix)).Err()
 	}
 	return nil
 }

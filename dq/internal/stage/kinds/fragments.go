@@ -36,8 +36,8 @@ func (f *fragments) macro(name string) func() (sqltext.Binding, error) {
 	r := f.rule
 	return map[string]func() (sqltext.Binding, error){
 		"table_name":           f.tableName,
-		"target_column":        func() (sqltext.Binding, error) { return f.names("a column", r.Columns) },
-		"group_columns":        func() (sqltext.Binding, error) { return f.names("group_by", f.groups()) },
+		"target_column":        func() (sqltext.Binding, error) { return f.names(phrase.Word("a column"), r.Columns) },
+		"group_columns":        func() (sqltext.Binding, error) { return f.names(phrase.Plain("group_by"), f.groups()) },
 		"partition":            func() (sqltext.Binding, error) { return f.code(f.partition()) },
 		"where_expr":           func() (sqltext.Binding, error) { return f.code(f.filter()) },
 		"dqc_rule_id":          func() (sqltext.Binding, error) { return f.text(r.Name) },
@@ -60,7 +60,7 @@ func (f *fragments) groups() []string {
 	return f.rule.Suite.GroupBy
 }
 
-func (f *fragments) names(what string, names []string) (b sqltext.Binding, err error) {
+func (f *fragments) names(what phrase.Text, names []string) (b sqltext.Binding, err error) {
 	if len(names) == 0 {
 		return b, phrase.Errorf("the SQL refers to %s, and none is given", what)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -48,8 +49,8 @@ func (l *lowering) stepped() (column *expr.Expr, ticks int64, err error) {
 	if !isDuration(step) && l.read(dialect.Decimal).Type.Kind.IsNumber() {
 		column = l.read(dialect.Decimal)
 	}
-	needs := func(what string) error {
-		return expr.WrongType(column, "%s on %s needs %s", l.Kind, expr.Describe(l.columns[0]), what)
+	needs := func(what phrase.Format) error {
+		return expr.WrongType(column, "%s on %s needs %s", l.Kind, expr.Describe(l.columns[0]), phrase.Word(what))
 	}
 	switch kind := column.Type.Kind; {
 	case kind == dialect.Date && !given:
@@ -128,9 +129,9 @@ func (l *lowering) gapMetrics(values []expect.Value, step int64) (m Measurement,
 	return m, nil
 }
 
-func (l *lowering) stepsThrough() string {
+func (l *lowering) stepsThrough() phrase.Text {
 	if column, _, _ := l.stepped(); column.Type.Kind.IsTime() {
-		return "finite dates or times"
+		return phrase.Word("finite dates or times")
 	}
-	return "whole numbers (dates and times need a step such as 1d)"
+	return phrase.Word("whole numbers (dates and times need a step such as 1d)")
 }

@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"github.com/assay/assay/dq/internal/base/cause"
-	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -169,7 +169,7 @@ func (g guard) check(answer measure.Result) (notes []expect.Cause, err error) {
 	if g.refuses && n[unreadableSlot] > 0 {
 		return nil, cause.Errorf(reason.UnreadableValues, cause.Details{"rows": n[unreadableSlot]},
 			"%s has %s that the rule cannot read; find them with the rule readable",
-			table.Name, display.Count(int(n[unreadableSlot]), "row"))
+			table.Name, phrase.Count(n[unreadableSlot], "%d row", "%d rows"))
 	}
 	if n[malformedSlot] > 0 {
 		notes = append(notes, cause.New(reason.MalformedRows, cause.Details{"rows": n[malformedSlot]}))

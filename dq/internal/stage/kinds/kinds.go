@@ -12,6 +12,7 @@ import (
 	"github.com/assay/assay/internal/argument"
 	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -59,7 +60,7 @@ type Kind struct {
 	// value.
 	Default expect.Condition
 
-	phrase string // the generated description, with {name} for an argument
+	phrase phrase.Format // the generated description, with {name} for an argument
 	check  func(rules.Spec) error
 	lower  func(*lowering) (*Lowered, error)
 }

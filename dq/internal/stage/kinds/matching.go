@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/glob"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
 )
@@ -24,7 +24,7 @@ func StandIn(s rules.Spec) (rules.Spec, error) {
 		cause.InField("matching.except", glob.Check(p.Except...)),
 	}
 	for _, t := range p.Types {
-		errs = append(errs, cause.InField("matching.types", checkColumnType("the type", cmp.Or(t, `""`))))
+		errs = append(errs, cause.InField("matching.types", checkColumnType(phrase.Word("the type"), cmp.Or(t, `""`))))
 	}
 	if p.Limit < 0 {
 		errs = append(errs, cause.Mistakef("matching.limit", "the limit on columns cannot be negative"))
@@ -32,17 +32,19 @@ func StandIn(s rules.Spec) (rules.Spec, error) {
 	if len(s.Columns) > 0 {
 		errs = append(errs, cause.Mistakef("matching", "give columns or matching, not both"))
 	}
-	return OnColumns(s, []string{patternText(p)}), errors.Join(errs...)
+	return OnColumns(s, []string{patternText(p).String()}), errors.Join(errs...)
 }
 
-func patternText(p rules.ColumnPattern) string {
-	text := cmp.Or(strings.Join(p.Names, " or "), "*")
+func patternText(p rules.ColumnPattern) phrase.Text {
+	text := phrase.Plain("*")
+	if len(p.Names) > 0 {
+		text = phrase.Between(p.Names, " or ")
+	}
 	if len(p.Types) > 0 {
-		types := lists.Map(p.Types, func(t rules.ColumnType) string { return string(t) })
-		text += " of type " + strings.Join(types, " or ")
+		text = phrase.New("%s of type %s", text, phrase.Between(p.Types, " or "))
 	}
 	if len(p.Except) > 0 {
-		text += " except " + strings.Join(p.Except, " and ")
+		text = phrase.New("%s except %s", text, phrase.Between(p.Except, " and "))
 	}
 	return text
 }

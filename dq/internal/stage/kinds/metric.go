@@ -7,6 +7,7 @@ import (
 
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Metric describes one of the numbers that a kind measures.
@@ -16,25 +17,32 @@ type Metric struct {
 	// OnlyPerGroup says that the metric has no value for several groups together. Any other metric of several
 	// groups is computed from their combined counts, sums, minimums and maximums.
 	OnlyPerGroup bool
-	// Context is shown after the metric's value in messages. In it, {name} is the value of another metric.
-	Context string
+	// Wording shows the metric in messages, with the related numbers that help a reader. In it, {metric} is its name,
+	// {shown} is its value, {percent} is its share of the rows in a translation, and any other name is another metric.
+	Wording phrase.Format
 	// Secondary metrics have no method of their own on the kind's builder.
 	Secondary bool
 }
 
-// Unit says what a metric measures, and so which bounds suit it. Its text is used in messages.
+// Unit says what a metric measures, and so which bounds suit it.
 type Unit string
 
 // The units.
 const (
 	OfColumn Unit = "" // the unit of the column or the query, which is known only from the data
-	Count    Unit = "a plain number"
-	Number   Unit = "a number"
-	Duration Unit = "a duration, such as 2h"
-	Rate     Unit = "a percent" // a fraction of a whole
+	Count    Unit = "count"
+	Number   Unit = "number"
+	Duration Unit = "duration"
+	Rate     Unit = "rate" // a fraction of a whole
 	// Fraction is shown like a Rate. But expect.IsRate does not know its name, which a user's query may have too.
-	Fraction Unit = "a percent, or a fraction from 0 to 1"
+	Fraction Unit = "fraction"
 )
+
+// unitWords say what a bound of each unit must be.
+var unitWords = map[Unit]phrase.Format{
+	Count: "a plain number", Number: "a number", Duration: "a duration, such as 2h", Rate: "a percent",
+	Fraction: "a percent, or a fraction from 0 to 1",
+}
 
 func counters(names ...string) []Metric { return metricsOf(Count, names) }
 
@@ -88,15 +96,6 @@ func (u Unit) accepts(bound expect.Value) bool {
 		return isNumberIn(bound, -1, 1)
 	}
 	return !isTime(bound)
-}
-
-// Fill replaces each {name} in a template of the table.
-func Fill(template string, text func(name string) string) string {
-	parts := strings.Split(strings.ReplaceAll(template, "}", "{"), "{")
-	for i := 1; i < len(parts); i += 2 {
-		parts[i] = text(parts[i])
-	}
-	return strings.Join(parts, "")
 }
 
 // dropOnlyPerGroup sets the metrics that cannot be combined across groups to NULL. It keeps a NaN.

@@ -24,10 +24,10 @@ type OutsideWatch struct {
 func (s *Suite) WatchOutside() *OutsideWatch {
 	w := new(OutsideWatch)
 	spec := rules.Spec{
-		Name: load.OutsideID, Description: "the load changes no row outside the suite's scope",
-		Dimension: rules.Validity, Scope: rules.ScopeTable, Expect: noneFailed,
+		Name: load.OutsideID, Dimension: rules.Validity, Scope: rules.ScopeTable, Expect: noneFailed,
 	}
-	w.Rule = s.added(spec, Kind{Family: Schema, Metrics: counters("failed"), lower: w.lower})
+	described := phrase.Word("the load changes no row outside the suite's scope")
+	w.Rule = s.added(spec, described, Kind{Family: Schema, Metrics: counters("failed"), lower: w.lower})
 	return w
 }
 

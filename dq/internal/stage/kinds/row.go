@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // read returns the rule's column as the given kind, if the engine does not fix the column's type.
@@ -25,9 +26,9 @@ func (l *lowering) readTested(as dialect.Kind) *expr.Expr {
 	return column
 }
 
-func (r *Rule) wrongType(column *expr.Expr, needs string) error {
-	const fix = "choose another rule, or change the column's type, for example with a cast in the suite's query"
-	return expr.WrongType(column, "%s needs %s, not %s; %s", r.Kind, needs, expr.Describe(column), fix)
+func (r *Rule) wrongType(column *expr.Expr, needs phrase.Format, args ...any) error {
+	return expr.WrongType(column, "%s needs %s, not %s; choose another rule, or change the column's type, "+
+		"for example with a cast in the suite's query", r.Kind, phrase.New(needs, args...), expr.Describe(column))
 }
 
 func notNull(l *lowering) (rowTest, error) { return rowTest{passes: expr.IsNotNull(l.columns[0])}, nil }
@@ -165,7 +166,7 @@ func (l *lowering) missingIn(column *expr.Expr, missing []expect.Value) ([]expec
 		case expr.IsDuration(column, v):
 			applicable = append(applicable, v)
 		case len(l.columns) == 1 && isMeantFor(kind, v):
-			return nil, l.wrongType(column, "a column that can be compared with "+v.String())
+			return nil, l.wrongType(column, "a column that can be compared with %s", v)
 		case kind == dialect.Other && v != expect.ValueOf(""):
 			l.note(reason.OnlyNulls, expr.About(column))
 		}
@@ -244,7 +245,9 @@ func satisfies(l *lowering) (t rowTest, err error) {
 func readable(l *lowering) (rowTest, error) {
 	column := l.columns[0]
 	if column.Type.Kind == dialect.Text && expr.Unreadable(column).Is(false) && l.scope.Table.Malformed == nil {
-		l.note(reason.Advice, cause.Details{"text": "any text is readable; give the column a type in read_as"})
+		l.note(reason.Advice, cause.Details{
+			"text": phrase.Word("any text is readable; give the column a type in read_as"),
+		})
 	}
 	table := l.scope.Table
 	if table.InMemory || (column.Type.Kind.IsNumber() && !table.TimesAsText) { // NaN is readable.

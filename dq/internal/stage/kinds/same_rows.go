@@ -31,14 +31,14 @@ func checkSameRows(s rules.Spec) error {
 		return cause.Mistakef("tolerance",
 			"with no key the whole row is the key, and a key has no tolerance; give a key")
 	}
-	errs := []error{checkTarget(s), checkTolerance("the tolerance", s.Tolerance)}
+	errs := []error{checkTarget(s), checkTolerance(phrase.Word("the tolerance"), s.Tolerance)}
 	for _, name := range slices.Sorted(maps.Keys(s.Tolerances)) {
-		errs = append(errs, checkTolerance("the tolerance of "+name, s.Tolerances[name]))
+		errs = append(errs, checkTolerance(phrase.New("the tolerance of %s", name), s.Tolerances[name]))
 	}
 	return errors.Join(errs...)
 }
 
-func checkTolerance(what string, given expect.Value) error {
+func checkTolerance(what phrase.Text, given expect.Value) error {
 	if v, known := literal(given); known && !isNumberIn(v, 0, math.MaxFloat64) {
 		return cause.Mistakef("tolerance", "%s must be a number that is not negative, not %s", what, v)
 	}

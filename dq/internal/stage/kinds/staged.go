@@ -8,6 +8,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/load"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/argument"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
 )
@@ -60,10 +61,11 @@ func (s *Suite) StagingRules() (added []*Rule) {
 	}
 	if s.Load.Diverts() {
 		spec := rules.Spec{
-			Name: load.DivertedID, Description: "few staged rows are diverted", Dimension: rules.Validity,
+			Name: load.DivertedID, Dimension: rules.Validity,
 			Expect: expect.Metric("fail_rate", expect.AtMost(s.Load.MaxDiverted)), Quarantine: rules.QuarantineNever,
 		}
-		added = append(added, s.onAllStaged(spec, func(*lowering) (rowTest, error) {
+		described := phrase.Word("few staged rows are diverted")
+		added = append(added, s.onAllStaged(spec, described, func(*lowering) (rowTest, error) {
 			return rowTest{passes: expr.Not(expr.IsDiverted())}, nil
 		}))
 	}
@@ -71,16 +73,15 @@ func (s *Suite) StagingRules() (added []*Rule) {
 }
 
 func (s *Suite) stagedOutside() *Rule {
-	spec := rules.Spec{
-		Name: load.OutsideID, Description: "each staged row is in the suite's scope", Dimension: rules.Validity,
-	}
+	spec := rules.Spec{Name: load.OutsideID, Dimension: rules.Validity}
 	switch {
 	case s.Load.BlocksOutside:
 		spec.Expect = noneFailed
 	case !s.Load.DivertsOutside:
 		spec.Quarantine = rules.QuarantineNever
 	}
-	r := s.onAllStaged(spec, func(l *lowering) (rowTest, error) {
+	described := phrase.Word("each staged row is in the suite's scope")
+	r := s.onAllStaged(spec, described, func(l *lowering) (rowTest, error) {
 		bounds, err := s.Bounds(l.scope.Table)
 		return rowTest{passes: expr.And(expr.Truth(true), bounds.Condition())}, err
 	})
@@ -93,8 +94,8 @@ func (s *Suite) stagedOutside() *Rule {
 	return r
 }
 
-func (s *Suite) onAllStaged(spec rules.Spec, test rowRule) *Rule {
-	r := s.added(spec, Kind{Family: Row, Metrics: rowMetrics, lower: eachRow(test)})
+func (s *Suite) onAllStaged(spec rules.Spec, described phrase.Text, test rowRule) *Rule {
+	r := s.added(spec, described, Kind{Family: Row, Metrics: rowMetrics, lower: eachRow(test)})
 	r.view = allStaged
 	return r
 }

@@ -13,10 +13,10 @@ var table = slices.Concat(rowKinds(), uniquenessKinds(), sequenceKinds(), valueK
 
 var (
 	rowsMetric     = Metric{Name: "rows", Unit: Count, Secondary: true}
-	failedMetric   = Metric{Name: "failed", Unit: Count, Context: " of {rows}"}
+	failedMetric   = Metric{Name: "failed", Unit: Count, Wording: "failed {shown} of {rows}{percent}"}
 	passedMetric   = Metric{Name: "passed", Unit: Count}
 	passRateMetric = Metric{Name: "pass_rate", Unit: Rate}
-	failRateMetric = Metric{Name: "fail_rate", Unit: Rate, Context: " ({failed} of {rows})"}
+	failRateMetric = Metric{Name: "fail_rate", Unit: Rate, Wording: "{metric} {shown} ({failed} of {rows})"}
 
 	rowMetrics = []Metric{
 		failedMetric, passedMetric, {Name: "skipped", Unit: Count}, rowsMetric, passRateMetric, failRateMetric,
@@ -196,7 +196,7 @@ func sequenceKinds() []*Kind {
 			Summary: "Counts the gaps between the least and greatest integer, date or time, and the missing values.",
 			Columns: Each, Args: []string{"step"},
 			Metrics: []Metric{
-				{Name: "gaps", Unit: Count, Context: " ({missing} missing)"},
+				{Name: "gaps", Unit: Count, Wording: "{metric} {shown} ({missing} missing)"},
 				{Name: "missing", Unit: Count},
 				rowsMetric,
 			},
@@ -299,8 +299,8 @@ func changeKinds() []*Kind {
 
 func otherKinds() []*Kind {
 	const (
-		bothValues  = " ({value} here, {other} there)"
-		differences = " ({only_here} only here, {only_there} only there, {changed} changed)"
+		bothValues  = "{metric} {shown} ({value} here, {other} there)"
+		differences = "{metric} {shown} ({only_here} only here, {only_there} only there, {changed} changed)"
 	)
 	return []*Kind{
 		{
@@ -332,10 +332,10 @@ func otherKinds() []*Kind {
 			Columns: Each, OptionalColumns: true,
 			Args: []string{"aggregate", "to"}, Required: []string{"aggregate", "to"},
 			Metrics: []Metric{
-				{Name: "difference", Context: bothValues},
+				{Name: "difference", Wording: bothValues},
 				{Name: "value", Secondary: true},
 				{Name: "other", Secondary: true},
-				{Name: "difference_rate", Unit: Rate, Context: bothValues},
+				{Name: "difference_rate", Unit: Rate, Wording: bothValues},
 			},
 			Dimension: rules.Consistency,
 			phrase:    "{aggregate} agrees with {to}", check: checkAggregate, lower: sameAggregate,
@@ -346,10 +346,10 @@ func otherKinds() []*Kind {
 			Columns: Together, OptionalColumns: true,
 			Args: []string{"to", "key", "tolerance", "tolerances"}, Required: []string{"to"},
 			Metrics: slices.Concat(
-				[]Metric{{Name: "failed", Unit: Count, Context: differences}},
+				[]Metric{{Name: "failed", Unit: Count, Wording: differences}},
 				[]Metric{{Name: "passed", Unit: Count, Secondary: true}},
 				counters("only_here", "only_there", "changed"),
-				[]Metric{{Name: "fail_rate", Unit: Rate, Context: differences}},
+				[]Metric{{Name: "fail_rate", Unit: Rate, Wording: differences}},
 			),
 			OwnMetrics: true, Dimension: rules.Consistency,
 			phrase: "the rows agree with {to}", check: checkSameRows, lower: sameRows,

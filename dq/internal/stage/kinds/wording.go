@@ -55,12 +55,12 @@ var ownMetricWords = map[kindMetric]phrase.Format{
 }
 
 // Named returns the kind that a result names. If there is none, as for a rule that a run has added, it returns a
-// kind that knows only its name.
+// kind that knows only its name and the metrics that most kinds have.
 func Named(name rules.Kind) *Kind {
 	if k, err := Find(name); err == nil {
 		return k
 	}
-	return &Kind{Name: name, Metrics: []Metric{{Name: "value"}}}
+	return &Kind{Name: name, Metrics: rowMetrics}
 }
 
 // MetricText names a metric. One that is named after a user's column keeps that name.

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/assay/assay/dq/internal/base/cause"
@@ -16,6 +15,7 @@ import (
 	"github.com/assay/assay/internal/drift"
 	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/status"
 )
 
@@ -110,7 +110,7 @@ func listed(code reason.Code, labels []string) []expect.Cause {
 	if len(labels) == 0 {
 		return nil
 	}
-	examples := strings.Join(lists.Map(labels[:min(len(labels), shown)], display.Quoted), ", ")
+	examples := phrase.List(lists.Map(labels[:min(len(labels), shown)], display.Quoted))
 	return []expect.Cause{cause.New(code, cause.Details{"count": len(labels), "examples": examples})}
 }
 
@@ -126,19 +126,15 @@ func (j *judge) addMoves(f drift.Finding) {
 	})
 	percent := func(share float64) expect.Value { return expect.Percent(math.Round(share*1000) / 10) }
 	r := &j.result
-	for i, b := range buckets[:min(len(buckets), shown)] {
+	for _, b := range buckets[:min(len(buckets), shown)] {
 		if change(b) == 0 || change(b) < change(buckets[0])/4 {
 			break
 		}
-		moved := cause.New(reason.ShareMoved, cause.Details{
+		r.note(cause.New(reason.ShareMoved, cause.Details{
 			"aspect": f.Aspect, "bucket": b.Label, "before": percent(b.Before), "now": percent(b.Now),
-		})
-		r.note(moved)
-		if i == 0 {
-			r.Measured = moved.String() + ", " + r.Measured
-			r.Message = j.message(r.Verdict)
-		}
+		}))
 	}
+	j.word(&r.Verdict)
 }
 
 // recordDistribution keeps the history small: all other metrics follow from the distributions.

@@ -17,9 +17,6 @@ import (
 	"github.com/assay/assay/internal/status"
 )
 
-// poolLabel is each part of the key of the group in which small groups are pooled. It is part of the stored format.
-const poolLabel = "(small groups)"
-
 // grouping judges the groups of one rule.
 type grouping struct {
 	*judge
@@ -48,7 +45,7 @@ type member struct {
 func (j *judge) judgeGroups(m kinds.Measured) error {
 	g := &grouping{judge: j, all: m.All, vanished: j.vanishings(), weights: map[*Group]float64{}}
 	g.addShare(&g.all)
-	g.poolKey = j.keyOf(slices.Repeat([]expect.Value{expect.ValueOf(poolLabel)}, len(j.GroupBy)))
+	g.poolKey = j.keyOf(slices.Repeat([]expect.Value{expect.ValueOf(display.Pooled)}, len(j.GroupBy)))
 	g.poolName = points.Group(g.poolKey)
 	earlier := maps.Collect(j.past.Groups(j.GroupBy))
 	g.readTotals(earlier)
@@ -85,7 +82,7 @@ func (j *judge) keyOf(values []expect.Value) map[string]expect.Value {
 func (j *judge) masked(key map[string]expect.Value) map[string]expect.Value {
 	shown := key
 	for column, v := range key {
-		if j.Suite.IsMasked != nil && j.Suite.IsMasked(column) && !v.IsNull() && v != expect.ValueOf(poolLabel) {
+		if j.Suite.IsMasked != nil && j.Suite.IsMasked(column) && !v.IsNull() && v != expect.ValueOf(display.Pooled) {
 			shown = maps.Clone(shown)
 			shown[column] = display.Masked
 		}
@@ -257,7 +254,7 @@ func noRows() kinds.Measurement {
 func (g *grouping) addAbsent(absent map[string]map[string]expect.Value) error {
 	names := slices.Sorted(maps.Keys(absent))
 	if !g.Info.CountsRows && len(names) > 0 {
-		example := display.Key(g.GroupBy, g.masked(absent[names[0]]))
+		example := display.KeyText(g.GroupBy, g.masked(absent[names[0]]))
 		g.all.Notes = append(slices.Clip(g.all.Notes),
 			cause.New(reason.GroupsUnjudged, cause.Details{"groups": len(names), "example": example}))
 		return nil
@@ -340,7 +337,8 @@ func (j *judge) takeWorstGroup() {
 		worst = r.Groups[i]
 	}
 	r.decide(worst.Status, cause.New(worst.Reason, cause.Details{"groups": len(r.Groups), "worst_groups": alike}))
-	r.Measured, r.Message = j.groupsMessage(alike)
+	measured, message := j.wording.Groups(r.Groups[0], alike, len(r.Groups))
+	r.Measured, r.Message = measured.String(), message.String()
 	if r.Status == status.Passed && slices.ContainsFunc(r.Groups, func(g Group) bool { return len(g.Notes) > 0 }) {
 		r.note(cause.New(reason.GroupsNoted, nil))
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/accepted"
 	"github.com/assay/assay/internal/drift"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/status"
 )
 
@@ -35,7 +36,9 @@ type Past interface {
 type Judgement struct {
 	Verdict
 	Err         error
-	Description string
+	Description phrase.Text
+	Phrases     phrase.Book // the reasons of its forecasts
+	wording     *Wording
 	Score       *float64
 	Groups      []Group // worst first
 	Drift       *drift.Finding
@@ -58,6 +61,7 @@ type Record struct {
 // judge judges one rule.
 type judge struct {
 	*kinds.Rule
+	wording    *Wording
 	past       Past
 	emptyScope bool
 	lacksPast  bool // a metric is undefined because the history is too short
@@ -67,16 +71,19 @@ type judge struct {
 // Judge returns the verdict on a rule's measurements.
 func Judge(rule *kinds.Rule, m kinds.Measured, past Past) Judgement {
 	j := &judge{Rule: rule, past: past, emptyScope: m.EmptyScope}
+	j.wording = NewWording(rule.Info, rule.Expect, rule.WarnIf, rule.GroupBy)
 	err := m.Err
 	switch {
 	case rule.Disabled:
-		j.result.Verdict = Verdict{Status: status.Disabled, Reason: reason.Disabled, Message: "switched off"}
+		j.result.Verdict = Verdict{Status: status.Disabled, Reason: reason.Disabled}
+		j.result.Message = j.wording.Message(j.result.Verdict, phrase.Text{}).String()
 	case err == nil:
 		err = cmp.Or(j.judgeMetrics(m), rule.Suite.Calendar.Err())
 	}
 	if err != nil {
 		j.result = Judgement{Verdict: OfError(err), Err: err}
 	}
+	j.result.wording = j.wording
 	j.result.Description = j.describe(j.result.Metrics)
 	j.result.Score = j.score()
 	return j.result

@@ -71,7 +71,8 @@ func (f Finding) explains(other Finding) bool {
 }
 
 func (f Finding) absorb(other Finding) {
-	f.note(cause.New(reason.AlsoFound, cause.Details{"rule": other.Rule.Name, "measured": other.Measured}))
+	measured := other.wording.Measured(other.Verdict) // A monitor has no groups.
+	f.note(cause.New(reason.AlsoFound, cause.Details{"rule": other.Rule.Name, "measured": measured}))
 	for _, c := range other.NoteCauses {
 		if c.Reason == reason.AlsoFound {
 			f.note(c)
@@ -81,5 +82,5 @@ func (f Finding) absorb(other Finding) {
 	other.decide(status.Passed, why)
 	other.Score = nil
 	other.note(why)
-	other.Message = other.Measured + "; " + why.String()
+	other.Message = other.wording.Message(other.Verdict, measured).String()
 }

@@ -19,7 +19,7 @@ import (
 type Rechecked struct {
 	Rule        *kinds.Rule
 	Status      string
-	Measured    string
+	Measured    phrase.Text
 	Err         error
 	Now, Before kinds.Metrics
 	// StatusBefore is empty if the history has no result.
@@ -110,7 +110,9 @@ func (r Rechecked) move(metric string) (expect.Cause, bool) {
 	if before.IsNull() || r.Err != nil || !r.isRepeatable() || isSame(before, now) {
 		return expect.Cause{}, false
 	}
-	details := cause.Details{"period": r.period(), "rule": r.Rule.Name, "metric": metric, "before": before, "now": now}
+	details := cause.Details{
+		"period": r.period(), "rule": r.Rule.Name, "metric": r.Rule.Info.MetricText(metric), "before": before, "now": now,
+	}
 	if from, to := before.Rat(), now.Rat(); from != nil && to != nil && from.Sign() != 0 {
 		change := to.Quo(to.Sub(to, from), new(big.Rat).Abs(from))
 		details["change"] = display.Signed(display.Percent(expect.ValueOf(change)))

@@ -70,7 +70,7 @@ func (g *grouping) followVanishing(m member, o *outcome) float64 {
 	case hasVanished:
 		why := cause.New(reason.GroupVanished, cause.Details{"since": display.Period(since, g.Suite.Length.String())})
 		o.decide(status.Failed, why)
-		o.Message = why.String()
+		g.word(&o.Verdict)
 		o.note(why)
 		return rows
 	case m.isAbsent && o.Reason == reason.NotMet && g.isSizeable(m) && g.vanished.Seen[m.name] == "":

@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/hidden"
 	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/status"
@@ -91,8 +92,8 @@ func (j *judge) verdict(m kinds.Measurement, past map[string][]expect.Point) (ou
 	}
 	o := outcome{Verdict: Verdict{Metrics: m.Metrics, Forecast: cmp.Or(expected.Forecast, warning.Forecast)}}
 	o.note(slices.Concat(m.Notes, expected.NoteCauses, warning.NoteCauses)...)
+	j.result.Phrases = j.result.Phrases.With(slices.Concat(hidden.Get(expected), hidden.Get(warning))...)
 	o.Comparisons = lists.Distinct(expected.Comparisons, warning.Comparisons)
-	o.Measured = j.measured(o.Verdict)
 	if expected.Outcome == expect.OutcomeTrue && j.isLongOutage(m.Metrics, past) {
 		expected.Outcome = expect.OutcomeUnknown
 	}
@@ -100,8 +101,14 @@ func (j *judge) verdict(m kinds.Measurement, past map[string][]expect.Point) (ou
 	if o.Status == status.Passed && warning.Outcome == expect.OutcomeTrue {
 		o.Status, o.Reason = status.Warned, reason.WarnIf
 	}
-	o.Message = j.message(o.Verdict)
+	j.word(&o.Verdict)
 	return o, nil
+}
+
+// word sets the text of a verdict that has been decided.
+func (j *judge) word(v *Verdict) {
+	measured := j.wording.Measured(*v)
+	v.Measured, v.Message = measured.String(), j.wording.Message(*v, measured).String()
 }
 
 // orUntested treats a metric that needs more history in the same way as a missing baseline.
@@ -109,11 +116,11 @@ func (j *judge) orUntested(o *outcome, found expect.Outcome) expect.Outcome {
 	if found != expect.OutcomeUndefined || !j.lacksPast {
 		return found
 	}
-	metric := "the columns"
+	metric := phrase.Word("the columns")
 	if j.Info.Family == kinds.Drift {
-		metric = "the distribution"
+		metric = phrase.Word("the distribution")
 	}
-	details := cause.Details{"baseline": "usable", "metric": metric, "option": expect.MissingUnknown}
+	details := cause.Details{"baseline": phrase.Word("baseline|usable"), "metric": metric, "option": expect.MissingUnknown}
 	found = expect.OutcomeUnknown
 	if j.Baseline.Missing == expect.MissingFail {
 		details["option"] = expect.MissingFail
@@ -185,7 +192,7 @@ func (j *judge) whyPassed(v Verdict) reason.Code {
 }
 
 func (j *judge) whyUndefined(metrics kinds.Metrics) expect.Cause {
-	names, _, _ := j.tested(metrics)
+	names, _, _ := j.wording.tested(metrics)
 	names = slices.DeleteFunc(names, func(name string) bool { return !metrics[name].IsNull() })
 	details := cause.Details{"undefined": strings.Join(names, " and ")}
 	switch {

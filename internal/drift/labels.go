@@ -1,0 +1,53 @@
+package drift
+
+import (
+	"strings"
+
+	"github.com/assay/assay/internal/phrase"
+)
+
+// The labels that are not data. They are stored in reports and in the history, so they never change.
+const (
+	notANumber = "not a number"
+	negative   = "negative"
+	positive   = "positive"
+	zero       = "zero"
+
+	// A range is "up to 5", "above 5 up to 10", "above 10" or "all".
+	above     = "above "
+	upTo      = "up to "
+	allValues = "all"
+)
+
+var signWords = map[string]phrase.Format{
+	notANumber: "not a number", negative: "sign|negative", positive: "sign|positive", zero: "sign|zero",
+}
+
+// LabelText returns the label of a bucket for people. A category is data, and stays as it is.
+func LabelText(aspect, label string) phrase.Text {
+	switch {
+	case aspect == Numbers || aspect == Lengths:
+		return rangeText(label)
+	case label == Other:
+		return phrase.Word(Other)
+	case aspect == Shapes && signWords[label] != "":
+		return phrase.Word(signWords[label])
+	}
+	return phrase.Plain(label)
+}
+
+func rangeText(label string) phrase.Text {
+	rest, high, hasHigh := strings.Cut(label, upTo)
+	low, hasLow := strings.CutPrefix(strings.TrimSpace(rest), above)
+	switch {
+	case hasLow && hasHigh:
+		return phrase.New("above %s up to %s", low, high)
+	case hasLow:
+		return phrase.New("above %s", low)
+	case hasHigh:
+		return phrase.New("up to %s", high)
+	case label == allValues:
+		return phrase.Word("range|all")
+	}
+	return phrase.Plain(label)
+}
