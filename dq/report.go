@@ -111,7 +111,7 @@ type Drift struct {
 
 // Bucket is the share of a column's values that have one label or lie in one range. A share is from 0 to 1.
 type Bucket struct {
-	Label  string  `json:"label"`
+	Label  string  `json:"label"`  // the same in every language
 	Before float64 `json:"before"` // in the recent periods, or in the other table
 	Now    float64 `json:"now"`
 }

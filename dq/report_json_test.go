@@ -19,6 +19,8 @@ import (
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/hidden"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -111,6 +113,10 @@ func currentReport(t *testing.T) dq.Report {
 		Values: []dq.ValueCount{{Value: expect.Date(2026, 1, 1), Rows: 2}}, Shapes: []dq.ValueCount{{Value: of("a9"), Rows: 2}},
 	}
 	report.Rechecked = []*dq.Report{{Suite: "orders", BusinessTime: report.BusinessTime.AddDate(0, 0, -1), Status: dq.StatusPassed}}
+	report.Language = dq.Chinese
+	hidden.Set(&report, phrase.Book{phrase.Word("notifying")})
+	hidden.Set(&report.Results[0], phrase.Book{phrase.New("%s is NULL", "email")})
+	report.Results[0].Diagnosis.NoteCauses[0] = cause.New(reason.Advice, cause.Details{"text": phrase.Word("no rows")})
 	late := &report.Results[1]
 	late.Reason, late.Details = reason.WarnIf, map[string]expect.Value{"groups": of(2)}
 	late.NoteCauses = []expect.Cause{{Reason: reason.FutureTime, Details: map[string]expect.Value{"latest": of(report.Started)}}}

@@ -31,18 +31,22 @@ func Select(suites []Suite, s Selection) ([]Suite, error) {
 			picked = append(picked, suite)
 		}
 	}
-	if err := errors.Join(unmatched("name", s.Names, names), unmatched("tag", s.Tags, tags)); err != nil {
+	err := errors.Join(
+		unmatched("no suite has the name %q; %s", s.Names, names),
+		unmatched("no suite has the tag %q; %s", s.Tags, tags),
+	)
+	if err != nil {
 		return nil, phrase.Errorf("the selection is %w: %w", ErrInvalid, err)
 	}
 	return picked, nil
 }
 
-func unmatched(what string, wanted, known []string) error {
+func unmatched(mistake phrase.Format, wanted, known []string) error {
 	var errs []error
 	for _, w := range wanted {
 		if !slices.Contains(known, w) {
 			hint := nearest.Hint(w, lists.Distinct(known))
-			errs = append(errs, phrase.Errorf("no suite has the %s %q; %s", what, w, hint))
+			errs = append(errs, phrase.Errorf(mistake, w, hint))
 		}
 	}
 	return errors.Join(errs...)

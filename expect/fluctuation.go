@@ -61,7 +61,7 @@ func (j *judge) fluctuation(c Condition, metric string, value Value) (Outcome, e
 	now := j.magnitude(value)
 	isTime := value.Rat() == nil
 	if now == nil || (isTime && isChange) {
-		return "", phrase.Errorf("a %s has no %s", value.typ, c.term.Function)
+		return "", phrase.Errorf("a %s has no %s", value.typ.word(), c.term.Function)
 	}
 	deltaType := value.typ
 	if isTime {
@@ -160,7 +160,7 @@ func (j *judge) missing(code reason.Code, details map[string]Value) Outcome {
 // forecast tests both ends of the band, or the one end that op compares with.
 func (j *judge) forecast(metric string, value Value, op operator) (Outcome, error) {
 	if value.Rat() == nil {
-		return "", phrase.Errorf("a %s cannot be forecast", value.typ)
+		return "", phrase.Errorf("a %s cannot be forecast", value.typ.word())
 	}
 	in := j.line.toForecast()
 	in.Sensitivity = string(j.Options.Sensitivity)

@@ -229,7 +229,7 @@ func compare(a, b Value, zone *time.Location, digits int64) (int, error) {
 func sameUnit(a, b Value) error {
 	mixed := (a.typ == TypeDuration) != (b.typ == TypeDuration) && !a.isZero() && !b.isZero()
 	if mixed || a.Rat() == nil || b.Rat() == nil {
-		return phrase.Errorf("the %s %s cannot be compared with the %s %s", a.typ, a, b.typ, b)
+		return phrase.Errorf("the %s %s cannot be compared with the %s %s", a.typ.word(), a, b.typ.word(), b)
 	}
 	return nil
 }

@@ -79,7 +79,7 @@ func (t Term) validateBound(b Value) error {
 	case t.Function != FuncChange && !IsRate(t.Metric), b.typ == TypePercent, b.isZero():
 		return nil
 	case b.typ != TypeNumber:
-		return phrase.Errorf("the bound must be a percent, not the %s %s", b.typ, b)
+		return phrase.Errorf("the bound must be a percent, not the %s %s", b.typ.word(), b)
 	}
 	hundredfold := fraction(TypePercent, new(big.Rat).Mul(b.Rat(), big.NewRat(100, 1)))
 	return phrase.Errorf("%s could mean %s%% or %s; write the one you mean (in Go, with expect.Percent)",

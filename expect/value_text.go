@@ -49,7 +49,7 @@ func ParseValue(text string) (Value, error) {
 func (t Type) Parse(text string) (Value, error) {
 	v, ok := t.parse(text)
 	if !ok {
-		return Value{}, phrase.Errorf("%q is not a valid %s", text, t)
+		return Value{}, phrase.Errorf("%q is not a valid %s", text, t.word())
 	}
 	return v, nil
 }

@@ -90,6 +90,21 @@ func (wording) Baseline(b Baseline) phrase.Text {
 	return phrase.Plain(b.String())
 }
 
+var typeWords = map[Type]phrase.Format{
+	TypeNumber: "type|number", TypeFloat: "type|float", TypePercent: "type|percent", TypeDuration: "type|duration",
+	TypeDate: "type|date", TypeTimestamp: "type|timestamp", TypeInstant: "type|instant", TypeText: "type|text",
+	TypeBoolean: "type|boolean", TypeParam: "type|param",
+}
+
+func (wording) Type(t Type) phrase.Text { return t.word() }
+
+func (t Type) word() phrase.Text {
+	if format, ok := typeWords[t]; ok {
+		return phrase.Word(format)
+	}
+	return phrase.Plain(string(t))
+}
+
 func (wording) Value(v Value) phrase.Text {
 	switch v.typ {
 	case TypeInvalid:

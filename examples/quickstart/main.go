@@ -5,15 +5,15 @@ package main
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"log"
 	"os"
 
-	"github.com/assay/assay/dq/diagnose"
-
 	"github.com/assay/assay/dialect/sqlite"
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/diagnose"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/rules"
@@ -38,12 +38,14 @@ var suite = dq.Suite{
 }
 
 func main() {
-	if err := run(context.Background(), os.Stdout); err != nil {
+	language := flag.String("language", "en", "the language of the reports: en or zh")
+	flag.Parse()
+	if err := run(context.Background(), os.Stdout, dq.Language(*language)); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(ctx context.Context, out io.Writer) error {
+func run(ctx context.Context, out io.Writer, language dq.Language) error {
 	db, err := sqlite.Open(":memory:")
 	if err != nil {
 		return err
@@ -53,7 +55,7 @@ func run(ctx context.Context, out io.Writer) error {
 		return err
 	}
 
-	runner := dq.NewRunner(dq.SQL(db, sqlite.Dialect()),
+	runner := dq.NewRunner(dq.SQL(db, sqlite.Dialect()), dq.WithLanguage(language),
 		dq.WithHistory(history.NewMemory()), dq.WithDiagnosis(diagnose.New(diagnose.Options{})))
 	for _, day := range days {
 		if err := load(ctx, db, day); err != nil {

@@ -23,7 +23,9 @@ func Hint[S ~string](name S, candidates []S) phrase.Text {
 	best := max(2, len([]rune(name))/3)
 	var near []S
 	for _, c := range candidates {
-		switch d := distance(fold(string(name)), fold(string(c))); {
+		a, b := fold(string(name)), fold(string(c))
+		switch d := distance(a, b); {
+		case d > 0 && d == max(len(a), len(b)): // They have nothing in common, as with two short Chinese names.
 		case d < best:
 			best = d
 			near = []S{c}

@@ -109,7 +109,7 @@ var load = sync.OnceValue(func() catalogue {
 		_ = c.messages.SetMacro(tag, "dollar", catalog.String("$"))
 		for format, translation := range translations(l) {
 			if translation != "" {
-				_ = c.messages.SetString(tag, format, strings.ReplaceAll(translation, "${", "${dollar()}{"))
+				_ = c.messages.SetString(tag, format, strings.ReplaceAll(translation, "${", "${dollar(1)}{"))
 			}
 		}
 	}

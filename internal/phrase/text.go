@@ -138,6 +138,8 @@ func (t Text) IsZero() bool { return t.english == "" && !t.IsTranslatable() }
 // IsTranslatable reports whether t may differ between languages.
 func (t Text) IsTranslatable() bool { return t.format != "" || len(t.args) > 0 }
 
+func (t Text) isWord() bool { return t.format != "" && len(t.args) == 0 }
+
 // String returns the text in English.
 func (t Text) String() string { return t.english }
 
@@ -155,11 +157,15 @@ func (t Text) translated(translate func(Format) (string, bool)) string {
 	case !t.IsTranslatable():
 		return t.english
 	case t.format == "":
-		var joined strings.Builder
-		for _, part := range t.args {
-			joined.WriteString(show(part))
+		var joined []byte
+		for i, part := range t.args {
+			if i > 0 && (part.isWord() || t.args[i-1].isWord()) {
+				joined = appendUnspaced(joined, show(part))
+			} else {
+				joined = append(joined, show(part)...)
+			}
 		}
-		return joined.String()
+		return string(joined)
 	}
 	english := withoutContext(t.format)
 	template, ok := translate(t.format)

@@ -26,7 +26,7 @@ func pages(t *testing.T) []string {
 	paths, err := filepath.Glob(root + "/docs/*.md")
 	require.NoError(t, err)
 	require.NotEmpty(t, paths)
-	return append(paths, root+"/README.md")
+	return append(paths, root+"/README.md", root+"/README.zh.md")
 }
 
 // squeeze removes the indentation, alignment and blank lines from code.
@@ -60,7 +60,7 @@ func TestEverySnippetIsTakenFromTheCode(t *testing.T) {
 func TestEveryLinkLeadsSomewhereAndEveryPageIsListed(t *testing.T) {
 	readme := readAll(t, []string{root + "/README.md"})
 	for _, page := range pages(t) {
-		assert.True(t, strings.Contains(readme, "(docs/"+filepath.Base(page)+")") || filepath.Base(page) == "README.md", "the README lacks %s", page)
+		assert.True(t, strings.Contains(readme, "(docs/"+filepath.Base(page)+")") || strings.HasPrefix(filepath.Base(page), "README"), "the README lacks %s", page)
 		prose := regexp.MustCompile("(?s)```.*?```|`[^`\n]*`").ReplaceAllString(readAll(t, []string{page}), "code")
 		for _, link := range regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`).FindAllStringSubmatch(prose, -1) {
 			target := page

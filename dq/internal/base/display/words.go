@@ -33,6 +33,9 @@ func statusWord(s string, form int) phrase.Text {
 // Worded returns a value with the units of a duration in words. For an invalid value, it says why it is invalid.
 func Worded(v expect.Value) phrase.Text { return hidden.Get(expect.Condition{}).Value(v) }
 
+// Type names the type of a value for people.
+func Type(v expect.Value) phrase.Text { return hidden.Get(expect.Condition{}).Type(v.Type()) }
+
 // Baseline names a baseline for people.
 func Baseline(b expect.Baseline) phrase.Text { return hidden.Get(expect.Condition{}).Baseline(b) }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/cause"
+	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
@@ -64,7 +65,8 @@ func difference(value, other expect.Value, zone *time.Location) (Measurement, er
 		return m, nil
 	case valueIsTime != otherIsTime, isDuration(value) != isDuration(other):
 		return m, cause.Errorf(reason.WrongType, nil,
-			"the %s %s cannot be compared with the other table's %s %s", value.Type(), value, other.Type(), other)
+			"the %s %s cannot be compared with the other table's %s %s",
+			display.Type(value), value, display.Type(other), other)
 	case valueIsTime:
 		if a.After(b) {
 			a, b = b, a

@@ -41,7 +41,7 @@ var zero = expect.ValueOf(0)
 // OfError returns the verdict on a rule that could not be measured.
 func OfError(err error) Verdict {
 	c := cause.Of(err)
-	return Verdict{Status: status.Error, Reason: c.Reason, Details: c.Details, Message: err.Error()}
+	return Verdict{Status: status.Error, Reason: c.Reason, Details: c.Details, Message: phrase.Of(err).String()}
 }
 
 // note adds the notes that v does not have yet.

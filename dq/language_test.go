@@ -1,0 +1,258 @@
+package dq_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/assay/assay/dialect/sqlite"
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/diagnose"
+	"github.com/assay/assay/expect"
+	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/rules"
+)
+
+const chineseTables = `
+CREATE TABLE 订单 (编号 INTEGER, 日期 DATE, 门店 TEXT, 手机 TEXT, 金额 DECIMAL(10, 2), 下单时间 TIMESTAMP, 空列 INTEGER);
+WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 1239)
+INSERT INTO 订单 SELECT i, date('2025-12-06', (i / 40) || ' days'), iif(i % 4 = 0, '北', '南'), '13800000000',
+	iif(i >= 1237, -5, 10 + i % 7), datetime('2025-12-06', (i / 40) || ' days', '9 hours'), NULL FROM n;
+UPDATE 订单 SET 门店 = '西', 手机 = '无' WHERE 编号 >= 1220;
+CREATE TABLE 对照 AS SELECT * FROM 订单 WHERE 编号 < 1230`
+
+// everyKind has a rule of each kind that SQL can run, and gives every status.
+func everyKind() dq.Suite {
+	never, other := expect.Below(-100), rules.Target{Table: "对照", Where: "日期 = ${DATE}"}
+	list := []rules.Rule{
+		rules.AtLeast("金额", 0),
+		rules.NotNull("空列").FailRate(expect.AtMost(expect.Percent(5))),
+		rules.IsNull("门店"), rules.NotEmpty("门店"), rules.Complete("门店", "空列"),
+		rules.Between("金额", 0, 12).ExcludeMax(), rules.Positive("金额").GroupBy("门店"), rules.Negative("金额"), rules.Zero("空列"),
+		rules.In("门店", "北", "南"), rules.NotIn("门店", "西").Weak(),
+		rules.Matches("手机", rules.CNMobile), rules.NotMatches("手机", "(?=无).*"),
+		rules.Contains("手机", "138"), rules.NotContains("手机", "无"), rules.Length("手机", 11, 11), rules.NoWhitespace("手机"),
+		rules.DateFormat("手机", "yyyyMMdd"), rules.Compare("金额", ">", "编号"), rules.Satisfies("金额 > 0").Where("编号 > 0"),
+		rules.References("编号").To("对照", "编号"), rules.Readable("门店"),
+		rules.Unique("门店"), rules.PrimaryKey("编号", "门店"), rules.NoGaps("编号").Where("编号 <> 1210"), rules.NoOverlaps("金额", "编号"),
+		rules.RowCount().Expect(expect.Change(expect.DaysAgo(1), expect.Within(expect.Percent(20)))).GroupBy("门店"),
+		rules.RowCount().Expect(expect.Delta(expect.YearAgo(), expect.AtLeast(0))).WarnIf(expect.Not(expect.Between(1, 5))),
+		rules.Count("门店").Expect(expect.Above(0)).GroupBy("手机").PoolBelow(expect.ValueOf(100)),
+		rules.DistinctCount("门店").Expect(expect.Or(expect.Equal(1), expect.Delta(expect.MeanOfDays(7), expect.Equal(0)))),
+		rules.Sum("金额").Expect(expect.Forecast()), rules.Sum("空列").Expect(never), rules.Sum("没有").Expect(never),
+		rules.Sum("门店").Expect(never), rules.Avg("金额").Expect(never), rules.AvgAllRows("金额").Expect(never).Disabled(),
+		rules.Min("金额"), rules.Max("金额").Expect(never), rules.Stddev("金额").Expect(never), rules.Median("金额").Expect(never),
+		rules.Percentile("金额", 0.9).Expect(never), rules.MinLength("手机").Expect(never), rules.MaxLength("手机").Expect(never),
+		rules.Freshness("下单时间").Expect(expect.Below(90 * time.Minute)),
+		rules.Schema(map[string]rules.ColumnType{"编码": "integer"}), rules.SchemaChange(), rules.Drift("金额", "门店"),
+		rules.SQLRows("SELECT 1 FROM 订单 WHERE 金额 < 0"), rules.SQLValue("SELECT 7").Expect(never),
+		rules.SameAggregate(rules.Sum("金额"), other), rules.SameRows(other, "编号"),
+	}
+	return dq.Suite{Table: "订单", TimeColumn: "日期", Timezone: "UTC", Recheck: 1, Rules: list, Monitor: &dq.Monitor{}}
+}
+
+// runEveryKind returns the same run in English and in Chinese, and the history of the Chinese one.
+func runEveryKind(t *testing.T) (english, chinese *dq.Report, store history.Store) {
+	db, err := sqlite.Open(":memory:")
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, db.Close()) })
+	_, err = db.Exec(chineseTables)
+	require.NoError(t, err)
+	store = history.NewMemory()
+	clock := func() time.Time { return time.Date(2026, 1, 6, 3, 0, 0, 0, time.UTC) }
+	r := dq.NewRunner(dq.SQL(db, sqlite.Dialect()), dq.WithHistory(store), dq.WithClock(clock))
+	for report, err := range r.Backfill(t.Context(), everyKind(), dq.On("2025-12-06"), dq.On("2026-01-04")) {
+		require.NotNil(t, report, "%v", err)
+	}
+	r = r.With(dq.WithDiagnosis(diagnose.New(diagnose.Options{})), dq.WithFailingRows(dq.RowOptions{Limit: 7}),
+		dq.WithNotifier(timesOut{}), dq.NotifyAlways(), dq.WithTrigger(dq.TriggerTrial))
+	english = measured(t, r, everyKind())
+	chinese, err = r.Run(t.Context(), everyKind(), dq.WithLanguage("zh-CN"))
+	require.ErrorIs(t, err, dq.ErrBlocked)
+	assertChinese(t, chinese, err.Error())
+	return english, chinese, store
+}
+
+type timesOut struct{}
+
+func (timesOut) Notify(context.Context, dq.Notification) error { return context.DeadlineExceeded }
+
+var (
+	latinWord = regexp.MustCompile(`[A-Za-z][A-Za-z_]+`)
+	// These are what a user types or a program reads: keywords, the names of kinds, and the cells of a row.
+	keywords = regexp.MustCompile(`\b(NULL|DATE|Go|read_as|sum|diff\.\w+|only_here)\b|\d{4}-\d\d-\d\d[T ][\d:]+Z?`)
+)
+
+func assertChinese(t *testing.T, report *dq.Report, texts ...string) {
+	t.Helper()
+	ids := lists.Map(report.Results, func(r dq.Result) string { return r.ID })
+	slices.SortFunc(ids, func(a, b string) int { return len(b) - len(a) })
+	for _, text := range texts {
+		for line := range strings.Lines(text) {
+			rest := line
+			for _, id := range ids {
+				rest = strings.ReplaceAll(rest, id, "")
+			}
+			assert.Empty(t, latinWord.FindAllString(keywords.ReplaceAllString(rest, ""), -1), line)
+		}
+	}
+}
+
+// textsOf lists all the text for people in a report.
+func textsOf(r *dq.Report) []string {
+	texts := slices.Clone(r.Problems)
+	add := func(v dq.Verdict) {
+		texts = append(append(texts, v.Message, v.Measured), v.Notes...)
+		if v.Forecast != nil {
+			texts = append(texts, v.Forecast.Reason)
+		}
+	}
+	for _, result := range r.Results {
+		texts = append(texts, result.Description)
+		add(result.Verdict)
+		for _, g := range result.Groups {
+			add(g.Verdict)
+		}
+		if result.Err != nil {
+			texts = append(texts, result.Err.Error())
+		}
+		if result.Diagnosis != nil {
+			texts = append(texts, result.Diagnosis.Notes...)
+		}
+	}
+	for _, earlier := range r.Rechecked {
+		texts = append(texts, textsOf(earlier)...)
+	}
+	return texts
+}
+
+func TestARunInChinese(t *testing.T) {
+	english, chinese, store := runEveryKind(t)
+
+	t.Run("has every kind and status", func(t *testing.T) {
+		kinds := lists.Map(chinese.Results, func(r dq.Result) rules.Kind { return r.Kind })
+		for _, kind := range dq.Kinds() {
+			assert.True(t, kind.Name == rules.KindFunc || slices.Contains(kinds, kind.Name), kind.Name)
+		}
+		assert.Len(t, lists.Distinct(statusesOf(chinese)), 6)
+		assert.Len(t, chinese.Problems, 1)
+	})
+	t.Run("shows no English", func(t *testing.T) {
+		assertChinese(t, chinese, append(textsOf(chinese), chinese.String())...)
+		first := chinese.Results[0]
+		assert.Equal(t, "金额不能为负：40 行中 3 行不通过（7.5%），要求 0 行", first.Description+"："+first.Message)
+	})
+	t.Run("changes nothing that programs read", func(t *testing.T) {
+		forPrograms := func(r dq.Result) []any {
+			return []any{r.ID, r.Status, r.Reason, r.Details, r.Expectation, r.WarnIf, r.Metrics, r.NoteCauses, r.Drift}
+		}
+		assert.Equal(t, lists.Map(english.Results, forPrograms), lists.Map(chinese.Results, forPrograms))
+	})
+	t.Run("is the English run in another language", func(t *testing.T) {
+		before := jsonOf(t, english)
+		assert.Equal(t, textsOf(chinese), textsOf(english.In(dq.Chinese)))
+		assert.Equal(t, before, jsonOf(t, english), "In changed its report")
+		assert.Equal(t, english.String(), chinese.In(dq.English).String())
+	})
+	t.Run("can be read back in either language", func(t *testing.T) {
+		stored, err := dq.FindReport(t.Context(), store, chinese.ID)
+		require.NoError(t, err)
+		assert.Equal(t, dq.Chinese, stored.Language)
+		assert.Equal(t, textsOf(chinese), textsOf(stored))
+		assert.Equal(t, textsOf(english), textsOf(stored.In(dq.English)))
+		stored, err = dq.FindReport(t.Context(), store, english.ID)
+		require.NoError(t, err)
+		assert.Equal(t, textsOf(chinese), textsOf(stored.In(dq.Chinese)))
+	})
+}
+
+func TestARunWithoutItsReportIsShownInEitherLanguage(t *testing.T) {
+	store := history.NewMemory()
+	r, _ := shopRunner(t, dq.WithHistory(store), dq.WithStoredReports(false), dq.WithLanguage(dq.Chinese))
+	run := measured(t, r, dailyOrders(rules.Positive("amount"), rules.RowCount().Expect(expect.Above(1)).GroupBy("shop")))
+	stored, err := dq.FindReport(t.Context(), store, run.ID)
+	require.NoError(t, err)
+	assert.Equal(t, run.Results[0].Message, stored.Results[0].Message)
+	chinese, english := stored.In(dq.Chinese).Results, stored.In(dq.English).Results
+	assert.Equal(t, "3 行中 1 行不通过（33.33%），要求 0 行", chinese[0].Message)
+	assert.Equal(t, "failed 1 of 3; expected failed = 0", english[0].Message)
+	assert.Equal(t, "2 groups; expected value > 1", english[1].Message, "all rows together meet the expectation")
+	assert.Equal(t, "行数 2", chinese[1].Groups[0].Message[:len("行数 2")])
+}
+
+func TestAReportOfVersion1IsTranslatedFromItsNumbers(t *testing.T) {
+	report := version1Report(t)
+	chinese := report.In(dq.Chinese)
+	assert.Equal(t, statusesOf(&report), statusesOf(chinese))
+	assert.Contains(t, chinese.Results[0].Message, "要求不通过率不超过 0.5%")
+	assert.Equal(t, "Emails are valid", chinese.Results[0].Description)
+	assert.Equal(t, []string{"a note"}, chinese.Results[1].Notes)
+	assert.Equal(t, "no such column", chinese.Results[2].Message)
+}
+
+func TestUsersTextAndADatabasesErrorStayAsTheyCame(t *testing.T) {
+	r, _ := shopRunner(t, dq.WithLanguage(dq.Chinese))
+	report := measured(t, r, dailyOrders(rules.NotNull("id").Describe("the number of rows"), rules.Satisfies("nothing(id)")))
+	assert.Equal(t, "the number of rows", report.Results[0].Description)
+	assert.Contains(t, report.Results[1].Message, "no such function: nothing")
+}
+
+func TestEveryCallGivesItsMistakesInItsLanguage(t *testing.T) {
+	r, _ := shopRunner(t, dq.WithLanguage(dq.Chinese), dq.WithHistory(history.NewMemory()))
+	ctx, suite, day := t.Context(), dailyOrders(rules.Between("amount", 9, 1).Named("金额")), dq.On("2026-01-05")
+	second := func(_ any, err error) error { return err }
+	errs := map[string]error{
+		"Suite.Validate": suite.Validate(dq.WithLanguage(dq.Chinese)),
+		"Translate":      dq.Chinese.Translate(fmt.Errorf("%w", suite.Validate())),
+		"NewChecker":     second(dq.NewChecker[struct{ Amount int }](ctx, suite, dq.WithLanguage(dq.Chinese))),
+		"Run":            second(r.Run(ctx, suite)),
+		"RunAll":         second(r.RunAll(ctx, []dq.Suite{suite})),
+		"Start":          second(r.Start(ctx, suite).Wait()),
+		"Validate":       r.Validate(ctx, suite),
+		"Explain":        second(r.Explain(ctx, suite)),
+		"Backtest":       second(r.Backtest(ctx, suite, day, day)),
+		"Coverage":       second(r.Coverage(ctx, []dq.Suite{suite})),
+		"Diagnose":       second(r.Diagnose(ctx, suite, &dq.Report{}, diagnose.New(diagnose.Options{}))),
+		"FailingRowsSQL": second(r.FailingRowsSQL(ctx, suite, "金额")),
+	}
+	for _, err := range r.Backfill(ctx, suite, day, day) {
+		errs["Backfill"] = err
+	}
+	for _, err := range r.FailingRows(ctx, suite, "金额") {
+		errs["FailingRows"] = err
+	}
+	require.Len(t, errs, 14)
+	for call, err := range errs {
+		assert.EqualError(t, err, `规则集 "orders" 配置有误：规则金额：下限 9 大于上限 1；请对调`, call)
+		invalid, ok := errors.AsType[*dq.InvalidError](err)
+		require.True(t, ok, call)
+		assert.Equal(t, []dq.Mistake{{Rule: "金额", Field: "max", Message: "下限 9 大于上限 1；请对调"}}, invalid.Mistakes, call)
+		assert.EqualError(t, dq.English.Translate(err), suite.Validate().Error(), call)
+	}
+}
+
+func TestAnUnknownLanguageIsAMistake(t *testing.T) {
+	r, _ := shopRunner(t, dq.WithLanguage("fr"))
+	_, err := r.Run(t.Context(), dailyOrders(rules.NotNull("id")))
+	require.ErrorIs(t, err, dq.ErrInvalid)
+	assert.ErrorContains(t, err, `the language "fr" is not known; use one of en, zh`)
+}
+
+func TestARowsFaultIsDescribedInTheCheckersLanguage(t *testing.T) {
+	type order struct{ Amount int }
+	suite := dq.Suite{Table: "orders", Rules: []rules.Rule{rules.Positive("amount")}}
+	checker, err := dq.NewChecker[order](t.Context(), suite, dq.WithLanguage(dq.Chinese))
+	require.NoError(t, err)
+	verdict, err := checker.Check(order{-1})
+	require.NoError(t, err)
+	assert.Equal(t, "amount 应为正数", verdict.Faults[0].Description)
+}
