@@ -13,9 +13,9 @@ import (
 // Checker checks one Go value at a time against the row rules of a suite, as in a request handler or a consumer.
 // It is safe for concurrent use. It makes no report, keeps no history and calls no notifier.
 type Checker[T any] struct {
-	source    Source
-	translate func(error) error
-	idle      sync.Pool // of *checking[T]
+	source   Source
+	language Language
+	idle     sync.Pool // of *checking[T]
 }
 
 // checking is a compiled suite with room for the row that it is checking.
@@ -34,7 +34,7 @@ type checking[T any] struct {
 func NewChecker[T any](ctx context.Context, suite Suite, options ...Option) (_ *Checker[T], err error) {
 	s := defaults().with(options)
 	defer s.translateIn(&err)
-	c := &Checker[T]{source: Seq(slices.Values([]T(nil))), translate: s.translate}
+	c := &Checker[T]{source: Seq(slices.Values([]T(nil))), language: s.language}
 	suite.TimeColumn, suite.Sample, suite.Source = "", expect.Value{}, ""
 	p, err := prepareMatched(ctx, suite, s.with([]Option{WithSource("", c.source)}))
 	if err != nil {
@@ -70,7 +70,7 @@ func (c *Checker[T]) Check(row T) (RowVerdict, error) {
 	one.row = row
 	found, err := one.judge.Judge(one.value)
 	if err != nil {
-		return RowVerdict{Status: StatusError}, c.translate(err)
+		return RowVerdict{Status: StatusError}, c.language.translate(err)
 	}
 	verdict := rowVerdict(found)
 	c.idle.Put(one)

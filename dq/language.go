@@ -49,13 +49,16 @@ func (e withMistakes) Unwrap() error { return e.error }
 
 func (e withMistakes) As(target any) bool { return errors.As(e.invalid, target) }
 
-// translate puts the error of a call into the language of its options.
-func (s settings) translate(err error) error {
-	if s.language == "" {
+// translate is like Translate, but leaves the error as it is if no language was chosen.
+func (l Language) translate(err error) error {
+	if l == "" {
 		return err
 	}
-	return s.language.Translate(err)
+	return l.Translate(err)
 }
+
+// translate puts the error of a call into the language of its options.
+func (s settings) translate(err error) error { return s.language.translate(err) }
 
 // translateIn is translate for a deferred call.
 func (s settings) translateIn(err *error) { *err = s.translate(*err) }

@@ -14,9 +14,9 @@ var ErrPending = phrase.Errorf("still being checked")
 
 // Pending is a run in the background. It is safe for concurrent use.
 type Pending struct {
-	suite     string
-	translate func(error) error
-	done      chan struct{}
+	suite    string
+	language Language
+	done     chan struct{}
 
 	mu      sync.Mutex // guards the fields below
 	report  *Report
@@ -30,7 +30,7 @@ type Pending struct {
 // lasts longer than the step. Wait for the run before the process exits.
 func (r *Runner) Start(ctx context.Context, suite Suite, options ...Option) *Pending {
 	s := r.settings(options)
-	p := &Pending{suite: suite.name(), translate: s.translate, done: make(chan struct{})}
+	p := &Pending{suite: suite.name(), language: s.language, done: make(chan struct{})}
 	ready, err := prepare(suite, s)
 	if err != nil {
 		p.decide(nil, err)
@@ -72,9 +72,9 @@ func (p *Pending) known() (*Report, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if !p.decided && p.err == nil {
-		return nil, p.translate(phrase.Errorf("suite %q is %w", p.suite, ErrPending))
+		return nil, p.language.translate(phrase.Errorf("suite %q is %w", p.suite, ErrPending))
 	}
-	return p.report, p.translate(p.err)
+	return p.report, p.language.translate(p.err)
 }
 
 func (p *Pending) decide(report *Report, err error) {
