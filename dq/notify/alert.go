@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -68,7 +69,7 @@ type moment struct {
 }
 
 // advance returns the alerts that are open after a run, and the findings to send.
-func (m moment) advance(open openAlerts, report *dq.Report) (next openAlerts, toSend []Finding) {
+func (m moment) advance(open openAlerts, report run) (next openAlerts, toSend []Finding) {
 	next = openAlerts{}
 	saysNothing := func(r dq.Result) bool {
 		isNamed := isToldAbove(r) || (r.Reason == reason.HeldUp && m.isNamedAbove)
@@ -78,7 +79,7 @@ func (m moment) advance(open openAlerts, report *dq.Report) (next openAlerts, to
 		maps.Copy(next, open)
 	}
 	closed, heldUp := maps.Clone(open), lists.Map(report.HoldsUp, line)
-	open = m.withoutResolvedLeads(open, report)
+	open = m.withoutResolvedLeads(open, report.Report)
 	for _, result := range report.WorstFirst() {
 		alert, wasOpen := open[result.ID]
 		if saysNothing(result) || (!wasOpen && !needsAttention(result.Status)) {
@@ -93,12 +94,12 @@ func (m moment) advance(open openAlerts, report *dq.Report) (next openAlerts, to
 		delete(next, result.ID)
 		switch {
 		case alert.Dismissed && alert.isAbout(f):
-		case m.isOwned(report, result) && m.selects(f):
+		case m.isOwned(report.Report, result) && m.selects(f):
 			if alert.Dismissed {
 				alert, stale = openAlert{}, false
 			}
 			alert.HeldUp, heldUp = lists.Distinct(alert.HeldUp, heldUp), nil
-			if m.fail(&alert, &f, occasionOf(report), stale) {
+			if m.fail(&alert, &f, occasionOf(report.Report), stale) {
 				toSend = append(toSend, f)
 			}
 		case !wasOpen || f.Status == dq.StatusDisabled:
@@ -119,9 +120,12 @@ func (m moment) advance(open openAlerts, report *dq.Report) (next openAlerts, to
 		next[result.ID] = alert
 	}
 	if _, stillOpen := next[dq.NotStarted]; !stillOpen {
-		runs := dq.Verdict{Status: dq.StatusPassed, Reason: reason.Met, Message: "the suite runs again"}
-		started := dq.Result{ID: dq.NotStarted, Strength: rules.Strong, Verdict: runs}
-		toSend = m.recovered(toSend, open[dq.NotStarted], findingOf(report, started, false))
+		runs := dq.Verdict{Status: dq.StatusPassed, Reason: reason.Met}
+		if alert, wasOpen := open[dq.NotStarted]; wasOpen {
+			started := findingOf(report, dq.Result{ID: dq.NotStarted, Strength: rules.Strong, Verdict: runs}, false)
+			started.setDetail(phrase.Word("the suite runs again"))
+			toSend = m.recovered(toSend, alert, started)
+		}
 		delete(closed, dq.NotStarted)
 	}
 	maps.DeleteFunc(closed, func(rule string, _ openAlert) bool { return next[rule].Latest.Rule != "" })

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -91,9 +91,17 @@ func (m Message) forPeople() Message {
 
 // forPeople counts the rules of a suite that was late or held up. To name one would suggest that it is at fault.
 func (f Finding) forPeople() Finding {
+	l := f.wording.shown
 	if f.Status == dq.StatusError && isOfWholeSuite(f.Cause) && f.Rule != dq.NotStarted {
-		f.Rule = display.Count(1+len(f.Also), "unchecked rule")
+		f.Rule = phrase.Count(1+len(f.Also), "%d unchecked rule", "%d unchecked rules").In(l)
 		f.Also, f.Description, f.Metadata = nil, "", nil
+	}
+	if f.Rule == dq.NotStarted {
+		f.Rule = l.Sprintf(dq.NotStarted)
+	}
+	// A rule's ID is English, so in any other language it is the description that says what was checked.
+	if !l.IsEnglish() && f.Description != "" && f.Detail != "" && len(f.Also) == 0 {
+		f.Description, f.Detail = "", l.Sprintf("%s: %s", f.Description, f.Detail)
 	}
 	return f
 }

@@ -22,7 +22,7 @@ type Channel struct {
 
 // service holds what differs between kinds of channel.
 type service struct {
-	name    string
+	name    phrase.Text
 	rates   []rate
 	secrets []string
 	checkTo func(people []string) error // nil if any recipient is valid
@@ -33,12 +33,12 @@ type service struct {
 }
 
 // newChannel applies the options, and calls describe to set up the service with them.
-func newChannel(name string, options []Option, describe func(config) (service, error)) (*Channel, error) {
+func newChannel(name phrase.Text, options []Option, describe func(config) (service, error)) (*Channel, error) {
 	c := &Channel{config: configure(options)}
 	var err, templateErr error
 	c.service, err = describe(c.config)
 	c.name = name
-	c.template, templateErr = template.New("message").Funcs(templateFunctions()).Parse(c.text)
+	c.template, templateErr = template.New("message").Funcs(templateFunctions(phrase.English)).Parse(c.text)
 	if templateErr == nil {
 		_, templateErr = c.write(sample(), 1)
 	}
@@ -62,7 +62,8 @@ func (c *Channel) checkPeople(people []string) error {
 // Func returns a channel that calls send with each message and its text. If send returns an error,
 // the call is not retried unless [WithRetries] is given.
 func Func(send func(ctx context.Context, m Message, text string) error, options ...Option) (*Channel, error) {
-	return newChannel("function", append([]Option{WithRetries(0, 0)}, options...), func(config) (service, error) {
+	options = append([]Option{WithRetries(0, 0)}, options...)
+	return newChannel(phrase.Word("channel|function"), options, func(config) (service, error) {
 		if send == nil {
 			return service{}, phrase.Errorf("it is nil")
 		}
@@ -83,7 +84,7 @@ func Func(send func(ctx context.Context, m Message, text string) error, options 
 // Log returns a channel that writes a log record for each finding. The level is Error if the finding
 // blocks its run, Info if it is a recovery, and Warn otherwise.
 func Log(logger *slog.Logger, options ...Option) (*Channel, error) {
-	return newChannel("log", options, func(config) (service, error) {
+	return newChannel(phrase.Word("channel|log"), options, func(config) (service, error) {
 		if logger == nil {
 			return service{}, phrase.Errorf("the logger is nil")
 		}
@@ -106,12 +107,13 @@ func logFinding(ctx context.Context, logger *slog.Logger, id string, f Finding) 
 	} else if f.Recovered {
 		level = slog.LevelInfo
 	}
+	some := func(names []string) string { return display.Some(names).In(f.wording.shown) }
 	attrs := []slog.Attr{slog.String("id", id), slog.Time("business_time", f.BusinessTime)}
 	for _, pair := range [][2]string{
 		{"suite", f.Suite}, {"series", f.Series}, {"table", f.Table}, {"rule", f.Rule}, {"status", string(f.Status)},
 		{"detail", f.Detail}, {"why", f.Why}, {"description", f.Description}, {"owner", f.Owner},
-		{"runbook", f.Runbook}, {"url", f.URL}, {"also", display.Some(f.Also).String()}, {"holds_up", display.Some(f.HoldsUp).String()},
-		{"still_blocking", display.Some(f.StillBlocking).String()}, {"unrepaired", unrepaired(f)},
+		{"runbook", f.Runbook}, {"url", f.URL}, {"also", some(f.Also)}, {"holds_up", some(f.HoldsUp)},
+		{"still_blocking", some(f.StillBlocking)}, {"unrepaired", unrepaired(f)},
 	} {
 		if pair[1] != "" {
 			attrs = append(attrs, slog.String(pair[0], pair[1]))
@@ -128,19 +130,24 @@ func (c *Channel) Notify(ctx context.Context, n dq.Notification) error {
 	if !c.initialized() {
 		return errNoChannel
 	}
+	if n.Report == nil {
+		return nil
+	}
+	report := runOf(n.Report)
 	var findings []Finding
-	for _, result := range n.Report.WorstFirst() {
+	for _, result := range report.WorstFirst() {
 		if isNews(result) {
-			findings = append(findings, findingOf(n.Report, result, c.rows))
+			findings = append(findings, findingOf(report, result, c.rows))
 		}
 	}
 	if len(findings) == 0 {
 		return nil
 	}
-	return c.Send(ctx, messageOf(messageID(n.Report.ID), n.Report, findings))
+	return c.Send(ctx, messageOf(messageID(report.ID), report, findings))
 }
 
-var errNoChannel = phrase.Errorf("the channel is missing; create one with a function such as notify.Slack or notify.Email")
+var errNoChannel = phrase.Errorf("the channel is missing; " +
+	"create one with a function such as notify.Slack or notify.Email")
 
 func (c *Channel) initialized() bool { return c != nil && c.pace != nil }
 
@@ -149,5 +156,5 @@ func (c *Channel) String() string {
 	if !c.initialized() {
 		return "no channel"
 	}
-	return c.name
+	return c.name.String()
 }

@@ -21,7 +21,7 @@ var (
 func checkMentions(people []string) error {
 	for _, person := range people {
 		if !mentionable.MatchString(person) {
-			const fix = "give the person's ID in the service, without an @, or notify.Everyone"
+			fix := phrase.Word("give the person's ID in the service, without an @, or notify.Everyone")
 			return phrase.Errorf("%q cannot be mentioned; %s", person, fix)
 		}
 	}
@@ -59,7 +59,7 @@ func (c codes) check(r reply) error {
 	var fields map[string]json.RawMessage
 	var code *int
 	if json.Unmarshal(r.body, &fields) != nil || json.Unmarshal(fields[c.field], &code) != nil || code == nil {
-		return r.refusal("it has no "+c.field, false)
+		return r.refusal(phrase.New("reply|it has no %s", c.field), false)
 	}
 	if *code == 0 && r.status == http.StatusOK {
 		return nil
@@ -67,7 +67,7 @@ func (c codes) check(r reply) error {
 	var text string
 	_ = json.Unmarshal(fields[c.textField], &text) // the code is enough
 	detail := strings.TrimSpace(fmt.Sprintf("%s %d %s", c.field, *code, text))
-	err := r.refusal(detail, slices.Contains(c.temporary, *code))
+	err := r.refusal(phrase.Plain(detail), slices.Contains(c.temporary, *code))
 	doubtful := slices.Contains(c.doubtful, *code)
 	if !doubtful && !slices.Contains(c.minute, *code) {
 		return err

@@ -86,7 +86,7 @@ func (d *delivery) sendGroup(ctx context.Context, g messageGroup) {
 	g = current[at]
 	m := joined(g.parts)
 	m.Findings = withoutRepaired(ctx, d.store, m.Findings)
-	m.Summary = summaryOf(m.Findings)
+	m.Summary = summaryOf(m.Findings, phrase.English)
 	channel, to := d.recipientsOf(ctx, g.parts[0].Owner)
 	if len(m.To) == 0 {
 		m.To = to
@@ -138,7 +138,8 @@ func (d *delivery) recipientsOf(ctx context.Context, owner string) (*Channel, []
 	case !r.Channel.initialized():
 		err = errNoChannel
 	case r.Channel.resolves && !d.Channel.resolves:
-		err = phrase.Errorf("this route would never resolve its incidents; make the route's own channel a PagerDuty one")
+		err = phrase.Errorf("this route would never resolve its incidents; " +
+			"make the route's own channel a PagerDuty one")
 	}
 	if err == nil && len(r.To) > 0 {
 		err = r.Channel.checkPeople(r.To)

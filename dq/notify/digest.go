@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/status"
 )
 
@@ -84,7 +83,7 @@ func (c *sender) digestsOf(parts []unsent, ended *endedBatch, now time.Time) (di
 		digest.Parts = lists.Map(own, func(m unsent) string { return m.ID })
 		about := slices.Concat([]string{c.Name, a.batch}, digest.Parts)
 		if hasReports && a == (addressee{batch: ended.id}) {
-			digest.Title, digest.Status = headingOf(ended.reports)
+			digest.sumUp(ended.reports)
 			digest.Time = now
 			if len(own) == 0 { // A heartbeat must differ from that of an earlier attempt.
 				about = append(about, lists.Map(ended.reports, func(r *dq.Report) string { return r.ID })...)
@@ -96,7 +95,7 @@ func (c *sender) digestsOf(parts []unsent, ended *endedBatch, now time.Time) (di
 	return digests
 }
 
-// joined makes one message of some parts. Unlike [headingOf], it cannot count the suites that had no findings.
+// joined makes one message of some parts. Unlike [Message.sumUp], it cannot count the suites that had no findings.
 func joined(parts []unsent) (m Message) {
 	if len(parts) == 0 {
 		return m
@@ -111,8 +110,8 @@ func joined(parts []unsent) (m Message) {
 		m.Findings = append(m.Findings, part.Findings...)
 	}
 	worstFirst(m.Findings)
-	suites := display.Count(len(parts), "suite")
-	m.Title = fmt.Sprintf("Findings in %s: %s%s", suites, strings.ToUpper(string(m.Status)), tally(m.Findings))
+	suites := phrase.Count(len(parts), "%d suite", "%d suites")
+	m.setTitle(phrase.New("Findings in %s: %s", suites, display.LoudStatus(m.Status)).In, m.Findings)
 	return m
 }
 
@@ -123,20 +122,21 @@ func worse(a, b dq.Status) dq.Status {
 	return a
 }
 
-// headingOf returns the title and the status of the message about a batch's runs.
-func headingOf(reports []*dq.Report) (title string, worst dq.Status) {
-	worst = dq.StatusDisabled
+// sumUp sets the title, the status and the language of the message about a batch's runs.
+func (m *Message) sumUp(reports []*dq.Report) {
+	m.Status = dq.StatusDisabled
 	counts := map[dq.Status]int{}
 	for _, r := range reports {
-		worst = worse(worst, r.Status)
+		m.Status = worse(m.Status, r.Status)
 		counts[r.Status]++
 	}
-	return display.Batch(worst, counts).String(), worst
+	m.setTitle(display.Batch(m.Status, counts).In, nil)
+	m.wording.Language = phrase.Language(reports[0].Language)
 }
 
 // summaryOf returns a short line for each suite. It returns nil if there is only one. The worst come first and, among
 // those, the rarest kinds of trouble, so that a summary that is too long does not lose the one suite that differs.
-func summaryOf(findings []Finding) (lines []string) {
+func summaryOf(findings []Finding, l phrase.Language) (lines []string) {
 	nameOf := func(f Finding) string { return shortName(f.Suite, f.Series) }
 	names := lists.Distinct(lists.Map(findings, nameOf))
 	if len(names) < 2 {
@@ -148,19 +148,20 @@ func summaryOf(findings []Finding) (lines []string) {
 	}
 	trouble, suitesWith := map[string]string{}, map[string]int{}
 	for name, own := range bySuite {
-		trouble[name] = strings.ToLower(strings.Join(lists.Distinct(lists.Map(own, Finding.Label)), ", "))
+		trouble[name] = phrase.List(lists.Distinct(labelsOf(own, l))).In(l)
 		suitesWith[trouble[name]]++
 	}
 	slices.SortStableFunc(names, func(a, b string) int {
 		return cmp.Or(bySuite[a][0].rank()-bySuite[b][0].rank(), suitesWith[trouble[a]]-suitesWith[trouble[b]])
 	})
 	for _, name := range names {
-		lines = append(lines, name+": "+trouble[name]+holdsUpText(bySuite[name]))
+		text := phrase.Clauses(phrase.Plain(trouble[name]), holdsUpText(bySuite[name]))
+		lines = append(lines, l.Sprintf("%s: %s", name, text))
 	}
 	return lines
 }
 
-func holdsUpText(findings []Finding) string {
+func holdsUpText(findings []Finding) phrase.Text {
 	var n int
 	for _, f := range findings {
 		if !f.Recovered {
@@ -168,9 +169,9 @@ func holdsUpText(findings []Finding) string {
 		}
 	}
 	if n == 0 {
-		return ""
+		return phrase.Text{}
 	}
-	return fmt.Sprintf(", holds up %d", n)
+	return phrase.New("holds up %d", n)
 }
 
 func reminderOf(findings []Finding, now time.Time) Message {
@@ -181,7 +182,7 @@ func reminderOf(findings []Finding, now time.Time) Message {
 	if first.blocks() {
 		worst = dq.StatusBlocked
 	}
-	suite := shortName(first.Suite, first.Series)
-	title := suite + ": still " + strings.ToUpper(string(worst)) + tally(findings)
-	return Message{Time: now, Title: title, Status: worst, Findings: findings}
+	m := Message{Time: now, Status: worst, Findings: findings, wording: wording{Language: first.wording.Language}}
+	m.setTitle(phrase.New("%s: still %s", shortName(first.Suite, first.Series), display.LoudStatus(worst)).In, findings)
+	return m
 }

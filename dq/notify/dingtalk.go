@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // DingTalk returns a channel that posts to a group's robot. Leave the secret empty if the robot does
@@ -16,7 +18,7 @@ func DingTalk(url, secret string, options ...Option) (*Channel, error) {
 		field: "errcode", textField: "errmsg", temporary: []int{busy, tooFast}, minute: []int{130101, 660026},
 	}
 	secret = strings.TrimSpace(secret)
-	return newChannel("DingTalk", options, func(c config) (service, error) {
+	return newChannel(phrase.Word("channel|DingTalk"), options, func(c config) (service, error) {
 		u, err := parseURL(url)
 		if err != nil {
 			return service{}, err

@@ -12,6 +12,8 @@
 // Every channel sends plain text, within the service's size limit and rate limit. A name, a value or
 // a database error cannot become a mention, markup or a mail header. Errors never contain secrets.
 //
+// A message is in the language of its report, unless its channel has [WithLanguage].
+//
 // # Routes and open alerts
 //
 // A [Route] selects the findings for one channel, and says when to send them. A [Router] is a

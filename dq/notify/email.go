@@ -54,21 +54,39 @@ func WithOAuth(token func(context.Context) (string, error)) Option {
 
 type tokenSource func(context.Context) (string, error)
 
-const defaultHTML = `<h3>{{.Title}}</h3>
+// defaultHTML keeps its short cells on one line in other languages, because Chinese may break after any character.
+const defaultHTML = `{{with language}}<div lang="{{.}}">{{end}}<h3>{{.Title}}</h3>
 {{with .Summary}}<p>{{range .}}{{.}}<br>{{end}}</p>{{end}}
-{{if .Findings}}<table border="1" cellpadding="6" style="border-collapse:collapse">
-<tr><th>Finding</th><th>Rule</th><th>In</th><th>Detail</th><th>Owner</th></tr>
-{{range .Findings}}<tr><td>{{.Label}}{{if eq .Strength "weak"}} (weak){{end}}{{if .Reminder}} (reminder){{end}}
-{{- if gt .Failures 1}}<br>Runs that did not pass: {{.Failures}}{{end}}</td>
-<td><b>{{.Rule}}</b><br>{{.Description}}
-{{- with .Runbook}}<br>Runbook: {{if isLink .}}<a href="{{.}}">{{.}}</a>{{else}}{{.}}{{end}}{{end}}
-{{- range $key, $value := .Metadata}}<br>{{$key}}: {{$value}}{{end}}</td>
-<td>{{.Place}}{{if isLink .URL}}<br><a href="{{.URL}}">Open the run</a>{{end}}</td>
-<td>{{.Detail}}{{with .Also}}<br>Also: {{some .}}{{end}}{{with heldUp .}}<br>{{.}}{{end}}
-{{- with .StillBlocking}}<br>Still blocked by: {{some .}}{{end}}{{with unrepaired .}}<br>Not repaired: {{.}}{{end}}
-{{- with .Why}}<br>Why: {{.}}{{end}}
+{{if .Findings}}<table border="1" cellpadding="6" style="border-collapse:collapse
+{{- if language}};word-break:keep-all{{end}}">
+<tr><th>{{say "Finding"}}</th><th>{{say "Rule"}}</th><th>{{say "In"}}</th><th>{{say "Detail"}}</th><th>
+{{- say "Owner"}}</th></tr>
+{{range .Findings}}<tr><td>{{.Label}}` + marks + `
+{{- if gt .Failures 1}}<br>{{say "Runs that did not pass: %d" .Failures}}{{end}}</td>
+<td><b>{{.Rule}}</b>{{with .Description}}<br>{{.}}{{end}}
+{{- with .Runbook}}<br>{{say "Runbook: %s" ""}}{{if isLink .}}<a href="{{.}}">{{.}}</a>{{else}}{{.}}{{end}}{{end}}
+{{- range $key, $value := .Metadata}}<br>{{say "%s: %s" $key $value}}{{end}}</td>
+<td{{if language}} style="min-width:9em"{{end}}>{{.Place}}
+{{- if isLink .URL}}<br><a href="{{.URL}}">{{say "Open the run"}}</a>{{end}}</td>
+<td{{if language}} style="word-break:normal;min-width:16em"{{end}}>{{.Detail}}
+{{- with .Also}}<br>{{say "Also: %s" (some .)}}{{end}}{{with heldUp .}}<br>{{.}}{{end}}
+{{- with .StillBlocking}}<br>{{say "Still blocked by: %s" (some .)}}{{end}}
+{{- with unrepaired .}}<br>{{say "Not repaired: %s" .}}{{end}}
+{{- with .Why}}<br>{{say "Why: %s" .}}{{end}}
 {{- range .Rows}}<br><code>{{.}}</code>{{end}}</td><td>{{.Owner}}</td></tr>
-{{end}}</table>{{end}}{{with .Omitted}}<p>and {{.}} more</p>{{end}}`
+{{end}}</table>{{end}}{{with .Omitted}}<p>{{say "findings|and %d more" .}}</p>{{end}}{{if language}}</div>{{end}}`
+
+func htmlFunctions(l phrase.Language) template.FuncMap {
+	functions := templateFunctions(l)
+	functions["isLink"] = isLink
+	functions["language"] = func() phrase.Language {
+		if l.IsEnglish() {
+			return ""
+		}
+		return l
+	}
+	return functions
+}
 
 type mailer struct {
 	Mail
@@ -82,7 +100,7 @@ type mailer struct {
 // address, the others still get the mail. A retry goes only to those who do not have it yet.
 func Email(m Mail, options ...Option) (*Channel, error) {
 	const maxBytes = 256 << 10
-	return newChannel("email", options, func(c config) (service, error) {
+	return newChannel(phrase.Word("channel|email"), options, func(c config) (service, error) {
 		if c.text == defaultTemplate {
 			m.HTML = cmp.Or(m.HTML, defaultHTML)
 		}
@@ -112,7 +130,7 @@ func newMailer(m Mail, token tokenSource) (*mailer, error) {
 	if m.HTML != "" {
 		s.html = template.New("HTML")
 		if m.HTML == defaultHTML {
-			s.html.Funcs(templateFunctions()).Funcs(template.FuncMap{"isLink": isLink})
+			s.html.Funcs(htmlFunctions(phrase.English))
 		}
 		_, err = s.html.Parse(m.HTML)
 		if err != nil {
@@ -167,7 +185,11 @@ func (s *mailer) compose(d draft) (*mail.Msg, error) {
 	if s.HTML == defaultHTML {
 		d.Message = d.forPeople()
 	}
-	return msg, msg.AddAlternativeHTMLTemplate(s.html, d.Message)
+	html, err := s.html.Clone()
+	if err != nil {
+		return nil, err
+	}
+	return msg, msg.AddAlternativeHTMLTemplate(html.Funcs(htmlFunctions(d.wording.shown)), d.Message)
 }
 
 func (s *mailer) attempt(ctx context.Context, d draft) error {
@@ -213,7 +235,7 @@ func (s *mailer) accessToken(ctx context.Context) (string, error) {
 	token = strings.TrimSpace(token)
 	switch {
 	case err != nil:
-		return "", redacted{withoutSecrets(err.Error(), []string{token}), err}
+		return "", withoutSecrets(err, token)
 	case token == "":
 		return "", phrase.Errorf("it is empty")
 	}
@@ -226,7 +248,7 @@ func (s *mailer) classify(ctx context.Context, err error, token string) error {
 	permanent := replyCode(err) >= 500 && !errors.Is(err, errTemporary)
 	if token != "" {
 		_, login, _ := smtp.XOAuth2Auth(s.Username, token).Start(nil)
-		err = redacted{withoutSecrets(err.Error(), []string{token, base64.StdEncoding.EncodeToString(login)}), err}
+		err = withoutSecrets(err, token, base64.StdEncoding.EncodeToString(login))
 	}
 	switch {
 	case permanent:

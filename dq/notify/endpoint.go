@@ -102,16 +102,17 @@ func withoutURL(err error) error {
 }
 
 // refusal returns the error for an unsuccessful reply. It is temporary if the status or the caller says so.
-func (r reply) refusal(detail string, temporary bool) error {
-	text := strings.TrimSpace(fmt.Sprintf("the server answered %d %s", r.status, http.StatusText(r.status)))
-	if detail != "" {
-		text += ": " + detail
+func (r reply) refusal(detail phrase.Text, temporary bool) error {
+	status := strings.TrimSpace(fmt.Sprint(r.status, " ", http.StatusText(r.status)))
+	text := phrase.New("the server answered %s", status)
+	if !detail.IsZero() {
+		text = phrase.New("%s: %s", text, detail)
 	}
 	busy := r.status == http.StatusRequestTimeout || r.status == http.StatusTooManyRequests
 	if temporary || busy || r.status >= 500 {
-		return temporaryError{error: errors.New(text), after: r.retryAfter()}
+		return temporaryError{error: text.Err(), after: r.retryAfter()}
 	}
-	return errors.New(text)
+	return text.Err()
 }
 
 func (r reply) successful() bool { return r.status/100 == 2 }

@@ -130,3 +130,20 @@ func ExampleHTTP() {
 	fmt.Println(sms, err)
 	// Output: HTTP <nil>
 }
+
+func ExampleWithLanguage() {
+	runner, closeDB := ordersRunner()
+	defer closeDB()
+	screen, err := notify.Func(printText, notify.WithLanguage(dq.Chinese))
+	if err != nil {
+		log.Fatal(err)
+	}
+	_, _ = runner.Run(context.Background(), orders, dq.On("2026-01-05"), dq.WithNotifier(screen))
+	// Output:
+	// orders 2026-01-05：阻断（校验不通过 1 项）
+	//
+	// 校验不通过：not_null(customer_id)
+	// 位置：orders，2026-01-05
+	// customer_id 不能为空：2 行中 1 行不通过（50%），要求 0 行
+	// 负责人：sales-data
+}

@@ -18,7 +18,7 @@ func Feishu(url, secret string, options ...Option) (*Channel, error) {
 	const maxBody, tooFast, tooFastOrBad = 20_000, 11232, 9499
 	replies := codes{field: "code", textField: "msg", temporary: []int{tooFast}, doubtful: []int{tooFastOrBad}}
 	secret = strings.TrimSpace(secret)
-	return newChannel("Feishu", options, func(c config) (service, error) {
+	return newChannel(phrase.Word("channel|Feishu"), options, func(c config) (service, error) {
 		u, err := parseURL(url)
 		if err != nil {
 			return service{}, err

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/assay/assay/dq"
@@ -15,6 +14,7 @@ import (
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -29,9 +29,12 @@ type Message struct {
 	Findings []Finding `json:"findings"`
 	Omitted  int       `json:"omitted,omitzero"` // how many findings did not fit the service's size limit
 	To       []string  `json:"to,omitempty"`     // see [To]
+
+	wording wording
 }
 
 // Finding is the part of a message about one rule. Each text is one line, and long texts are truncated.
+// Description, Detail, Measured and Why are in the language of the channel that shows it; see [WithLanguage].
 type Finding struct {
 	RunID        string    `json:"run_id"`
 	URL          string    `json:"url,omitzero"` // of the run's page, if the channel has [WithRunURL]
@@ -79,37 +82,41 @@ type Finding struct {
 	Unrepaired []time.Time `json:"unrepaired,omitempty"`
 	// StillBlocking lists the rules that still block the suite. Only a run's first recovery has it.
 	StillBlocking []string `json:"still_blocking,omitempty"`
+
+	wording wording
 }
 
 // Label returns a short heading for the finding. It distinguishes bad data from a check that could not run.
-func (f Finding) Label() string {
+func (f Finding) Label() string { return f.label().In(f.wording.shown) }
+
+func (f Finding) label() phrase.Text {
 	switch {
 	case f.Recovered:
-		return "Recovered"
+		return phrase.Word("Recovered")
 	case f.Reason == reason.DeadlineMissed:
-		return "Late data"
+		return phrase.Word("Late data")
 	case f.Reason == reason.HeldUp:
-		return "Held up"
+		return phrase.Word("Held up")
 	case f.Status == dq.StatusError:
-		return "Could not check"
+		return phrase.Word("Could not check")
 	case f.Status == dq.StatusNoData:
-		return "No data"
+		return phrase.Word("No data")
 	case f.Status == dq.StatusWarned:
-		return "Warning"
+		return phrase.Word("finding|Warning")
 	}
-	return "Bad data"
+	return phrase.Word("Bad data")
 }
 
 // Place names the finding's suite, table and period.
 func (f Finding) Place() string {
-	text := display.Suite(f.Suite, f.Series)
+	parts := []phrase.Text{phrase.Plain(display.Suite(f.Suite, f.Series))}
 	if f.Table != "" && f.Table != f.Suite {
-		text += ", table " + f.Table
+		parts = append(parts, phrase.New("table %s", f.Table))
 	}
 	if !f.BusinessTime.IsZero() {
-		text += ", " + display.Period(f.BusinessTime, f.Period)
+		parts = append(parts, phrase.Plain(display.Period(f.BusinessTime, f.Period)))
 	}
-	return text
+	return phrase.Clauses(parts...).In(f.wording.shown)
 }
 
 func (f Finding) blocks() bool { return !f.Status.OK() && f.Strength != rules.Weak }
@@ -125,7 +132,7 @@ func needsAttention(s dq.Status) bool { return s != dq.StatusPassed && s != dq.S
 // line returns text as a finding has it.
 func line(text string) string { return cut(display.Line(text), maxText) }
 
-func findingOf(r *dq.Report, result dq.Result, withRows bool) Finding {
+func findingOf(r run, result dq.Result, withRows bool) Finding {
 	f := Finding{
 		RunID: r.ID, Suite: line(r.Suite), Series: line(r.Series), Table: line(r.Table), Period: r.Period,
 		BusinessTime: r.BusinessTime, Owner: line(cmp.Or(result.Owner, r.Owner)),
@@ -133,8 +140,9 @@ func findingOf(r *dq.Report, result dq.Result, withRows bool) Finding {
 		Rule: line(result.ID), Description: line(result.Description), Strength: result.Strength, Status: result.Status,
 		Detail: line(result.Message), Measured: line(result.Measured), Expected: line(result.Expectation),
 		Reason: result.Reason, Details: shortened(result.Details), Metrics: shortened(result.Metrics), Err: result.Err,
+		Why: line(whyOf(result)), wording: r.wordingOf(result),
 	}
-	f.Cause = causeOf(r, result)
+	f.Cause = causeOf(r.Report, result)
 	if result.Status == dq.StatusError && isOfWholeSuite(f.Cause) { // It blocks the run, whatever its rule's strength.
 		f.Strength = rules.Strong
 	}
@@ -143,9 +151,6 @@ func findingOf(r *dq.Report, result dq.Result, withRows bool) Finding {
 		for key, value := range result.Metadata {
 			f.Metadata[line(key)] = line(value)
 		}
-	}
-	if d := result.Diagnosis; d != nil && len(d.Notes) > 0 {
-		f.Why = line(d.Notes[0])
 	}
 	if withRows {
 		for _, row := range result.FailingRows[:min(len(result.FailingRows), maxRows)] {
@@ -187,22 +192,8 @@ func shortened(values map[string]expect.Value) map[string]expect.Value {
 	return kept
 }
 
-// shortName names a suite, and leaves room for the rest of a title.
-func shortName(suite, series string) string { return cut(display.Suite(suite, series), maxTitle/2) }
-
 // messageOf returns the message about some of a run's findings.
-func messageOf(id string, r *dq.Report, findings []Finding) Message {
-	title := shortName(r.Suite, r.Series)
-	if !r.BusinessTime.IsZero() {
-		title += " " + display.Period(r.BusinessTime, r.Period)
-	}
-	title += ": " + strings.ToUpper(string(r.Status))
-	if r.RolledBack {
-		title += ", rolled back"
-	}
-	if r.Trigger == dq.TriggerTrial {
-		title += ", trial run"
-	}
+func messageOf(id string, r run, findings []Finding) Message {
 	findings = bySuiteCause(findings)
 	if len(findings) > 0 && !findings[0].Recovered && len(r.HoldsUp) > 0 {
 		findings[0].HoldsUp = lists.Map(r.HoldsUp, line)
@@ -214,28 +205,9 @@ func messageOf(id string, r *dq.Report, findings []Finding) Message {
 			}
 		}
 	}
-	title = display.Line(title) + tally(findings)
-	return Message{ID: id, Time: r.Finished, Title: title, Status: r.Status, Findings: findings}
-}
-
-// tally counts findings by their label, for the end of a title.
-func tally(findings []Finding) string {
-	var labels []string
-	counts := map[string]int{}
-	for _, f := range findings {
-		label := strings.ToLower(f.Label())
-		counts[label]++
-		if counts[label] == 1 {
-			labels = append(labels, label)
-		}
-	}
-	if len(labels) == 0 {
-		return ""
-	}
-	for i, label := range labels {
-		labels[i] = fmt.Sprintf("%s: %d", label, counts[label])
-	}
-	return " (" + strings.Join(labels, ", ") + ")"
+	m := Message{ID: id, Time: r.Finished, Status: r.Status, Findings: findings, wording: wording{Language: r.language}}
+	m.setTitle(headingOfRun(r.Report).In, findings)
+	return m
 }
 
 // worstFirst sorts findings so that a message that is too large loses the least important ones.

@@ -28,6 +28,8 @@ type config struct {
 	client  *http.Client
 	now     func() time.Time
 
+	language phrase.Language // empty to follow each report
+
 	token        tokenSource // only for Email
 	pagerDutyURL string
 }
@@ -50,11 +52,13 @@ func (c config) check() error {
 	case c.retries < 0 || c.pause < 0:
 		return phrase.Errorf("neither the number of retries nor the pause can be negative")
 	case c.runURL != "" && !isRunURL(c.runURL):
-		return phrase.Errorf("the URL of a run must start with https:// or http://, and contain " + display.RunPlaceholder)
+		return phrase.Errorf("the URL of a run must start with https:// or http://, and contain %s",
+			display.RunPlaceholder)
 	case c.rate != nil && (c.rate.messages < 1 || c.rate.per <= 0):
 		return phrase.Errorf("a rate needs at least one message, and a duration above 0")
 	}
-	return nil
+	_, err := c.language.Match()
+	return err
 }
 
 // Everyone mentions all members of a chat when it is given to [To].

@@ -26,7 +26,7 @@ import (
 func PagerDuty(routingKey string, options ...Option) (*Channel, error) {
 	p := &pagerDuty{key: strings.TrimSpace(routingKey), accepted: map[eventID]time.Time{}}
 	var err error
-	p.channel, err = newChannel("PagerDuty", options, func(c config) (service, error) {
+	p.channel, err = newChannel(phrase.Plain("PagerDuty"), options, func(c config) (service, error) {
 		if p.key == "" {
 			return service{}, phrase.Errorf("the routing key is empty")
 		}
@@ -181,13 +181,13 @@ func (p *pagerDuty) sendFinding(ctx context.Context, m Message, f Finding) error
 	}
 	payload := object{
 		"summary": summary, "source": cut(cmp.Or(f.Table, f.Suite, "Assay"), maxField), "severity": severityOf(f),
-		"group": cut(display.Suite(f.Suite, f.Series), maxField), "class": f.Label(),
+		"group": cut(display.Suite(f.Suite, f.Series), maxField), "class": f.label().String(),
 		"timestamp": m.Time.UTC().Format(time.RFC3339), "custom_details": f,
 	}
 	event := p.trigger(key, payload)
 	event["links"] = linksOf(f)
 	if len(encode(event)) > maxEvent {
-		payload["custom_details"] = object{"omitted": "the finding is too large"}
+		payload["custom_details"] = object{"omitted": m.wording.shown.Sprintf("the finding is too large")}
 	}
 	return p.post(ctx, event)
 }
@@ -200,7 +200,9 @@ func (p *pagerDuty) trigger(key string, payload object) object {
 
 // summary names the finding, because the default title is the same for all findings of a message.
 func (p *pagerDuty) summary(m Message, f Finding) (string, error) {
-	standard := cut(display.Line(f.Label()+": "+f.forPeople().Rule+" in "+f.Place()+": "+f.Detail), maxSummary)
+	shown := f.forPeople()
+	standard := m.wording.shown.Sprintf("%s: %s in %s: %s", f.Label(), shown.Rule, f.Place(), shown.Detail)
+	standard = cut(display.Line(standard), maxSummary)
 	if p.channel.text == defaultTemplate {
 		return standard, nil
 	}
@@ -223,10 +225,10 @@ func severityOf(f Finding) string {
 func linksOf(f Finding) []object {
 	links := []object{}
 	if isLink(f.URL) {
-		links = append(links, object{"href": f.URL, "text": "Open the run"})
+		links = append(links, object{"href": f.URL, "text": f.wording.shown.Sprintf("Open the run")})
 	}
 	if isLink(f.Runbook) {
-		links = append(links, object{"href": f.Runbook, "text": "Runbook"})
+		links = append(links, object{"href": f.Runbook, "text": f.wording.shown.Sprintf("Runbook")})
 	}
 	return links
 }
@@ -236,5 +238,5 @@ func (p *pagerDuty) post(ctx context.Context, event object) error {
 	if err != nil || r.status == http.StatusAccepted {
 		return err
 	}
-	return r.refusal(strings.TrimSpace(string(r.body)), false)
+	return r.refusal(phrase.Plain(strings.TrimSpace(string(r.body))), false)
 }

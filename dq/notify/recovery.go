@@ -9,6 +9,7 @@ import (
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // untested reports whether a rule, or any of its groups, had no baseline, no forecast or no data to test, or if
@@ -54,7 +55,8 @@ func (r Route) resolutions(closed openAlerts) (findings []Finding) {
 	for _, rule := range slices.Sorted(maps.Keys(closed)) {
 		if alert := closed[rule]; r.Channel.resolves && alert.Reported != "" && !alert.Dismissed {
 			f := alert.Latest
-			f.Recovered, f.Status, f.Detail, f.Cause = true, dq.StatusDisabled, "the alert was closed", ""
+			f.Recovered, f.Status, f.Cause = true, dq.StatusDisabled, ""
+			f.setDetail(phrase.Word("the alert was closed"))
 			findings = append(findings, r.forEachOwner(alert, f)...)
 		}
 	}

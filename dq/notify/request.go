@@ -37,7 +37,7 @@ type requestValues struct{ ID, Status, Title, Text, To string }
 // HTTP returns a channel that sends the request that r describes. Its errors never quote the reply,
 // because a reply could repeat a password from the request.
 func HTTP(r Request, options ...Option) (*Channel, error) {
-	return newChannel("HTTP", options, func(c config) (service, error) {
+	return newChannel(phrase.Plain("HTTP"), options, func(c config) (service, error) {
 		r.Method = cmp.Or(r.Method, http.MethodPost)
 		r.MaxText = cmp.Or(r.MaxText, 10_000)
 		header := http.Header{}
@@ -64,7 +64,7 @@ func HTTP(r Request, options ...Option) (*Channel, error) {
 				answer, err := c.request(ctx, r.Method, address, header, []byte(body))
 				switch {
 				case err == nil && !answer.successful():
-					return answer.refusal("", false)
+					return answer.refusal(phrase.Text{}, false)
 				case err == nil && r.Check != nil:
 					return r.Check(answer.body)
 				}
@@ -107,8 +107,8 @@ func (r Request) compile(contentType string) (fill requestFiller, u *url.URL, er
 	case r.MaxText < 0:
 		err = phrase.Errorf("MaxText cannot be negative")
 	case strings.Contains(contentType, "json") && body != "" && !json.Valid([]byte(body)):
-		const fix = `put each value in quotes, as in "{{.Text}}", or set another Content-Type`
-		err = phrase.Errorf("the Body is not JSON; " + fix)
+		err = phrase.Errorf("the Body is not JSON; " +
+			`put each value in quotes, as in "{{.Text}}", or set another Content-Type`)
 	}
 	return fill, u, err
 }
@@ -127,8 +127,8 @@ func fillIn(what, text string, escape func(string) string, d draft) (string, err
 		})
 	}
 	if err != nil { // the parser's error can quote the template, which may contain a password
-		const fields = "{{.ID}}, {{.Status}}, {{.Title}}, {{.Text}} or {{.To}}"
-		return "", phrase.Errorf("the %s is not a template that uses only %s", what, fields)
+		return "", phrase.Errorf("the %s is not a template that uses only "+
+			"{{.ID}}, {{.Status}}, {{.Title}}, {{.Text}} or {{.To}}", what)
 	}
 	return out.String(), nil
 }

@@ -17,7 +17,7 @@ import (
 type OpenAlert struct {
 	Route        string
 	Key          history.Key
-	Latest       Finding
+	Latest       Finding   // in the language in which the route sends it
 	Since        time.Time // when it opened; zero if the first release opened it
 	Sent         time.Time // when it was last sent; zero if it has not been
 	Acknowledged *Response // nil if nobody has
@@ -77,8 +77,9 @@ func (m moment) list(key string, open openAlerts) (alerts []OpenAlert) {
 		isHeard := func(rule string) bool { return !m.isSilenced(open[rule].Latest) }
 		isSilenced := !isHeard(f.Rule) && !slices.ContainsFunc(f.Also, isHeard)
 		alerts = append(alerts, OpenAlert{
-			Route: m.Name, Key: history.Key{Suite: suite, Series: series, Period: length}, Latest: f,
-			Since: a.Since, Sent: a.ReportedAt, Acknowledged: a.Response, Silenced: isSilenced,
+			Route: m.Name, Key: history.Key{Suite: suite, Series: series, Period: length},
+			Latest: f.in(m.Channel.languageFor(Message{wording: f.wording})),
+			Since:  a.Since, Sent: a.ReportedAt, Acknowledged: a.Response, Silenced: isSilenced,
 		})
 	}
 	return alerts

@@ -37,7 +37,7 @@ type Route struct {
 	Tags     []string           // tags of the rule or its suite
 	Owners   []string           // the owner of the rule or of its suite
 	Suites   []string           // suite names, such as those that a person subscribes to
-	Match    func(Finding) bool // any other condition
+	Match    func(Finding) bool // any other condition; it gets the finding in English
 
 	// After sends nothing about a rule until it has not passed in this many runs. Use it to escalate.
 	// With 0 or 1, the first such run is reported.

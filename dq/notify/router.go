@@ -59,7 +59,8 @@ func (r *Router) Notify(ctx context.Context, n dq.Notification) error {
 		return phrase.Errorf("the notification has no report")
 	}
 	isNamedAbove, err := r.nameAbove(ctx, n)
-	return errors.Join(err, r.each(func(c *sender) error { return c.afterRun(ctx, n, isNamedAbove) }))
+	english := runOf(n.Report)
+	return errors.Join(err, r.each(func(c *sender) error { return c.afterRun(ctx, n, english, isNamedAbove) }))
 }
 
 // NotifyBatch implements [dq.BatchNotifier]. It sends the digests.

@@ -6,12 +6,10 @@ import (
 	"crypto/rand"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
 
-	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/internal/phrase"
 )
 
@@ -68,6 +66,7 @@ func (c *Channel) send(ctx context.Context, m Message) (pending []string, err er
 	if err := c.checkPeople(m.To); err != nil {
 		return nil, c.redact(err)
 	}
+	m = m.in(c.languageFor(m))
 	if c.resolves { // Each finding becomes an incident.
 		m.Findings = byCause(m.Findings)
 	}
@@ -145,32 +144,3 @@ func (c *Channel) retry(ctx context.Context, attempt func(context.Context) error
 		earliest = time.Now().Add(pause.NextBackOff())
 	}
 }
-
-// redact returns an error that names the channel and contains none of its secrets.
-func (c *Channel) redact(err error) error {
-	if err == nil {
-		return nil
-	}
-	text := withoutSecrets(err.Error(), c.secrets)
-	return redacted{c.name + ": " + cut(display.Line(text), maxText), err}
-}
-
-func withoutSecrets(text string, secrets []string) string {
-	longestFirst := func(a, b string) int { return len(b) - len(a) }
-	for _, secret := range slices.SortedFunc(slices.Values(secrets), longestFirst) {
-		if secret != "" {
-			text = strings.ReplaceAll(text, secret, "***")
-		}
-	}
-	return text
-}
-
-// redacted matches the same errors as its cause under errors.Is, but cannot be unwrapped.
-type redacted struct {
-	text  string
-	cause error
-}
-
-func (e redacted) Error() string { return e.text }
-
-func (e redacted) Is(target error) bool { return errors.Is(e.cause, target) }

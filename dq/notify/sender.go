@@ -14,6 +14,7 @@ import (
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // sender sends the messages of one route, and keeps the route's state.
@@ -86,8 +87,8 @@ func isStopped(r *dq.Report) bool {
 	return slices.ContainsFunc(r.Results, func(result dq.Result) bool { return result.Reason == reason.Stopped })
 }
 
-func (c *sender) afterRun(ctx context.Context, n dq.Notification, isNamedAbove bool) error {
-	report := n.Report
+func (c *sender) afterRun(ctx context.Context, n dq.Notification, english run, isNamedAbove bool) error {
+	report := english.Report
 	if !c.follows(report) {
 		return nil
 	}
@@ -106,7 +107,7 @@ func (c *sender) afterRun(ctx context.Context, n dq.Notification, isNamedAbove b
 		renameErr = c.followRenames(ctx, n, m.now)
 	}
 	l := c.ledgerOf(report)
-	err := l.update(ctx, n.History, m.now, func(s *state) { c.takeRun(s, l.key, m, report, batch) })
+	err := l.update(ctx, n.History, m.now, func(s *state) { c.takeRun(s, l.key, m, english, batch) })
 	err = cmp.Or(err, silenceErr, renameErr)
 	switch {
 	case batch != "":
@@ -120,8 +121,8 @@ func (c *sender) afterRun(ctx context.Context, n dq.Notification, isNamedAbove b
 func changesAlerts(r *dq.Report) bool { return r.Trigger != dq.TriggerTrial && !r.Backfill }
 
 // takeRun applies a run to the state of its suite. It ignores a run that only repeats an earlier one of its batch.
-func (c *sender) takeRun(s *state, key string, m moment, report *dq.Report, batch string) {
-	outcome := []string{occasionOf(report)}
+func (c *sender) takeRun(s *state, key string, m moment, report run, batch string) {
+	outcome := []string{occasionOf(report.Report)}
 	for _, r := range report.Results {
 		outcome = append(outcome, r.ID, string(r.Status), string(r.Reason))
 	}
@@ -130,12 +131,12 @@ func (c *sender) takeRun(s *state, key string, m moment, report *dq.Report, batc
 		return
 	}
 	var toSend []Finding
-	if changesAlerts(report) {
+	if changesAlerts(report.Report) {
 		s.Open, toSend = m.advance(s.Open, report)
 	} else {
 		_, toSend = m.advance(nil, report)
 	}
-	isHeartbeat := c.Heartbeat && batch == "" && !isStopped(report)
+	isHeartbeat := c.Heartbeat && batch == "" && !isStopped(report.Report)
 	if len(toSend) > 0 || isHeartbeat {
 		c.queue(s, key, batch, toSend, func(own []Finding) Message { return messageOf("", report, own) })
 	}
@@ -178,8 +179,10 @@ func (c *sender) queue(s *state, key, batch string, findings []Finding, write fu
 func (c *sender) queueClosed(s *state, key string, closed openAlerts) {
 	if findings := c.resolutions(closed); len(findings) > 0 {
 		c.queue(s, key, "", findings, func(own []Finding) Message {
-			title := shortName(own[0].Suite, own[0].Series) + ": closed"
-			return Message{Time: c.Channel.now(), Title: title, Status: dq.StatusDisabled, Findings: own}
+			m := Message{Time: c.Channel.now(), Status: dq.StatusDisabled, Findings: own}
+			m.wording.Language = own[0].wording.Language
+			m.setTitle(phrase.New("%s: closed", shortName(own[0].Suite, own[0].Series)).In, nil)
+			return m
 		})
 	}
 }

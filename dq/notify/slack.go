@@ -6,11 +6,13 @@ import (
 	"strings"
 	"time"
 	"unicode/utf16"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Slack returns a channel that posts to an incoming webhook. It mentions members (U…) and user groups (S…) by ID.
 func Slack(url string, options ...Option) (*Channel, error) {
-	return newChannel("Slack", options, func(c config) (service, error) {
+	return newChannel(phrase.Plain("Slack"), options, func(c config) (service, error) {
 		u, err := parseURL(url)
 		if err != nil {
 			return service{}, err
@@ -23,7 +25,7 @@ func Slack(url string, options ...Option) (*Channel, error) {
 				if err != nil || (r.status == http.StatusOK && text == "ok") {
 					return err
 				}
-				return r.refusal(text, false)
+				return r.refusal(phrase.Plain(text), false)
 			},
 		}, nil
 	})

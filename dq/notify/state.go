@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/phrase"
@@ -73,10 +72,10 @@ func (m *unsent) absorb(older unsent) {
 		r := rule{f.Suite, f.Series, f.Period, f.Rule}
 		return failed[r] || (named[r] && f.Recovered)
 	})
-	heading := strings.TrimSuffix(m.Title, tally(m.Findings))
+	before := m.Message
 	m.Findings = slices.Concat(m.Findings, kept)
 	worstFirst(m.Findings)
-	m.Title = heading + tally(m.Findings)
+	m.setTitle(before.heading, m.Findings)
 	m.Parts = slices.Concat(m.Parts, older.Parts)
 	m.To = nil // Everybody must get what was added.
 }

@@ -17,7 +17,7 @@ import (
 // A workflow accepts a request before it posts the card. If posting fails, only its run history shows that.
 func Teams(url string, options ...Option) (*Channel, error) {
 	const maxBody = 20_000 // the limit is about 28 KB, but that includes what the service adds
-	return newChannel("Teams", options, func(c config) (service, error) {
+	return newChannel(phrase.Plain("Teams"), options, func(c config) (service, error) {
 		u, err := parseURL(url)
 		if err != nil {
 			return service{}, err
@@ -33,7 +33,7 @@ func Teams(url string, options ...Option) (*Channel, error) {
 				if err != nil || r.status == http.StatusAccepted || (r.successful() && text == "") {
 					return err
 				}
-				return r.refusal(text, false)
+				return r.refusal(phrase.Plain(text), false)
 			},
 		}, nil
 	})
@@ -44,7 +44,7 @@ var teamsUser = regexp.MustCompile(`^([\w.'+#-]+@[\w.-]+|[[:xdigit:]]{8}(-[[:xdi
 func checkTeamsUsers(people []string) error {
 	for _, person := range people {
 		if !teamsUser.MatchString(person) {
-			const fix = "give one person's user principal name, such as ann@example.com, or object ID"
+			fix := phrase.Word("give one person's user principal name, such as ann@example.com, or object ID")
 			return phrase.Errorf("%q cannot be mentioned; %s", person, fix)
 		}
 	}
@@ -69,7 +69,8 @@ func teamsBody(d draft) []byte {
 		"body": body, "msteams": object{"width": "Full", "entities": entities},
 	}
 	if link := sharedURL(d.Findings); isLink(link) {
-		card["actions"] = []object{{"type": "Action.OpenUrl", "title": "Open the run", "url": link}}
+		title := d.wording.shown.Sprintf("Open the run")
+		card["actions"] = []object{{"type": "Action.OpenUrl", "title": title, "url": link}}
 	}
 	attachment := object{"contentType": "application/vnd.microsoft.card.adaptive", "contentUrl": nil, "content": card}
 	return encode(object{"type": "message", "attachments": []object{attachment}})

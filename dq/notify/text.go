@@ -17,25 +17,30 @@ const defaultTemplate = `{{.Title}}
 {{range paragraphs .Summary}}
 {{.}}
 {{end}}{{$url := ""}}{{range .Findings}}
-{{.Label}}: {{.Rule}}{{if eq .Strength "weak"}} (weak){{end}}{{if .Reminder}} (reminder){{end}}
-In {{.Place}}
+{{say "%s: %s" .Label .Rule}}` + marks + `
+{{say "In %s" .Place}}
 {{.Detail}}
-{{with .Also}}Also: {{some .}}
+{{with .Also}}{{say "Also: %s" (some .)}}
 {{end}}{{with heldUp .}}{{.}}
-{{end}}{{with .StillBlocking}}Still blocked by: {{some .}}
-{{end}}{{with unrepaired .}}Not repaired: {{.}}
-{{end}}{{with .Description}}Rule: {{.}}
-{{end}}{{with .Owner}}Owner: {{.}}
-{{end}}{{with .Runbook}}Runbook: {{.}}
-{{end}}{{range $key, $value := .Metadata}}{{$key}}: {{$value}}
-{{end}}{{if gt .Failures 1}}Runs that did not pass: {{.Failures}}
-{{end}}{{with .Why}}Why: {{.}}
-{{end}}{{range .Rows}}Row: {{.}}
-{{end}}{{if and .URL (ne .URL $url)}}{{$url = .URL}}Run: {{.URL}}
+{{end}}{{with .StillBlocking}}{{say "Still blocked by: %s" (some .)}}
+{{end}}{{with unrepaired .}}{{say "Not repaired: %s" .}}
+{{end}}{{with .Description}}{{say "Rule: %s" .}}
+{{end}}{{with .Owner}}{{say "Owner: %s" .}}
+{{end}}{{with .Runbook}}{{say "Runbook: %s" .}}
+{{end}}{{range $key, $value := .Metadata}}{{say "%s: %s" $key $value}}
+{{end}}{{if gt .Failures 1}}{{say "Runs that did not pass: %d" .Failures}}
+{{end}}{{with .Why}}{{say "Why: %s" .}}
+{{end}}{{range .Rows}}{{say "Row: %s" .}}
+{{end}}{{if and .URL (ne .URL $url)}}{{$url = .URL}}{{say "Run: %s" .URL}}
 {{end}}{{end}}`
 
-func templateFunctions() map[string]any {
-	return map[string]any{"some": display.Some, "heldUp": heldUp, "unrepaired": unrepaired, "paragraphs": paragraphs}
+const marks = `{{if eq .Strength "weak"}}{{say " (weak)"}}{{end}}{{if .Reminder}}{{say " (reminder)"}}{{end}}`
+
+func templateFunctions(l phrase.Language) map[string]any {
+	return map[string]any{
+		"say": l.Sprintf, "some": func(names []string) string { return display.Some(names).In(l) },
+		"heldUp": heldUp, "unrepaired": unrepaired, "paragraphs": paragraphs,
+	}
 }
 
 func heldUp(f Finding) string {
@@ -43,14 +48,14 @@ func heldUp(f Finding) string {
 	case len(f.HoldsUp) == 0:
 		return ""
 	case f.Recovered:
-		return "Had held up: " + display.Some(f.HoldsUp).String()
+		return f.wording.shown.Sprintf("Had held up: %s", display.Some(f.HoldsUp))
 	}
-	return "Holds up: " + display.Some(f.HoldsUp).String()
+	return f.wording.shown.Sprintf("Holds up: %s", display.Some(f.HoldsUp))
 }
 
 func unrepaired(f Finding) string {
 	nameOf := func(start time.Time) string { return display.Period(start, f.Period) }
-	return display.Some(lists.Map(f.Unrepaired, nameOf)).String()
+	return display.Some(lists.Map(f.Unrepaired, nameOf)).In(f.wording.shown)
 }
 
 // paragraphs joins lines a few at a time, because some services limit the length of a paragraph.
@@ -97,7 +102,11 @@ func (c *Channel) write(m Message, n int) (draft, error) {
 		shown = m.forPeople()
 	}
 	var text strings.Builder
-	if err := c.template.Execute(&text, shown); err != nil {
+	t, err := c.template.Clone()
+	if err == nil {
+		err = t.Funcs(templateFunctions(m.wording.shown)).Execute(&text, shown)
+	}
+	if err != nil {
 		return draft{}, phrase.Errorf("the template: %w", err)
 	}
 	return draft{m, strings.ToValidUTF8(strings.TrimSpace(text.String()), "\uFFFD")}, nil
@@ -106,7 +115,7 @@ func (c *Channel) write(m Message, n int) (draft, error) {
 // counted adds to the text how many findings were left out, with any template.
 func (d draft) counted() draft {
 	if d.Omitted > 0 {
-		d.text += "\n\nand " + display.Count(d.Omitted, "more finding")
+		d.text += "\n\n" + phrase.Count(d.Omitted, "and %d more finding", "and %d more findings").In(d.wording.shown)
 	}
 	return d
 }
@@ -155,7 +164,8 @@ func (c *Channel) fitSummary(m Message) (draft, error) {
 	withLines := func(n int) (draft, error) {
 		m.Summary = slices.Clip(all[:n])
 		if n < len(all) {
-			m.Summary = append(m.Summary, "and "+display.Count(len(all)-n, "more suite"))
+			more := phrase.Count(len(all)-n, "and %d more suite", "and %d more suites")
+			m.Summary = append(m.Summary, more.In(m.wording.shown))
 		}
 		return c.write(m, 0)
 	}

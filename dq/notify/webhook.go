@@ -16,7 +16,7 @@ import (
 func Webhook(url, secret string, options ...Option) (*Channel, error) {
 	const maxBody, shortestKey = 20_000, 24
 	secret = strings.TrimPrefix(strings.TrimSpace(secret), "whsec_")
-	return newChannel("webhook", options, func(c config) (service, error) {
+	return newChannel(phrase.Plain("webhook"), options, func(c config) (service, error) {
 		u, err := parseURL(url)
 		if err != nil {
 			return service{}, err
@@ -35,7 +35,7 @@ func Webhook(url, secret string, options ...Option) (*Channel, error) {
 				if err != nil || r.successful() {
 					return err
 				}
-				return r.refusal("", false)
+				return r.refusal(phrase.Text{}, false)
 			},
 		}, nil
 	})

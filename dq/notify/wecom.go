@@ -4,13 +4,15 @@ import (
 	"context"
 	"regexp"
 	"time"
+
+	"github.com/assay/assay/internal/phrase"
 )
 
 // WeCom returns a channel that posts to a group's robot. It mentions people by user ID or phone number.
 func WeCom(url string, options ...Option) (*Channel, error) {
 	const maxContent, busy, tooFast = 2048, -1, 45009
 	replies := codes{field: "errcode", textField: "errmsg", temporary: []int{busy, tooFast}}
-	return newChannel("WeCom", options, func(c config) (service, error) {
+	return newChannel(phrase.Word("channel|WeCom"), options, func(c config) (service, error) {
 		u, err := parseURL(url)
 		if err != nil {
 			return service{}, err

@@ -24,26 +24,46 @@ const earlierRuns = 200
 //
 // Set the filter's ToDay to see the page of an earlier day. A suite that has fallen behind the others is shown as not
 // checked, until it has been due for longer than the days that the page shows. If the filter selects no run, the
-// error matches [history.ErrNoRun], and nothing is written.
+// error matches [history.ErrNoRun], and nothing is written. The page is in the language of the latest run.
 func Overview(ctx context.Context, w io.Writer, options HTMLOptions, filter history.Filter) error {
-	if err := options.check(); err != nil {
+	return Renderer{}.Overview(ctx, w, options, filter)
+}
+
+// Overview is like the function [Overview].
+func (r Renderer) Overview(ctx context.Context, w io.Writer, options HTMLOptions, filter history.Filter) error {
+	if _, err := r.language.Match(); err != nil {
 		return err
 	}
-	if options.History == nil {
-		return phrase.Errorf("an overview needs a history; set the History of its options")
+	b, earlier, err := readOverview(ctx, options, filter)
+	if err != nil {
+		return phrase.Translate(err, r.language)
 	}
-	b, err := boardOfHistory(ctx, options.History, filter, options.days())
-	var earlier []*dq.Report
+	latest := slices.Concat(b.current, b.behind)
+	return r.write(latest, func(l phrase.Language, latest []*dq.Report) error {
+		p := newPage(l, latest, r.translated(earlier, l))
+		p.Title = phrase.Word("Data quality")
+		p.Overview = newOverview(b, p.linker(options))
+		return p.write(ctx, w, options, nil)
+	})
+}
+
+func readOverview(
+	ctx context.Context, options HTMLOptions, f history.Filter,
+) (b board, earlier []*dq.Report, err error) {
+	if err := options.check(); err != nil {
+		return b, nil, err
+	}
+	if options.History == nil {
+		return b, nil, phrase.Errorf("an overview needs a history; set the History of its options")
+	}
+	b, err = boardOfHistory(ctx, options.History, f, options.days())
 	if err == nil && options.RunURL == "" {
 		earlier, err = findReports(ctx, options.History, b.earlierTrouble())
 	}
 	if err != nil {
-		return phrase.Errorf("reading the history for the overview: %w", err)
+		return b, nil, phrase.Errorf("reading the history for the overview: %w", err)
 	}
-	p := newPage(slices.Concat(b.current, b.behind), earlier)
-	p.Title = "Data quality"
-	p.Overview = newOverview(b, p.linker(options))
-	return p.write(ctx, w, options, nil)
+	return b, earlier, nil
 }
 
 // board is what an overview is made from.
@@ -125,7 +145,7 @@ func boardOfHistory(ctx context.Context, store history.Store, f history.Filter, 
 	f.LatestPeriod = true
 	latest, err := pages.AllRuns(ctx, store, f)
 	if err != nil || len(latest) == 0 {
-		return b, cmp.Or[error](err, noRunError{})
+		return b, cmp.Or(err, phrase.Reword(history.ErrNoRun, phrase.Word("the filter selects no run")))
 	}
 	b.days = lastDays(latest, days)
 	current, behind := b.divide(latest)
@@ -141,12 +161,6 @@ func boardOfHistory(ctx context.Context, store history.Store, f history.Filter, 
 	b.add(stored)
 	return b, err
 }
-
-type noRunError struct{}
-
-func (noRunError) Error() string { return "the filter selects no run" }
-
-func (noRunError) Unwrap() error { return history.ErrNoRun }
 
 // divide sorts the latest runs of the suites by whether a later one is due. It needs no clock, because it compares
 // the suites with each other. It drops the suites that have been due since before the first day.

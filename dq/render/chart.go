@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // slot is one period of a chart.
@@ -52,14 +53,23 @@ func (s *slot) drawn() bool {
 
 // chart is drawn 100 units square and stretched to fit. Its labels are outside it, so that they keep their size.
 type chart struct {
-	Title, Low, High, First, Last string
-	Line, Band, Baseline          string // SVG paths
-	Excluded                      string
-	Dots                          []dot
-	Legend                        []fact // each is named after the CSS class that draws it
+	Title, Low, High     phrase.Text
+	First, Last          string
+	Line, Band, Baseline string // SVG paths
+	Excluded             string
+	Dots                 []dot
+	Legend               []legendItem
 }
 
-type dot struct{ Path, Class, Label string }
+type dot struct {
+	Path, Class string
+	Label       phrase.Text
+}
+
+type legendItem struct {
+	Class string // the one that draws it
+	Label phrase.Text
+}
 
 // axis runs from the least value of a chart to the greatest.
 type axis struct {
@@ -110,9 +120,9 @@ func draw(metric string, slots []slot) (chart, bool) {
 	a := axisOf(slots)
 	width := 100 / float64(len(slots))
 	c := chart{First: slots[0].name, Last: slots[len(slots)-1].name}
-	c.High = display.Metric(metric, a.highValue, a.lowValue)
+	c.High = display.MetricText(metric, a.highValue, a.lowValue)
 	if a.low != a.high {
-		c.Low = display.Metric(metric, a.lowValue, a.highValue)
+		c.Low = display.MetricText(metric, a.lowValue, a.highValue)
 	}
 	var line, band, baseline, excluded strings.Builder
 	for i, s := range slots {
@@ -151,29 +161,35 @@ func draw(metric string, slots []slot) (chart, bool) {
 }
 
 func dotOf(s slot, at, metric string) dot {
-	d := dot{Path: "M" + at + "h0", Label: s.name + ": " + display.Metric(metric, s.value)}
+	d := dot{Path: "M" + at + "h0", Label: phrase.New("%s: %s", s.name, display.MetricText(metric, s.value))}
 	if s.status != "" && needsAttention(s.status) {
 		d.Class = "marked " + statusClass(s.status)
-		d.Label += ", " + statusName(s.status)
+		d.Label = phrase.Clauses(d.Label, statusName(s.status))
 	}
 	return d
 }
 
-func legend(metric string, last slot, excluded bool) []fact {
-	items := []fact{{"line", "no value in this period"}}
+func legend(metric string, last slot, excluded bool) []legendItem {
+	show := func(v expect.Value, bounds ...expect.Value) phrase.Text {
+		return display.MetricText(metric, v, bounds...)
+	}
+	items := []legendItem{{"line", phrase.Word("no value in this period")}}
 	if last.drawn() {
-		items[0].Value = "now " + display.Metric(metric, last.value)
+		items[0].Label = phrase.New("legend|now %s", show(last.value))
 	}
 	for _, b := range last.baselines {
-		items = append(items, fact{"baseline", b.Baseline.String() + " baseline " + display.Metric(metric, b.Value)})
+		text := phrase.New("%s baseline %s", display.Baseline(b.Baseline), show(b.Value))
+		items = append(items, legendItem{"baseline", text})
 	}
 	if b := last.band; b != nil {
-		lower, upper := display.Metric(metric, b.Lower, last.value), display.Metric(metric, b.Upper, last.value)
-		text := "forecast " + lower + " to " + upper
-		items = append(items, fact{"band", strings.TrimSuffix(text+", from "+b.Reason, ", from ")})
+		text := phrase.New("forecast %s to %s", show(b.Lower, last.value), show(b.Upper, last.value))
+		if b.Reason != "" {
+			text = phrase.New("legend|%s, from %s", text, b.Reason)
+		}
+		items = append(items, legendItem{"band", text})
 	}
 	if excluded {
-		items = append(items, fact{"excluded", "excluded period (not used in baselines)"})
+		items = append(items, legendItem{"excluded", phrase.Word("excluded period (not used in baselines)")})
 	}
 	return items
 }

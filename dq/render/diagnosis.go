@@ -6,6 +6,7 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // whyNotes returns the notes of a result's diagnosis, if it has one.
@@ -19,7 +20,7 @@ func whyNotes(r dq.Result) []string {
 // segmentView is a segment as the page shows it.
 type segmentView struct {
 	dq.Segment
-	Name string
+	Name phrase.Text
 }
 
 // Segments lists the segments of the rule's diagnosis that add something.
@@ -29,7 +30,7 @@ func (v *ruleView) Segments() (shown []segmentView) {
 	}
 	for _, s := range v.Diagnosis.Segments {
 		if !s.AddsLittle {
-			name := display.Key(slices.Sorted(maps.Keys(s.Key)), s.Key)
+			name := display.KeyText(slices.Sorted(maps.Keys(s.Key)), s.Key)
 			shown = append(shown, segmentView{s, name})
 		}
 	}

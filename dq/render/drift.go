@@ -5,26 +5,29 @@ import (
 	"math"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/drift"
+	"github.com/assay/assay/internal/phrase"
 )
 
 const drawnDrifts = 200 // per page; a monitored table has two for each column
 
 // distribution is a drift as the page draws it, with a pair of bars for each bucket.
 type distribution struct {
-	Aspect string
+	Aspect phrase.Text
 	Pairs  []barPair
 }
 
 type barPair struct {
-	Label       string
+	Label       phrase.Text
 	Before, Now bar
 }
 
 type bar struct{ Width, Share string }
 
 // addDistributions draws the drifts, those that need attention first. The notice says what it left out.
-func addDistributions(all []*ruleView) (notice string) {
+func addDistributions(all []*ruleView) (notice phrase.Text) {
 	var urgent, others []*ruleView
 	for _, rule := range all {
 		switch {
@@ -37,11 +40,11 @@ func addDistributions(all []*ruleView) (notice string) {
 	}
 	for i, rule := range append(urgent, others...) {
 		if i == drawnDrifts {
-			return fmt.Sprintf("Only the worst %d results show their distributions.", drawnDrifts)
+			return phrase.New("Only the worst %d results show their distributions.", drawnDrifts)
 		}
 		rule.Distribution = distributionOf(rule.Drift)
 	}
-	return ""
+	return phrase.Text{}
 }
 
 // distributionOf scales the bars to the largest share, so that many small buckets stay visible.
@@ -53,9 +56,13 @@ func distributionOf(d *dq.Drift) *distribution {
 	barOf := func(share float64) bar {
 		return bar{fmt.Sprintf("%.1f%%", 100*max(share, 0)/largest), shareText(share)}
 	}
-	drawn := &distribution{Aspect: string(d.Aspect)}
+	drawn := &distribution{Aspect: display.Aspect(d.Aspect)}
 	for _, b := range d.Buckets {
-		drawn.Pairs = append(drawn.Pairs, barPair{cell(expect.ValueOf(b.Label)), barOf(b.Before), barOf(b.Now)})
+		label := drift.LabelText(string(d.Aspect), b.Label)
+		if !label.IsTranslatable() {
+			label = phrase.Plain(cell(expect.ValueOf(b.Label)))
+		}
+		drawn.Pairs = append(drawn.Pairs, barPair{label, barOf(b.Before), barOf(b.Now)})
 	}
 	return drawn
 }

@@ -48,6 +48,23 @@ func ExampleMarkdown() {
 	// | passed | `unique(id)` | failed 0 of 3 | `failed = 0` |
 }
 
+func ExampleWithLanguage() {
+	report := checkUsers("2026-01-05")
+	if err := render.WithLanguage(dq.Chinese).Markdown(os.Stdout, report); err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// ## `users` 2026-01-05：阻断
+	//
+	// 2 条规则：不通过 1，通过 1。
+	// 得分 83.3（完整性 66.6，唯一性 100）。
+	//
+	// | 状态 | 规则 | 结果 |
+	// | --- | --- | --- |
+	// | **不通过** | `not_null(email)` | email 不能为空：3 行中 1 行不通过（33.33%），要求 0 行 |
+	// | 通过 | `unique(id)` | id 不能重复：3 行中 0 行不通过，要求不通过行数为 0 |
+}
+
 func ExampleJUnit() {
 	var out bytes.Buffer
 	if err := render.JUnit(&out, checkUsers("2026-01-05")); err != nil {

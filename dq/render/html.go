@@ -18,6 +18,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/phrase"
+	"github.com/assay/assay/rules"
 )
 
 var (
@@ -54,7 +55,7 @@ func (o HTMLOptions) check() error {
 	case o.Days < 0 || o.Days > mostDays:
 		return phrase.Errorf("an overview shows up to %d days, not %d", mostDays, o.Days)
 	case o.RunURL != "" && !strings.Contains(o.RunURL, display.RunPlaceholder):
-		return phrase.Errorf("the URL of a run must contain " + display.RunPlaceholder)
+		return phrase.Errorf("the URL of a run must contain %s", display.RunPlaceholder)
 	}
 	return nil
 }
@@ -67,22 +68,30 @@ func (o HTMLOptions) days() int { return cmp.Or(o.Days, defaultDays) }
 //
 // If the history cannot be read, HTML writes the page with a notice about that, and returns the error.
 func HTML(ctx context.Context, w io.Writer, options HTMLOptions, reports ...*dq.Report) error {
-	if err := cmp.Or(checkReports(reports), options.check()); err != nil {
-		return err
-	}
-	p := newPage(reports, nil)
-	var historyErr error
-	if len(reports) > 1 {
-		var b board
-		b, historyErr = boardOfReports(ctx, options.History, reports, options.days())
-		p.Overview = newOverview(b, p.linker(options))
-	}
-	return p.write(ctx, w, options, historyErr)
+	return Renderer{}.HTML(ctx, w, options, reports...)
+}
+
+// HTML is like the function [HTML].
+func (r Renderer) HTML(ctx context.Context, w io.Writer, options HTMLOptions, reports ...*dq.Report) error {
+	return r.write(reports, func(l phrase.Language, reports []*dq.Report) error {
+		if err := options.check(); err != nil {
+			return err
+		}
+		p := newPage(l, reports, nil)
+		var historyErr error
+		if len(reports) > 1 {
+			var b board
+			b, historyErr = boardOfReports(ctx, options.History, reports, options.days())
+			p.Overview = newOverview(b, p.linker(options))
+		}
+		return p.write(ctx, w, options, historyErr)
+	})
 }
 
 type page struct {
-	Title        string
-	Notices      []string // about the limits that were applied
+	Language     phrase.Language
+	Title        phrase.Text
+	Notices      []phrase.Text // about the limits that were applied
 	LacksHistory bool
 	Policy       string
 	Style        template.CSS
@@ -93,16 +102,18 @@ type page struct {
 	RuleTally    tally
 }
 
-func newPage(reports, earlier []*dq.Report) page {
+func newPage(l phrase.Language, reports, earlier []*dq.Report) page {
 	const policy = "default-src 'none'; style-src %s; script-src %s; img-src data:; base-uri 'none'; form-action 'none'"
 	// A browser normalizes line endings before it hashes the text.
 	style, script := strings.ReplaceAll(pageStyle, "\r", ""), strings.ReplaceAll(pageScript, "\r", "")
+	style += `:root { --expected: "` + l.Sprintf("label|expected") + ` "; }`
 	p := page{
-		Title: display.Count(len(reports), "run"), Style: template.CSS(style), Script: template.JS(script),
+		Language: l, Title: phrase.Count(len(reports), "%d run", "%d runs"),
+		Style: template.CSS(style), Script: template.JS(script),
 		Policy: fmt.Sprintf(policy, hashSource(style), hashSource(script)),
 	}
 	if len(reports) == 1 {
-		p.Title = suiteName(reports[0]) + " " + periodName(reports[0])
+		p.Title = phrase.Plain(suiteName(reports[0]) + " " + periodName(reports[0]))
 	}
 	worstFirst := slices.SortedStableFunc(slices.Values(reports), func(a, b *dq.Report) int {
 		return cmp.Or(rank(a.Status)-rank(b.Status), b.BusinessTime.Compare(a.BusinessTime))
@@ -139,16 +150,14 @@ func (p page) linker(options HTMLOptions) func(history.Run) string {
 
 // write adds the charts, unless the history has already failed, and then writes the page.
 func (p page) write(ctx context.Context, w io.Writer, options HTMLOptions, historyErr error) error {
-	t, err := template.New("page").Funcs(template.FuncMap{
-		"line": display.Message, "block_text": blockText, "status": statusName, "class": statusClass,
-		"count": display.Count, "score": display.Score, "finding": finding, "key": display.Key, "cell": cell,
-		"pass_rate": passRate,
-	}).Parse(pageTemplate + overviewTemplate)
+	t, err := template.New("page").Funcs(pageFunctions(p.Language)).Parse(pageTemplate + overviewTemplate)
 	if err != nil {
 		return err
 	}
-	p.Title = cmp.Or(options.Title, p.Title)
-	var notice string
+	if options.Title != "" {
+		p.Title = phrase.Plain(options.Title)
+	}
+	var notice phrase.Text
 	if options.History != nil && historyErr == nil {
 		notice, historyErr = addCharts(ctx, options.History, p.Runs)
 	}
@@ -165,12 +174,34 @@ func (p page) write(ctx context.Context, w io.Writer, options HTMLOptions, histo
 	return errors.Join(err, historyErr)
 }
 
+// pageFunctions returns the functions of the templates. They must show every phrase.Text, or it would be in English.
+func pageFunctions(l phrase.Language) template.FuncMap {
+	show := func(t phrase.Text) string { return display.Message(t.In(l)) }
+	count := func(one, other phrase.Format) func(int) string {
+		return func(n int) string { return show(phrase.Count(n, one, other)) }
+	}
+	return template.FuncMap{
+		"say": l.Sprintf, "show": show, "line": display.Message, "block_text": blockText, "cell": cell,
+		"class": statusClass, "score": display.Score, "pass_rate": passRate, "finding": finding,
+		"key": display.KeyText, "dimension": display.Dimension[rules.Dimension],
+		"status":      func(s dq.Status) string { return show(statusName(s)) },
+		"expectation": func(r dq.Result) string { return expectation(r, l) },
+		// A rule's ID is English, so in any other language its description is shown with it.
+		"is_translated": func() bool { return !l.IsEnglish() },
+
+		"rules": countRules, "suites": count("%d suite", "%d suites"), "groups": count("%d group", "%d groups"),
+		"statements":  count("%d statement", "%d statements"),
+		"more_tables": count("%d more table", "%d more tables"),
+		"sample":      count("A sample of %d failing row", "A sample of %d failing rows"),
+	}
+}
+
 func hashSource(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
 
-func statusClass(s dq.Status) string { return strings.ReplaceAll(statusName(s), " ", "-") }
+func statusClass(s dq.Status) string { return strings.ReplaceAll(statusName(s).String(), " ", "-") }
 
 // blockText is [display.Line] for text that keeps its line breaks.
 func blockText(text string) string {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/internal/phrase"
 )
 
 const junitGroups = 50
@@ -60,17 +61,21 @@ type junitOutcome struct {
 // JUnit writes a test suite for each run and a test case for each rule. A rule that failed is a failure,
 // even if it is weak. A rule that could not be measured or had no data is an error. A disabled rule
 // is skipped. Warnings and notes are written to the test suite's output.
-func JUnit(w io.Writer, reports ...*dq.Report) error {
-	if err := checkReports(reports); err != nil {
-		return err
-	}
+func JUnit(w io.Writer, reports ...*dq.Report) error { return Renderer{}.JUnit(w, reports...) }
+
+// JUnit is like the function [JUnit]. Only messages and output are translated, and not names, types or properties.
+func (r Renderer) JUnit(w io.Writer, reports ...*dq.Report) error {
+	return r.write(reports, func(l phrase.Language, reports []*dq.Report) error { return writeJUnit(w, l, reports) })
+}
+
+func writeJUnit(w io.Writer, l phrase.Language, reports []*dq.Report) error {
 	runs := map[string]int{}
 	for _, r := range reports {
 		runs[suiteName(r)]++
 	}
 	var all junitSuites
 	for i, r := range reports {
-		suite := junitSuiteOf(r, runs[suiteName(r)] > 1)
+		suite := junitSuiteOf(r, l, runs[suiteName(r)] > 1)
 		suite.ID = i
 		all.Suites = append(all.Suites, suite)
 	}
@@ -83,7 +88,7 @@ func JUnit(w io.Writer, reports ...*dq.Report) error {
 
 // junitSuiteOf adds the period to the name only when needed. A CI server tracks a test across builds by
 // its name, but merges two tests with the same name in one build.
-func junitSuiteOf(r *dq.Report, namePeriod bool) junitSuite {
+func junitSuiteOf(r *dq.Report, l phrase.Language, namePeriod bool) junitSuite {
 	name := cmp.Or(strings.TrimSpace(display.Line(suiteName(r))), "suite")
 	if namePeriod {
 		name += " " + periodName(r)
@@ -93,7 +98,7 @@ func junitSuiteOf(r *dq.Report, namePeriod bool) junitSuite {
 		Time:      fmt.Sprintf("%.3f", max(r.Finished.Sub(r.Started), 0).Seconds()),
 		Timestamp: r.Started.UTC().Format("2006-01-02T15:04:05"),
 		Properties: []junitProperty{
-			{"status", statusName(r.Status)},
+			{"status", statusName(r.Status).String()},
 			{"business_time", r.BusinessTime.Format(time.RFC3339)},
 		},
 		Err: lines(r.Problems),
@@ -107,19 +112,19 @@ func junitSuiteOf(r *dq.Report, namePeriod bool) junitSuite {
 		switch result.Status {
 		case dq.StatusPassed:
 		case dq.StatusWarned:
-			out = append(out, result.ID+": warned: "+result.Message)
+			out = append(out, l.Sprintf("%s: warned: %s", result.ID, result.Message))
 		case dq.StatusDisabled:
 			c.Skipped = &junitOutcome{Message: display.Line(result.Message)}
 			s.Skipped++
 		case dq.StatusFailed:
-			c.Failure = junitOutcomeOf(result)
+			c.Failure = junitOutcomeOf(result, l)
 			s.Failures++
 		default:
-			c.Error = junitOutcomeOf(result)
+			c.Error = junitOutcomeOf(result, l)
 			s.Errors++
 		}
 		for _, note := range result.Notes {
-			out = append(out, result.ID+": note: "+note)
+			out = append(out, l.Sprintf("%s: %s", result.ID, phrase.New("note: %s", note)))
 		}
 		s.Cases = append(s.Cases, c)
 	}
@@ -127,31 +132,31 @@ func junitSuiteOf(r *dq.Report, namePeriod bool) junitSuite {
 	return s
 }
 
-func junitOutcomeOf(r dq.Result) *junitOutcome {
+func junitOutcomeOf(r dq.Result, l phrase.Language) *junitOutcome {
 	message := r.Message
 	if onlyWarns(r) {
-		message = "(weak) " + message
+		message = l.Sprintf("(weak) %s", message)
 	}
 	detail := []string{message}
 	if r.Description != "" {
-		detail = append(detail, "rule: "+r.Description)
+		detail = append(detail, l.Sprintf("rule: %s", r.Description))
 	}
 	for _, a := range attachments(r) {
-		detail = append(detail, a.Name+": "+a.Value)
+		detail = append(detail, l.Sprintf("%s: %s", a.Name, a.Value))
 	}
 	for _, note := range whyNotes(r) {
-		detail = append(detail, "why: "+note)
+		detail = append(detail, l.Sprintf("why: %s", note))
 	}
 	groups, rest := worstGroups(r, junitGroups)
 	for _, g := range groups {
-		key := display.Key(r.GroupBy, g.Key)
-		detail = append(detail, fmt.Sprintf("%s %s: %s", statusName(g.Status), key, g.Message))
+		name := statusName(g.Status).In(l) + " " + display.KeyText(r.GroupBy, g.Key).In(l)
+		detail = append(detail, l.Sprintf("%s: %s", name, g.Message))
 	}
-	if rest != "" {
-		detail = append(detail, rest)
+	if !rest.IsZero() {
+		detail = append(detail, rest.In(l))
 	}
 	for _, row := range r.FailingRows {
-		detail = append(detail, "failing row: "+display.Row(row.Columns, row.Values))
+		detail = append(detail, l.Sprintf("failing row: %s", display.Row(row.Columns, row.Values)))
 	}
 	status := cmp.Or(string(r.Status), "unknown")
 	return &junitOutcome{Type: status, Message: display.Message(message), Detail: lines(detail)}

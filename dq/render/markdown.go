@@ -2,7 +2,7 @@ package render
 
 import (
 	"bytes"
-	"fmt"
+	"cmp"
 	"io"
 	"maps"
 	"regexp"
@@ -11,6 +11,8 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 const (
@@ -20,43 +22,57 @@ const (
 
 // Markdown writes each run as a heading and a table, worst first, in GitHub Flavored Markdown. It lists
 // every rule that did not pass. Once the table has 100 rows, it only counts the remaining rules.
-func Markdown(w io.Writer, reports ...*dq.Report) error {
-	if err := checkReports(reports); err != nil {
+func Markdown(w io.Writer, reports ...*dq.Report) error { return Renderer{}.Markdown(w, reports...) }
+
+// Markdown is like the function [Markdown].
+func (r Renderer) Markdown(w io.Writer, reports ...*dq.Report) error {
+	return r.write(reports, func(l phrase.Language, reports []*dq.Report) error {
+		m := markdown{language: l}
+		for _, report := range reports {
+			m.run(report)
+		}
+		_, err := w.Write(m.Bytes()[1:])
 		return err
-	}
-	var m markdown
-	for _, r := range reports {
-		m.run(r)
-	}
-	_, err := w.Write(m.Bytes()[1:])
-	return err
+	})
 }
 
-type markdown struct{ bytes.Buffer }
+type markdown struct {
+	bytes.Buffer
+	language phrase.Language
+}
 
-func (m *markdown) line(format string, args ...any) { fmt.Fprintf(&m.Buffer, format+"\n", args...) }
+// line writes some markup, and then a text.
+func (m *markdown) line(markup string, t phrase.Text) {
+	m.WriteString(markup + t.In(m.language) + "\n")
+}
 
 // block starts a paragraph, a heading, a list or a table.
-func (m *markdown) block(format string, args ...any) { m.line("\n"+format, args...) }
+func (m *markdown) block(markup string, t phrase.Text) { m.line("\n"+markup, t) }
+
+func (m *markdown) item(t phrase.Text) { m.line("- ", t) }
+
+func (m *markdown) row(cells ...string) { m.WriteString("| " + strings.Join(cells, " | ") + " |\n") }
 
 func (m *markdown) run(r *dq.Report) {
-	m.block("## %s %s: %s", code(suiteName(r)), periodName(r), strings.ToUpper(statusName(r.Status)))
-	m.block("%s: %s.", display.Count(len(r.Results), "rule"), tallyResults(r.Results))
+	status := strings.ToUpper(statusName(r.Status).In(m.language))
+	m.block("## ", phrase.New("%s: %s", code(suiteName(r))+" "+periodName(r), status))
+	m.block("", phrase.New("%s: %s.", countRules(len(r.Results)), tallyResults(r.Results).Text()))
 	if r.Score != nil {
-		var parts []string
+		var parts []phrase.Text
 		for _, dimension := range slices.Sorted(maps.Keys(r.Scores)) {
-			parts = append(parts, prose(string(dimension))+" "+display.Score(r.Scores[dimension]))
+			name := prose(display.Dimension(dimension).In(m.language))
+			parts = append(parts, phrase.Plain(name+" "+display.Score(r.Scores[dimension])))
 		}
-		m.line("Score %s (%s).", display.Score(*r.Score), strings.Join(parts, ", "))
+		m.line("", phrase.New("Score %s (%s).", display.Score(*r.Score), phrase.Clauses(parts...)))
 	}
 	if r.RolledBack {
-		m.line("The load was rolled back.")
+		m.line("", phrase.Word("The load was rolled back."))
 	}
 	if r.Partial {
-		m.line(display.PartialReport)
+		m.line("", phrase.Word(display.PartialReport))
 	}
 	for _, problem := range r.Problems {
-		m.block("Problem: %s", prose(problem))
+		m.block("", phrase.New("Problem: %s", prose(problem)))
 	}
 	results := r.WorstFirst()
 	m.table(results)
@@ -69,50 +85,82 @@ func (m *markdown) run(r *dq.Report) {
 }
 
 func (m *markdown) table(results []dq.Result) {
-	m.block("| Status | Rule | Measured | Expected |\n| --- | --- | --- | --- |")
+	l := m.language
+	headers := []string{l.Sprintf("Status"), l.Sprintf("Rule"), l.Sprintf("Measured"), l.Sprintf("Expected")}
+	cellsOf := m.measuredAndExpected
+	if !l.IsEnglish() { // A rule's ID is English, so it is the description that says what was checked.
+		headers = append(headers[:2], l.Sprintf("Result"))
+		cellsOf = m.described
+	}
+	m.WriteString("\n")
+	m.row(headers...)
+	m.row(slices.Repeat([]string{"---"}, len(headers))...)
 	for i, r := range results {
-		status := statusName(r.Status)
+		status := statusName(r.Status).In(l)
 		if needsAttention(r.Status) {
 			status = "**" + status + "**"
 		} else if i >= markdownRules {
-			m.block("And %s: %s.", display.Count(len(results)-i, "more rule"), tallyResults(results[i:]))
+			m.block("", phrase.New("And %s: %s.", countMoreRules(len(results)-i), tallyResults(results[i:]).Text()))
 			return
 		}
 		if onlyWarns(r) {
-			status += " (weak)"
+			status += l.Sprintf(" (weak)")
 		}
-		found := prose(finding(r.Verdict))
-		for _, note := range r.Notes {
-			found += "; note: " + prose(note)
-		}
-		m.line("| %s | %s | %s | %s |", status, inCell(code(r.ID)), inCell(found), inCell(code(expectation(r))))
+		m.row(lists.Map(append([]string{status, code(r.ID)}, cellsOf(r)...), inCell)...)
 	}
 }
 
+func (m *markdown) measuredAndExpected(r dq.Result) []string {
+	return []string{m.withNotes(phrase.Plain(prose(finding(r.Verdict))), r), code(expectation(r, m.language))}
+}
+
+// described returns one cell, with the rule's description and its message.
+func (m *markdown) described(r dq.Result) []string {
+	text := phrase.Plain(prose(cmp.Or(r.Message, r.Measured)))
+	if r.Status == dq.StatusPassed && r.Expectation != "" { // The message then has only what was measured.
+		r.WarnIf = ""
+		text = phrase.New("passed|%s; expected %s", text, prose(expectation(r, m.language)))
+	}
+	if r.Description != "" {
+		text = phrase.New("%s: %s", prose(r.Description), text)
+	}
+	return []string{m.withNotes(text, r)}
+}
+
+func (m *markdown) withNotes(text phrase.Text, r dq.Result) string {
+	for _, note := range r.Notes {
+		text = phrase.Concat(text, phrase.Word("; "), phrase.New("note: %s", prose(note)))
+	}
+	return text.In(m.language)
+}
+
 func (m *markdown) detail(r dq.Result) {
-	m.block("### %s\n", code(r.ID))
+	m.block("### ", phrase.Plain(code(r.ID)+"\n"))
 	for _, a := range attachments(r) {
-		text := prose(a.Value)
-		if a.Value == r.Runbook && display.IsLink(a.Value) && !strings.ContainsAny(a.Value, "<>") {
-			text = "<" + display.Line(a.Value) + ">"
+		value := a.Value.String()
+		text := prose(value)
+		if value == r.Runbook && display.IsLink(value) && !strings.ContainsAny(value, "<>") {
+			text = "<" + display.Line(value) + ">"
 		}
-		m.line("- %s: %s", code(a.Name), text)
+		m.item(phrase.New("%s: %s", code(a.Name.In(m.language)), text))
 	}
 	for _, note := range whyNotes(r) {
-		m.line("- why: %s", prose(note))
+		m.item(phrase.New("why: %s", prose(note)))
 	}
 	groups, rest := worstGroups(r, markdownDetail)
 	for _, g := range groups {
-		m.line("- **%s** %s: %s", statusName(g.Status), code(display.Key(r.GroupBy, g.Key)), prose(finding(g.Verdict)))
+		key := code(display.KeyText(r.GroupBy, g.Key).In(m.language))
+		name := "**" + statusName(g.Status).In(m.language) + "** " + key
+		m.item(phrase.New("%s: %s", name, prose(finding(g.Verdict))))
 	}
-	if rest != "" {
-		m.line("- %s", rest)
+	if !rest.IsZero() {
+		m.item(rest)
 	}
 	for _, row := range r.FailingRows[:min(len(r.FailingRows), markdownDetail)] {
-		m.line("- failing row %s", code(display.Row(row.Columns, row.Values)))
+		m.item(phrase.New("failing row %s", code(display.Row(row.Columns, row.Values))))
 	}
 	if more := len(r.FailingRows) - markdownDetail; more > 0 {
-		m.line("- and %s", display.Count(more, "more failing row"))
+		m.item(phrase.Count(more, "and %d more failing row", "and %d more failing rows"))
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -59,12 +60,16 @@ type metricsFacet struct {
 //
 // Only a rule that passed is a success, and disabled rules are left out. The metrics come from the rules
 // that measured exactly the suite's rows: those without a sample, groups, a scope or conditions of their own.
+// Programs read it, so its text is English whatever the language of the report.
 func OpenLineage(w io.Writer, report *dq.Report) error {
 	if err := checkReports([]*dq.Report{report}); err != nil {
 		return err
 	}
 	assertions := assertionsFacet{facet{producer, assertionsSchema}, []assertion{}}
 	metrics := metricsFacet{facet: facet{producer, metricsSchema}, Columns: map[string]map[string]any{}}
+	if report.Language != "" {
+		report = report.In(dq.English)
+	}
 	for _, r := range report.Results {
 		if r.Status != dq.StatusDisabled {
 			assertions.Assertions = append(assertions.Assertions, assertionOf(r))
@@ -79,7 +84,7 @@ func OpenLineage(w io.Writer, report *dq.Report) error {
 func assertionOf(r dq.Result) assertion {
 	a := assertion{
 		Assertion: r.Kind, Name: r.ID, Success: r.Status == dq.StatusPassed, Severity: "error",
-		Description: r.Description, Expected: expectation(r), Actual: finding(r.Verdict),
+		Description: r.Description, Expected: expectation(r, phrase.English), Actual: finding(r.Verdict),
 		Params: assertionParams{r.Status, r.Dimension, r.Columns, r.Notes},
 	}
 	if r.Strength == rules.Weak || r.Status == dq.StatusWarned {

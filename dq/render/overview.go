@@ -2,10 +2,8 @@ package render
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/shopspring/decimal"
@@ -17,6 +15,7 @@ import (
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 )
 
 const (
@@ -28,7 +27,7 @@ const (
 
 // overview is the top of a page about several runs.
 type overview struct {
-	When   string         // the day, or the range of days, of the latest periods
+	When   phrase.Text    // the day, or the range of days, of the latest periods
 	Rules  history.Counts // of the latest periods
 	Suites history.Counts
 	Tally  tally // of the suites
@@ -43,8 +42,9 @@ type overview struct {
 
 // runLink leads to a run.
 type runLink struct {
-	Status      dq.Status
-	Label, Href string
+	Status dq.Status
+	Label  phrase.Text
+	Href   string
 }
 
 // tableView is one table over the days of the overview.
@@ -53,8 +53,8 @@ type tableView struct {
 	Name     string
 	Now      runLink // the worst of its suites' latest runs
 	IsBehind bool
-	Failing  []string   // the rules that do not pass now
-	Cells    []*runLink // the worst run of each day, or nil
+	Failing  []phrase.Text // the rules that do not pass now
+	Cells    []*runLink    // the worst run of each day, or nil
 }
 
 type grid struct {
@@ -64,12 +64,12 @@ type grid struct {
 
 // split is the latest results by owner or by dimension, worst first.
 type split struct {
-	Title         string
+	Title         phrase.Text
 	Shares, Other []share
 }
 
 type share struct {
-	Name  string
+	Name  phrase.Text
 	Rules history.Counts
 	Worst dq.Status
 }
@@ -90,12 +90,12 @@ func newOverview(b board, link func(history.Run) string) *overview {
 		}
 	}
 	if len(days) > 0 {
-		o.When = strings.Join(lists.Distinct([]string{slices.Min(days), slices.Max(days)}), " to ")
+		o.When = phrase.Between(lists.Distinct([]string{slices.Min(days), slices.Max(days)}), "days| to ")
 	}
 	o.Tally = tallyOf(b.current, countedStatus)
 	for _, r := range b.behind {
 		o.Suites.Errors++
-		label := fmt.Sprintf("%s (last: %s, %s)", suiteName(r), periodName(r), statusName(r.Status))
+		label := phrase.New("%s (last: %s, %s)", suiteName(r), periodName(r), statusName(r.Status))
 		o.Behind = append(o.Behind, runLink{r.Status, label, link(summaryOf(r).Run)})
 	}
 	tables := tablesOf(b, link)
@@ -106,8 +106,9 @@ func newOverview(b board, link func(history.Run) string) *overview {
 	}
 	open := min(len(tables), openTables)
 	o.Grid, o.FoldedGrid = grid{b.days, tables[:open]}, grid{b.days, tables[open:]}
-	o.Owners = splitBy("Owner", b.current, func(r *dq.Report, x dq.Result) string { return cmp.Or(x.Owner, r.Owner) })
-	dimensionOf := func(_ *dq.Report, x dq.Result) string { return string(x.Dimension) }
+	ownerOf := func(r *dq.Report, x dq.Result) phrase.Text { return phrase.Plain(cmp.Or(x.Owner, r.Owner)) }
+	o.Owners = splitBy("Owner", b.current, ownerOf)
+	dimensionOf := func(_ *dq.Report, x dq.Result) phrase.Text { return display.Dimension(x.Dimension) }
 	o.Dimensions = splitBy("Dimension", b.current, dimensionOf)
 	return o
 }
@@ -130,7 +131,7 @@ func trendOf(b board) *chart {
 	if !ok {
 		return nil
 	}
-	c.Title, c.Legend = "Rules that passed, by day", nil
+	c.Title, c.Legend = phrase.Word("Rules that passed, by day"), nil
 	return &c
 }
 
@@ -171,8 +172,8 @@ func (t *tableView) addRun(r history.RunSummary, days []string, link func(histor
 	first, last := dayOf(r.BusinessTime), dayOf(length.Next(r.BusinessTime).Add(-time.Second))
 	for i, day := range days {
 		if day >= first && day <= last && (t.Cells[i] == nil || rank(status) < rank(t.Cells[i].Status)) {
-			const format = "%s: %s, %d of %d rules passed"
-			label := fmt.Sprintf(format, day, statusName(status), r.Rules.Passed, r.Rules.Checked())
+			label := phrase.New("%s: %s, %d of %d rules passed",
+				day, statusName(status), r.Rules.Passed, r.Rules.Checked())
 			t.Cells[i] = &runLink{status, label, link(r.Run)}
 		}
 	}
@@ -186,13 +187,20 @@ func (t *tableView) addLatest(r *dq.Report, href string, isBehind bool) {
 	for _, result := range r.WorstFirst() {
 		switch { // No rule is at fault in a suite that was not measured.
 		case result.Reason == reason.HeldUp, result.Reason == reason.UpstreamUnchecked:
-			t.Failing = lists.Distinct(t.Failing, []string{"held up by " + result.Details["suite"].String()})
+			t.Failing = withCause(t.Failing, phrase.New("held up by %s", result.Details["suite"].String()))
 		case result.Reason == reason.DeadlineMissed:
-			t.Failing = lists.Distinct(t.Failing, []string{"late data"})
+			t.Failing = withCause(t.Failing, phrase.Word("late data"))
 		case needsAttention(result.Status):
-			t.Failing = append(t.Failing, result.ID)
+			t.Failing = append(t.Failing, phrase.Plain(result.ID))
 		}
 	}
+}
+
+func withCause(failing []phrase.Text, cause phrase.Text) []phrase.Text {
+	if slices.ContainsFunc(failing, func(known phrase.Text) bool { return known.String() == cause.String() }) {
+		return failing
+	}
+	return append(failing, cause)
 }
 
 // IsUnchecked reports whether the table is shown as not checked. Only being blocked is worse.
@@ -208,9 +216,12 @@ func (t *tableView) urgency() int {
 }
 
 // FailingText names the first few rules that do not pass now.
-func (t *tableView) FailingText() string { return display.First(t.Failing, namedRules).String() }
+func (t *tableView) FailingText() phrase.Text {
+	named := t.Failing[:min(len(t.Failing), namedRules)]
+	return display.AndMore(phrase.Join(named, phrase.Word("list|, ")), len(t.Failing)-len(named))
+}
 
-func splitBy(title string, reports []*dq.Report, nameOf func(*dq.Report, dq.Result) string) split {
+func splitBy(title phrase.Format, reports []*dq.Report, nameOf func(*dq.Report, dq.Result) phrase.Text) split {
 	byName := map[string]share{}
 	for _, r := range reports {
 		for _, result := range r.Results {
@@ -218,17 +229,18 @@ func splitBy(title string, reports []*dq.Report, nameOf func(*dq.Report, dq.Resu
 				continue
 			}
 			name := nameOf(r, result)
-			s, known := byName[name]
+			s, known := byName[name.String()]
 			if !known || rank(result.Status) < rank(s.Worst) {
 				s.Name, s.Worst = name, result.Status
 			}
 			s.Rules.Add(string(result.Status), 1)
-			byName[name] = s
+			byName[name.String()] = s
 		}
 	}
 	shares := slices.SortedFunc(maps.Values(byName), func(a, b share) int {
-		return cmp.Or(cmp.Compare(a.Rules.PassRate(), b.Rules.PassRate()), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(a.Rules.PassRate(), b.Rules.PassRate()),
+			cmp.Compare(a.Name.String(), b.Name.String()))
 	})
 	open := min(len(shares), openShares)
-	return split{title, shares[:open], shares[open:]}
+	return split{phrase.Word(title), shares[:open], shares[open:]}
 }

@@ -38,7 +38,8 @@ function filter() {
     fold.open = filtering ? folds.get(fold) < unfoldedMatches : fold.id === "run-1";
   }
   document.body.classList.toggle("filtering", filtering);
-  document.getElementById("shown").textContent = filtering ? `${shown} of ${index.length} results` : "";
+  const count = document.getElementById("shown");
+  count.textContent = filtering ? count.dataset.text.replace("{shown}", shown).replace("{all}", index.length) : "";
 }
 
 // The page holds each statement once, even if many rules share it, and copies it when a rule's SQL is opened.

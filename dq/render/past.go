@@ -2,7 +2,6 @@ package render
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -11,9 +10,11 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/internal/base/points"
+	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -47,14 +48,14 @@ func keyOf(r *dq.Report) history.Key {
 }
 
 // addCharts adds charts to the rules, with a few queries for each history key. The notice says what it left out.
-func addCharts(ctx context.Context, store history.Store, runs []*runView) (notice string, err error) {
+func addCharts(ctx context.Context, store history.Store, runs []*runView) (notice phrase.Text, err error) {
 	jobs, err := chartJobs(runs)
 	if err != nil {
-		return "", err
+		return phrase.Text{}, err
 	}
 	if len(jobs) > chartedRules {
 		jobs = jobs[:chartedRules]
-		notice = fmt.Sprintf("Only the worst %d results have charts.", chartedRules)
+		notice = phrase.New("Only the worst %d results have charts.", chartedRules)
 	}
 	byKey := map[history.Key][]chartJob{}
 	for _, j := range jobs {
@@ -62,12 +63,12 @@ func addCharts(ctx context.Context, store history.Store, runs []*runView) (notic
 	}
 	renames, err := history.Renames(ctx, store)
 	if err != nil {
-		return "", err
+		return phrase.Text{}, err
 	}
 	for key, jobs := range byKey {
 		p, err := readPast(ctx, store, renames, key, jobs)
 		if err != nil {
-			return "", err
+			return phrase.Text{}, err
 		}
 		p.addResults(key, runs)
 		for _, j := range jobs {
@@ -93,7 +94,7 @@ func chartJobs(runs []*runView) ([]chartJob, error) {
 			switch {
 			case rule.Status == dq.StatusDisabled:
 			case len(rule.Groups) > readGroups:
-				rule.NoCharts = fmt.Sprintf("A rule with over %d groups has no chart.", readGroups)
+				rule.NoCharts = phrase.New("A rule with over %d groups has no chart.", readGroups)
 			case needsAttention(rule.Status):
 				urgent = append(urgent, chartJob{run, rule, periods})
 			default:
@@ -207,11 +208,11 @@ func (p *past) charts(j chartJob) (charts []chart) {
 	subjects := append([]dq.Group{{Verdict: r.Verdict}}, r.Groups[:min(len(r.Groups), chartedGroups)]...)
 	for _, metric := range testedMetrics(r) {
 		for _, subject := range subjects {
-			title := metric
+			title := kinds.Named(r.Kind).MetricText(metric)
 			if subject.Key != nil {
-				title += " of " + display.Key(r.GroupBy, subject.Key)
+				title = phrase.New("chart|%s of %s", title, display.KeyText(r.GroupBy, subject.Key))
 			} else if len(r.Groups) > 0 {
-				title += " of all groups"
+				title = phrase.New("%s of all groups", title)
 			}
 			if c, ok := draw(metric, p.slots(j, subject, metric)); ok {
 				c.Title = title

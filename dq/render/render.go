@@ -8,18 +8,20 @@
 //
 // Every format distinguishes a rule that could not be measured, or had no data, from a rule that passed.
 // Names and values are always shown as text, even if they contain markup or control characters.
+//
+// A format for people is in the language of its first report. Use [WithLanguage] to choose another.
 package render
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
@@ -42,11 +44,14 @@ func rank(s dq.Status) int {
 
 func needsAttention(s dq.Status) bool { return rank(s) < rank(dq.StatusPassed) }
 
-func statusName(s dq.Status) string {
-	if rank(s) < 0 {
-		return "unknown"
+func statusName(s dq.Status) phrase.Text {
+	switch {
+	case rank(s) < 0:
+		return phrase.Word("status|unknown")
+	case s == dq.StatusNoData:
+		return phrase.Word("status|no data")
 	}
-	return strings.ReplaceAll(string(s), "_", " ")
+	return display.Status(s)
 }
 
 // statusCount is how many rules, groups or runs have one status.
@@ -74,25 +79,27 @@ func tallyResults(results []dq.Result) tally {
 	return tallyOf(results, func(r dq.Result) dq.Status { return r.Status })
 }
 
-func (t tally) String() string {
-	parts := make([]string, len(t))
-	for i, c := range t {
-		parts[i] = fmt.Sprintf("%d %s", c.N, statusName(c.Status))
-	}
-	return strings.Join(parts, ", ")
+func (t tally) Text() phrase.Text {
+	textOf := func(c statusCount) phrase.Text { return phrase.New("tally|%d %s", c.N, statusName(c.Status)) }
+	return phrase.Clauses(lists.Map(t, textOf)...)
 }
 
+func countRules(n int) phrase.Text { return phrase.Count(n, "%d rule", "%d rules") }
+
+func countMoreRules(n int) phrase.Text { return phrase.Count(n, "%d more rule", "%d more rules") }
+
 // firstGroups returns up to n of a rule's groups, which are sorted worst first, and a line about the rest.
-func firstGroups(r dq.Result, n int) (first []dq.Group, rest string) {
+func firstGroups(r dq.Result, n int) (first []dq.Group, rest phrase.Text) {
 	if len(r.Groups) <= n {
-		return r.Groups, ""
+		return r.Groups, phrase.Text{}
 	}
 	others := tallyOf(r.Groups[n:], func(g dq.Group) dq.Status { return g.Status })
-	return r.Groups[:n], fmt.Sprintf("and %s: %s", display.Count(len(r.Groups)-n, "more group"), others)
+	more := phrase.Count(len(r.Groups)-n, "and %d more group", "and %d more groups")
+	return r.Groups[:n], phrase.New("%s: %s", more, others.Text())
 }
 
 // worstGroups is firstGroups without those that passed.
-func worstGroups(r dq.Result, n int) (worst []dq.Group, rest string) {
+func worstGroups(r dq.Result, n int) (worst []dq.Group, rest phrase.Text) {
 	if passed := slices.IndexFunc(r.Groups, func(g dq.Group) bool { return !needsAttention(g.Status) }); passed >= 0 {
 		n = min(n, passed)
 	}
@@ -111,11 +118,15 @@ func finding(v dq.Verdict) string {
 	return v.Message
 }
 
-func expectation(r dq.Result) string {
-	if r.WarnIf == "" {
-		return r.Expectation
+func expectation(r dq.Result, l phrase.Language) string {
+	inWords := kinds.Named(r.Kind).ExpectationText
+	if l.IsEnglish() { // That is the text form, so it need not be parsed.
+		inWords = phrase.Plain
 	}
-	return strings.TrimPrefix(r.Expectation+"; warn if "+r.WarnIf, "; ")
+	if r.WarnIf == "" {
+		return inWords(r.Expectation).In(l)
+	}
+	return phrase.Sentences(inWords(r.Expectation), phrase.New("warn if %s", inWords(r.WarnIf))).In(l)
 }
 
 // onlyWarns reports whether a rule would have blocked the run if it were not weak.
@@ -138,12 +149,13 @@ func terms(r dq.Result) (all []expect.Term) {
 // metadata returns a rule's metadata, sorted by key.
 func metadata(r dq.Result) (facts []fact) {
 	for _, key := range slices.Sorted(maps.Keys(r.Metadata)) {
-		facts = append(facts, fact{key, r.Metadata[key]})
+		facts = append(facts, fact{phrase.Plain(key), phrase.Plain(r.Metadata[key])})
 	}
 	return facts
 }
 
 // attachments returns what people have attached to a rule.
 func attachments(r dq.Result) []fact {
-	return append(nonEmpty(fact{"owner", r.Owner}, fact{"runbook", r.Runbook}), metadata(r)...)
+	facts := nonEmpty(plainFact("attached|owner", r.Owner), plainFact("attached|runbook", r.Runbook))
+	return append(facts, metadata(r)...)
 }

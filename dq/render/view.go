@@ -11,7 +11,10 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/phrase"
+	"github.com/assay/assay/rules"
 )
 
 const (
@@ -21,53 +24,58 @@ const (
 )
 
 // fact is a labelled piece of text.
-type fact struct{ Name, Value string }
+type fact struct{ Name, Value phrase.Text }
+
+func factOf(name phrase.Format, value phrase.Text) fact { return fact{phrase.Word(name), value} }
+
+func plainFact(name phrase.Format, value string) fact { return factOf(name, phrase.Plain(value)) }
 
 func nonEmpty(facts ...fact) []fact {
-	return slices.DeleteFunc(facts, func(f fact) bool { return f.Value == "" })
+	return slices.DeleteFunc(facts, func(f fact) bool { return f.Value.IsZero() })
 }
 
 // runView is a report as the page shows it.
 type runView struct {
 	*dq.Report
-	Name, When     string
-	Anchor, Notice string
-	Tally          tally
-	Facts          []fact
-	Dimensions     []dimensionView
-	Rules          []*ruleView
-	Batches        []batch
-	SQL            []*statementView
+	Name, When string
+	Anchor     string
+	Notice     phrase.Text
+	Tally      tally
+	Facts      []fact
+	Dimensions []dimensionView
+	Rules      []*ruleView
+	Batches    []batch
+	SQL        []*statementView
 }
 
 type batch struct {
 	Rules []*ruleView
-	Label string // of its fold; empty if it is not folded
+	Label phrase.Text // of its fold; empty if it is not folded
 }
 
 type dimensionView struct {
-	Name  string
+	Name  rules.Dimension
 	Score *float64
 	Worst dq.Status // a high score can hide a failed rule, and leaves out one that had no data
 }
 
 type statementView struct {
 	dq.Statement
-	Anchor, Took string
-	Number       int
+	Anchor string
+	Took   phrase.Text
+	Number int
 }
 
 type ruleView struct {
 	dq.Result
 	Open, Weak     bool
 	HasLink        bool // the runbook is a web address; a report that was read from JSON may have anything there
-	Expected       string
 	Facts, Numbers []fact
 	FirstGroups    []dq.Group
-	OtherGroups    string
+	OtherGroups    phrase.Text
 	Distribution   *distribution
 	Charts         []chart
-	NoCharts       string // why the rule has no charts
+	NoCharts       phrase.Text // why the rule has no charts
 	SQL            []*statementView
 }
 
@@ -77,7 +85,7 @@ func newRunView(r *dq.Report, index int) *runView {
 	}
 	v.Anchor = fmt.Sprintf("run-%d", index+1)
 	if r.Partial {
-		v.Notice = display.PartialReport
+		v.Notice = phrase.Word(display.PartialReport)
 	}
 	byRule := map[string][]*statementView{}
 	for i, s := range r.Statements {
@@ -109,9 +117,9 @@ func batchesOf(worstFirst []*ruleView) (batches []batch) {
 			b := batch{Rules: rules}
 			switch {
 			case len(batches) > 0:
-				b.Label = fmt.Sprintf("%s: %s", display.Count(len(rules), "more rule"), tallyRules(rules))
+				b.Label = phrase.New("%s: %s", countMoreRules(len(rules)), tallyRules(rules).Text())
 			case fine == 0:
-				b.Label = fmt.Sprintf("%s: %s", display.Count(len(rules), "rule"), tallyRules(rules))
+				b.Label = phrase.New("%s: %s", countRules(len(rules)), tallyRules(rules).Text())
 			}
 			batches = append(batches, b)
 		}
@@ -123,40 +131,40 @@ func tallyRules(rules []*ruleView) tally {
 	return tallyOf(rules, func(r *ruleView) dq.Status { return r.Status })
 }
 
-func took(d time.Duration) string {
+func took(d time.Duration) phrase.Text {
 	if d < time.Millisecond {
-		return "under 1ms"
+		return phrase.Word("under 1ms")
 	}
-	return d.Round(time.Millisecond).String()
+	return phrase.Duration(d.Round(time.Millisecond).String())
 }
 
 func runFacts(r *dq.Report) []fact {
-	started := ""
+	var started phrase.Text
 	if !r.Started.IsZero() {
 		start := r.Started.In(r.BusinessTime.Location()).Format("2006-01-02 15:04:05 -07:00")
-		started = start + ", took " + took(r.Finished.Sub(r.Started))
+		started = phrase.New("%s, took %s", start, took(r.Finished.Sub(r.Started)))
 	}
-	trigger := string(r.Trigger)
+	trigger := display.Trigger(r.Trigger)
 	if r.Backfill {
-		trigger += ", backfill"
+		trigger = phrase.New("%s, backfill", trigger)
 	}
 	return nonEmpty(
-		fact{"Table", r.Table},
-		fact{"Source", r.Source},
-		fact{"Owner", r.Owner},
-		fact{"Tags", strings.Join(r.Tags, ", ")},
-		fact{"Trigger", trigger},
-		fact{"Started", started},
-		fact{"Run", r.ID},
-		fact{"Batch", r.Batch},
-		fact{"Holds up", display.Some(r.HoldsUp).String()},
+		plainFact("Table", r.Table),
+		plainFact("Source", r.Source),
+		plainFact("Owner", r.Owner),
+		factOf("Tags", phrase.List(r.Tags)),
+		factOf("Trigger", trigger),
+		factOf("Started", started),
+		plainFact("fact|Run", r.ID),
+		plainFact("Batch", r.Batch),
+		factOf("Holds up", display.Some(r.HoldsUp)),
 	)
 }
 
 func dimensions(r *dq.Report) []dimensionView {
-	byName := map[string]dimensionView{}
+	byName := map[rules.Dimension]dimensionView{}
 	for _, result := range r.Results {
-		name := string(result.Dimension)
+		name := result.Dimension
 		if name == "" || result.Status == dq.StatusDisabled {
 			continue
 		}
@@ -169,29 +177,29 @@ func dimensions(r *dq.Report) []dimensionView {
 		}
 	}
 	return slices.SortedFunc(maps.Values(byName), func(a, b dimensionView) int {
-		return cmp.Or(rank(a.Worst)-rank(b.Worst), strings.Compare(a.Name, b.Name))
+		return cmp.Or(rank(a.Worst)-rank(b.Worst), cmp.Compare(a.Name, b.Name))
 	})
 }
 
 func newRuleView(r dq.Result) *ruleView {
-	v := &ruleView{Result: r, Weak: onlyWarns(r), Expected: expectation(r), HasLink: display.IsLink(r.Runbook)}
+	v := &ruleView{Result: r, Weak: onlyWarns(r), HasLink: display.IsLink(r.Runbook)}
 	v.FirstGroups, v.OtherGroups = firstGroups(r, pageGroups)
 	score := ""
 	if r.Score != nil {
 		score = display.Score(*r.Score)
 	}
 	v.Facts = nonEmpty(
-		fact{"Kind", string(r.Kind)},
-		fact{"Columns", strings.Join(r.Columns, ", ")},
-		fact{"Where", strings.Join(r.Where, "; ")},
-		fact{"Strength", string(r.Strength)},
-		fact{"Dimension", string(r.Dimension)},
-		fact{"Row score", score},
-		fact{"Tags", strings.Join(r.Tags, ", ")},
-		fact{"Owner", r.Owner},
+		factOf("Kind", display.Kind(r.Kind)),
+		factOf("Columns", phrase.List(r.Columns)),
+		plainFact("Where", strings.Join(r.Where, "; ")),
+		factOf("Strength", display.Strength(r.Strength)),
+		factOf("Dimension", display.Dimension(r.Dimension)),
+		plainFact("Row score", score),
+		factOf("Tags", phrase.List(r.Tags)),
+		plainFact("Owner", r.Owner),
 	)
 	v.Facts = append(v.Facts, metadata(r)...)
-	tests := terms(r)
+	tests, kind := terms(r), kinds.Named(r.Kind)
 	for _, name := range slices.Sorted(maps.Keys(r.Metrics)) {
 		var bounds []expect.Value
 		for _, t := range tests {
@@ -199,7 +207,7 @@ func newRuleView(r dq.Result) *ruleView {
 				bounds = append(bounds, t.Bounds...)
 			}
 		}
-		v.Numbers = append(v.Numbers, fact{name, display.Metric(name, r.Metrics[name], bounds...)})
+		v.Numbers = append(v.Numbers, fact{kind.MetricText(name), display.MetricText(name, r.Metrics[name], bounds...)})
 	}
 	return v
 }
