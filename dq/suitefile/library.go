@@ -65,7 +65,7 @@ func (r *reader) openLibraries() {
 
 func (l *library[T]) declare(n *field.Node) {
 	if n.Form != field.Map && !n.IsAbsent() {
-		l.add(n.Wanted("a mapping from each name to its " + l.category))
+		l.add(n.Wanted("a mapping from each name to its %s", l.category))
 	}
 	for _, e := range n.Entries {
 		l.declared[e.Key.Text] = append(l.declared[e.Key.Text], e)

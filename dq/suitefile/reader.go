@@ -108,7 +108,7 @@ func (r *reader) within(depth int, at *field.Node) bool {
 // settingsIn returns the entries of a mapping whose keys are in keys. It records a mistake for each other entry.
 func (r *reader) settingsIn(n *field.Node, what string, keys []string) (found []setting) {
 	if n.Form != field.Map && !n.IsAbsent() {
-		r.add(n.Wanted("the keys of " + what + ", such as " + keys[0] + ": ...,"))
+		r.add(n.Wanted("the keys of %s, such as %s: ...,", what, keys[0]))
 	}
 	for _, e := range n.Entries {
 		if r.stopped {
@@ -181,7 +181,7 @@ func checkVersion(n *field.Node) error {
 		return n.Mistakef("the file has version %s, and this program reads up to version %d; upgrade the program",
 			n.Text, version)
 	case number != version:
-		return n.Wanted("the version " + strconv.Itoa(version))
+		return n.Wanted("the version %d", version)
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Shape is the type of content that a field holds.
@@ -80,9 +81,9 @@ func Find[T any](fields []Field[T], name string) (Field[T], bool) {
 
 // Choose returns the keyword that n matches. It ignores letter case, and any spaces, hyphens and underscores. It
 // returns an error if no keyword or several keywords match.
-func Choose(n *Node, what string, keywords []string) (string, error) {
+func Choose(n *Node, what phrase.Format, keywords []string) (string, error) {
 	if !n.IsText() {
-		return "", n.Wanted("a " + what)
+		return "", n.Wanted("a %s", phrase.Word(what))
 	}
 	if slices.Contains(keywords, n.Text) {
 		return n.Text, nil
@@ -92,7 +93,7 @@ func Choose(n *Node, what string, keywords []string) (string, error) {
 	if len(slices.Compact(alike)) == 1 {
 		return alike[0], nil
 	}
-	return "", n.Mistakef("there is no %s %.80q; %s", what, n.Text, nearest.Hint(n.Text, keywords))
+	return "", n.Mistakef("there is no %s %.80q; %s", phrase.Word(what), n.Text, nearest.Hint(n.Text, keywords))
 }
 
 // Spells reports whether n matches the keyword, by the same rules as [Choose].

@@ -63,21 +63,30 @@ func (n *Node) AsList() []*Node {
 // Mistake is an error at a node.
 type Mistake struct {
 	At      *Node
-	Message string
+	Message string // in English
+	text    phrase.Text
 }
 
 func (m *Mistake) Error() string { return m.Message }
 
-// Mistakef returns a [Mistake] at n.
-func (n *Node) Mistakef(format phrase.Format, args ...any) error {
-	return &Mistake{n, fmt.Sprintf(format, args...)}
+// Text returns the message for any language.
+func (m *Mistake) Text() phrase.Text { return m.text }
+
+func (n *Node) mistake(format phrase.Format, args ...any) *Mistake {
+	text := phrase.New(format, args...)
+	return &Mistake{n, text.String(), text}
 }
 
+// Mistakef returns a [Mistake] at n.
+func (n *Node) Mistakef(format phrase.Format, args ...any) error { return n.mistake(format, args...) }
+
+var formWords = [...]phrase.Format{Blank: "found|nothing", Null: "found|null", List: "a list", Map: "a mapping"}
+
 // Wanted returns a [Mistake] that says what was found at n and what was expected there.
-func (n *Node) Wanted(what string) error {
-	found := [...]string{Blank: "nothing", Null: "null", List: "a list", Map: "a mapping"}[n.Form]
+func (n *Node) Wanted(what phrase.Format, args ...any) error {
+	found := phrase.Word(formWords[n.Form])
 	if n.IsText() {
-		found = fmt.Sprintf("%.80q", n.Text)
+		found = phrase.Plain(fmt.Sprintf("%.80q", n.Text))
 	}
-	return n.Mistakef("found %s where %s should be", found, what)
+	return n.Mistakef("found %s where %s should be", found, phrase.New(what, args...))
 }

@@ -27,7 +27,7 @@ func (s section[S]) toggle(write func(*S) (*Node, error), doc string) Field[dq.S
 		case n.Form == Blank:
 			return n.Wanted("true or false")
 		case err != nil:
-			return n.Wanted("true, false or settings such as " + s.example)
+			return n.Wanted("true, false or settings such as %s", s.example)
 		case isOn:
 			s.open(suite)
 		case n.Form == Null:

@@ -1,7 +1,6 @@
 package field
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 	"unicode"
@@ -33,9 +32,9 @@ var foreignSigns = regexp.MustCompile(`(^|[^\\])([%|＊？]|\.\*|\s\*)|\*\s`)
 func foreignPatterns(list *Node) (warnings []Mistake) {
 	for _, item := range list.AsList() {
 		if foreignSigns.MatchString(item.Text) {
-			warnings = append(warnings, Mistake{At: item, Message: fmt.Sprintf(
+			warnings = append(warnings, *item.mistake(
 				"%.80q may match no column; write * for any text and ? for any character, "+
-					"and separate patterns with commas", item.Text)})
+					"and separate patterns with commas", item.Text))
 		}
 	}
 	return warnings
@@ -46,9 +45,9 @@ func joinedValues(list *Node) (warnings []Mistake) {
 	items := list.AsList()
 	for _, item := range items {
 		if parts := joinedParts(item, len(items) == 1); parts != nil {
-			warnings = append(warnings, Mistake{At: item, Message: fmt.Sprintf(
+			warnings = append(warnings, *item.mistake(
 				"%.80q is read as one value; if it is the %d values %.80s, separate them with commas; "+
-					"to keep it as one, put it in double quotes", item.Text, len(parts), strings.Join(parts, ", "))})
+					"to keep it as one, put it in double quotes", item.Text, len(parts), strings.Join(parts, ", ")))
 		}
 	}
 	return warnings
