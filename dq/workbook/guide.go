@@ -6,6 +6,7 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/formats/field"
+	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/dq/workbook/internal/xlsx"
 	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
@@ -119,19 +120,17 @@ func (w *writer) example(k dq.KindInfo) (spec rules.Spec, err error) {
 // kindsGuide explains each kind. The drop-down list of kinds takes its choices from the first column.
 func (w *writer) kindsGuide() [][]string {
 	l := w.language
-	rows := [][]string{strings.Split(l.pick(
-		"Name of the kind|What it does|Columns it checks|It needs|It may take|"+
-			"Metrics, the main one first|Counts towards|In Chinese",
-		"类型名称|作用|检查哪些字段|必填的列|可选的列|指标（第一个为主指标）|计入的维度|英文名"), "|")}
+	rows := [][]string{l.sayAll("Name of the kind", "What it does", "Columns it checks", "It needs", "It may take",
+		"Metrics, the main one first", "Counts towards", "In Chinese")}
 	for _, k := range dq.Kinds() {
-		columns := l.pick("none", "无")
+		columns := phrase.Word("columns|none")
 		if k.EachColumn {
-			columns = l.pick("a rule for each", "每个字段一条规则")
+			columns = phrase.Word("a rule for each")
 		} else if k.TakesColumns {
-			columns = l.pick("all together", "多个字段合为一条规则")
+			columns = phrase.Word("all together")
 		}
 		if k.TakesColumns && !k.NeedsColumns {
-			columns += l.pick(", or none", "，可不填")
+			columns = phrase.New("%s, or none", columns)
 		}
 		var needs, takes []string
 		for _, h := range w.headers {
@@ -145,8 +144,8 @@ func (w *writer) kindsGuide() [][]string {
 		name := string(k.Name)
 		rows = append(rows, []string{
 			l.word(name, chineseKinds),
-			l.pick(k.Summary, chineseKinds[name].doc),
-			columns,
+			l.say(kinds.Named(k.Name).Summary),
+			columns.In(l.tag()),
 			strings.Join(needs, ", "),
 			strings.Join(takes, ", "),
 			strings.Join(k.Metrics, ", "),
@@ -157,64 +156,48 @@ func (w *writer) kindsGuide() [][]string {
 	return rows
 }
 
-// advice is the start of the guide. Each item is a topic and its text, in English and then in Chinese.
-var advice = [][4]string{
+// advice is the start of the guide. Each item is a topic and its text.
+var advice = [][2]phrase.Format{
 	{
 		"One rule in each row",
 		"Fill in the Rules sheet. Rows without a suite form one suite for each table. " +
 			"Put the settings for a whole suite on the Suites sheet.",
-		"一行一条规则",
-		"在“规则”表中填写。不填规则集的行按表名归为一个规则集。整个规则集的设置填在“规则集”表中。",
 	},
 	{
-		"Monitors",
+		"topic|Monitors",
 		"To watch a table without writing rules, name it on the Suites sheet, and write yes under suite.monitor.",
-		"监控",
-		"不写规则也能监控一张表：在“规则集”表中填写表名，并在“规则集.监控”下填“是”。",
 	},
 	{
-		"Patterns",
+		"topic|Patterns",
 		"Under the matching headers, * is any text and ? is any one character. " +
 			"Rows with the same pattern of tables and no suite form one suite.",
-		"通配符",
-		"在各“匹配”列中，* 表示任意文本，? 表示任意一个字符。不填规则集而匹配表相同的行归为一个规则集。",
 	},
 	{
-		"Lists",
+		"topic|Lists",
 		`Separate values with commas. If a value contains a comma, put it in "double quotes". ` +
 			"hive_none is NULL and hive_empty is empty text.",
-		"列表",
-		`用逗号分隔。含逗号的值放在"双引号"中。hive_none 表示 NULL，hive_empty 表示空字符串。`,
 	},
 	{
-		"Expectations",
+		"topic|Expectations",
 		"For example: fail_rate <= 0.5%; value between 10 and 20; value < 2h; change(value, 7d) within 20%; " +
 			"forecast(value). Without an expectation, no row may fail, and a value is only recorded.",
-		"期望的写法",
-		"例如：fail_rate <= 0.5%；value between 10 and 20；value < 2h；change(value, 7d) within 20%；" +
-			"forecast(value)。不填时不允许有不通过的行，指标值则只记录。",
 	},
 	{
 		"Your own notes",
 		"You can add your own columns. A sheet or column is ignored if its name starts with #. " +
 			"A row is ignored if its only cell starts with #.",
-		"自己的备注",
-		"可以随意加列。以 # 开头的工作表、列标题或独占一行的单元格不会被读取。",
 	},
 	{
-		"Pasting",
+		"topic|Pasting",
 		"The cells are formatted as Text, so that long numbers and codes stay as typed. Paste values only.",
-		"粘贴",
-		"单元格已设为文本格式，长数字和编码不会被改写。请只粘贴值。",
 	},
 }
 
 func (w *writer) columnsGuide() [][]string {
 	l := w.language
-	titles := l.pick("Topic or header|What to write|Choices|In Chinese", "主题或列标题|如何填写|可选值|英文名")
-	rows := [][]string{strings.Split(titles, "|")}
+	rows := [][]string{l.sayAll("Topic or header", "What to write", "Choices", "In Chinese")}
 	for _, a := range advice {
-		rows = append(rows, []string{l.pick(a[0], a[2]), l.pick(a[1], a[3])})
+		rows = append(rows, l.sayAll(a[:]...))
 	}
 	rows = append(rows, nil)
 	for _, h := range w.headers {
@@ -224,7 +207,7 @@ func (w *writer) columnsGuide() [][]string {
 		}
 		rows = append(rows, []string{
 			l.header(h),
-			l.pick(h.doc, chineseHeaders[h.name].doc),
+			l.say(h.doc),
 			strings.Join(choices, ", "),
 			l.pick(Chinese.header(h), English.header(h)),
 		})

@@ -12,6 +12,7 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -45,11 +46,12 @@ const (
 
 // header is a column that a workbook may have.
 type header struct {
-	name, doc string
-	role      role
-	shape     field.Shape
-	choices   []string
-	isLater   bool // version 1 did not have it
+	name    string
+	doc     phrase.Format
+	role    role
+	shape   field.Shape
+	choices []string
+	isLater bool // version 1 did not have it
 
 	rule  field.Field[rules.Spec] // at most one of rule and suite is set
 	suite field.Field[dq.Suite]
@@ -105,10 +107,12 @@ func newVocabulary() *vocabulary {
 		name: suiteKeyHeader, role: namesSuite,
 		doc: "Any text that distinguishes suites that have the same name but a different series or period.",
 	})
-	for _, category := range []string{templateHeader, elementHeader, formatHeader} {
-		doc := "The name of the " + category + " that the row defines."
+	defines := func(category string, doc phrase.Format) {
 		v.define(&header{name: definesPrefix + category, role: ofDefinition, doc: doc})
 	}
+	defines(templateHeader, "The name of the template that the row defines.")
+	defines(elementHeader, "The name of the element that the row defines.")
+	defines(formatHeader, "The name of the format that the row defines.")
 	v.define(&header{
 		name: realNameHeader, role: ofDefinition,
 		doc: "The real name of the definition, if another definition has the same name.",

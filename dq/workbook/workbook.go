@@ -65,15 +65,6 @@ type Limits struct {
 	Suite dq.Limits
 }
 
-// Language is the language that a workbook is written in. Reading accepts all languages.
-type Language string
-
-// The languages. The default is English.
-const (
-	English Language = "en"
-	Chinese Language = "zh"
-)
-
 // Option changes how a workbook is read or written.
 type Option struct{ apply func(*settings) }
 

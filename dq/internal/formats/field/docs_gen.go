@@ -2,8 +2,10 @@
 
 package field
 
+import "github.com/assay/assay/internal/phrase"
+
 // argumentDocs holds the help text of each field of rules.Args, by its name.
-var argumentDocs = map[string]string{
+var argumentDocs = map[string]phrase.Format{
 	"against":         "Table if a key also repeats when a row outside the suite's scope has it.",
 	"aggregate":       "The aggregate to compare.",
 	"as_of":           "The time at which freshness is measured: now, end or period.",

@@ -34,8 +34,8 @@ const (
 
 // Field is one named field of a T, which is a rules.Spec or a dq.Suite.
 type Field[T any] struct {
-	Name    string // the key in suite files; a dot joins a nested key to its parent, as in to.table
-	Doc     string // the help text
+	Name    string        // the key in suite files; a dot joins a nested key to its parent, as in to.table
+	Doc     phrase.Format // the help text
 	Shape   Shape
 	Choices []string // the allowed values, if the field holds a keyword
 
@@ -54,7 +54,7 @@ type codec[V any] struct {
 	write   func(V) (*Node, error)
 }
 
-func define[T, V any](name string, c codec[V], at func(*T) *V, doc string) Field[T] {
+func define[T, V any](name string, c codec[V], at func(*T) *V, doc phrase.Format) Field[T] {
 	return Field[T]{
 		Name: name, Doc: doc, Shape: c.shape, Choices: c.choices,
 		Set: func(t *T, n *Node) (err error) {

@@ -1,6 +1,9 @@
 package field
 
-import "github.com/assay/assay/dq"
+import (
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/internal/phrase"
+)
 
 // section is a setting of a suite that is a pointer to a struct, such as its calendar. It has one field that
 // switches it on or off, and a nested field for each of its parts.
@@ -20,7 +23,7 @@ func (s section[S]) open(suite *dq.Suite) *S {
 
 // toggle returns the field that switches the section on or off. Null removes the section with its parts. False is a
 // mistake once a part is set, because that part would be ignored.
-func (s section[S]) toggle(write func(*S) (*Node, error), doc string) Field[dq.Suite] {
+func (s section[S]) toggle(write func(*S) (*Node, error), doc phrase.Format) Field[dq.Suite] {
 	set := func(suite *dq.Suite, n *Node) error {
 		isOn, err := flag().read(n)
 		switch {

@@ -46,7 +46,7 @@ type Kind struct {
 	Name            rules.Kind
 	Family          Family
 	Builder         string // the type that its builder in package rules returns
-	Summary         string
+	Summary         phrase.Format
 	Columns         ColumnUse
 	OptionalColumns bool
 	Args            []string // by their names in rules.Args
