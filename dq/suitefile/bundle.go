@@ -27,7 +27,7 @@ func (f File) Bundle(choice dq.Selection) (File, error) {
 	errs := []error{err}
 	for i, s := range suites {
 		suites[i] = clone(s)
-		if setting := secretIn(s); setting != "" {
+		if setting := secretIn(s); !setting.IsZero() {
 			errs = append(errs, phrase.Errorf("suite %q seems to hold a secret in %s; "+
 				"supply it as a parameter of each run instead", nameOf(s), setting))
 		}
@@ -51,8 +51,8 @@ var (
 	urlPassword   = regexp.MustCompile(`://[^/:@\s]*:([^/@\s]+)@`)
 )
 
-// secretIn describes the setting of a suite that seems to contain a secret. It returns "" if there is none.
-func secretIn(s dq.Suite) string {
+// secretIn describes the setting of a suite that seems to contain a secret. It is empty if there is none.
+func secretIn(s dq.Suite) phrase.Text {
 	literal := func(pattern *regexp.Regexp, text string) bool {
 		m := pattern.FindStringSubmatch(text)
 		return m != nil && !sqltext.HasReference(m[len(m)-1])
@@ -60,18 +60,18 @@ func secretIn(s dq.Suite) string {
 	isSecretStatement := func(set string) bool { return literal(secretSetting, set) || literal(urlPassword, set) }
 	switch {
 	case literal(urlPassword, s.Source):
-		return "its source"
+		return phrase.Word("its source")
 	case literal(urlPassword, s.Query):
-		return "its query"
+		return phrase.Word("its query")
 	case slices.ContainsFunc(s.Session, isSecretStatement):
-		return "its session"
+		return phrase.Word("its session")
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Params)) {
 		v := expect.ValueOf(s.Params[name])
 		hasText := v.Type() == expect.TypeText && v.String() != ""
 		if hasText && (secretName.MatchString(name) || literal(urlPassword, v.String())) {
-			return "the parameter " + name
+			return phrase.New("the parameter %s", name)
 		}
 	}
-	return ""
+	return phrase.Text{}
 }

@@ -12,13 +12,18 @@ import (
 	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/dq/internal/formats/syntax"
+	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Error lists the mistakes in the files that were read. Reading stops after 1,000 mistakes. An Error matches
 // [dq.ErrInvalid].
 type Error struct {
 	Mistakes []Mistake // sorted by file and line
+	textHolder
 }
+
+type textHolder = phrase.Holder
 
 // Mistake is one problem in a file, with its position.
 type Mistake struct {
@@ -29,7 +34,12 @@ type Mistake struct {
 
 // String formats the mistake like a compiler error: file:line:column: message.
 func (m Mistake) String() string {
-	return display.Line(strings.TrimPrefix(fmt.Sprintf("%s:%d:%d: %s", m.File, m.Line, m.Column, m.Message), ":"))
+	return m.placed(phrase.Plain(m.Message)).String()
+}
+
+func (m Mistake) placed(message phrase.Text) phrase.Text {
+	position := strings.TrimPrefix(fmt.Sprintf("%s:%d:%d: ", m.File, m.Line, m.Column), ":")
+	return phrase.Concat(phrase.Plain(position), message).Map(display.Line)
 }
 
 // Error returns each mistake on a separate line.
@@ -48,9 +58,14 @@ const maxMistakes = syntax.MaxMistakes
 
 // mistakes collects mistakes without duplicates. An alias or a default can cause the same mistake many times.
 type mistakes struct {
-	found   map[Mistake]int // the order in which each was found
-	count   int             // includes duplicates
-	stopped bool            // a limit was exceeded, so reading must stop
+	found   map[Mistake]finding // by each mistake in English
+	count   int                 // includes duplicates
+	stopped bool                // a limit was exceeded, so reading must stop
+}
+
+type finding struct {
+	order int
+	text  phrase.Text
 }
 
 // add records each [field.Mistake] that is joined in err. It reports whether err is not nil.
@@ -68,7 +83,7 @@ func (ms *mistakes) add(err error) bool {
 }
 
 func (ms *mistakes) record(err error) {
-	m := Mistake{Message: err.Error()}
+	m, text := Mistake{Message: err.Error()}, phrase.Of(err)
 	if placed, ok := errors.AsType[*field.Mistake](err); ok {
 		m.File, m.Line, m.Column = placed.At.File, placed.At.Line, placed.At.Column
 	}
@@ -76,10 +91,11 @@ func (ms *mistakes) record(err error) {
 		return
 	}
 	if len(ms.found) == maxMistakes {
-		m.Message = fmt.Sprintf("there are more than %d mistakes, so reading stopped here", maxMistakes)
+		text = phrase.New("there are more than %d mistakes, so reading stopped here", maxMistakes)
+		m.Message = text.String()
 		ms.stopped = true
 	}
-	ms.found[m] = len(ms.found)
+	ms.found[m] = finding{len(ms.found), text}
 }
 
 // stop records a final mistake and stops reading.
@@ -88,15 +104,25 @@ func (ms *mistakes) stop(err error) {
 	ms.stopped = true
 }
 
-func (ms *mistakes) err() error {
+func (ms *mistakes) err(l phrase.Language) error {
 	if len(ms.found) == 0 {
 		return nil
 	}
-	return &Error{Mistakes: ms.sorted()}
+	lines := lists.Map(ms.sorted(), func(m Mistake) phrase.Text { return m.placed(ms.found[m].text) })
+	return &Error{Mistakes: ms.in(l), textHolder: phrase.Hold(phrase.Join(lines, phrase.Plain("\n")))}
+}
+
+// in returns the sorted mistakes in a language.
+func (ms *mistakes) in(l phrase.Language) []Mistake {
+	return lists.Map(ms.sorted(), func(m Mistake) Mistake {
+		m.Message = ms.found[m].text.In(l)
+		return m
+	})
 }
 
 func (ms *mistakes) sorted() []Mistake {
 	return slices.SortedFunc(maps.Keys(ms.found), func(a, b Mistake) int {
-		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column, ms.found[a]-ms.found[b])
+		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column,
+			ms.found[a].order-ms.found[b].order)
 	})
 }

@@ -32,6 +32,7 @@ package suitefile
 import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/formats/field"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -76,6 +77,9 @@ type settings struct {
 	limits Limits
 	shared []File
 	warn   func(Mistake)
+
+	language phrase.Language
+	check    func(dq.Suite) error
 }
 
 // WithLimits sets the limits on the input. See [Limits] for the defaults.
@@ -85,6 +89,19 @@ func WithLimits(l Limits) Option { return Option{func(s *settings) { s.limits = 
 // build in Go. If a file defines the same name, the file's definition is used.
 func WithDefinitions(f File) Option {
 	return Option{func(s *settings) { s.shared = append(s.shared, f) }}
+}
+
+// WithLanguage sets the language of mistakes and warnings. The default is English, and a language that Assay does not
+// have is an error. A file may use Chinese words whatever the language is.
+func WithLanguage(l dq.Language) Option {
+	return Option{func(s *settings) { s.language = phrase.Language(l) }}
+}
+
+// WithValidation makes reading call validate for each suite that has no other mistake. Pass a function that calls
+// [dq.Runner.Validate] to find the mistakes that only the database can, such as an unknown column. The mistakes of a
+// [*dq.InvalidError] are listed at their lines. Any other error stops reading, and is returned as it is.
+func WithValidation(validate func(dq.Suite) error) Option {
+	return Option{func(s *settings) { s.check = validate }}
 }
 
 func settingsOf(options []Option) settings {

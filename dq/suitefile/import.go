@@ -9,6 +9,7 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/internal/formats/field"
+	"github.com/assay/assay/internal/hidden"
 	"github.com/assay/assay/internal/phrase"
 )
 
@@ -113,8 +114,7 @@ func match(existing, incoming []dq.Suite) (indexes []int, err error) {
 	for _, s := range incoming {
 		matches := existingAt[key(s)]
 		if seenIncoming[key(s)] || len(matches) > 1 {
-			mistake := dq.Mistake{Index: -1, Message: "two suites of one set have this name; rename one"}
-			errs = append(errs, &dq.InvalidError{Suite: nameOf(s), Mistakes: []dq.Mistake{mistake}})
+			errs = append(errs, sameName(nameOf(s)))
 		}
 		seenIncoming[key(s)] = true
 		index := -1
@@ -124,6 +124,13 @@ func match(existing, incoming []dq.Suite) (indexes []int, err error) {
 		indexes = append(indexes, index)
 	}
 	return indexes, errors.Join(errs...)
+}
+
+func sameName(name string) error {
+	message := phrase.Word("two suites of one set have this name; rename one")
+	err := &dq.InvalidError{Suite: name, Mistakes: []dq.Mistake{{Index: -1, Message: message.String()}}}
+	hidden.Set(err, hidden.Get(phrase.Hold(phrase.New("suite %q is invalid: %s", name, message), message)))
+	return err
 }
 
 // differing returns the names of the fields in which a and b differ.

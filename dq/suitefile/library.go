@@ -9,7 +9,9 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/dq/internal/formats/syntax"
+	"github.com/assay/assay/dq/internal/formats/words"
 	"github.com/assay/assay/internal/pattern"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
 )
@@ -17,9 +19,10 @@ import (
 // library holds the definitions of one category: formats, templates or elements.
 type library[T any] struct {
 	*reader
-	category string // such as "template"
-	bodyKey  string // the key that holds the body of an inline definition
+	category phrase.Format // such as "template"
+	bodyKey  string        // the key that holds the body of an inline definition
 	read     readFunc[T]
+	chinese  words.Table // further names of what is built in
 
 	declared map[string][]field.Entry  // from the files; definitions of one name must be equal
 	given    map[string]T              // built in, or from WithDefinitions
@@ -36,7 +39,7 @@ type definition[T any] struct {
 // readFunc reads the body of a definition. It returns the definition, its expanded size, and whether it is valid.
 type readFunc[T any] func(name string, body *field.Node) (value T, size int, ok bool)
 
-func newLibrary[T any](r *reader, category, bodyKey string, read readFunc[T]) library[T] {
+func newLibrary[T any](r *reader, category phrase.Format, bodyKey string, read readFunc[T]) library[T] {
 	return library[T]{
 		reader: r, category: category, bodyKey: bodyKey, read: read,
 		declared: map[string][]field.Entry{}, given: map[string]T{}, known: map[string]*definition[T]{},
@@ -45,6 +48,7 @@ func newLibrary[T any](r *reader, category, bodyKey string, read readFunc[T]) li
 
 func (r *reader) openLibraries() {
 	r.formats = newLibrary(r, "format", "pattern", r.readFormat)
+	r.formats.chinese = words.Formats
 	r.templates = newLibrary(r, "template", "rule", r.readTemplate)
 	r.elements = newLibrary(r, "element", "rules", r.readElement)
 	for _, f := range pattern.Formats() {
@@ -65,7 +69,7 @@ func (r *reader) openLibraries() {
 
 func (l *library[T]) declare(n *field.Node) {
 	if n.Form != field.Map && !n.IsAbsent() {
-		l.add(n.Wanted("a mapping from each name to its %s", l.category))
+		l.add(n.Wanted("a mapping from each name to its %s", phrase.Word(l.category)))
 	}
 	for _, e := range n.Entries {
 		l.declared[e.Key.Text] = append(l.declared[e.Key.Text], e)
@@ -80,7 +84,7 @@ func (l *library[T]) all() (values []T) {
 		for _, again := range l.declared[name][1:] {
 			if value, _, ok := l.read(name, again.Value); ok && d.ok && !reflect.DeepEqual(value, d.value) {
 				l.add(again.Key.Mistakef("the %s %q is defined in another way at %s; rename one",
-					l.category, name, syntax.Place(first, again.Key)))
+					phrase.Word(l.category), name, syntax.Place(first, again.Key)))
 			}
 		}
 		values = append(values, d.value)
@@ -101,7 +105,7 @@ func (l *library[T]) define(name string, use *field.Node) *definition[T] {
 		l.defining--
 		d.done = true
 	} else if !d.done {
-		l.add(use.Mistakef("the %s %q uses itself", l.category, name))
+		l.add(use.Mistakef("the %s %q uses itself", phrase.Word(l.category), name))
 	}
 	return d
 }
@@ -139,7 +143,7 @@ func (l *library[T]) choose(n *field.Node) (string, bool) {
 	if !l.spendEach(syntax.NodeBytes, len(l.names), n) { // Choose compares n with every name.
 		return "", false
 	}
-	name, err := field.Choose(n, l.category, l.names)
+	name, err := field.ChooseIn(l.chinese, n, l.category, l.names)
 	if !l.unreadable { // Otherwise the definition may be in the file that could not be parsed.
 		l.add(err)
 	}
@@ -149,18 +153,18 @@ func (l *library[T]) choose(n *field.Node) (string, bool) {
 // inline reads a definition that is written where it is used. That form is needed when two definitions have the
 // same name.
 func (l *library[T]) inline(n *field.Node) (d definition[T]) {
-	settings := l.settingsIn(n, "a "+l.category, []string{"name", l.bodyKey})
+	settings := l.settingsIn(n, phrase.New("a %s", phrase.Word(l.category)), []string{"name", l.bodyKey})
 	name, named := find(settings, "name")
 	body, hasBody := find(settings, l.bodyKey)
 	switch {
 	case !named || !name.Value.IsText():
-		l.add(n.Mistakef("the %s needs a name", l.category))
+		l.add(n.Mistakef("the %s needs a name", phrase.Word(l.category)))
 	case hasBody:
 		d.value, d.size, d.ok = l.read(name.Value.Text, body.Value)
 	default:
 		d.value, d.ok = l.given[name.Value.Text]
 		if !d.ok {
-			l.add(n.Mistakef("the %s needs its %s", l.category, l.bodyKey))
+			l.add(n.Mistakef("the %s needs its %s", phrase.Word(l.category), l.bodyKey))
 		}
 	}
 	return d
@@ -178,7 +182,7 @@ func (r *reader) readFormat(name string, body *field.Node) (rules.CustomFormat, 
 	trial := dq.Suite{Table: "any", Rules: []rules.Rule{rules.Matches("any", format)}}
 	mistakes := field.Validate(r.limits.Suite, trial)
 	for _, mistake := range mistakes {
-		r.add(body.Mistakef("%s", mistake.Message))
+		r.add(body.Mistakef("%s", mistake.Text))
 	}
 	return format, len(body.Text), mistakes == nil
 }
@@ -206,7 +210,7 @@ func (r *reader) readElement(name string, body *field.Node) (element rules.Eleme
 
 // readPart reads a rule of a template or element. The rule may be incomplete until the definition is applied.
 func (r *reader) readPart(n *field.Node) writtenRule {
-	rule := r.readRule(n)
+	rule := r.readRule(n, true)
 	if s := rule.spec; !rule.incomplete && s.Kind == "" && s.Template == nil && s.Element == nil {
 		r.add(n.Mistakef("the rule needs a kind, a template or an element"))
 		rule.incomplete = true

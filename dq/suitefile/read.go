@@ -16,49 +16,62 @@ import (
 
 // Read reads a suite file in YAML or JSON. If the file has mistakes, Read returns an empty File and an [*Error]
 // that lists them.
-func Read(r io.Reader, options ...Option) (File, error) {
-	reader := newReader(options)
+func Read(from io.Reader, options ...Option) (File, error) {
 	name := ""
-	if named, ok := r.(interface{ Name() string }); ok {
+	if named, ok := from.(interface{ Name() string }); ok {
 		name = named.Name()
 	}
-	if err := reader.load(name, r); err != nil {
+	return read(options, func(r *reader) error { return r.load(name, from) })
+}
+
+// read builds the suites of the files that load parses.
+func read(options []Option, load func(*reader) error) (File, error) {
+	r := newReader(options)
+	if _, err := r.language.Match(); err != nil {
 		return File{}, err
 	}
-	return reader.finish()
+	if err := load(r); err != nil {
+		return File{}, phrase.Translate(err, r.language)
+	}
+	return r.finish()
 }
 
 // ReadFile is like [Read], but reads the file at path.
 func ReadFile(path string, options ...Option) (File, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return File{}, err
-	}
-	defer f.Close()
-	return Read(f, options...)
+	return read(options, func(r *reader) error {
+		f, err := os.Open(path)
+		if err != nil {
+			return err
+		}
+		defer f.Close()
+		return r.load(path, f)
+	})
 }
 
 // ReadFS reads all files that match pattern, which has the syntax of [fs.Glob]. Each file can use the definitions
 // of the others. If the pattern matches a directory, ReadFS reads the .yaml, .yml and .json files in it and in its
 // subdirectories, except hidden ones. It returns an error if it finds no file.
 func ReadFS(fsys fs.FS, pattern string, options ...Option) (File, error) {
+	return read(options, func(r *reader) error { return r.loadAll(fsys, pattern) })
+}
+
+func (r *reader) loadAll(fsys fs.FS, pattern string) error {
 	names, err := findFiles(fsys, pattern)
 	if err != nil {
-		return File{}, phrase.Errorf("finding the suite files %q: %w", pattern, err)
+		return phrase.Errorf("finding the suite files %q: %w", pattern, err)
 	}
-	reader := newReader(options)
 	for _, name := range names {
 		f, err := fsys.Open(name)
 		if err != nil {
-			return File{}, err
+			return err
 		}
-		err = reader.load(name, f)
+		err = r.load(name, f)
 		_ = f.Close()
 		if err != nil {
-			return File{}, err
+			return err
 		}
 	}
-	return reader.finish()
+	return nil
 }
 
 func findFiles(fsys fs.FS, pattern string) (names []string, err error) {

@@ -3,6 +3,7 @@ package suitefile
 import (
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/dq/internal/formats/syntax"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -13,11 +14,15 @@ type writtenRule struct {
 	size int // the bytes that expanding its definitions and columns adds to the file's text
 }
 
-func (r *reader) readRule(n *field.Node) writtenRule {
+// readRule reads a rule of a suite or, if isShared is set, of a template or an element.
+func (r *reader) readRule(n *field.Node, isShared bool) writtenRule {
 	before := r.count
-	rule := r.applyRule(r.settingsIn(n, "a rule", r.ruleKeys[""]))
+	rule := r.applyRule(r.settingsIn(n, phrase.Word("a rule"), r.ruleKeys[""]))
 	rule.node = n
 	rule.incomplete = rule.incomplete || r.count > before
+	if !rule.incomplete {
+		rule.incomplete = r.add(rule.typed.Settle(&rule.spec, isShared))
+	}
 	if each := len(rule.spec.Columns); each > 1 {
 		one := rule.size + syntax.NodeBytes
 		for _, s := range rule.accepted {
@@ -32,7 +37,7 @@ func (r *reader) readRule(n *field.Node) writtenRule {
 
 func (r *reader) applyRule(settings []setting) (rule writtenRule) {
 	spec := &rule.spec
-	for _, s := range settings {
+	for _, s := range field.ConditionsLast(settings, func(s setting) string { return s.name }) {
 		before := r.count
 		size, ok := 0, true
 		switch {
@@ -44,14 +49,14 @@ func (r *reader) applyRule(settings []setting) (rule writtenRule) {
 			size, ok = r.applyFormat(spec, s, settings)
 		case s.name == "pattern" && spec.Format != "":
 		case r.ruleKeys[s.name] != nil:
-			for _, inner := range r.settingsIn(s.Value, s.name, r.ruleKeys[s.name]) {
-				r.setRule(spec, s.name+"."+inner.name, inner.Value)
+			for _, inner := range r.settingsIn(s.Value, phrase.Plain(s.name), r.ruleKeys[s.name]) {
+				r.setRule(&rule, s.name+"."+inner.name, inner.Value)
 			}
 			if s.name == "matching" && r.count == before && spec.Matching.IsZero() {
-				r.add(emptyPattern(s, "columns"))
+				r.add(emptyPattern(s, "all columns"))
 			}
 		default:
-			r.setRule(spec, s.name, s.Value)
+			r.setRule(&rule, s.name, s.Value)
 		}
 		rule.size += size
 		if ok && r.count == before {
@@ -63,12 +68,12 @@ func (r *reader) applyRule(settings []setting) (rule writtenRule) {
 	return rule
 }
 
-func (r *reader) setRule(spec *rules.Spec, name string, n *field.Node) {
+func (r *reader) setRule(rule *writtenRule, name string, n *field.Node) {
 	f, _ := field.Find(r.ruleFields, name)
-	r.add(f.Set(spec, n))
+	r.add(rule.typed.SetRule(f, &rule.spec, n))
 	if r.warn != nil {
 		for _, w := range f.Warnings(n) {
-			r.addWarning(w.At, w.Message)
+			r.addWarning(w.At, w.Text())
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/dq/internal/formats/syntax"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // identity is the key under which a suite's history is stored.
@@ -37,51 +38,52 @@ func (r *reader) shareDefaults(defaults []setting) {
 	}
 }
 
-// applySuite sets a suite's fields in order, and returns the settings that had no mistake. Later settings replace
+// applySuite sets a suite's fields in order, and records the settings that had no mistake. Later settings replace
 // earlier ones, except that params are merged.
-func (r *reader) applySuite(suite *dq.Suite, settings []setting) (accepted []setting) {
+func (r *reader) applySuite(suite *dq.Suite, settings []setting) (from origin) {
 	for _, s := range settings {
 		if r.suiteKeys[s.name] != nil {
 			before := r.count
-			r.applyNested(suite, s)
-			accepted = slices.DeleteFunc(accepted, func(replaced setting) bool { return replaced.name == s.name })
+			r.applyNested(suite, s, &from.typed)
+			from.accepted = slices.DeleteFunc(from.accepted, func(old setting) bool { return old.name == s.name })
 			if r.count == before {
-				accepted = append(accepted, s)
+				from.accepted = append(from.accepted, s)
 			}
 			continue
 		}
 		f, isField := field.Find(r.suiteFields, s.name)
 		earlier := suite.Params
-		if !isField || r.add(f.Set(suite, s.Value)) {
+		if !isField || r.add(from.typed.SetSuite(f, suite, s.Value)) {
 			continue
 		}
-		accepted = append(accepted, s)
+		from.accepted = append(from.accepted, s)
 		if s.name == "params" && earlier != nil {
 			maps.Copy(earlier, suite.Params)
 			suite.Params = earlier
 		}
 	}
-	return accepted
+	return from
 }
 
 // readSuite returns the suite that n describes, or one suite for each of its tables.
 func (r *reader) readSuite(n *field.Node, defaults []setting) []dq.Suite {
 	before := r.count
-	own := r.settingsIn(n, "a suite", r.suiteKeys[""])
+	own := r.settingsIn(n, phrase.Word("a suite"), r.suiteKeys[""])
 	size := sizeOf(n)
 	for _, s := range slices.Concat(r.defaults, defaults) {
 		size += sizeOf(s.Value)
 		r.spend(sizeOf(s.Value), n)
 	}
 	var suite dq.Suite
-	settings := origin{node: n, accepted: r.applySuite(&suite, slices.Concat(r.defaults, defaults, own))}
+	settings := r.applySuite(&suite, slices.Concat(r.defaults, defaults, own))
+	settings.node = n
 	tables, tablesNode := r.readTables(suite, own)
 	settings.incomplete = r.count > before
 
 	var origins []origin
 	if list, ok := find(own, "rules"); ok {
 		for _, item := range listIn(list.Value) {
-			rule := r.readRule(item)
+			rule := r.readRule(item, false)
 			if !r.spend(rule.size, item) {
 				return nil
 			}
@@ -91,7 +93,7 @@ func (r *reader) readSuite(n *field.Node, defaults []setting) []dq.Suite {
 		}
 	}
 	if len(tables) == 0 {
-		r.validate(suite, settings, origins)
+		r.validate([]dq.Suite{suite}, settings, origins)
 		return []dq.Suite{suite}
 	}
 	if !r.spendEach(size-sizeOf(tablesNode), len(tables), tablesNode) {
@@ -107,7 +109,7 @@ func (r *reader) readSuite(n *field.Node, defaults []setting) []dq.Suite {
 			suites[i].Formerly = append(suites[i].Formerly, former+"("+table+")")
 		}
 	}
-	r.validate(suites[0], settings, origins) // the others have the same mistakes
+	r.validate(suites, settings, origins)
 	return suites
 }
 
@@ -135,13 +137,14 @@ func (r *reader) readTables(suite dq.Suite, own []setting) ([]string, *field.Nod
 // origin is where a rule, or a suite's own settings, came from.
 type origin struct {
 	node       *field.Node
+	typed      field.Typed
 	accepted   []setting // the settings that were read without a mistake
 	incomplete bool      // some part could not be read
 }
 
 // originOf returns where the rule at an index of dq.Suite.Rules came from, or the suite's settings for -1.
 func originOf(index int, settings origin, ofRules []origin) origin {
-	if index < 0 {
+	if index < 0 || index >= len(ofRules) { // A program's own validation may have added rules.
 		return settings
 	}
 	return ofRules[index]
@@ -163,20 +166,38 @@ func (o origin) place(name string) (*field.Node, bool) {
 	return s.Key, true
 }
 
-// validate reports the mistakes of a suite, each at the setting that causes it.
-func (r *reader) validate(suite dq.Suite, settings origin, ofRules []origin) {
-	seen := map[dq.Mistake]bool{}
-	for _, mistake := range field.Validate(r.limits.Suite, suite) {
-		mistake.Rule = "" // A rule has the same mistake for each of its columns.
-		if r.stopped || seen[mistake] {
-			continue
-		}
-		seen[mistake] = true
-		from := originOf(mistake.Index, settings, ofRules)
-		// A mistake without a place is most likely caused by a setting that could not be read.
-		if at, placed := from.place(mistake.Field); placed || !from.incomplete {
-			r.add(at.Mistakef("%s", mistake.Message))
+// validate reports the mistakes of a suite, which has a copy for each of its tables.
+func (r *reader) validate(copies []dq.Suite, settings origin, ofRules []origin) {
+	found := field.Validate(r.limits.Suite, copies[0]) // Without a database, the others have the same mistakes.
+	r.report(found, settings, ofRules)
+	isIncomplete := func(o origin) bool { return o.incomplete }
+	if r.check != nil && found == nil && !settings.incomplete && !slices.ContainsFunc(ofRules, isIncomplete) {
+		for i := 0; i < len(copies) && !r.stopped; i++ {
+			err := r.check(clone(copies[i]))
+			found = field.Findings(err)
+			r.report(found, settings, ofRules)
+			if err != nil && found == nil {
+				r.failure = err
+				r.stopped = true
+			}
 		}
 	}
-	r.addSuiteWarnings(suite, settings, ofRules)
+	r.addSuiteWarnings(copies[0], settings, ofRules)
+}
+
+// report adds each mistake at the setting that causes it.
+func (r *reader) report(found []field.Finding, settings origin, ofRules []origin) {
+	seen := map[dq.Mistake]bool{}
+	for _, f := range found {
+		f.Rule = "" // A rule has the same mistake for each of its columns.
+		if r.stopped || seen[f.Mistake] {
+			continue
+		}
+		seen[f.Mistake] = true
+		from := originOf(f.Index, settings, ofRules)
+		// A mistake without a place is most likely caused by a setting that could not be read.
+		if at, placed := from.place(f.Field); placed || !from.incomplete {
+			r.add(at.Mistakef("%s", from.typed.Retell(f.Field, f.Text)))
+		}
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/dq/internal/formats/syntax"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -19,7 +20,8 @@ type reader struct {
 	mistakes
 	warnings   mistakes
 	budget     *syntax.Budget
-	unreadable bool // a file could not be parsed, so definitions may be missing
+	unreadable bool  // a file could not be parsed, so definitions may be missing
+	failure    error // of WithValidation
 
 	ruleFields  []field.Field[rules.Spec]
 	suiteFields []field.Field[dq.Suite]
@@ -48,8 +50,8 @@ type setting struct {
 
 func newReader(options []Option) *reader {
 	r := &reader{
-		settings: settingsOf(options), mistakes: mistakes{found: map[Mistake]int{}},
-		warnings:   mistakes{found: map[Mistake]int{}},
+		settings: settingsOf(options), mistakes: mistakes{found: map[Mistake]finding{}},
+		warnings:   mistakes{found: map[Mistake]finding{}},
 		ruleFields: field.OfRule(), suiteFields: field.OfSuite(),
 	}
 	r.budget = syntax.NewBudget(r.limits.FileBytes, r.limits.ExpandedBytes, r.limits.Nesting)
@@ -106,7 +108,7 @@ func (r *reader) within(depth int, at *field.Node) bool {
 }
 
 // settingsIn returns the entries of a mapping whose keys are in keys. It records a mistake for each other entry.
-func (r *reader) settingsIn(n *field.Node, what string, keys []string) (found []setting) {
+func (r *reader) settingsIn(n *field.Node, what phrase.Text, keys []string) (found []setting) {
 	if n.Form != field.Map && !n.IsAbsent() {
 		r.add(n.Wanted("the keys of %s, such as %s: ...,", what, keys[0]))
 	}
@@ -117,8 +119,8 @@ func (r *reader) settingsIn(n *field.Node, what string, keys []string) (found []
 		name, err := field.Choose(e.Key, "key", keys)
 		switch earlier, repeated := find(found, name); {
 		case err != nil && e.Value.Form == field.Blank:
-			const hint = "inside { }, a value with a comma needs quotes, and a colon needs a space after it"
-			r.add(e.Key.Mistakef("%v (%s)", err, hint))
+			r.add(e.Key.Mistakef(
+				"%v (inside { }, a value with a comma needs quotes, and a colon needs a space after it)", err))
 		case r.add(err):
 		case repeated:
 			r.add(syntax.GivenTwice(e.Key, earlier.Key))
@@ -146,7 +148,7 @@ func (r *reader) addDocument(root *field.Node) {
 	}
 	d := document{root: root}
 	keys := strings.Fields("suites version defaults formats templates elements $schema")
-	for _, s := range r.settingsIn(root, "a suite file", keys) {
+	for _, s := range r.settingsIn(root, phrase.Word("a suite file"), keys) {
 		switch s.name {
 		case "formats":
 			r.formats.declare(s.Value)
@@ -155,7 +157,7 @@ func (r *reader) addDocument(root *field.Node) {
 		case "elements":
 			r.elements.declare(s.Value)
 		case "defaults":
-			d.defaults = r.settingsIn(s.Value, "defaults", defaultKeys(r.suiteFields))
+			d.defaults = r.settingsIn(s.Value, phrase.Plain("defaults"), defaultKeys(r.suiteFields))
 		case "suites":
 			d.suites = listIn(s.Value)
 		}
@@ -204,13 +206,16 @@ func (r *reader) finish() (File, error) {
 			}
 		}
 	}
+	if r.failure != nil {
+		return File{}, r.failure
+	}
 	if r.count == 0 && len(f.Suites)+len(f.Formats)+len(f.Templates)+len(f.Elements) == 0 {
 		r.add(r.documents[0].root.Mistakef("the file has no suites and no definitions"))
 	}
-	if err := r.err(); err != nil {
+	if err := r.err(r.language); err != nil {
 		return File{}, err
 	}
-	for _, warning := range r.warnings.sorted() {
+	for _, warning := range r.warnings.in(r.language) {
 		r.warn(warning)
 	}
 	return f, nil

@@ -22,6 +22,9 @@ var update = flag.Bool("update", false, "write schema.json from the tables of ki
 
 type object = map[string]any
 
+// beyondASCII matches Chinese words. They have too many spellings to list, so only the reader checks them.
+const beyondASCII = "[^ -~]"
+
 func ref(name string) object                  { return object{"$ref": "#/definitions/" + name} }
 func ofType(types ...string) object           { return object{"type": types} }
 func anyOf(choices ...object) object          { return object{"anyOf": choices} }
@@ -37,11 +40,11 @@ func closed(properties object) object {
 func schemaOf[T any](f field.Field[T]) object {
 	text := ref("text")
 	if f.Choices != nil {
-		text = object{"enum": f.Choices}
+		text = anyOf(object{"enum": f.Choices}, ref("chinese"))
 	}
 	switch f.Shape {
 	case field.Flag:
-		return ofType("boolean")
+		return anyOf(ofType("boolean"), ref("chinese"))
 	case field.Bound:
 		return ref("value")
 	case field.Names, field.Dates, field.Fragments:
@@ -82,7 +85,8 @@ func propertiesOf[T any](fields []field.Field[T]) object {
 		o := properties[parent].(object)
 		o["properties"].(object)[name] = described(schemaOf(f), f.Doc)
 		if isToggle {
-			o["type"] = []string{"boolean", "object"}
+			o["type"] = []string{"boolean", "object", "string"}
+			o["pattern"] = beyondASCII
 			o["description"] = outer.Doc
 		}
 	}
@@ -152,9 +156,10 @@ func fileSchema() object {
 	})
 	file["$schema"], file["title"] = "http://json-schema.org/draft-07/schema#", "Assay suite file"
 	return with(file, "definitions", object{
-		"rule":  ruleSchema(),
-		"text":  ofType("string", "number", "boolean"),
-		"types": schemaOf(types),
+		"rule":    ruleSchema(),
+		"text":    ofType("string", "number", "boolean"),
+		"chinese": with(ofType("string"), "pattern", beyondASCII),
+		"types":   schemaOf(types),
 		"value": anyOf(ofType("string", "number", "boolean", "null"),
 			object{"type": "object", "propertyNames": object{"enum": field.ValueTypes()}, "minProperties": 1, "maxProperties": 1}),
 	})

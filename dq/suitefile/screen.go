@@ -8,6 +8,7 @@ import (
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/dq/internal/formats/syntax"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // newScreen returns the early check that runs on the start of a large suite file. It finds wrong keys, wrong values
@@ -28,7 +29,8 @@ func (r *reader) screen(root *field.Node) (fatal []error) {
 		}
 	}
 	for _, m := range r.sorted() {
-		fatal = append(fatal, (&field.Node{File: m.File, Line: m.Line, Column: m.Column}).Mistakef("%s", m.Message))
+		at := &field.Node{File: m.File, Line: m.Line, Column: m.Column}
+		fatal = append(fatal, at.Mistakef("%s", r.found[m].text))
 	}
 	return fatal
 }
@@ -41,7 +43,7 @@ func (r *reader) screenSuite(n *field.Node) {
 		r.add(n.Wanted("a suite"))
 		return
 	}
-	own := r.settingsIn(n, "a suite", r.suiteKeys[""])
+	own := r.settingsIn(n, phrase.Word("a suite"), r.suiteKeys[""])
 	r.applySuite(&dq.Suite{}, own)
 	r.readTables(dq.Suite{}, own)
 	list, ok := find(own, "rules")
@@ -60,7 +62,7 @@ func (r *reader) screenSuite(n *field.Node) {
 
 func (r *reader) screenRule(n *field.Node) {
 	usesDefinition := func(s setting) bool { return s.name == "template" || s.name == "element" || s.name == "format" }
-	rule := r.applyRule(slices.DeleteFunc(r.settingsIn(n, "a rule", r.ruleKeys[""]), usesDefinition))
+	rule := r.applyRule(slices.DeleteFunc(r.settingsIn(n, phrase.Word("a rule"), r.ruleKeys[""]), usesDefinition))
 	most := field.MostValues(r.limits.Suite)
 	for key, list := range map[string][]expect.Value{"values": rule.spec.Values, "missing": rule.spec.Missing} {
 		if at, _ := find(rule.accepted, key); len(list) > most {

@@ -3,6 +3,7 @@ package suitefile
 import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/formats/field"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // WithWarnings makes reading call warn for each setting that is valid but probably unintended. These are the
@@ -13,7 +14,7 @@ import (
 // not reported.
 func WithWarnings(warn func(Mistake)) Option { return Option{func(s *settings) { s.warn = warn }} }
 
-func (r *reader) addWarning(at *field.Node, message string) {
+func (r *reader) addWarning(at *field.Node, message phrase.Text) {
 	if r.warn != nil && len(r.warnings.found) < maxMistakes {
 		r.warnings.add(at.Mistakef("%s", message))
 	}
@@ -24,8 +25,9 @@ func (r *reader) addSuiteWarnings(suite dq.Suite, settings origin, ofRules []ori
 	if r.warn == nil || r.count > 0 {
 		return
 	}
-	for _, w := range suite.Warnings(dq.WithLimits(r.limits.Suite)) {
-		at, _ := originOf(w.Index, settings, ofRules).place(w.Field)
-		r.addWarning(at, w.Message)
+	for _, w := range suite.Warnings(dq.WithLimits(r.limits.Suite), dq.WithLanguage(dq.Language(r.language))) {
+		from := originOf(w.Index, settings, ofRules)
+		at, _ := from.place(w.Field)
+		r.addWarning(at, from.typed.Retell(w.Field, phrase.Plain(w.Message)))
 	}
 }

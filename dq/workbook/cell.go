@@ -42,13 +42,6 @@ func (v *vocabulary) readCell(h *header, c xlsx.Cell, levels int) (*field.Node, 
 			return parsePairs(text, levels)
 		}
 		text = plainBound(h, text)
-	default:
-		if h.shape == field.Flag || (h.choices != nil && h.name != formatHeader) {
-			text = width.Fold.String(text)
-			if keyword, ok := v.keywords[fold(text)]; ok {
-				text = keyword
-			}
-		}
 	}
 	return field.Word(text), nil
 }

@@ -3,6 +3,8 @@ package workbook
 import (
 	"cmp"
 	"strings"
+
+	"github.com/assay/assay/dq/internal/formats/words"
 )
 
 // translation is a word in Chinese. Its names are stored in workbooks, so you can add a name but must never remove
@@ -44,60 +46,19 @@ func (l Language) choice(h *header, keyword string) string {
 	return keyword
 }
 
-var chineseKeywords = map[string]translation{
-	"strong": {names: "强 强规则"}, "weak": {names: "弱 弱规则"}, "yes": {names: "是"}, "no": {names: "否"},
-	"completeness": {names: "完整性"}, "uniqueness": {names: "唯一性"}, "validity": {names: "有效性"},
-	"accuracy": {names: "准确性"}, "consistency": {names: "一致性"}, "timeliness": {names: "及时性 时效性"},
-	"low": {names: "低"}, "medium": {names: "中"}, "high": {names: "高"},
-}
+var (
+	chineseKeywords = translations(words.Strengths, words.Dimensions, words.Sensitivities, words.Flags)
+	chineseKinds    = translations(words.Kinds)
+)
 
-var chineseKinds = map[string]translation{
-	"not_null":       {"非空 不为空"},
-	"is_null":        {"为空"},
-	"not_empty":      {"非空字符串"},
-	"complete":       {"完整"},
-	"between":        {"范围 取值范围"},
-	"positive":       {"正数"},
-	"negative":       {"负数"},
-	"zero":           {"为零"},
-	"in":             {"枚举 在列表中"},
-	"not_in":         {"不在列表中"},
-	"matches":        {"匹配 正则匹配"},
-	"not_matches":    {"不匹配"},
-	"contains":       {"包含"},
-	"not_contains":   {"不包含"},
-	"length":         {"长度"},
-	"no_whitespace":  {"无空白字符"},
-	"date_format":    {"日期格式"},
-	"compare":        {"字段比较"},
-	"satisfies":      {"满足条件"},
-	"references":     {"外键 引用"},
-	"readable":       {"可读取"},
-	"unique":         {"唯一"},
-	"primary_key":    {"主键"},
-	"no_gaps":        {"连续 无断档"},
-	"no_overlaps":    {"区间不重叠"},
-	"row_count":      {"行数 表行数"},
-	"count":          {"非空值个数"},
-	"distinct_count": {"去重个数"},
-	"sum":            {"总和 求和"},
-	"avg":            {"平均值"},
-	"avg_all_rows":   {"全部行平均值"},
-	"min":            {"最小值"},
-	"max":            {"最大值"},
-	"stddev":         {"标准差"},
-	"median":         {"中位数"},
-	"percentile":     {"分位数 百分位数"},
-	"min_length":     {"最小长度"},
-	"max_length":     {"最大长度"},
-	"freshness":      {"新鲜度"},
-	"drift":          {"分布漂移 漂移"},
-	"schema_change":  {"表结构变更"},
-	"schema":         {"表结构"},
-	"sql_rows":       {"SQL异常行"},
-	"sql_value":      {"SQL指标"},
-	"same_aggregate": {"汇总对账"},
-	"same_rows":      {"明细对账"},
+func translations(tables ...words.Table) map[string]translation {
+	all := map[string]translation{}
+	for _, table := range tables {
+		for keyword, names := range table {
+			all[keyword] = translation{names}
+		}
+	}
+	return all
 }
 
 var chineseHeaders = map[string]translation{

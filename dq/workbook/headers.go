@@ -5,12 +5,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/text/width"
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/formats/field"
+	"github.com/assay/assay/dq/internal/formats/words"
 	"github.com/assay/assay/internal/nearest"
 	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
@@ -57,13 +57,12 @@ type header struct {
 	suite field.Field[dq.Suite]
 }
 
-// vocabulary holds the headers and keywords that a workbook can use.
+// vocabulary holds the headers and kinds that a workbook can use.
 type vocabulary struct {
 	headers    []*header          // in the order in which they are written
 	named      map[string]*header // by name
 	bySpelling map[string]*header // by each spelling, folded
 	spellings  []string           // the keys of bySpelling, in order
-	keywords   map[string]string  // by Chinese name, folded
 	later      map[string]*header // the headers that need a prefix, by laterKey
 
 	kinds         map[string]dq.KindInfo // by each spelling, folded
@@ -77,7 +76,6 @@ func newVocabulary() *vocabulary {
 	v := &vocabulary{
 		named:         map[string]*header{},
 		bySpelling:    map[string]*header{},
-		keywords:      map[string]string{},
 		later:         map[string]*header{},
 		kinds:         map[string]dq.KindInfo{},
 		version1Kinds: map[string]bool{},
@@ -126,14 +124,6 @@ func newVocabulary() *vocabulary {
 		for _, name := range append(chineseKinds[kind].spellings(), kind) {
 			v.kinds[fold(name)] = k
 			v.version1Kinds[fold(name)] = isListed(kind, version1Kinds)
-		}
-		for _, name := range chineseKinds[kind].spellings() {
-			v.keywords[fold(name)] = kind
-		}
-	}
-	for keyword, t := range chineseKeywords {
-		for _, name := range t.spellings() {
-			v.keywords[fold(name)] = keyword
 		}
 	}
 	return v
@@ -204,21 +194,9 @@ func (v *vocabulary) define(h *header, others ...string) {
 	}
 }
 
-// longestWord is an upper bound on the bytes in a header or keyword, including any spaces.
-const longestWord = 120
+const longestWord = words.LongestWord
 
-// fold normalizes a word, so that case, character width, spaces and punctuation do not matter.
-func fold(word string) string {
-	if len(word) > longestWord {
-		return ""
-	}
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, width.Fold.String(word))
-}
+func fold(word string) string { return words.Fold(word) }
 
 // isOwn reports whether a name starts with #, which marks a sheet, column or note as the author's own. Reading
 // ignores those.

@@ -1,12 +1,15 @@
 package workbook
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/width"
 
+	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/formats/words"
 	"github.com/assay/assay/dq/workbook/internal/xlsx"
 	"github.com/assay/assay/internal/nearest"
 )
@@ -67,6 +70,12 @@ func (v *vocabulary) spelled(text string) *header {
 	return v.bySpelling[fold(text)]
 }
 
+// kindOf returns the kind that text means under the header of kinds, or the zero KindInfo.
+func (v *vocabulary) kindOf(text string) dq.KindInfo {
+	term, _ := words.FindKind(text)
+	return v.kinds[fold(cmp.Or(string(term.Kind), text))]
+}
+
 // isVersion1Kind reports whether text, wherever it stands, suggests that its row is a rule.
 func (v *vocabulary) isVersion1Kind(text string) bool { return v.version1Kinds[fold(text)] }
 
@@ -77,7 +86,7 @@ func (s *sheetReader) checkUnprefixed(rec *record, own []column) {
 	kind, _ := rec.find(kindHeader)
 	for _, col := range own {
 		h := col.unprefixed
-		if !slices.Contains(s.kinds[fold(kind.cell.Text)].Args, h.name) {
+		if !slices.Contains(s.kindOf(kind.cell.Text).Args, h.name) {
 			continue
 		}
 		if s.isVersion1Kind(kind.cell.Text) {

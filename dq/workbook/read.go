@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/dq/internal/formats/syntax"
 	"github.com/assay/assay/dq/workbook/internal/xlsx"
@@ -148,6 +147,7 @@ func (r *reader) text(rec record, name string) (text string, ok bool) {
 // origin is where a rule, or a suite's own settings, came from.
 type origin struct {
 	at         place
+	typed      field.Typed
 	accepted   []entry // the entries that were read without a mistake
 	incomplete bool    // some part could not be read
 }
@@ -159,19 +159,22 @@ const ruleBytes = 1024
 func (r *reader) readRule(rec record) (spec rules.Spec, from origin, size int) {
 	from = origin{at: rec.place(), incomplete: rec.incomplete}
 	kind, _ := rec.find(kindHeader)
-	for _, e := range rec.entries {
+	for _, e := range field.ConditionsLast(rec.entries, entry.key) {
 		if e.role != ofRule {
 			continue
 		}
 		if e.name == columnHeader && r.isSchema(kind) {
 			e.header = r.named["types"] // As in a suite file, a schema's columns have types.
 		}
-		if added, ok := r.setRule(&spec, e); ok {
+		if added, ok := r.setRule(&spec, e, &from.typed); ok {
 			from.accepted = append(from.accepted, e)
 			size += added
 		} else {
 			from.incomplete = true
 		}
+	}
+	if !from.incomplete {
+		from.incomplete = r.add(kind.at, from.typed.Settle(&spec, r.defining > 0))
 	}
 	format, hasFormat := rec.find(formatHeader)
 	if _, both := rec.find(patternHeader); both && hasFormat {
@@ -194,12 +197,11 @@ func (r *reader) readRule(rec record) (spec rules.Spec, from origin, size int) {
 }
 
 func (r *reader) isSchema(kind entry) bool {
-	word := fold(kind.cell.Text)
-	return word == string(rules.KindSchema) || r.keywords[word] == string(rules.KindSchema)
+	return r.kindOf(kind.cell.Text).Name == rules.KindSchema
 }
 
 // setRule stores an entry in spec. It returns how many bytes the entry adds to the rule for each of its columns.
-func (r *reader) setRule(spec *rules.Spec, e entry) (size int, ok bool) {
+func (r *reader) setRule(spec *rules.Spec, e entry, typed *field.Typed) (size int, ok bool) {
 	n := r.node(e)
 	switch {
 	case n == nil:
@@ -224,7 +226,7 @@ func (r *reader) setRule(spec *rules.Spec, e entry) (size int, ok bool) {
 			r.addWarning(e.at, w.Message)
 		}
 	}
-	return size, !r.add(e.at, e.rule.Set(spec, n))
+	return size, !r.add(e.at, typed.SetRule(e.rule, spec, n))
 }
 
 // originOf returns where the rule at an index of dq.Suite.Rules came from, or the suite's settings for -1.
@@ -245,9 +247,9 @@ func (o origin) place(name string) (place, bool) {
 }
 
 // report adds a mistake at the cell that causes it, or else at the row.
-func (r *reader) report(mistake dq.Mistake, from origin) {
+func (r *reader) report(mistake field.Finding, from origin) {
 	// A mistake without a place is most likely caused by a cell that could not be read.
 	if at, placed := from.place(mistake.Field); placed || !from.incomplete {
-		r.addf(at, "%s", mistake.Message)
+		r.addf(at, "%s", from.typed.Retell(mistake.Field, mistake.Text))
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/dq/internal/formats/syntax"
+	"github.com/assay/assay/dq/internal/formats/words"
 	"github.com/assay/assay/internal/pattern"
 	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
@@ -19,6 +20,7 @@ type library[T any] struct {
 	*reader
 	category string // such as "template"
 	read     func(name string, rows []record) (value T, size int, ok bool)
+	chinese  words.Table // further names of what is built in
 	byLabel  map[string]*definition[T]
 	labels   []string // all labels, listed when they are first needed for a hint
 }
@@ -41,6 +43,7 @@ func (l *library[T]) predefine(name string, value T) {
 
 func (r *reader) openLibraries() {
 	r.formats = newLibrary(r, formatHeader, r.readFormat)
+	r.formats.chinese = words.Formats
 	r.templates = newLibrary(r, templateHeader, r.readTemplate)
 	r.elements = newLibrary(r, elementHeader, r.readElement)
 	for _, f := range pattern.Formats() {
@@ -136,7 +139,7 @@ func (l *library[T]) use(n *field.Node, at place) (*T, int) {
 			return nil, 0
 		}
 		var err error
-		label, err = field.Choose(n, l.category, l.labels)
+		label, err = field.ChooseIn(l.chinese, n, l.category, l.labels)
 		if l.add(at, err) {
 			return nil, 0
 		}

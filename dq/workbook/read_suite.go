@@ -146,7 +146,7 @@ func (r *reader) readSettings(rec record) (suite dq.Suite, from origin) {
 		if e.name == suiteKeyHeader {
 			continue
 		}
-		if n := r.node(e); n == nil || r.add(e.at, e.suite.Set(&suite, n)) {
+		if n := r.node(e); n == nil || r.add(e.at, from.typed.SetSuite(e.suite, &suite, n)) {
 			from.incomplete = true
 		} else {
 			from.accepted = append(from.accepted, e)

@@ -2,6 +2,7 @@ package workbook
 
 import (
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // WithWarnings makes reading call warn for each cell that is valid but probably unintended. These are the warnings
@@ -24,7 +25,8 @@ func (r *reader) addSuiteWarnings(suite dq.Suite, settings origin, ofRules []ori
 		return
 	}
 	for _, w := range suite.Warnings(dq.WithLimits(r.limits.Suite)) {
-		at, _ := originOf(w.Index, settings, ofRules).place(w.Field)
-		r.addWarning(at, w.Message)
+		from := originOf(w.Index, settings, ofRules)
+		at, _ := from.place(w.Field)
+		r.addWarning(at, from.typed.Retell(w.Field, phrase.Plain(w.Message)).String())
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/formats/words"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/phrase"
 )
@@ -51,8 +52,8 @@ func date() codec[string] {
 				return v.String(), err
 			}
 		}
-		words := strings.Fields(strings.ReplaceAll(width.Fold.String(n.Text), ",", " "))
-		text := ISODate(strings.Join(words, " "))
+		parts := strings.Fields(strings.ReplaceAll(width.Fold.String(n.Text), ",", " "))
+		text := words.ISODate(strings.Join(parts, " "))
 		for _, layout := range dateLayouts {
 			if t, err := time.Parse(layout, text); err == nil && t.Equal(t.Truncate(24*time.Hour)) {
 				return t.Format(time.DateOnly), nil

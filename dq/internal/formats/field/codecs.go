@@ -1,6 +1,7 @@
 package field
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/assay/assay/dq/internal/base/layout"
+	"github.com/assay/assay/dq/internal/formats/words"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/pattern"
 	"github.com/assay/assay/internal/phrase"
@@ -32,39 +34,26 @@ func writeText[S ~string](s S) (*Node, error) { return Word(string(s)), nil }
 
 func text() codec[string] { return codec[string]{shape: Text, read: TextOf, write: writeText[string]} }
 
-func keyword[S ~string](what string, choices ...S) codec[S] {
-	c := codec[S]{shape: Text, write: writeText[S]}
-	for _, choice := range choices {
-		c.choices = append(c.choices, string(choice))
-	}
-	keywords := c.choices
-	c.read = func(n *Node) (S, error) {
-		if n.IsAbsent() || (n.IsText() && n.Text == "") {
-			return "", nil
-		}
-		chosen, err := Choose(n, what, keywords)
-		return S(chosen), err
-	}
-	return c
-}
-
 func columnType() codec[rules.ColumnType] {
-	return keyword("column type", rules.TypeText, rules.TypeInteger, rules.TypeNumber,
+	return keyword("column type", words.ColumnTypes, rules.TypeText, rules.TypeInteger, rules.TypeNumber,
 		rules.TypeBoolean, rules.TypeDate, rules.TypeTimestamp, rules.TypeAny)
 }
 
 func sensitivity() codec[expect.Sensitivity] {
-	return keyword("sensitivity", expect.SensitivityLow, expect.SensitivityMedium, expect.SensitivityHigh)
+	return keyword("sensitivity", words.Sensitivities,
+		expect.SensitivityLow, expect.SensitivityMedium, expect.SensitivityHigh)
 }
 
 func operator() codec[rules.Operator] {
-	c := keyword[rules.Operator]("op", "=", "!=", "<", "<=", ">", ">=")
+	c := keyword[rules.Operator]("op", nil, "=", "!=", "<", "<=", ">", ">=")
 	read := c.read
-	signs := strings.NewReplacer("==", "=", "<>", "!=", "≠", "!=", "≤", "<=", "≦", "<=", "≥", ">=", "≧", ">=")
 	c.read = func(n *Node) (rules.Operator, error) {
-		folded := *n
-		folded.Text = signs.Replace(width.Fold.String(n.Text))
-		return read(&folded)
+		sign := *n
+		sign.Text = words.Operator(strings.Join(strings.Fields(width.Fold.String(n.Text)), ""))
+		if op, err := read(&sign); err == nil {
+			return op, nil
+		}
+		return read(n)
 	}
 	return c
 }
@@ -92,18 +81,21 @@ func dateLayout() codec[string] {
 			return known[i], nil
 		}
 		if _, err := layout.Parse(n.Text); err != nil {
-			return "", n.Mistakef("%s", err)
+			return "", n.Mistakef("%v", err)
 		}
 		return n.Text, nil
 	}
 	return c
 }
 
-func flag() codec[bool] {
+func flag() codec[bool] { return flagIn(words.Flags) }
+
+func flagIn(chinese words.Table) codec[bool] {
 	return codec[bool]{
 		shape: Flag,
 		read: func(n *Node) (bool, error) {
-			switch word := fold(n.Text); {
+			named, _ := chinese.Find(n.Text) // No flag is ambiguous.
+			switch word := cmp.Or(named, fold(width.Fold.String(n.Text))); {
 			case n.IsAbsent() || slices.Contains([]string{"false", "no", "n", "off", "0"}, word):
 				return false, nil
 			case slices.Contains([]string{"true", "yes", "y", "on", "1"}, word):
@@ -117,7 +109,7 @@ func flag() codec[bool] {
 
 func count() codec[int] {
 	return codec[int]{
-		shape: Bound,
+		shape: Bound, takesWords: true,
 		read: func(n *Node) (int, error) {
 			v, err := bound().read(n)
 			if err != nil || v.IsNull() {
@@ -142,13 +134,13 @@ func optional[V any](c codec[V]) codec[*V] {
 		v, err := c.read(n)
 		return &v, err
 	}
-	return codec[*V]{c.shape, c.choices, read, func(v *V) (*Node, error) { return c.write(*v) }}
+	return codec[*V]{c.shape, c.choices, read, func(v *V) (*Node, error) { return c.write(*v) }, c.takesWords}
 }
 
 // timeout needs a unit, because a plain number could mean seconds or minutes.
 func timeout() codec[time.Duration] {
 	return codec[time.Duration]{
-		shape: Bound,
+		shape: Bound, takesWords: true,
 		read: func(n *Node) (time.Duration, error) {
 			v, err := bound().read(n)
 			d, ok := v.Duration()
@@ -223,7 +215,7 @@ func listOf[V any](shape Shape, item codec[V]) codec[[]V] {
 		}
 		return n, nil
 	}
-	return codec[[]V]{shape, item.choices, read, write}
+	return codec[[]V]{shape, item.choices, read, write, false}
 }
 
 // mapOf returns the codec of a map from names to items.
@@ -259,5 +251,5 @@ func mapOf[V any](shape Shape, item codec[V]) codec[map[string]V] {
 		}
 		return n, nil
 	}
-	return codec[map[string]V]{shape, item.choices, read, write}
+	return codec[map[string]V]{shape, item.choices, read, write, false}
 }

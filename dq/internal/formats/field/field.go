@@ -8,9 +8,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"unicode"
 
-	"github.com/assay/assay/internal/nearest"
 	"github.com/assay/assay/internal/phrase"
 )
 
@@ -44,6 +42,8 @@ type Field[T any] struct {
 	// Get returns a node that Set reads as the same value. It returns nil if the field is unset, or if the
 	// value is written under another name of the field.
 	Get func(*T) (*Node, error)
+
+	takesWords bool // it may store other text than was typed
 }
 
 // codec reads and writes the fields of one shape.
@@ -52,11 +52,13 @@ type codec[V any] struct {
 	choices []string
 	read    func(*Node) (V, error)
 	write   func(V) (*Node, error)
+
+	takesWords bool
 }
 
 func define[T, V any](name string, c codec[V], at func(*T) *V, doc phrase.Format) Field[T] {
 	return Field[T]{
-		Name: name, Doc: doc, Shape: c.shape, Choices: c.choices,
+		Name: name, Doc: doc, Shape: c.shape, Choices: c.choices, takesWords: c.takesWords,
 		Set: func(t *T, n *Node) (err error) {
 			*at(t), err = c.read(n)
 			return err
@@ -77,35 +79,6 @@ func Find[T any](fields []Field[T], name string) (Field[T], bool) {
 		return fields[i], true
 	}
 	return Field[T]{}, false
-}
-
-// Choose returns the keyword that n matches. It ignores letter case, and any spaces, hyphens and underscores. It
-// returns an error if no keyword or several keywords match.
-func Choose(n *Node, what phrase.Format, keywords []string) (string, error) {
-	if !n.IsText() {
-		return "", n.Wanted("a %s", phrase.Word(what))
-	}
-	if slices.Contains(keywords, n.Text) {
-		return n.Text, nil
-	}
-	typed := fold(n.Text)
-	alike := slices.DeleteFunc(slices.Clone(keywords), func(k string) bool { return fold(k) != typed })
-	if len(slices.Compact(alike)) == 1 {
-		return alike[0], nil
-	}
-	return "", n.Mistakef("there is no %s %.80q; %s", phrase.Word(what), n.Text, nearest.Hint(n.Text, keywords))
-}
-
-// Spells reports whether n matches the keyword, by the same rules as [Choose].
-func (n *Node) Spells(keyword string) bool { return n.IsText() && fold(n.Text) == fold(keyword) }
-
-func fold(keyword string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' || unicode.IsSpace(r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, keyword)
 }
 
 // otherKeys lists, for a field of a dq.Mistake or a dq.Warning, the other keys that can set it.

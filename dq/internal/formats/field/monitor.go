@@ -2,6 +2,7 @@ package field
 
 import (
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/formats/words"
 	"github.com/assay/assay/expect"
 )
 
@@ -10,7 +11,7 @@ func monitor() []Field[dq.Suite] {
 		name: "monitor", example: "{without: [drift]}",
 		at: func(s *dq.Suite) **dq.Monitor { return &s.Monitor },
 	}
-	kind := keyword("monitor",
+	kind := keyword("monitor", words.Monitors,
 		dq.MonitorVolume, dq.MonitorFreshness, dq.MonitorSchema, dq.MonitorRepeats, dq.MonitorNulls, dq.MonitorDrift)
 	return []Field[dq.Suite]{
 		s.toggle(func(*dq.Monitor) (*Node, error) { return flag().write(true) },

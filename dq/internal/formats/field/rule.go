@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/formats/words"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/argument"
 	"github.com/assay/assay/internal/phrase"
@@ -17,21 +17,10 @@ type spec = rules.Spec
 // OfRule returns the fields of a rule, in the order in which they are written. It omits template and element, and
 // its format field holds only a name, because those three need definitions from elsewhere.
 func OfRule() []Field[spec] {
-	var kinds []rules.Kind
-	for _, k := range dq.Kinds() {
-		kinds = append(kinds, k.Name)
-	}
-	kind := keyword("kind", kinds...)
-	kind.write = func(k rules.Kind) (*Node, error) {
-		if k == rules.KindFunc {
-			return nil, phrase.Errorf("a rule with a Go function cannot be written to a file")
-		}
-		return writeText(k)
-	}
 	identity := []Field[spec]{
 		define("name", text(), func(s *spec) *string { return &s.Name },
 			"The rule's ID; by default, it is derived from what the rule measures."),
-		define("kind", kind, func(s *spec) *rules.Kind { return &s.Kind },
+		define("kind", kind(), func(s *spec) *rules.Kind { return &s.Kind },
 			"What the rule measures."),
 	}
 	return slices.Concat(identity, columns(), columnPattern(), arguments(false), params(), tolerances(),
@@ -92,7 +81,7 @@ func columns() []Field[spec] {
 
 // once returns a Set function for a field that has several names. It fails with message if the field is already
 // set.
-func once(f Field[spec], message string) func(*spec, *Node) error {
+func once(f Field[spec], message phrase.Format) func(*spec, *Node) error {
 	return func(s *spec, n *Node) error {
 		switch earlier, _ := f.Get(s); {
 		case earlier == nil:
@@ -100,7 +89,7 @@ func once(f Field[spec], message string) func(*spec, *Node) error {
 		case n.IsAbsent():
 			return nil
 		}
-		return n.Mistakef("%s", message)
+		return n.Mistakef("%s", phrase.Word(message))
 	}
 }
 
@@ -139,19 +128,19 @@ func argumentField(a argument.Argument[rules.Args]) Field[spec] {
 	case *map[string]string:
 		return defineArgument(a, mapOf(Types, text()))
 	case *[]rules.Aspect:
-		return defineArgument(a, listOf(Names, keyword("aspect",
+		return defineArgument(a, listOf(Names, keyword("aspect", words.Aspects,
 			rules.AspectNulls, rules.AspectNumbers, rules.AspectCategories, rules.AspectLengths, rules.AspectShapes)))
 	case *rules.Format:
 		return defineArgument(a, format())
 	case *rules.Operator:
 		return defineArgument(a, operator())
 	case *rules.AsOf:
-		return defineArgument(a, keyword(a.Name, rules.AsOfNow, rules.AsOfEnd, rules.AsOfPeriod))
+		return defineArgument(a, keyword("as_of", words.AsOfs, rules.AsOfNow, rules.AsOfEnd, rules.AsOfPeriod))
 	case *rules.Scope:
-		return defineArgument(a, keyword("scope", rules.ScopeSuite, rules.ScopeTable))
+		return defineArgument(a, keyword("scope", words.Scopes, rules.ScopeSuite, rules.ScopeTable))
 	case *rules.Kind:
-		return defineArgument(a, keyword(a.Name, rules.KindRowCount, rules.KindCount, rules.KindDistinctCount,
-			rules.KindSum, rules.KindAvg, rules.KindMin, rules.KindMax))
+		return defineArgument(a, keyword("aggregate", words.Aggregates, rules.KindRowCount, rules.KindCount,
+			rules.KindDistinctCount, rules.KindSum, rules.KindAvg, rules.KindMin, rules.KindMax))
 	}
 	return defineArgument(a, text())
 }
@@ -213,11 +202,11 @@ func tolerances() []Field[spec] {
 }
 
 func scope() []Field[spec] {
-	nulls := keyword("nulls setting", rules.NullsSkip, rules.NullsPass, rules.NullsFail)
+	nulls := keyword("nulls setting", words.Nulls, rules.NullsSkip, rules.NullsPass, rules.NullsFail)
 	return []Field[spec]{
 		define("where", listOf(Fragments, text()), func(s *spec) *[]string { return &s.Where },
 			"An SQL condition that selects the rows that the rule checks."),
-		define("scope", keyword("scope", rules.ScopeSuite, rules.ScopeTable),
+		define("scope", keyword("scope", words.Scopes, rules.ScopeSuite, rules.ScopeTable),
 			func(s *spec) *rules.Scope { return &s.Scope },
 			"Set it to table to ignore the suite's filter."),
 		define("group_by", listOf(Names, text()), func(s *spec) *[]string { return &s.GroupBy },
@@ -236,7 +225,7 @@ func groupSize() codec[expect.Value] {
 	return valueCodec(Bound, func(n *Node) (expect.Value, error) {
 		v, err := parseBound(n)
 		_, decimals, _ := strings.Cut(n.Text, ".")
-		if v.Type() == expect.TypeNumber && decimals != "" && decimals != "0" {
+		if v.Type() == expect.TypeNumber && decimals != "" && decimals != "0" && !strings.ContainsAny(decimals, "百千万亿") {
 			return v, n.Wanted("a number of rows such as 1500, or a percent such as 0.5%,")
 		}
 		return v, err
@@ -244,7 +233,7 @@ func groupSize() codec[expect.Value] {
 }
 
 func expectation() []Field[spec] {
-	const both = "give expect or alert_if, not both"
+	const both phrase.Format = "give expect or alert_if, not both"
 	expected := func(s *spec) *expect.Condition { return &s.Expect }
 	negated := condition()
 	negated.read = func(n *Node) (expect.Condition, error) {
@@ -269,13 +258,15 @@ func expectation() []Field[spec] {
 }
 
 func baseline() []Field[spec] {
-	missing := keyword("choice for a missing baseline", expect.MissingUnknown, expect.MissingZero, expect.MissingFail)
+	missing := keyword("choice for a missing baseline", words.MissingBaselines,
+		expect.MissingUnknown, expect.MissingZero, expect.MissingFail)
+	zero := keyword("choice for a baseline of zero", words.ZeroBaselines, expect.ZeroUnchanged, expect.ZeroFail)
 	return []Field[spec]{
-		define("baseline.runs", keyword("choice of runs", expect.RunsAll, expect.RunsPassed),
+		define("baseline.runs", keyword("choice of runs", words.BaselineRuns, expect.RunsAll, expect.RunsPassed),
 			func(s *spec) *expect.Runs { return &s.Baseline.Runs }, "Which runs may supply a baseline."),
 		define("baseline.missing", missing,
 			func(s *spec) *expect.Missing { return &s.Baseline.Missing }, "What happens when there is no baseline."),
-		define("baseline.zero", keyword("choice for a baseline of zero", expect.ZeroUnchanged, expect.ZeroFail),
+		define("baseline.zero", zero,
 			func(s *spec) *expect.Zero { return &s.Baseline.Zero }, "How a change is checked when its baseline is 0."),
 		define("baseline.signed", flag(), func(s *spec) *bool { return &s.Baseline.Signed },
 			"Divides a change by the baseline, not by its absolute value."),
@@ -301,7 +292,7 @@ func forecastTolerance() codec[expect.Value] {
 }
 
 func quarantine() []Field[spec] {
-	when := keyword("quarantine setting",
+	when := keyword("quarantine setting", words.Quarantines,
 		rules.QuarantineAlways, rules.QuarantineNotPassed, rules.QuarantineNever, rules.QuarantineDivert)
 	return []Field[spec]{
 		define("quarantine", when, func(s *spec) *rules.Quarantine { return &s.Quarantine },
@@ -312,10 +303,10 @@ func quarantine() []Field[spec] {
 }
 
 func labels() []Field[spec] {
-	dimensions := keyword("dimension", rules.Completeness, rules.Uniqueness, rules.Validity,
+	dimensions := keyword("dimension", words.Dimensions, rules.Completeness, rules.Uniqueness, rules.Validity,
 		rules.Accuracy, rules.Consistency, rules.Timeliness)
 	return []Field[spec]{
-		define("strength", keyword("strength", rules.Strong, rules.Weak),
+		define("strength", keyword("strength", words.Strengths, rules.Strong, rules.Weak),
 			func(s *spec) *rules.Strength { return &s.Strength },
 			"A strong rule (the default) blocks the run if it does not pass. A weak rule only gives a warning."),
 		define("dimension", dimensions, func(s *spec) *rules.Dimension { return &s.Dimension },

@@ -2,6 +2,7 @@ package field
 
 import (
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/formats/words"
 	"github.com/assay/assay/internal/phrase"
 )
 
@@ -25,7 +26,7 @@ func (s section[S]) open(suite *dq.Suite) *S {
 // mistake once a part is set, because that part would be ignored.
 func (s section[S]) toggle(write func(*S) (*Node, error), doc phrase.Format) Field[dq.Suite] {
 	set := func(suite *dq.Suite, n *Node) error {
-		isOn, err := flag().read(n)
+		isOn, err := flagIn(words.Switches).read(n)
 		switch {
 		case n.Form == Blank:
 			return n.Wanted("true or false")
@@ -52,7 +53,7 @@ func (s section[S]) toggle(write func(*S) (*Node, error), doc phrase.Format) Fie
 // part turns a field of the struct into a nested field of the suite. Setting it switches the section on.
 func (s section[S]) part(f Field[S]) Field[dq.Suite] {
 	return Field[dq.Suite]{
-		Name: s.name + "." + f.Name, Doc: f.Doc, Shape: f.Shape, Choices: f.Choices,
+		Name: s.name + "." + f.Name, Doc: f.Doc, Shape: f.Shape, Choices: f.Choices, takesWords: f.takesWords,
 		Set: func(suite *dq.Suite, n *Node) error { return f.Set(s.open(suite), n) },
 		Get: func(suite *dq.Suite) (*Node, error) {
 			if *s.at(suite) == nil {

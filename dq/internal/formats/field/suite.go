@@ -7,7 +7,9 @@ import (
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/limit"
+	"github.com/assay/assay/dq/internal/formats/words"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // OfSuite returns the fields of a suite, except its rules, in the order in which they are written.
@@ -41,14 +43,14 @@ func suiteSettings() []Field[suite] {
 			"An SQL condition that selects the rows to check."),
 		define("time_column", text(), func(s *suite) *string { return &s.TimeColumn },
 			"A date or time column that limits a run to the rows of its period."),
-		define("read_as", mapOf(Types, text()), func(s *suite) *map[string]string { return &s.ReadAs },
+		define("read_as", mapOf(Types, textOr(words.Readings)), func(s *suite) *map[string]string { return &s.ReadAs },
 			"How to read columns or paths: as a type, in a layout such as yyyyMMdd, "+
 				"or as epoch_seconds or epoch_millis."),
-		define("period", text(), func(s *suite) *string { return &s.Period },
+		define("period", worded(words.Period), func(s *suite) *string { return &s.Period },
 			"How much time one run checks: Nm, Nh, 1d (the default), 1w or 1mo."),
 		define("recheck", count(), func(s *suite) *int { return &s.Recheck },
 			"How many earlier periods a run checks again, to find rows that arrived late."),
-		define("timezone", text(), func(s *suite) *string { return &s.Timezone },
+		define("timezone", textOr(words.Zones), func(s *suite) *string { return &s.Timezone },
 			"An IANA time zone such as Asia/Shanghai."),
 		define("params", mapOf(Params, param()), func(s *suite) *map[string]any { return &s.Params },
 			"Default values for ${name}, which a run can override."),
@@ -87,12 +89,25 @@ func operation() []Field[suite] {
 	}
 }
 
+// Finding is a mistake in a suite, with its message for any language.
+type Finding struct {
+	dq.Mistake
+	Text phrase.Text
+}
+
 // Validate returns the mistakes of a suite that was read, or nil if it is valid.
-func Validate(limits dq.Limits, suite dq.Suite) []dq.Mistake {
-	if invalid, ok := errors.AsType[*dq.InvalidError](suite.Validate(dq.WithLimits(limits))); ok {
-		return invalid.Mistakes
+func Validate(limits dq.Limits, suite dq.Suite) []Finding {
+	return Findings(suite.Validate(dq.WithLimits(limits)))
+}
+
+// Findings returns the mistakes of a [dq.InvalidError], or nil for any other error.
+func Findings(err error) (found []Finding) {
+	if invalid, ok := errors.AsType[*dq.InvalidError](err); ok {
+		for i, m := range invalid.Mistakes {
+			found = append(found, Finding{m, phrase.Part(invalid, i, m.Message)})
+		}
 	}
-	return nil
+	return found
 }
 
 // MostRules returns the maximum number of rules in a suite, which is the default if l does not set it.

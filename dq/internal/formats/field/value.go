@@ -1,16 +1,14 @@
 package field
 
 import (
-	"errors"
-	"fmt"
 	"math/big"
 	"reflect"
 	"regexp"
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/width"
-
+	"github.com/assay/assay/dq/internal/base/display"
+	"github.com/assay/assay/dq/internal/formats/words"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
@@ -68,7 +66,7 @@ func valueCodec(shape Shape, parse func(*Node) (expect.Value, error)) codec[expe
 		forms := []*Node{typed(v)}
 		switch t := v.Type(); {
 		case t == expect.TypeInvalid:
-			return nil, errors.New(v.String())
+			return nil, display.Worded(v).Err()
 		case t == expect.TypeNull:
 			return &Node{Form: Null}, nil
 		case t == expect.TypeText:
@@ -83,32 +81,20 @@ func valueCodec(shape Shape, parse func(*Node) (expect.Value, error)) codec[expe
 			}
 		}
 		if v.Type() != expect.TypeNumber {
-			return nil, phrase.Errorf("the " + string(v.Type()) + " " + v.String() + " cannot be written")
+			return nil, phrase.Errorf("the %s %s cannot be written", v.Type(), v)
 		}
 		return WithType(v.Type(), v.Rat().String()), nil
 	}
-	return codec[expect.Value]{shape: shape, read: read, write: write}
-}
-
-var yearFirst = regexp.MustCompile(`^(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?(?: (\d\d?):(.*)|( .*))?$`)
-
-// ISODate rewrites a date that starts with its year, such as 2026/1/5 or 2026/1/5 9:30, in ISO 8601 form. It
-// returns other text unchanged.
-func ISODate(text string) string {
-	m := yearFirst.FindStringSubmatch(text)
-	switch {
-	case m == nil:
-		return text
-	case m[4] != "":
-		return fmt.Sprintf("%s-%02s-%02s %02s:%s", m[1], m[2], m[3], m[4], m[5])
-	}
-	return fmt.Sprintf("%s-%02s-%02s%s", m[1], m[2], m[3], m[6])
+	return codec[expect.Value]{shape: shape, read: read, write: write, takesWords: shape == Bound}
 }
 
 // parseBound reads a number, percent, duration or time, quoted or not.
 func parseBound(n *Node) (expect.Value, error) {
-	v, err := expect.ParseValue(ISODate(strings.ReplaceAll(width.Fold.String(n.Text), "−", "-")))
+	v, err := words.Amount(n.Text)
 	if err != nil {
+		return v, n.Mistakef("%v", err)
+	}
+	if v.IsNull() {
 		return v, n.Wanted("a number such as 1234.5, a percent, a duration, " +
 			"a time such as 2026-01-05 or a ${parameter}")
 	}

@@ -31,8 +31,8 @@ func NewBudget(fileBytes, expandedBytes, nesting int) *Budget {
 // Spend counts size * times bytes against the limit on expansion.
 func (b *Budget) Spend(size, times int, at *field.Node) error {
 	if times > 0 && size > (b.ExpandedBytes-b.spent)/times {
-		const format = "with aliases, tables and templates expanded, the file exceeds the limit of %d bytes"
-		return at.Mistakef(format, b.ExpandedBytes)
+		return at.Mistakef("with aliases, tables and templates expanded, the file exceeds the limit of %d bytes",
+			b.ExpandedBytes)
 	}
 	b.spent += size * times
 	return nil
@@ -43,8 +43,8 @@ func (b *Budget) Spend(size, times int, at *field.Node) error {
 func (b *Budget) checkItems(data []byte, at *field.Node) error {
 	most := max(b.FileBytes, defaultFileBytes) / 8
 	if bytes.Count(data, []byte(","))+bytes.Count(data, []byte("- ")) > most {
-		const fix = "split it, or raise the limit on its size"
-		return at.Mistakef("the file exceeds the limit of %d items, counted by commas and dashes; %s", most, fix)
+		return at.Mistakef("the file exceeds the limit of %d items, counted by commas and dashes; "+
+			"split it, or raise the limit on its size", most)
 	}
 	return nil
 }

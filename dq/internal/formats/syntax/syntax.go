@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/assay/assay/dq/internal/formats/field"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // MaxMistakes limits how many mistakes are reported at once.
@@ -104,11 +105,11 @@ func GivenTwice(key, first *field.Node) error {
 }
 
 // Place returns the position of a node, for a mistake that involves two places.
-func Place(n, from *field.Node) string {
+func Place(n, from *field.Node) phrase.Text {
 	if n.File == from.File {
-		return fmt.Sprintf("line %d", n.Line)
+		return phrase.New("line %d", n.Line)
 	}
-	return fmt.Sprintf("%s:%d", n.File, n.Line)
+	return phrase.Plain(fmt.Sprintf("%s:%d", n.File, n.Line))
 }
 
 func firstInvalid(data []byte) (offset int) {

@@ -2,9 +2,7 @@ package syntax
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 	"slices"
@@ -87,8 +85,8 @@ func (t *yamlTree) convert(y *yaml.Node, depth int) *field.Node {
 		for _, item := range y.Content {
 			n.Items = append(n.Items, t.convert(item, depth+1))
 			if y.Style == yaml.FlowStyle && item.Style == 0 && strings.Contains(item.Value, "，") {
-				const fix = "separate them with an ASCII comma, or put the single value in quotes"
-				t.add(t.at(item).Mistakef("%.80q could be one value or several; %s", item.Value, fix))
+				t.add(t.at(item).Mistakef("%.80q could be one value or several; "+
+					"separate them with an ASCII comma, or put the single value in quotes", item.Value))
 			}
 		}
 	}
@@ -131,8 +129,7 @@ func (t *yamlTree) entries(y *yaml.Node, depth int) []field.Entry {
 	for pair := range slices.Chunk(y.Content, 2) {
 		key, value := t.convert(pair[0], depth), t.convert(pair[1], depth)
 		if key.Form == field.List || key.Form == field.Map {
-			const fix = "if the value that holds it is meant as text, put it in quotes"
-			t.add(key.Mistakef("%v; %s", key.Wanted("a key"), fix))
+			t.add(key.Mistakef("%v; if the value that holds it is meant as text, put it in quotes", key.Wanted("a key")))
 		} else if pair[0].Tag != "!!merge" {
 			own = append(own, field.Entry{Key: key, Value: value})
 		} else if !t.skipsMerges {
@@ -165,107 +162,11 @@ func (t *yamlTree) checkComments(y *yaml.Node) {
 			continue
 		}
 		if variable := variableAsComment.FindString(comment); variable != "" {
-			t.add(t.at(y).Mistakef("%s", commentHint(variable)))
+			t.add(takenForComment(t.at(y), variable))
 		}
 	}
 }
 
-func commentHint(variable string) string {
-	return "YAML reads the unquoted " + variable + " as the start of a comment; put the whole value in quotes"
-}
-
-var (
-	unquotedParam    = regexp.MustCompile(`[$#]\{[^{}]*\}`)
-	unquotedVariable = regexp.MustCompile(`\s(#\{[^{}:]*\})`)
-	unquotedSign     = regexp.MustCompile(`[:\[,-]\s*([>|@*%!&` + "`" + `])`)
-	quotedText       = regexp.MustCompile(`([:\[{,-]\s*)("(?:[^"\\]|\\.)*"|'(?:[^']|'')*')`)
-)
-
-// syntaxMistake adds the position and the likely cause to an error of the YAML parser.
-func (p *parser) syntaxMistake(text *source, err error) error {
-	at := &field.Node{File: text.name, Line: 1, Column: 1}
-	e, ok := errors.AsType[*yaml.LoadError](err)
-	switch {
-	case !ok:
-		return at.Mistakef("%v", err)
-	case strings.Contains(e.Message, "max depth"):
-		at.Line = max(e.Mark.Line, 1)
-		at.Column = max(e.Mark.Column, 1)
-		return p.budget.tooDeep(at)
-	case e.Mark.Line == 0:
-		return text.at(min(e.Mark.Index, len(text.data))).Mistakef("%s; save the file as UTF-8 text", e.Message)
-	}
-	at.Line = e.Mark.Line
-	at.Column = e.Mark.Column
-	inFlow := strings.Contains(e.ContextMsg, "flow")
-	hint := ""
-	number := 0
-	for line := range strings.Lines(string(text.data)) {
-		number++
-		if number > e.Mark.Line {
-			break
-		} else if number < e.Mark.Line && (!inFlow || number < e.ContextMark.Line) {
-			continue
-		}
-		line = quotedText.ReplaceAllString(line, "$1''")
-		if m := unquotedVariable.FindStringSubmatch(line); m != nil { // the parser only notices on a later line
-			at.Line = number
-			at.Column = 1
-			if number == e.ContextMark.Line {
-				at.Column = e.ContextMark.Column
-			}
-			return at.Mistakef("%s", commentHint(m[1]))
-		} else if number == e.Mark.Line {
-			hint = syntaxHint(e.Message, line, inFlow)
-		}
-	}
-	if hint == "" || strings.Contains(e.Message, "mapping values") {
-		hint = cmp.Or(distantHint(text.data), hint)
-	}
-	if hint == "" && e.ContextMark.Line > 0 && e.ContextMark.Line != e.Mark.Line {
-		return at.Mistakef("%s, %s from line %d", e.Message, e.ContextMsg, e.ContextMark.Line)
-	}
-	return at.Mistakef("%s%s", e.Message, hint)
-}
-
-var (
-	oddSpace     = regexp.MustCompile(`(?m)^[ -]*\w+:[\x{A0}\x{3000}]`)
-	slashComment = regexp.MustCompile(`(?m)^[ \t]*//`)
-)
-
-// distantHint looks for causes that the parser only detects on a later line.
-func distantHint(data []byte) string {
-	line := func(match []int) int { return bytes.Count(data[:match[0]], []byte("\n")) + 1 }
-	if match := oddSpace.FindIndex(data); match != nil {
-		const problem = "has a no-break or full-width space after its colon"
-		return fmt.Sprintf("; line %d %s, so type an ordinary one", line(match), problem)
-	}
-	if match := slashComment.FindIndex(data); match != nil {
-		return fmt.Sprintf("; line %d starts with //, which is not a comment in JSON or YAML", line(match))
-	}
-	return ""
-}
-
-func syntaxHint(message, line string, inFlow bool) string {
-	param := unquotedParam.FindString(line)
-	sign := unquotedSign.FindStringSubmatch(line)
-	switch {
-	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t") && !inFlow:
-		return "; indent with spaces, not tabs"
-	case strings.HasPrefix(line, "```"):
-		return "; remove the ``` lines of Markdown"
-	case strings.Contains(message, "escape") || strings.Contains(message, "hexadecimal"):
-		return `; a backslash is special in "double quotes", so put a pattern in 'single quotes'`
-	case inFlow && param != "":
-		return "; inside { } or [ ], YAML cannot read the unquoted " + param + ", so put the whole value in quotes"
-	case sign != nil:
-		return "; put a value that starts with " + sign[1] + " in quotes"
-	case strings.Contains(line, "："):
-		return "; after a key, write a colon and a space in place of the full-width colon"
-	case strings.Contains(message, "mapping values"):
-		return "; check the indentation, and put a value that holds a colon in quotes"
-	case inFlow:
-		return "; check the brackets, and put a value that holds a comma or a bracket in quotes"
-	}
-	return ""
+func takenForComment(at *field.Node, variable string) error {
+	return at.Mistakef("YAML reads the unquoted %s as the start of a comment; put the whole value in quotes", variable)
 }
