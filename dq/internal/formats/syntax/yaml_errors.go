@@ -145,10 +145,15 @@ var commonErrors = map[string]phrase.Format{
 	"while scanning a block scalar":    "in the value",
 }
 
+var unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)' referenced$`)
+
 // worded returns a message of the YAML parser in our words, or else as it came.
 func worded(message string) phrase.Text {
 	if format, ok := commonErrors[message]; ok {
 		return phrase.Word(format)
+	}
+	if m := unknownAnchor.FindStringSubmatch(message); m != nil {
+		return phrase.New("YAML takes *%s for an alias, but there is no such anchor", m[1])
 	}
 	return phrase.Plain(message)
 }
