@@ -302,6 +302,7 @@ const mistaken = `
 行数¦value between ５ and １ → "value between ５ and １":
 行数¦日环比>-10% 且 <20 → could mean
 字段比较¦op: >等于¦other: d → there is no op ">等于"
+行数¦大于100小于5000 → cannot read "大于100小于5000"
 行数¦大于 → cannot read "大于"
 行数¦>1,000 且 <1万 → cannot read ">1,000 且 <1万"
 行数¦（大于0 → a bracket is never closed

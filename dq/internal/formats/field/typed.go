@@ -1,6 +1,7 @@
 package field
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -82,6 +83,10 @@ func set[T any](t *Typed, f Field[T], into *T, n *Node) error {
 	return nil
 }
 
+func quotes(message, typed string) bool {
+	return strings.Contains(message, typed) || strings.Contains(message, fmt.Sprintf("%.200q", typed))
+}
+
 func isASCII(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
 }
@@ -129,7 +134,7 @@ func (t *Typed) Retell(field string, message phrase.Text) phrase.Text {
 		return argument
 	})
 	for _, key := range append([]string{field}, otherKeys[field]...) {
-		if typed, ok := t.byKey[key]; ok && !strings.Contains(message.String(), typed) {
+		if typed, ok := t.byKey[key]; ok && !quotes(message.String(), typed) {
 			return phrase.New("%.200q: %s", typed, message)
 		}
 	}

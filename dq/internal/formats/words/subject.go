@@ -66,6 +66,7 @@ var (
 		`(?P<measure>变化率|波动率?|差值)?)$`)
 	sideText     = regexp.MustCompile(`\s*的?(` + anyOf(sides) + `)$`)
 	functionText = regexp.MustCompile(`^(change|delta)\s*\(\s*(.+?)\s*,\s*([^,()]+?)\s*\)$`)
+	notMetric    = regexp.MustCompile(`[环同]比|波动|[大小等高低]于`)
 	quotedName   = regexp.MustCompile(`^"((?:[^"]|"")+)"$`)
 )
 
@@ -158,6 +159,8 @@ func (p *parser) metric(text string, at int) (metric string, err error) {
 		switch {
 		case found == "" && has(anyDuplicates, name) && in.Family == kinds.Uniqueness:
 			return "", p.ambiguous(at, at+len(text), duplicateCounts...)
+		case found == "" && notMetric.MatchString(name):
+			return "", p.unreadable()
 		case found == "":
 			return "", in.lacks(p.typed, text)
 		case i > 0 && found != metric:

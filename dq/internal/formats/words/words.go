@@ -84,7 +84,7 @@ func HasChinese(text string) bool {
 
 // ambiguous returns the error for text that has several readings. Each reading can be typed in its place.
 func ambiguous(text string, readings ...string) error {
-	return phrase.Errorf("%.200q could mean %s; write the one you mean", text, either(readings))
+	return phrase.Errorf("%.200q could mean %s; write the one you mean", text, either(slices.Compact(readings)))
 }
 
 func either(readings []string) phrase.Text {
@@ -96,10 +96,14 @@ func either(readings []string) phrase.Text {
 }
 
 // Hint suggests the names that are like text, or else lists the first few. Chinese words are so short that any two
-// would look like typing mistakes for each other, so a similar name must also share a character.
+// would look like typing mistakes for each other, so a similar name must also share half its characters.
 func Hint(text string, names []string) phrase.Text {
 	word := Fold(text)
-	similar := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !strings.ContainsAny(name, word) })
+	similar := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		characters := []rune(name)
+		others := slices.DeleteFunc([]rune(name), func(r rune) bool { return strings.ContainsRune(word, r) })
+		return 2*len(others) > len(characters)
+	})
 	if len(similar) > 0 {
 		return nearest.Hint(text, similar)
 	}
