@@ -118,6 +118,8 @@ const asTyped = `
 行数¦100（含）以上 → row_count¦>= 100
 行数¦>1万 → row_count¦> 10000
 行数¦< 1.5 亿 → row_count¦< 150000000
+行数¦>.5万 → row_count¦> 5000
+行数¦日环比跌幅≤0 → row_count¦change(default, 1d) >= 0
 行数¦>2千 → row_count¦> 2000
 行数¦>1万5千 → row_count¦> 15000
 行数¦>3百万 → row_count¦> 3000000

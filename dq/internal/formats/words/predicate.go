@@ -3,6 +3,7 @@ package words
 import (
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // shape is the way in which a test is worded.
@@ -91,29 +92,36 @@ const (
 	plusOr = `(?:±|\+/?-|正负|上下)`
 )
 
-var forms = []form{
-	formOf(forecast, `(?:`+isIn+`|(?P<not>超出)|符合)? `+forecastWord+` `+inside+`?`),
-	formOf(forecast, `OP (?:`+forecastWord+`的?(?P<low>上限|下限)?|forecast)`),
-	formOf(within, `(?:`+isIn+`|不超过|不超出|(?P<not>超过|超出))? `+plusOr+` LOW `+inside+`?`),
-	formOf(within, `(?P<not>not)? within LOW`),
-	formOf(between, `(?:`+isIn+`|从)? LOW (?:~|到|至) HIGH (?:之间|`+inside+`)?`),
-	formOf(between, isIn+` LOW (?:和|与|-) HIGH (?:之间|`+inside+`)?`),
-	formOf(between, `LOW (?:和|与|-) HIGH 之间`),
-	formOf(between, `(?P<not>not)? between LOW and HIGH`),
-	formOf(compared, `OP LOW`),
-	formOf(compared, `在? LOW (?:及|或|\(含\)) (?P<op>以上|以下)`),
-	formOf(compared, `在? LOW (?P<op>以上|以下) \(含\)`),
-	formOf(beyond, `在? LOW (?P<op>以上|以下)`),
-	formOf(upTo, `在? LOW `+inside),
-	formOf(dashed, `LOW -+ HIGH`),
-	formOf(bare, `LOW`),
-}
+// forms are compiled when they are first needed, because they are large.
+var forms = sync.OnceValue(func() []form {
+	return []form{
+		formOf(forecast, `(?:`+isIn+`|(?P<not>超出)|符合)? `+forecastWord+` `+inside+`?`),
+		formOf(forecast, `OP (?:`+forecastWord+`的?(?P<low>上限|下限)?|forecast)`),
+		formOf(within, `(?:`+isIn+`|不超过|不超出|(?P<not>超过|超出))? `+plusOr+` LOW `+inside+`?`),
+		formOf(within, `(?P<not>not)? within LOW`),
+		formOf(between, `(?:`+isIn+`|从)? LOW (?:~|到|至) HIGH (?:之间|`+inside+`)?`),
+		formOf(between, isIn+` LOW (?:和|与|-) HIGH (?:之间|`+inside+`)?`),
+		formOf(between, `LOW (?:和|与|-) HIGH 之间`),
+		formOf(between, `(?P<not>not)? between LOW and HIGH`),
+		formOf(compared, `OP LOW`),
+		formOf(compared, `在? LOW (?:及|或|\(含\)) (?P<op>以上|以下)`),
+		formOf(compared, `在? LOW (?P<op>以上|以下) \(含\)`),
+		formOf(beyond, `在? LOW (?P<op>以上|以下)`),
+		formOf(upTo, `在? LOW `+inside),
+		formOf(dashed, `LOW -+ HIGH`),
+		formOf(bare, `LOW`),
+	}
+})
+
+// longestPredicate bounds the bytes that are searched at each offset.
+const longestPredicate = 200
 
 // findPredicate reads the predicate that starts at an offset of the text, and returns the offset after it.
 func findPredicate(text string, at int) (p predicate, end int, ok bool) {
-	for _, f := range forms {
-		m := f.FindStringSubmatchIndex(text[at:])
-		if m == nil {
+	window := text[at:min(len(text), at+longestPredicate)]
+	for _, f := range forms() {
+		m := f.FindStringSubmatchIndex(window)
+		if m == nil || m[1] == longestPredicate { // The end of the window is not the end of a test.
 			continue
 		}
 		groups := map[string]span{}
