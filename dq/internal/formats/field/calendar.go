@@ -20,7 +20,8 @@ func calendar() []Field[dq.Suite] {
 	}
 	write := func(c *expect.Calendar) (*Node, error) {
 		if c.Func != nil {
-			return nil, phrase.Errorf("a calendar with a Go function cannot be written to a file; list its dates instead")
+			return nil, phrase.Errorf(
+				"a calendar with a Go function cannot be written to a file; list its dates instead")
 		}
 		return &Node{Form: Map}, nil
 	}

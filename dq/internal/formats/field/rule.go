@@ -225,7 +225,8 @@ func groupSize() codec[expect.Value] {
 	return valueCodec(Bound, func(n *Node) (expect.Value, error) {
 		v, err := parseBound(n)
 		_, decimals, _ := strings.Cut(n.Text, ".")
-		if v.Type() == expect.TypeNumber && decimals != "" && decimals != "0" && !strings.ContainsAny(decimals, "百千万亿") {
+		isScaled := strings.ContainsAny(decimals, "百千万亿")
+		if v.Type() == expect.TypeNumber && decimals != "" && decimals != "0" && !isScaled {
 			return v, n.Wanted("a number of rows such as 1500, or a percent such as 0.5%,")
 		}
 		return v, err

@@ -129,7 +129,8 @@ func (t *yamlTree) entries(y *yaml.Node, depth int) []field.Entry {
 	for pair := range slices.Chunk(y.Content, 2) {
 		key, value := t.convert(pair[0], depth), t.convert(pair[1], depth)
 		if key.Form == field.List || key.Form == field.Map {
-			t.add(key.Mistakef("%v; if the value that holds it is meant as text, put it in quotes", key.Wanted("a key")))
+			t.add(key.Mistakef("%v; if the value that holds it is meant as text, put it in quotes",
+				key.Wanted("a key")))
 		} else if pair[0].Tag != "!!merge" {
 			own = append(own, field.Entry{Key: key, Value: value})
 		} else if !t.skipsMerges {

@@ -97,7 +97,8 @@ func syntaxHint(message, line string, inFlow bool) phrase.Text {
 	case strings.Contains(message, "escape") || strings.Contains(message, "hexadecimal"):
 		return phrase.Word(`a backslash is special in "double quotes", so put a pattern in 'single quotes'`)
 	case inFlow && param != "":
-		return phrase.New("inside { } or [ ], YAML cannot read the unquoted %s, so put the whole value in quotes", param)
+		return phrase.New("inside { } or [ ], YAML cannot read the unquoted %s, so put the whole value in quotes",
+			param)
 	case sign != nil:
 		return phrase.New("put a value that starts with %s in quotes", sign[1])
 	case strings.Contains(line, "："):
@@ -112,9 +113,10 @@ func syntaxHint(message, line string, inFlow bool) phrase.Text {
 
 // commonErrors has our words for the common messages of the YAML parser, and for the places that it names.
 var commonErrors = map[string]phrase.Format{
+	"did not find expected key":           "a key should start here, so the indentation may be wrong",
+	"did not find expected '-' indicator": "an item should start here, so the indentation may be wrong",
+
 	"could not find expected ':'":                            "a colon is missing after the key",
-	"did not find expected key":                              "a key should start here, so the indentation may be wrong",
-	"did not find expected '-' indicator":                    "an item should start here, so the indentation may be wrong",
 	"did not find expected ',' or '}'":                       "a comma or a closing } is missing",
 	"did not find expected ',' or ']'":                       "a comma or a closing ] is missing",
 	"did not find expected node content":                     "a value is missing",

@@ -149,7 +149,8 @@ func (p *parser) chain(depth int) (expect.Condition, error) {
 	case !slices.Contains(isOr, false):
 		return expect.Or(operands...), nil
 	}
-	return expect.Condition{}, p.ambiguous(pieces[0].at, p.at, grouped(pieces, isOr, false), grouped(pieces, isOr, true))
+	return expect.Condition{}, p.ambiguous(pieces[0].at, p.at,
+		grouped(pieces, isOr, false), grouped(pieces, isOr, true))
 }
 
 // grouped puts brackets around each run of pieces that "or" joins, or else around each that "and" joins.

@@ -39,7 +39,8 @@ func (s span) end() int { return s.at + len(s.text) }
 const (
 	clock = `\d\d?:\d[\d:.]*`
 	date  = `\d{4}(?:-\d\d?-\d\d?|/\d\d?/\d\d?|年\d\d?月\d\d?日?)(?:[ t]` + clock + `(?:z|[+-]\d\d:\d\d)?)?`
-	piece = `(?:(?:` + digits + `)(?:e[+-]?\d+)?|半)(?:ms|us|ns|[wdhms]|\s*(?:` + multiplier + `|` + timeUnit + `|[%‰]))?`
+	piece = `(?:(?:` + digits + `)(?:e[+-]?\d+)?|半)` +
+		`(?:ms|us|ns|[wdhms]|\s*(?:` + multiplier + `|` + timeUnit + `|[%‰]))?`
 	bound = `[$#]\{[^}]*\}|` + date + `|-?\d+:\d[\d:.]*|[+-]?(?:` + share + `\s*)?` + piece + `(?:\s*` + piece + `)*` +
 		`(?:\s*[个行条笔元])?`
 	conjunction = `并且|而且|且|同时|或者|或|&&|\|\||and\b|or\b`
