@@ -4,6 +4,7 @@ import (
 	"errors"
 	"iter"
 
+	"github.com/assay/assay/internal/hidden"
 	"github.com/assay/assay/internal/phrase"
 )
 
@@ -68,6 +69,16 @@ func translated[T any](s settings, all iter.Seq2[T, error]) iter.Seq2[T, error] 
 	return func(yield func(T, error) bool) {
 		all(func(item T, err error) bool { return yield(item, s.translate(err)) })
 	}
+}
+
+// translatorsHolder lets packages txgate and schedule give their own errors in the language of a run.
+type translatorsHolder = hidden.Field[translators]
+
+type translators struct{}
+
+// For returns the function that translates the errors of a call with some options.
+func (translators) For(r *Runner, options []Option) func(error) error {
+	return r.settings(options).translate
 }
 
 // inReport returns the form of l that a report has.

@@ -136,7 +136,7 @@ func (p *prepared) runOptions() run.Options {
 		Options: session.Options{
 			Sources: sources, Limits: p.limits, Slots: cmp.Or(p.slots, semaphore.NewWeighted(int64(p.concurrency))),
 			Separate: p.separate, Checksums: p.checksums, RuleTimeout: p.ruleTimeout, Retries: p.retries,
-			Trace: p.journal.trace,
+			Trace: p.journal.trace, Language: p.language.tag(),
 		},
 		Rows: rows, Progress: p.journal.progress,
 		Each: p.sources[p.suite.Source].each, OneOfMany: p.backfill, FreesRejectedKeys: p.freesRejectedKeys,

@@ -6,16 +6,19 @@ import (
 )
 
 // Runner runs suites. It is immutable, and safe for concurrent use.
-type Runner struct{ base settings }
+type Runner struct {
+	base settings
+	translatorsHolder
+}
 
 // NewRunner returns a runner whose suites read from source, unless they name another source.
 // A mistake in the options is reported when the runner is used.
 func NewRunner(source Source, options ...Option) *Runner {
-	return &Runner{defaults().with(slices.Concat([]Option{WithSource("", source)}, options))}
+	return &Runner{base: defaults().with(slices.Concat([]Option{WithSource("", source)}, options))}
 }
 
 // With returns a copy of the runner that has more options.
-func (r *Runner) With(options ...Option) *Runner { return &Runner{r.settings(options)} }
+func (r *Runner) With(options ...Option) *Runner { return &Runner{base: r.settings(options)} }
 
 func (r *Runner) settings(options []Option) settings {
 	if r == nil || r.base.clock == nil {

@@ -3,7 +3,6 @@ package history
 import (
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/assay/assay/internal/period"
@@ -82,7 +81,7 @@ func checkStatuses(wanted, possible []string) error {
 	isAnyPossible := slices.ContainsFunc(wanted, func(s string) bool { return slices.Contains(possible, s) })
 	for _, s := range wanted {
 		if !isAnyPossible || status.Rank(s) < 0 {
-			return phrase.Errorf("nothing here has the status %.40q; use %s", s, strings.Join(possible, ", "))
+			return phrase.Errorf("nothing here has the status %.40q; use %s", s, phrase.List(possible))
 		}
 	}
 	return nil

@@ -14,6 +14,7 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dialect/internal/nested"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Dialect returns the dialect of ClickHouse.
@@ -118,9 +119,15 @@ func (clickhouse) Diagnose(err error) (d dialect.Diagnosis) {
 	case code[1] == "202", code[1] == "279", code[1] == "473": // too many queries, no replica, a lock timeout
 		d.Transient = true
 	case code[1] == "164":
-		d.Hint = "a time limit is a setting, so give the user readonly = 2 instead of 1"
+		d.Hint = readonlyHint
 	case strings.Contains(err.Error(), "Max query size exceeded"), code[1] == "168":
-		d.Hint = "raise max_query_size and max_ast_elements in the suite's session, or keep a long list in a table"
+		d.Hint = sizeHint
 	}
 	return d
 }
+
+const (
+	readonlyHint phrase.Format = "a time limit is a setting, so give the user readonly = 2 instead of 1"
+	sizeHint     phrase.Format = "raise max_query_size and max_ast_elements in the suite's session, " +
+		"or keep a long list in a table"
+)

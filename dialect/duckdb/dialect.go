@@ -12,6 +12,7 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dialect/internal/nested"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Dialect returns the dialect of DuckDB.
@@ -90,7 +91,10 @@ func (duckdb) Prepare(s dialect.Statement) dialect.Statement {
 func (duckdb) Diagnose(err error) (d dialect.Diagnosis) {
 	d.Transient = strings.Contains(err.Error(), "write-write conflict")
 	if strings.Contains(err.Error(), "transaction is aborted") {
-		d.Hint = "an earlier statement failed in this transaction, and DuckDB has no savepoints to undo it"
+		d.Hint = abortedHint
 	}
 	return d
 }
+
+const abortedHint phrase.Format = "an earlier statement failed in this transaction, " +
+	"and DuckDB has no savepoints to undo it"

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 )
 
@@ -77,14 +78,16 @@ func (mysql) Diagnose(err error) (d dialect.Diagnosis) {
 	case "1142", "1143":
 		d.Denied = true
 	case "1273":
-		d.Hint = "use mysql.Dialect for MySQL and mysql.MariaDB for MariaDB"
+		d.Hint = dialectHint
 	case "3698", "3699":
 		d.MatchInGo, d.Hint = true, backtrackingHint
 	}
 	return d
 }
 
-const backtrackingHint = "the server gave up matching a pattern; write it with less nested repetition"
+const dialectHint phrase.Format = "use mysql.Dialect for MySQL and mysql.MariaDB for MariaDB"
+
+const backtrackingHint phrase.Format = "the server gave up matching a pattern; write it with less nested repetition"
 
 // errorNumber parses the driver's message, "Error 1213 (40001): …". Its error has no method for the number.
 func errorNumber(err error) string {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Dialect returns the dialect of PostgreSQL.
@@ -72,10 +73,15 @@ func (p postgres) Diagnose(err error) dialect.Diagnosis {
 		d.Denied = true
 	case "42P01":
 		d.NoTable = true
-		d.Hint = "check the letter case too: a name in double quotes must match exactly, " +
-			"and any other is read in lower case"
+		d.Hint = caseHint
 	case "25P02":
-		d.Hint = "an earlier statement of the host failed in this transaction"
+		d.Hint = abortedHint
 	}
 	return d
 }
+
+const (
+	caseHint phrase.Format = "check the letter case too: a name in double quotes must match exactly, " +
+		"and any other is read in lower case"
+	abortedHint phrase.Format = "an earlier statement of the host failed in this transaction"
+)

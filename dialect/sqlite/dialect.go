@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Dialect returns the dialect of SQLite. Patterns, sums, standard deviations and times need a
@@ -75,7 +76,9 @@ func (sqlite) TypeOf(c dialect.Column) dialect.Type {
 func (sqlite) Diagnose(err error) dialect.Diagnosis {
 	d := dialect.Diagnosis{Transient: strings.Contains(err.Error(), "is locked")}
 	if strings.Contains(err.Error(), "no such function: assay_") {
-		d.Hint = "open the database with sqlite.Open, which adds the functions that this rule needs"
+		d.Hint = functionsHint
 	}
 	return d
 }
+
+const functionsHint phrase.Format = "open the database with sqlite.Open, which adds the functions that this rule needs"

@@ -7,6 +7,7 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dialect/internal/nested"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Dialect returns the dialect of Trino.
@@ -53,7 +54,9 @@ func (trino) Diagnose(err error) dialect.Diagnosis {
 		d.Transient = d.Transient || strings.Contains(message, text)
 	}
 	if strings.Contains(message, "Schema must be specified") || strings.Contains(message, "Catalog must be specified") {
-		d.Hint = "name the table as catalog.schema.table"
+		d.Hint = catalogHint
 	}
 	return d
 }
+
+const catalogHint phrase.Format = "name the table as catalog.schema.table"

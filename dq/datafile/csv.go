@@ -92,7 +92,7 @@ func (f *csvFile) read(ctx context.Context, wanted []int, rows *input.Queue) err
 // fill returns false if the row does not agree with the survey.
 func (f *csvFile) fill(row *record.Row, from delimited.Row, wanted []int, readers []cells.Reader) bool {
 	if from.Problem != nil {
-		row.Problem = from.Problem.Error()
+		row.Problem = from.Problem
 		return f.hasProblems
 	}
 	for _, i := range wanted {

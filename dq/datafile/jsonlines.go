@@ -130,7 +130,7 @@ func (f *jsonFile) read(ctx context.Context, wanted []int, rows *input.Queue) er
 // fill returns false if the line does not agree with the survey.
 func (f *jsonFile) fill(row *record.Row, line jsonLine, wanted []int, readers []cells.Reader) bool {
 	if line.problem != nil {
-		row.Problem = line.problem.Error()
+		row.Problem = line.problem
 		return f.firstProblem != nil
 	}
 	for _, i := range wanted {

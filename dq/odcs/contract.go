@@ -94,8 +94,8 @@ func (d *document) checkHeader(root *field.Node) bool {
 func (d *document) omitServers(servers *field.Node) {
 	for _, server := range items(servers) {
 		if schema := peek(server, "schema"); schema != nil && d.schema == "" {
-			const why = "tables are looked up in the connection's schema"
-			d.omit(schema.Mistakef("the server's schema %.80q is not used: %s", text(schema), why))
+			d.omit(schema.Mistakef("the server's schema %.80q is not used: "+
+				"tables are looked up in the connection's schema", text(schema)))
 		}
 	}
 }

@@ -25,8 +25,8 @@ func (q quality) libraryRules(n *field.Node) ([]rules.Spec, error) {
 		return nil, err
 	}
 	if len(specs) > 1 && !requiresZero(condition) {
-		const fix = "make it two rules"
-		return nil, q.at.Mistakef("with both validValues and a pattern, only mustBe: 0 can be checked; %s", fix)
+		return nil, q.at.Mistakef("with both validValues and a pattern, only mustBe: 0 can be checked; " +
+			"make it two rules")
 	}
 	for i := range specs {
 		specs[i].Expect = condition
@@ -134,8 +134,8 @@ func (q quality) libraryCondition(metric string) (c expect.Condition, err error)
 		c, err = q.condition("failed", readNumber)
 	}
 	if err == nil && metric == "validValues" && !requiresZero(c) {
-		const problem = "the standard does not say whether validValues counts the valid rows or the others"
-		err = q.at.Mistakef("%s; use the metric invalidValues", problem)
+		err = q.at.Mistakef("the standard does not say whether validValues counts the valid rows or the others; " +
+			"use the metric invalidValues")
 	}
 	return c, err
 }

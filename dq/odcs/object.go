@@ -2,14 +2,16 @@ package odcs
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/formats/field"
+	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
 )
@@ -174,16 +176,14 @@ func (o *object) add(of element, at *field.Node, spec rules.Spec) {
 		return
 	}
 	alone := dq.Suite{Table: o.suite.Table, Rules: []rules.Rule{spec}}
-	if mistakes := field.Validate(o.limits.Suite, alone); mistakes != nil {
-		var reasons []string
-		for _, mistake := range mistakes {
-			reasons = append(reasons, mistake.Message)
-		}
-		of.omit(at.Mistakef("the %s rule is left out: %.500s", spec.Kind, strings.Join(reasons, "; ")))
+	options := []dq.Option{dq.WithLimits(o.limits.Suite), dq.WithLanguage(o.language)}
+	if invalid, ok := errors.AsType[*dq.InvalidError](alone.Validate(options...)); ok {
+		reasons := lists.Map(invalid.Mistakes, func(m dq.Mistake) phrase.Text { return phrase.Plain(m.Message) })
+		of.omit(at.Mistakef("the %s rule is left out: %.500s", spec.Kind, o.say(phrase.Sentences(reasons...))))
 		return
 	}
 	if o.warn != nil {
-		for _, w := range alone.Warnings(dq.WithLimits(o.limits.Suite)) {
+		for _, w := range alone.Warnings(options...) {
 			of.addWarning(at.Mistakef("%s", w.Message))
 		}
 	}

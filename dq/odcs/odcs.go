@@ -9,7 +9,6 @@
 package odcs
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -19,10 +18,11 @@ import (
 	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/dq/internal/formats/syntax"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // ErrNotContract means that a file is YAML or JSON, but is not a data contract.
-var ErrNotContract = errors.New(
+var ErrNotContract = phrase.Errorf(
 	"this is not a data contract: it needs kind: DataContract, and an apiVersion such as v3.1.0")
 
 // Contract holds the requirements of a data contract.
@@ -40,12 +40,14 @@ type Omission struct {
 }
 
 // String formats the omission like a compiler message: file:line:column: element: message.
-func (o Omission) String() string {
+func (o Omission) String() string { return o.placed(phrase.Plain(o.Message)).String() }
+
+func (o Omission) placed(message phrase.Text) phrase.Text {
 	text := strings.TrimPrefix(fmt.Sprintf("%s:%d:%d: ", o.File, o.Line, o.Column), ":")
 	if o.Element != "" {
 		text += o.Element + ": "
 	}
-	return display.Line(text + o.Message)
+	return phrase.Concat(phrase.Plain(text), message).Map(display.Line)
 }
 
 // Limits restricts the size of a contract. If a limit is exceeded, reading stops early with an error
@@ -72,6 +74,10 @@ func WithLimits(l Limits) Option { return Option{func(r *reader) { r.limits = l 
 // By default such a table is looked up in the connection's schema.
 func WithSchema(name string) Option { return Option{func(r *reader) { r.schema = name }} }
 
+// WithLanguage sets the language of errors, omissions and warnings. The default is English, and a language that Assay
+// does not have is an error.
+func WithLanguage(l dq.Language) Option { return Option{func(r *reader) { r.language = l }} }
+
 // WithWarnings calls warn for each part of the contract that is checked, but perhaps not as its author
 // meant. These are the warnings of [dq.Suite.Warnings], and placeholders that are not filled in.
 // A warning has the form of an [Omission], with its place, but is not listed in [Contract.Omissions].
@@ -84,13 +90,16 @@ func WithWarnings(warn func(Omission)) Option { return Option{func(r *reader) { 
 // and matches [dq.ErrInvalid]. A contract with no requirements for its data gives no suites and no error.
 func Read(from io.Reader, options ...Option) (Contract, error) {
 	r := newReader(options)
+	if _, err := phrase.Language(r.language).Match(); err != nil {
+		return Contract{}, phrase.Errorf("%w: %w", dq.ErrInvalid, err)
+	}
 	name := ""
 	if named, ok := from.(interface{ Name() string }); ok {
 		name = named.Name()
 	}
 	file, err := syntax.Parse(name, from, r.budget, r.screen)
 	if err != nil {
-		return Contract{}, err
+		return Contract{}, r.language.Translate(err)
 	}
 	for _, mistake := range file.Mistakes {
 		r.refuse(mistake)
@@ -115,7 +124,7 @@ func Read(from io.Reader, options ...Option) (Contract, error) {
 func ReadFile(path string, options ...Option) (Contract, error) {
 	f, err := os.Open(path)
 	if err != nil {
-		return Contract{}, err
+		return Contract{}, newReader(options).language.Translate(err)
 	}
 	defer f.Close()
 	return Read(f, options...)

@@ -13,6 +13,7 @@ import (
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
 )
@@ -65,7 +66,7 @@ func (p *property) bound(m mapping, key string) expect.Value {
 		}
 	}
 	const wanted = "a number such as 1234.5, or a date such as 2026-01-05 with or without a time"
-	p.omitAs(key+" is not checked", m[key].Wanted(wanted))
+	p.omitKey(key, m[key].Wanted(wanted))
 	return expect.Value{}
 }
 
@@ -121,7 +122,7 @@ func (p *property) useZone(at *field.Node, zone string) {
 		zone = "UTC"
 	}
 	if _, err := period.LoadZone(zone); err != nil {
-		p.omit(at.Mistakef("defaultTimezone is not used: %.200v", err))
+		p.omit(at.Mistakef("defaultTimezone is not used: %.200s", p.say(phrase.Of(err))))
 		return
 	}
 	suite.Timezone = cmp.Or(suite.Timezone, zone)

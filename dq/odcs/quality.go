@@ -37,8 +37,8 @@ func (o *object) addQuality(of element, own *property, n *field.Node) {
 		o.add(of, n, spec)
 	}
 	if schedule := q.fields["schedule"]; schedule != nil {
-		const why = "the rule runs whenever its suite does"
-		of.omit(schedule.Mistakef("the schedule %.80q is not used: %s", schedule.Text, why))
+		of.omit(schedule.Mistakef("the schedule %.80q is not used: the rule runs whenever its suite does",
+			schedule.Text))
 	}
 }
 
@@ -92,8 +92,8 @@ func (q quality) strength() rules.Strength {
 		return rules.Weak
 	}
 	if _, strong := oneOf(n, "error", "critical", "fatal"); n != nil && !strong {
-		const fix = "warning or info would make it weak"
-		q.omit(n.Mistakef("the severity %.80q is not known, so the rule is strong; %s", n.Text, fix))
+		q.omit(n.Mistakef("the severity %.80q is not known, so the rule is strong; warning or info would make it weak",
+			n.Text))
 	}
 	return ""
 }

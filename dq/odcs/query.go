@@ -80,7 +80,7 @@ func (q quality) fillString(sql string) string {
 			return "{property}"
 		}
 		q.addWarning(q.fields["query"].Mistakef("%s is not filled in inside a string, "+
-			"where it could be an array or a JSON path; for the name, write $%[1]s", placeholder))
+			"where it could be an array or a JSON path; for the name, write $%s", placeholder, placeholder))
 		return placeholder
 	})
 }

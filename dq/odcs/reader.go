@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/dq/internal/formats/syntax"
+	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/phrase"
 )
 
@@ -19,10 +20,11 @@ const itemBytes = 1024
 
 // reader is the state of one call of [Read].
 type reader struct {
-	limits Limits
-	schema string
-	warn   func(Omission)
-	budget *syntax.Budget
+	limits   Limits
+	schema   string
+	language dq.Language
+	warn     func(Omission)
+	budget   *syntax.Budget
 
 	contract      Contract
 	named         map[string]bool // the objects so far
@@ -45,7 +47,7 @@ func newReader(options []Option) *reader {
 
 func (r *reader) finish() (Contract, error) {
 	if r.refused() {
-		return Contract{}, errors.Join(r.mistakes...)
+		return Contract{}, errors.Join(lists.Map(r.mistakes, r.language.Translate)...)
 	}
 	byPlace := func(a, b Omission) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) }
 	slices.SortStableFunc(r.contract.Omissions, byPlace)
@@ -82,20 +84,26 @@ func lowerLetter(r rune) rune {
 
 // mistake is a reason to refuse the whole file.
 type mistake struct {
-	placed Omission
-	cause  error
+	text  phrase.Text // with its place
+	cause error
 }
 
-func (m mistake) Error() string   { return m.placed.String() }
-func (m mistake) Unwrap() []error { return []error{dq.ErrInvalid, m.cause} }
+func (m mistake) Error() string     { return m.text.String() }
+func (m mistake) Text() phrase.Text { return m.text }
+func (m mistake) Unwrap() []error   { return []error{dq.ErrInvalid, m.cause} }
 
 func (r *reader) refused() bool { return len(r.mistakes) > 0 }
 
-func (r *reader) refuse(err error) { r.mistakes = append(r.mistakes, mistake{placed("", err), err}) }
+func (r *reader) refuse(err error) {
+	r.mistakes = append(r.mistakes, mistake{placeOf(err).placed(phrase.Of(err)), err})
+}
 
 func (r *reader) refuseAs(cause error, at *field.Node) {
-	r.mistakes = append(r.mistakes, mistake{placed("", at.Mistakef("%v", cause)), cause})
+	r.mistakes = append(r.mistakes, mistake{placeOfNode(at).placed(phrase.Of(cause)), cause})
 }
+
+// say returns text in the reader's language.
+func (r *reader) say(text phrase.Text) string { return text.In(phrase.Language(r.language)) }
 
 // spend reports whether there is room for one more rule or omission.
 func (r *reader) spend(size int, at *field.Node) bool {
@@ -107,14 +115,16 @@ func (r *reader) spend(size int, at *field.Node) bool {
 	return !r.refused()
 }
 
-func placed(element string, err error) Omission {
-	o := Omission{Element: element, Message: err.Error()}
+// placeOf returns an omission that has only the place of a [field.Mistake].
+func placeOf(err error) Omission {
 	if m, ok := errors.AsType[*field.Mistake](err); ok {
-		o.File = m.At.File
-		o.Line = m.At.Line
-		o.Column = m.At.Column
+		return placeOfNode(m.At)
 	}
-	return o
+	return Omission{}
+}
+
+func placeOfNode(n *field.Node) Omission {
+	return Omission{File: n.File, Line: n.Line, Column: n.Column}
 }
 
 // element is the contract, an object or a property. Omissions are reported against an element.
@@ -123,12 +133,19 @@ type element struct {
 	path string
 }
 
+func (e element) omission(err error) Omission {
+	o := placeOf(err)
+	o.Element = e.path
+	o.Message = e.say(phrase.Of(err))
+	return o
+}
+
 // omit lists a [field.Mistake] as an omission, and reports whether err was not nil.
 func (e element) omit(err error) bool {
 	if err == nil {
 		return false
 	}
-	o := placed(e.path, err)
+	o := e.omission(err)
 	if e.spend(len(e.path), &field.Node{File: o.File, Line: o.Line, Column: o.Column}) && !e.listed[o] {
 		e.listed[o] = true
 		e.contract.Omissions = append(e.contract.Omissions, o)
@@ -138,15 +155,20 @@ func (e element) omit(err error) bool {
 
 // addWarning records a [field.Mistake] as a warning.
 func (e element) addWarning(err error) {
-	w := placed(e.path, err)
+	w := e.omission(err)
 	if e.warn != nil && len(e.warnings) < syntax.MaxMistakes && !slices.Contains(e.warnings, w) {
 		e.warnings = append(e.warnings, w)
 	}
 }
 
 // omitAs is like omit, but starts the message with what was left out.
-func (e element) omitAs(what string, err error) bool {
-	return err != nil && e.omit(phrase.Errorf("%s: %w", what, err))
+func (e element) omitAs(what phrase.Format, err error) bool {
+	return err != nil && e.omit(phrase.Errorf("%s: %w", phrase.Word(what), err))
+}
+
+// omitKey lists a key whose value cannot be used.
+func (e element) omitKey(key string, err error) {
+	e.omit(phrase.Errorf("%s is not checked: %w", key, err))
 }
 
 // mapping holds a node's values, keyed by the standard's spelling. Blank and null values are not included.
@@ -246,7 +268,7 @@ func (e element) flag(m mapping, key string) bool {
 		return true
 	}
 	if _, off := oneOf(m[key], "false", "no"); !off {
-		e.omitAs(key+" is not checked", m[key].Wanted("true or false"))
+		e.omitKey(key, m[key].Wanted("true or false"))
 	}
 	return false
 }

@@ -29,7 +29,7 @@ func (o *object) addRelationship(of element, own *property, n *field.Node) {
 func (o *object) sides(m mapping, own *property, at *field.Node) (from, to []*property, err error) {
 	switch _, isKey := oneOf(m["type"], "foreignKey"); {
 	case m["type"] != nil && !isKey:
-		return nil, nil, m["type"].Wanted("foreignKey")
+		return nil, nil, m["type"].Wanted("%s", "foreignKey")
 	case own != nil && m["from"] != nil:
 		return nil, nil, m["from"].Mistakef("on a property it cannot have the key from")
 	case own != nil:

@@ -55,7 +55,7 @@ func Describe(ctx context.Context, source dq.Source, table string) (*Description
 }
 
 func describe(ctx context.Context, source dq.Source, name string) (*Description, error) {
-	r, err := open(source, "", "")
+	r, err := open(source, Options{})
 	if err != nil {
 		return nil, err
 	}

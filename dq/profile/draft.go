@@ -28,9 +28,10 @@ type Draft struct {
 type Suggestion struct {
 	Evidence string
 
-	rule    rules.Rule
-	code    string // the Go source of the rule; for an element, the part after the element's variable
-	element string
+	rule     rules.Rule
+	code     string // the Go source of the rule; for an element, the part after the element's variable
+	element  string
+	language phrase.Language
 }
 
 // Spec returns the rule as plain data.
@@ -55,7 +56,7 @@ func (d Draft) WriteYAML(w io.Writer) error {
 	suite := d.Suite()
 	for i, s := range d.Suggestions {
 		spec := s.Spec()
-		spec.Description = "when profiled, " + s.Evidence
+		spec.Description = s.language.Sprintf("when profiled, %s", s.Evidence)
 		suite.Rules[i] = spec
 	}
 	return suitefile.File{Suites: []dq.Suite{suite}}.WriteYAML(w)
@@ -95,16 +96,25 @@ func (d Draft) WriteGo(w io.Writer, pkg, function string) error {
 	if len(parameters) > 0 {
 		signature = strings.Join(parameters, ", ") + " rules.Element"
 	}
+	comment := d.language().Sprintf("%s was suggested from a profile of its table.", function)
 	source, err := format.Source(fmt.Appendf(nil,
-		"package %s\n\nimport (\n\"%s/%s\"\n)\n\n// %s was suggested from a profile of its table.\n"+
+		"package %s\n\nimport (\n\"%s/%s\"\n)\n\n// %s\n"+
 			"func %s(%s) dq.Suite {\nreturn dq.Suite{\nTable: %q,\nRules: []rules.Rule{\n%s},\n}\n}\n",
 		pkg, modulePath, strings.Join(imports, "\"\n\""+modulePath+"/"),
-		function, function, signature, d.Table, &body))
+		comment, function, signature, d.Table, &body))
 	if err != nil {
 		return errors.Join(phrase.Errorf("the draft cannot be written as Go"), err)
 	}
 	_, err = w.Write(source)
 	return err
+}
+
+// language returns the language of the evidence.
+func (d Draft) language() phrase.Language {
+	if len(d.Suggestions) == 0 {
+		return phrase.English
+	}
+	return d.Suggestions[0].language
 }
 
 var notInAName = regexp.MustCompile(`^\d+|\W`)

@@ -18,7 +18,7 @@ import (
 
 // declaredKey is the rule for a key that the table declares, and how the profiled rows meet it.
 type declaredKey struct {
-	name    string // for the evidence
+	name    phrase.Format // for the evidence
 	columns []string
 	spec    rules.Spec
 	code    string // the Go source of the rule
@@ -55,7 +55,7 @@ func (p *Profile) readKeys(ctx context.Context, r reader, table *expr.Table, sou
 		// Each key has its own run, so that one to a missing table does not invalidate the others.
 		report, err := dq.NewRunner(source).Run(ctx, suite)
 		if isOutage(ctx, err) {
-			return phrase.Errorf("checking its %s: %w", key.name, err)
+			return phrase.Errorf("checking its %s: %w", phrase.Word(key.name), err)
 		}
 		if report != nil && len(report.Results) == 1 && report.Results[0].Status != dq.StatusError {
 			key.rows = whole(report.Results[0].Metrics["rows"])
@@ -77,7 +77,7 @@ func explains(key database.Key, column string) bool {
 	return slices.Contains(key.Columns, column) && (promises || len(key.Columns) > 1)
 }
 
-const primaryKey = "primary key"
+const primaryKey phrase.Format = "primary key"
 
 func (p *Profile) keyRules(d *Description, w *expr.Writer) (keys []declaredKey) {
 	if d.PrimaryKey != nil {

@@ -16,7 +16,7 @@ const defaultPreview = 10
 func Preview(ctx context.Context, source dq.Source, table string, o Options) ([]dq.Row, error) {
 	rows, err := preview(ctx, source, table, o)
 	if err != nil {
-		return nil, phrase.Errorf("previewing %s: %w", table, err)
+		return nil, o.Language.Translate(phrase.Errorf("previewing %s: %w", table, err))
 	}
 	return rows, nil
 }
@@ -25,7 +25,7 @@ func preview(ctx context.Context, source dq.Source, name string, o Options) ([]d
 	if o.Preview < 0 {
 		return nil, phrase.Errorf("%w Options.Preview: %d is not a number of rows", dq.ErrInvalid, o.Preview)
 	}
-	r, err := open(source, o.Timezone, o.Where)
+	r, err := open(source, o)
 	if err != nil {
 		return nil, err
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
@@ -26,6 +27,7 @@ type Options struct {
 	Timezone string          // the IANA zone for times that have no zone; the local zone by default
 	Preview  int             // how many rows to keep in Profile.Preview; none by default
 	Elements []rules.Element // the data elements to look for among the columns; none by default
+	Language dq.Language     // of errors, the printed profile and the evidence of suggestions; English by default
 }
 
 // Profile describes the contents of a table. Every number is exact, and covers all rows that meet Options.Where.
@@ -37,6 +39,7 @@ type Profile struct {
 
 	keys          []declaredKey
 	hasPrimaryKey bool
+	language      phrase.Language
 }
 
 // Column describes the contents of one column. If rules cannot compare its type, only Nulls is counted.
@@ -90,13 +93,13 @@ func (f Format) String() string { return string(f.Name) + f.Layout + f.Pattern }
 func Table(ctx context.Context, source dq.Source, table string, o Options) (*Profile, error) {
 	p, err := profile(ctx, source, table, o)
 	if err != nil {
-		return nil, phrase.Errorf("profiling %s: %w", table, err)
+		return nil, o.Language.Translate(phrase.Errorf("profiling %s: %w", table, err))
 	}
 	return p, nil
 }
 
 func profile(ctx context.Context, source dq.Source, name string, o Options) (*Profile, error) {
-	r, err := open(source, o.Timezone, o.Where)
+	r, err := open(source, o)
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +116,9 @@ func profile(ctx context.Context, source dq.Source, name string, o Options) (*Pr
 		return nil, err
 	}
 	s := &survey{engine: r.Engine(""), rows: r.rows, scope: scope}
-	s.profile = &Profile{Table: name, Columns: make([]Column, len(table.Columns))}
+	s.profile = &Profile{
+		Table: name, Columns: make([]Column, len(table.Columns)), language: phrase.Language(o.Language),
+	}
 	if err := s.run(ctx, o.Preview); err != nil {
 		return nil, err
 	}
@@ -123,12 +128,16 @@ func profile(ctx context.Context, source dq.Source, name string, o Options) (*Pr
 	return s.profile, s.profile.matchElements(ctx, source, o)
 }
 
+var headers = []phrase.Format{
+	"profile|COLUMN", "profile|TYPE", "profile|NULLS", "profile|DISTINCT", "profile|RANGE", "profile|MOSTLY",
+}
+
 // String returns the profile as a text table, with a line for each column.
 func (p *Profile) String() string {
 	if p == nil {
 		return "no profile"
 	}
-	lines := [][]string{{"COLUMN", "TYPE", "NULLS", "DISTINCT", "RANGE", "MOSTLY"}}
+	lines := [][]string{lists.Map(headers, func(h phrase.Format) string { return phrase.Word(h).In(p.language) })}
 	for _, c := range p.Columns {
 		distinct := strconv.FormatInt(c.Distinct, 10)
 		if c.Type.Kind == dialect.Other && c.Distinct == 0 {
@@ -138,27 +147,26 @@ func (p *Profile) String() string {
 		if c.Type.Kind == dialect.Integer { // a time.Duration is profiled as its nanoseconds
 			typ = string(c.Type.Kind)
 		}
-		lines = append(lines, []string{c.Name, typ, strconv.FormatInt(c.Nulls, 10), distinct, c.span(), c.mostly()})
+		nulls := strconv.FormatInt(c.Nulls, 10)
+		lines = append(lines, []string{c.Name, typ, nulls, distinct, c.span().In(p.language), c.mostly()})
 	}
-	return display.Line(p.Table) + ": " + display.Count(int(p.Rows), "row") + "\n" + display.Table(lines)
+	title := p.language.Sprintf("%s: %s", display.Line(p.Table), phrase.Count(p.Rows, "%d row", "%d rows"))
+	return title + "\n" + display.Table(lines)
 }
 
-func (c Column) span() string {
-	var parts []string
+func (c Column) span() phrase.Text {
+	var parts []phrase.Text
 	switch {
 	case !c.Min.IsNull():
-		parts = append(parts, c.Min.String()+" to "+c.Max.String())
+		parts = append(parts, phrase.New("span|%s to %s", display.Worded(c.Min), display.Worded(c.Max)))
 	case c.Type.Kind == dialect.Text && c.Distinct > 0:
-		parts = append(parts, fmt.Sprintf("length %d to %d", c.MinLength, c.MaxLength))
+		parts = append(parts, phrase.New("length %d to %d", c.MinLength, c.MaxLength))
 	}
 	if c.NaN > 0 {
-		parts = append(parts, fmt.Sprintf("%d %s", c.NaN, notFinite))
+		parts = append(parts, phrase.New("%d NaN, infinite or invalid", c.NaN))
 	}
-	return strings.Join(parts, "; ")
+	return phrase.Sentences(parts...)
 }
-
-// notFinite describes the values that Column.NaN counts.
-const notFinite = "NaN, infinite or invalid"
 
 func (c Column) mostly() string {
 	if len(c.Formats) > 0 {

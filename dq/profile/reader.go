@@ -24,12 +24,15 @@ type reader struct {
 	rows *scope.Definition
 }
 
-// open returns a reader for a source. Times without a zone are read in the named zone, or else in the local zone. In
+// open returns a reader for a source. Times without a zone are read in o.Timezone, or else in the local zone. In
 // a filter, time variables such as ${DATE} refer to the last complete day.
-func open(source dq.Source, timezone, where string) (reader, error) {
+func open(source dq.Source, o Options) (reader, error) {
+	if _, err := phrase.Language(o.Language).Match(); err != nil {
+		return reader{}, phrase.Errorf("%w: %w", dq.ErrInvalid, err)
+	}
 	zone := time.Local
-	if timezone != "" {
-		loaded, err := period.LoadZone(timezone)
+	if o.Timezone != "" {
+		loaded, err := period.LoadZone(o.Timezone)
 		if err != nil {
 			return reader{}, phrase.Errorf("%w time zone: %w", dq.ErrInvalid, err)
 		}
@@ -38,19 +41,20 @@ func open(source dq.Source, timezone, where string) (reader, error) {
 	start := period.Daily.Previous(time.Now().In(zone))
 	limits := limit.Limits{}.OrDefaults()
 	rows := &scope.Definition{
-		Where: where, Params: params.New(start, period.Daily), Length: period.Daily, Start: start,
+		Where: o.Where, Params: params.New(start, period.Daily), Length: period.Daily, Start: start,
 		MaxSQLBytes: limits.SQLBytes,
 	}
 	s := session.New(rows, session.Options{
 		Sources: map[string]session.Source{"": hidden.Get(source)},
 		Limits:  limits, Slots: semaphore.NewWeighted(session.DefaultConcurrency),
+		Language: phrase.Language(o.Language),
 	})
 	_, err := s.Source("")
 	return reader{s, rows}, err
 }
 
 func openDatabase(source dq.Source) (reader, error) {
-	r, err := open(source, "", "")
+	r, err := open(source, Options{})
 	if err == nil && r.Conn("") == nil {
 		err = phrase.Errorf("the source is not a database: %w", errors.ErrUnsupported)
 	}

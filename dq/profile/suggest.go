@@ -14,6 +14,7 @@ import (
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
 )
@@ -41,7 +42,7 @@ func (p *Profile) Suggest() Draft {
 	}
 	var found []Suggestion
 	for _, key := range p.keys {
-		found = append(found, key.suggestion())
+		found = append(found, key.suggestion(p.language))
 	}
 	uses := map[string]int{}
 	for _, c := range p.Columns {
@@ -52,7 +53,7 @@ func (p *Profile) Suggest() Draft {
 			continue // A rule could not refer to this column.
 		}
 		a := &adviser{
-			Column: c, rows: p.Rows, values: p.Rows - c.Nulls, quoted: strconv.Quote(c.Name),
+			Column: c, rows: p.Rows, values: p.Rows - c.Nulls, quoted: strconv.Quote(c.Name), language: p.language,
 			first:        i == 0 && !p.hasPrimaryKey,
 			inPrimaryKey: slices.ContainsFunc(p.keys, func(key declaredKey) bool { return key.forbidsNull(c.Name) }),
 		}
@@ -62,17 +63,21 @@ func (p *Profile) Suggest() Draft {
 	if p.Rows == 0 {
 		found = lists.Map(found, Suggestion.allowingNoData)
 	}
-	return Draft{Table: p.Table, Suggestions: append([]Suggestion{rowCount(p.Rows)}, found...)}
+	found = slices.Insert(found, 0, rowCount(p.Rows, p.language))
+	for i := range found {
+		found[i].language = p.language
+	}
+	return Draft{Table: p.Table, Suggestions: found}
 }
 
 // rowCount expects some rows if there were some. Otherwise it only records their number.
-func rowCount(rows int64) Suggestion {
+func rowCount(rows int64, l phrase.Language) Suggestion {
 	rule, code := rules.RowCount(), "rules.RowCount()"
 	if rows > 0 {
 		rule = rule.Expect(expect.Above(0))
 		code += ".Expect(expect.Above(0))"
 	}
-	return Suggestion{Evidence: fmt.Sprintf("it had %d rows", rows), rule: rule, code: code}
+	return Suggestion{Evidence: l.Sprintf("it had %d rows", rows), rule: rule, code: code}
 }
 
 // adviser suggests the rules of one column.
@@ -82,13 +87,14 @@ type adviser struct {
 	first        bool // it is the first column of a table that declares no primary key
 	inPrimaryKey bool
 	quoted       string // its name in Go source
+	language     phrase.Language
 	found        []Suggestion
 }
 
 func (a *adviser) advise() {
 	for _, element := range a.Elements {
 		a.found = append(a.found, Suggestion{
-			Evidence: fmt.Sprintf("all of the element's rules passed on %d rows", a.rows),
+			Evidence: a.language.Sprintf("all of the element's rules passed on %d rows", a.rows),
 			rule:     element.On(a.Name), code: ".On(" + a.quoted + ")", element: element.Name,
 		})
 	}
@@ -115,23 +121,23 @@ func (a *adviser) notNull() {
 	switch {
 	case a.neverNull, a.inPrimaryKey:
 	case a.declaredNotNull && a.Nulls == 0:
-		a.add(rule, call, 0, "broke the declared NOT NULL")
+		a.add(rule, call, 0, "%d of %d rows broke the declared NOT NULL")
 	case a.values >= fewestValues && share(a.Nulls, a.rows) <= mostNulls:
-		a.add(rule, call, a.Nulls, "were NULL")
+		a.add(rule, call, a.Nulls, "%d of %d rows were NULL")
 	}
 }
 
 func share(part, whole int64) float64 { return float64(part) / float64(whole) }
 
-// add suggests a rule that some rows may break already.
-func (a *adviser) add(rule rules.RowRule, call string, broken int64, how string) {
+// add suggests a rule that some rows may break already. The evidence has their number, and that of all rows.
+func (a *adviser) add(rule rules.RowRule, call string, broken int64, how phrase.Format) {
 	code := "rules." + call
 	if broken > 0 {
 		allowed := allowance(broken, a.rows)
 		rule = rule.FailRate(expect.AtMost(expect.Percent(allowed)))
 		code += ".FailRate" + atMostPercent(allowed)
 	}
-	evidence := fmt.Sprintf("%d of %d rows %s", broken, a.rows, how)
+	evidence := a.language.Sprintf(how, broken, a.rows)
 	a.found = append(a.found, Suggestion{Evidence: evidence, rule: rule, code: code})
 }
 
@@ -177,7 +183,7 @@ func (a *adviser) key() {
 	default:
 		return
 	}
-	evidence := fmt.Sprintf("%d of %d values were repeats", surplus, a.values)
+	evidence := a.language.Sprintf("%d of %d values were repeats", surplus, a.values)
 	a.found = append(a.found, Suggestion{Evidence: evidence, rule: rule, code: code})
 }
 
@@ -186,9 +192,9 @@ func (a *adviser) number() {
 		return
 	}
 	if share(a.Negative+a.NaN, a.values) <= mostStrays {
-		how := "were below 0"
+		var how phrase.Format = "%d of %d rows were below 0"
 		if a.NaN > 0 {
-			how += ", " + notFinite
+			how = "%d of %d rows were below 0, NaN, infinite or invalid"
 		}
 		a.add(rules.AtLeast(a.Name, 0), "AtLeast("+a.quoted+", 0)", a.Negative+a.NaN, how)
 	}
@@ -204,7 +210,7 @@ func (a *adviser) number() {
 	}
 	bound := roundUp(greatest.Shift(1), 1).Ceil().IntPart()
 	a.found = append(a.found, Suggestion{
-		Evidence: fmt.Sprintf("the greatest of %d values was %s", a.values, a.Max),
+		Evidence: a.language.Sprintf("the greatest of %d values was %s", a.values, a.Max),
 		rule:     rules.AtMost(a.Name, bound).Weak(),
 		code:     fmt.Sprintf("rules.AtMost(%s, %d).Weak()", a.quoted, bound),
 	})
@@ -219,12 +225,12 @@ func (a *adviser) text() {
 	for _, f := range a.Formats {
 		if misfits := a.values - f.Count; share(misfits, a.values) <= mostMisfits {
 			rule, call := formatRule(a.Name, f)
-			a.add(rule, call, misfits, "had another form")
+			a.add(rule, call, misfits, "%d of %d rows had another form")
 			return
 		}
 	}
 	if a.Empty == 0 {
-		a.add(rules.NotEmpty(a.Name), "NotEmpty("+a.quoted+")", 0, "were empty")
+		a.add(rules.NotEmpty(a.Name), "NotEmpty("+a.quoted+")", 0, "%d of %d rows were empty")
 	}
 }
 
@@ -274,6 +280,6 @@ func (a *adviser) list() bool {
 	for _, text := range listed {
 		call += ", " + strconv.Quote(text)
 	}
-	a.add(rules.In(a.Name, listed...), call+")", strays, "had another value")
+	a.add(rules.In(a.Name, listed...), call+")", strays, "%d of %d rows had another value")
 	return true
 }

@@ -1,15 +1,15 @@
 package profile
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // suggestion allows for the rows that break the key already. If most do, an allowance would check nothing, so the
 // rule is disabled, and stays in the draft for its evidence.
-func (k declaredKey) suggestion() Suggestion {
+func (k declaredKey) suggestion(l phrase.Language) Suggestion {
 	spec, code := k.spec.Spec(), k.code
 	switch {
 	case k.broken == 0:
@@ -21,7 +21,7 @@ func (k declaredKey) suggestion() Suggestion {
 		spec.Expect = expect.Metric("fail_rate", expect.AtMost(expect.Percent(allowed)))
 		code += ".FailRate" + atMostPercent(allowed)
 	}
-	evidence := fmt.Sprintf("%d of %d rows broke the declared %s", k.broken, k.rows, k.name)
+	evidence := l.Sprintf("%d of %d rows broke the declared %s", k.broken, k.rows, phrase.Word(k.name))
 	return Suggestion{Evidence: evidence, rule: spec, code: code}
 }
 

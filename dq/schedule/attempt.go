@@ -50,7 +50,8 @@ func (j *Job) attempt(ctx context.Context, run Run) error {
 	if j.Timeout <= 0 {
 		return j.Work(ctx, run)
 	}
-	limit := phrase.Errorf("the job exceeded its timeout of %s: %w", j.Timeout, context.DeadlineExceeded)
+	limit := phrase.Errorf("the job exceeded its timeout of %s: %w",
+		phrase.Duration(j.Timeout.String()), context.DeadlineExceeded)
 	ctx, cancel := context.WithTimeoutCause(ctx, j.Timeout, limit)
 	defer cancel()
 	err := j.Work(ctx, run)
@@ -121,6 +122,7 @@ func (s *Scheduler) end(r *run, status Status, why error) {
 	if status != StatusSucceeded {
 		planned := r.Planned.Format("2006-01-02 15:04 MST")
 		o.Err = phrase.Errorf("job %q, planned for %s: %w", r.Job, planned, errors.Join(why, r.err))
+		o.Err = r.found.translate(o.Err)
 	}
 	s.record(r, status, o.Err)
 	settles := !r.Manual && !r.Backfill && !errors.Is(why, dq.ErrStopped)

@@ -206,7 +206,7 @@ func (s *Scheduler) Resume(ctx context.Context, name string) error {
 
 var (
 	errPaused    = phrase.Errorf("the job was paused")
-	errRemoved   = stopped("the job was removed")
+	errRemoved   = stopped{phrase.Errorf("the job was removed")}
 	errCancelled = phrase.Errorf("it was cancelled")
 )
 

@@ -8,7 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/internal/phrase"
 )
 
@@ -168,7 +167,7 @@ func (s *Scheduler) plan(j *job, at time.Time) {
 		r := s.newRun(j, first)
 		r.missed = missed
 		j.unsettled[r] = true
-		runs := display.Count(missed, "run")
+		runs := phrase.Count(missed, "%d run", "%d runs")
 		s.end(r, StatusMissed, phrase.Errorf("the scheduler was down, and missed %s from this one on", runs))
 	}
 	for _, planned := range late {
@@ -241,7 +240,7 @@ func (s *Scheduler) expire(j *job, at time.Time) {
 	j.waiting = slices.DeleteFunc(j.waiting, func(r *run) bool {
 		over := !r.expires.IsZero() && !at.Before(r.expires)
 		if over {
-			s.end(r, StatusExpired, phrase.Errorf("it did not start within %s", j.MaxWait))
+			s.end(r, StatusExpired, phrase.Errorf("it did not start within %s", phrase.Duration(j.MaxWait.String())))
 		}
 		return over
 	})

@@ -16,7 +16,7 @@ import (
 // ErrStandby marks a call that only the scheduler that holds the [Config.Lease] can serve.
 var ErrStandby = phrase.Errorf("this scheduler does not hold the lease")
 
-var errLeaseLost = stopped("the scheduler has lost its lease")
+var errLeaseLost = stopped{phrase.Errorf("the scheduler has lost its lease")}
 
 // IsActive reports whether the scheduler runs its jobs. With a [Config.Lease], that is while it holds the lease.
 func (s *Scheduler) IsActive() bool {

@@ -77,7 +77,8 @@ func New(c Config) (*Scheduler, error) {
 		return nil, phrase.Errorf("a lease needs a History that is a history.SharedStore, such as a sqlstore.Store")
 	}
 	if c.LeaseTime < time.Second {
-		return nil, phrase.Errorf("the lease time must be at least a second, not %s", c.LeaseTime)
+		return nil, phrase.Errorf("the lease time must be at least a second, not %s",
+			phrase.Duration(c.LeaseTime.String()))
 	}
 	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
 	s := &Scheduler{
@@ -89,13 +90,13 @@ func New(c Config) (*Scheduler, error) {
 }
 
 // stopped is why the scheduler itself stops a run, which the next holder of its job then catches up on.
-type stopped string
+type stopped struct{ error }
 
-func (e stopped) Error() string { return string(e) }
+func (e stopped) Unwrap() error { return e.error }
 
 func (stopped) Is(target error) bool { return target == dq.ErrStopped }
 
-var errEnded = stopped("the scheduler has ended")
+var errEnded = stopped{phrase.Errorf("the scheduler has ended")}
 
 // Run runs jobs until ctx ends. Then it starts no more runs, waits up to [Config.Grace] for those in
 // progress, and cancels the rest. It returns nil after OnOutcome has been called for every run. Runs that

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/internal/hidden"
 )
 
 // Suites returns a function for [Job.Work] that runs suites as one batch. Each suite checks its last
@@ -20,6 +21,8 @@ import (
 // A retry reruns only the suites that could not be measured. A suite with bad data is not retried. Catching up skips
 // the suites that had finished. While a suite waits for its data (see dq.Wait), the scheduler frees the slot, and calls
 // Work again when it is time to look.
+//
+// Once the function has been called, the Err of the run's [Outcome] is in the language of dq.WithLanguage.
 func Suites(runner *dq.Runner, suites []dq.Suite, options ...dq.Option) func(context.Context, Run) error {
 	w := &suiteWork{runner, slices.Clone(suites), slices.Clone(options)}
 	return w.run
@@ -55,6 +58,16 @@ func (f *runResults) keep(place int, b *dq.Batch) {
 	defer f.mu.Unlock()
 	f.batches[place] = b
 	f.latest = b
+}
+
+// translate puts an error into the language of the run's first suites, if it got as far as running any.
+func (f *runResults) translate(err error) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if len(f.works) == 0 {
+		return err
+	}
+	return hidden.Get(dq.Runner{}).For(f.works[0].runner, f.works[0].options)(err)
 }
 
 func (f *runResults) last() *dq.Batch {

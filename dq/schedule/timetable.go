@@ -97,8 +97,7 @@ func parse(text string) (*cron.SpecSchedule, error) {
 	}
 	spec, ok := parsed.(*cron.SpecSchedule)
 	if !ok {
-		const fix = "use clock times, as in */5 * * * *"
-		return nil, phrase.Errorf("an interval would count from each restart; " + fix)
+		return nil, phrase.Errorf("an interval would count from each restart; use clock times, as in */5 * * * *")
 	}
 	return spec, nil
 }

@@ -19,7 +19,7 @@ const (
 	savepointUnsupported = 1178 // after a write to an Aria table, for example
 )
 
-const useTransactions = "a table without transactions, such as one of MyISAM or Aria; " +
+const useTransactions phrase.Format = "a table without transactions, such as one of MyISAM or Aria; " +
 	"remove them yourself, and change the table to InnoDB"
 
 func warnsOfRowsThatStay(d dialect.Dialect) bool {
@@ -49,7 +49,7 @@ func (t *transaction) rollBack(ctx context.Context, tx Tx, intact bool) error {
 		return t.unconfirmed()
 	case slices.Contains(codes, rollbackIncomplete):
 		return phrase.Errorf("%w (warning %d): its rows stayed in %s",
-			dq.ErrNotRolledBack, rollbackIncomplete, useTransactions)
+			dq.ErrNotRolledBack, rollbackIncomplete, phrase.Word(useTransactions))
 	}
 	return nil
 }
@@ -59,7 +59,7 @@ func (t *transaction) unconfirmed() error {
 	if !t.mayStay {
 		return nil
 	}
-	return phrase.Errorf("%w: its rows seem to have stayed in %s", dq.ErrNotRolledBack, useTransactions)
+	return phrase.Errorf("%w: its rows seem to have stayed in %s", dq.ErrNotRolledBack, phrase.Word(useTransactions))
 }
 
 // wroteWithoutTransaction reports whether the load seems to have written to a table without transactions.

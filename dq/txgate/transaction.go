@@ -39,7 +39,7 @@ type transaction struct {
 	mayStay bool // the load seems to have written to such a table
 }
 
-var errEndedByLoad = errors.New(
+var errEndedByLoad = phrase.Errorf(
 	"the load ended the transaction itself, so its rows may be published unchecked; leave that to the gate")
 
 func (t *transaction) Policy() load.Policy { return t.settings.policy() }

@@ -20,6 +20,7 @@ import (
 	"slices"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/internal/base/load"
 	"github.com/assay/assay/dq/quarantine"
 	"github.com/assay/assay/expect"
@@ -88,7 +89,7 @@ const (
 
 // Run calls fill and then runs the suite, in one transaction on the suite's source. The source must not be a
 // transaction itself. The error is nil only if the load was published. An invalid suite is rejected before fill is
-// called.
+// called. The error is in the language of [dq.WithLanguage].
 //
 // In a staged load, fill writes to [Tx.Staging]. Rules with WholeTable or AgainstTable, and references to the table,
 // see it as it will be after publishing. Every other rule judges the staged rows that are not diverted.
@@ -102,7 +103,7 @@ func (g Gate) Run(
 		report, err = g.Runner.Run(ctx, suite, append(slices.Clip(options), gated)...)
 		return err
 	})
-	return report, err
+	return report, g.translate(err, options)
 }
 
 // RunAll is like [Gate.Run] for several suites, and publishes the load only if none of them is blocked. In a staged
@@ -115,7 +116,7 @@ func (g Gate) RunAll(
 		batch, err = g.Runner.RunAll(ctx, suites, append(slices.Clip(options), gated)...)
 		return err
 	})
-	return batch, err
+	return batch, g.translate(err, options)
 }
 
 // Run is [Gate.Run] for a [Direct] load with [OutsideAllow]: only the rows in the suite's scope are checked, but all
@@ -143,10 +144,14 @@ func (g Gate) around(ctx context.Context, fill func(context.Context, Tx) error, 
 	return err
 }
 
+func (g Gate) translate(err error, options []dq.Option) error {
+	return hidden.Get(dq.Runner{}).For(g.Runner, options)(err)
+}
+
 func (g Gate) check() error {
 	errs := []error{
-		nearest.OneOf(phrase.Word("Mode"), g.Mode, Append, Replace, Direct),
-		nearest.OneOf(phrase.Word("Outside"), g.Outside, OutsideBlock, OutsideAllow, OutsideDivert),
+		nearest.OneOf(phrase.Plain("Mode"), g.Mode, Append, Replace, Direct),
+		nearest.OneOf(phrase.Plain("Outside"), g.Outside, OutsideBlock, OutsideAllow, OutsideDivert),
 	}
 	share := g.MaxDiverted.Rat()
 	isShare := g.MaxDiverted.Type() == expect.TypePercent && share.Sign() >= 0 && share.Cmp(big.NewRat(1, 1)) <= 0
@@ -160,7 +165,7 @@ func (g Gate) check() error {
 		errs = append(errs, phrase.Errorf("DivertTo must come from quarantine.NewTable"))
 	case !isShare:
 		errs = append(errs,
-			phrase.Errorf("MaxDiverted must be an expect.Percent from 0%% to 100%%, not %s", g.MaxDiverted))
+			phrase.Errorf("MaxDiverted must be an expect.Percent from 0%% to 100%%, not %s", display.Worded(g.MaxDiverted)))
 	}
 	return errors.Join(errs...)
 }

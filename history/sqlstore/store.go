@@ -147,9 +147,9 @@ func (s *Store) retry(ctx context.Context, attempt func() error) error {
 	return last
 }
 
-func failed(doing string, err error) error {
+func failed(doing phrase.Format, err error) error {
 	if err == nil {
 		return nil
 	}
-	return phrase.Errorf("%s: %w", doing, err)
+	return phrase.Errorf("%s: %w", phrase.Word(doing), err)
 }

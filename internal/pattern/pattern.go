@@ -34,7 +34,7 @@ func Compile(source string, whole bool, timeout time.Duration) (*Pattern, error)
 	text := respell(source, false)
 	_, err := syntax.Parse(text, syntax.Perl)
 	if err != nil && !needsBacktracking(err) {
-		return nil, phrase.Errorf("the pattern does not parse: %w", err)
+		return nil, notParsed(err)
 	}
 	anchored := func(text string) string {
 		if whole {
@@ -60,7 +60,7 @@ func Compile(source string, whole bool, timeout time.Duration) (*Pattern, error)
 		}
 	}
 	if err != nil {
-		return nil, phrase.Errorf("the pattern does not parse: %w", err)
+		return nil, notParsed(err)
 	}
 	return p, nil
 }
@@ -114,7 +114,7 @@ func (p *Pattern) Match(text string) (bool, error) {
 	matched, err := p.fancy.MatchString(text)
 	if err != nil { // its message quotes the value, which may be personal data
 		return false, phrase.Errorf("matching one value exceeded the time limit of %s; simplify the pattern",
-			p.fancy.MatchTimeout)
+			phrase.Duration(p.fancy.MatchTimeout.String()))
 	}
 	return matched, nil
 }

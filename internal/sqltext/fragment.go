@@ -1,7 +1,6 @@
 package sqltext
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -42,7 +41,7 @@ func (f Filler) Condition(sql string) (string, error) {
 
 // Query fills in a query. It returns an error for any other kind of statement.
 func (f Filler) Query(sql string) (string, error) {
-	const complaint = "it must be a query, starting with SELECT or WITH"
+	const complaint phrase.Format = "it must be a query, starting with SELECT or WITH"
 	return f.statement(sql, complaint, "select", "with", "values", "table", "from", "(")
 }
 
@@ -51,13 +50,13 @@ func (f Filler) Setting(sql string) (string, error) {
 	return f.statement(sql, "it must be a SET statement", "set")
 }
 
-func (f Filler) statement(sql, complaint string, keywords ...string) (string, error) {
+func (f Filler) statement(sql string, complaint phrase.Format, keywords ...string) (string, error) {
 	tokens, err := f.parse(sql)
 	if err != nil {
 		return "", err
 	}
 	if !startsWith(tokens, keywords...) {
-		return "", errors.New(complaint)
+		return "", phrase.Word(complaint).Err()
 	}
 	return f.fill(tokens)
 }

@@ -56,7 +56,7 @@ func MySQL(ctx context.Context, conn *sql.Conn, name string, wait time.Duration)
 	}
 	if locked != 1 {
 		return release, phrase.Errorf("timed out after waiting %s for another run",
-			strings.TrimSuffix(wait.String(), "0m0s"))
+			phrase.Duration(strings.TrimSuffix(wait.String(), "0m0s")))
 	}
 	return release, nil
 }

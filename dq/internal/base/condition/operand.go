@@ -1,7 +1,6 @@
 package condition
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -126,11 +125,11 @@ func (p *parser) function() *expr.Expr {
 		name = "length"
 	}
 	if !slices.Contains([]string{"lower", "upper", "trim", "length", "abs", "coalesce"}, name) {
-		return p.fail(unsupported(fmt.Sprintf("the function %.40s", name)))
+		return p.fail(unsupported("the function %.40s", name))
 	}
 	args := p.list()
 	if len(args) > 1 && name != "coalesce" {
-		return p.fail(unsupported(name + " with several arguments"))
+		return p.fail(unsupported("%s with several arguments", name))
 	}
 	return p.call(name, args)
 }

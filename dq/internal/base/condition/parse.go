@@ -58,9 +58,9 @@ func size(e *expr.Expr, known map[*expr.Expr]int) int {
 	return known[e]
 }
 
-func unsupported(part string) error {
+func unsupported(part phrase.Format, args ...any) error {
 	return phrase.Errorf("%s needs a database; load the rows into embedded SQLite with sqlite.Open or dqtest.Load, "+
-		"or test them in Go with rules.Func", part)
+		"or test them in Go with rules.Func", phrase.New(part, args...))
 }
 
 // parser keeps its first error. After that it sees only the end of the text, so that its callers need no checks.
@@ -79,9 +79,9 @@ func (p *parser) fail(err error) *expr.Expr {
 
 func (p *parser) unexpected() *expr.Expr {
 	if t := p.peek(); t.kind != endOfText && !t.is(")") && !t.is(",") {
-		return p.fail(unsupported("the SQL at " + t.String()))
+		return p.fail(unsupported("the SQL at %s", t.describe()))
 	}
-	return p.fail(phrase.Errorf("something is missing before %s", p.peek()))
+	return p.fail(phrase.Errorf("something is missing before %s", p.peek().describe()))
 }
 
 func (p *parser) peek() token { return p.tokens[0] }

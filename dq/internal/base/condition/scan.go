@@ -30,14 +30,14 @@ func (t token) is(spelling string) bool {
 	return (t.kind == word || t.kind == symbol) && strings.EqualFold(t.text, spelling)
 }
 
-func (t token) String() string {
+func (t token) describe() phrase.Text {
 	switch t.kind {
 	case endOfText:
-		return "the end of the condition"
+		return phrase.Word("the end of the condition")
 	case text: // It may be a secret that a parameter filled in.
-		return "a string"
+		return phrase.Word("a string")
 	}
-	return fmt.Sprintf("%.40q", t.text)
+	return phrase.Plain(fmt.Sprintf("%.40q", t.text))
 }
 
 var (
@@ -75,7 +75,7 @@ func cutToken(sql string) (t token, rest string, err error) {
 	if found := numberText.FindString(sql); found != "" {
 		rest = sql[len(found):]
 		if letters := wordText.FindString(rest); letters != "" {
-			return t, "", unsupported(fmt.Sprintf("the number %.40q", found+letters))
+			return t, "", unsupported("the number %.40q", found+letters)
 		}
 		return token{number, found}, rest, nil
 	}

@@ -34,11 +34,11 @@ func class(e *expr.Expr) dialect.Kind {
 	}
 }
 
-func describe(e *expr.Expr) string {
+func describe(e *expr.Expr) phrase.Text {
 	if e.Op == expr.OpOperand {
 		return expr.Describe(e.Args[0])
 	}
-	return "a value of the type " + string(e.Type.Kind)
+	return phrase.New("a value of the type %s", e.Type.Kind)
 }
 
 func (p *parser) wrongType(e *expr.Expr, format phrase.Format, args ...any) *expr.Expr {

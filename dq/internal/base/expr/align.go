@@ -51,8 +51,8 @@ func Align(left *Table, a *Expr, right *Table, b *Expr) (x, y *Expr, err error) 
 	case ka.IsTime() && kb.IsTime():
 		return Convert(dialect.Timestamp, x), Convert(dialect.Timestamp, y), nil
 	}
-	const fix = "cast one of them in a view or the suite's query"
-	return nil, nil, WrongType(a, "%s cannot be compared with %s; %s", Describe(a), Describe(b), fix)
+	return nil, nil, WrongType(a, "%s cannot be compared with %s; cast one of them in a view or the suite's query",
+		Describe(a), Describe(b))
 }
 
 // inSeconds reports whether two types are compared as seconds. Two integers of nanoseconds need no conversion.

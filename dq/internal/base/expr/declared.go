@@ -26,7 +26,7 @@ func (t *Table) Declarations(ctx context.Context) ([]Declaration, error) {
 	}
 	declared, err := t.Declared(ctx)
 	if err != nil && !errors.Is(err, errors.ErrUnsupported) {
-		return nil, phrase.Errorf("reading the declared types of %s: %w", t.Name, err)
+		return nil, phrase.Errorf("reading the declared types of %s: %w", t.Title(), err)
 	}
 	for _, d := range declared {
 		d.Type = cmp.Or(d.Type, string(dialect.Dynamic))

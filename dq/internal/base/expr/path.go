@@ -12,6 +12,7 @@ import (
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/phrase"
 )
 
 const (
@@ -92,9 +93,9 @@ func (t *Table) path(name string) (*Expr, error) {
 		}
 		steps, ok := parseSteps(rest)
 		if !ok {
-			return nil, cause.Errorf(reason.MissingColumn, cause.Details{"table": t.Name, "column": name},
+			return nil, cause.Errorf(reason.MissingColumn, cause.Details{"table": t.Title(), "column": name},
 				"%q is neither a column of %s nor a path; a path has up to %d steps, which are .key or [*]",
-				name, t.Name, maxSteps)
+				name, t.Title(), maxSteps)
 		}
 		return t.follow(column, steps)
 	}
@@ -143,7 +144,7 @@ func (w *walk) openDocument() {
 	w.value = document
 }
 
-func (w *walk) describe() string { return Describe(Column(w.name, w.value.Type)) }
+func (w *walk) describe() phrase.Text { return Describe(Column(w.name, w.value.Type)) }
 
 func (w *walk) intoKey(key string) error {
 	of, typ := w.value, jsonType

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"reflect"
 	"slices"
 	"strconv"
@@ -24,12 +23,29 @@ const QueryAlias = "assay_query"
 // Relation is a table or a query in one source.
 type Relation struct {
 	Source  string
-	Name    string // for messages
+	Name    string // for messages, which show it with Title
 	SQL     string // a quoted name, or a query in parentheses
 	IsQuery bool
 	Alias   string // of a query, if it is not QueryAlias
 	// Otherwise, if set, is the quoted name to use if the table in SQL does not exist.
 	Otherwise string
+}
+
+// The names of the relations that are a user's query.
+const (
+	SuiteQuery phrase.Format = "the suite's query"
+	RuleQuery  phrase.Format = "the rule's query"
+)
+
+// Title returns the relation's name for any language.
+func (r Relation) Title() phrase.Text {
+	switch r.Name {
+	case SuiteQuery:
+		return phrase.Word(SuiteQuery)
+	case RuleQuery:
+		return phrase.Word(RuleQuery)
+	}
+	return phrase.Plain(r.Name)
 }
 
 // From returns the relation as it is written after FROM.
@@ -178,24 +194,25 @@ func (t *Table) stored(name string) (*Expr, error) {
 	case len(found) == 1:
 		return found[0], nil
 	case len(t.byName[name]) > 1:
-		return nil, phrase.Errorf("%s has several columns named %q; give them different aliases", t.Name, name)
+		return nil, phrase.Errorf("%s has several columns named %q; give them different aliases", t.Title(), name)
 	case len(found) > 1:
-		return nil, phrase.Errorf("%q could be several columns of %s; %s", name, t.Name, nearest.Hint(name, Names(found)))
+		return nil, phrase.Errorf("%q could be several columns of %s; %s",
+			name, t.Title(), nearest.Hint(name, Names(found)))
 	}
 	if slices.ContainsFunc(t.Unstaged, func(other string) bool { return strings.EqualFold(other, name) }) {
 		return nil, phrase.Errorf("the column %q is generated, so the staged rows of %s lack it; use a direct load: %w",
-			name, t.Name, errors.ErrUnsupported)
+			name, t.Title(), errors.ErrUnsupported)
 	}
 	hint := nearest.Hint(name, Names(t.Columns))
 	if t.HidesColumns {
-		return nil, cause.Errorf(reason.Denied, cause.Details{"table": t.Name, "column": name, "hint": hint},
-			"%s has no column %q that this account may read; grant it, or check the name: %s", t.Name, name, hint)
+		return nil, cause.Errorf(reason.Denied, cause.Details{"table": t.Title(), "column": name, "hint": hint},
+			"%s has no column %q that this account may read; grant it, or check the name: %s", t.Title(), name, hint)
 	}
 	return nil, t.missing(name, hint)
 }
 
 func (t *Table) missing(name string, hint phrase.Text) error {
-	missing := cause.New(reason.MissingColumn, cause.Details{"table": t.Name, "column": name, "hint": hint})
+	missing := cause.New(reason.MissingColumn, cause.Details{"table": t.Title(), "column": name, "hint": hint})
 	return cause.Mark(missing, cause.Text(missing).Err())
 }
 
@@ -209,9 +226,9 @@ func (t *Table) NeedAllColumns() error {
 	if !t.HidesColumns {
 		return nil
 	}
-	const fix = "grant them, or list the columns"
-	return cause.Errorf(reason.Denied, cause.Details{"table": t.Name},
-		"this account may read only some columns of %s, and the rule needs all; %s", t.Name, fix)
+	return cause.Errorf(reason.Denied, cause.Details{"table": t.Title()},
+		"this account may read only some columns of %s, and the rule needs all; grant them, or list the columns",
+		t.Title())
 }
 
 // Select finds each of the named columns.
@@ -270,8 +287,8 @@ func (t *Table) WithMalformed(filter *Expr) *Expr {
 }
 
 // Describe names a column and its type for a message.
-func Describe(column *Expr) string {
-	return fmt.Sprintf("the %s column %q", typeName(column.Type), column.Text)
+func Describe(column *Expr) phrase.Text {
+	return phrase.New("the %s column %q", typeName(column.Type), column.Text)
 }
 
 func typeName(t dialect.Type) string {

@@ -27,7 +27,8 @@ func Safely(f func() error) (err error) {
 
 // Bounded calls f under the delivery timeout. If f ignores its context, Bounded stops waiting for it.
 func Bounded(ctx context.Context, timeout time.Duration, f func(context.Context) error) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, phrase.Errorf("it exceeded the delivery timeout of %s", timeout))
+	late := phrase.Errorf("it exceeded the delivery timeout of %s", phrase.Duration(timeout.String()))
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, late)
 	defer cancel()
 	done := make(chan error, 1)
 	go func() { done <- Safely(func() error { return f(ctx) }) }()

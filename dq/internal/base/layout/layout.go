@@ -49,11 +49,10 @@ func Defaults() []string {
 	}
 }
 
-const (
-	maxBytes = 100
-	advice   = "use yyyy, yy, MM, M, MMM, MMMM, dd, d, HH, H, hh, h, a, mm, ss, SSS, XXX and Z, " +
-		"and put other letters in single quotes"
-)
+const maxBytes = 100
+
+const advice phrase.Format = "use yyyy, yy, MM, M, MMM, MMMM, dd, d, HH, H, hh, h, a, mm, ss, SSS, XXX and Z, " +
+	"and put other letters in single quotes"
 
 func fieldOf(letters string) Field {
 	if len(letters) <= 9 && letters[0] == 'S' {
@@ -97,7 +96,7 @@ func split(text string) (l Layout, err error) {
 			rest := strings.TrimLeft(text, text[:1])
 			letters := text[:len(text)-len(rest)]
 			if fieldOf(letters) == Literal {
-				return nil, phrase.Errorf("has the unknown field %s; %s", letters, advice)
+				return nil, phrase.Errorf("has the unknown field %s; %s", letters, phrase.Word(advice))
 			}
 			l = append(l, Part{fieldOf(letters), letters})
 			text = rest
@@ -126,7 +125,7 @@ func (l Layout) check() error {
 	hour, _ := l.Find(Hour)
 	switch {
 	case !l.Has(Year) && !l.Has(Month) && !l.Has(Hour):
-		return phrase.Errorf("has no year, month or hour; " + advice)
+		return phrase.Errorf("has no year, month or hour; %s", phrase.Word(advice))
 	case l.Has(Minute) && !l.Has(Hour):
 		return phrase.Errorf("has a minute but no hour; MM is the month, and mm is the minute")
 	case strings.HasPrefix(hour.Text, "h") != l.Has(HalfOfDay):

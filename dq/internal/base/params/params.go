@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/nearest"
 	"github.com/assay/assay/internal/period"
@@ -103,7 +104,7 @@ func (s Set) Text(text string) (string, error) { return sqltext.Expand(text, s.T
 
 func (s Set) resolve(v expect.Value) (Param, error) {
 	if v.Type() == expect.TypeInvalid {
-		return Param{}, errors.New(v.String())
+		return Param{}, display.Worded(v).Err()
 	}
 	if v.Type() == expect.TypeParam {
 		if name, ok := sqltext.WholeReference(v.String()); ok {
@@ -145,8 +146,8 @@ func (s Set) Bound(v expect.Value) (expect.Value, error) {
 	case p.Values[0].Type() == expect.TypeText:
 		v, err = expect.ParseValue(p.Text)
 		if v.Type() == expect.TypeParam {
-			const fix = "give a number, percent, duration or time"
-			return expect.Value{}, phrase.Errorf("%.200q is text, which is never filled in; %s", p.Text, fix)
+			return expect.Value{}, phrase.Errorf("%.200q is text, which is never filled in; "+
+				"give a number, percent, duration or time", p.Text)
 		}
 		return v, err
 	}

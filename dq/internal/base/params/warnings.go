@@ -58,9 +58,15 @@ func Warnings(text string) (messages []phrase.Text) {
 	return messages
 }
 
-func unitOf(variable string) string {
-	if name := strings.ToLower(variable); !strings.HasSuffix(name, "date") {
-		return name
+// unitOf names the unit of one of the larger variables.
+func unitOf(variable string) phrase.Text {
+	switch strings.ToLower(variable) {
+	case "year":
+		return phrase.Word("calendar|year")
+	case "month":
+		return phrase.Word("calendar|month")
+	case "hour":
+		return phrase.Word("calendar|hour")
 	}
-	return "day"
+	return phrase.Word("calendar|day")
 }

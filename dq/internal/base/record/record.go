@@ -58,7 +58,7 @@ type Column struct {
 // Row is one row of a file.
 type Row struct {
 	Line    int64  // where the row starts, from 1; for a file without lines, the number of the row
-	Problem string // why the row could not be read, if so; its Cells are then ignored
+	Problem error  // why the row could not be read, if so; its Cells are then ignored
 	Cells   []Cell // one for each column
 }
 

@@ -6,7 +6,6 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/cause"
-	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/layout"
 	"github.com/assay/assay/dq/internal/base/measure"
@@ -65,7 +64,7 @@ func (d *Definition) timeColumn(t *expr.Table) (*expr.Expr, error) {
 		return nil, d.noTimeOfDay()
 	case readingOf(column) != nil && d.Length.Step() < readingOf(column).Resolution():
 		return nil, expr.WrongType(column, "time_column: the layout %s cannot pick a period of %s; use a longer period",
-			readingOf(column).Name, d.Length)
+			readingOf(column).Name, phrase.Duration(d.Length.String()))
 	}
 	return column, nil
 }
@@ -83,7 +82,7 @@ func (d *Definition) isShorterThanADay() bool { return d.Length.Step() < period.
 func (d *Definition) noTimeOfDay() error {
 	return cause.Errorf(reason.WrongType, cause.Details{"column": d.TimeColumn, "type": dialect.Date},
 		"time_column: %q has no time of day, so it cannot pick a period of %s; use a timestamp, or a period of 1d",
-		d.TimeColumn, d.Length)
+		d.TimeColumn, phrase.Duration(d.Length.String()))
 }
 
 func (d *Definition) compareTime(t *expr.Table, op string, at time.Time) (*expr.Expr, error) {
@@ -176,5 +175,5 @@ func (d *Definition) CheckPlaced(answer measure.Result) error {
 	return cause.Errorf(reason.UnreadableValues, cause.Details{"column": d.TimeColumn, "rows": n[unreadable]},
 		"time_column: %q is not a date or time in ISO 8601 in %s, which no period would check; "+
 			"correct the values, name their layout in read_as, or leave the rows out with the suite's where",
-		d.TimeColumn, display.Count(int(n[unreadable]), "row"))
+		d.TimeColumn, phrase.Count(n[unreadable], "%d row", "%d rows"))
 }

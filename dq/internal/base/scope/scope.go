@@ -59,7 +59,7 @@ func (d *Definition) Locate(name, table, query string) error {
 		if err != nil {
 			return cause.Under("query", err)
 		}
-		d.Relation = expr.Relation{Source: d.Source, Name: "the suite's query", SQL: "(" + query + ")", IsQuery: true}
+		d.Relation = expr.Relation{Source: d.Source, Name: expr.SuiteQuery, SQL: "(" + query + ")", IsQuery: true}
 	case table != "":
 		d.Relation, d.TableName, err = sql.Table(table, sqltext.NamePart{})
 		if err != nil {

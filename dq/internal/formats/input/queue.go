@@ -47,7 +47,7 @@ func (q *Queue) Add(line int64, size int) (*record.Row, error) {
 		row.Cells = make([]record.Cell, q.width)
 	}
 	row.Line = line
-	row.Problem = ""
+	row.Problem = nil
 	return row, nil
 }
 

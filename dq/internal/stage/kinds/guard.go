@@ -169,7 +169,7 @@ func (g guard) check(answer measure.Result) (notes []expect.Cause, err error) {
 	if g.refuses && n[unreadableSlot] > 0 {
 		return nil, cause.Errorf(reason.UnreadableValues, cause.Details{"rows": n[unreadableSlot]},
 			"%s has %s that the rule cannot read; find them with the rule readable",
-			table.Name, phrase.Count(n[unreadableSlot], "%d row", "%d rows"))
+			table.Title(), phrase.Count(n[unreadableSlot], "%d row", "%d rows"))
 	}
 	if n[malformedSlot] > 0 {
 		notes = append(notes, cause.New(reason.MalformedRows, cause.Details{"rows": n[malformedSlot]}))

@@ -78,7 +78,7 @@ func (l *lowering) note(code reason.Code, details cause.Details) {
 func (l *lowering) table(r expr.Relation) (*expr.Table, error) {
 	table, err := l.sources.Table(l.ctx, r)
 	if err == nil && table.HidesRows && l.Info.Family != Schema {
-		l.note(reason.RowSecurity, cause.Details{"table": table.Name})
+		l.note(reason.RowSecurity, cause.Details{"table": table.Title()})
 	}
 	return table, err
 }

@@ -82,8 +82,8 @@ func Match(table *expr.Table, p rules.ColumnPattern) ([]string, error) {
 	}
 	names = lists.Distinct(names)
 	if len(names) == 0 {
-		return nil, cause.Errorf(reason.MissingColumn, cause.Details{"table": table.Name, "column": patternText(p)},
-			"no column of %s matches %s", table.Name, patternText(p))
+		return nil, cause.Errorf(reason.MissingColumn, cause.Details{"table": table.Title(), "column": patternText(p)},
+			"no column of %s matches %s", table.Title(), patternText(p))
 	}
 	if p.Limit > 0 {
 		names = names[:min(len(names), p.Limit)]

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/internal/lists"
@@ -68,7 +69,7 @@ func (p Planner) RowsSQL(q measure.RowQuery) (string, error) {
 	case err != nil:
 		return "", err
 	case st.Match != nil:
-		return "", errors.New(MatchNote.String() + ", so SQL alone cannot find the rows")
+		return "", phrase.Errorf("%s, so SQL alone cannot find the rows", cause.Text(MatchNote))
 	}
 	// The names are set in an outer SELECT, where they cannot hide the table's columns from the conditions.
 	named := Over(s)

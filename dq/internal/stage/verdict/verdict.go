@@ -208,7 +208,7 @@ func (j *judge) whyEmpty() expect.Cause {
 	if j.Suite.IsClosed() {
 		return cause.New(reason.ClosedDay, nil)
 	}
-	return cause.New(reason.EmptyScope, cause.Details{"table": j.Suite.Relation.Name, "filtered": j.Suite.Filtered})
+	return cause.New(reason.EmptyScope, cause.Details{"table": j.Suite.Relation.Title(), "filtered": j.Suite.Filtered})
 }
 
 // lackData sets a group's status to no_data, or to passed with a note if the rule allows missing data.

@@ -69,7 +69,7 @@ func (e *Engine) attempt(ctx context.Context, st plan.Statement, read func(*sql.
 func (e *Engine) explain(ctx context.Context, c *connection, err error) error {
 	diagnosis := e.dialect().Diagnose(err)
 	if diagnosis.Hint != "" {
-		err = phrase.Errorf("%w; %s", err, diagnosis.Hint)
+		err = phrase.Errorf("%w; %s", err, hintText(diagnosis.Hint))
 	}
 	switch {
 	case c.interrupted || c.alive(ctx):
@@ -85,6 +85,15 @@ func (e *Engine) explain(ctx context.Context, c *connection, err error) error {
 		return cause.Default(reason.Denied, err)
 	}
 	return cause.Default(reason.QueryFailed, err)
+}
+
+// hintText returns a dialect's hint. Those of this module's dialects are formats of the catalogue. Any other must
+// not be changed by being read as one.
+func hintText(hint string) phrase.Text {
+	if text := phrase.Word(phrase.Format(hint)); text.String() == hint {
+		return text
+	}
+	return phrase.Plain(hint)
 }
 
 func (e *Engine) guarded(
@@ -104,7 +113,7 @@ func (e *Engine) guarded(
 		}
 		if err != nil && e.TimeLimit > 0 && time.Since(started) >= e.TimeLimit {
 			err = cause.Errorf(reason.Timeout, cause.Details{"limit": e.TimeLimit},
-				"the query exceeded the rule timeout of %s", e.TimeLimit)
+				"the query exceeded the rule timeout of %s", phrase.Duration(e.TimeLimit.String()))
 		}
 	}()
 	if err := c.enter(ctx, st.Setup); err != nil {

@@ -41,7 +41,7 @@ func (e *Engine) Describe(ctx context.Context, r expr.Relation) (*expr.Table, er
 		err = e.declareNestedTypes(ctx, r, columns)
 	}
 	if err != nil {
-		return nil, phrase.Errorf("cannot read %s: %w", r.Name, err)
+		return nil, phrase.Errorf("cannot read %s: %w", r.Title(), err)
 	}
 	for _, c := range columns {
 		table.Columns = append(table.Columns, expr.Column(c.Name, e.dialect().TypeOf(c)))

@@ -90,7 +90,7 @@ func chosen(st plan.Statement, wanted []string) (slots []int, names []string, er
 	if len(wanted) == 0 {
 		return nil, st.Names, nil
 	}
-	table := expr.Table{Relation: expr.Relation{Name: "the rule's query"}}
+	table := expr.Table{Relation: expr.Relation{Name: expr.RuleQuery}}
 	places := map[string]int{}
 	for i, name := range st.Names {
 		table.Columns = append(table.Columns, expr.Column(name, st.Types[i]))

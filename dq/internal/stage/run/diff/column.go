@@ -80,7 +80,7 @@ func (t Tables) columns(pairs []measure.Pair, cut bool) ([]column, error) {
 	for _, s := range t.Sides {
 		if table := s.Scope.Table; table.OnePass {
 			return nil, phrase.Errorf("%s is an iterator, which is read only once; "+
-				"to compare its rows with another table, use a slice", table.Name)
+				"to compare its rows with another table, use a slice", table.Title())
 		}
 	}
 	columns := make([]column, len(pairs))

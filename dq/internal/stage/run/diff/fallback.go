@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Engines limit the number of columns in a statement and the depth of an expression, and lack operators for some
@@ -33,11 +34,11 @@ func (d *SameRows) streamed(notes ...expect.Cause) *SameRows {
 }
 
 // slower returns a note that explains why a faster method was not used.
-func slower(code reason.Code, why string) expect.Cause {
+func slower(code reason.Code, why phrase.Text) expect.Cause {
 	return cause.New(code, cause.Details{"why": why})
 }
 
-const whyRejected = "the engine does not accept the statement for these columns"
+var whyRejected = phrase.Word("the engine does not accept the statement for these columns")
 
 // comparesDocumentsAsText reports whether a statement may treat equal documents as different.
 func (d *SameRows) comparesDocumentsAsText() bool {

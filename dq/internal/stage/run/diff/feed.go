@@ -79,7 +79,7 @@ func (t Tables) merge(parent context.Context, streams [2]stream, p *progress, wo
 			err := phrase.Errorf("the goroutine that read the rows was ended")
 			defer func() {
 				if cause := recover(); cause != nil {
-					err = phrase.Errorf("reading %s panicked: %v", streams[i].side.Scope.Table.Name, cause)
+					err = phrase.Errorf("reading %s panicked: %v", streams[i].side.Scope.Table.Title(), cause)
 				}
 				if err != nil {
 					stop(err)

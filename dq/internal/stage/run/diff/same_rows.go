@@ -3,13 +3,13 @@ package diff
 import (
 	"context"
 	"errors"
-	"fmt"
 	"iter"
 	"slices"
 
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // SameRows compares two tables as multisets. Equal rows cancel each other. The remaining rows are paired by key and
@@ -48,14 +48,14 @@ func NewSameRows(t Tables, asked measure.SameRows, checksums bool) (*SameRows, e
 }
 
 // unfit is an error that explains why a faster method would not be exact.
-type unfit string
+type unfit struct{ error }
 
-func (u unfit) Error() string { return string(u) }
+func (u unfit) Unwrap() error { return u.error }
 
 func (unfit) Is(target error) bool { return target == errors.ErrUnsupported }
 
 func (c column) unfit() error {
-	return unfit(fmt.Sprintf("the two types of %q differ", c.fields[here].name))
+	return unfit{phrase.Errorf("the two types of %q differ", c.fields[here].name)}
 }
 
 // note turns an errors.ErrUnsupported into a note, and returns any other error.
@@ -63,7 +63,7 @@ func (d *SameRows) note(err error, instead reason.Code) error {
 	if !errors.Is(err, errors.ErrUnsupported) {
 		return err
 	}
-	d.notes = append(d.notes, slower(instead, err.Error()))
+	d.notes = append(d.notes, slower(instead, phrase.Of(err)))
 	return nil
 }
 
@@ -85,7 +85,7 @@ func (d *SameRows) Measure(ctx context.Context, _ []measure.Result, report func(
 		case rejected:
 			return d.streamed(slower(reason.ComparedInGo, whyRejected)).countStreams(ctx, report)
 		case result.Err == nil && d.comparesDocumentsAsText() && slices.ContainsFunc(result.Groups, hasDifferences):
-			const why = "equal documents may differ in their text"
+			why := phrase.Word("equal documents may differ in their text")
 			return d.streamed(slower(reason.ComparedInGo, why)).countStreams(ctx, report)
 		}
 		return result

@@ -137,7 +137,7 @@ func (o *ordering) add(r record) error {
 	switch bytes.Compare(prefix, o.last) {
 	case -1:
 		return phrase.Errorf("%s did not sort %s by the exact value of its key, so the rows cannot be paired",
-			o.side.writer().Features.Name, o.side.Scope.Table.Name)
+			o.side.writer().Features.Name, o.side.Scope.Table.Title())
 	case 1:
 		if err := o.tied.drain(o.emit); err != nil {
 			return err

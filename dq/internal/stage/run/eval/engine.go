@@ -18,7 +18,8 @@ type Engine struct {
 	Data      *Data
 	Zone      *time.Location // if nil, which only Rows allows, each time keeps its own
 	MaxGroups int
-	MaxHeld   int // keys or values, for one request
+	MaxHeld   int             // keys or values, for one request
+	Language  phrase.Language // of the problems that the failing rows of a file show
 	// Other returns the engine of the source that a lookup reads.
 	Other func(source string) measure.Engine
 	// Elsewhere, if set, describes relations other than these rows. For these rows it returns nil, nil.

@@ -2,7 +2,6 @@ package eval
 
 import (
 	"context"
-	"errors"
 	"reflect"
 	"slices"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/exact"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // File returns the rows of a file. Each run describes it anew.
@@ -56,8 +56,8 @@ func readFile(scans []*scan, after func() error) error {
 	consumers := lists.Map(scans, func(sc *scan) record.Consumer {
 		return func(row *record.Row) error {
 			var problem error
-			if row.Problem != "" {
-				problem = Malformed{errors.New(row.Problem)}
+			if row.Problem != nil {
+				problem = Malformed{row.Problem}
 			}
 			return sc.take(reflect.ValueOf(row), problem, after)
 		}
@@ -118,7 +118,7 @@ func (sc *scan) withLine(row measure.Row) measure.Row {
 		values = append(values, expect.Value{})
 	}
 	if sc.problem != nil {
-		values[1] = expect.ValueOf(current.Problem)
+		values[1] = expect.ValueOf(phrase.Of(current.Problem).In(sc.Language))
 	}
 	return measure.Row{Names: append(names, row.Names...), Values: append(values, row.Values...)}
 }

@@ -56,7 +56,7 @@ func (sc *scan) fillLookups() {
 		rest = slices.DeleteFunc(rest, first.sameRows)
 		if err := sc.fill(together); err != nil {
 			for _, l := range together {
-				l.err = cmp.Or(l.err, phrase.Errorf("reading %s: %w", l.table.Name, err))
+				l.err = cmp.Or(l.err, phrase.Errorf("reading %s: %w", l.table.Title(), err))
 			}
 		}
 	}

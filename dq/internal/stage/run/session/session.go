@@ -18,6 +18,7 @@ import (
 	"github.com/assay/assay/dq/internal/stage/run/database"
 	"github.com/assay/assay/dq/internal/stage/run/eval"
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Options configure how a session reads its sources.
@@ -29,6 +30,7 @@ type Options struct {
 	Checksums   bool                // a comparison of two databases skips the ranges whose checksums are equal
 	RuleTimeout time.Duration
 	Retries     int
+	Language    phrase.Language // of the text that is added to failing rows
 	// Trace, if set, is called when each statement starts. It returns the statement's context, and a function to
 	// call when the statement ends.
 	Trace func(context.Context, measure.Statement) (context.Context, func(error))

@@ -18,7 +18,8 @@ func (s *Session) valuesEngine(name string) *eval.Engine {
 	source := s.Sources[name]
 	e := &eval.Engine{
 		Data: source.Values, Zone: s.scope.Zone(), MaxGroups: s.Limits.Groups, MaxHeld: s.Limits.HeldValues,
-		Other: s.Engine,
+		Language: s.Language,
+		Other:    s.Engine,
 	}
 	switch {
 	case name == s.scope.Source:
@@ -43,8 +44,8 @@ func (s *Session) otherValues(ctx context.Context, r expr.Relation) (*expr.Table
 	case source.Err != nil:
 		return nil, source.Err
 	case source.Values == nil || r.Name == s.scope.Source:
-		return nil, phrase.Errorf("the suite's Go values are not the table %[1]s; "+
-			"add it with dq.WithSource(%[1]q, dq.Slice(rows)), or name a source in the rule's target", r.Name)
+		return nil, phrase.Errorf("the suite's Go values are not the table %s; "+
+			"add it with dq.WithSource(%q, dq.Slice(rows)), or name a source in the rule's target", r.Name, r.Name)
 	}
 	r.Source = r.Name
 	return s.Engine(r.Source).Describe(ctx, r)
