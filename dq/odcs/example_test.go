@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log"
 
+	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/odcs"
 )
 
@@ -37,4 +38,14 @@ func ExampleReadFile() {
 	//   schema(types)
 	//   unique(id)
 	//   matches(email, format=email)
+}
+
+func ExampleWithLanguage() {
+	contract, err := odcs.ReadFile("testdata/shop.odcs.yaml", odcs.WithSchema("sales"), odcs.WithLanguage(dq.Chinese))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(contract.Omissions[0])
+	// Output:
+	// testdata/shop.odcs.yaml:44:9: orders: 已忽略该质量规则：它只是供人阅读的文字
 }

@@ -109,3 +109,18 @@ func ExampleTables() {
 	fmt.Println(profile.Tables(context.Background(), dq.SQL(db, sqlite.Dialect()), "main", "ods*"))
 	// Output: [main."ODS Returns" main.ods_orders] <nil>
 }
+
+func ExampleOptions_language() {
+	orders := []struct{ Amount int }{{5}, {5}, {20}}
+	p, err := profile.Table(context.Background(), dq.Slice(orders), "orders", profile.Options{Language: dq.Chinese})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(p)
+	fmt.Println(p.Suggest().Suggestions[0].Evidence)
+	// Output:
+	// orders：3 行
+	// 字段    类型     空值个数  唯一值个数  范围     常见值
+	// Amount  integer  0         2           5 至 20  5 (2)
+	// 共有 3 行
+}

@@ -164,3 +164,24 @@ func TestJobWithoutSuitesFails(t *testing.T) {
 	_, runner := shop(t)
 	assert.ErrorIs(t, schedule.Suites(runner, nil)(t.Context(), schedule.Run{Planned: time.Now()}), dq.ErrInvalid)
 }
+
+func TestAnOutcomeIsInTheLanguageOfItsRunner(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		_, runner := shop(t)
+		bad := hourly("bad", 0)
+		bad.Work = schedule.Suites(runner.With(dq.WithLanguage(dq.Chinese)), []dq.Suite{notNull("a", "orders", "note")})
+		slow := hourly("slow", time.Hour)
+		slow.Timeout = 90 * time.Second
+		outcomes := start(t, schedule.Config{}, bad, slow).after(65 * minute)
+		require.Len(t, outcomes, 2)
+
+		require.ErrorIs(t, outcomes[0].Err, dq.ErrBlocked)
+		require.ErrorContains(t, outcomes[0].Err, `任务 "bad"（计划时间 2000-01-01 01:00 UTC）：`)
+		assert.NotRegexp(t, `[a-z]{2,} [a-z]{2,}`, outcomes[0].Err.Error())
+
+		require.ErrorContains(t, outcomes[1].Err, "the job exceeded its timeout of 1m30s")
+		translated := dq.Chinese.Translate(outcomes[1].Err)
+		require.ErrorContains(t, translated, "任务超过时限 1 分")
+		assert.NotRegexp(t, `[a-z]{2,} [a-z]{2,}`, translated.Error())
+	})
+}

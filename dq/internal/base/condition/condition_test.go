@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/condition"
 	"github.com/assay/assay/dq/internal/base/expr"
+	"github.com/assay/assay/internal/phrase"
 )
 
 func TestWhatIsRefusedIsNamed(t *testing.T) {
@@ -72,4 +73,13 @@ func FuzzParse(f *testing.F) {
 		}
 		require.Equal(t, expr.Key(tree), expr.Key(enclosed))
 	})
+}
+
+func TestAStringStaysHiddenInEveryLanguage(t *testing.T) {
+	_, err := condition.Parse("a = 1 'hunter2'", nil)
+	require.ErrorContains(t, err, "the SQL at a string")
+	assert.Contains(t, phrase.Of(err).In("zh"), "字符串处的 SQL")
+	for _, l := range phrase.Languages() {
+		assert.NotContains(t, phrase.Of(err).In(l), "hunter2")
+	}
 }
