@@ -203,7 +203,8 @@ func encode(o dialect.Operation) (string, error) {
 		const trimmed = "trim(TRAILING '.' FROM trim(TRAILING '0' FROM " + digits + "))"
 		return o.Format("if(instr({0}, '.'), " + trimmed + ", " + digits + ")"), nil
 	case t.Kind == dialect.Float && t.Precision == 24:
-		return "", phrase.Errorf("a checksum of a FLOAT, which is printed with only six digits: %w", errors.ErrUnsupported)
+		return "", phrase.Errorf("a checksum of a FLOAT, which is printed with only six digits: %w",
+			errors.ErrUnsupported)
 	case t.Kind == dialect.Float: // a long double may be printed with one digit too few
 		return o.Format("if(CAST(" + digits + " AS DOUBLE) = {0}, " + digits + ", NULL)"), nil
 	case t.Kind.IsTime(): // in some modes there is a 30th of February

@@ -16,16 +16,16 @@ const english = `[a-z]{2,} [a-z]{2,}`
 
 func TestOmissionsInChinese(t *testing.T) {
 	for fields, want := range map[string]string{
-		"required: maybe": "未检查 required：",
-		"requird: true":   "已忽略：",
-		"enum: [[1]]":     "未检查枚举值：",
+		"required: maybe":        "未检查 required：",
+		"requird: true":          "已忽略：",
+		"physicalType: geometry": `未检查类型 "geometry"`,
 		"logicalTypeOptions: {minimum: 5, maximum: 1}":                                             "已忽略 between 规则：",
 		"logicalTypeOptions: {pattern: '(a'}":                                                      "正则表达式有误：缺少 )：`(a`",
 		"logicalTypeOptions: {minimum: low}":                                                       "未检查 minimum：",
 		"logicalType: timestamp, logicalTypeOptions: {minimum: 2026-01-05, defaultTimezone: Mars}": `无法识别时区 "Mars"`,
 		"quality: [{metric: nulls, mustBe: 0}]":                                                    "已忽略该质量规则：",
 		"quality: [{metric: nullValues}]":                                                          "没有 mustBe 之类的运算符",
-		"quality: [{query: 'select (1 from t', mustBe: 0}]":                                        "括号没有闭合",
+		"quality: [{metric: rowCount, mustBe: many}]":                                              "数字（如 1234.5）",
 		"relationships: [{to: u.id}]":                                                              `未检查该关联关系："u.id" 不是本契约中对象的顶层属性`,
 	} {
 		c, err := odcs.Read(strings.NewReader(onProperty("name: c, "+fields)), odcs.WithLanguage(dq.Chinese))

@@ -66,7 +66,8 @@ func (j Job) check() error {
 		errs = append(errs, phrase.Errorf("retries must be from 0 to %d, not %d", maxRetries, j.Retries))
 	}
 	if j.CatchUp < 0 || j.CatchUp > maxBacklog {
-		errs = append(errs, phrase.Errorf("the runs to catch up on must be from 0 to %d, not %d", maxBacklog, j.CatchUp))
+		errs = append(errs,
+			phrase.Errorf("the runs to catch up on must be from 0 to %d, not %d", maxBacklog, j.CatchUp))
 	}
 	if min(j.MaxWait, j.Timeout, j.RetryPause) < 0 {
 		errs = append(errs, phrase.Errorf("MaxWait, Timeout and RetryPause cannot be negative"))

@@ -164,8 +164,8 @@ func (g Gate) check() error {
 	case hidden.Get(g.DivertTo) == nil:
 		errs = append(errs, phrase.Errorf("DivertTo must come from quarantine.NewTable"))
 	case !isShare:
-		errs = append(errs,
-			phrase.Errorf("MaxDiverted must be an expect.Percent from 0%% to 100%%, not %s", display.Worded(g.MaxDiverted)))
+		errs = append(errs, phrase.Errorf("MaxDiverted must be an expect.Percent from 0%% to 100%%, not %s",
+			display.Worded(g.MaxDiverted)))
 	}
 	return errors.Join(errs...)
 }

@@ -102,5 +102,6 @@ func engineFor(features dialect.Features) (engine, error) {
 			lockOutlivesTx: true,
 		}, nil
 	}
-	return engine{}, phrase.Errorf("history cannot be kept in %s; use SQLite, PostgreSQL, MySQL or MariaDB", features.Name)
+	return engine{}, phrase.Errorf("history cannot be kept in %s; use SQLite, PostgreSQL, MySQL or MariaDB",
+		features.Name)
 }

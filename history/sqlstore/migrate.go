@@ -116,7 +116,8 @@ func (t tx) version() (int, error) {
 		return 0, phrase.Errorf("%w: %w", errNoVersion, err)
 	}
 	if version > schemaVersion {
-		return 0, phrase.Errorf("%w: assay_schema is at version %d and this release knows up to %d; upgrade this program",
+		return 0, phrase.Errorf("%w: assay_schema is at version %d and this release knows up to %d; "+
+			"upgrade this program",
 			ErrNewerSchema, version, schemaVersion)
 	}
 	return int(version), nil

@@ -60,7 +60,8 @@ func (r Reference) CheckLayout() error {
 	case r.Layout == "":
 		return nil
 	case !layoutText.MatchString(r.Layout) || !layoutPart.MatchString(r.Layout):
-		return phrase.Errorf("a layout is made of yyyy, yy, MM, dd, HH, mm and ss, with - _ . : T or a space between them")
+		return phrase.Errorf("a layout is made of yyyy, yy, MM, dd, HH, mm and ss, " +
+			"with - _ . : T or a space between them")
 	case swappedCase.MatchString(r.Layout):
 		return phrase.Errorf("in a layout MM is the month and mm is the minute; check their case")
 	}

@@ -58,7 +58,8 @@ func ParseReading(name string) (Reading, error) {
 	}
 	if !strings.Contains(strings.ToLower(name), "yy") {
 		names := slices.Sorted(maps.Keys(named()))
-		return r, phrase.Errorf("%.100q is neither a type nor a layout with a year; %s", name, nearest.Hint(name, names))
+		return r, phrase.Errorf("%.100q is neither a type nor a layout with a year; %s",
+			name, nearest.Hint(name, names))
 	}
 	l, err := Parse(name)
 	if err != nil {

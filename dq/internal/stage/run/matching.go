@@ -65,7 +65,8 @@ func (s *Suite) rulesOf(standIn *Rule, table *expr.Table, isWritten map[string]b
 			continue
 		}
 		if isTaken {
-			return nil, phrase.Errorf("an earlier pattern also makes the rule %s; give one of them a name", specs[i].Name)
+			return nil, phrase.Errorf("an earlier pattern also makes the rule %s; give one of them a name",
+				specs[i].Name)
 		}
 		isWritten[specs[i].Name] = false
 		if err := s.Checker.Check(&specs[i]); err != nil {

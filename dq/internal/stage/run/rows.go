@@ -156,7 +156,8 @@ func (s *Suite) maskMisspelt(table *expr.Table, name string) {
 		isNear := func(name string) bool { return nearest.Near(name, column) }
 		if slices.ContainsFunc(meant, isNear) && !s.hasMask(column) {
 			s.masks = append(s.masks, column)
-			s.badMask = cmp.Or(s.badMask, phrase.Errorf("there is no column %q to mask; did you mean %q?", name, column))
+			s.badMask = cmp.Or(s.badMask,
+				phrase.Errorf("there is no column %q to mask; did you mean %q?", name, column))
 		}
 	}
 }

@@ -135,7 +135,8 @@ func (r *References) Explain() ([]measure.Statement, error) {
 	return r.tables.explain(list), err
 }
 
-var errNoQuery = phrase.Errorf("the two tables are read separately and compared in Go, so SQL alone cannot find the rows")
+var errNoQuery = phrase.Errorf("the two tables are read separately and compared in Go, " +
+	"so SQL alone cannot find the rows")
 
 // RowsSQL always fails, since the tables are in two sources.
 func (*References) RowsSQL([]string) (string, error) { return "", errNoQuery }
