@@ -153,7 +153,8 @@ func (c *content) declare(types map[string]rules.ColumnType) error {
 		if i < 0 {
 			return fmt.Errorf("there is no column %q to give a type; %s", name, nearest.Hint(name, c.columns))
 		}
-		if err := nearest.OneOf(phrase.New("the type of %s", name), types[name], slices.Sorted(maps.Keys(declared))...); err != nil {
+		what := phrase.New("the type of %s", name)
+		if err := nearest.OneOf(what, types[name], slices.Sorted(maps.Keys(declared))...); err != nil {
 			return err
 		}
 		c.types[i] = types[name]

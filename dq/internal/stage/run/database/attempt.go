@@ -90,7 +90,8 @@ func (e *Engine) explain(ctx context.Context, c *connection, err error) error {
 // hintText returns a dialect's hint. Those of this module's dialects are formats of the catalogue. Any other must
 // not be changed by being read as one.
 func hintText(hint string) phrase.Text {
-	if text := phrase.Word(phrase.Format(hint)); text.String() == hint {
+	text := phrase.Word(phrase.Format(hint)) //nolint:unconvert // It tells the catalogue's test that this is meant.
+	if text.String() == hint {
 		return text
 	}
 	return phrase.Plain(hint)
