@@ -1,6 +1,8 @@
 package expect
 
 import (
+	"slices"
+
 	"github.com/assay/assay/internal/hidden"
 	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/phrase"
@@ -51,10 +53,12 @@ var forecastTests = map[operator]phrase.Format{
 func (w wording) test(c Condition, format phrase.Format, metric func(name, spelled string) phrase.Text) phrase.Text {
 	t := c.term
 	subject := metric(t.Metric, metricText(t.Metric))
-	switch t.Function {
-	case FuncChange:
+	switch {
+	case t.Function == FuncChange && c.limitsRise():
+		subject = phrase.New("rise|change(%s, %s)", subject, w.Baseline(t.Baseline))
+	case t.Function == FuncChange:
 		subject = phrase.New("change(%s, %s)", subject, w.Baseline(t.Baseline))
-	case FuncDelta:
+	case t.Function == FuncDelta:
 		subject = phrase.New("delta(%s, %s)", subject, w.Baseline(t.Baseline))
 	}
 	return phrase.Fill(format, func(name string) phrase.Text {
@@ -66,6 +70,12 @@ func (w wording) test(c Condition, format phrase.Format, metric func(name, spell
 		}
 		return subject
 	})
+}
+
+// limitsRise reports whether a test has one bound, which may be above 0. A reader could take it to limit a fall too.
+func (c Condition) limitsRise() bool {
+	bound := c.term.Bounds[0].Rat()
+	return slices.Contains([]operator{opBelow, opAtMost, opAbove, opAtLeast}, c.op) && (bound == nil || bound.Sign() > 0)
 }
 
 var namedBaselines = map[Baseline]phrase.Format{

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/display"
@@ -43,15 +42,27 @@ type Change struct {
 }
 
 // String returns the change on one line, such as "changed orders: unique(id) (strength)".
-func (c Change) String() string {
-	text := string(c.Action) + " " + c.Suite
+func (c Change) String() string { return c.In(dq.English) }
+
+// In is like String, in a language.
+func (c Change) In(l dq.Language) string {
+	action := phrase.Plain(string(c.Action))
+	if format, ok := actionWords[c.Action]; ok {
+		action = phrase.Word(format)
+	}
+	text := phrase.Concat(action, phrase.Plain(" "), phrase.Plain(c.Suite))
 	if c.Rule != "" {
-		text += ": " + c.Rule
+		text = phrase.New("%s: %s", text, c.Rule)
 	}
 	if len(c.Fields) > 0 {
-		text += " (" + strings.Join(c.Fields, ", ") + ")"
+		text = phrase.New("%s (%s)", text, phrase.List(c.Fields))
 	}
-	return display.Line(text)
+	return display.Line(text.In(phrase.Language(l)))
+}
+
+var actionWords = map[Action]phrase.Format{
+	Added: "action|added", Changed: "action|changed", Skipped: "action|skipped", Unchanged: "action|unchanged",
+	Kept: "action|kept",
 }
 
 // Import merges the incoming suites into the existing ones, and returns the result with a [Change] for each

@@ -88,8 +88,7 @@ func findComparison(text string) (c comparison, ok bool) {
 	}
 	group := func(name string) string { return m[comparisonText.SubexpIndex(name)] }
 	c = comparison{function: expect.FuncChange, baselineText: group("baseline")}
-	// Reports word a signed change in this one way.
-	c.loose = group("than") != "较" || (group("measure") != "变化率" && group("measure") != "差值")
+	c.loose = group("than") != "较" || group("measure") != "差值" // Reports word a signed difference in this one way.
 	if group("measure") == "差值" {
 		c.function = expect.FuncDelta
 	}
