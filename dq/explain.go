@@ -16,7 +16,8 @@ import (
 // Validate checks a suite without reading any rows. It does all that [Suite.Validate] does. It also checks the
 // parameters, the names and types of the columns, and whether the engine accepts each piece of SQL.
 //
-// The error is an [InvalidError], unless the database could not be reached or ctx ended.
+// The error is an [InvalidError], unless the database could not be reached or ctx ended. Its mistakes name the field to
+// correct. To find that field, Validate may send the pieces of a rejected statement again, one at a time.
 func (r *Runner) Validate(ctx context.Context, suite Suite, options ...Option) (err error) {
 	s := r.settings(options)
 	defer s.translateIn(&err)
@@ -26,6 +27,7 @@ func (r *Runner) Validate(ctx context.Context, suite Suite, options ...Option) (
 		p, err := prepareMatched(ctx, one, s)
 		if err == nil {
 			p.work.Check(ctx)
+			p.blame(ctx)
 			err = p.rejected(ctx)
 		}
 		if len(suites) == 1 {
@@ -36,7 +38,8 @@ func (r *Runner) Validate(ctx context.Context, suite Suite, options ...Option) (
 	return errors.Join(errs...)
 }
 
-// rejected returns the mistakes that the database revealed. A mistake that every rule has belongs to the suite.
+// rejected returns the mistakes that the database revealed. A mistake that every rule has, and that is in none of
+// their fields, belongs to the suite.
 func (p *prepared) rejected(ctx context.Context) error {
 	var found mistakes
 	active := p.work.Active()
@@ -47,11 +50,16 @@ func (p *prepared) rejected(ctx context.Context) error {
 			return p.suite.interrupted(ctx)
 		case errors.Is(err, ErrUnavailable):
 			return p.suite.unchecked(err)
+		case isOfSuite(err):
+			m := mistakeOf(ofSuite, "", err)
+			if !slices.ContainsFunc(found, func(earlier mistake) bool { return earlier.Mistake == m.Mistake }) {
+				found = append(found, m)
+			}
 		default:
 			found = append(found, mistakeOf(rule.Index, rule.Name, err))
 		}
 	}
-	differs := func(m mistake) bool { return m.Message != found[0].Message }
+	differs := func(m mistake) bool { return m.Message != found[0].Message || m.Field != "" }
 	if len(found) > 1 && len(found) == len(active) && !slices.ContainsFunc(found, differs) {
 		found = mistakes{mistakeOf(ofSuite, "", active[0].Err)}
 	}

@@ -19,6 +19,7 @@ import (
 
 // storedDefinition returns a rule as JSON. People read it, so "<" and ">" are not escaped.
 func storedDefinition(rule rules.Spec) string {
+	rule.Remarks = nil // To edit one is no change of the rule.
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)

@@ -27,6 +27,8 @@ type Suite struct {
 	Description string
 	Owner       string
 	Tags        []string
+	// Remarks are its author's own notes, like those of a [rules.Spec]. Runs ignore them.
+	Remarks map[string]string
 	// Formerly lists the suite's earlier names, whose history it continues.
 	Formerly []string
 	// Disabled disables every rule. A run then reads no rows, and has the status disabled and no error.

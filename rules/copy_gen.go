@@ -14,6 +14,7 @@ func (s *Spec) detach() {
 	s.GroupBy = cloned(s.GroupBy)
 	s.Tags = cloned(s.Tags)
 	s.Metadata = maps.Clone(s.Metadata)
+	s.Remarks = maps.Clone(s.Remarks)
 	s.Formerly = cloned(s.Formerly)
 	s.QuarantineColumns = cloned(s.QuarantineColumns)
 	s.Values = cloned(s.Values)

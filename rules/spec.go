@@ -50,6 +50,9 @@ type Spec struct {
 	Runbook string `json:"runbook,omitzero"`
 	// Metadata is free text by key, which reports and alerts carry unchanged.
 	Metadata map[string]string `json:"metadata,omitempty"`
+	// Remarks are its author's own notes, by the header of their column in a workbook. Suite files and workbooks keep
+	// them, and runs ignore them.
+	Remarks map[string]string `json:"remarks,omitempty"`
 	// Formerly lists the rule's earlier IDs, whose history it continues. Where a Name would get a column added, as
 	// in name(column), so does each of these.
 	Formerly []string `json:"formerly,omitempty"`

@@ -23,6 +23,9 @@ const current = "testdata/current.yaml"
 
 // currentSuites is what the current fixture holds: the suites of version 1, then any that use later keys.
 func currentSuites() []dq.Suite {
+	remarked := rules.Unique("id").Owner("ledger").Runbook("https://wiki.example.com/payments?rule=1").Formerly("unique(no, line)").
+		Metadata("ticket", "DQ-7").Metadata("tier", "1").Metadata("board", "https://example.com/a, b").Spec()
+	remarked.Remarks = map[string]string{"备注": "财务要求", "# Ticket": "7"}
 	later := []dq.Suite{{
 		Table:      "prices",
 		ReadAs:     map[string]string{"since": "yyyyMMdd", "doc.price": "number"},
@@ -72,8 +75,8 @@ func currentSuites() []dq.Suite {
 		DependsOn: []string{"visits"},
 		Wait:      &dq.Wait{Deadline: 2 * time.Hour, Every: 5 * time.Minute, Until: "EXISTS (SELECT 1 FROM loads WHERE day = ${DATE})"},
 		Packs:     2, Merging: new(false), Retries: new(0), RuleTimeout: 30 * time.Second, RunTimeout: 90 * time.Minute,
-		Rules: specs(rules.Unique("id").Owner("ledger").Runbook("https://wiki.example.com/payments?rule=1").Formerly("unique(no, line)").
-			Metadata("ticket", "DQ-7").Metadata("tier", "1").Metadata("board", "https://example.com/a, b")),
+		Remarks: map[string]string{"备注": "月结"},
+		Rules:   specs(remarked),
 	}}
 	for i := range later {
 		later[i].Owner = "data-platform"

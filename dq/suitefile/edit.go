@@ -40,6 +40,7 @@ func clone(s dq.Suite) dq.Suite {
 	s.Session = slices.Clone(s.Session)
 	s.Params = maps.Clone(s.Params)
 	s.ReadAs = maps.Clone(s.ReadAs)
+	s.Remarks = maps.Clone(s.Remarks)
 	s.Rules = slices.Clone(s.Rules)
 	s.Matching.Names = slices.Clone(s.Matching.Names)
 	s.Matching.Except = slices.Clone(s.Matching.Except)

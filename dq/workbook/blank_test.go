@@ -3,13 +3,16 @@ package workbook_test
 import (
 	"bytes"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/xuri/excelize/v2"
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/workbook"
+	"github.com/assay/assay/expect"
 )
 
 func TestTheBlankWorkbook(t *testing.T) {
@@ -45,4 +48,50 @@ func TestTheBlankWorkbook(t *testing.T) {
 			assert.Equal(t, k.Name, suite.Rules[i].Spec().Kind)
 		}
 	}
+}
+
+func TestTheBlankWorkbookFoldsTheLessCommonColumns(t *testing.T) {
+	var data bytes.Buffer
+	require.NoError(t, workbook.WriteBlank(&data))
+	b := open(t, data.Bytes())
+	for sheet, want := range map[string]string{
+		"Rules":  "suite table column kind expect strength min max values format pattern where name description",
+		"Suites": "suite table suite.where period timezone owner suite.matching.schema suite.matching.names time_column suite.monitor",
+	} {
+		rows, err := b.GetRows(sheet)
+		require.NoError(t, err)
+		var shown []string
+		for i, header := range rows[0] {
+			name, _ := excelize.ColumnNumberToName(i + 1)
+			level, _ := b.GetColOutlineLevel(sheet, name)
+			visible, _ := b.GetColVisible(sheet, name)
+			assert.Equal(t, visible, level == 0, "a click on + opens %s", header)
+			if visible {
+				shown = append(shown, header)
+			}
+		}
+		assert.Equal(t, strings.Fields(want), shown)
+		assert.Greater(t, len(rows[0]), 2*len(shown))
+	}
+}
+
+func TestChineseExamplesExpectTheSameInChineseWords(t *testing.T) {
+	expectations := func(l workbook.Language, sheet string) (typed []string, meant []expect.Condition) {
+		var data bytes.Buffer
+		require.NoError(t, workbook.WriteBlank(&data, workbook.WithLanguage(l)))
+		b := open(t, data.Bytes())
+		for i := range dq.Kinds() {
+			require.NoError(t, b.SetCellStr(sheet, fmt.Sprint("B", i+2), "orders"))
+			text, _ := b.GetCellValue(sheet, fmt.Sprint("E", i+2))
+			typed = append(typed, text)
+		}
+		for _, rule := range read(t, b.bytes()).Suites[0].Rules {
+			meant = append(meant, rule.Spec().Expect)
+		}
+		return typed, meant
+	}
+	_, want := expectations(workbook.English, "Examples")
+	typed, got := expectations(workbook.Chinese, "示例")
+	assert.Equal(t, fmt.Sprint(want), fmt.Sprint(got))
+	assert.NotRegexp(t, "[a-z]", strings.Join(typed, " "))
 }

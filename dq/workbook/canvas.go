@@ -3,7 +3,6 @@ package workbook
 import (
 	"cmp"
 	"io"
-	"strings"
 
 	"github.com/xuri/excelize/v2"
 
@@ -15,7 +14,9 @@ import (
 type canvas struct {
 	*excelize.File
 	err      error
-	unstyled bool // the workbook has no styles to add to
+	unstyled bool        // the workbook has no styles to add to
+	marked   map[int]int // the style of a cell with a mistake, by the style that it had
+	edits    []func(*xlsx.Editor) error
 }
 
 // detectMissingStyles turns off styling if the workbook has no styles. Styles are optional in the file format, but
@@ -53,6 +54,11 @@ func (c *canvas) put(sheet string, column, row int, text string, style int) {
 	}
 }
 
+func (c *canvas) hasSheet(name string) bool {
+	index, err := c.GetSheetIndex(name)
+	return err == nil && index >= 0
+}
+
 func columnName(number int) string {
 	name, _ := excelize.ColumnNumberToName(number)
 	return name
@@ -75,7 +81,7 @@ func (c *canvas) addSheet(name string, rows [][]string, wrap bool) {
 	for i, cells := range rows {
 		for j, text := range cells {
 			if wrap {
-				c.makeRoom(name, i+1, linesOf(text, widest))
+				c.makeRoom(name, i+1, xlsx.Lines(text, widest))
 			}
 			if text == "" {
 				continue
@@ -95,14 +101,6 @@ func (c *canvas) addSheet(name string, rows [][]string, wrap bool) {
 	c.check(c.SetPanes(name, &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}))
 }
 
-// linesOf estimates how many lines text needs when it is wrapped in a column of the given width.
-func linesOf(text string, width int) (lines int) {
-	for line := range strings.Lines(text) {
-		lines += display.Width(line)/width + 1
-	}
-	return lines
-}
-
 // makeRoom makes a row tall enough for wrapped text, because not every program does that automatically.
 func (c *canvas) makeRoom(sheet string, row, lines int) {
 	const lineHeight = 15
@@ -111,15 +109,25 @@ func (c *canvas) makeRoom(sheet string, row, lines int) {
 	}
 }
 
+// afterwards adds a change that excelize cannot make, which is made to the file that it has encoded.
+func (c *canvas) afterwards(edit func(*xlsx.Editor) error) { c.edits = append(c.edits, edit) }
+
 func (c *canvas) finish(to io.Writer) error {
 	if c.err == nil {
 		// Use a buffer, so that nothing is written if encoding fails.
-		data, err := c.WriteToBuffer()
-		c.check(err)
+		data, err := c.encode()
 		if err == nil {
-			_, err = data.WriteTo(to)
-			c.check(err)
+			_, err = to.Write(data)
 		}
+		c.check(err)
 	}
 	return cmp.Or(c.err, c.Close())
+}
+
+func (c *canvas) encode() ([]byte, error) {
+	encoded, err := c.WriteToBuffer()
+	if err != nil {
+		return nil, err
+	}
+	return xlsx.Edit(encoded.Bytes(), c.edits...)
 }

@@ -1,7 +1,6 @@
 package workbook
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -18,7 +17,7 @@ func (v *vocabulary) readCell(h *header, c xlsx.Cell, levels int) (*field.Node, 
 	if err := checkType(h, c); err != nil {
 		return nil, err
 	}
-	raw := trim(strings.ReplaceAll(c.Text, "\r\n", "\n"))
+	raw := typedText(c.Text)
 	text, isExact := readText(raw)
 	switch h.shape {
 	case field.Names, field.Dates, field.Values:
@@ -46,6 +45,8 @@ func (v *vocabulary) readCell(h *header, c xlsx.Cell, levels int) (*field.Node, 
 	return field.Word(text), nil
 }
 
+func textCell(text string) xlsx.Cell { return xlsx.Cell{Content: xlsx.Content{Text: text}} }
+
 func looksLikePairs(h *header, text string) bool {
 	return strings.HasPrefix(text, "{") || (h.shape == field.Tolerance && strings.ContainsAny(text, colons))
 }
@@ -56,9 +57,9 @@ func checkType(h *header, c xlsx.Cell) error {
 		strings.HasSuffix(h.name, "description")
 	switch {
 	case c.Type == xlsx.Damaged:
-		return errors.New(c.Text)
+		return c.Err()
 	case c.Type == xlsx.Clock && h.shape != field.Bound:
-		return errors.New(xlsx.TakenForATime)
+		return xlsx.TakenForATime.Err()
 	case acceptsConverted, h.shape == field.Dates && c.Type == xlsx.Date:
 		return nil
 	case c.Type == xlsx.Reshaped:

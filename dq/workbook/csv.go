@@ -2,7 +2,6 @@ package workbook
 
 import (
 	"bytes"
-	"fmt"
 	"regexp"
 	"strings"
 
@@ -80,7 +79,7 @@ func separatorOf(text string) (best rune, err error) {
 func (v *vocabulary) areHeaders(cells []string) bool {
 	var row xlsx.Row
 	for _, cell := range cells[:min(len(cells), excelize.MaxColumns)] {
-		row.Cells = append(row.Cells, xlsx.Cell{Text: cell})
+		row.Cells = append(row.Cells, textCell(cell))
 	}
 	return v.isHeaderRow(row)
 }
@@ -93,18 +92,18 @@ var (
 )
 
 func csvCell(row, column int, text string) xlsx.Cell {
-	c := xlsx.Cell{Row: row, Column: column, Text: text}
+	content := xlsx.Content{Text: text}
 	switch {
 	case rowNumber.MatchString(text):
-		c.Type = xlsx.Number
+		content.Type = xlsx.Number
 	case scientific.MatchString(text):
-		c.Type = xlsx.Damaged
-		c.Text = fmt.Sprintf("the number was saved as %s, so digits may be lost; write it in full", text)
+		content = xlsx.Damage(text,
+			phrase.New("the number was saved as %s, so digits may be lost; write it in full", text))
 	case errorValue.MatchString(text):
-		c.Type = xlsx.Damaged
-		c.Text = fmt.Sprintf("the cell shows the error %s; if that is a value, put it in double quotes", text)
+		content = xlsx.Damage(text,
+			phrase.New("the cell shows the error %s; if that is a value, put it in double quotes", text))
 	}
-	return c
+	return xlsx.Cell{Row: row, Column: column, Content: content}
 }
 
 // asXLSX returns a workbook with the cells of a CSV file, each as text.

@@ -2,7 +2,6 @@ package workbook
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -20,7 +19,13 @@ type Error struct {
 
 	original []byte // the file, for Annotate; nil if it could not be opened
 	limits   Limits
+	language Language               // of the messages
+	audience Language               // of the annotated copy
+	texts    map[string]phrase.Text // by message
+	textHolder
 }
+
+type textHolder = phrase.Holder
 
 // Mistake is one problem in a workbook, with its position.
 type Mistake struct {
@@ -30,11 +35,13 @@ type Mistake struct {
 }
 
 // String returns the position and the message, as in Rules!C7: message.
-func (m Mistake) String() string {
-	if m.Sheet == "" {
-		return display.Line(m.Message)
+func (m Mistake) String() string { return m.placed(phrase.Plain(m.Message)).String() }
+
+func (m Mistake) placed(message phrase.Text) phrase.Text {
+	if m.Sheet != "" {
+		message = phrase.Concat(phrase.Plain(strings.TrimSuffix(m.Sheet+"!"+m.Cell, "!")+": "), message)
 	}
-	return display.Line(strings.TrimSuffix(m.Sheet+"!"+m.Cell, "!") + ": " + m.Message)
+	return message.Map(display.Line)
 }
 
 // Error returns each mistake on a separate line.
@@ -49,6 +56,14 @@ func (e *Error) Error() string {
 // Unwrap returns [dq.ErrInvalid].
 func (e *Error) Unwrap() error { return dq.ErrInvalid }
 
+// textOf returns the message of a mistake for any language. The caller may have added mistakes, or reworded them.
+func (e *Error) textOf(m Mistake) phrase.Text {
+	if text, ok := e.texts[m.Message]; ok {
+		return text
+	}
+	return phrase.Plain(m.Message)
+}
+
 // place identifies a cell. If row is 0, it identifies a sheet. The zero place means the whole file.
 type place struct {
 	sheet       string
@@ -62,29 +77,40 @@ func (p place) String() string { return p.sheet + "!" + p.cell() }
 
 type placedMistake struct {
 	place
-	message string
+	text phrase.Text
+}
+
+func (m placedMistake) in(l Language) Mistake { return Mistake{m.sheet, m.cell(), m.text.In(l.tag())} }
+
+type mistakeKey struct {
+	place
+	english string
 }
 
 // mistakes collects mistakes without duplicates. A merged cell can cause the same mistake many times.
 type mistakes struct {
 	list    []placedMistake
-	seen    map[placedMistake]bool
+	seen    map[mistakeKey]bool
 	stopped bool // a limit was exceeded, so reading must stop
 }
 
 func (ms *mistakes) isFull() bool { return len(ms.list) == syntax.MaxMistakes }
 
 func (ms *mistakes) addf(at place, format phrase.Format, args ...any) {
-	m := placedMistake{at, fmt.Sprintf(format, args...)}
-	if ms.stopped || ms.seen[m] {
+	ms.addText(at, phrase.New(format, args...))
+}
+
+func (ms *mistakes) addText(at place, text phrase.Text) {
+	key := mistakeKey{at, text.String()}
+	if ms.stopped || ms.seen[key] {
 		return
 	}
 	if ms.isFull() {
 		ms.stopped = true
-		m.message = fmt.Sprintf("there are more than %d mistakes, so reading stopped here", syntax.MaxMistakes)
+		text = phrase.New("there are more than %d mistakes, so reading stopped here", syntax.MaxMistakes)
 	}
-	ms.list = append(ms.list, m)
-	ms.seen[m] = true
+	ms.list = append(ms.list, placedMistake{at, text})
+	ms.seen[key] = true
 }
 
 // add records each error that is joined in err. It reports whether err is not nil.
@@ -95,7 +121,7 @@ func (ms *mistakes) add(at place, err error) bool {
 			ms.add(at, one)
 		}
 	} else if err != nil {
-		ms.addf(at, "%v", err)
+		ms.addText(at, phrase.Of(err))
 	}
 	return err != nil
 }
@@ -108,13 +134,26 @@ func (ms *mistakes) stop(at place, err error) bool {
 	return !ms.stopped
 }
 
-func (ms *mistakes) sorted() []Mistake {
+func (ms *mistakes) sorted() []placedMistake {
 	slices.SortStableFunc(ms.list, func(a, b placedMistake) int {
 		return cmp.Or(a.order-b.order, a.row-b.row, a.column-b.column)
 	})
-	sorted := make([]Mistake, len(ms.list))
-	for i, m := range ms.list {
-		sorted[i] = Mistake{m.sheet, m.cell(), m.message}
+	return ms.list
+}
+
+// rejection returns the error for the mistakes that were found in a file.
+func (r *reader) rejection(original []byte) *Error {
+	e := &Error{
+		original: original, limits: r.limits, language: r.language, audience: cmp.Or(r.language, r.headerLanguage()),
+		texts: map[string]phrase.Text{},
 	}
-	return sorted
+	var lines []phrase.Text
+	for _, found := range r.sorted() {
+		m := found.in(r.language)
+		e.Mistakes = append(e.Mistakes, m)
+		e.texts[m.Message] = found.text
+		lines = append(lines, m.placed(found.text))
+	}
+	e.textHolder = phrase.Hold(phrase.Join(lines, phrase.Plain("\n")))
+	return e
 }

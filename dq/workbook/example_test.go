@@ -2,12 +2,15 @@ package workbook_test
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"log"
+	"strings"
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/assay/assay/dialect/sqlite"
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/workbook"
 	"github.com/assay/assay/rules"
@@ -48,6 +51,37 @@ func ExampleWriteBlank() {
 	}
 	fmt.Println(opened.GetSheetList())
 	// Output: [规则 规则集 定义 示例 规则类型说明 填写说明]
+}
+
+func ExampleWithValidation() {
+	ctx := context.Background()
+	db, err := sqlite.Open(":memory:")
+	if err == nil {
+		_, err = db.ExecContext(ctx, "CREATE TABLE orders (id integer, amount real)")
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	runner := dq.NewRunner(dq.SQL(db, sqlite.Dialect()))
+	upload := strings.NewReader("table,column,kind\norders,id,uniqe\norders,amout,positive\n")
+
+	_, err = workbook.Read(upload, workbook.WithValidation(func(suite dq.Suite) error {
+		return runner.Validate(ctx, suite)
+	}))
+
+	fmt.Println(err)
+	// Output:
+	// CSV!C2: there is no kind "uniqe"; did you mean "unique"?
+	// CSV!B3: orders has no column "amout"; did you mean "amount"?
+}
+
+func ExampleRead_remarks() {
+	file, err := workbook.Read(strings.NewReader("表名,字段,规则类型,备注\norders,id,唯一,财务要求\n"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(file.Suites[0].Rules[0].Spec().Remarks)
+	// Output: map[备注:财务要求]
 }
 
 func ExampleError_Annotate() {

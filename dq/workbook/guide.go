@@ -7,13 +7,21 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/dq/internal/stage/kinds"
-	"github.com/assay/assay/dq/workbook/internal/xlsx"
 	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
 // exampleTable is the table name in the rows of the Examples sheet. Reading skips those rows.
 const exampleTable = "your_table"
+
+// wordedSamples are the cells of examples that have words, which are translated.
+var wordedSamples = []phrase.Format{
+	"example|new, paid, shipped", "example|test, hive_empty, hive_none", "example|status <> 'refunded'",
+	"example|select count(*) from @[tableName] where status = 'new'",
+	"example|value > 0", "example|value < 100", "example|value >= 8", "example|value <= 14", "example|value < 2h",
+	"example|value between 20 and 200", "example|fail_rate <= 0.5%", "example|forecast(value)",
+	"example|value > 0 and change(value, 7d) within 20%",
+}
 
 // samples are the default cells of the examples.
 var samples = row{
@@ -68,9 +76,16 @@ func (w *writer) examples() (rows []row, err error) {
 		if err != nil {
 			return nil, phrase.Errorf("the example of %s: %w", k.Name, err)
 		}
+		spec.Description = w.language.say(kinds.Named(k.Name).Summary)
 		cells, err := w.rule(spec)
 		if err != nil {
 			return nil, err
+		}
+		for name, text := range cells {
+			isText := func(sample phrase.Format) bool { return English.say(sample) == text }
+			if i := slices.IndexFunc(wordedSamples, isText); i >= 0 {
+				cells[name] = w.language.say(wordedSamples[i])
+			}
 		}
 		cells[tableHeader] = exampleTable
 		rows = append(rows, cells)
@@ -87,7 +102,7 @@ func (w *writer) example(k dq.KindInfo) (spec rules.Spec, err error) {
 		}
 		h := w.named[name]
 		var n *field.Node
-		n, err = w.readCell(h, xlsx.Cell{Text: text}, 1)
+		n, err = w.readCell(h, textCell(text), 1)
 		if err == nil {
 			err = h.rule.Set(&spec, n)
 		}
@@ -184,8 +199,13 @@ var advice = [][2]phrase.Format{
 	},
 	{
 		"Your own notes",
-		"You can add your own columns. A sheet or column is ignored if its name starts with #. " +
-			"A row is ignored if its only cell starts with #.",
+		"You can add your own columns, and they are kept with the rules. " +
+			"Start a header with # if it is like one of those below. " +
+			"A sheet is ignored if its name starts with #, and a row if its only cell starts with #.",
+	},
+	{
+		"More columns",
+		"In a blank workbook, the less common columns are folded away. Click the + above the headers to see them.",
 	},
 	{
 		"topic|Pasting",

@@ -34,6 +34,8 @@ const (
 	realNameHeader = "defines.name"
 )
 
+func definesHeader(category string) string { return definesPrefix + category }
+
 // role is what a column's cells are about.
 type role int
 
@@ -46,12 +48,13 @@ const (
 
 // header is a column that a workbook may have.
 type header struct {
-	name    string
-	doc     phrase.Format
-	role    role
-	shape   field.Shape
-	choices []string
-	isLater bool // version 1 did not have it
+	name     string
+	doc      phrase.Format
+	role     role
+	shape    field.Shape
+	choices  []string
+	isLater  bool   // version 1 did not have it
+	ownTitle string // what is written for a column of the author's own
 
 	rule  field.Field[rules.Spec] // at most one of rule and suite is set
 	suite field.Field[dq.Suite]
@@ -82,6 +85,9 @@ func newVocabulary() *vocabulary {
 	}
 	v.addRuleHeaders()
 	for _, f := range field.OfSuite() {
+		if f.Name == remarksField {
+			continue
+		}
 		h := &header{name: f.Name, doc: f.Doc, role: ofSuite, shape: f.Shape, choices: f.Choices, suite: f}
 		switch {
 		case f.Name == "name":
@@ -106,7 +112,7 @@ func newVocabulary() *vocabulary {
 		doc: "Any text that distinguishes suites that have the same name but a different series or period.",
 	})
 	defines := func(category string, doc phrase.Format) {
-		v.define(&header{name: definesPrefix + category, role: ofDefinition, doc: doc})
+		v.define(&header{name: definesHeader(category), role: ofDefinition, doc: doc})
 	}
 	defines(templateHeader, "The name of the template that the row defines.")
 	defines(elementHeader, "The name of the element that the row defines.")
@@ -137,6 +143,8 @@ func (v *vocabulary) addRuleHeaders() {
 		h := &header{name: f.Name, doc: f.Doc, shape: f.Shape, choices: f.Choices, rule: f}
 		switch f.Name {
 		case one.Name, "tolerances": // other names for a field
+			continue
+		case remarksField:
 			continue
 		case several.Name:
 			h.name = columnHeader
@@ -199,7 +207,7 @@ const longestWord = words.LongestWord
 func fold(word string) string { return words.Fold(word) }
 
 // isOwn reports whether a name starts with #, which marks a sheet, column or note as the author's own. Reading
-// ignores those.
+// looks for no rules in those.
 func isOwn(name string) bool {
 	name = trim(name)
 	return strings.HasPrefix(name, "#") || strings.HasPrefix(name, "＃")

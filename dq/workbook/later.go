@@ -2,7 +2,6 @@ package workbook
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/assay/assay/dq/internal/formats/words"
 	"github.com/assay/assay/dq/workbook/internal/xlsx"
 	"github.com/assay/assay/internal/nearest"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // An author may have columns, sheets and notes of their own, under any name that meant nothing in version 1.
@@ -92,14 +92,14 @@ func (s *sheetReader) checkUnprefixed(rec *record, own []column) {
 		if s.isVersion1Kind(kind.cell.Text) {
 			s.addWarning(col.at, notRead(h))
 		} else {
-			s.addf(col.at, "%s", notRead(h))
+			s.addText(col.at, notRead(h))
 			rec.incomplete = true
 		}
 	}
 }
 
-func notRead(meant *header) string {
-	return fmt.Sprintf("the column is not read under this header; write %q (%s) or, %s",
+func notRead(meant *header) phrase.Text {
+	return phrase.New("the column is not read under this header; write %q (%s) or, %s",
 		English.header(meant), Chinese.header(meant), ownAdvice)
 }
 

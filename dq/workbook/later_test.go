@@ -22,7 +22,9 @@ func TestALaterHeaderNeedsItsPrefix(t *testing.T) {
 func TestLaterWordsRemainTheAuthorsOwn(t *testing.T) {
 	b := sheetOf(t, "table¦column¦kind¦Step¦步长¦Steps", "t¦id¦not_null¦3¦连续¦no_gaps", "¦¦¦4¦no_overlaps")
 	f := read(t, b.sheet("Notes", "1¦连续", "2¦no gaps").bytes())
-	assert.Equal(t, []rules.Rule{rules.NotNull("id").Spec()}, f.Suites[0].Rules)
+	want := rules.NotNull("id").Spec()
+	want.Remarks = map[string]string{"Step": "3", "步长": "连续", "Steps": "no_gaps"}
+	assert.Equal(t, []rules.Rule{want}, f.Suites[0].Rules)
 }
 
 func TestAHeaderThatIsNearlyALaterOneGivesAWarning(t *testing.T) {
@@ -31,7 +33,7 @@ func TestAHeaderThatIsNearlyALaterOneGivesAWarning(t *testing.T) {
 		"pool_below": "rule.pool_below", "rule.forbiden": "rule.forbidden", "rule.skip_belo": "rule.skip_below",
 	} {
 		f, warnings := readWithWarnings(t, sheetOf(t, "table¦kind¦"+header, "t¦row_count¦1", "u¦row_count¦1").bytes())
-		assert.Equal(t, fromYAML(t, "suites: {tables: [t, u], rules: {kind: row_count}}"), f, header)
+		assert.Equal(t, fromYAML(t, "suites: {tables: [t, u], rules: {kind: row_count, remarks: {"+header+": 1}}}"), f, header)
 		require.Len(t, warnings, 1, header)
 		assert.Contains(t, warnings[0], `C1: the column is not read under this header; write "`+meant+`"`)
 	}

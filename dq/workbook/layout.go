@@ -6,12 +6,15 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/xuri/excelize/v2"
 
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/dq/workbook/internal/xlsx"
+	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // sheetName is the name of a sheet that is written, in each language.
@@ -32,6 +35,15 @@ func (n sheetName) is(name string) bool { return name == n.english || name == n.
 
 func isGuide(name string) bool { return kindsSheet.is(name) || guideSheet.is(name) }
 
+// The columns that each sheet starts with.
+const (
+	suiteHeaders      = "suite table suite.where period timezone owner"
+	blankSuiteHeaders = suiteHeaders + " " + schemaHeader + " " + tablesHeader + " time_column monitor"
+	definitionHeaders = "defines.template defines.element defines.format kind pattern"
+
+	blankDefinitionHeaders = definitionHeaders + " expect strength min max values format where description"
+)
+
 // save writes the rows to their sheets. A blank workbook has every column. Any other workbook has the common
 // columns and those that its rows use.
 func (w *writer) save(to io.Writer, blank bool) error {
@@ -39,38 +51,46 @@ func (w *writer) save(to io.Writer, blank bool) error {
 	c.check(c.SetSheetName(c.GetSheetName(0), rulesSheet.in(w.language)))
 	c.check(c.SetCustomProps(excelize.CustomProperty{Name: versionProperty, Value: strconv.Itoa(version)}))
 	c.check(c.SetDocProps(&excelize.DocProperties{Creator: "Assay"}))
-
-	first := func(names string, rest role) []*header {
-		var headers []*header
-		for name := range strings.FieldsSeq(names) {
-			headers = append(headers, w.named[name])
-		}
-		for _, h := range w.headers {
-			if blank && h.role == rest && !slices.Contains(headers, h) {
-				headers = append(headers, h)
-			}
-		}
-		return headers
-	}
-	w.addTable(c, rulesSheet, first(commonHeaders, ofRule), w.rules)
-	ofSuites := "suite table suite.where period timezone owner"
 	if blank {
-		ofSuites += " " + schemaHeader + " " + tablesHeader
+		w.addBlankSheets(c)
+	} else {
+		w.addTable(c, rulesSheet, w.headersNamed(commonHeaders), w.rules)
+		w.addTable(c, suitesSheet, w.headersNamed(suiteHeaders), w.suites)
 	}
-	w.addTable(c, suitesSheet, first(ofSuites, ofSuite), w.suites)
-	if blank || len(w.definitions) > 0 {
-		headers := first("defines.template defines.element defines.format kind pattern", ofRule)
-		w.addTable(c, definitionsSheet, headers, w.definitions)
-	}
-	if blank {
-		examples, err := w.examples()
-		c.check(err)
-		// Use the same columns as the Rules sheet, so that a row can be copied there.
-		w.addTable(c, examplesSheet, first(commonHeaders, ofRule), examples)
+	if len(w.definitions) > 0 {
+		w.addTable(c, definitionsSheet, w.headersNamed(definitionHeaders), w.definitions)
 	}
 	c.addSheet(kindsSheet.in(w.language), w.kindsGuide(), true)
 	c.addSheet(guideSheet.in(w.language), w.columnsGuide(), true)
 	return c.finish(to)
+}
+
+func (w *writer) headersNamed(names string) []*header {
+	return lists.Map(strings.Fields(names), func(name string) *header { return w.named[name] })
+}
+
+func (w *writer) addBlankSheets(c *canvas) {
+	ofRules := w.addFolded(c, rulesSheet, commonHeaders, ofRule)
+	w.addFolded(c, suitesSheet, blankSuiteHeaders, ofSuite)
+	w.addFolded(c, definitionsSheet, blankDefinitionHeaders, ofRule)
+	examples, err := w.examples()
+	c.check(err)
+	// Use the same columns as the Rules sheet, so that a row can be copied there.
+	w.addTable(c, examplesSheet, ofRules, examples)
+}
+
+// addFolded writes the named headers, and folds all others of a role away behind them. It returns all of them.
+func (w *writer) addFolded(c *canvas, sheet sheetName, names string, rest role) []*header {
+	headers := w.headersNamed(names)
+	shown := len(headers)
+	for _, h := range w.headers {
+		if h.role == rest && !slices.Contains(headers, h) {
+			headers = append(headers, h)
+		}
+	}
+	w.addTable(c, sheet, headers, nil)
+	c.afterwards(func(e *xlsx.Editor) error { return e.Fold(sheet.in(w.language), shown+1, len(headers)) })
+	return headers
 }
 
 // wideHeaders get wide columns even when they are empty.
@@ -90,14 +110,15 @@ func (w *writer) addTable(c *canvas, sheet sheetName, headers []*header, rows []
 			headers = append(headers, h)
 		}
 	}
+	headers = slices.Concat(headers, w.remarkHeaders(rows))
 	table := make([][]string, 1, len(rows)+1)
 	starts := map[string]int{}
 	for _, h := range headers {
 		starts[h.name] = len(table[0])
-		table[0] = append(table[0], w.language.header(h))
-		for range widths[h.name] - 1 {
-			table[0] = append(table[0], w.language.header(h)+continuedRemark)
+		if len(utf16.Encode([]rune(h.ownTitle))) > excelize.TotalCellChars { // excelize would cut it silently.
+			c.check(phrase.Errorf("the key %.40q of a remark is too long for a header; shorten it", h.ownTitle))
 		}
+		table[0] = append(table[0], w.titles(h, widths[h.name])...)
 	}
 	for _, cells := range rows {
 		line := make([]string, len(table[0]))
@@ -110,10 +131,20 @@ func (w *writer) addTable(c *canvas, sheet sheetName, headers []*header, rows []
 	for _, h := range headers {
 		if widths[h.name] == 0 && slices.Contains(strings.Fields(wideHeaders), h.name) {
 			name := columnName(starts[h.name] + 1)
-			c.check(c.SetColWidth(sheet.in(w.language), name, name, 24))
+			c.check(c.SetColWidth(sheet.in(w.language), name, name, 20))
 		}
 		w.addDropDown(c, sheet.in(w.language), starts[h.name]+1, h)
 	}
+}
+
+// titles returns the text of a header, and that of each further column that its longest cell needs.
+func (w *writer) titles(h *header, columns int) []string {
+	first, further := h.ownTitle, "#"+continuedRemark
+	if first == "" {
+		first = w.language.header(h)
+		further = first + continuedRemark
+	}
+	return append([]string{first}, slices.Repeat([]string{further}, max(columns-1, 0))...)
 }
 
 // escapeHeaderWords escapes the cells of a row that would be read as a header row. An example is a suite named
@@ -121,7 +152,7 @@ func (w *writer) addTable(c *canvas, sheet sheetName, headers []*header, rows []
 func (w *writer) escapeHeaderWords(cells row) {
 	var written xlsx.Row
 	for _, text := range cells {
-		written.Cells = append(written.Cells, xlsx.Cell{Text: text})
+		written.Cells = append(written.Cells, textCell(text))
 	}
 	if cells[kindHeader] != "" || !w.isHeaderRow(written) {
 		return
@@ -130,7 +161,10 @@ func (w *writer) escapeHeaderWords(cells row) {
 		if h, _ := w.find(text); h == nil {
 			continue
 		}
-		shape := w.named[name].shape
+		shape := field.Text
+		if h := w.named[name]; h != nil {
+			shape = h.shape
+		}
 		parts := fragmentBreaks.Split(text, 2)
 		switch {
 		case shape == field.Params || shape == field.Types:

@@ -170,7 +170,7 @@ func (p *listParser) value(closer string) (*field.Node, error) {
 		return &field.Node{Form: field.Quoted}, nil
 	case strings.EqualFold(n.Text, "null"):
 		return nil, phrase.Errorf(`%s could be NULL or text; `+
-			`write %s for NULL, or "%[1]s" in double quotes`, n.Text, nullWord)
+			`write %s for NULL, or "%s" in double quotes`, n.Text, nullWord, n.Text)
 	case strings.ContainsAny(n.Text, ";；|\t"):
 		return nil, phrase.Errorf("%.40q could be one value or several; "+
 			"separate values with commas, or put the one value in double quotes", n.Text)

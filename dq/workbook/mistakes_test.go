@@ -2,6 +2,7 @@ package workbook_test
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/xuri/excelize/v2"
 
+	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/workbook"
 )
 
@@ -108,32 +110,29 @@ func TestFilesThatAreNotWorkbooks(t *testing.T) {
 	assert.ErrorContains(t, refused(t, old).Annotate(&bytes.Buffer{}), "nothing to annotate")
 }
 
-func TestAnAnnotatedCopyCanBeCorrectedAndRead(t *testing.T) {
-	annotate := func(b book) book {
-		var copied bytes.Buffer
-		require.NoError(t, refused(t, b.bytes()).Annotate(&copied))
-		return open(t, copied.Bytes())
-	}
-	cell := func(b book, sheet, name string) string {
-		text, err := b.GetCellValue(sheet, name)
-		require.NoError(t, err)
-		return text
-	}
-	b := annotate(sheetOf(t, "Title", "table¦column¦kind¦strength¦Notes", "t¦a¦uniq¦soft¦mine", "t¦b¦unique", "t¦¦sum").merge("A1", "F1"))
-	assert.Regexp(t, "^⚠ C3: there is no kind .*\n⚠ D3: there is no strength", cell(b, "Sheet1", "G3"))
-	assert.Equal(t, []string{"mine", "", "⚠ C5: sum needs a column"}, []string{cell(b, "Sheet1", "E3"), cell(b, "Sheet1", "G4"), cell(b, "Sheet1", "G5")})
-	assert.Equal(t, "sum needs a column", cell(b, b.GetSheetName(b.GetActiveSheetIndex()), "C4"))
+func TestMistakesInChinese(t *testing.T) {
+	data := sheetOf(t, "表名¦字段¦规则类型¦枚举值¦时区¦最小值", "t¦a¦枚举¦a;b¦UTC", "t¦b¦唯一¦¦PRC¦1", "t¦c¦枚举").
+		set("D4", 110101199003071234).bytes()
+	chinese := refused(t, data, inChinese)
+	require.Len(t, chinese.Mistakes, 4, chinese.Error())
+	assert.Equal(t, `"a;b" 可能是一个值，也可能是几个；几个值请用逗号分隔，一个值请加双引号`, chinese.Mistakes[0].Message)
+	assert.Regexp(t, "^时区是整个规则集", chinese.Mistakes[1].Message)
+	assert.Contains(t, chinese.Mistakes[2].Message, "最小值")
+	assert.Contains(t, chinese.Mistakes[3].Message, "请把单元格格式设为")
 
-	b = annotate(b.set("C3", "unique").set("D3", "weak"))
-	assert.Equal(t, []string{"", "⚠ C5: sum needs a column", ""}, []string{cell(b, "Sheet1", "G3"), cell(b, "Sheet1", "G5"), cell(b, "# Mistakes", "C3")})
-	assert.Len(t, read(t, b.set("B5", "c").bytes()).Suites[0].Rules, 3)
-}
+	english := refused(t, data)
+	assert.Contains(t, english.Mistakes[2].Message, "takes no 最小值")
+	translated := dq.Chinese.Translate(fmt.Errorf("upload: %w", english))
+	assert.EqualError(t, translated, "upload: "+chinese.Error())
+	assert.ErrorIs(t, translated, dq.ErrInvalid)
+	assert.EqualError(t, dq.English.Translate(chinese), english.Error())
+	assert.Equal(t, english.Error(), refused(t, data, workbook.WithLanguage("tlh")).Error())
 
-func TestAnnotatingAnOddFileDoesNotPanic(t *testing.T) {
-	data := sheetOf(t, "table¦kind", "t¦rows").bytes()
-	odd := replaced(t, data, "</sheetData>", `<row><c r="A9"/><c r="B3"/></row><row r="4"><c r="C4"/><c r="A4"/></row></sheetData>`)
-	invalid := refused(t, edited(t, odd, "xl/workbook.xml", strings.NewReplacer(`sheetId="1"`, `sheetId="0"`).Replace))
-	assert.NotPanics(t, func() { _ = invalid.Annotate(&bytes.Buffer{}) })
+	var warned []string
+	read(t, sheetOf(t, "表名¦规则类型¦监控", "t¦行数¦是").bytes(), inChinese,
+		workbook.WithWarnings(func(m workbook.Mistake) { warned = append(warned, m.Message) }))
+	require.Len(t, warned, 1)
+	assert.Contains(t, warned[0], "请改为规则集.监控")
 }
 
 // FuzzCell checks that any text under any header produces either mistakes with positions,

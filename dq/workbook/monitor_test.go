@@ -99,9 +99,7 @@ func TestMistakesOfMonitorsAndPatternsAreAnnotated(t *testing.T) {
 
 	var annotated bytes.Buffer
 	require.NoError(t, refused(t, b.bytes()).Annotate(&annotated))
-	note, err := open(t, annotated.Bytes()).GetCellValue("Sheet1", "H4")
-	require.NoError(t, err)
-	assert.Contains(t, note, "C4: ")
+	assert.Contains(t, open(t, annotated.Bytes()).notes("Sheet1")["C4"], "not a pattern")
 	requireMistakes(t, annotated.Bytes(), want...)
 }
 
@@ -109,7 +107,8 @@ func TestAnAuthorsColumnsKeepTheirNames(t *testing.T) {
 	b := sheetOf(t, "table¦column¦kind¦Monitor¦Calendar¦Forbidden¦Of¦监控", "t¦id: integer¦schema¦yes¦x¦y¦z¦是")
 	var warned []string
 	f := read(t, b.bytes(), workbook.WithWarnings(func(m workbook.Mistake) { warned = append(warned, m.Cell) }))
-	assert.Equal(t, fromYAML(t, "suites: {table: t, rules: {kind: schema, columns: {id: integer}}}"), f)
+	assert.Equal(t, fromYAML(t, "suites: {table: t, rules: {kind: schema, columns: {id: integer}, "+
+		"remarks: {Monitor: yes, Calendar: x, Forbidden: y, Of: z, 监控: 是}}}"), f)
 	assert.Equal(t, []string{"D1", "E1", "F1", "H1"}, warned)
 	requireMistakes(t, sheetOf(t, "table¦column¦kind¦of", "t¦a¦drift¦nulls").bytes(), `D1: write "rule.of"`)
 }

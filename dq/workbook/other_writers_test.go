@@ -42,9 +42,7 @@ func TestTheMistakesOfACSVFile(t *testing.T) {
 
 	var annotated bytes.Buffer
 	require.NoError(t, refused(t, data).Annotate(&annotated))
-	reason, err := open(t, annotated.Bytes()).GetCellValue("CSV", "E4")
-	require.NoError(t, err)
-	assert.Contains(t, reason, `did you mean "unique"`)
+	assert.Contains(t, open(t, annotated.Bytes()).notes("CSV")["C4"], `did you mean "unique"`)
 }
 
 // without removes one part of a workbook.
@@ -78,9 +76,7 @@ func TestAWorkbookWithoutStylesIsAnnotated(t *testing.T) {
 		var annotated bytes.Buffer
 		require.NoError(t, refused(t, data).Annotate(&annotated), name)
 		marked := open(t, annotated.Bytes())
-		reason, err := marked.GetCellValue("Sheet1", "D2")
-		require.NoError(t, err)
-		assert.Contains(t, reason, `did you mean "unique"`, name)
+		assert.Contains(t, marked.notes("Sheet1")["C2"], `did you mean "unique"`, name)
 		assert.Len(t, read(t, marked.set("C2", "unique").bytes()).Suites, 1, name)
 	}
 

@@ -1,7 +1,6 @@
 package workbook
 
 import (
-	"fmt"
 	"io"
 	"math"
 	"os"
@@ -24,7 +23,7 @@ func Read(from io.Reader, options ...Option) (File, error) {
 		return File{}, err
 	}
 	if r.add(place{}, r.open(data)) {
-		return File{}, &Error{Mistakes: r.sorted()}
+		return File{}, r.rejection(nil)
 	}
 	for i, name := range r.book.Sheets {
 		if at := (place{sheet: name, order: i}); !r.stopped && !isOwn(name) {
@@ -34,16 +33,19 @@ func Read(from io.Reader, options ...Option) (File, error) {
 		}
 	}
 	f := File{Formats: r.formats.all(), Templates: r.templates.all(), Elements: r.elements.all()}
-	f.Suites = r.buildSuites()
+	f.Suites, err = r.buildSuites()
+	if err != nil {
+		return File{}, err
+	}
 	if len(r.list)+len(f.Suites)+len(f.Formats)+len(f.Templates)+len(f.Elements) == 0 {
-		r.addf(place{}, "the workbook has no rules; write one rule in each row, under headers such as %s, %s and %s",
-			tableHeader, columnHeader, kindHeader)
+		r.addf(place{}, "the workbook has no rules; write one rule in each row, "+
+			"under headers such as table, column and kind")
 	}
 	if len(r.list) > 0 {
-		return File{}, &Error{Mistakes: r.sorted(), original: data, limits: r.limits}
+		return File{}, r.rejection(data)
 	}
 	for _, warning := range r.warnings.sorted() {
-		r.warn(warning)
+		r.warn(warning.in(r.language))
 	}
 	return f, nil
 }
@@ -68,25 +70,27 @@ type reader struct {
 	book     *xlsx.Book
 	warnings mistakes
 
-	resembled map[string]likeness // by unknown header
-	drafts    []*draft            // in the order of their first rows
-	listed    []*draft            // those that have a row without a rule, in the order of the first such row
-	drafted   map[draftKey]*draft
-	formats   library[rules.CustomFormat]
-	templates library[rules.Template]
-	elements  library[rules.Element]
-	defining  int // the nesting depth of the definitions that are being read
+	headerCounts map[Language]int
+	resembled    map[string]likeness // by unknown header
+	drafts       []*draft            // in the order of their first rows
+	listed       []*draft            // those that have a row without a rule, in the order of the first such row
+	drafted      map[draftKey]*draft
+	formats      library[rules.CustomFormat]
+	templates    library[rules.Template]
+	elements     library[rules.Element]
+	defining     int // the nesting depth of the definitions that are being read
 }
 
 func newReader(s settings) *reader {
 	r := &reader{
-		settings:   s,
-		vocabulary: newVocabulary(),
-		budget:     s.limits.budget(),
-		mistakes:   mistakes{seen: map[placedMistake]bool{}},
-		warnings:   mistakes{seen: map[placedMistake]bool{}},
-		drafted:    map[draftKey]*draft{},
-		resembled:  map[string]likeness{},
+		settings:     s,
+		vocabulary:   newVocabulary(),
+		budget:       s.limits.budget(),
+		mistakes:     mistakes{seen: map[mistakeKey]bool{}},
+		warnings:     mistakes{seen: map[mistakeKey]bool{}},
+		drafted:      map[draftKey]*draft{},
+		headerCounts: map[Language]int{},
+		resembled:    map[string]likeness{},
 	}
 	r.openLibraries()
 	return r
@@ -144,20 +148,13 @@ func (r *reader) text(rec record, name string) (text string, ok bool) {
 	return "", false
 }
 
-// origin is where a rule, or a suite's own settings, came from.
-type origin struct {
-	at         place
-	typed      field.Typed
-	accepted   []entry // the entries that were read without a mistake
-	incomplete bool    // some part could not be read
-}
-
 // ruleBytes is the approximate memory that a rule uses in addition to its text.
 const ruleBytes = 1024
 
 // readRule reads the rule in a row. Its size is in bytes, with its definitions expanded for each of its columns.
 func (r *reader) readRule(rec record) (spec rules.Spec, from origin, size int) {
 	from = origin{at: rec.place(), incomplete: rec.incomplete}
+	spec.Remarks = rec.remarks
 	kind, _ := rec.find(kindHeader)
 	for _, e := range field.ConditionsLast(rec.entries, entry.key) {
 		if e.role != ofRule {
@@ -182,11 +179,12 @@ func (r *reader) readRule(rec record) (spec rules.Spec, from origin, size int) {
 		from.incomplete = true
 	}
 	if !from.incomplete && spec.Kind == "" && spec.Template == nil && spec.Element == nil {
-		advice := "if the row is a note, keep it in one cell that starts with #"
+		advice := phrase.Word("if the row is a note, keep it in one cell that starts with #")
 		isAlsoSuiteField := func(e entry) bool { return r.named["suite."+e.name] != nil }
 		if i := slices.IndexFunc(from.accepted, isAlsoSuiteField); i >= 0 {
-			name := from.accepted[i].name
-			advice = fmt.Sprintf("if %s is meant for the whole suite, put it under the header suite.%[1]s", name)
+			e := from.accepted[i]
+			advice = phrase.New("if %s is meant for the whole suite, put it under the header %s",
+				e.typed, languageOf(e.typed).header(r.named["suite."+e.name]))
 		}
 		r.addf(from.at, "the row has no kind, template or element; add one or, %s", advice)
 		from.incomplete = true
@@ -223,33 +221,8 @@ func (r *reader) setRule(spec *rules.Spec, e entry, typed *field.Typed) (size in
 	}
 	if r.warn != nil {
 		for _, w := range e.rule.Warnings(n) {
-			r.addWarning(e.at, w.Message)
+			r.addWarning(e.at, w.Text())
 		}
 	}
 	return size, !r.add(e.at, typed.SetRule(e.rule, spec, n))
-}
-
-// originOf returns where the rule at an index of dq.Suite.Rules came from, or the suite's settings for -1.
-func originOf(index int, settings origin, ofRules []origin) origin {
-	if index < 0 {
-		return settings
-	}
-	return ofRules[index]
-}
-
-// place returns the cell that sets a field. Without one, it returns the row, and false.
-func (o origin) place(name string) (place, bool) {
-	key := func(e entry) string { return e.key() }
-	if e, ok := field.Place(name, o.accepted, key); ok {
-		return e.at, true
-	}
-	return o.at, false
-}
-
-// report adds a mistake at the cell that causes it, or else at the row.
-func (r *reader) report(mistake field.Finding, from origin) {
-	// A mistake without a place is most likely caused by a cell that could not be read.
-	if at, placed := from.place(mistake.Field); placed || !from.incomplete {
-		r.addf(at, "%s", from.typed.Retell(mistake.Field, mistake.Text))
-	}
 }

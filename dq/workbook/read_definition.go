@@ -18,7 +18,7 @@ import (
 // A label is the definition's name, unless two definitions have the same name.
 type library[T any] struct {
 	*reader
-	category string // such as "template"
+	category phrase.Format // such as "template"
 	read     func(name string, rows []record) (value T, size int, ok bool)
 	chinese  words.Table // further names of what is built in
 	byLabel  map[string]*definition[T]
@@ -33,7 +33,7 @@ type definition[T any] struct {
 	renamed         bool // its label is not its name
 }
 
-func newLibrary[T any](r *reader, category string, read func(string, []record) (T, int, bool)) library[T] {
+func newLibrary[T any](r *reader, category phrase.Format, read func(string, []record) (T, int, bool)) library[T] {
 	return library[T]{reader: r, category: category, read: read, byLabel: map[string]*definition[T]{}}
 }
 
@@ -70,7 +70,7 @@ func (r *reader) addDefinition(rec record) {
 	for _, e := range rec.entries {
 		if e.role == namesSuite || e.role == ofSuite {
 			r.addf(e.at, "a definition belongs to no suite, so it takes no %s; "+
-				"to use it, add a row that names it", e.name)
+				"to use it, add a row that names it", e.typed)
 		}
 	}
 }
@@ -80,7 +80,7 @@ func (l *library[T]) declare(rec record) int {
 	if _, ok := rec.find(definesPrefix + l.category); !ok {
 		return 0
 	}
-	if label, ok := l.text(rec, definesPrefix+l.category); ok {
+	if label, ok := l.text(rec, definesHeader(l.category)); ok {
 		if d := l.byLabel[label]; d == nil || d.rows == nil {
 			l.byLabel[label] = &definition[T]{}
 		}
@@ -109,7 +109,7 @@ func (l *library[T]) define(label string, use place) bool {
 	d := l.byLabel[label]
 	switch {
 	case d.begun && !d.done:
-		l.addf(use, "the %s %.80q uses itself", l.category, label)
+		l.addf(use, "the %s %.80q uses itself", phrase.Word(l.category), label)
 	case d.begun || l.stopped:
 	case l.defining == l.budget.Nesting:
 		l.stop(use, phrase.Errorf("templates and elements exceed the limit of %d levels of nesting", l.budget.Nesting))
@@ -152,9 +152,10 @@ func (l *library[T]) use(n *field.Node, at place) (*T, int) {
 }
 
 // firstRow returns the row of a definition that can have only one, and records a mistake for each extra row.
-func (r *reader) firstRow(category, name string, rows []record) record {
+func (r *reader) firstRow(category phrase.Format, name string, rows []record) record {
 	for _, again := range rows[1:] {
-		r.addf(again.place(), "the %s %.80q is also defined at %s; keep one", category, name, rows[0].place())
+		r.addf(again.place(), "the %s %.80q is also defined at %s; keep one",
+			phrase.Word(category), name, rows[0].place())
 	}
 	return rows[0]
 }
@@ -163,7 +164,7 @@ func (r *reader) readFormat(name string, rows []record) (format rules.CustomForm
 	rec := r.firstRow(formatHeader, name, rows)
 	for _, e := range rec.entries {
 		if e.role == ofRule && e.name != patternHeader {
-			r.addf(e.at, "a format takes only a pattern, and no %s", e.name)
+			r.addf(e.at, "a format takes only a pattern, and no %s", e.typed)
 		}
 	}
 	format.Name = name
@@ -177,7 +178,7 @@ func (r *reader) readFormat(name string, rows []record) (format rules.CustomForm
 	case ok && hasPattern && !sqltext.HasReference(format.Pattern):
 		trial := dq.Suite{Table: "any", Rules: []rules.Rule{rules.Matches("any", format)}}
 		for _, mistake := range field.Validate(r.limits.Suite, trial) {
-			r.addf(source.at, "%s", mistake.Message)
+			r.addText(source.at, mistake.Text)
 			ok = false
 		}
 	}

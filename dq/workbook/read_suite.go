@@ -15,7 +15,8 @@ import (
 type draft struct {
 	settings record // the first entry under each header
 	rules    []record
-	isListed bool // it has a row without a rule
+	remarks  map[string][]string // from the rows without a rule
+	isListed bool                // it has a row without a rule
 }
 
 type draftKey struct{ name, key string }
@@ -59,10 +60,11 @@ func (r *reader) addToSuite(rec record) {
 		} else if !agree(first, e) && id.name != "" && nameOK && tableOK {
 			r.addf(e.at, "%s is a setting of the whole suite %.80q, which has %.80q at %s; "+
 				"use the same value, or name another suite",
-				English.header(e.header), cmp.Or(name, table), trim(first.cell.Text), first.at)
+				e.typed, cmp.Or(name, table), trim(first.cell.Text), first.at)
 		}
 	}
 	if !rec.has(ofRule) {
+		d.addRemarks(rec.remarks)
 		if !d.isListed {
 			d.isListed = true
 			r.listed = append(r.listed, d)
@@ -120,13 +122,16 @@ func (r *reader) orderedDrafts() (ordered []*draft) {
 	return append(ordered, waiting...)
 }
 
-func (r *reader) buildSuites() (suites []dq.Suite) {
+func (r *reader) buildSuites() (suites []dq.Suite, err error) {
 	taken := map[identity]place{}
 	for _, d := range r.orderedDrafts() {
 		if r.stopped {
 			break
 		}
-		suite, at := r.buildSuite(d)
+		suite, at, err := r.buildSuite(d)
+		if err != nil {
+			return nil, err
+		}
 		if first, repeated := taken[identify(suite)]; repeated && nameOf(suite) != "" {
 			r.addf(at, "the suite at %s is also named %.80q, so they would share a history; rename one",
 				first, nameOf(suite))
@@ -134,7 +139,7 @@ func (r *reader) buildSuites() (suites []dq.Suite) {
 		taken[identify(suite)] = at
 		suites = append(suites, suite)
 	}
-	return suites
+	return suites, nil
 }
 
 func (r *reader) readSettings(rec record) (suite dq.Suite, from origin) {
@@ -155,8 +160,9 @@ func (r *reader) readSettings(rec record) (suite dq.Suite, from origin) {
 	return suite, from
 }
 
-func (r *reader) buildSuite(d *draft) (dq.Suite, place) {
+func (r *reader) buildSuite(d *draft) (dq.Suite, place, error) {
 	suite, settings := r.readSettings(d.settings)
+	suite.Remarks = d.joinedRemarks()
 	if len(d.settings.entries) > 0 {
 		settings.at = d.settings.entries[0].at
 	} else {
@@ -173,12 +179,10 @@ func (r *reader) buildSuite(d *draft) (dq.Suite, place) {
 		suite.Rules = append(suite.Rules, spec)
 		origins[i] = from
 		if !r.spend(from.at, size, 1) {
-			return suite, settings.at
+			return suite, settings.at, nil
 		}
 	}
-	for _, mistake := range field.Validate(r.limits.Suite, suite) {
-		r.report(mistake, originOf(mistake.Index, settings, origins))
-	}
+	err := r.checkSuite(suite, settings, origins)
 	r.addSuiteWarnings(suite, settings, origins)
-	return suite, settings.at
+	return suite, settings.at, err
 }

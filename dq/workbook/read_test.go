@@ -38,7 +38,6 @@ suites:
 		"rich text":    rich,
 		"titles":       sheetOf(t, "Quality rules, 2026", "Owner¦Ann", "", headers, "", first, second, " ¦\u00a0", third, "# Checked in May").merge("A1", "E1"),
 		"reordered":    sheetOf(t, "¦¦strength¦kind¦column¦values¦table", "¦¦¦unique¦shop, no¦¦orders", "¦¦weak¦in¦status¦new, paid¦orders", "¦¦¦not_null¦id¦¦users"),
-		"own columns":  sheetOf(t, headers+"¦No.¦Notes¦Status¦Date¦Assigned to¦备注¦# max amount", first+"¦¦¦1¦unique¦done¦today¦Ann¦好¦7", second, third, "¦¦¦¦¦4"),
 		"row numbers":  sheetOf(t, "¦"+headers, "¦"+first, "¦"+second, "¦"+third).set("A2", 0).set("A3", 1),
 		"spaces, case": sheetOf(t, " Table Name ¦COLUMNS¦Kind *¦Values:¦Strength (optional)", " orders¦shop ,no,¦UNIQUE", "Orders\u3000¦status ¦In¦ new,\r\n paid¦Weak ", "\ufeffusers¦id¦Not Null"),
 		"merged":       sheetOf(t, headers, first, "", "¦status¦in¦new, paid¦weak", third).merge("A2", "A4"),
@@ -53,6 +52,14 @@ suites:
 	} {
 		t.Run(name, func(t *testing.T) { assert.Equal(t, want, read(t, b.bytes())) })
 	}
+
+	own := sheetOf(t, headers+"¦No.¦Notes¦Status¦Date¦Assigned to¦备注¦# max amount", first+"¦¦¦1¦unique¦done¦today¦Ann¦好¦7", second, third, "¦¦¦¦¦4")
+	remarked := want.Suites[0].Rules[0].Spec()
+	remarked.Remarks = map[string]string{
+		"No.": "1", "Notes": "unique", "Status": "done", "Date": "today", "Assigned to": "Ann", "备注": "好", "# max amount": "7",
+	}
+	want.Suites[0].Rules[0] = remarked
+	assert.Equal(t, want, read(t, own.bytes()))
 }
 
 func TestCellsThatTheSpreadsheetConverted(t *testing.T) {

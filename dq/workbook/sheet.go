@@ -2,7 +2,6 @@ package workbook
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -16,14 +15,16 @@ import (
 // entry is a cell under a known header.
 type entry struct {
 	*header
-	cell xlsx.Cell
-	at   place
+	typed string // the header as its author wrote it
+	cell  xlsx.Cell
+	at    place
 }
 
 // record is a row's entries, from left to right.
 type record struct {
 	entries    []entry
-	incomplete bool // a cell of the row could not be placed under a header
+	remarks    map[string]string // the cells in the author's own columns
+	incomplete bool              // a cell of the row could not be placed under a header
 }
 
 func (r record) find(name string) (entry, bool) {
@@ -49,11 +50,13 @@ func (r record) place() place {
 
 // column is a cell of a header row.
 type column struct {
-	*header        // nil for a column of the author's own
-	marked    bool // its header starts with #
+	*header          // nil for a column of the author's own
+	typed     string // the header as its author wrote it
+	remark    string // the key under which a cell of the author's own is kept
+	marked    bool   // its header starts with #
 	continues bool
 	at        place
-	problem   string // the mistake to report if the column has any content
+	problem   phrase.Text // the mistake to report if the column has any content
 
 	unprefixed *header // the later header that a column of the author's own is named like
 	meant      *header // the later header that it was probably meant to have, whatever the kind of a row
@@ -67,7 +70,7 @@ type sheetReader struct {
 	first, kind int            // the numbers of the first column and of the kind column
 }
 
-const ownAdvice = "if it is your own, start its name with #"
+var ownAdvice = phrase.Word("if it is your own, start its name with #")
 
 func (r *reader) readSheet(sheet place, rows []xlsx.Row) {
 	s := sheetReader{reader: r, sheet: sheet}
@@ -97,8 +100,8 @@ func (r *reader) readSheet(sheet place, rows []xlsx.Row) {
 		}
 	} else if len(stray) > 0 && !isGuide(sheet.sheet) {
 		r.addf(s.at(stray[0], stray[0].Cells[0]), "the sheet looks like rules, "+
-			"but none of its rows has the header %q together with others such as %q; "+
-			"add or correct the headers or, if the sheet is your own, start its name with #", kindHeader, tableHeader)
+			`but none of its rows has the header "kind" together with others such as "table"; `+
+			"add or correct the headers or, if the sheet is your own, start its name with #")
 	}
 }
 
@@ -166,26 +169,29 @@ func (s *sheetReader) readHeaders(row xlsx.Row) {
 	s.first = row.Cells[0].Column
 	s.kind = 0
 	taken := map[*header]place{}
+	keys := remarkKeys{}
 	for _, c := range row.Cells {
-		col := column{at: s.at(row, c), marked: isOwn(c.Text)}
+		col := column{at: s.at(row, c), typed: trim(c.Text), marked: isOwn(c.Text)}
 		col.header, col.continues = s.find(c.Text)
 		switch first, repeated := taken[col.header]; {
 		case col.header == nil:
+			col.remark = keys.next(c)
 			col.unprefixed = s.later[laterKey("rule", c.Text)]
 			like := s.guess(col.at, c.Text)
 			col.meant = like.later
 			if like.version1 != nil {
 				near := cmp.Or(like.later, like.version1)
-				col.problem = fmt.Sprintf("the header %.60q is not known, but is like %q (%s); correct it or, %s",
-					trim(c.Text), English.header(near), Chinese.header(near), ownAdvice)
+				col.problem = phrase.New("the header %.60q is not known, but is like %q (%s); correct it or, %s",
+					col.typed, English.header(near), Chinese.header(near), ownAdvice)
 			}
 		case col.continues:
 		case repeated:
-			col.problem = fmt.Sprintf("%s is also the header at %s; keep one or, %s",
-				English.header(col.header), first.cell(), ownAdvice)
+			col.problem = phrase.New("%s is also the header at %s; keep one or, %s",
+				col.typed, first.cell(), ownAdvice)
 			col.header = nil
 		default:
 			taken[col.header] = col.at
+			s.headerCounts[languageOf(c.Text)]++
 			if col.name == kindHeader {
 				s.kind = c.Column
 			}
@@ -214,6 +220,7 @@ func (s *sheetReader) readRow(row xlsx.Row) {
 	var rec record
 	var continuing map[*header][]xlsx.Cell
 	var unprefixed []column
+	var remarks []ownCell
 	own, strayKind := false, false
 	for _, c := range row.Cells {
 		switch col, headed := s.columns[c.Column]; {
@@ -221,8 +228,8 @@ func (s *sheetReader) readRow(row xlsx.Row) {
 		case !headed:
 			s.addf(s.at(row, c), "the cell has no header, so it would be lost; "+
 				"move it, or give the column a header, which can be any name of your own")
-		case col.problem != "":
-			s.addf(col.at, "%s", col.problem)
+		case !col.problem.IsZero():
+			s.addText(col.at, col.problem)
 			rec.incomplete = true
 		case col.continues:
 			if continuing == nil {
@@ -231,8 +238,11 @@ func (s *sheetReader) readRow(row xlsx.Row) {
 			continuing[col.header] = append(continuing[col.header], c)
 		case col.header != nil:
 			own = own || !c.Inherited
-			rec.entries = append(rec.entries, entry{col.header, c, s.at(xlsx.Row{Number: c.Row}, c)})
-		case !col.marked:
+			rec.entries = append(rec.entries, entry{col.header, col.typed, c, s.at(xlsx.Row{Number: c.Row}, c)})
+		case col.marked:
+			remarks = append(remarks, ownCell{col.remark, c.Shown()})
+		default:
+			remarks = append(remarks, ownCell{col.remark, c.Shown()})
 			strayKind = strayKind || s.isVersion1Kind(c.Text)
 			if col.meant != nil {
 				s.addWarning(col.at, notRead(col.meant))
@@ -242,18 +252,20 @@ func (s *sheetReader) readRow(row xlsx.Row) {
 			}
 		}
 	}
+	rec.remarks = readRemarks(remarks)
 	s.checkUnprefixed(&rec, unprefixed)
 	for i, e := range rec.entries {
 		rec.entries[i].cell = s.complete(e, continuing[e.header])
 		delete(continuing, e.header)
 	}
 	for h, left := range continuing {
-		s.addf(s.at(row, left[0]), "the cell continues %s, whose first part is missing", h.name)
+		name := languageOf(s.columns[left[0].Column].typed).header(h)
+		s.addf(s.at(row, left[0]), "the cell continues %s, whose first part is missing", name)
 	}
 	switch {
 	case strayKind && len(row.Cells) > 1 && !rec.has(ofRule) && !rec.incomplete:
-		s.addf(s.at(row, row.Cells[0]), "the row looks like a rule, but its kind is not under the header %q; "+
-			"move it, or correct the header", kindHeader)
+		s.addf(s.at(row, row.Cells[0]), `the row looks like a rule, but its kind is not under the header "kind"; `+
+			"move it, or correct the header")
 	case own && !s.isExample(rec):
 		s.addRecord(rec)
 	}
@@ -262,12 +274,12 @@ func (s *sheetReader) readRow(row xlsx.Row) {
 // complete joins a cell with those that continue it, and marks it as damaged if any part is missing or invalid.
 func (s *sheetReader) complete(e entry, rest []xlsx.Cell) xlsx.Cell {
 	damaged := func(format phrase.Format, args ...any) xlsx.Cell {
-		return xlsx.Cell{Type: xlsx.Damaged, Text: fmt.Sprintf(format, args...)}
+		return xlsx.Cell{Content: xlsx.Damage(e.cell.Text, phrase.New(format, args...))}
 	}
 	for number := e.cell.Column + 1; number <= e.cell.Through; number++ {
-		if other := s.columns[number].header; other != nil {
+		if other := s.columns[number]; other.header != nil {
 			return damaged("the cell is merged across %s and %s, so it could belong to either; unmerge it",
-				e.name, other.name)
+				e.typed, other.typed)
 		}
 		if !s.spend(e.at, 1, 1) {
 			break
@@ -279,18 +291,18 @@ func (s *sheetReader) complete(e entry, rest []xlsx.Cell) xlsx.Cell {
 			return c
 		}
 		if c.Type == xlsx.Clock && len(rest) > 0 {
-			return damaged("%s", xlsx.TakenForATime)
+			return xlsx.Cell{Content: xlsx.Damage(c.Text, xlsx.TakenForATime)}
 		}
 		if len(c.Text) >= excelize.TotalCellChars && len(utf16.Encode([]rune(c.Text))) == excelize.TotalCellChars {
 			return damaged("the cell is full at %d characters, so its end was probably cut off; "+
 				"split it across columns with the header %q, and end the parts with%s and so on",
-				excelize.TotalCellChars, e.name+continuedRemark, markOf(1, 2))
+				excelize.TotalCellChars, languageOf(e.typed).header(e.header)+continuedRemark, markOf(1, 2))
 		}
 		texts = append(texts, c.Text)
 	}
 	whole, err := join(texts)
 	if err != nil {
-		return damaged("%v", err)
+		return xlsx.Cell{Content: xlsx.Damage(e.cell.Text, phrase.Of(err))}
 	}
 	e.cell.Text = whole
 	return e.cell

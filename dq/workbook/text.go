@@ -34,6 +34,9 @@ func isSpace(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '
 
 func trim(text string) string { return strings.TrimFunc(text, isSpace) }
 
+// typedText removes what spreadsheets and their users add to text by accident.
+func typedText(text string) string { return trim(strings.ReplaceAll(text, "\r\n", "\n")) }
+
 // cutExact reads the exact"..." that text starts with.
 func cutExact(text string) (value, rest string, ok bool) {
 	if !strings.HasPrefix(text, exactPrefix+`"`) {

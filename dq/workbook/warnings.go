@@ -13,9 +13,9 @@ import (
 // not reported. Writing ignores this option.
 func WithWarnings(warn func(Mistake)) Option { return Option{func(s *settings) { s.warn = warn }} }
 
-func (r *reader) addWarning(at place, message string) {
+func (r *reader) addWarning(at place, message phrase.Text) {
 	if r.warn != nil && !r.warnings.isFull() {
-		r.warnings.addf(at, "%s", message)
+		r.warnings.addText(at, message)
 	}
 }
 
@@ -24,9 +24,9 @@ func (r *reader) addSuiteWarnings(suite dq.Suite, settings origin, ofRules []ori
 	if r.warn == nil || len(r.list) > 0 {
 		return
 	}
-	for _, w := range suite.Warnings(dq.WithLimits(r.limits.Suite)) {
+	for _, w := range suite.Warnings(dq.WithLimits(r.limits.Suite), dq.WithLanguage(dq.Language(r.language))) {
 		from := originOf(w.Index, settings, ofRules)
 		at, _ := from.place(w.Field)
-		r.addWarning(at, from.typed.Retell(w.Field, phrase.Plain(w.Message)).String())
+		r.addWarning(at, from.typed.Retell(w.Field, phrase.Plain(w.Message)))
 	}
 }

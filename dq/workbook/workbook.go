@@ -9,12 +9,13 @@
 // # Reading
 //
 // [Read] and [ReadFile] read an .xlsx workbook, or one sheet that was saved as CSV. They recognize columns by their
-// headers, in English or Chinese, and ignore any sheet or column whose name starts with #. Every suite that they
-// return is valid, as checked by [dq.Suite.Validate], and each of its rules is a [rules.Spec].
+// headers, in English or Chinese, and ignore any sheet whose name starts with #. The author's own columns are kept as
+// remarks. Every suite that they return is valid,
+// as checked by [dq.Suite.Validate], and each of its rules is a [rules.Spec].
 //
 // If the workbook has mistakes, they return an [*Error] that lists each one with its cell. [Error.Annotate] writes a
 // copy of the workbook that shows them to its author. [WithWarnings] also reports cells that are valid but probably
-// unintended.
+// unintended, and [WithValidation] adds the mistakes that only a database can find.
 //
 // A workbook can contain SQL, which is not sandboxed. Review a workbook as you review code.
 //
@@ -73,14 +74,16 @@ type settings struct {
 	language Language
 	shared   []File
 	warn     func(Mistake)
+	validate func(dq.Suite) error
 }
 
 // WithLimits sets the limits for reading. Limits.Nesting and Limits.Suite also apply to writing. See [Limits] for
 // the defaults.
 func WithLimits(l Limits) Option { return Option{func(s *settings) { s.limits = l }} }
 
-// WithLanguage sets the language in which headers, kinds, strengths and the guide are written. The default is
-// English, and an unknown language is an error. Reading ignores this option.
+// WithLanguage sets the language in which headers, kinds, strengths and the guide are written. In reading, it sets the
+// language of mistakes, of warnings and of [Error.Annotate]. The default is English, except that Annotate follows the
+// workbook's headers. An unknown language is an error in writing, and means English in reading.
 func WithLanguage(l Language) Option { return Option{func(s *settings) { s.language = l }} }
 
 // WithDefinitions lets a workbook use the formats, templates and elements of f. If the workbook defines the same

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"reflect"
 	"strconv"
 
@@ -26,13 +27,13 @@ func (f File) Write(to io.Writer, options ...Option) error {
 		err = w.addFile(f)
 	}
 	if err != nil {
-		return phrase.Errorf("the workbook would be %w: %w", dq.ErrInvalid, err)
+		return w.language.translate(phrase.Errorf("the workbook would be %w: %w", dq.ErrInvalid, err))
 	}
 	return w.save(to, false)
 }
 
-// WriteBlank writes an empty workbook to fill in. It has every column, drop-down lists, an example of each kind of
-// rule, and a guide to the kinds and the columns.
+// WriteBlank writes an empty workbook to fill in. It has every column, with the less common ones folded away,
+// drop-down lists, an example of each kind of rule, and a guide to the kinds and the columns.
 func WriteBlank(to io.Writer, options ...Option) error {
 	w, err := newWriter(settingsOf(options))
 	if err != nil {
@@ -124,7 +125,9 @@ func (w *writer) addSuite(s dq.Suite, key string) error {
 	if key != "" {
 		settings[suiteKeyHeader] = key
 	}
-	w.suites = append(w.suites, settings)
+	listed := maps.Clone(settings)
+	listed.addRemarks(s.Remarks)
+	w.suites = append(w.suites, listed)
 	for i, rule := range s.Rules {
 		cells, err := w.rule(rule.Spec())
 		if err != nil {
@@ -167,7 +170,11 @@ func (w *writer) rule(s rules.Spec) (row, error) {
 		s.Pattern = ""
 	}
 	cells, err := cellsOf(w, &s, func(h *header) field.Field[rules.Spec] { return h.rule })
-	if err == nil && s.Format != "" {
+	if err != nil {
+		return nil, err
+	}
+	cells.addRemarks(s.Remarks)
+	if s.Format != "" {
 		cells[formatHeader], err = w.format(format)
 	}
 	if err == nil && s.Template != nil {
@@ -180,14 +187,16 @@ func (w *writer) rule(s rules.Spec) (row, error) {
 }
 
 // refer returns the cell text that refers to a definition, and writes the definition's rows if it is new.
-func (w *writer) refer(category, name string, value any, write func(renamed bool) ([]row, error)) (string, error) {
+func (w *writer) refer(
+	category phrase.Format, name string, value any, write func(renamed bool) ([]row, error),
+) (string, error) {
 	key := definitionKey{category, name}
 	for _, known := range w.registry[key] {
 		if !reflect.DeepEqual(known.value, value) {
 			continue
 		}
 		if !known.done {
-			return "", phrase.Errorf("the %s %q uses itself", category, name)
+			return "", phrase.Errorf("the %s %q uses itself", phrase.Word(category), name)
 		}
 		return writeText(known.label), nil
 	}
@@ -205,10 +214,10 @@ func (w *writer) refer(category, name string, value any, write func(renamed bool
 	w.depth--
 	s.done = true
 	if err != nil {
-		return "", phrase.Errorf("%s %q: %w", category, name, err)
+		return "", phrase.Errorf("%s %q: %w", phrase.Word(category), name, err)
 	}
 	for _, cells := range rows {
-		cells[definesPrefix+category] = writeText(s.label)
+		cells[definesHeader(category)] = writeText(s.label)
 		if s.label != name {
 			cells[realNameHeader] = writeText(name)
 		}

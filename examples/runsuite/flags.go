@@ -13,7 +13,7 @@ import (
 
 const usage = `usage: runsuite -db URL [-source NAME=URL]... [-history URL] [-param NAME=VALUE]...
     [-at TIME | -from TIME -to TIME] [-trigger manual|scheduled|trial]
-    [-format text|json|markdown|html|junit] [-diagnose] [-explain] FILE
+    [-format text|json|markdown|html|junit] [-diagnose] [-explain] [-annotate COPY] FILE
 `
 
 // flags is the command line.
@@ -26,6 +26,7 @@ type flags struct {
 	format       string
 	diagnose     bool
 	explain      bool
+	annotate     string
 	file         string
 }
 
@@ -50,6 +51,7 @@ func parseFlags(args []string, stderr io.Writer) (flags, error) {
 	set.StringVar(&f.format, "format", "text", "the output format: text, json, markdown, html or junit")
 	set.BoolVar(&f.diagnose, "diagnose", false, "say why each result did not pass")
 	set.BoolVar(&f.explain, "explain", false, "print the SQL and run nothing")
+	set.StringVar(&f.annotate, "annotate", "", "only validate a workbook, and mark its mistakes in a `COPY`")
 
 	var files []string
 	for len(args) > 0 { // flags may follow the file too

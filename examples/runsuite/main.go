@@ -71,6 +71,9 @@ func (j *job) reportError(status int, err error) {
 }
 
 func (j *job) do(ctx context.Context) error {
+	if j.annotate != "" {
+		return j.validateWorkbook(ctx)
+	}
 	suites, err := readSuites(j.file, j.stderr)
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -42,4 +43,22 @@ func TestWarningsGoToStandardErrorAndRefuseNothing(t *testing.T) {
 		assert.Equal(t, exitPassed, o.status, o.stderr)
 		assert.Contains(t, o.stderr, c.says)
 	}
+}
+
+func TestAnnotateMarksWhatTheDatabaseRejects(t *testing.T) {
+	db := shop(t)
+	marked := filepath.Join(t.TempDir(), "marked.xlsx")
+	o := runsuite(t, "-db", db, "-annotate", marked, save(t, "good.csv", "table,column,kind\norders,code,not_null\n"))
+	assert.Equal(t, exitPassed, o.status, o.stderr)
+	assert.NoFileExists(t, marked)
+
+	bad := save(t, "bad.csv", "table,column,kind\norders,cdoe,not_null\norders,id,uniqe\n")
+	o = runsuite(t, "-db", db, "-annotate", marked, bad)
+	assert.Equal(t, exitCouldNotRun, o.status)
+	assert.Regexp(t, `CSV!B2: orders has no column.*\nCSV!C3: there is no kind`, o.stderr)
+	_, err := workbook.ReadFile(marked)
+	assert.ErrorContains(t, err, "CSV!C3")
+
+	assert.Contains(t, runsuite(t, "-db", db, "-annotate", bad, bad).stderr, "would overwrite")
+	assert.Contains(t, runsuite(t, "-db", db, "-annotate", marked, ordersWith(t, "{kind: row_count}")).stderr, "needs a workbook")
 }

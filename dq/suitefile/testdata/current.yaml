@@ -102,6 +102,7 @@ suites:
   - {table: shifts, calendar: {weekend: []}, monitor: true}
   - table: payments
     formerly: [pay]
+    remarks: {备注: 月结}
     disabled: true
     depends_on: [visits]
     wait: {deadline: 2h, every: 5m, until: "EXISTS (SELECT 1 FROM loads WHERE day = ${DATE})"}
@@ -117,3 +118,4 @@ suites:
         runbook: https://wiki.example.com/payments?rule=1
         metadata: {ticket: DQ-7, tier: 1, board: "https://example.com/a, b"}
         formerly: ["unique(no, line)"]
+        remarks: {备注: 财务要求, "# Ticket": 7}

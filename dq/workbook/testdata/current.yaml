@@ -137,4 +137,5 @@ suites:
         runbook: https://wiki.example.com/payments?rule=1
         metadata: {ticket: DQ-7, tier: 1, board: "https://example.com/a, b"}
         formerly: ["unique(no, line)"]
-  - {table: fees, merging: true, retries: 3, rules: [{kind: row_count}]}
+        remarks: {备注: 财务要求, "# Ticket": 7}
+  - {table: fees, remarks: {备注: 月结}, merging: true, retries: 3, rules: [{kind: row_count}]}

@@ -330,5 +330,7 @@ func labels() []Field[spec] {
 			"Free text by key, for reports and alerts."),
 		define("formerly", listOf(Names, text()), func(s *spec) *[]string { return &s.Formerly },
 			"The rule's earlier IDs, whose history it continues."),
+		define("remarks", mapOf(Types, text()), func(s *spec) *map[string]string { return &s.Remarks },
+			"Your own notes by key, such as the extra columns of a workbook. Runs ignore them."),
 	}
 }

@@ -86,6 +86,8 @@ func operation() []Field[suite] {
 			"The time limit of each statement, such as 30s."),
 		define("run_timeout", timeout(), func(s *suite) *time.Duration { return &s.RunTimeout },
 			"The time limit for measuring the whole suite, such as 10m."),
+		define("remarks", mapOf(Types, text()), func(s *suite) *map[string]string { return &s.Remarks },
+			"Your own notes by key, such as the extra columns of a workbook. Runs ignore them."),
 	}
 }
 

@@ -132,14 +132,15 @@ func addPrefix(s *rules.Spec, prefix string, formerPrefixes []string) {
 	s.Formerly = append([]string(nil), ids[1:]...)
 }
 
-// overlay returns a template's rule with its user's settings applied. Filters, tags, parameters and metadata are
-// combined. Anything else that the user sets replaces the template's setting.
+// overlay returns a template's rule with its user's settings applied. Filters, tags, parameters, metadata and
+// remarks are combined. Anything else that the user sets replaces the template's setting.
 func overlay(inner, use rules.Spec) rules.Spec {
 	use.Template, use.Element = nil, nil
 	use.Where = slices.Concat(inner.Where, use.Where)
 	use.Tags = slices.Concat(inner.Tags, use.Tags)
 	use.Params = combined(inner.Params, use.Params)
 	use.Metadata = combined(inner.Metadata, use.Metadata)
+	use.Remarks = combined(inner.Remarks, use.Remarks)
 	if use.Format != "" || use.Pattern != "" { // the two are one setting
 		inner.Format, inner.Pattern = "", ""
 	}

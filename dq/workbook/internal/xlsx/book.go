@@ -1,12 +1,13 @@
 // Package xlsx reads the cells of a workbook, with their types, at a cost proportional to the size of
 // the file. Excelize's readers are not suitable: the streaming one hides a cell's type and stops without
 // an error at damaged XML, and the other allocates every empty cell up to the last.
+//
+// Its [Editor] makes the few changes to a workbook that excelize cannot.
 package xlsx
 
 import (
 	"archive/zip"
 	"bytes"
-	"errors"
 	"path"
 	"strings"
 
@@ -29,7 +30,7 @@ type Book struct {
 	loose      *Sheet // the only sheet of a book from [NewBook]
 }
 
-var errNotXLSX = errors.New(
+var errNotXLSX = phrase.Errorf(
 	"the file is not an .xlsx workbook, or is damaged; open it in a spreadsheet program and save it as .xlsx")
 
 // compoundFile is the signature of an .xls file or an encrypted workbook.
@@ -81,9 +82,9 @@ func (b *Book) Spend(size, times int) error {
 type links struct{ byID, byType map[string]string }
 
 func (b *Book) linksOf(part string) (links, error) {
-	dir, name := path.Split(part)
+	dir, _ := path.Split(part)
 	l := links{map[string]string{}, map[string]string{}}
-	list := dir + "_rels/" + name + ".rels"
+	list := linksPart(part)
 	if b.parts[list] == nil {
 		return l, errNotXLSX
 	}

@@ -1,7 +1,6 @@
 package xlsx
 
 import (
-	"fmt"
 	"math"
 	"regexp"
 	"strconv"
@@ -12,14 +11,15 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/assay/assay/internal/period"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // TypeAsText is the advice for a value that a spreadsheet program changed when it was typed.
-const TypeAsText = "format the cell as Text and type it again"
+var TypeAsText = phrase.Word("format the cell as Text and type it again")
 
 // TakenForATime is the message for a cell that was wrongly converted to a time or part of a date.
-const TakenForATime = "the spreadsheet took this for a time or part of a date, as it does with 1:30 or 1-2, " +
-	"and what was typed is lost; " + TypeAsText
+var TakenForATime = phrase.New("the spreadsheet took this for a time or part of a date, "+
+	"as it does with 1:30 or 1-2, and what was typed is lost; %s", TypeAsText)
 
 // format is how a cell displays its number. It is the only evidence of what was typed.
 type format struct {
@@ -86,48 +86,60 @@ const keptDigits = 15
 // mostElapsedDays is more than the 9999:59:59 that can be typed into a cell.
 const mostElapsedDays = 417
 
-func (f format) number(value string, from1904 bool) (string, Type) {
+func (f format) number(value string, from1904 bool) Content {
 	n, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
 	switch {
 	case err != nil || math.IsNaN(n):
-		return fmt.Sprintf("the cell should hold a number, but has %.40q; type it again", value), Damaged
+		return Damage(value, phrase.New("the cell should hold a number, but has %.40q; type it again", value))
 	case math.Abs(n) >= math.Pow10(keptDigits):
 		const lost = "a spreadsheet keeps only %d digits of a number, so the rest of %.40s is already lost; %s"
-		return fmt.Sprintf(lost, keptDigits, value, TypeAsText), Damaged
+		return Damage(inDigits(value, n), phrase.New(lost, keptDigits, value, TypeAsText))
 	case f.hours && n >= 0 && (n < 1 || (f.elapsed && n < mostElapsedDays)):
-		return time.Duration(n * float64(24*time.Hour)).Round(time.Millisecond).String(), Clock
+		return Content{Text: time.Duration(n * float64(24*time.Hour)).Round(time.Millisecond).String(), Type: Clock}
 	case f.date:
 		at, err := excelize.ExcelDateToTime(n, from1904)
 		if err != nil || n < 1 || n >= 2_958_466 { // the year 10000
-			f.wholeDate = false
+			return Damage(value, TakenForATime)
 		}
 		return f.time(at.Round(time.Millisecond))
 	}
 	d := decimal.RequireFromString(strconv.FormatFloat(n, 'e', keptDigits-1, 64))
 	switch text := d.String(); {
 	case f.percent:
-		return d.Shift(2).String() + "%", Number
+		return Content{Text: d.Shift(2).String() + "%", Type: Number}
 	case f.reshaped || (f.grouped && math.Abs(n) >= 1000):
-		return text, Reshaped
+		return Content{Text: text, Type: Reshaped}
 	case n >= 0 && d.IsInteger():
-		return strings.Repeat("0", max(int(f.digits)-len(text), 0)) + text, Number
+		return Content{Text: strings.Repeat("0", max(int(f.digits)-len(text), 0)) + text, Type: Number}
 	default:
-		return text, Number
+		return Content{Text: text, Type: Number}
 	}
 }
 
-func (f format) isoDate(value string) (string, Type) {
+// inDigits writes a long number without an exponent, unless it is too long to have been typed in that way.
+func inDigits(value string, n float64) string {
+	if !strings.ContainsAny(value, "eE") || math.Abs(n) >= math.Pow10(2*keptDigits) {
+		return value
+	}
+	return strconv.FormatFloat(n, 'f', -1, 64)
+}
+
+func (f format) isoDate(value string) Content {
 	at, _, ok := period.ParseTime(strings.TrimSuffix(value, "Z"))
-	f.wholeDate = ok && (f.wholeDate || !f.date)
+	if !ok {
+		return Damage(value, TakenForATime)
+	}
+	f.wholeDate = f.wholeDate || !f.date
 	return f.time(at)
 }
 
-func (f format) time(at time.Time) (string, Type) {
-	switch {
-	case !f.wholeDate:
-		return TakenForATime, Damaged
-	case f.clock || !at.Equal(at.Truncate(24*time.Hour)):
-		return at.Format(period.WallLayout), Date
+func (f format) time(at time.Time) Content {
+	text := at.Format(time.DateOnly)
+	if f.clock || !at.Equal(at.Truncate(24*time.Hour)) {
+		text = at.Format(period.WallLayout)
 	}
-	return at.Format(time.DateOnly), Date
+	if !f.wholeDate {
+		return Damage(text, TakenForATime)
+	}
+	return Content{Text: text, Type: Date}
 }

@@ -2,7 +2,6 @@ package xlsx
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,35 +10,6 @@ import (
 
 	"github.com/assay/assay/internal/phrase"
 )
-
-// Type is how the spreadsheet program interpreted a cell's content.
-type Type uint8
-
-// The types of cells.
-const (
-	Text     Type = iota
-	Number        // a percent keeps its sign, and a code keeps its leading zeros
-	Reshaped      // a number that is shown in another way: 1,200 or 1/2 or 1.2E+03
-	Date          // in ISO 8601, with its time if it shows or has one
-	Clock         // a time of day or elapsed time, as a duration
-	Boolean
-	Damaged // the cell's Text gives the cause and the fix
-)
-
-// Cell is a cell that is not blank.
-type Cell struct {
-	Row, Column int // starting at 1
-	Through     int // the last column that is merged with it, or 0
-	Text        string
-	Type        Type
-	Inherited   bool // it is merged with the cell above it at Row
-}
-
-// Name returns the cell's reference, such as C7.
-func (c Cell) Name() string {
-	name, _ := excelize.CoordinatesToCellName(c.Column, c.Row)
-	return name
-}
 
 // Row is a row with at least one cell that is not inherited.
 type Row struct {
@@ -100,6 +70,7 @@ type sheetReader struct {
 	value, inline  []byte // the current cell's stored value and inline text
 	hasValue       bool
 	hasFormula     bool
+	formula        []byte
 }
 
 func (r *sheetReader) visit(e *element) error {
@@ -111,6 +82,7 @@ func (r *sheetReader) visit(e *element) error {
 		r.inline = append(r.inline, e.text...)
 		r.hasValue = true
 	case e.name == "f" && e.parent.name == "c":
+		r.formula = append(r.formula[:0], e.text...)
 		r.hasFormula = true
 	case e.name == "c" && e.parent.name == "row":
 		return r.endCell(e)
@@ -133,7 +105,7 @@ func (r *sheetReader) enterRow(e *element) (err error) {
 		r.row, err = strconv.Atoi(given)
 	}
 	if err != nil || r.row < 1 || r.row > excelize.TotalRows {
-		return badPlace("row " + e.attr("r"))
+		return badPlace(e.attr("r") + ":" + e.attr("r"))
 	}
 	r.lastRow = max(r.lastRow, r.row)
 	return nil
@@ -152,7 +124,7 @@ func (r *sheetReader) endCell(e *element) error {
 	r.column = c.Column
 	r.lastRow = max(r.lastRow, c.Row)
 	r.width = max(r.width, c.Column)
-	c.Text, c.Type = r.content(e)
+	c.Content = r.content(e)
 	r.value = r.value[:0]
 	r.inline = r.inline[:0]
 	r.hasValue = false
@@ -166,7 +138,7 @@ func (r *sheetReader) endCell(e *element) error {
 	return r.Spend(cellBytes+len(c.Text), 1)
 }
 
-func (r *sheetReader) content(e *element) (string, Type) {
+func (r *sheetReader) content(e *element) Content {
 	value := string(r.value)
 	cellType := e.attr("t")
 	// Some programs write both a value and inline text. The cell's type says which one applies.
@@ -175,27 +147,28 @@ func (r *sheetReader) content(e *element) (string, Type) {
 	}
 	switch {
 	case r.hasFormula && (!r.hasValue || (value == "" && cellType != "str")):
-		const fix = "open the workbook and save it again, or type the value"
-		return "the cell holds a formula that was never calculated; " + fix, Damaged
+		return Damage("="+string(r.formula), phrase.Word("the cell holds a formula that was never calculated; "+
+			"open the workbook and save it again, or type the value"))
 	case value == "":
-		return "", Text
+		return Content{}
 	case cellType == "s":
 		if i, err := strconv.Atoi(strings.TrimSpace(value)); err == nil && i >= 0 && i < len(r.shared) {
-			return r.shared[i], Text
+			return Content{Text: r.shared[i]}
 		}
-		return "the cell's text is missing from the file; type it again", Damaged
+		return Damage("", phrase.Word("the cell's text is missing from the file; type it again"))
 	case cellType == "str" || cellType == "inlineStr":
-		return unescape(value), Text
+		return Content{Text: unescape(value)}
 	case cellType == "b":
-		return strconv.FormatBool(value == "1" || value == "true"), Boolean
+		return Content{Text: strconv.FormatBool(value == "1" || value == "true"), Type: Boolean}
 	case cellType == "e":
-		return fmt.Sprintf("the cell shows the error %.20s; %s", value, TypeAsText), Damaged
+		return Damage(value, phrase.New("the cell shows the error %.20s; %s", value, TypeAsText))
 	}
 	var f format
 	if style, _ := strconv.Atoi(e.attr("s")); style >= 0 && style < len(r.formats) {
 		f = r.formats[style]
 	} else if style > 0 && r.lostStyles {
-		return "the workbook has lost its styles, so this number could be a date or a percent; " + TypeAsText, Damaged
+		return Damage(value, phrase.New(
+			"the workbook has lost its styles, so this number could be a date or a percent; %s", TypeAsText))
 	}
 	if cellType == "d" {
 		return f.isoDate(value)
@@ -249,8 +222,8 @@ func (r *sheetReader) merge(rows []Row) error {
 			if !hidden {
 				rows[i].Cells = append(rows[i].Cells, m.Cell)
 			} else if c := &rows[i].Cells[own]; c.Text != m.Text {
-				c.Text = "the cell is merged with " + m.Name() + ", but hides a value of its own; unmerge them"
-				c.Type = Damaged
+				c.Content = Damage(c.Shown(), phrase.New(
+					"the cell is merged with %s, but hides a value of its own; unmerge them", m.Name()))
 			}
 		}
 		slices.SortFunc(rows[i].Cells, func(a, b Cell) int { return a.Column - b.Column })

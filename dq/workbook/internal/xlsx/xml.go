@@ -20,6 +20,8 @@ type element struct {
 	parent *element
 	number int // its position among its parent's children, starting at 1
 	count  int // how many children it has so far
+
+	start, end int // the offsets of its tags and all between them
 }
 
 func (e *element) attr(name string) string {
@@ -36,46 +38,53 @@ func (e *element) isRun() bool { return e.name == "t" && e.parent.name != "rPh" 
 
 // walk visits each element of a part, children first.
 func (b *Book) walk(part string, visit func(*element) error) error {
-	damaged := func(cause error) error {
-		const fix = "open it in a spreadsheet program and save it again"
-		return phrase.Errorf("the workbook is damaged (%.80s: %w); %s", part, cause, fix)
-	}
 	f := b.parts[part]
 	if f == nil {
-		return damaged(phrase.Errorf("a part is missing"))
+		return damaged(part, phrase.Errorf("a part is missing"))
 	} else if err := b.Spend(int(f.UncompressedSize64), 1); err != nil {
 		return err
 	}
 	content, err := f.Open()
 	if err != nil {
-		return damaged(err)
+		return damaged(part, err)
 	}
 	defer content.Close()
+	return walkXML(part, content, visit)
+}
 
+func damaged(part string, cause error) error {
+	return phrase.Errorf("the workbook is damaged (%.80s: %w); "+
+		"open it in a spreadsheet program and save it again", part, cause)
+}
+
+func walkXML(part string, content io.Reader, visit func(*element) error) error {
 	const deepest = 64 // far deeper than a valid workbook
 	var open [deepest + 1]element
 	for depth, decoder := 0, xml.NewDecoder(content); ; {
+		start := int(decoder.InputOffset())
 		token, err := decoder.Token()
 		switch {
 		case errors.Is(err, io.EOF) && open[0].count > 0:
 			return nil
 		case err != nil:
-			return damaged(err)
+			return damaged(part, err)
 		}
 		current := &open[depth]
 		switch t := token.(type) {
 		case xml.StartElement:
 			depth++
 			if depth > deepest {
-				return damaged(phrase.Errorf("more than %d levels of nesting", deepest))
+				return damaged(part, phrase.Errorf("more than %d levels of nesting", deepest))
 			}
 			current.count++
 			open[depth] = element{
 				name: t.Name.Local, attrs: t.Attr, text: open[depth].text[:0], parent: current, number: current.count,
+				start: start,
 			}
 		case xml.CharData:
 			current.text = append(current.text, t...)
 		case xml.EndElement:
+			current.end = int(decoder.InputOffset())
 			if err := visit(current); err != nil {
 				return err
 			}
@@ -99,4 +108,11 @@ func unescape(text string) string {
 		}
 		return string(utf16.Decode(units))
 	})
+}
+
+// escape returns text as it is written in XML, so that unescape returns it.
+func escape(text string) string {
+	var out strings.Builder
+	_ = xml.EscapeText(&out, []byte(strings.ReplaceAll(text, "_x", "_x005F_x"))) // A Builder cannot fail.
+	return out.String()
 }
