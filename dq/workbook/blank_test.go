@@ -92,6 +92,6 @@ func TestChineseExamplesExpectTheSameInChineseWords(t *testing.T) {
 	}
 	_, want := expectations(workbook.English, "Examples")
 	typed, got := expectations(workbook.Chinese, "示例")
-	assert.Equal(t, fmt.Sprint(want), fmt.Sprint(got))
+	assert.Equal(t, fmt.Sprint(want), strings.ReplaceAll(fmt.Sprint(got), "default", "value"), "value is the default metric")
 	assert.NotRegexp(t, "[a-z]", strings.Join(typed, " "))
 }

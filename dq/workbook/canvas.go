@@ -31,6 +31,9 @@ func (c *canvas) check(err error) { c.err = cmp.Or(c.err, err) }
 
 const font, fontSize = "Calibri", 11
 
+// lineHeight is in points. Chinese characters need more than the usual 15.
+const lineHeight = 18
+
 // textFormat is the number format Text. In this format, a spreadsheet does not convert what is typed, so 1-2 does
 // not become a date and =x does not become a formula.
 const textFormat = 49
@@ -66,9 +69,10 @@ func columnName(number int) string {
 
 // addSheet writes rows under a frozen header row. If wrap is true, long text is wrapped.
 func (c *canvas) addSheet(name string, rows [][]string, wrap bool) {
-	const narrowest, widest = 12, 60
+	const narrowest, widest = 10, 60
 	_, err := c.NewSheet(name)
 	c.check(err)
+	c.check(c.SetSheetProps(name, &excelize.SheetPropsOptions{DefaultRowHeight: new(float64(lineHeight))}))
 	body := c.style(excelize.Style{Alignment: &excelize.Alignment{Vertical: "top", WrapText: wrap}})
 	head := c.style(excelize.Style{
 		Font: &excelize.Font{Family: font, Size: fontSize, Bold: true, Color: "FFFFFF"},
@@ -103,7 +107,6 @@ func (c *canvas) addSheet(name string, rows [][]string, wrap bool) {
 
 // makeRoom makes a row tall enough for wrapped text, because not every program does that automatically.
 func (c *canvas) makeRoom(sheet string, row, lines int) {
-	const lineHeight = 15
 	if height, _ := c.GetRowHeight(sheet, row); lines > 1 && height < float64(lines*lineHeight) {
 		c.check(c.SetRowHeight(sheet, row, float64(min(lines*lineHeight, excelize.MaxRowHeight))))
 	}

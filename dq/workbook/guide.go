@@ -222,8 +222,8 @@ func (w *writer) columnsGuide() [][]string {
 	rows = append(rows, nil)
 	for _, h := range w.headers {
 		var choices []string
-		for i := 0; i < len(h.choices) && h.name != kindHeader; i++ {
-			choices = append(choices, l.choice(h, h.choices[i]))
+		if h.name != kindHeader {
+			choices = l.offers(h)
 		}
 		rows = append(rows, []string{
 			l.header(h),

@@ -1,7 +1,6 @@
 package workbook
 
 import (
-	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/dq/workbook/internal/xlsx"
 	"github.com/assay/assay/internal/lists"
@@ -131,7 +129,7 @@ func (w *writer) addTable(c *canvas, sheet sheetName, headers []*header, rows []
 	for _, h := range headers {
 		if widths[h.name] == 0 && slices.Contains(strings.Fields(wideHeaders), h.name) {
 			name := columnName(starts[h.name] + 1)
-			c.check(c.SetColWidth(sheet.in(w.language), name, name, 20))
+			c.check(c.SetColWidth(sheet.in(w.language), name, name, 16))
 		}
 		w.addDropDown(c, sheet.in(w.language), starts[h.name]+1, h)
 	}
@@ -175,28 +173,4 @@ func (w *writer) escapeHeaderWords(cells row) {
 			cells[name] = exactly(text)
 		}
 	}
-}
-
-func (w *writer) addDropDown(c *canvas, sheet string, column int, h *header) {
-	list := excelize.NewDataValidation(true)
-	list.SetSqref(fmt.Sprintf("%s2:%[1]s%d", columnName(column), excelize.TotalRows))
-	switch {
-	case h.name == kindHeader: // There are too many kinds for an inline list.
-		list.SetSqrefDropList(fmt.Sprintf("'%s'!$A$2:$A$%d", kindsSheet.in(w.language), len(dq.Kinds())+1))
-	case h.shape == field.Flag:
-		yes, no := w.language.word("yes", chineseKeywords), w.language.word("no", chineseKeywords)
-		c.check(list.SetDropList([]string{yes, no}))
-	case h.choices != nil && h.shape != field.Names: // A drop-down list cannot choose several.
-		var choices []string
-		for _, choice := range h.choices {
-			choices = append(choices, w.language.choice(h, choice))
-		}
-		if choices[0] == "=" { // A list that starts with = is read as a formula.
-			choices = append(choices[1:], choices[0])
-		}
-		c.check(list.SetDropList(choices))
-	default:
-		return
-	}
-	c.check(c.AddDataValidation(sheet, list))
 }

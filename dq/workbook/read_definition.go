@@ -77,7 +77,7 @@ func (r *reader) addDefinition(rec record) {
 
 // declare adds the row to the library and returns 1 if the row defines this category. Otherwise it returns 0.
 func (l *library[T]) declare(rec record) int {
-	if _, ok := rec.find(definesPrefix + l.category); !ok {
+	if _, ok := rec.find(definesHeader(l.category)); !ok {
 		return 0
 	}
 	if label, ok := l.text(rec, definesHeader(l.category)); ok {

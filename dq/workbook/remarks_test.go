@@ -81,7 +81,7 @@ func TestRunsIgnoreRemarks(t *testing.T) {
 
 	report, err := runner.Run(t.Context(), suite)
 	require.Error(t, err)
-	assert.Equal(t, "positive(A)", report.Results[0].Rule)
+	assert.Equal(t, "positive(A)", report.Results[0].ID)
 	runs, err := store.Runs(t.Context(), history.RunQuery{Suite: "t"})
 	require.NoError(t, err)
 	require.Contains(t, runs[0].Results[0].Definition, "positive")

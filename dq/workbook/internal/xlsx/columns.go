@@ -68,7 +68,8 @@ func (e *Editor) Unfold(sheet string, columns []int) error {
 	})
 }
 
-// Fold makes the last columns of a new sheet a closed group. Each of them must have been given a width.
+// Fold makes the last columns of a new sheet a closed group. The sheet must have a height for its rows, and a width
+// for each of those columns.
 func (e *Editor) Fold(sheet string, first, last int) error {
 	var columns []int
 	for column := first; column <= last; column++ {
@@ -82,7 +83,11 @@ func (e *Editor) Fold(sheet string, first, last int) error {
 			a["outlineLevel"] = "1"
 		}),
 		e.appendTo(part, "cols", button),
-		e.remove(part, func(el *element, _ string) bool { return el.name == "sheetFormatPr" }),
-		e.insert(part, "sheetFormatPr", `<sheetFormatPr defaultRowHeight="15" outlineLevelCol="1"/>`),
+		e.rewrite(part, func(el *element, raw string) string { // Excel leaves room for this many levels of groups.
+			if el.name != "sheetFormatPr" {
+				return raw
+			}
+			return fmt.Sprintf(`<sheetFormatPr defaultRowHeight="%s" outlineLevelCol="1"/>`, el.attr("defaultRowHeight"))
+		}),
 	)
 }
