@@ -200,7 +200,7 @@ func (e *Editor) addPart(sheet, nameFormat, linkType, contentType, text string) 
 	}
 	e.create(name, text)
 	if !e.has(linksPart(sheet)) {
-		e.create(linksPart(sheet), `<Relationships xmlns="`+listNamespace+`"/>`)
+		e.create(linksPart(e.book.parts[sheet].Name), `<Relationships xmlns="`+listNamespace+`"/>`)
 	}
 	list, err := e.text(linksPart(sheet))
 	for n := 1; id == "" || strings.Contains(list, id); n++ {
