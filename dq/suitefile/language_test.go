@@ -86,7 +86,7 @@ func ExampleWithValidation() {
 	_, err := suitefile.Read(strings.NewReader(text), suitefile.WithValidation(validate))
 	fmt.Println(err)
 	// Output:
-	// 4:5: orders has no column "amont"; did you mean "Amount"?
+	// 4:22: orders has no column "amont"; did you mean "Amount"?
 }
 
 func TestValidationSeesEachValidSuite(t *testing.T) {

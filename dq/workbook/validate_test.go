@@ -58,9 +58,9 @@ func TestTheDatabaseFindsMistakesInTheirCells(t *testing.T) {
 			"table¦column¦kind¦to.table¦to.columns¦to.where",
 			"orders¦shop_id¦references¦shop¦id",
 			"orders¦shop_id¦references¦shops¦shop_id",
-			"orders¦shop_id¦references¦shops¦id¦nmae <> ''",
+			"orders¦shop_id¦references¦shops¦id¦title <> ''",
 			"orders¦name¦references¦shops¦name",
-		}, map[string]string{"D2": "no such table", "E3": "shops has no column", "F4": "nmae", "B5": "orders has no column"}},
+		}, map[string]string{"D2": "no such table", "E3": "shops has no column", "F4": "title", "B5": "orders has no column"}},
 		{[]string{"suite.matching.names¦column¦kind", "*s¦id¦not_null", "*s¦name¦not_null"}, map[string]string{"B3": "orders has no column"}},
 		{[]string{"table¦column¦kind¦min¦max", "orders¦id¦uniqe", "orders¦id¦between¦9¦1", "orders¦di¦unique"}, map[string]string{
 			"C2": "no kind", "E3": "is above", "B4": "no column",
@@ -108,9 +108,10 @@ func TestAnyOtherErrorOfAValidationIsReturnedAsItIs(t *testing.T) {
 func TestOnlyValidSuitesAreValidated(t *testing.T) {
 	var got []dq.Suite
 	data := sheetOf(t, "table¦column¦kind¦timezone", "t¦a¦unique¦Mars/Base", "u¦a¦uniqe", "v¦a¦unique", "v¦¦sum").bytes()
-	refused(t, data, workbook.WithValidation(func(s dq.Suite) error {
+	e := refused(t, data, workbook.WithValidation(func(s dq.Suite) error {
 		got = append(got, s)
 		return nil
 	}))
+	assert.Len(t, e.Mistakes, 3)
 	assert.Equal(t, []dq.Suite{{Table: "v", Rules: []rules.Rule{rules.Unique("a").Spec()}}}, got)
 }

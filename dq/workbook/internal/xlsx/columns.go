@@ -87,7 +87,8 @@ func (e *Editor) Fold(sheet string, first, last int) error {
 			if el.name != "sheetFormatPr" {
 				return raw
 			}
-			return fmt.Sprintf(`<sheetFormatPr defaultRowHeight="%s" outlineLevelCol="1"/>`, el.attr("defaultRowHeight"))
+			height := el.attr("defaultRowHeight")
+			return fmt.Sprintf(`<sheetFormatPr defaultRowHeight="%s" outlineLevelCol="1"/>`, height)
 		}),
 	)
 }
