@@ -43,7 +43,7 @@ func TestMistakesInChinese(t *testing.T) {
 		"括号没有闭合":             {Where: "(Amount > 0"},
 		"函数 sqrt 需要数据库":      {Where: "sqrt(Amount) > 0"},
 		`"Amont"`:            {Where: "Amont > 0"},
-		`lower 需要文本，不能用于 integer 类型的字段 "Amount"`: {Where: "lower(Amount) = 'a'"},
+		`lower 需要文本，不能用于整数类型的字段 "Amount"`: {Where: "lower(Amount) = 'a'"},
 	} {
 		_, inEnglish := profile.Table(t.Context(), source, "sales", o)
 		o.Language = dq.Chinese

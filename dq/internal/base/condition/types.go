@@ -38,7 +38,7 @@ func describe(e *expr.Expr) phrase.Text {
 	if e.Op == expr.OpOperand {
 		return expr.Describe(e.Args[0])
 	}
-	return phrase.New("a value of the type %s", e.Type.Kind)
+	return phrase.New("a value of the type %s", expr.TypeText(e.Type))
 }
 
 func (p *parser) wrongType(e *expr.Expr, format phrase.Format, args ...any) *expr.Expr {

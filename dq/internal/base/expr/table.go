@@ -288,7 +288,23 @@ func (t *Table) WithMalformed(filter *Expr) *Expr {
 
 // Describe names a column and its type for a message.
 func Describe(column *Expr) phrase.Text {
-	return phrase.New("the %s column %q", typeName(column.Type), column.Text)
+	return phrase.New("the %s column %q", TypeText(column.Type), column.Text)
+}
+
+var kindWords = map[dialect.Kind]phrase.Format{
+	dialect.Text: "type|text", dialect.Integer: "type|integer", dialect.Decimal: "type|decimal",
+	dialect.Float: "type|float", dialect.Boolean: "type|boolean", dialect.Date: "type|date",
+	dialect.Timestamp: "type|timestamp", dialect.Instant: "type|instant", dialect.Dynamic: "type|dynamic",
+	dialect.Other: "type|other",
+}
+
+// TypeText names a type for people. A name that the engine gave it is never translated.
+func TypeText(t dialect.Type) phrase.Text {
+	name := cmp.Or(typeName(t), string(t.Kind))
+	if word, ok := kindWords[t.Kind]; ok && name == string(t.Kind) {
+		return phrase.Word(word)
+	}
+	return phrase.Plain(name)
 }
 
 func typeName(t dialect.Type) string {
