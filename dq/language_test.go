@@ -185,6 +185,7 @@ func TestARunWithoutItsReportIsShownInEitherLanguage(t *testing.T) {
 	chinese, english := stored.In(dq.Chinese).Results, stored.In(dq.English).Results
 	assert.Equal(t, "3 行中 1 行不通过（33.33%），要求 0 行", chinese[0].Message)
 	assert.Equal(t, "failed 1 of 3; expected failed = 0", english[0].Message)
+	assert.Equal(t, "amount 应为正数", chinese[0].Description)
 	assert.Equal(t, "2 groups; expected value > 1", english[1].Message, "all rows together meet the expectation")
 	assert.Equal(t, "行数 2", chinese[1].Groups[0].Message[:len("行数 2")])
 }
@@ -201,9 +202,9 @@ func TestAReportOfVersion1IsTranslatedFromItsNumbers(t *testing.T) {
 
 func TestUsersTextAndADatabasesErrorStayAsTheyCame(t *testing.T) {
 	r, _ := shopRunner(t, dq.WithLanguage(dq.Chinese))
-	report := measured(t, r, dailyOrders(rules.NotNull("id").Describe("the number of rows"), rules.Satisfies("nothing(id)")))
+	report := measured(t, r, dailyOrders(rules.NotNull("id").Describe("the number of rows"), rules.Satisfies("absent(id)")))
 	assert.Equal(t, "the number of rows", report.Results[0].Description)
-	assert.Contains(t, report.Results[1].Message, "no such function: nothing")
+	assert.Contains(t, report.Results[1].Message, "no such function: absent")
 }
 
 func TestEveryCallGivesItsMistakesInItsLanguage(t *testing.T) {
@@ -221,7 +222,7 @@ func TestEveryCallGivesItsMistakesInItsLanguage(t *testing.T) {
 		"Explain":        second(r.Explain(ctx, suite)),
 		"Backtest":       second(r.Backtest(ctx, suite, day, day)),
 		"Coverage":       second(r.Coverage(ctx, []dq.Suite{suite})),
-		"Diagnose":       second(r.Diagnose(ctx, suite, &dq.Report{}, diagnose.New(diagnose.Options{}))),
+		"Diagnose":       second(r.Diagnose(ctx, suite, &dq.Report{BusinessTime: time.Now(), Language: dq.Chinese}, diagnose.New(diagnose.Options{}))),
 		"FailingRowsSQL": second(r.FailingRowsSQL(ctx, suite, "金额")),
 	}
 	for _, err := range r.Backfill(ctx, suite, day, day) {

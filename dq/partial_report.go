@@ -15,7 +15,9 @@ import (
 	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/hidden"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
 
@@ -76,6 +78,13 @@ func partialResult(stored history.Result) Result {
 		Score:   stored.Score, GroupBy: rule.GroupBy,
 	}
 	if kind, err := kinds.Find(rule.Kind); err == nil {
+		if rule.Quarantine != rules.QuarantineDivert { // In a load, such a rule has no default.
+			rule.Expect = kind.OrDefault(rule.Expect)
+		}
+		if r.Description == "" {
+			described := kind.Describe(&rule)
+			r.Description, r.phrases = described.String(), hidden.Of(phrase.Book{described})
+		}
 		r.Expectation = expect.Metric(kind.Main(), rule.Expect).String()
 		r.WarnIf = expect.Metric(kind.Main(), rule.WarnIf).String()
 	}

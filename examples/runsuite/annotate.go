@@ -25,9 +25,8 @@ func (j *job) validateWorkbook(ctx context.Context) error {
 		return err
 	}
 	runner = runner.With(dq.WithParams(j.params))
-	_, err = workbook.ReadFile(j.file,
-		workbook.WithWarnings(printWarning[workbook.Mistake](j.stderr)),
-		workbook.WithValidation(func(suite dq.Suite) error { return j.validate(ctx, runner, suite) }))
+	validation := workbook.WithValidation(func(suite dq.Suite) error { return j.validate(ctx, runner, suite) })
+	_, err = workbook.ReadFile(j.file, append(j.workbookOptions(), validation)...)
 	invalid, ok := errors.AsType[*workbook.Error](err)
 	if !ok {
 		return err

@@ -40,7 +40,7 @@ func (ds *databases) connect(ctx context.Context, f flags) (*dq.Runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	runner := dq.NewRunner(own)
+	runner := dq.NewRunner(own, dq.WithLanguage(f.language))
 	for _, name := range slices.Sorted(maps.Keys(f.sources)) {
 		other, err := ds.openSource(ctx, name, "-source "+name, f.sources[name])
 		if err != nil {
@@ -49,7 +49,7 @@ func (ds *databases) connect(ctx context.Context, f flags) (*dq.Runner, error) {
 		runner = runner.With(dq.WithSource(name, other))
 	}
 	switch {
-	case f.explain: // nothing is read or recorded, but a rule with a baseline is invalid without a store
+	case f.explain || f.annotate != "": // Nothing is recorded, but a rule with a baseline is invalid without a store.
 		ds.store = history.NewMemory()
 	case f.history == "":
 		return runner, nil

@@ -8,12 +8,15 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/language"
+
+	"github.com/assay/assay/dq"
 	"github.com/assay/assay/expect"
 )
 
 const usage = `usage: runsuite -db URL [-source NAME=URL]... [-history URL] [-param NAME=VALUE]...
     [-at TIME | -from TIME -to TIME] [-trigger manual|scheduled|trial]
-    [-format text|json|markdown|html|junit] [-diagnose] [-explain] [-annotate COPY] FILE
+    [-format text|json|markdown|html|junit] [-diagnose] [-explain] [-annotate COPY] [-language en|zh] FILE
 `
 
 // flags is the command line.
@@ -27,6 +30,7 @@ type flags struct {
 	diagnose     bool
 	explain      bool
 	annotate     string
+	language     dq.Language // empty if it is not given
 	file         string
 }
 
@@ -52,6 +56,7 @@ func parseFlags(args []string, stderr io.Writer) (flags, error) {
 	set.BoolVar(&f.diagnose, "diagnose", false, "say why each result did not pass")
 	set.BoolVar(&f.explain, "explain", false, "print the SQL and run nothing")
 	set.StringVar(&f.annotate, "annotate", "", "only validate a workbook, and mark its mistakes in a `COPY`")
+	set.Func("language", "the `LANGUAGE` of reports and mistakes: en or zh", f.setLanguage)
 
 	var files []string
 	for len(args) > 0 { // flags may follow the file too
@@ -88,6 +93,16 @@ func (f flags) check(files int) error {
 		return fmt.Errorf("there is no trigger %q", f.trigger)
 	case !slices.Contains([]string{"text", "json", "markdown", "html", "junit"}, f.format):
 		return fmt.Errorf("there is no format %q", f.format)
+	}
+	return nil
+}
+
+// setLanguage also takes a locale, such as zh-CN.
+func (f *flags) setLanguage(text string) error {
+	base, _ := language.Make(text).Base()
+	f.language = dq.Language(base.String())
+	if _, err := language.Parse(text); err != nil || (f.language != dq.English && f.language != dq.Chinese) {
+		return errors.New("use en or zh")
 	}
 	return nil
 }

@@ -20,9 +20,8 @@ import (
 	"syscall"
 	_ "time/tzdata" // a suite's zone, on machines without a zone database
 
-	"github.com/assay/assay/dq/diagnose"
-
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/diagnose"
 )
 
 // The exit statuses.
@@ -66,7 +65,7 @@ type job struct {
 func (j *job) reportError(status int, err error) {
 	if err != nil {
 		j.status = max(j.status, status)
-		_, _ = fmt.Fprintln(j.stderr, err)
+		_, _ = fmt.Fprintln(j.stderr, j.language.Translate(err))
 	}
 }
 
@@ -74,7 +73,7 @@ func (j *job) do(ctx context.Context) error {
 	if j.annotate != "" {
 		return j.validateWorkbook(ctx)
 	}
-	suites, err := readSuites(j.file, j.stderr)
+	suites, err := j.readSuites()
 	if err != nil {
 		return err
 	}

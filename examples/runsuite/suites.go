@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,30 +13,32 @@ import (
 )
 
 // readSuites returns the suites of FILE. It is an error if there are none.
-func readSuites(path string, stderr io.Writer) ([]dq.Suite, error) {
-	suites, err := readByType(path, stderr)
+func (j *job) readSuites() ([]dq.Suite, error) {
+	suites, err := j.readByType(j.file)
 	if err == nil && len(suites) == 0 {
-		err = fmt.Errorf("%s has no suites, so nothing would be checked", path)
+		err = fmt.Errorf("%s has no suites, so nothing would be checked", j.file)
 	}
 	return suites, err
 }
 
 // readByType has a case for each type of file.
-func readByType(path string, stderr io.Writer) ([]dq.Suite, error) {
-	warnings := suitefile.WithWarnings(printWarning[suitefile.Mistake](stderr))
+func (j *job) readByType(path string) ([]dq.Suite, error) {
+	options := []suitefile.Option{
+		suitefile.WithWarnings(printWarning[suitefile.Mistake](j)), suitefile.WithLanguage(j.language),
+	}
 	switch info, err := os.Stat(path); {
 	case err != nil:
 		return nil, err
 	case info.IsDir():
-		file, err := suitefile.ReadFS(os.DirFS(path), ".", warnings)
+		file, err := suitefile.ReadFS(os.DirFS(path), ".", options...)
 		return file.Suites, err
 	case isSheet(path):
-		file, err := workbook.ReadFile(path, workbook.WithWarnings(printWarning[workbook.Mistake](stderr)))
+		file, err := workbook.ReadFile(path, j.workbookOptions()...)
 		return file.Suites, err
 	default:
-		file, err := suitefile.ReadFile(path, warnings)
+		file, err := suitefile.ReadFile(path, options...)
 		if err != nil && info.Mode().IsRegular() { // a pipe cannot be read again
-			return readContract(path, err, stderr)
+			return j.readContract(path, err)
 		}
 		return file.Suites, err
 	}
@@ -49,6 +50,16 @@ func isSheet(path string) bool {
 	return strings.HasPrefix(extension, ".xls") || slices.Contains([]string{".csv", ".tsv"}, extension)
 }
 
-func printWarning[W fmt.Stringer](stderr io.Writer) func(W) {
-	return func(warning W) { _, _ = fmt.Fprintln(stderr, "warning:", warning) }
+func (j *job) workbookOptions() []workbook.Option {
+	return []workbook.Option{
+		workbook.WithWarnings(printWarning[workbook.Mistake](j)), workbook.WithLanguage(workbook.Language(j.language)),
+	}
+}
+
+func printWarning[W fmt.Stringer](j *job) func(W) {
+	prefix := "warning: "
+	if j.language == dq.Chinese {
+		prefix = "警告："
+	}
+	return func(warning W) { _, _ = fmt.Fprintln(j.stderr, prefix+warning.String()) }
 }

@@ -81,10 +81,8 @@ func (s *Suite) BindMonitor(spec *rules.Spec, monitor Monitor) (*Rule, error) {
 	}
 	if s.Load.Diverts() && r.Quarantine == rules.QuarantineDivert {
 		r.divert()
-	} else if r.Expect.IsZero() && !k.Default.IsZero() {
-		r.Expect = k.Default
-	} else if r.Expect.IsZero() && k.Main() != "value" {
-		r.Expect = expect.Equal(0)
+	} else {
+		r.Expect = k.OrDefault(r.Expect)
 	}
 	r.Expect = expect.Metric(k.Main(), r.Expect)
 	r.WarnIf = expect.Metric(k.Main(), r.WarnIf)

@@ -65,6 +65,17 @@ type Kind struct {
 	lower  func(*lowering) (*Lowered, error)
 }
 
+// OrDefault returns the expectation that a rule of the kind has, given the one that was written.
+func (k *Kind) OrDefault(written expect.Condition) expect.Condition {
+	switch {
+	case !written.IsZero():
+		return written
+	case k.Default.IsZero() && k.Main() != "value":
+		return expect.Equal(0)
+	}
+	return k.Default
+}
+
 // JudgesRows reports whether the kind looks for faults in rows, so that it cannot pass without rows.
 func (k *Kind) JudgesRows() bool {
 	return k.Family == Row || k.Family == Uniqueness || k.Family == Sequence
