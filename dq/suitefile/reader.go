@@ -1,6 +1,7 @@
 package suitefile
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -110,7 +111,7 @@ func (r *reader) within(depth int, at *field.Node) bool {
 // settingsIn returns the entries of a mapping whose keys are in keys. It records a mistake for each other entry.
 func (r *reader) settingsIn(n *field.Node, what phrase.Text, keys []string) (found []setting) {
 	if n.Form != field.Map && !n.IsAbsent() {
-		r.add(n.Wanted("the keys of %s, such as %s: ...,", what, keys[0]))
+		r.add(cmp.Or(field.ForeignKey(n), n.Wanted("the keys of %s, such as %s: ...,", what, keys[0])))
 	}
 	for _, e := range n.Entries {
 		if r.stopped {
@@ -118,6 +119,7 @@ func (r *reader) settingsIn(n *field.Node, what phrase.Text, keys []string) (fou
 		}
 		name, err := field.Choose(e.Key, "key", keys)
 		switch earlier, repeated := find(found, name); {
+		case err != nil && r.add(field.ForeignKey(e.Key)):
 		case err != nil && e.Value.Form == field.Blank:
 			r.add(e.Key.Mistakef(
 				"%v (inside { }, a value with a comma needs quotes, and a colon needs a space after it)", err))

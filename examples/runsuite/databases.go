@@ -49,7 +49,7 @@ func (ds *databases) connect(ctx context.Context, f flags) (*dq.Runner, error) {
 		runner = runner.With(dq.WithSource(name, other))
 	}
 	switch {
-	case f.explain || f.annotate != "": // Nothing is recorded, but a rule with a baseline is invalid without a store.
+	case f.explain || f.onlyValidates(): // Nothing is recorded, but a rule with a baseline is invalid without a store.
 		ds.store = history.NewMemory()
 	case f.history == "":
 		return runner, nil

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/text/language"
 
@@ -14,25 +15,40 @@ import (
 	"github.com/assay/assay/expect"
 )
 
-const usage = `usage: runsuite -db URL [-source NAME=URL]... [-history URL] [-param NAME=VALUE]...
-    [-at TIME | -from TIME -to TIME] [-trigger manual|scheduled|trial]
-    [-format text|json|markdown|html|junit] [-diagnose] [-explain] [-annotate COPY] [-language en|zh] FILE
+const usage = `usage: runsuite -db URL [FLAG]... FILE
 `
+
+var formats = []string{"text", "json", "markdown", "html", "junit"}
 
 // flags is the command line.
 type flags struct {
+	file      string
+	selection dq.Selection
+
 	db, history  string
 	sources      map[string]string // URLs by source name
 	params       map[string]any
 	at, from, to string
 	trigger      string
-	format       string
-	diagnose     bool
-	explain      bool
-	annotate     string
-	language     dq.Language // empty if it is not given
-	file         string
+
+	runTimeout, ruleTimeout time.Duration
+
+	format     string
+	outFiles   []outFile
+	language   dq.Language // empty if it is not given
+	diagnose   bool
+	rows       dq.RowOptions
+	quarantine string
+	webhook    string
+
+	explain, validate bool
+	annotate          string
 }
+
+type outFile struct{ format, path string }
+
+// onlyValidates reports whether the suites are checked for mistakes, and not run.
+func (f flags) onlyValidates() bool { return f.validate || f.annotate != "" }
 
 // parseFlags parses the arguments, and prints any mistake in them to stderr.
 func parseFlags(args []string, stderr io.Writer) (flags, error) {
@@ -53,9 +69,21 @@ func parseFlags(args []string, stderr io.Writer) (flags, error) {
 	set.Func("to", "a `TIME` in the last period of a range", nonEmpty(&f.to))
 	set.StringVar(&f.trigger, "trigger", "manual", "the reason for the run: manual, scheduled or trial")
 	set.StringVar(&f.format, "format", "text", "the output format: text, json, markdown, html or junit")
+	set.Func("out", "also write the reports to a file, as `FORMAT=PATH`", named(func(format, path string) {
+		f.outFiles = append(f.outFiles, outFile{strings.ToLower(format), path})
+	}))
+	set.Func("suite", "run only the suites with this `NAME` or with a -tag", appendTo(&f.selection.Names))
+	set.Func("tag", "run only the suites with this `TAG` or with a name in -suite", appendTo(&f.selection.Tags))
+	set.DurationVar(&f.runTimeout, "run-timeout", 0, "the time limit of each suite, such as 10m")
+	set.DurationVar(&f.ruleTimeout, "rule-timeout", 0, "the time limit of each statement, such as 30s")
+	set.IntVar(&f.rows.Limit, "rows", 0, "show up to `N` failing rows of each rule")
+	set.Func("mask", "hide the values of a `COLUMN`", appendTo(&f.rows.Mask))
+	set.Func("quarantine", "save all failing rows as CSV files in a `FOLDER`", nonEmpty(&f.quarantine))
+	set.Func("webhook", "post alerts to a `URL`, signed with the secret in $"+webhookSecret, nonEmpty(&f.webhook))
+	set.BoolVar(&f.validate, "validate", false, "only look for mistakes in FILE; with -db, also against the database")
 	set.BoolVar(&f.diagnose, "diagnose", false, "say why each result did not pass")
 	set.BoolVar(&f.explain, "explain", false, "print the SQL and run nothing")
-	set.StringVar(&f.annotate, "annotate", "", "only validate a workbook, and mark its mistakes in a `COPY`")
+	set.Func("annotate", "validate a workbook, and mark its mistakes in a `COPY`", nonEmpty(&f.annotate))
 	set.Func("language", "the `LANGUAGE` of reports and mistakes: en or zh", f.setLanguage)
 
 	var files []string
@@ -83,7 +111,7 @@ func (f flags) check(files int) error {
 	switch {
 	case files != 1:
 		return errors.New("give one file, or one directory of them")
-	case f.db == "":
+	case f.db == "" && !f.onlyValidates():
 		return errors.New("give the database with -db")
 	case (f.from == "") != (f.to == ""):
 		return errors.New("give -from and -to together")
@@ -91,8 +119,15 @@ func (f flags) check(files int) error {
 		return errors.New("give either -at, or -from and -to")
 	case !slices.Contains([]string{"manual", "scheduled", "trial"}, f.trigger):
 		return fmt.Errorf("there is no trigger %q", f.trigger)
-	case !slices.Contains([]string{"text", "json", "markdown", "html", "junit"}, f.format):
-		return fmt.Errorf("there is no format %q", f.format)
+	case f.explain && f.onlyValidates():
+		return errors.New("give either -explain, or -validate or -annotate")
+	case len(f.outFiles) > 0 && (f.explain || f.onlyValidates()):
+		return errors.New("-out needs a run, so it does not work with -explain, -validate or -annotate")
+	}
+	for _, out := range append([]outFile{{format: f.format}}, f.outFiles...) {
+		if !slices.Contains(formats, out.format) {
+			return fmt.Errorf("there is no format %q", out.format)
+		}
 	}
 	return nil
 }
@@ -107,12 +142,19 @@ func (f *flags) setLanguage(text string) error {
 	return nil
 }
 
-// nonEmpty rejects an empty time, so that an unset shell variable does not select the last complete period.
+func appendTo(list *[]string) func(string) error {
+	return func(text string) error {
+		*list = append(*list, text)
+		return nil
+	}
+}
+
+// nonEmpty rejects an empty value, so that an unset shell variable does not silently select the default.
 func nonEmpty(to *string) func(string) error {
 	return func(text string) error {
 		*to = text
 		if text == "" {
-			return errors.New("the time is empty")
+			return errors.New("it is empty")
 		}
 		return nil
 	}

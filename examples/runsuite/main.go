@@ -3,7 +3,7 @@
 //	go run ./examples/runsuite -db sqlite:shop.db -at 2026-01-05 orders.yaml
 //
 // It exits with 0 if every run passed or warned, 1 if one was blocked, and 2 if one could not run.
-// docs/files.md describes its flags.
+// docs/runsuite.md describes its flags.
 package main
 
 import (
@@ -21,7 +21,6 @@ import (
 	_ "time/tzdata" // a suite's zone, on machines without a zone database
 
 	"github.com/assay/assay/dq"
-	"github.com/assay/assay/dq/diagnose"
 )
 
 // The exit statuses.
@@ -70,41 +69,37 @@ func (j *job) reportError(status int, err error) {
 }
 
 func (j *job) do(ctx context.Context) error {
-	if j.annotate != "" {
-		return j.validateWorkbook(ctx)
-	}
-	suites, err := j.readSuites()
-	if err != nil {
-		return err
-	}
 	defer j.close()
-	runner, err := j.connect(ctx, j.flags)
+	if j.onlyValidates() {
+		return j.validateFile(ctx)
+	}
+	out, err := j.openOutputs()
+	if err == nil {
+		err = j.runFile(ctx, out)
+	}
+	return errors.Join(err, out.finish(context.WithoutCancel(ctx), j.store), context.Cause(ctx))
+}
+
+func (j *job) runFile(ctx context.Context, out outputs) error {
+	suites, err := j.readSuites(nil)
 	if err != nil {
 		return err
 	}
-	runner = runner.With(dq.WithParams(j.params), dq.WithTrigger(dq.Trigger(j.trigger)))
-	if j.diagnose {
-		runner = runner.With(dq.WithDiagnosis(diagnose.New(diagnose.Options{})))
+	runner, err := j.newRunner(ctx)
+	if err != nil {
+		return err
 	}
-	if j.observer != nil {
-		runner = runner.With(dq.WithObserver(j.observer))
-	}
-	if j.at != "" {
-		runner = runner.With(dq.On(j.at))
-	}
-
-	out := output{w: j.stdout, format: j.format, history: j.store}
 	hasDependencies := slices.ContainsFunc(suites, func(s dq.Suite) bool { return len(s.DependsOn) > 0 })
 	if hasDependencies && !j.explain && j.from == "" {
-		j.checkAsBatch(ctx, runner, suites, &out)
+		j.checkAsBatch(ctx, runner, suites, out)
 	} else {
-		j.checkEach(ctx, runner, suites, &out)
+		j.checkEach(ctx, runner, suites, out)
 	}
-	return errors.Join(out.finish(context.WithoutCancel(ctx)), context.Cause(ctx))
+	return nil
 }
 
 // checkAsBatch runs each suite after those that it depends on.
-func (j *job) checkAsBatch(ctx context.Context, runner *dq.Runner, suites []dq.Suite, out *output) {
+func (j *job) checkAsBatch(ctx context.Context, runner *dq.Runner, suites []dq.Suite, out outputs) {
 	if len(j.folders) > 0 { // Each file is a source of its own, and a batch has the same sources for every suite.
 		j.reportError(exitCouldNotRun, errors.New("depends_on needs a database, and does not work with file:FOLDER"))
 		return
@@ -123,7 +118,7 @@ func (j *job) checkAsBatch(ctx context.Context, runner *dq.Runner, suites []dq.S
 	}
 }
 
-func (j *job) checkEach(ctx context.Context, runner *dq.Runner, suites []dq.Suite, out *output) {
+func (j *job) checkEach(ctx context.Context, runner *dq.Runner, suites []dq.Suite, out outputs) {
 	for _, suite := range suites {
 		if suite.Monitor != nil && j.store == nil {
 			name := cmp.Or(suite.Name, suite.Table, strings.Join(suite.Matching.Names, " or "))
@@ -142,7 +137,7 @@ func (j *job) checkEach(ctx context.Context, runner *dq.Runner, suites []dq.Suit
 }
 
 // check runs, backfills or explains the suite of one table.
-func (j *job) check(ctx context.Context, runner *dq.Runner, suite dq.Suite, out *output) {
+func (j *job) check(ctx context.Context, runner *dq.Runner, suite dq.Suite, out outputs) {
 	files, err := j.fileSources(suite)
 	runner = runner.With(files...)
 	switch {
@@ -154,7 +149,7 @@ func (j *job) check(ctx context.Context, runner *dq.Runner, suite dq.Suite, out 
 		}
 		plan, invalid := runner.Explain(ctx, suite)
 		j.reportError(exitCouldNotRun, invalid)
-		out.plan(suite, plan)
+		out[0].plan(suite, plan)
 	case j.from != "":
 		for report, err := range runner.Backfill(ctx, suite, dq.On(j.from), dq.On(j.to)) {
 			out.report(report)

@@ -101,7 +101,7 @@ func TestExitStatus(t *testing.T) {
 		{2, 0, "absent.yaml", []string{"absent.yaml"}},
 		{2, 0, "no store", []string{ordersWith(t, "{kind: row_count, expect: forecast(value)}")}},
 		{2, 0, "is not a time", []string{"-at", "yesterday", fine}},
-		{2, 0, "the time is empty", []string{"-at", "", fine}},
+		{2, 0, "it is empty", []string{"-at", "", fine}},
 		{2, 0, "swap them", []string{"-from", "2026-01-02", "-to", "2026-01-01", fine}},
 		{2, 0, "depends on the period", []string{"-from", "2026-01-01", "-to", "2026-01-02", fine}},
 		{2, 0, "together", []string{"-from", "2026-01-02", fine}},

@@ -12,19 +12,24 @@ import (
 	"github.com/assay/assay/dq/workbook"
 )
 
-// readSuites returns the suites of FILE. It is an error if there are none.
-func (j *job) readSuites() ([]dq.Suite, error) {
-	suites, err := j.readByType(j.file)
-	if err == nil && len(suites) == 0 {
-		err = fmt.Errorf("%s has no suites, so nothing would be checked", j.file)
+// readSuites returns the selected suites of FILE. It is an error if there are none. If validate is set, its mistakes
+// are reported at their places in FILE.
+func (j *job) readSuites(validate func(dq.Suite) error) ([]dq.Suite, error) {
+	suites, err := j.readByType(j.file, validate)
+	if err != nil {
+		return nil, err
 	}
-	return suites, err
+	if len(suites) == 0 {
+		return nil, fmt.Errorf("%s has no suites, so nothing would be checked", j.file)
+	}
+	return dq.Select(suites, j.selection)
 }
 
 // readByType has a case for each type of file.
-func (j *job) readByType(path string) ([]dq.Suite, error) {
+func (j *job) readByType(path string, validate func(dq.Suite) error) ([]dq.Suite, error) {
 	options := []suitefile.Option{
 		suitefile.WithWarnings(printWarning[suitefile.Mistake](j)), suitefile.WithLanguage(j.language),
+		suitefile.WithValidation(validate),
 	}
 	switch info, err := os.Stat(path); {
 	case err != nil:
@@ -33,12 +38,13 @@ func (j *job) readByType(path string) ([]dq.Suite, error) {
 		file, err := suitefile.ReadFS(os.DirFS(path), ".", options...)
 		return file.Suites, err
 	case isSheet(path):
-		file, err := workbook.ReadFile(path, j.workbookOptions()...)
+		file, err := workbook.ReadFile(path, workbook.WithWarnings(printWarning[workbook.Mistake](j)),
+			workbook.WithLanguage(workbook.Language(j.language)), workbook.WithValidation(validate))
 		return file.Suites, err
 	default:
 		file, err := suitefile.ReadFile(path, options...)
 		if err != nil && info.Mode().IsRegular() { // a pipe cannot be read again
-			return j.readContract(path, err)
+			return j.readContract(path, err, validate)
 		}
 		return file.Suites, err
 	}
@@ -48,12 +54,6 @@ func (j *job) readByType(path string) ([]dq.Suite, error) {
 func isSheet(path string) bool {
 	extension := strings.ToLower(filepath.Ext(path))
 	return strings.HasPrefix(extension, ".xls") || slices.Contains([]string{".csv", ".tsv"}, extension)
-}
-
-func (j *job) workbookOptions() []workbook.Option {
-	return []workbook.Option{
-		workbook.WithWarnings(printWarning[workbook.Mistake](j)), workbook.WithLanguage(workbook.Language(j.language)),
-	}
 }
 
 func printWarning[W fmt.Stringer](j *job) func(W) {

@@ -1,6 +1,7 @@
 package field
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -112,7 +113,11 @@ func kind() codec[rules.Kind] {
 		case words.HasChinese(n.Text):
 			return "", n.unknown("kind", words.Hint(n.Text, words.KindNames()))
 		}
-		return english(n)
+		kind, err := english(n)
+		if err != nil {
+			err = cmp.Or(foreignName(n, foreignKinds), err)
+		}
+		return kind, err
 	}
 	c.write = func(k rules.Kind) (*Node, error) {
 		if k == rules.KindFunc {

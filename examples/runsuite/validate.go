@@ -11,26 +11,32 @@ import (
 	"github.com/assay/assay/dq/workbook"
 )
 
-// validateWorkbook checks a workbook against the database, and writes an annotated copy if it has mistakes.
-func (j *job) validateWorkbook(ctx context.Context) error {
-	if !isSheet(j.file) {
+// validateFile looks for mistakes in FILE and, if there is a database, for those that only the database can find.
+func (j *job) validateFile(ctx context.Context) error {
+	switch {
+	case j.annotate == "":
+	case !isSheet(j.file):
 		return errors.New("-annotate needs a workbook or a CSV file")
-	}
-	if isSameFile(j.file, j.annotate) {
+	case isSameFile(j.file, j.annotate):
 		return errors.New("-annotate would overwrite the workbook; give the copy another name")
 	}
-	defer j.close()
-	runner, err := j.connect(ctx, j.flags)
-	if err != nil {
-		return err
+	var validate func(dq.Suite) error
+	if j.db != "" {
+		runner, err := j.newRunner(ctx)
+		if err != nil {
+			return err
+		}
+		validate = func(suite dq.Suite) error { return j.validateSuite(ctx, runner, suite) }
 	}
-	runner = runner.With(dq.WithParams(j.params))
-	validation := workbook.WithValidation(func(suite dq.Suite) error { return j.validate(ctx, runner, suite) })
-	_, err = workbook.ReadFile(j.file, append(j.workbookOptions(), validation)...)
-	invalid, ok := errors.AsType[*workbook.Error](err)
-	if !ok {
-		return err
+	_, err := j.readSuites(validate)
+	if invalid, ok := errors.AsType[*workbook.Error](err); ok && j.annotate != "" {
+		return j.writeAnnotated(invalid)
 	}
+	return err
+}
+
+// writeAnnotated always returns an error, which lists the mistakes.
+func (j *job) writeAnnotated(invalid *workbook.Error) error {
 	var annotated bytes.Buffer
 	if err := invalid.Annotate(&annotated); err != nil {
 		return errors.Join(invalid, err)
@@ -41,7 +47,7 @@ func (j *job) validateWorkbook(ctx context.Context) error {
 	return fmt.Errorf("%w\nthe mistakes are marked in %s", invalid, j.annotate)
 }
 
-func (j *job) validate(ctx context.Context, runner *dq.Runner, suite dq.Suite) error {
+func (j *job) validateSuite(ctx context.Context, runner *dq.Runner, suite dq.Suite) error {
 	matched, err := j.matchTables(ctx, runner, suite)
 	errs := []error{err}
 	for _, one := range matched {
