@@ -140,7 +140,8 @@ func (p *listParser) member(n *field.Node, names map[string]bool, closer string)
 		return err
 	}
 	if !p.take(colons) {
-		return phrase.Errorf("%.40q has no value; write name: value, and put text with a comma in double quotes", key.Text)
+		return phrase.Errorf("%.40q has no value; "+
+			"write name: value, and put text with a comma in double quotes", key.Text)
 	}
 	if names[key.Text] {
 		return phrase.Errorf("%.40q is given twice; keep one", key.Text)

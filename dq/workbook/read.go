@@ -109,8 +109,8 @@ func (r *reader) open(data []byte) (err error) {
 		return err
 	}
 	if written, _ := strconv.ParseFloat(r.book.Properties[versionProperty], 64); written > version {
-		return phrase.Errorf("the workbook has version %v, and this program reads up to version %d; upgrade the program",
-			written, version)
+		return phrase.Errorf("the workbook has version %v, and this program reads up to version %d; "+
+			"upgrade the program", written, version)
 	}
 	return nil
 }
