@@ -4,7 +4,6 @@ package display
 import (
 	"math/big"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -118,14 +117,6 @@ func KeyText(columns []string, key map[string]expect.Value) phrase.Text {
 		}
 	}
 	return phrase.Join(parts, phrase.Plain(", "))
-}
-
-// Count formats a number and a noun whose plural ends in s, such as "2 rows".
-func Count(n int, thing string) string {
-	if n != 1 {
-		thing += "s"
-	}
-	return strconv.Itoa(n) + " " + thing
 }
 
 // Line replaces line breaks and control characters, so that text stays on one line and cannot control a terminal.
