@@ -5,8 +5,12 @@ run:
 
 linters:
   default: standard
-  enable: [errorlint, lll, misspell, revive, rowserrcheck, sqlclosecheck, unconvert, unparam]
+  enable: [errorlint, forbidigo, lll, misspell, revive, rowserrcheck, sqlclosecheck, unconvert, unparam]
   settings:
+    forbidigo:
+      forbid:
+        - pattern: ^fmt\.Errorf$
+          msg: use phrase.Errorf, so that the error can be translated
     lll:
       line-length: 120
       tab-width: 4
@@ -24,6 +28,9 @@ linters:
       # A table of cases is easier to read with one case on each line.
       - linters: [lll]
         path: _test\.go$
+      # Only programmers read these errors.
+      - linters: [forbidigo]
+        path: _test\.go$|(^|/)(examples|enginetest|dqtest|golden|generate|phrase)/
       # A deferred Close has nobody to report to. Where its error matters, as
       # after writing, the code calls it directly.
       - linters: [errcheck]
