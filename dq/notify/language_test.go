@@ -199,7 +199,7 @@ func TestLateDataAndASuiteThatCannotStartInChinese(t *testing.T) {
 	_, _ = runner.RunAll(t.Context(), []dq.Suite{suite}, dq.Attempt{Due: time.Unix(1, 0)})
 	require.Len(t, box.texts, 2)
 	assert.Contains(t, box.texts[0], "无法检查：（未启动）\n")
-	assert.Contains(t, box.texts[1], "数据延迟：1 条规则未检查\n")
+	assert.Contains(t, box.texts[1], "数据迟到：1 条规则未检查\n")
 	assert.Contains(t, box.texts[1], "规则集已恢复运行")
 	assert.NotRegexp(t, `[A-Za-z]`, strings.ReplaceAll(box.texts[1], "UTC", ""))
 }

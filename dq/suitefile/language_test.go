@@ -21,7 +21,7 @@ func ExampleWithLanguage() {
 	_, err := suitefile.Read(strings.NewReader(text), suitefile.WithLanguage(dq.Chinese))
 	fmt.Println(err)
 	// Output:
-	// 1:53: "日环比<20%" 有两种理解："日环比涨幅<20%"（不管下跌多少）或 "日环比绝对值<20%"（涨跌都算）；请写明是哪一种
+	// 1:53: "日环比<20%" 有两种理解："日环比涨幅<20%"（只看上涨）或 "日环比绝对值<20%"（涨跌都算）；请写明是哪一种
 }
 
 func TestMistakesComeInTheLanguage(t *testing.T) {

@@ -72,7 +72,7 @@ func (r *reader) setRule(rule *writtenRule, name string, n *field.Node) {
 	f, _ := field.Find(r.ruleFields, name)
 	r.add(rule.typed.SetRule(f, &rule.spec, n))
 	if r.warn != nil {
-		for _, w := range f.Warnings(n) {
+		for _, w := range rule.typed.Warnings(f, &rule.spec, n) {
 			r.addWarning(w.At, w.Text())
 		}
 	}

@@ -219,10 +219,11 @@ func (r *reader) setRule(spec *rules.Spec, e entry, typed *field.Typed) (size in
 	case e.name != columnHeader && e.name != "to.columns":
 		size = len(e.cell.Text)
 	}
+	ok = !r.add(e.at, typed.SetRule(e.rule, spec, n))
 	if r.warn != nil {
-		for _, w := range e.rule.Warnings(n) {
+		for _, w := range typed.Warnings(e.rule, spec, n) {
 			r.addWarning(e.at, w.Text())
 		}
 	}
-	return size, !r.add(e.at, typed.SetRule(e.rule, spec, n))
+	return size, ok
 }

@@ -3,12 +3,14 @@ package workbook
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/assay/assay/dq/workbook/internal/xlsx"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // remarksField holds the author's own columns. It has no header, because each of its keys is one.
@@ -127,4 +129,28 @@ func (v *vocabulary) misleads(key, text string, cells row) bool {
 		return true
 	}
 	return !isOwn(key) && kind+cells[templateHeader]+cells[elementHeader] == "" && v.isVersion1Kind(text)
+}
+
+// likeCondition matches a short cell that starts like a condition.
+var likeCondition = regexp.MustCompile(`^\s*\p{Han}{0,8}\s*(?:[<>＜＞≤≥][=＝]?|不?(?:[大小高低少]于|超过)(?:等于)?)` +
+	`\s*[-+±]?[\d０-９].{0,40}$|^\s*(?:[\d.]+\s*[~～]\s*[\d.]+[万亿%]?|动态阈值)\s*$`)
+
+// checkStrayConditions reports a condition in a column of the author's own, if the row's rule has no other. The rule
+// would run without it, and might never fail. For a kind of version 1 this is only a warning, as in checkUnprefixed.
+func (s *sheetReader) checkStrayConditions(rec *record, row xlsx.Row, cells []xlsx.Cell) {
+	kind, isRule := rec.find(kindHeader)
+	hasOwn := slices.ContainsFunc(rec.entries, func(e entry) bool {
+		return slices.Contains([]string{"expect", "alert_if", "warn_if", "min", "max"}, e.name)
+	})
+	if !isRule || hasOwn || len(cells) == 0 {
+		return
+	}
+	message := phrase.New("%.80q looks like a condition, but its column is not read; move it under %q (%s) or, %s",
+		cells[0].Text, "expect", Chinese.header(s.named["expect"]), ownAdvice)
+	if s.isVersion1Kind(kind.cell.Text) {
+		s.addWarning(s.at(row, cells[0]), message)
+	} else {
+		s.addText(s.at(row, cells[0]), message)
+		rec.incomplete = true
+	}
 }

@@ -221,6 +221,7 @@ func (s *sheetReader) readRow(row xlsx.Row) {
 	var continuing map[*header][]xlsx.Cell
 	var unprefixed []column
 	var remarks []ownCell
+	var conditions []xlsx.Cell // in the author's own columns
 	own, strayKind := false, false
 	for _, c := range row.Cells {
 		switch col, headed := s.columns[c.Column]; {
@@ -244,6 +245,9 @@ func (s *sheetReader) readRow(row xlsx.Row) {
 		default:
 			remarks = append(remarks, ownCell{col.remark, c.Shown()})
 			strayKind = strayKind || s.isVersion1Kind(c.Text)
+			if likeCondition.MatchString(c.Text) {
+				conditions = append(conditions, c)
+			}
 			if col.meant != nil {
 				s.addWarning(col.at, notRead(col.meant))
 			}
@@ -254,6 +258,7 @@ func (s *sheetReader) readRow(row xlsx.Row) {
 	}
 	rec.remarks = readRemarks(remarks)
 	s.checkUnprefixed(&rec, unprefixed)
+	s.checkStrayConditions(&rec, row, conditions)
 	for i, e := range rec.entries {
 		rec.entries[i].cell = s.complete(e, continuing[e.header])
 		delete(continuing, e.header)

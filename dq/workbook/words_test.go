@@ -73,6 +73,14 @@ var readers = map[string]func(typedRule, *testing.T) ([]dq.Suite, error){
 // asTyped has rules as analysts type them. Each is followed by the same rule in English.
 const asTyped = `
 非空¦空值率<=5% → not_null¦fail_rate <= 5%
+不能为空¦strength: 阻断 → not_null¦strength: strong
+非空¦不超过10 → not_null¦<= 10
+正数¦不超过10行 → positive¦<= 10
+正数¦为0¦warn_if: 大于0 → positive¦= 0¦warn_if: > 0
+空值率¦0 → not_null¦fail_rate = 0
+非负 → between¦min: 0
+行数¦不能为0 → row_count¦!= 0
+行数¦日环比涨跌幅≤20% → row_count¦change(default, 1d) within 20%
 非空¦空值率 ≤ ５％ → not_null¦fail_rate <= 5%
 非空¦空值率不超过百分之五 → not_null¦fail_rate <= 5%
 非空¦空值率＜5‰ → not_null¦fail_rate < 0.5%
@@ -248,6 +256,11 @@ func TestWhatAnalystsTypeMeansTheSameAsItsEnglish(t *testing.T) {
 
 // Each entry is followed by its readings. The last cell is the ambiguous one.
 const ambiguous = `
+行数¦日环比80%~120% → 日环比涨幅80%~120%¦日环比-20%~20%
+行数¦较前一天的变化率<20% → 较前一天的变化率涨幅<20%¦较前一天的变化率绝对值<20%
+行数¦alert_if: 日环比±20% → 日环比超出±20%¦日环比在±20%内
+行数¦warn_if: 动态阈值 → 超出动态阈值¦在动态阈值内
+行数¦alert_if: 日环比20% → 日环比超出±20%¦日环比=20%
 行数¦日环比<20% → 日环比涨幅<20%¦日环比绝对值<20%
 行数¦alert_if: 7天波动率大于10% → 7天波动率涨幅大于10%¦7天波动率绝对值大于10%
 行数¦>0 且 周同比≤10% → >0 且 周同比涨幅≤10%¦>0 且 周同比绝对值≤10%
@@ -292,6 +305,11 @@ func TestWhatIsAmbiguousIsRefusedWithReadingsThatCanBeTyped(t *testing.T) {
 }
 
 const mistaken = `
+正数¦大于0 → "大于0" could be about the column's values
+正数¦0~5000 → for the number, write "不通过行数0~5000"
+长度¦min: 11¦expect: 不超过11 → could be about the column's values
+非空¦不为0 → could be about the column's values
+行数¦不为0或1 → to rule out several values
 正数¦空值率<5% → "空值率<5%": this kind of rule does not measure 空值率
 总和¦行数>0 → "行数>0": this kind of rule does not measure 行数; change the kind, or test one of 总和, 总行数, 占比
 非空¦完整率>95% → does not measure 完整率
@@ -339,6 +357,31 @@ func TestAMistakeQuotesWhatWasTyped(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestWhatWouldNeverFailIsWarnedOf(t *testing.T) {
+	const headers = "表名¦字段¦规则类型¦期望¦告警条件¦下限¦值列表¦正则表达式¦关键字¦预期"
+	for row, says := range map[string]string{
+		"t¦c¦范围¦<5000¦¦0":       "is about the number of rows that do not pass",
+		"t¦c¦正数¦>=0":            "can never fail",
+		"t¦¦行数¦不等于0或不等于9":       "can never fail",
+		"t¦¦行数¦¦>5000 且 <100":   "can never fail",
+		"t¦c¦不在列表中¦¦¦¦「坏」":      "the punctuation in",
+		"t¦c¦不在列表中¦¦¦¦空值":       "for NULL write",
+		"t¦c¦不匹配¦¦¦¦¦手机号":       "is the name of a format",
+		"t¦c¦不包含¦¦¦¦¦¦坏、测试":     "is read as one keyword",
+		"t¦¦行数¦¦¦¦¦¦¦<10":       "looks like a condition",
+		"t¦¦行数¦大于0¦¦¦¦¦¦<10":    "",
+		"t¦c¦正数¦=0¦¦¦¦¦¦见工单 12": "",
+	} {
+		var warnings []string
+		warn := workbook.WithWarnings(func(m workbook.Mistake) { warnings = append(warnings, m.Message) })
+		_, err := workbook.Read(bytes.NewReader(sheetOf(t, headers, row).bytes()), warn)
+		require.NoError(t, err, row)
+		assert.Equal(t, says == "", len(warnings) == 0, "%s: %v", row, warnings)
+		assert.Contains(t, strings.Join(warnings, "\n"), says, row)
+	}
+	requireMistakes(t, sheetOf(t, headers, "t¦c¦及时性¦¦¦¦¦¦¦<2小时").bytes(), "J2: looks like a condition")
 }
 
 func TestWordsFitTheKindOfATemplateOrAnElement(t *testing.T) {

@@ -26,16 +26,18 @@ type database struct {
 
 // databases holds all the databases that the command line names.
 type databases struct {
-	opened  []database
-	folders map[string]folder // by the name of the source, which is empty for -db
-	names   map[string]bool   // of all the sources
-	store   history.Store     // nil if there is none
+	messagesIn dq.Language
+	opened     []database
+	folders    map[string]folder // by the name of the source, which is empty for -db
+	names      map[string]bool   // of all the sources
+	store      history.Store     // nil if there is none
 }
 
 // connect opens the databases, checks that each one answers, and returns a runner for them.
 func (ds *databases) connect(ctx context.Context, f flags) (*dq.Runner, error) {
 	ds.folders = map[string]folder{}
 	ds.names = map[string]bool{}
+	ds.messagesIn = f.language
 	own, err := ds.openSource(ctx, "", "-db", f.db)
 	if err != nil {
 		return nil, err
@@ -70,6 +72,7 @@ func (ds *databases) openSource(ctx context.Context, name, flag, url string) (dq
 		if err != nil {
 			return dq.Source{}, fmt.Errorf("%s: %w", flag, err)
 		}
+		f.language = ds.messagesIn
 		ds.folders[name] = f
 		return dq.Source{}, nil
 	}

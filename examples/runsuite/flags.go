@@ -77,7 +77,12 @@ func parseFlags(args []string, stderr io.Writer) (flags, error) {
 	set.DurationVar(&f.runTimeout, "run-timeout", 0, "the time limit of each suite, such as 10m")
 	set.DurationVar(&f.ruleTimeout, "rule-timeout", 0, "the time limit of each statement, such as 30s")
 	set.IntVar(&f.rows.Limit, "rows", 0, "show up to `N` failing rows of each rule")
-	set.Func("mask", "hide the values of a `COLUMN`", appendTo(&f.rows.Mask))
+	set.Func("mask", "hide the values of these `COLUMNS`, separated by commas", func(list string) error {
+		for column := range strings.SplitSeq(strings.ReplaceAll(list, "，", ","), ",") {
+			f.rows.Mask = append(f.rows.Mask, strings.TrimSpace(column))
+		}
+		return nil
+	})
 	set.Func("quarantine", "save all failing rows as CSV files in a `FOLDER`", nonEmpty(&f.quarantine))
 	set.Func("webhook", "post alerts to a `URL`, signed with the secret in $"+webhookSecret, nonEmpty(&f.webhook))
 	set.BoolVar(&f.validate, "validate", false, "only look for mistakes in FILE; with -db, also against the database")
@@ -147,6 +152,14 @@ func appendTo(list *[]string) func(string) error {
 		*list = append(*list, text)
 		return nil
 	}
+}
+
+// pick is for the few messages of this program that appear next to reports and mistakes.
+func pick(l dq.Language, english, chinese string) string {
+	if l == dq.Chinese {
+		return chinese
+	}
+	return english
 }
 
 // nonEmpty rejects an empty value, so that an unset shell variable does not silently select the default.

@@ -17,7 +17,7 @@ import (
 
 func TestFailingRowsAreShownMaskedAndSaved(t *testing.T) {
 	folder := filepath.Join(t.TempDir(), "bad rows")
-	o := runsuite(t, "-db", shop(t), "-format", "json", "-rows", "1", "-mask", "code", "-quarantine", folder,
+	o := runsuite(t, "-db", shop(t), "-format", "json", "-rows", "1", "-mask", "day, code", "-quarantine", folder,
 		ordersWith(t, "{kind: in, column: code, values: [x]}"))
 	assert.Equal(t, exitBlocked, o.status)
 	rows := o.reports(t)[0].Results[0].FailingRows
@@ -29,7 +29,7 @@ func TestFailingRowsAreShownMaskedAndSaved(t *testing.T) {
 	require.Len(t, files, 1)
 	saved, err := os.ReadFile(files[0])
 	require.NoError(t, err)
-	assert.Equal(t, 2, strings.Count(string(saved), "***"))
+	assert.Equal(t, 4, strings.Count(string(saved), "***"))
 }
 
 func TestAWebhookGetsTheAlert(t *testing.T) {

@@ -16,8 +16,9 @@ import (
 
 // folder is a folder of data files, each of which is a table.
 type folder struct {
-	path   string
-	tables map[string][]dataFile // by the table's name in lower case
+	language dq.Language
+	path     string
+	tables   map[string][]dataFile // by the table's name in lower case
 }
 
 type dataFile struct {
@@ -81,9 +82,11 @@ func (f folder) table(name string) dq.Source {
 	if len(files) == 1 {
 		return files[0].source
 	}
-	err := fmt.Errorf("%w in %s; its name must end in .csv, .tsv, .jsonl or .parquet", fs.ErrNotExist, f.path)
+	err := fmt.Errorf(pick(f.language, "%w in %s; its name must end in .csv, .tsv, .jsonl or .parquet",
+		"%w（目录 %s）；文件名应以 .csv、.tsv、.jsonl 或 .parquet 结尾"), fs.ErrNotExist, f.path)
 	if len(files) > 1 {
-		err = fmt.Errorf("%s has both %s and %s; keep only one", f.path, files[0].name, files[1].name)
+		err = fmt.Errorf(pick(f.language, "%s has both %s and %s; keep only one", "%s 中同时有 %s 和 %s；请只保留一个"),
+			f.path, files[0].name, files[1].name)
 	}
 	return datafile.CSV(name, datafile.WithFS(failingFS{err}))
 }

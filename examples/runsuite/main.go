@@ -122,7 +122,9 @@ func (j *job) checkEach(ctx context.Context, runner *dq.Runner, suites []dq.Suit
 	for _, suite := range suites {
 		if suite.Monitor != nil && j.store == nil {
 			name := cmp.Or(suite.Name, suite.Table, strings.Join(suite.Matching.Names, " or "))
-			j.reportError(exitCouldNotRun, fmt.Errorf("the monitors of %q need a history; give -history URL", name))
+			format := pick(j.language, "the monitors of %q need a history; give -history URL",
+				"%q 的监控需要历史记录；请指定 -history")
+			j.reportError(exitCouldNotRun, fmt.Errorf(format, name))
 			continue
 		}
 		matched, err := j.matchTables(ctx, runner, suite)
@@ -149,7 +151,7 @@ func (j *job) check(ctx context.Context, runner *dq.Runner, suite dq.Suite, out 
 		}
 		plan, invalid := runner.Explain(ctx, suite)
 		j.reportError(exitCouldNotRun, invalid)
-		out[0].plan(suite, plan)
+		out[0].plan(suite, plan, j.language)
 	case j.from != "":
 		for report, err := range runner.Backfill(ctx, suite, dq.On(j.from), dq.On(j.to)) {
 			out.report(report)

@@ -83,14 +83,14 @@ func (o *output) report(r *dq.Report) {
 	}
 }
 
-func (o *output) plan(suite dq.Suite, p *dq.Plan) {
+func (o *output) plan(suite dq.Suite, p *dq.Plan, l dq.Language) {
 	switch name := cmp.Or(suite.Name, suite.Table); {
 	case p == nil:
 	case o.format == "json":
 		line := map[string]any{"suite": name, "statements": p.Merged, "notes": append([]string{}, p.Notes...)}
 		o.err = cmp.Or(o.err, json.NewEncoder(o.w).Encode(line))
 	default:
-		o.paragraph(fmt.Sprintf("-- suite %q\n%s", name, p))
+		o.paragraph(fmt.Sprintf("-- %s %q\n%s", pick(l, "suite", "规则集"), name, p))
 	}
 }
 

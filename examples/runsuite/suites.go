@@ -20,7 +20,7 @@ func (j *job) readSuites(validate func(dq.Suite) error) ([]dq.Suite, error) {
 		return nil, err
 	}
 	if len(suites) == 0 {
-		return nil, fmt.Errorf("%s has no suites, so nothing would be checked", j.file)
+		return nil, fmt.Errorf(pick(j.language, "%s has no suites, so nothing would be checked", "%s 中没有规则集"), j.file)
 	}
 	return dq.Select(suites, j.selection)
 }
@@ -57,9 +57,6 @@ func isSheet(path string) bool {
 }
 
 func printWarning[W fmt.Stringer](j *job) func(W) {
-	prefix := "warning: "
-	if j.language == dq.Chinese {
-		prefix = "警告："
-	}
+	prefix := pick(j.language, "warning: ", "警告：")
 	return func(warning W) { _, _ = fmt.Fprintln(j.stderr, prefix+warning.String()) }
 }

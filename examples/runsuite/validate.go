@@ -44,7 +44,7 @@ func (j *job) writeAnnotated(invalid *workbook.Error) error {
 	if err := os.WriteFile(j.annotate, annotated.Bytes(), 0o644); err != nil {
 		return errors.Join(invalid, err)
 	}
-	return fmt.Errorf("%w\nthe mistakes are marked in %s", invalid, j.annotate)
+	return fmt.Errorf(pick(j.language, "%w\nthe mistakes are marked in %s", "%w\n错误已标注在 %s 中"), invalid, j.annotate)
 }
 
 func (j *job) validateSuite(ctx context.Context, runner *dq.Runner, suite dq.Suite) error {

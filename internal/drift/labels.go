@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/assay/assay/internal/phrase"
@@ -33,7 +34,7 @@ func LabelText(aspect, label string) phrase.Text {
 	case aspect == Shapes && signWords[label] != "":
 		return phrase.Word(signWords[label])
 	}
-	return phrase.Plain(label)
+	return phrase.Plain(cmp.Or(label, `""`))
 }
 
 func rangeText(label string) phrase.Text {

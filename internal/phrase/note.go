@@ -144,6 +144,8 @@ func variant(code reason.Code, d Details) Format {
 	switch {
 	case code == reason.GroupsUnjudged && d.has("groups", "1"):
 		return "the baseline has 1 group with no rows now, such as {example}; only row_count judges those"
+	case code == reason.ShareMoved && d("bucket").IsZero():
+		return `"": {before} to {now}`
 	case code == reason.WrongType && d("type").IsZero():
 		return "the column {quoted_column} has no declared type, and should be {expected}"
 	}

@@ -51,7 +51,11 @@ func (t *Typed) SetRule(f Field[spec], s *spec, n *Node) error {
 	if !isCondition(f.Name) || !n.IsText() {
 		return set(t, f, s, n)
 	}
-	reading, err := words.Condition(n.Text, *s, t.term)
+	read := words.Alarm
+	if f.Name == "expect" {
+		read = words.Condition
+	}
+	reading, err := read(n.Text, *s, t.term)
 	if err != nil {
 		return n.Mistakef("%v", err)
 	}

@@ -72,6 +72,9 @@ func (p *parser) test() (c expect.Condition, err error) {
 	if err == nil && t.metricText == "" && t.function == "" {
 		err = p.inherit(&t)
 	}
+	if err == nil {
+		err = p.checkIntent(t)
+	}
 	if err != nil {
 		return c, err
 	}
@@ -150,6 +153,9 @@ func (p *parser) bounded(t test) (c expect.Condition, err error) {
 	if err != nil {
 		return c, err
 	}
+	if t.loose && t.side == "" && t.shape == between && t.function == expect.FuncChange && spansOne(low, high) {
+		return c, p.changeOrRatio(t, low, high)
+	}
 	p.noteSign(t, low)
 	if t.side != "" {
 		return p.sided(t, low, high)
@@ -180,8 +186,12 @@ func (p *parser) checkWording(t *test) error {
 			p.typed, p.rewritten(t.middle, t.end, n+"~"+t.high.text)[0])
 	case t.shape == beyond:
 		return either(t.op+n, t.op[:1]+n)
+	case t.shape == bare && isSigned && p.isAlarm:
+		return either("超出±"+n, "="+n)
 	case t.shape == bare && isSigned:
 		return either("在±"+n+"以内", "="+n)
+	case t.shape == bare && (n == "0" || n == "0%") && t.stem+p.term.names != "" && !p.isAlarm:
+		t.shape, t.op = compared, "="
 	case t.shape == bare:
 		return either("<="+n, "="+n, ">="+n)
 	case t.shape != upTo:
@@ -208,7 +218,7 @@ func (p *parser) noteSign(t test, bound expect.Value) {
 		}
 		readings := p.rewritten(t.start, t.middle, signed, t.stem+string(size))
 		p.doubts = append(p.doubts, doubt{t.measure(), phrase.Errorf(
-			"%.200q could mean %q, which ignores a fall of any size, or %q, which treats a rise and a fall alike; "+
+			"%.200q could mean %q, which is only about a rise, or %q, which treats a rise and a fall alike; "+
 				"write the one you mean", p.typed, readings[0], readings[1])})
 	}
 }

@@ -30,10 +30,19 @@ var needsWords = regexp.MustCompile(`[\p{Han}~±‰⩽⩾]|&&|\|\||^\D*\d[\d.%]*
 // Condition reads a condition of a rule whose kind was typed as term. It returns the zero Reading if text is for
 // expect.Parse to read or to refuse.
 func Condition(text string, rule rules.Spec, term Term) (Reading, error) {
+	return read(text, rule, term, false)
+}
+
+// Alarm is like [Condition], for one that says when to alert or to warn.
+func Alarm(text string, rule rules.Spec, term Term) (Reading, error) {
+	return read(text, rule, term, true)
+}
+
+func read(text string, rule rules.Spec, term Term, isAlarm bool) (Reading, error) {
 	if len(text) > longestCondition {
 		return long(text, term)
 	}
-	p := &parser{typed: text, text: normalized(text), term: term, spellings: map[string]string{}}
+	p := &parser{typed: text, text: normalized(text), term: term, isAlarm: isAlarm, spellings: map[string]string{}}
 	if p.text == "" || (term.metric == "" && !needsWords.MatchString(p.text)) {
 		return Reading{}, nil
 	}
@@ -85,6 +94,7 @@ type parser struct {
 	at          int    // the offset in text
 	term        Term
 	parts       []part
+	isAlarm     bool // the condition is true of bad data
 
 	previous  *test
 	spellings map[string]string

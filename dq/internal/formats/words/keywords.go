@@ -6,7 +6,7 @@ var (
 	// Switches are only for a feature such as the monitor. Under "disabled", they could mean their opposites.
 	Switches = Table{"yes": "是 真 开 开启 启用", "no": "否 假 关 关闭 停用 禁用"}
 
-	Strengths  = Table{"strong": "强 强规则", "weak": "弱 弱规则"}
+	Strengths  = Table{"strong": "强 强规则 阻断", "weak": "弱 弱规则 不阻断"}
 	Dimensions = Table{
 		"completeness": "完整性", "uniqueness": "唯一性", "validity": "有效性", "accuracy": "准确性",
 		"consistency": "一致性", "timeliness": "及时性 时效性",
@@ -41,7 +41,7 @@ var (
 		"epoch_seconds": "秒级时间戳 时间戳", "epoch_millis": "毫秒级时间戳 毫秒时间戳 时间戳",
 	}
 	Formats = Table{
-		"email":          "邮箱 电子邮箱 电子邮件 邮箱地址",
+		"email":          "邮箱 邮件 电子邮箱 电子邮件 邮箱地址",
 		"cn_mobile":      "手机号 手机号码 手机 电话 电话号码",
 		"cn_landline":    "固定电话 座机 座机号 座机号码 固话 电话 电话号码",
 		"cn_id":          "身份证号 身份证 身份证号码",

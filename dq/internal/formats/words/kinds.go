@@ -1,9 +1,11 @@
 package words
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
+	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
@@ -78,23 +80,28 @@ type Term struct {
 	metric string // what a test means if it names no metric; empty for the kind's main metric
 	// unlikeDefault says that a test of the main metric, such as the default "= 0", is no test of this metric.
 	unlikeDefault bool
+	isCount       bool // the word names the main metric
 	needsGroups   bool
 	settle        func(*rules.Spec) // chooses between the kinds that the word covers
 }
 
 var terms = []Term{
 	{names: "空值率 空值比例 空值占比", Kind: rules.KindNotNull, metric: "fail_rate"},
-	{names: "空值个数 空值数 非空校验", Kind: rules.KindNotNull},
+	{names: "空值个数 空值数", Kind: rules.KindNotNull, isCount: true},
+	{names: "非空校验 不能为空 不得为空 空值检查 空值校验", Kind: rules.KindNotNull},
+	{names: "完整性", Kind: rules.KindComplete},
+	{names: "非负 非负数 不为负 不能为负", Kind: rules.KindBetween, settle: fromZero},
 	{names: "非空率", Kind: rules.KindNotNull, metric: "pass_rate"},
 	{names: "空字符串率", Kind: rules.KindNotEmpty, metric: "fail_rate"},
 	{names: "完整率 填充率", Kind: rules.KindComplete, metric: "pass_rate"},
 	{names: "缺失率", Kind: rules.KindComplete, metric: "fail_rate"},
 	{names: "唯一值个数", Kind: rules.KindUnique, metric: "distinct", unlikeDefault: true},
-	{names: "唯一值率", Kind: rules.KindUnique, metric: "distinct_rate"},
+	{names: "唯一值率 唯一率", Kind: rules.KindUnique, metric: "distinct_rate"},
 	{names: "重复值个数", Kind: rules.KindUnique, metric: "surplus"},
 	{names: "重复率", Kind: rules.KindUnique, metric: "surplus_rate"},
 	{names: "有重复的值个数", Kind: rules.KindUnique, metric: "duplicated"},
-	{names: "重复行数 唯一性 唯一性校验 不重复", Kind: rules.KindUnique},
+	{names: "重复行数", Kind: rules.KindUnique, isCount: true},
+	{names: "唯一性 唯一性校验 不重复 不能重复", Kind: rules.KindUnique},
 	{names: "主键唯一性 主键唯一", Kind: rules.KindPrimaryKey},
 	{names: "枚举值 枚举校验", Kind: rules.KindIn},
 	{names: "值域 值域校验", Kind: rules.KindBetween, settle: listedDomain},
@@ -119,6 +126,8 @@ func listedDomain(s *rules.Spec) {
 		s.Kind = rules.KindIn
 	}
 }
+
+func fromZero(s *rules.Spec) { s.Min = cmp.Or(s.Min, expect.ValueOf(0)) }
 
 func dateFormat(s *rules.Spec) {
 	if len(s.Layouts) > 0 {

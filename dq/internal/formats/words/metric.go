@@ -58,7 +58,7 @@ var metricWords = []metricWord{
 
 	{names: "指标值 值 结果", metric: "value"},
 	{names: "不通过行数 不通过数 异常行数 失败行数", metric: "failed"},
-	{names: "不通过率 异常率 失败率 不合格率", metric: "fail_rate"},
+	{names: "不通过率 错误率 异常率 失败率 不合格率", metric: "fail_rate"},
 	{names: "通过行数 通过数", metric: "passed"},
 	{names: "通过率 合格率", metric: "pass_rate"},
 	{names: "跳过行数", metric: "skipped"},
@@ -66,7 +66,7 @@ var metricWords = []metricWord{
 	{names: "占比", metric: "share"},
 	{names: "比率", metric: "rate"},
 	{names: "唯一值个数 去重个数", metric: "distinct"},
-	{names: "唯一值率", metric: "distinct_rate"},
+	{names: "唯一值率 唯一率", metric: "distinct_rate"},
 	{names: "重复值个数", metric: "surplus"},
 	{names: "重复率", metric: "surplus_rate"},
 	{names: "有重复的值个数", metric: "duplicated"},

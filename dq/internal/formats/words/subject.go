@@ -38,7 +38,7 @@ const (
 )
 
 var sides = Table{
-	string(rise): "涨幅 增幅 上涨 上升 增长 增长率 增加", string(fall): "跌幅 降幅 下跌 下降 下降率 减少", string(size): "绝对值 幅度 波动幅度",
+	string(rise): "涨幅 增幅 上涨 上升 增长 增长率 增加", string(fall): "跌幅 降幅 下跌 下降 下降率 减少", string(size): "绝对值 幅度 波动幅度 涨跌幅",
 }
 
 const forecastWord = "动态阈值"

@@ -207,7 +207,9 @@ func (r *Rule) UsesScope() bool { return r.Scope != rules.ScopeTable && r.Info.F
 
 // CapsPasses reports whether the expectation wants few rows to meet the rule's test, as "negative" with
 // "pass_rate = 0" does. The rows that meet the test are then the failing rows.
-func (r *Rule) CapsPasses() bool {
-	caps := r.Expect.Caps
-	return r.Info.Main() == "failed" && (caps("passed") || caps("pass_rate")) && !caps("failed") && !caps("fail_rate")
+func (r *Rule) CapsPasses() bool { return r.Info.Main() == "failed" && capsPasses(r.Expect) }
+
+func capsPasses(expectation expect.Condition) bool {
+	caps := expectation.Caps
+	return (caps("passed") || caps("pass_rate")) && !caps("failed") && !caps("fail_rate")
 }

@@ -73,6 +73,10 @@ func (k *Kind) descriptionOf(s *rules.Spec) phrase.Format {
 	switch {
 	case k.Family == Drift && s.To.Table != "":
 		return "the distribution of {columns} is like that in {to}"
+	case k.Name == rules.KindZero && capsPasses(s.Expect):
+		return "capped|{columns} is zero"
+	case k.Name == rules.KindNegative && capsPasses(s.Expect):
+		return "capped|{columns} is negative"
 	case k.Name == rules.KindBetween && s.Min == zero && !s.MinExclusive && s.Max.IsNull():
 		return "{columns} is at least 0"
 	}

@@ -13,6 +13,11 @@ import (
 // Above these limits a condition is assumed to be possible, so that the check stays fast.
 const maxProofTerms, maxProofCases = 16, 2000
 
+// CannotFail reports whether all data meets an expectation.
+func (k *Kind) CannotFail(c expect.Condition) bool {
+	return k.isNeverTrue(expect.Not(expect.Metric(k.Main(), c)))
+}
+
 // isNeverTrue reports whether no data can meet c. A test can change its outcome only at a bound, so it is
 // enough to try each bound and the values around it. With a parameter, a time or a baseline, it reports false.
 func (k *Kind) isNeverTrue(c expect.Condition) bool {

@@ -48,6 +48,8 @@ var ownMetricWords = map[kindMetric]phrase.Format{
 	{rules.KindFreshness, "value"}:     "freshness|value",
 	{rules.KindSameAggregate, "value"}: "same_aggregate|value",
 	{rules.KindNotNull, "fail_rate"}:   "not_null|fail_rate",
+	{rules.KindZero, "pass_rate"}:      "zero|pass_rate",
+	{rules.KindNegative, "pass_rate"}:  "negative|pass_rate",
 	{rules.KindComplete, "pass_rate"}:  "complete|pass_rate",
 	{rules.KindSameRows, "changed"}:    "same_rows|changed",
 	{rules.KindSchema, "failed"}:       "schema|failed",

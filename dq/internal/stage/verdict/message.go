@@ -24,12 +24,20 @@ type Wording struct {
 	groupBy        []string
 	terms          []expect.Term
 	expected       phrase.Text
+	alarm          phrase.Text // set if the expectation only negates a condition, as that of alert_if does
 }
 
 // NewWording returns the wording for a rule. Its conditions must name their metrics.
 func NewWording(kind *kinds.Kind, expectation, warnIf expect.Condition, groupBy []string) *Wording {
 	terms := slices.Concat(expectation.Terms(), warnIf.Terms())
-	return &Wording{kind, expectation, warnIf, groupBy, terms, kind.ConditionText(expectation)}
+	w := &Wording{kind: kind, expect: expectation, warnIf: warnIf, groupBy: groupBy, terms: terms}
+	w.expected = kind.ConditionText(expectation)
+	if inner, ok := strings.CutPrefix(expectation.String(), "not "); ok {
+		if alarm, err := expect.Parse(inner); err == nil && expect.Not(alarm).String() == expectation.String() {
+			w.alarm = kind.ConditionText(alarm)
+		}
+	}
+	return w
 }
 
 // tested returns the metrics that the rule tests, or its main metric if it tests none. It also returns the bounds
@@ -148,6 +156,9 @@ func (w *Wording) Message(v Verdict, measured phrase.Text) phrase.Text {
 			v.Details["value"])
 	case w.kind.Family != kinds.Schema && !v.Metrics["passed"].IsNull() && w.expect.String() == "failed = 0":
 		return phrase.New("%s; expected failed = 0", measured)
+	}
+	if !w.alarm.IsZero() {
+		return phrase.New("%s; expected not (%s)", measured, w.alarm)
 	}
 	return phrase.New("%s; expected %s", measured, w.expected)
 }
