@@ -48,6 +48,8 @@ type Features struct {
 
 	NoTimestamps bool // the engine has no type for a clock time without a zone
 	NoInstants   bool // the engine has no type for a point in time
+	// MillisecondTimes is true if no type of the engine holds a time that is finer than a millisecond.
+	MillisecondTimes bool
 
 	// CutsResults is true if the server, or a proxy in front of it, can end a result early without an error.
 	// Each query that streams rows then also returns its row count, and it is an error if fewer rows arrive.

@@ -22,7 +22,7 @@ func TestAFamilyFollowsFromEitherTheFieldOrTheName(t *testing.T) {
 		dialect.FamilyPostgreSQL: {postgres.Dialect()},
 		dialect.FamilyMySQL:      {mysql.Dialect(), mysql.MariaDB()},
 		dialect.FamilyDuckDB:     {duckdb.Dialect()},
-		"":                       {dialect.Standard{}, clickhouse.Dialect(), hive.Dialect(), spark.Dialect(), trino.Dialect()},
+		"":                       {dialect.Standard{}, clickhouse.Dialect(), hive.Dialect(), spark.Dialect(), trino.Dialect(), trino.Presto()},
 	} {
 		for _, d := range members {
 			f := d.Features()

@@ -142,6 +142,7 @@ const (
 	//     too large for the Type, the result is NULL.
 	//   - For an integer, a is a whole decimal or an integer that fits in 64 bits.
 	//   - For a date, a is 2006-01-02. For a timestamp, it is 2006-01-02 15:04:05 with up to six more digits.
+	//     With Features.MillisecondTimes, a finer time must make the statement fail.
 	//   - If there is a b, it is the offset of that clock time, as in +08:00. Type is then an instant or, with
 	//     Features.NoInstants, the timestamp in Zone.
 	OpParse Op = "parse"
@@ -236,7 +237,8 @@ const (
 	// one, has the catalogue of the schema, or NULL if that can be omitted.
 	OpSchemas Op = "schemas"
 	// OpColumns lists the columns of a. Each row has a name and the full declared type. A comment can follow, and
-	// then whether the column is NOT NULL, as 1 or 0. A heading that starts with # ends the list.
+	// then whether the column is NOT NULL, as 1 or 0. A heading that starts with # ends the list. If the third
+	// column is named Extra, as in Presto's SHOW COLUMNS, the comment is in the fourth, and no other is read.
 	OpColumns Op = "columns"
 	// OpComment returns the comment of a, as its only column. With more columns, each row has the name and the value
 	// of a property, and the one named comment is read, unless a heading that starts with # follows it.

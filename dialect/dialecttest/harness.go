@@ -36,7 +36,7 @@ func column(name string, typ ColumnType, values ...any) Column { return Column{n
 func (h *harness) on(t *testing.T, tb table) dq.Suite {
 	t.Helper()
 	if _, ok := h.tables[tb.name]; !ok {
-		h.tables[tb.name] = h.Load(t, tb.name, tb.columns...)
+		h.tables[tb.name] = h.Load(t, tb.name, h.inFinestSteps(tb.columns)...)
 	}
 	return dq.Suite{Table: tb.name, Timezone: "UTC"}
 }

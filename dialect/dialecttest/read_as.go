@@ -5,12 +5,13 @@ import (
 	"testing"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/expect"
 	"github.com/assay/assay/rules"
 )
 
 // staged is a file that was loaded as text. In each column, the first three values are readable, and the last two
-// are not.
-func staged() table {
+// are not. One time has the given digits after the point.
+func staged(fraction string) table {
 	text := func(name string, a, b, c, badOne, badTwo string) Column {
 		return column(name, Text, a, b, c, nil, badOne, badTwo)
 	}
@@ -28,7 +29,8 @@ func staged() table {
 		text("logged", "2026年01月05日 09:00:00.250+0900", "2026年01月04日 19:00:00.000-0330",
 			"2026年01月05日 00:00:00.000+0000",
 			"2026年01月05日 24:00:00.000+0000", "2026年01月05日 09:00:00+0900"),
-		text("iso", "2026-01-05T00:00:00.1234567+05:30", "2026-01-05 09:30", "2026-01-06", "2026-01-05 25:00", "today"),
+		text("iso", "2026-01-05T00:00:00."+fraction+"+05:30", "2026-01-05 09:30", "2026-01-06",
+			"2026-01-05 25:00", "today"),
 		text("zoned", "2026-01-04T15:00:00Z", "2026-01-05 01:00:00-0030", "2026-01-05 00:00:00+00",
 			"2026-01-05Z", "+09:00"),
 		column("seen", Integer, 1767538799999, 1767538800000, -1, nil, 99999999999999, -9999999999999),
@@ -50,7 +52,12 @@ func (h *harness) readAs(t *testing.T) {
 	if !h.supports(t, dialect.OpCapture, dialect.Text, "read_as") || !h.hasPatterns(t, "read_as") {
 		return
 	}
-	suite := h.on(t, staged())
+	written, kept := "1234567", "123456"
+	if h.hasOnlyMilliseconds() {
+		written, kept = "1230009", "123"
+		h.readFinerTimes(t)
+	}
+	suite := h.on(t, staged(written))
 	suite.Timezone = "Asia/Tokyo"
 	suite.ReadAs = map[string]string{
 		"PRICE": "number", "amount": "integer", "paid": "boolean", "dt": "yyyyMMdd", "ymd": "yyyyMMdd",
@@ -58,7 +65,7 @@ func (h *harness) readAs(t *testing.T) {
 		"iso": "timestamp", "zoned": "timestamp", "seen": "epoch_millis", "seconds": "epoch_seconds",
 	}
 	var checks []check
-	for _, c := range staged().columns[1:] {
+	for _, c := range staged(written).columns[1:] {
 		contract := "read_as tells which values of " + c.Name + " are readable"
 		checks = append(checks, check{contract, rules.Readable(c.Name), "passed=3 failed=2 skipped=1"})
 	}
@@ -81,7 +88,8 @@ func (h *harness) readAs(t *testing.T) {
 		{"1 PM is 13:00", rules.Max("us").Where(good), "value=2026-12-25T13:00:00+09:00"},
 		{"a layout's offset is applied", rules.Min("logged").Where(good), "value=2026-01-05T07:30:00+09:00"},
 		{"a layout's fraction is kept", rules.Max("logged").Where(good), "value=2026-01-05T09:00:00.25+09:00"},
-		{"ISO 8601 is cut to microseconds", rules.Min("iso").Where(good), "value=2026-01-05T03:30:00.123456+09:00"},
+		{"ISO 8601 is cut to microseconds", rules.Min("iso").Where(good),
+			"value=2026-01-05T03:30:00." + kept + "+09:00"},
 		{"ISO 8601 without an offset is in the suite's zone",
 			rules.Max("iso").Where(good), "value=2026-01-06T00:00:00+09:00"},
 		{"an offset may be less than an hour", rules.Max("zoned").Where(good), "value=2026-01-05T10:30:00+09:00"},
@@ -100,4 +108,20 @@ func (h *harness) readAs(t *testing.T) {
 		contract := "the time column " + name + " is read before it picks the period"
 		h.verify(t, suite, []check{{contract, rules.Sum("id"), "value=" + want}})
 	}
+}
+
+// readFinerTimes is for an engine that has only milliseconds.
+func (h *harness) readFinerTimes(t *testing.T) {
+	suite := h.on(t, table{"finer", []Column{
+		column("clock", Text, "2026-01-05 00:00:00.000001"),
+		column("zoned", Text, "2026-01-05 00:00:00.0001Z"),
+		column("whole", Text, "2026-01-05 23:59:59.999000", "2026-01-06 00:00:00"),
+	}})
+	suite.ReadAs = map[string]string{"clock": "timestamp", "zoned": "timestamp", "whole": "timestamp"}
+	h.verify(t, suite, []check{
+		{"a time that the engine would cut is an error", rules.Max("clock"), "error"},
+		{"an instant that the engine would cut is an error", rules.Max("zoned"), "error"},
+		{"a bound may be finer than a time that was read",
+			rules.AtMost("whole", expect.Date(2026, 1, 5)), "passed=1 failed=1"},
+	})
 }

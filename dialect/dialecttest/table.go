@@ -127,6 +127,9 @@ func (e Engine) cannotStore(c Column) (reason string) {
 		if f, _ := value.(float64); (math.IsNaN(f) && e.NaN == "") || (math.IsInf(f, 0) && e.Infinity == "") {
 			return fmt.Sprintf("the engine cannot store %v", f)
 		}
+		if time, ok := c.asTime(value); ok && e.hasOnlyMilliseconds() && finerThanMilliseconds.MatchString(time) {
+			return "the engine cannot store " + time
+		}
 	}
 	return ""
 }

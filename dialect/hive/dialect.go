@@ -1,5 +1,6 @@
 // Package hive is the dialect of Apache Hive. Give [Dialect] to dq.SQL, together with a database.
 // The package imports no driver. It is tested on Hive 2.3's command line, not through HiveServer2.
+// The driver in examples/sparksql has that server's protocol, but is tested only with Spark.
 //
 // The connection needs hive.resultset.use.unique.column.names=false. Otherwise Hive adds the table's name
 // to each column name. A TIMESTAMP is a clock time in the suite's time zone. Instants are not supported.

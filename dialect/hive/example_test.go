@@ -12,8 +12,8 @@ import (
 )
 
 func ExampleDialect() {
-	// The program registers a driver for HiveServer2.
-	db, err := sql.Open("hive", "hive://etl@127.0.0.1:10000?hive.resultset.use.unique.column.names=false")
+	// The program registers a driver for HiveServer2's protocol, such as the one in examples/sparksql.
+	db, err := sql.Open("spark", "spark://etl@127.0.0.1:10000?hive.resultset.use.unique.column.names=false")
 	if err != nil {
 		log.Print(err)
 		return

@@ -1,5 +1,6 @@
 // Package spark is the dialect of Spark SQL. Give [Dialect] to dq.SQL, together with a database. The package
 // imports no driver. It is tested through Spark's Thrift server, with the driver in examples/sparksql.
+// The oldest version that is tested is 3.5. Paths into JSON need version 4.
 //
 // The results of rules do not depend on ANSI mode, variable substitution, collations or the session's
 // time zone. A TIMESTAMP is an instant, and a TIMESTAMP_NTZ is a clock time in the suite's time zone.
@@ -11,6 +12,7 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dialect/internal/nested"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Dialect returns the dialect of Spark SQL.
@@ -66,5 +68,15 @@ func (spark) Prepare(s dialect.Statement) dialect.Statement {
 }
 
 func (spark) Diagnose(err error) dialect.Diagnosis {
-	return dialect.Diagnosis{MatchInGo: strings.Contains(err.Error(), tooLongToMatch)}
+	message := err.Error()
+	d := dialect.Diagnosis{MatchInGo: strings.Contains(message, tooLongToMatch)}
+	if lacksVariant.MatchString(message) {
+		d.Hint = variantHint
+	}
+	return d
 }
+
+// lacksVariant matches the errors of Spark 3 for the type and the functions that paths into JSON use.
+var lacksVariant = regexp.MustCompile("function `try_(parse_json|variant_get)`|data type \"VARIANT\"")
+
+const variantHint phrase.Format = "paths into JSON need Spark 4"

@@ -1,5 +1,5 @@
-// Package trino is the dialect of Trino. Give [Dialect] to dq.SQL, together with a database. The package
-// imports no driver. It is tested with trino-go-client, which stops a cancelled query on the server.
+// Package trino has the dialects of Trino and Presto. Give [Dialect] or [Presto] to dq.SQL, together with a database.
+// The package imports no driver. It is tested with trino-go-client, which stops a cancelled query on the server.
 package trino
 
 import (
@@ -49,14 +49,22 @@ func (tr trino) TypeOf(c dialect.Column) dialect.Type {
 func (trino) Diagnose(err error) dialect.Diagnosis {
 	var d dialect.Diagnosis
 	message := err.Error()
-	temporary := []string{"Trino server is still initializing", "No nodes available", "Too many queued queries"}
+	temporary := []string{"server is still initializing", "No nodes available", "Too many queued queries"}
 	for _, text := range temporary {
 		d.Transient = d.Transient || strings.Contains(message, text)
 	}
 	if strings.Contains(message, "Schema must be specified") || strings.Contains(message, "Catalog must be specified") {
 		d.Hint = catalogHint
 	}
+	if strings.Contains(message, "Unknown transaction ID") ||
+		strings.Contains(message, "not support read-only transactions") {
+		d.Hint = transactionHint
+	}
 	return d
 }
 
-const catalogHint phrase.Format = "name the table as catalog.schema.table"
+const (
+	catalogHint     phrase.Format = "name the table as catalog.schema.table"
+	transactionHint phrase.Format = "if a gateway or the driver does not support transactions, " +
+		"use trino.WithoutTransactions"
+)

@@ -28,3 +28,22 @@ func ExampleDialect() {
 	})
 	fmt.Println(report, err)
 }
+
+func ExamplePresto() {
+	// The program registers an HTTP client named presto, with the Transport of examples/prestohttp.
+	db, err := sql.Open("trino", "http://etl@127.0.0.1:8080?catalog=hive&custom_client=presto")
+	if err != nil {
+		log.Print(err)
+		return
+	}
+	defer db.Close()
+
+	suite := dq.Suite{Table: "sales.orders", Rules: []rules.Rule{rules.Unique("order_no")}}
+	fmt.Println(dq.NewRunner(dq.SQL(db, trino.Presto())).Run(context.Background(), suite))
+}
+
+func ExampleWithoutTransactions() {
+	behindAGateway := trino.WithoutTransactions(trino.Dialect()) // Give this to dq.SQL.
+	fmt.Println(behindAGateway.Features().Name, behindAGateway.Features().ReadOnlyTx)
+	// Output: Trino false
+}

@@ -7,8 +7,9 @@ import (
 	"github.com/assay/assay/dialect/trino"
 )
 
-func TestGoldenSQL(t *testing.T) {
-	golden.Run(t, golden.Engine{Dialect: trino.Dialect(), Types: map[string]golden.Type{
+// types has the types of an engine whose driver reports this precision for times.
+func types(timeDigits int64) map[string]golden.Type {
+	return map[string]golden.Type{
 		"id":          {Driver: "BIGINT"},
 		"amount":      {Driver: "DECIMAL", Precision: 10, Scale: 2},
 		"ratio":       {Driver: "DOUBLE"},
@@ -17,11 +18,19 @@ func TestGoldenSQL(t *testing.T) {
 		"name":        {Driver: "VARCHAR"},
 		"code":        {Driver: "CHAR"},
 		"day":         {Driver: "DATE"},
-		"clock":       {Driver: "TIMESTAMP", Precision: 6},
-		"instant":     {Driver: "TIMESTAMP WITH TIME ZONE", Precision: 6},
+		"clock":       {Driver: "TIMESTAMP", Precision: timeDigits},
+		"instant":     {Driver: "TIMESTAMP WITH TIME ZONE", Precision: timeDigits},
 		"uuid":        {Driver: "UUID"},
 		"json":        {Driver: "JSON"},
-		"time_of_day": {Driver: "TIME", Precision: 6},
+		"time_of_day": {Driver: "TIME", Precision: timeDigits},
 		"duration":    {Driver: "INTERVAL DAY TO SECOND"},
-	}})
+	}
+}
+
+func TestGoldenSQL(t *testing.T) {
+	golden.Run(t, golden.Engine{Dialect: trino.Dialect(), Types: types(6)})
+}
+
+func TestGoldenSQLOfPresto(t *testing.T) {
+	golden.Run(t, golden.Engine{Dialect: trino.Presto(), Dir: "testdata/presto", Types: types(0)})
 }

@@ -118,3 +118,21 @@ func TestACatalogThatFailsStopsADescriptionButNotAProfile(t *testing.T) {
 		assert.Equal(t, []string{"row_count"}, ids(t, profiled(t, source, profile.Options{}).Suggest().Suite()))
 	}
 }
+
+// columnsAsInPresto lists the columns of a table in the layout of Presto's SHOW COLUMNS.
+type columnsAsInPresto struct{ dialect.Dialect }
+
+func (d columnsAsInPresto) Render(o dialect.Operation) (string, error) {
+	if o.Op == dialect.OpColumns {
+		return "SELECT 'n', 'decimal(1,0)', 'partition key' AS Extra, 'a digit', 1", nil
+	}
+	return d.Dialect.Render(o)
+}
+
+func TestTheExtraOfAColumnIsNotItsComment(t *testing.T) {
+	source := dq.SQL(database(t, "CREATE TABLE digits (n INT)"), columnsAsInPresto{sqlite.Dialect()})
+	d, err := profile.Describe(t.Context(), source, "digits")
+	require.NoError(t, err)
+	assert.Equal(t, "a digit", d.Columns[0].Comment)
+	assert.False(t, d.Columns[0].NotNull)
+}

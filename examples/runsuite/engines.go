@@ -19,11 +19,12 @@ import (
 	"github.com/assay/assay/dialect/spark"
 	"github.com/assay/assay/dialect/sqlite"
 	"github.com/assay/assay/dialect/trino"
+	"github.com/assay/assay/examples/prestohttp"
 	"github.com/assay/assay/examples/sparksql"
 )
 
 const urlForms = "file:FOLDER, sqlite:PATH, duckdb:PATH, clickhouse:PATH, " +
-	"postgres://, mysql://, trino://, trinos:// or spark://"
+	"postgres://, mysql://, trino://, trinos://, presto://, prestos:// or spark://"
 
 // openURL opens the database at a URL. Only the history's file may be created.
 func openURL(ctx context.Context, address string, forHistory bool) (database, error) {
@@ -51,7 +52,7 @@ func openURL(ctx context.Context, address string, forHistory bool) (database, er
 		return openPostgres(address)
 	case "mysql", "mariadb":
 		return openMySQL(ctx, address)
-	case "trino", "trinos":
+	case "trino", "trinos", "presto", "prestos":
 		return openTrino(*u)
 	case "spark":
 		db, err := sparksql.Open(address)
@@ -121,7 +122,7 @@ func openMySQL(ctx context.Context, address string) (database, error) {
 	return db, nil
 }
 
-// openTrino takes trino://user@host:port/catalog/schema, and trinos:// for HTTPS.
+// openTrino takes trino://user@host:port/catalog/schema, and trinos:// for HTTPS. Presto's URLs are alike.
 func openTrino(u url.URL) (database, error) {
 	query := u.Query()
 	catalog, schema, _ := strings.Cut(strings.Trim(u.Path, "/"), "/")
@@ -130,9 +131,14 @@ func openTrino(u url.URL) (database, error) {
 			query.Set(key, value)
 		}
 	}
-	u.Scheme = strings.Replace(u.Scheme, "trino", "http", 1)
+	isPresto := strings.HasPrefix(u.Scheme, "presto")
+	u.Scheme = strings.NewReplacer("trino", "http", "presto", "http").Replace(u.Scheme)
 	u.Path = ""
 	u.RawQuery = query.Encode()
+	if isPresto {
+		db, err := prestohttp.Open(u.String())
+		return database{DB: db, dialect: trino.Presto()}, err
+	}
 	db, err := sql.Open("trino", u.String())
 	return database{DB: db, dialect: trino.Dialect()}, err
 }

@@ -140,3 +140,17 @@ func TestADatabaseThatGoesAwayCannotRun(t *testing.T) {
 	assert.Equal(t, exitCouldNotRun, run(t.Context(), args, interrupting{cut}, &stderr))
 	assert.Contains(t, stderr.String(), "-db: the database cannot be reached")
 }
+
+func TestPresto(t *testing.T) {
+	u, err := url.Parse(os.Getenv("ASSAY_PRESTO_URL"))
+	require.NoError(t, err)
+	if u.Host == "" { // Presto runs only on request, even when engines are required.
+		t.Skip("ASSAY_PRESTO_URL is not set; start the engine with internal/enginetest/engines.sh")
+	}
+	u.Scheme, u.Path = "presto", "/tpch/tiny"
+	file := save(t, "regions.yaml", "suites: [{table: region, rules: [{kind: row_count, expect: value = 5}]}]")
+	got := runsuite(t, "-db", u.String(), "-format", "json", file)
+	reports := got.reports(t)
+	require.Len(t, reports, 1, got.stderr)
+	assert.Equal(t, dq.StatusPassed, reports[0].Status, reports[0].String())
+}

@@ -243,7 +243,7 @@ func TestAnUnreachableDatabaseCannotRunAndShowsNoPassword(t *testing.T) {
 	urls := []string{"postgres://me@" + server + "/shop?password=hunter2", "postgres://me:hunter2@" + server + "/shop?sslmode=wrong"}
 	// The user name is a host, and the odd passwords start like a port, so that a misread URL also leads to this server.
 	_, port, _ := strings.Cut(server, ":")
-	for _, scheme := range []string{"postgres", "mysql", "spark", "trino", "unknown"} {
+	for _, scheme := range []string{"postgres", "mysql", "spark", "trino", "presto", "unknown"} {
 		for _, password := range []string{"hunter2", "hunter%32", `hunter"2`, "hunter2%", port + "/hunter2", port + "#hunter2", port + "?hunter2"} {
 			urls = append(urls, scheme+"://127.0.0.1:"+password+"@"+server+"/shop")
 		}

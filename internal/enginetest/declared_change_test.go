@@ -155,7 +155,7 @@ func TestDeclaredStructsAreComparedWhole(t *testing.T) {
 	t.Parallel()
 	for name, form := range map[string]struct{ field, whole string }{
 		"DuckDB": {"f%d INT, ", "STRUCT(%slast %s)"}, "ClickHouse": {"f%d INT, ", "Tuple(%slast %s)"},
-		"Trino": {"f%d INT, ", "ROW(%slast %s)"},
+		"Trino": {"f%d INT, ", "ROW(%slast %s)"}, "Presto": {"f%d INT, ", "ROW(%slast %s)"},
 		"Spark": {"f%d: INT, ", "STRUCT<%slast: %s>"}, "Hive": {"f%d: INT, ", "STRUCT<%slast: %s>"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -178,7 +178,7 @@ func TestDeclaredStructsAreComparedWhole(t *testing.T) {
 			results := w.run(exact)
 			assertFinds(t, results[0], "column_retyped s")
 			path := "s.last"
-			if e.is("Trino") { // Its driver reports the names of fields in upper case.
+			if e.is("Trino") || e.is("Presto") { // Their driver reports the names of fields in upper case.
 				path = "s.LAST"
 			}
 			assertFinds(t, results[1], "wrong_type "+path)

@@ -83,6 +83,11 @@ var declaringEngines = map[string]declaring{
 		open: enginetest.Trino, dialect: trino.Dialect(), commented: strings.Replace(inlineNote, " NOT NULL", "", 1),
 		want: "integer; decimal(12,2) In 元; varchar(20); timestamp(3)",
 	},
+	"Presto": { // The memory connector keeps no comments.
+		open: enginetest.Presto, dialect: trino.Presto(),
+		commented: "CREATE TABLE notes (id INT, amount DECIMAL(12,2), comment VARCHAR(20), seen TIMESTAMP)",
+		want:      "integer; decimal(12,2); varchar(20); timestamp",
+	},
 	"Spark": {
 		open: enginetest.Spark, dialect: spark.Dialect(), suffix: " USING parquet",
 		commented: "CREATE TABLE notes (id INT, amount DECIMAL(12,2) COMMENT 'In 元', comment VARCHAR(20)," +
@@ -150,8 +155,9 @@ func TestDeclaredColumnsAndComments(t *testing.T) {
 			}
 			assert.Equal(t, e.want, strings.Join(columns, "; "))
 			assert.Equal(t, dialect.Decimal, table.Columns[1].Type.Kind)
-			assert.Equal(t, e.is("SQLite"), table.Comment == "")
-			assert.True(t, e.is("SQLite") || strings.Contains(create, "'"+table.Comment+"'"), table.Comment)
+			noComments := e.is("SQLite") || e.is("Presto")
+			assert.Equal(t, noComments, table.Comment == "")
+			assert.True(t, noComments || strings.Contains(create, "'"+table.Comment+"'"), table.Comment)
 			assert.Empty(t, table.PrimaryKey)
 
 			ofView := described(t, source, prefix+`"`+view+`"`)

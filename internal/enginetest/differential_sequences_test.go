@@ -33,14 +33,18 @@ type scale struct {
 	value func(position int) any
 }
 
-func scales() []scale {
+func (c contender) scales() []scale {
 	after := func(year int, unit time.Duration, layout string) func(int) any {
 		return func(position int) any {
 			return time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC).Add(time.Duration(position) * unit).Format(layout)
 		}
 	}
 	const fraction = "2006-01-02 15:04:05.000000"
-	const day, tick = 24 * time.Hour, 250_001 * time.Microsecond
+	const day = 24 * time.Hour
+	tick := 250_001 * time.Microsecond
+	if c.milliseconds {
+		tick = 251 * time.Millisecond
+	}
 	return []scale{
 		{"big", dialecttest.Integer, expect.ValueOf(3), func(position int) any { return int64(3 * position) }},
 		{"dated", dialecttest.Date, expect.ValueOf(day), after(1970, day, time.DateOnly)},
@@ -65,7 +69,7 @@ func randomSpans(random *rand.Rand) []span {
 	return spans
 }
 
-func spanColumns(spans []span) []dialecttest.Column {
+func spanColumns(spans []span, scales []scale) []dialecttest.Column {
 	column := func(name string, typ dialecttest.ColumnType, value func(span) any) dialecttest.Column {
 		c := dialecttest.Column{Name: name, Type: typ}
 		for _, s := range spans {
@@ -74,7 +78,7 @@ func spanColumns(spans []span) []dialecttest.Column {
 		return c
 	}
 	columns := []dialecttest.Column{column("word", dialecttest.Text, func(s span) any { return s.owner })}
-	for _, sc := range scales() {
+	for _, sc := range scales {
 		at := func(position *int) any {
 			if position == nil {
 				return nil
@@ -134,13 +138,13 @@ func TestGapsAndOverlapsAgreeWithAPlainCount(t *testing.T) {
 			load := c.open(t)
 			for i := range (c.rounds + 3) / 4 * *differentialFactor {
 				seed := *differentialSeed + i
-				t.Run(fmt.Sprint(seed), func(t *testing.T) { playSequenceRound(t, load, seed) })
+				t.Run(fmt.Sprint(seed), func(t *testing.T) { c.playSequenceRound(t, load, seed) })
 			}
 		})
 	}
 }
 
-func playSequenceRound(t *testing.T, load tableLoader, seed int) {
+func (c contender) playSequenceRound(t *testing.T, load tableLoader, seed int) {
 	spans := randomSpans(rand.New(rand.NewPCG(uint64(seed), 1)))
 	byOwner := map[any][]span{}
 	for _, s := range spans {
@@ -156,9 +160,9 @@ func playSequenceRound(t *testing.T, load tableLoader, seed int) {
 	}
 
 	suite := dq.Suite{Table: fmt.Sprint("spans_", seed), Timezone: "UTC"}
-	source, leftOut := load(t, suite.Table, time.UTC, spanColumns(spans))
+	source, leftOut := load(t, suite.Table, time.UTC, spanColumns(spans, c.scales()))
 	var want []map[string]int
-	for _, sc := range scales() {
+	for _, sc := range c.scales() {
 		if start, end := sc.name, sc.name+"end"; leftOut[start] == "" {
 			suite.Rules = append(suite.Rules,
 				rules.NoGapsEvery(start, sc.unit).GroupBy("word"),

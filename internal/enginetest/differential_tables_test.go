@@ -21,12 +21,13 @@ type ruleGenerator struct {
 	scope   refFilter
 
 	datesAsTimes bool // the source has no type for dates, and holds their midnights
+	milliseconds bool // the source holds no finer times
 }
 
 func oneOf[T any](g *ruleGenerator, choices ...T) T { return choices[g.IntN(len(choices))] }
 
-func newRuleGenerator(r *rand.Rand, table string, hasSQL bool) *ruleGenerator {
-	g := &ruleGenerator{Rand: r, table: table, hasSQL: hasSQL}
+func newRuleGenerator(r *rand.Rand, table string, hasSQL, milliseconds bool) *ruleGenerator {
+	g := &ruleGenerator{Rand: r, table: table, hasSQL: hasSQL, milliseconds: milliseconds}
 	g.zone, _ = time.LoadLocation(oneOf(g, "UTC", "Asia/Kolkata", "America/New_York"))
 	for range oneOf(g, 1, 3, 12, 25, 40, 40) {
 		g.rows = append(g.rows, refRow{})
@@ -71,7 +72,11 @@ func (g *ruleGenerator) value(column string) any {
 	case "dated":
 		return g.day()
 	}
-	return g.day() + oneOf(g, " 00:00:00", " 00:00:00.000001", " 04:00:00", " 05:00:00", " 18:30:00", " 23:59:59.999999")
+	first, last := " 00:00:00.000001", " 23:59:59.999999"
+	if g.milliseconds {
+		first, last = " 00:00:00.001", " 23:59:59.999"
+	}
+	return g.day() + oneOf(g, " 00:00:00", first, " 04:00:00", " 05:00:00", " 18:30:00", last)
 }
 
 // day is near the start of daylight saving in New York.

@@ -29,6 +29,8 @@ type contender struct {
 	noDates bool // it holds a date as its midnight
 	noSQL   bool // it cannot run a filter
 	slow    bool // it is spared the second run, with merging off
+
+	milliseconds bool // it holds no finer times
 }
 
 // tableLoader makes a source that holds a table, and says which columns it could not store.
@@ -45,6 +47,7 @@ func contenders() []contender {
 		{name: "DuckDB", rounds: 12, open: loadInto(duckdbEngine)},
 		{name: "ClickHouse", rounds: 8, open: loadInto(clickhouseEngine)},
 		{name: "Trino", rounds: 2, open: loadInto(trinoEngine), slow: true},
+		{name: "Presto", rounds: 4, open: loadInto(prestoEngine), slow: true, milliseconds: true},
 		{name: "Spark", rounds: 2, open: loadInto(oddSpark), slow: true},
 		{name: "Hive", rounds: 2, open: loadInto(hiveEngine), slow: true},
 	}
@@ -85,7 +88,7 @@ func TestDifferential(t *testing.T) {
 }
 
 func (c contender) playRound(t *testing.T, load tableLoader, seed int) {
-	g := newRuleGenerator(rand.New(rand.NewPCG(uint64(seed), 0)), fmt.Sprint("round_", seed), !c.noSQL)
+	g := newRuleGenerator(rand.New(rand.NewPCG(uint64(seed), 0)), fmt.Sprint("round_", seed), !c.noSQL, c.milliseconds)
 	g.datesAsTimes = c.noDates
 	source, leftOut := load(t, g.table, g.zone, g.columns)
 	suite := dq.Suite{Table: g.table, Timezone: g.zone.String(), Where: g.scope.sql}

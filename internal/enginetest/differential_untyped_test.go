@@ -15,6 +15,7 @@ import (
 	"github.com/assay/assay/dialect/dialecttest"
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/enginetest"
 	"github.com/assay/assay/rules"
 )
 
@@ -106,7 +107,7 @@ func (c contender) playUntypedRound(t *testing.T, load tableLoader, seed int) {
 	}
 	candidates = append(candidates, rules.Unique("doc.a"), rules.Sum("doc.b").GroupBy("id"), rules.DistinctCount("doc.a").GroupBy("id"),
 		rules.References("doc.a").To(suite.Table, "id"), rules.Compare("doc.a", "=", "doc.b"), rules.NotEmpty("doc.l"))
-	if c.name == "Hive" { // It has no paths into JSON.
+	if c.name == "Hive" || (c.name == "Spark" && isSpark3(t, enginetest.Spark(t).DB)) { // They have no paths into JSON.
 		candidates = candidates[:2*len(suite.ReadAs)]
 	}
 	random.Shuffle(len(candidates), reflect.Swapper(candidates))

@@ -137,11 +137,9 @@ func TestClickHouseKeepsAwkwardText(t *testing.T) {
 func TestSparkTakesSettingsFromItsURL(t *testing.T) {
 	t.Parallel()
 	spark := enginetest.Spark(t)
-	db, err := sql.Open(spark.Driver, spark.DSN+"?spark.sql.ansi.enabled=false")
-	require.NoError(t, err)
-	defer db.Close()
-	assert.Equal(t, []any{nil}, firstColumn[any](t, db, "SELECT 1 / 0"))
-	_, err = spark.DB.ExecContext(t.Context(), "SELECT 1 / 0")
+	lenient := reopened(t, spark, "?spark.sql.ansi.enabled=false")
+	assert.Equal(t, []any{nil}, firstColumn[any](t, lenient, "SELECT 1 / 0"))
+	_, err := reopened(t, spark, "?spark.sql.ansi.enabled=true").ExecContext(t.Context(), "SELECT 1 / 0")
 	require.ErrorContains(t, err, "DIVIDE_BY_ZERO")
 }
 

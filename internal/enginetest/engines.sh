@@ -15,11 +15,13 @@ usage: engines.sh install|start|stop|restart|env [engine...]
   restart   stop, then start
   env       print exports for the engines that are up: eval "$(engines.sh env)"
 
-Engines: postgres mysql mariadb clickhouse trino spark hive. With none named,
-stop and env cover all of them, and the other commands all but hive.
+Engines: postgres mysql mariadb clickhouse trino spark hive presto. With none named,
+stop and env cover all of them, and the other commands all but hive and presto.
+
+spark3 stands in for spark when start and env name it.
 
 ASSAY_ENGINES_DIR    holds programs, data and logs (default /var/tmp/assay-engines)
-ASSAY_ENGINES_PORT   the first of five ports on 127.0.0.1 (default 25400)
+ASSAY_ENGINES_PORT   the first of seven ports on 127.0.0.1 (default 25400)
 TEXT
 	exit 2
 }
@@ -28,7 +30,10 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 root=$(realpath -m "${ASSAY_ENGINES_DIR:-/var/tmp/assay-engines}")
 first_port=${ASSAY_ENGINES_PORT:-25400}
 default_engines=(postgres mysql mariadb clickhouse trino spark)
-all_engines=("${default_engines[@]}" hive)
+all_engines=("${default_engines[@]}" hive presto)
+
+# Each of these exports the same variable as an engine above, so it is used only when it is named.
+stand_ins=(spark3)
 
 # shellcheck source=/dev/null
 for file in "$here"/engines/*.sh; do source "$file"; done
@@ -103,11 +108,13 @@ print_exports() {
 command=${1:-}
 case $command in
 install | start | restart) engines=("${default_engines[@]}") ;;
-stop | env) engines=("${all_engines[@]}") ;;
+stop) engines=("${all_engines[@]}" "${stand_ins[@]}") ;;
+env) engines=("${all_engines[@]}") ;;
 *) usage ;;
 esac
 shift
 if (($#)); then engines=("$@"); fi
+all_engines+=("${stand_ins[@]}")
 for name in "${engines[@]}"; do
 	[[ $name != *' '* && " ${all_engines[*]} " == *" $name "* ]] ||
 		die "no engine is named '$name'; choose from: ${all_engines[*]}"

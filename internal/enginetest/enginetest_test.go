@@ -31,6 +31,7 @@ func TestEngineGivesAPrivateDatabase(t *testing.T) {
 		{"duckdb", enginetest.DuckDB, standardTable, ""},
 		{"clickhouse", enginetest.ClickHouse, "CREATE TABLE smoke (id Int32, word Nullable(String)) ORDER BY id", "SHOW DATABASES"},
 		{"trino", enginetest.Trino, standardTable, schemata},
+		{"presto", enginetest.Presto, standardTable, schemata},
 		{"spark", enginetest.Spark, standardTable, "SHOW DATABASES"},
 		{"hive", enginetest.Hive, standardTable, "SHOW DATABASES"},
 	}

@@ -17,7 +17,9 @@ var leftOut = map[string][]caseList{
 	"DuckDB":     {needSavepoints},
 	"ClickHouse": {needSavepoints, needFoldedText, needTimestamps},
 	"Trino":      {needSavepoints, needFoldedText},
+	"Presto":     {needSavepoints, needFoldedText},
 	"Spark":      {needSavepoints, needOddTableNames},
+	"Spark 3":    {needSavepoints, needOddTableNames, needFoldedText, needJSON},
 	"Hive":       {needSavepoints, needFoldedText, needInstants, needJSON, needOddTableNames, needOddColumnNames},
 }
 

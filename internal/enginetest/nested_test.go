@@ -53,6 +53,14 @@ func nestedTables() map[string]nestedTable {
 			`INSERT INTO nested VALUES (1, ('ann', ROW(75001)), map(ARRAY['env'], ARRAY['prod']), ARRAY[(1, ARRAY['x']), (0, ARRAY['y', ''])], JSON '{"n": 1}'),
 				(2, (NULL, ROW(NULL)), map(), ARRAY[], JSON '{"n": "x"}'), (3, ('', ROW(2)), map(ARRAY['env'], ARRAY['']), ARRAY[(3, ARRAY[])], JSON '{"m": 1}')`,
 		}},
+		"Presto": {prestoEngine, []string{
+			`CREATE TABLE nested AS SELECT id, CAST(json_parse(actor) AS ROW(login VARCHAR, address ROW(zip INT))) AS actor,
+				CAST(json_parse(labels) AS MAP(VARCHAR, VARCHAR)) AS labels,
+				CAST(json_parse(items) AS ARRAY(ROW(q DECIMAL(5, 1), tags ARRAY(VARCHAR)))) AS items, json_parse(doc) AS doc
+			FROM (VALUES (1, '["ann", [75001]]', '{"env": "prod"}', '[[1, ["x"]], [0, ["y", ""]]]', '{"n": 1}'),
+				(2, '[null, [null]]', '{}', '[]', '{"n": "x"}'), (3, '["", [2]]', '{"env": ""}', '[[3, []]]', '{"m": 1}')
+			) t (id, actor, labels, items, doc)`,
+		}},
 		"Spark": {sparkEngine, []string{"CREATE VIEW nested AS " + sparkRows}},
 	}
 }
@@ -74,15 +82,18 @@ func TestPathsIntoNestedTypes(t *testing.T) {
 			t.Parallel()
 			e := table.engine(t)
 			execAll(t, e.DB, table.statements...)
-			assertAnswers(t, e, dq.Suite{Table: "nested"}, append([]answer{
+			ofJSON := []answer{{rules.Positive("doc.n"), "failed=1"}, {rules.Count("doc.n"), "value=2"}}
+			if old, ok := e.Dialect.(spark3); ok {
+				e.Dialect = old.Dialect
+				ofJSON = []answer{{rules.Positive("doc.n"), "need Spark 4"}, {rules.Positive("doc[*]"), "need Spark 4"}}
+			}
+			assertAnswers(t, e, dq.Suite{Table: "nested"}, slices.Concat([]answer{
 				{rules.NotEmpty("items"), "failed=1"},
 				{rules.Positive("items[*].q"), "failed=1"},
 				{rules.Compare("items[*].q", "=", "id"), "passed=1"},
 				{rules.NotEmpty("items[*].tags[*]"), "skipped=2"},
 				{rules.NotEmpty("items[*].tags[*]"), "failed=1"},
-				{rules.Positive("doc.n"), "failed=1"},
-				{rules.Count("doc.n"), "value=2"},
-			}, ofStructsAndMaps...))
+			}, ofJSON, ofStructsAndMaps))
 		})
 	}
 	t.Run("Hive", func(t *testing.T) {

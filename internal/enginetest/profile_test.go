@@ -41,6 +41,7 @@ func TestProfilesAndCatalogs(t *testing.T) {
 		"MariaDB": {enginetest.MariaDB, mysql.MariaDB(), "", columns + byRange, []string{"high", "low"}},
 		"DuckDB":  {enginetest.DuckDB, duckdb.Dialect(), "main", columns, nil},
 		"Trino":   {enginetest.Trino, trino.Dialect(), "", columns, nil},
+		"Presto":  {enginetest.Presto, trino.Presto(), "", columns, nil},
 		"Spark":   {enginetest.Spark, spark.Dialect(), "", columns + " USING parquet PARTITIONED BY (dated)", []string{"dated=2026-01-04", "dated=2026-01-05"}},
 		"ClickHouse": {enginetest.ClickHouse, clickhouse.Dialect(), "", strings.Replace(columns, "tag VARCHAR(20)", "tag Nullable(String)", 1) +
 			" ENGINE = MergeTree PARTITION BY dated ORDER BY id", []string{"2026-01-04", "2026-01-05"}},
@@ -51,7 +52,7 @@ func TestProfilesAndCatalogs(t *testing.T) {
 			source, other := dq.SQL(d.DB, e.dialect), strings.NewReplacer("ods_visits", "dim_shops", "ods_low", "dim_low", "ods_high", "dim_high")
 			execAll(t, d.DB, strings.Split("CREATE TABLE "+e.create+"; CREATE TABLE "+other.Replace(e.create), "; ")...)
 			execAll(t, d.DB, "INSERT INTO ods_visits (id, code, price, dated, tag) VALUES (1, 'A-01', -1.5, DATE '2026-01-04', 'a'), "+
-				"(2, 'A-02', 2.25, DATE '2026-01-05', 'A'), (3, 'A-03', 2.25, DATE '2026-01-05', 'a'), (4, '', 9, DATE '2026-01-05', NULL)")
+				"(2, 'A-02', 2.25, DATE '2026-01-05', 'A'), (3, 'A-03', 2.25, DATE '2026-01-05', 'a'), (4, '', 9.00, DATE '2026-01-05', NULL)")
 
 			if e.schema == "" {
 				e.schema = d.Name

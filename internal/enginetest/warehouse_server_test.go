@@ -2,6 +2,7 @@ package enginetest_test
 
 import (
 	"context"
+	"crypto/rand"
 	"strings"
 	"testing"
 	"time"
@@ -47,6 +48,7 @@ func TestWarehouseSessionsStayWithTheirSuite(t *testing.T) {
 	}{
 		"ClickHouse": {clickhouseEngine, "SET max_threads = 77", "getSetting('max_threads') = 77"},
 		"Trino":      {trinoEngine, "SET TIME ZONE 'Asia/Tokyo'", "current_timezone() = 'Asia/Tokyo'"},
+		"Presto":     {prestoEngine, "SET SESSION parse_decimal_literals_as_double = true", "typeof(1.5) = 'double'"},
 		"Spark":      {sparkEngine, "SET spark.sql.session.timeZone=Asia/Tokyo", "current_timezone() = 'Asia/Tokyo'"},
 		"Hive":       {hiveEngine, "SET hive.compat=latest", "length(CAST(1 / 3 AS STRING)) < 18"},
 	} {
@@ -70,15 +72,17 @@ func TestWarehousesRefuseByName(t *testing.T) {
 	}{
 		"ClickHouse": {clickhouseEngine, dq.Suite{Query: "SELECT 1", Session: []string{"SET DEFAULT ROLE NONE TO me"}}, "a default role"},
 		"Trino":      {trinoEngine, dq.Suite{Query: "SELECT ${big} AS n", Params: map[string]any{"big": 1e40}}, "more than 38 digits"},
+		"Presto":     {prestoEngine, dq.Suite{Query: "SELECT ${at} AS t", Params: map[string]any{"at": time.UnixMicro(1)}}, "finer than a millisecond"},
 		"Spark":      {sparkEngine, dq.Suite{Table: "`a$${b}`"}, "a name that contains ${"},
 		"Hive":       {hiveEngine, dq.Suite{Query: "SELECT ${start_tz} AS t"}, "a time with a zone"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			c.suite.Name, c.suite.Rules = "refused", []rules.Rule{rules.RowCount()}
-			err := runnerOn(c.engine(t)).Validate(t.Context(), c.suite)
+			e := c.engine(t)
+			err := runnerOn(e).Validate(t.Context(), c.suite)
 			require.ErrorIs(t, err, dq.ErrInvalid)
-			assert.ErrorContains(t, err, name+" cannot do this")
+			assert.ErrorContains(t, err, e.Dialect.Features().Name+" cannot do this")
 			assert.ErrorContains(t, err, c.want)
 		})
 	}
@@ -127,10 +131,13 @@ func TestPartitionedTablesAreSampledByRow(t *testing.T) {
 	}
 }
 
-func TestTrinoStopsACancelledRun(t *testing.T) {
+func TestTrinoAndPrestoStopACancelledRun(t *testing.T) {
 	t.Parallel()
-	e := trinoEngine(t)
-	marker := firstColumn[string](t, e.DB, "SELECT current_schema")[0]
+	onTrinoAndPresto(t, testCancellingOnTrino)
+}
+
+func testCancellingOnTrino(t *testing.T, e dialecttest.Engine) {
+	marker := "run_" + rand.Text()
 	hasState := func(state string) func() bool {
 		return func() bool {
 			var n int

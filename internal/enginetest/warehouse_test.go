@@ -1,6 +1,7 @@
 package enginetest_test
 
 import (
+	"net/url"
 	"strings"
 	"testing"
 
@@ -18,6 +19,8 @@ func TestWarehouseConformance(t *testing.T) {
 		"ClickHouse":                clickhouseEngine,
 		"ClickHouse in other modes": oddClickHouse,
 		"Trino":                     trinoEngine,
+		"Presto":                    stockPresto,
+		"Presto in other modes":     oddPresto,
 		"Spark":                     stockSpark,
 		"Spark in other modes":      oddSpark,
 		"Hive":                      hiveEngine,
@@ -75,6 +78,29 @@ func trinoEngine(t testing.TB) dialecttest.Engine {
 	}
 }
 
+func prestoEngine(t testing.TB) dialecttest.Engine { return prestoWith(t, "&timezone=Asia/Kathmandu") }
+
+// stockPresto holds a TIMESTAMP as an instant, which it shows in a zone that has daylight saving.
+func stockPresto(t testing.TB) dialecttest.Engine { return prestoWith(t, "&timezone=America/St_Johns") }
+
+func oddPresto(t testing.TB) dialecttest.Engine {
+	e := prestoWith(t, "&timezone=Australia/Lord_Howe&session_properties="+
+		url.QueryEscape("legacy_timestamp:false;parse_decimal_literals_as_double:true"))
+	e.Dialect = trino.WithoutTransactions(e.Dialect)
+	return e
+}
+
+func prestoWith(t testing.TB, settings string) dialecttest.Engine {
+	return dialecttest.Engine{
+		Dialect: trino.Presto(), DB: reopened(t, enginetest.Presto(t), settings),
+		Types: map[dialecttest.ColumnType]string{
+			dialecttest.Timestamp: "TIMESTAMP", dialecttest.Instant: "TIMESTAMP WITH TIME ZONE",
+		},
+		NaN: "nan()", Infinity: "infinity()",
+		Insert: insertCast,
+	}
+}
+
 // insertCast gives each value its column's type, where the engine would first look for one among the rows.
 func insertCast(table string, types []string, rows [][]string) string {
 	tuples := make([]string, len(rows))
@@ -94,11 +120,11 @@ func castRow(types, row []string) []string {
 
 func sparkEngine(t testing.TB) dialecttest.Engine { return sparkWith(t, "") }
 
-// stockSpark has the defaults that the tests' server turns off for speed.
+// stockSpark has the defaults that the tests' server turns off for speed, and ANSI mode, which Spark 3 has off.
 func stockSpark(t testing.TB) dialecttest.Engine {
 	return sparkWith(t, "?spark.sql.adaptive.enabled=true&spark.sql.codegen.wholeStage=true"+
 		"&spark.sql.codegen.factoryMode=FALLBACK&spark.sql.subexpressionElimination.enabled=true"+
-		"&spark.sql.lightweightPlanChangeValidation=true")
+		"&spark.sql.lightweightPlanChangeValidation=true&spark.sql.ansi.enabled=true")
 }
 
 func oddSpark(t testing.TB) dialecttest.Engine {
@@ -107,7 +133,7 @@ func oddSpark(t testing.TB) dialecttest.Engine {
 }
 
 func sparkWith(t testing.TB, settings string) dialecttest.Engine {
-	return dialecttest.Engine{
+	e := dialecttest.Engine{
 		Dialect: spark.Dialect(), DB: reopened(t, enginetest.Spark(t), settings),
 		Types: map[dialecttest.ColumnType]string{
 			dialecttest.Double: "DOUBLE", dialecttest.Text: "STRING", dialecttest.FoldedText: "STRING COLLATE UNICODE_CI_AI_RTRIM",
@@ -118,6 +144,11 @@ func sparkWith(t testing.TB, settings string) dialecttest.Engine {
 		CreateTable: "CREATE TABLE %s (%s) USING parquet",
 		Insert:      insertCast,
 	}
+	if isSpark3(t, e.DB) {
+		e.Dialect = spark3{e.Dialect}
+		e.Types[dialecttest.FoldedText] = ""
+	}
+	return e
 }
 
 func hiveEngine(t testing.TB) dialecttest.Engine {

@@ -57,7 +57,7 @@ func TestWarehouseWideNumbers(t *testing.T) {
 	const query = `SELECT CAST('1.5' AS DECIMAL(38,10)) AS coarse, CAST('1.500000000000000001' AS DECIMAL(38,18)) AS fine,
 		CAST('1.5' AS DECIMAL(38,18)) AS same, CAST('16777217' AS BIGINT) AS whole, CAST('16777216' AS %s) AS single`
 	for name, engine := range map[string]func(testing.TB) dialecttest.Engine{
-		"ClickHouse": clickhouseEngine, "Trino": trinoEngine, "Spark": oddSpark, "Hive": hiveEngine,
+		"ClickHouse": clickhouseEngine, "Trino": trinoEngine, "Presto": prestoEngine, "Spark": oddSpark, "Hive": hiveEngine,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -145,10 +145,9 @@ func TestWarehouseSubtypesCompareByValue(t *testing.T) {
 			id + "' AS written, toIPv6('9::a') AS ip"
 		assertMeasured(t, clickhouseEngine(t), dq.Suite{Query: query}, slices.Concat(clocks, ids, []measured{{rules.NotIn("ip", "0009:0::A"), "1"}})...)
 	})
-	t.Run("Trino", func(t *testing.T) {
-		t.Parallel()
+	onTrinoAndPresto(t, func(t *testing.T, e dialecttest.Engine) {
 		const query = "SELECT TIME '09:30:00.5' AS early, INTERVAL '10' HOUR AS late, UUID '" + id + "' AS id, '" + id + "' AS written"
-		assertMeasured(t, trinoEngine(t), dq.Suite{Query: query}, slices.Concat(clocks, ids)...)
+		assertMeasured(t, e, dq.Suite{Query: query}, slices.Concat(clocks, ids)...)
 	})
 	t.Run("Spark", func(t *testing.T) {
 		t.Parallel()
@@ -204,8 +203,11 @@ func TestWarehouseChecksumsAgreeWithDuckDB(t *testing.T) {
 		{Name: "paid", Type: dialecttest.Boolean, Values: []any{true}},
 		{Name: "born", Type: dialecttest.Date, Values: []any{"1969-12-31", "2026-01-05"}},
 		{Name: "moment", Type: dialecttest.Instant, Values: []any{"1969-12-31 23:59:58.000001", "2026-01-05 01:02:03.5"}},
+		{Name: "coarse", Type: dialecttest.Instant, Values: []any{"1969-12-31 23:59:58.001", "2026-01-05 01:02:03.5"}},
 	}
-	for name, engine := range map[string]func(testing.TB) dialecttest.Engine{"ClickHouse": clickhouseEngine, "Trino": trinoEngine, "Spark": oddSpark} {
+	for name, engine := range map[string]func(testing.TB) dialecttest.Engine{
+		"ClickHouse": clickhouseEngine, "Trino": trinoEngine, "Presto": prestoEngine, "Spark": oddSpark,
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			e, other := engine(t), duckdbEngine(t)

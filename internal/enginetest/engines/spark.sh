@@ -11,15 +11,19 @@ spark_install() {
 
 spark_init() { :; }
 
+spark_launch() {
+	port=$((first_port + 4))
+	spark_launch_from "$spark_home"
+}
+
 # The catalogue lives in memory, so each start begins with no tables. The tests' tables are tiny,
 # so compiling and adapting each plan would take most of their time. Each new thread opens
 # the metastore again, which costs more than a statement, so a few threads are kept.
-spark_launch() {
-	port=$((first_port + 4))
+spark_launch_from() {
 	rm -rf "$data/warehouse" "$data/tmp"
 	"${unprivileged[@]}" mkdir "$data/tmp"
-	launch env JAVA_HOME="$spark_java/lib/jvm" SPARK_HOME="$spark_home" SPARK_LOCAL_IP=127.0.0.1 LC_ALL=C.UTF-8 \
-		bash "$spark_home/bin/spark-submit" --master 'local[2]' --driver-memory 2g \
+	launch env JAVA_HOME="$spark_java/lib/jvm" SPARK_HOME="$1" SPARK_LOCAL_IP=127.0.0.1 LC_ALL=C.UTF-8 \
+		bash "$1/bin/spark-submit" --master 'local[2]' --driver-memory 2g \
 		--driver-java-options "${java_options[*]} -Djava.io.tmpdir=$data/tmp" \
 		--conf spark.ui.enabled=false --conf spark.driver.host=127.0.0.1 \
 		--conf spark.sql.shuffle.partitions=2 --conf spark.sql.warehouse.dir="$data/warehouse" \

@@ -2,11 +2,14 @@
 
 trino_install() { conda_install "$program" trino-server=434; }
 
-trino_init() {
+trino_init() { trino_link_connectors "$program/opt/trino-server"; }
+
+# trino_link_connectors HOME leaves out the other connectors of a server, which would slow its start.
+trino_link_connectors() {
 	mkdir -p "$data/etc/catalog" "$data/plugin"
 	local connector
 	for connector in memory tpch; do
-		ln -s "$program/opt/trino-server/plugin/$connector" "$data/plugin/"
+		ln -s "$1/plugin/$connector" "$data/plugin/"
 		echo "connector.name=$connector" >"$data/etc/catalog/$connector.properties"
 	done
 	echo memory.max-data-per-node=512MB >>"$data/etc/catalog/memory.properties"

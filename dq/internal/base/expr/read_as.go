@@ -149,7 +149,11 @@ func (t *Table) timeType(kind dialect.Kind) dialect.Type {
 	case kind == dialect.Instant && t.Features.NoInstants:
 		kind = dialect.Timestamp
 	}
-	return dialect.Type{Kind: kind, Precision: precisionOf(kind)}
+	typ := dialect.Type{Kind: kind, Precision: precisionOf(kind)}
+	if t.Features.MillisecondTimes {
+		typ.Precision = min(typ.Precision, 3)
+	}
+	return typ
 }
 
 func (t *Table) fromEpoch(count *Expr, r layout.Reading) *Expr {

@@ -22,7 +22,8 @@ func (t *Table) parseTime(kind dialect.Kind, clock, offset *Expr) *Expr {
 	if kind == dialect.Date {
 		return New(dialect.OpParse, t.timeType(kind), "", clock)
 	}
-	wall := New(dialect.OpParse, dialect.Type{Kind: dialect.Timestamp, Precision: 6}, "", clock)
+	wallType := dialect.Type{Kind: dialect.Timestamp, Precision: t.timeType(kind).Precision}
+	wall := New(dialect.OpParse, wallType, "", clock)
 	return Convert(t.timeType(kind).Kind, wall)
 }
 

@@ -35,7 +35,15 @@ func (e *Engine) entries(ctx context.Context, op dialect.Op, within string, widt
 	defer release()
 	err = e.catalog(ctx, op, sqltext.Escape(within), func(rows *sql.Rows) error {
 		entries = nil
+		names, err := rows.Columns()
+		if err != nil {
+			return err
+		}
+		hasExtra := op == dialect.OpColumns && len(names) > 3 && names[2] == "Extra"
 		return scan(rows, func(cells []any) error {
+			if hasExtra {
+				cells = []any{cells[0], cells[1], cells[3]}
+			}
 			if len(cells) < width {
 				return phrase.Errorf("the operation %s must return %d columns, not %d", op, width, len(cells))
 			}
