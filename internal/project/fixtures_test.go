@@ -33,6 +33,8 @@ func TestVersion1FixturesAreFrozen(t *testing.T) {
 			"fdcde9c4caa1d123eb27bb65d01cc32032e8cc970e4a4eb299624eac1be93507"},
 		{"history/sqlstore/testdata/version1.db",
 			"064399997a4ae2ed17b6481ed7ed82f9717399a3ca5563b2941973e6749375b1"},
+		{"internal/project/testdata/examples_version1.tar.gz",
+			"f4b86cf9342e76b007b9bf96508ade7682e374c167f6bfc2e920c8d87444e08b"},
 	} {
 		pinned[fixture.path] = fixture.sha256
 	}
