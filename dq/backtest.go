@@ -64,8 +64,8 @@ func (r *Runner) Backtest(
 			return replay, nil
 		}
 	}
-	return nil, phrase.Errorf("the history has no metrics for the rules of suite %q in that range; run a backfill first",
-		suite.name())
+	return nil, phrase.Errorf("the history has no metrics for the rules of suite %q in that range; "+
+		"run a backfill first", suite.name())
 }
 
 // add judges the stored metrics of some periods of one series.

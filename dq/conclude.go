@@ -28,7 +28,8 @@ func resultOf(rule *kinds.Rule, judged verdict.Judgement) Result {
 		Owner: rule.Owner, Runbook: rule.Runbook, Metadata: maps.Clone(rule.Metadata),
 		Expectation: rule.Expect.String(), WarnIf: rule.WarnIf.String(), Terms: rule.Terms(),
 		Verdict: verdictOf(judged.Verdict), Err: judged.Err, Score: judged.Score,
-		Description: judged.Description.String(), phrases: hidden.Of(judged.Phrases.With(judged.Description, phrase.Of(judged.Err))),
+		Description: judged.Description.String(),
+		phrases:     hidden.Of(judged.Phrases.With(judged.Description, phrase.Of(judged.Err))),
 	}
 	if weight := rule.Weight.Rat(); weight != nil {
 		r.Weight, _ = weight.Float64()

@@ -72,11 +72,13 @@ func translated[T any](s settings, all iter.Seq2[T, error]) iter.Seq2[T, error] 
 }
 
 // translatorsHolder lets packages txgate and schedule give their own errors in the language of a run.
-type translatorsHolder = hidden.Field[translators]
+type translatorsHolder = hidden.Field[translators] //nolint:unused // Package hidden reads it.
 
-type translators struct{}
+type translators struct{} //nolint:unused // Package hidden reads it.
 
 // For returns the function that translates the errors of a call with some options.
+//
+//nolint:unused // Other packages get it through package hidden.
 func (translators) For(r *Runner, options []Option) func(error) error {
 	return r.settings(options).translate
 }

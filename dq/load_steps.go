@@ -38,7 +38,8 @@ func (x *execution) mistakesForLoad(g group) (found mistakes) {
 	_, needsPool := x.load.(plainLoad)
 	switch {
 	case own == nil || own.Tx != nil || (needsPool && !own.IsPool()):
-		found.add(ofSuite, "", phrase.Errorf("a load begins its own transaction, so the suite's source must be a *sql.DB"))
+		found.add(ofSuite, "",
+			phrase.Errorf("a load begins its own transaction, so the suite's source must be a *sql.DB"))
 	case !own.Is(g[0].work.Session.Own().Handle):
 		found.add(ofSuite, "", cause.Mistakef("source", "the suites of one load must have the same source"))
 	}

@@ -44,7 +44,8 @@ func (m Mistake) placed(message phrase.Text) phrase.Text {
 
 // Error lists the mistakes, one on each line.
 func (e *InvalidError) Error() string {
-	return e.text(lists.Map(e.Mistakes, func(m Mistake) phrase.Text { return phrase.Plain(m.Message) })).In(e.language.tag())
+	messages := lists.Map(e.Mistakes, func(m Mistake) phrase.Text { return phrase.Plain(m.Message) })
+	return e.text(messages).In(e.language.tag())
 }
 
 // text takes the message of each mistake.

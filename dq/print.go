@@ -97,7 +97,8 @@ func (p printer) resultRows(run []Result) [][]string {
 	if r.WarnIf != "" {
 		expected = phrase.Sentences(expected, phrase.New("warn if %s", kind.ExpectationText(r.WarnIf)))
 	}
-	rows := [][]string{verdictRow(status.In(p.Language), subject(run).In(p.Language), r.Verdict, expected.In(p.Language))}
+	l := p.Language
+	rows := [][]string{verdictRow(status.In(l), subject(run).In(l), r.Verdict, expected.In(l))}
 	if len(run) > 1 {
 		return rows
 	}

@@ -113,8 +113,8 @@ func checkReportVersion(data []byte) error {
 	case header.Version < 1:
 		return phrase.Errorf(`this is not a report: it has no "version" of 1 or more`)
 	case header.Version > reportVersion:
-		return phrase.Errorf("the report has version %d, and this release of Assay reads up to version %d; upgrade Assay",
-			header.Version, reportVersion)
+		return phrase.Errorf("the report has version %d, and this release of Assay reads up to version %d; "+
+			"upgrade Assay", header.Version, reportVersion)
 	}
 	return nil
 }

@@ -7,8 +7,8 @@ import (
 
 // Runner runs suites. It is immutable, and safe for concurrent use.
 type Runner struct {
-	base settings
-	translatorsHolder
+	base              settings
+	translatorsHolder //nolint:unused // Package hidden reads it.
 }
 
 // NewRunner returns a runner whose suites read from source, unless they name another source.

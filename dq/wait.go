@@ -110,7 +110,8 @@ func (p *prepared) waitOrGiveUp(why error) (next time.Time, err error) {
 	switch {
 	case now.Before(deadline):
 		next = now.Add(min(cmp.Or(w.Every, time.Minute), deadline.Sub(now)))
-		return next, cause.Errorf(reason.NotReady, details, "suite %q is %w: %s", p.key.Suite, ErrNotReady, phrase.Of(why))
+		return next, cause.Errorf(reason.NotReady, details, "suite %q is %w: %s",
+			p.key.Suite, ErrNotReady, phrase.Of(why))
 	case errors.Is(why, ErrUnavailable), cause.Of(why).Reason == reason.HeldUp: // Neither says that the data is late.
 		return next, why
 	}

@@ -70,7 +70,8 @@ func (o BaselineOptions) Validate() error {
 		nearest.OneOf(phrase.Word("baseline runs"), o.Runs, RunsAll, RunsPassed),
 		nearest.OneOf(phrase.Word("baseline missing"), o.Missing, MissingUnknown, MissingZero, MissingFail),
 		nearest.OneOf(phrase.Word("baseline zero"), o.Zero, ZeroUnchanged, ZeroFail),
-		nearest.OneOf(phrase.Word("baseline sensitivity"), o.Sensitivity, SensitivityLow, SensitivityMedium, SensitivityHigh),
+		nearest.OneOf(phrase.Word("baseline sensitivity"), o.Sensitivity,
+			SensitivityLow, SensitivityMedium, SensitivityHigh),
 		o.checkTolerance(),
 	)
 }

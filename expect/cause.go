@@ -10,11 +10,11 @@ import (
 type Cause struct {
 	Reason  reason.Code
 	Details map[string]Value // Package reason lists the details of each code.
-	phrases
+	phrases                  //nolint:unused // Package hidden reads it.
 }
 
 // phrases has the texts behind some strings, such as details that are sentences, so that they can be translated.
-type phrases = hidden.Field[phrase.Book]
+type phrases = hidden.Field[phrase.Book] //nolint:unused // Package hidden reads it.
 
 // String returns the text of the note, in English.
 func (c Cause) String() string {

@@ -8,11 +8,11 @@ import (
 
 // Condition is a requirement on a rule's metrics. It is immutable. The zero Condition is always true.
 type Condition struct {
-	hasWording
-	op       operator
-	operands []Condition // for the operators and, or and not
-	term     Term        // for any other operator
-	fault    error       // why the condition is invalid
+	hasWording //nolint:unused // Package hidden reads it.
+	op         operator
+	operands   []Condition // for the operators and, or and not
+	term       Term        // for any other operator
+	fault      error       // why the condition is invalid
 }
 
 type operator string

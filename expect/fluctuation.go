@@ -195,7 +195,9 @@ func (j *judge) forecast(metric string, value Value, op operator) (Outcome, erro
 	}
 	if j.verdict.Forecast == nil {
 		why := predicted.Reason
-		j.verdict.Forecast = &Band{metric, edge(predicted.Lower), edge(predicted.Expected), edge(predicted.Upper), why.String()}
+		j.verdict.Forecast = &Band{
+			metric, edge(predicted.Lower), edge(predicted.Expected), edge(predicted.Upper), why.String(),
+		}
 		hidden.Set(&j.verdict, phrase.Book{why})
 	}
 	now, _ := value.Rat().Float64()

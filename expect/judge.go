@@ -49,7 +49,7 @@ type Verdict struct {
 	Forecast    *Band // the band of the first forecast that had one
 	Notes       []string
 	NoteCauses  []Cause // one for each of the Notes
-	phrases
+	phrases             //nolint:unused // Package hidden reads it.
 }
 
 // Comparison is the result of comparing a metric with its baseline.

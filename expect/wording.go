@@ -12,7 +12,7 @@ import (
 // module get it from a Condition, so it adds nothing to the API.
 type wording struct{}
 
-type hasWording = hidden.Field[wording]
+type hasWording = hidden.Field[wording] //nolint:unused // Package hidden reads it.
 
 // Condition takes a function that names each metric, from the metric's name and its text form.
 func (w wording) Condition(c Condition, metric func(name, spelled string) phrase.Text) phrase.Text {
@@ -75,7 +75,8 @@ func (w wording) test(c Condition, format phrase.Format, metric func(name, spell
 // limitsRise reports whether a test has one bound, which may be above 0. A reader could take it to limit a fall too.
 func (c Condition) limitsRise() bool {
 	bound := c.term.Bounds[0].Rat()
-	return slices.Contains([]operator{opBelow, opAtMost, opAbove, opAtLeast}, c.op) && (bound == nil || bound.Sign() > 0)
+	isOneSided := slices.Contains([]operator{opBelow, opAtMost, opAbove, opAtLeast}, c.op)
+	return isOneSided && (bound == nil || bound.Sign() > 0)
 }
 
 var namedBaselines = map[Baseline]phrase.Format{

@@ -11,7 +11,8 @@ import (
 // readContract reads a file as a data contract after it was rejected as a suite file, because only the
 // content shows which one it is. It prints the contract's requirements that will not be checked.
 func (j *job) readContract(path string, refusal error, validate func(dq.Suite) error) ([]dq.Suite, error) {
-	contract, err := odcs.ReadFile(path, odcs.WithWarnings(printWarning[odcs.Omission](j)), odcs.WithLanguage(j.language))
+	contract, err := odcs.ReadFile(path,
+		odcs.WithWarnings(printWarning[odcs.Omission](j)), odcs.WithLanguage(j.language))
 	if errors.Is(err, odcs.ErrNotContract) {
 		return nil, refusal
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -162,7 +163,7 @@ func TestOnlyTheWindowCounts(t *testing.T) {
 	in.At = in.Past[150].Time
 	all := mustPredict(t, in)
 	in.Past = in.Past[150-Window(day) : 150]
-	if window := mustPredict(t, in); window != all {
+	if window := mustPredict(t, in); !reflect.DeepEqual(window, all) {
 		t.Errorf("got %+v from the window and %+v from all points", window, all)
 	}
 }
@@ -174,7 +175,7 @@ func TestSensitivity(t *testing.T) {
 		in.Sensitivity = s
 		bands[s] = mustPredict(t, in)
 	}
-	if bands[""] != bands["medium"] {
+	if !reflect.DeepEqual(bands[""], bands["medium"]) {
 		t.Errorf("the default is not medium: %+v", bands)
 	}
 	checkBand(t, bands["medium"], []float64{bands["high"].Lower, bands["high"].Upper}, []float64{bands["low"].Lower, bands["low"].Upper})

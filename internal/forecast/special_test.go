@@ -3,6 +3,7 @@ package forecast
 import (
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -218,7 +219,7 @@ func TestAnyCalendarGivesAnOrderedBandFromTheListedPeriods(t *testing.T) {
 				return at.Equal(p.Time) || in.Step == day && at.YearDay() == p.Time.YearDay()
 			})
 		}), in.Past[old:])
-		if listed, _ := Predict(in); listed != band {
+		if listed, _ := Predict(in); !reflect.DeepEqual(listed, band) {
 			t.Errorf("seed %d: %+v from the listed periods, but %+v from all", seed, listed, band)
 		}
 	}

@@ -98,11 +98,14 @@ func fromTree(tree any, depth int) (Text, error) {
 	return compose(format, args), nil
 }
 
+// usesEachOnce keeps a small document from expanding into a very large text.
 func usesEachOnce(slots []slot, args int) bool {
-	used := make([]int, len(slots))
-	for i, s := range slots {
-		used[i] = s.arg
+	isUsed := make([]bool, args)
+	for _, s := range slots {
+		if s.arg < 0 || s.arg >= args || isUsed[s.arg] {
+			return false
+		}
+		isUsed[s.arg] = true
 	}
-	slices.Sort(used)
-	return len(used) == args && len(slices.Compact(used)) == args && (args == 0 || used[0] == 0 && used[args-1] == args-1)
+	return len(slots) == args
 }

@@ -49,7 +49,8 @@ func (l Language) Match() (Language, error) {
 		return l, nil
 	}
 	if tag, err := language.Parse(string(l)); err == nil {
-		if _, i, confidence := c.matcher.Match(tag); confidence != language.No && sameBase(tag, c.tags[c.languages[i]]) {
+		_, i, confidence := c.matcher.Match(tag)
+		if confidence != language.No && sameBase(tag, c.tags[c.languages[i]]) {
 			return c.languages[i], nil
 		}
 	}

@@ -1,3 +1,5 @@
 package field
 
-var ForeignKinds = foreignKinds
+import "github.com/assay/assay/internal/lists"
+
+var ForeignKinds = lists.Map(foreignKinds, func(a answer) string { return a.ours })

@@ -7,7 +7,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/dq/suitefile"
 )

@@ -24,7 +24,8 @@ func (t *Typed) Warnings(f Field[spec], s *spec, n *Node) []Mistake {
 	case f.Shape == Values:
 		return append(joinedValues(n), strayCharacters(n)...)
 	case f.Name == "keyword" && strings.Contains(n.Text, "、"):
-		return []Mistake{*n.mistake("%.80q is read as one keyword; for several, use a pattern such as %s", n.Text, "a|b")}
+		return []Mistake{*n.mistake("%.80q is read as one keyword; for several, use a pattern such as %s",
+			n.Text, "a|b")}
 	case f.Name == "pattern":
 		if format, _ := words.Formats.Find(n.Text); format != "" && words.Fold(n.Text) == n.Text {
 			return []Mistake{*n.mistake("%.80q is the name of a format, but as a pattern it matches only that word; "+
@@ -51,8 +52,8 @@ func (t *Typed) uselessExpectation(s *spec, n *Node) []Mistake {
 	case kind.CannotFail(s.Expect):
 		return []Mistake{*n.mistake("with %.200q the rule can never fail; check its bounds", n.Text)}
 	case words.JudgesNumbers(s.Kind) && !words.HasChinese(n.Text) && slices.ContainsFunc(s.Expect.Terms(), isBare):
-		return []Mistake{*n.mistake("%.200q is about the number of rows that do not pass, not about the column's values; "+
-			"if that is right, write %q", n.Text, "不通过行数"+n.Text)}
+		return []Mistake{*n.mistake("%.200q is about the number of rows that do not pass, "+
+			"not about the column's values; if that is right, write %q", n.Text, "不通过行数"+n.Text)}
 	}
 	return nil
 }
@@ -73,8 +74,8 @@ func strayCharacters(list *Node) (warnings []Mistake) {
 			warnings = append(warnings, *item.mistake("the punctuation in %.80q is read as part of the value; "+
 				"remove it or, to keep it, put the value in straight double quotes", item.Text))
 		case nullWords.MatchString(item.Text):
-			warnings = append(warnings, *item.mistake("%.80q is read as that text; for NULL write null in a suite file "+
-				`or hive_none in a workbook, and for the empty string write ""`, item.Text))
+			warnings = append(warnings, *item.mistake("%.80q is read as that text; for NULL write null "+
+				`in a suite file or hive_none in a workbook, and for the empty string write ""`, item.Text))
 		}
 	}
 	return warnings

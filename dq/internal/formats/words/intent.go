@@ -22,7 +22,8 @@ func (p *parser) checkIntent(t test) error {
 	case t.shape == bare && p.previous != nil && p.previous.op == "!=":
 		return phrase.Errorf("%.200q: to rule out several values, write for example %s", p.typed, "不为0 且 不为1")
 	case t.stem == "" && t.metric == "" && t.function == "" && p.mayMeanValues(t):
-		return phrase.Errorf("%.200q could be about the column's values, or about the number of rows that do not pass; "+
+		return phrase.Errorf("%.200q could be about the column's values, "+
+			"or about the number of rows that do not pass; "+
 			"for the values, use the kind %s with %s and %s; for the number, write %q",
 			p.typed, Kinds.First("between"), "下限", "上限", p.rewritten(t.start, t.start, "不通过行数")[0])
 	}

@@ -70,7 +70,8 @@ func (k *Kind) checkTerm(t expect.Term) error {
 				fix = "for a percent, test a change or a rate such as fail_rate"
 			}
 		}
-		wrong := phrase.New("the bound of %s must be %s, not %s", k.MetricText(metric), phrase.Word(unitWords[u]), bound)
+		wrong := phrase.New("the bound of %s must be %s, not %s",
+			k.MetricText(metric), phrase.Word(unitWords[u]), bound)
 		return phrase.Sentences(wrong, phrase.Word(fix)).Err()
 	}
 	return nil

@@ -60,7 +60,8 @@ func (k *Kind) Describe(s *rules.Spec) phrase.Text {
 		text = phrase.New("%s in the whole table", text)
 	}
 	if len(s.Where) > 0 {
-		text = phrase.New("%s, where %s", text, phrase.Join(lists.Map(s.Where, oneLine), phrase.Word("condition| and ")))
+		where := phrase.Join(lists.Map(s.Where, oneLine), phrase.Word("condition| and "))
+		text = phrase.New("%s, where %s", text, where)
 	}
 	if len(s.GroupBy) > 0 {
 		text = phrase.New("%s, for each %s", text, phrase.List(s.GroupBy))

@@ -33,11 +33,11 @@ func (r *Rule) fragments(table *expr.Table) (*fragments, error) {
 }
 
 func (f *fragments) macro(name string) func() (sqltext.Binding, error) {
-	r := f.rule
+	r, groupBy := f.rule, phrase.Plain("group_by")
 	return map[string]func() (sqltext.Binding, error){
 		"table_name":           f.tableName,
 		"target_column":        func() (sqltext.Binding, error) { return f.names(phrase.Word("a column"), r.Columns) },
-		"group_columns":        func() (sqltext.Binding, error) { return f.names(phrase.Plain("group_by"), f.groups()) },
+		"group_columns":        func() (sqltext.Binding, error) { return f.names(groupBy, f.groups()) },
 		"partition":            func() (sqltext.Binding, error) { return f.code(f.partition()) },
 		"where_expr":           func() (sqltext.Binding, error) { return f.code(f.filter()) },
 		"dqc_rule_id":          func() (sqltext.Binding, error) { return f.text(r.Name) },

@@ -135,7 +135,8 @@ func sameRows(l *lowering) (*Lowered, error) {
 	}
 	if len(key) == 0 { // The whole row is the key.
 		if len(compared) == 0 {
-			return nil, phrase.Errorf("the tables have no column of the same name; pair them with columns and to.columns")
+			return nil, phrase.Errorf("the tables have no column of the same name; " +
+				"pair them with columns and to.columns")
 		}
 		key = compared
 		compared, names = nil, nil

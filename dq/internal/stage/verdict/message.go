@@ -188,7 +188,8 @@ func (w *Wording) details(c expect.Cause) phrase.Details {
 		case name == "metric":
 			return w.kind.MetricText(text.String())
 		case name == "undefined":
-			return phrase.Join(lists.Map(strings.Split(text.String(), " and "), w.kind.MetricText), phrase.Word(" and "))
+			metrics := strings.Split(text.String(), " and ")
+			return phrase.Join(lists.Map(metrics, w.kind.MetricText), phrase.Word(" and "))
 		case name == "status":
 			return display.Status(text.String())
 		case name == "bucket":

@@ -111,7 +111,8 @@ func (r Rechecked) move(metric string) (expect.Cause, bool) {
 		return expect.Cause{}, false
 	}
 	details := cause.Details{
-		"period": r.period(), "rule": r.Rule.Name, "metric": r.Rule.Info.MetricText(metric), "before": before, "now": now,
+		"period": r.period(), "rule": r.Rule.Name, "metric": r.Rule.Info.MetricText(metric),
+		"before": before, "now": now,
 	}
 	if from, to := before.Rat(), now.Rat(); from != nil && to != nil && from.Sign() != 0 {
 		change := to.Quo(to.Sub(to, from), new(big.Rat).Abs(from))

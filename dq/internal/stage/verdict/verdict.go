@@ -120,7 +120,9 @@ func (j *judge) orUntested(o *outcome, found expect.Outcome) expect.Outcome {
 	if j.Info.Family == kinds.Drift {
 		metric = phrase.Word("the distribution")
 	}
-	details := cause.Details{"baseline": phrase.Word("baseline|usable"), "metric": metric, "option": expect.MissingUnknown}
+	details := cause.Details{
+		"baseline": phrase.Word("baseline|usable"), "metric": metric, "option": expect.MissingUnknown,
+	}
 	found = expect.OutcomeUnknown
 	if j.Baseline.Missing == expect.MissingFail {
 		details["option"] = expect.MissingFail
