@@ -29,6 +29,9 @@ func Value(cell any, typ dialect.Type, zone *time.Location) expect.Value {
 			return expect.ValueOf(canonical.Clock(decimal.New(int64(cell), -9)))
 		}
 	case time.Time:
+		if cell.Year() == 0 && typ.Kind == dialect.Other {
+			return expect.ValueOf(clock(cell, typ))
+		}
 		return decodeTime(cell, period.InstantForm, typ.Kind, zone)
 	case float32:
 		return parse(expect.TypeFloat, strconv.FormatFloat(float64(cell), 'g', -1, 32))
@@ -106,4 +109,14 @@ func decodeTime(t time.Time, form period.Form, kind dialect.Kind, zone *time.Loc
 		return expect.ValueOf(t.UTC())
 	}
 	return expect.ValueOf(t.In(zone))
+}
+
+// clock writes a time of day as PostgreSQL does. lib/pq puts it on the first day of the year 0, and 24:00 on the next.
+func clock(t time.Time, typ dialect.Type) string {
+	sinceMidnight := t.Sub(time.Date(0, 1, 1, 0, 0, 0, 0, t.Location()))
+	text := canonical.Clock(decimal.New(int64(sinceMidnight), -9))
+	if typ.Subtype == dialect.TimeOfDay {
+		return text
+	}
+	return text + strings.TrimSuffix(t.Format("-07:00"), ":00")
 }

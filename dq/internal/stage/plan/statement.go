@@ -125,6 +125,20 @@ func (p Planner) custom(r measure.Request, dry bool) (Statement, error) {
 	return st, err
 }
 
+// Converted returns a user's query with its times and booleans read as in any other rule. It is for SQLite, which
+// keeps the order of such a subquery.
+func (p Planner) Converted(query string, names []string, types []dialect.Type) (Statement, error) {
+	s := newSelect(p.Writer, asRelation(query).From())
+	for i, name := range names {
+		column := expr.Column(name, types[i])
+		if kind := types[i].Kind; kind.IsTime() || kind == dialect.Boolean {
+			column = expr.Exact(column)
+		}
+		s.Output(column)
+	}
+	return s.Statement(dialect.PurposeCustom)
+}
+
 // sharedColumns returns the aggregates that answer an item in a statement whose WHERE lacks the item's filter.
 func (r *Item) sharedColumns() []*expr.Expr {
 	if r.Shape == measure.Histogram {

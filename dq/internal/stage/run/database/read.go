@@ -29,6 +29,9 @@ func (e *Engine) answer(ctx context.Context, b plan.Batch, dry bool) ([]measure.
 	if err != nil {
 		return nil, err
 	}
+	if b[0].Shape == measure.QueryRow && !dry {
+		return e.answerCustom(ctx, st, b)
+	}
 	results, err := e.read(ctx, st, b, dry)
 	if err != nil && len(b) == 1 {
 		if inGo, ok := e.retryInGo(st, err, write); ok {
@@ -67,8 +70,6 @@ func (e *Engine) read(
 			err = e.readEachCount(rows, st, results)
 		case b[0].Shape == measure.Histogram:
 			err = e.readHistograms(rows, st, results)
-		case b[0].Shape == measure.QueryRow:
-			results[0], err = e.readCustom(rows, b[0].FirstRow)
 		default:
 			err = e.readGroups(rows, st, results)
 		}
@@ -156,35 +157,4 @@ func (e *Engine) readMatches(rows *sql.Rows, st plan.Statement, r measure.Reques
 		return e.checkGroups(len(result.Groups))
 	})
 	return result, err
-}
-
-// customColumns returns the names and types of the columns of a user's query.
-func (e *Engine) customColumns(rows *sql.Rows) (names []string, types []dialect.Type, err error) {
-	columns, err := driverColumns(rows)
-	for _, c := range columns {
-		names = append(names, c.Name)
-		types = append(types, e.dialect().TypeOf(c))
-	}
-	return names, types, err
-}
-
-func (e *Engine) readCustom(rows *sql.Rows, firstRow bool) (measure.Result, error) {
-	names, types, err := e.customColumns(rows)
-	if err != nil {
-		return measure.Result{}, err
-	}
-	g := measure.Group{Names: names, Values: make([]expect.Value, len(names))}
-	seen := false
-	err = e.scanValues(rows, plan.Statement{Types: types}, func(values []expect.Value) error {
-		switch {
-		case seen && firstRow:
-			return ErrEnough
-		case seen:
-			return phrase.Errorf("the query returned several rows; make it return one, or set first_row")
-		}
-		g.Values = values
-		seen = true
-		return nil
-	})
-	return measure.Result{Groups: []measure.Group{g}}, err
 }
