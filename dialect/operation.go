@@ -154,6 +154,7 @@ const (
 // engine uses for it. The null of JSON is a value, and not NULL.
 const (
 	// OpJSON is the JSON value in a column or field, which may be text. It is NULL if the text is not valid JSON.
+	// For text, Text is the answer to [OpVersion], or empty if there is none.
 	OpJSON Op = "json"
 	// OpField is the field of a struct, or the value of a map or a JSON object, that has the name Text. b is that
 	// name as a literal. It is NULL if there is no such key, or if a JSON value is not an object.
@@ -190,6 +191,7 @@ const (
 	// OpEncode is a as text that no other value has, or NULL if that cannot be guaranteed. The checksums of
 	// two engines agree if both leave text unchanged, write a number as a plain decimal without trailing
 	// zeros after the point, and write a time as microseconds since 1970 (as if in UTC, if it has no zone).
+	// For a decimal, Text is the answer to [OpVersion], or empty if there is none.
 	OpEncode Op = "encode"
 	// OpHash is the first 15 hexadecimal digits of the SHA-256 of the text a in UTF-8, as an integer,
 	// or the integer b if a is NULL.
@@ -229,6 +231,9 @@ const (
 	// OpReadable lists the columns of the table a that the account may read, in the table's order, with
 	// operands as for OpTables. Each row starts with a name. See Diagnosis.Denied.
 	OpReadable Op = "readable"
+	// OpVersion returns the server's version, in any form that the dialect can read. It has no operands. It is
+	// optional, and runs only before an operation that is documented to receive its answer.
+	OpVersion Op = "version"
 )
 
 // Optional statements that read the catalogue. a is a table or a view, with operands as for OpTables.

@@ -1,5 +1,6 @@
 // Package postgres is the dialect of PostgreSQL. Give [Dialect] to dq.SQL, together with a database.
-// The package imports no driver. It is tested with pgx's stdlib package, on databases whose encoding is UTF8.
+// The package imports no driver. It is tested on versions 12 and 18, on databases whose encoding is UTF8, with
+// pgx's stdlib package and with lib/pq.
 package postgres
 
 import (
@@ -74,6 +75,8 @@ func (p postgres) Diagnose(err error) dialect.Diagnosis {
 	case "42P01":
 		d.NoTable = true
 		d.Hint = caseHint
+	case "42P05", "26000": // a prepared statement that already exists, or that does not
+		d.Hint = poolerHint
 	case "25P02":
 		d.Hint = abortedHint
 	}
@@ -84,4 +87,6 @@ const (
 	caseHint phrase.Format = "check the letter case too: a name in double quotes must match exactly, " +
 		"and any other is read in lower case"
 	abortedHint phrase.Format = "an earlier statement of the host failed in this transaction"
+	poolerHint  phrase.Format = "behind a pooler in transaction mode, such as PgBouncer, " +
+		"add default_query_exec_mode=exec to the connection string of pgx"
 )

@@ -19,8 +19,8 @@ func (p postgres) read(o dialect.Operation) (string, error) {
 	case dialect.OpFromEpoch:
 		return o.Format("(TIMESTAMPTZ 'epoch' + {0} * INTERVAL '1 millisecond')"), nil
 	case dialect.OpJSON:
-		if o.Args[0].Type.Kind == dialect.Text { // The function is new in version 16.
-			return o.Format("CASE WHEN pg_input_is_valid({0}, 'jsonb') THEN CAST({0} AS jsonb) END"), nil
+		if o.Args[0].Type.Kind == dialect.Text {
+			return "CASE WHEN " + p.isJSON(o) + o.Format(" THEN CAST({0} AS jsonb) END"), nil
 		}
 		return o.Format("CAST({0} AS jsonb)"), nil
 	case dialect.OpField:

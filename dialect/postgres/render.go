@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/assay/assay/dialect"
@@ -85,6 +86,8 @@ func (p postgres) Render(o dialect.Operation) (string, error) {
 			" AND attrelid = " + catalogID(o, "regclass") + " ORDER BY attnum", nil
 	case dialect.OpSchemas, dialect.OpColumns, dialect.OpComment, dialect.OpKeys:
 		return catalog(o), nil
+	case dialect.OpVersion:
+		return "SELECT current_setting('server_version_num')", nil
 	case dialect.OpIndexes:
 		return indexes + catalogID(o, "regclass") + " ORDER BY indexrelid, n", nil
 	case dialect.OpSameKey:
@@ -101,13 +104,13 @@ func (p postgres) Render(o dialect.Operation) (string, error) {
 		}
 	case dialect.OpTicks:
 		if first.Kind.IsTime() {
-			return o.Format("CAST(extract(epoch FROM {0}) * 1000000 AS bigint)"), nil
+			return o.Format("CAST(" + epoch(first) + " * 1000000 AS bigint)"), nil
 		}
 		if first.Kind == dialect.Integer { // An oid has no cast to numeric.
 			return o.Format("CAST(CAST({0} AS bigint) AS numeric)"), nil
 		}
 	case dialect.OpEncode:
-		return o.Format(encoding(first)), nil
+		return o.Format(encoding(first, o.Text)), nil
 	case dialect.OpHash:
 		const firstDigits = "left(encode(sha256(convert_to({0}, 'UTF8')), 'hex'), 15)"
 		return o.Format("coalesce(CAST(CAST('x' || " + firstDigits + " AS bit(60)) AS bigint), {1})"), nil
@@ -119,6 +122,11 @@ func (p postgres) Render(o dialect.Operation) (string, error) {
 	return p.read(o)
 }
 
+func (p postgres) literal(text string) string {
+	sql, _ := p.Render(dialect.Operation{Op: dialect.OpLiteral, Text: text, Type: dialect.Type{Kind: dialect.Text}})
+	return sql
+}
+
 // text compares by bytes, which is both exact and several times faster than a language's collation.
 // The cast drops the padding of CHAR(n), and the case folding of citext.
 func text(o dialect.Operation) string {
@@ -128,27 +136,25 @@ func text(o dialect.Operation) string {
 	return "(CAST(" + o.Args[0].SQL + ` AS text) COLLATE "C")`
 }
 
-func encoding(t dialect.Type) string {
+// isBefore reports whether an answer to OpVersion is known to be older than a major version.
+func isBefore(version string, major int) bool {
+	number, err := strconv.Atoi(version)
+	return err == nil && number < major*10000
+}
+
+func encoding(t dialect.Type, version string) string {
 	switch {
-	case t.Kind == dialect.Decimal:
+	case t.Kind == dialect.Decimal && !isBefore(version, 13):
 		return "CAST(trim_scale({0}) AS text)"
+	case t.Kind == dialect.Decimal:
+		return "CASE WHEN scale({0}) > 0 THEN rtrim(rtrim(CAST({0} AS text), '0'), '.') ELSE CAST({0} AS text) END"
 	case t.Kind == dialect.Float: // A suite's session may have lowered extra_float_digits, which would round it.
 		return "CASE WHEN CAST(current_setting('extra_float_digits') AS integer) > 0 THEN CAST({0} AS text) END"
 	case t.Kind.IsTime():
-		return "CAST(trunc(extract(epoch FROM {0}) * 1000000) AS text)"
+		return "CASE WHEN " + extractIsExact + " OR isfinite({0})" +
+			" THEN CAST(trunc(" + epoch(t) + " * 1000000) AS text) ELSE CAST(extract(epoch FROM {0}) AS text) END"
 	}
 	return "CAST({0} AS text)"
-}
-
-func instant(o dialect.Operation) string {
-	clock := o.Format("CAST({0} AS timestamp)")
-	if strings.ContainsAny(o.Zone[:1], "+-") { // as text, an offset would have its sign reversed
-		return "(" + clock + " AT TIME ZONE INTERVAL '" + o.Zone + "')"
-	}
-	// If a clock time occurs twice, PostgreSQL takes the second. To get the first, try the offset of 3 hours earlier.
-	inZone := " AT TIME ZONE '" + o.Zone + "'"
-	early := "((" + clock + " - INTERVAL '3 hours')" + inZone + " + INTERVAL '3 hours')"
-	return "CASE WHEN " + early + inZone + " = " + clock + " THEN " + early + " ELSE " + clock + inZone + " END"
 }
 
 // catalogID returns SQL for the OID of the object that an operation names, by default the current schema.

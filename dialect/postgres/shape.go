@@ -10,11 +10,7 @@ import (
 // shape avoids a regular expression, because PostgreSQL rebuilds its automaton for each value. LIKE checks
 // the fixed characters. For each run of other positions, trimming the allowed characters must leave nothing.
 func (p postgres) shape(o dialect.Operation) string {
-	literal := func(text string) string {
-		sql, _ := p.Render(dialect.Operation{Op: dialect.OpLiteral, Text: text, Type: dialect.Type{Kind: dialect.Text}})
-		return sql
-	}
-	bytes := func(text string) string { return literal(strings.ReplaceAll(text, `\`, `\\`)) }
+	bytes := func(text string) string { return p.literal(strings.ReplaceAll(text, `\`, `\\`)) }
 	text := o.Args[0].SQL
 	positions := strings.Split(o.Text, "\n")
 	tests := []string{fmt.Sprintf("octet_length(%s) = %d", text, len(positions))}
@@ -38,7 +34,7 @@ func (p postgres) shape(o dialect.Operation) string {
 		runs = append(runs, fmt.Sprintf("btrim(%s, %s) = ''", run, bytes(allowed)))
 	}
 	if pattern := like.String(); strings.Trim(pattern, "_") != "" {
-		tests = append(tests, text+" LIKE "+literal(pattern))
+		tests = append(tests, text+" LIKE "+p.literal(pattern))
 	}
 	return "(" + strings.Join(append(tests, runs...), " AND ") + ")"
 }

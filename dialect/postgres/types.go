@@ -95,13 +95,3 @@ func hasOnlyItsText(t dialect.Type) bool {
 	}
 	return false
 }
-
-// seconds counts a year as 360 days, as comparisons of intervals do. In epoch, a year has 5.25 more days.
-func seconds(o dialect.Operation) string {
-	const epoch = "CAST(extract(epoch FROM {0}) AS numeric)"
-	if o.Args[0].Type.Subtype == dialect.TimeOfDay {
-		return o.Format(epoch)
-	}
-	const years = "CASE WHEN isfinite({0}) THEN CAST(extract(year FROM {0}) AS numeric) ELSE 0 END"
-	return o.Format("(" + epoch + " - 453600 * " + years + ")")
-}

@@ -97,7 +97,7 @@ FROM (SELECT "id" AS assay_0,
   (CAST("uuid" AS text) COLLATE "C") AS assay_2,
   "json" AS assay_3,
   CAST(extract(epoch FROM "time_of_day") AS numeric) AS assay_4,
-  (CAST(extract(epoch FROM "duration") AS numeric) - 453600 * CASE WHEN isfinite("duration") THEN CAST(extract(year FROM "duration") AS numeric) ELSE 0 END) AS assay_5
+  (CASE WHEN extract(epoch FROM TIMESTAMP '9000-01-01 00:00:00.000001') > 221845392000 THEN CAST(extract(epoch FROM "duration") AS numeric) ELSE CAST(extract(epoch FROM date_trunc('second', "duration")) AS bigint) + CAST(extract(microseconds FROM "duration") AS bigint) % 1000000 * 0.000001 END - 453600 * CASE WHEN isfinite("duration") THEN CAST(extract(year FROM "duration") AS numeric) ELSE 0 END) AS assay_5
 FROM "orders") AS assay1 ORDER BY assay_0;
 --   On replica:
 SELECT assay_0, assay_1, assay_2, CAST(assay_3 AS text) AS assay1_3,
@@ -107,5 +107,5 @@ FROM (SELECT "id" AS assay_0,
   (CAST("uuid" AS text) COLLATE "C") AS assay_2,
   "json" AS assay_3,
   CAST(extract(epoch FROM "time_of_day") AS numeric) AS assay_4,
-  (CAST(extract(epoch FROM "duration") AS numeric) - 453600 * CASE WHEN isfinite("duration") THEN CAST(extract(year FROM "duration") AS numeric) ELSE 0 END) AS assay_5
+  (CASE WHEN extract(epoch FROM TIMESTAMP '9000-01-01 00:00:00.000001') > 221845392000 THEN CAST(extract(epoch FROM "duration") AS numeric) ELSE CAST(extract(epoch FROM date_trunc('second', "duration")) AS bigint) + CAST(extract(microseconds FROM "duration") AS bigint) % 1000000 * 0.000001 END - 453600 * CASE WHEN isfinite("duration") THEN CAST(extract(year FROM "duration") AS numeric) ELSE 0 END) AS assay_5
 FROM "orders") AS assay1 ORDER BY assay_0;

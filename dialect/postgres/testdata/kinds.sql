@@ -178,8 +178,8 @@ SELECT assay_0 AS assay1_0,
   sum(CASE WHEN ((assay_3 - assay_2 - 1) >= 86400000000) THEN ((assay_3 - assay_2 - 1) - ((assay_3 - assay_2 - 1) % 86400000000)) END) AS assay1_5
 FROM (SELECT ("name" COLLATE "C") AS assay_0,
   "day" AS assay_1,
-  CASE WHEN isfinite("day") THEN CAST(extract(epoch FROM "day") * 1000000 AS bigint) END AS assay_2,
-  lead(CASE WHEN isfinite("day") THEN CAST(extract(epoch FROM "day") * 1000000 AS bigint) END) OVER (PARTITION BY ("name" COLLATE "C") ORDER BY "day") AS assay_3
+  CASE WHEN isfinite("day") THEN CAST(CASE WHEN extract(epoch FROM TIMESTAMP '9000-01-01 00:00:00.000001') > 221845392000 THEN CAST(extract(epoch FROM "day") AS numeric) ELSE CAST(extract(epoch FROM "day") AS bigint) END * 1000000 AS bigint) END AS assay_2,
+  lead(CASE WHEN isfinite("day") THEN CAST(CASE WHEN extract(epoch FROM TIMESTAMP '9000-01-01 00:00:00.000001') > 221845392000 THEN CAST(extract(epoch FROM "day") AS numeric) ELSE CAST(extract(epoch FROM "day") AS bigint) END * 1000000 AS bigint) END) OVER (PARTITION BY ("name" COLLATE "C") ORDER BY "day") AS assay_3
 FROM "orders") AS assay1
 GROUP BY assay_0 LIMIT 100001;
 
@@ -190,8 +190,8 @@ SELECT count(*) AS assay1_0,
   count(*) FILTER (WHERE ((assay_2 - assay_1 - 1) >= 3600000000)) AS assay1_3,
   sum(CASE WHEN ((assay_2 - assay_1 - 1) >= 3600000000) THEN ((assay_2 - assay_1 - 1) - ((assay_2 - assay_1 - 1) % 3600000000)) END) AS assay1_4
 FROM (SELECT "clock" AS assay_0,
-  CASE WHEN isfinite("clock") THEN CAST(extract(epoch FROM "clock") * 1000000 AS bigint) END AS assay_1,
-  lead(CASE WHEN isfinite("clock") THEN CAST(extract(epoch FROM "clock") * 1000000 AS bigint) END) OVER (ORDER BY "clock") AS assay_2
+  CASE WHEN isfinite("clock") THEN CAST(CASE WHEN extract(epoch FROM TIMESTAMP '9000-01-01 00:00:00.000001') > 221845392000 THEN CAST(extract(epoch FROM "clock") AS numeric) ELSE CAST(extract(epoch FROM date_trunc('second', "clock")) AS bigint) + CAST(extract(microseconds FROM "clock") AS bigint) % 1000000 * 0.000001 END * 1000000 AS bigint) END AS assay_1,
+  lead(CASE WHEN isfinite("clock") THEN CAST(CASE WHEN extract(epoch FROM TIMESTAMP '9000-01-01 00:00:00.000001') > 221845392000 THEN CAST(extract(epoch FROM "clock") AS numeric) ELSE CAST(extract(epoch FROM date_trunc('second', "clock")) AS bigint) + CAST(extract(microseconds FROM "clock") AS bigint) % 1000000 * 0.000001 END * 1000000 AS bigint) END) OVER (ORDER BY "clock") AS assay_2
 FROM "orders") AS assay1;
 
 -- no_overlaps(day, clock, key=[name])

@@ -81,7 +81,7 @@ GROUP BY "time_of_day", CAST("time_of_day" AS text) LIMIT 100001;
 SELECT CAST("duration" AS text) AS assay_0,
   count(*) AS assay_1,
   count("duration") AS assay_2,
-  count(*) FILTER (WHERE (("duration" IS NOT NULL) AND (((CAST(extract(epoch FROM "duration") AS numeric) - 453600 * CASE WHEN isfinite("duration") THEN CAST(extract(year FROM "duration") AS numeric) ELSE 0 END) * 0 = 0) AND ((CAST(extract(epoch FROM "duration") AS numeric) - 453600 * CASE WHEN isfinite("duration") THEN CAST(extract(year FROM "duration") AS numeric) ELSE 0 END) <= 5400)))) AS assay_3
+  count(*) FILTER (WHERE (("duration" IS NOT NULL) AND (((CASE WHEN extract(epoch FROM TIMESTAMP '9000-01-01 00:00:00.000001') > 221845392000 THEN CAST(extract(epoch FROM "duration") AS numeric) ELSE CAST(extract(epoch FROM date_trunc('second', "duration")) AS bigint) + CAST(extract(microseconds FROM "duration") AS bigint) % 1000000 * 0.000001 END - 453600 * CASE WHEN isfinite("duration") THEN CAST(extract(year FROM "duration") AS numeric) ELSE 0 END) * 0 = 0) AND ((CASE WHEN extract(epoch FROM TIMESTAMP '9000-01-01 00:00:00.000001') > 221845392000 THEN CAST(extract(epoch FROM "duration") AS numeric) ELSE CAST(extract(epoch FROM date_trunc('second', "duration")) AS bigint) + CAST(extract(microseconds FROM "duration") AS bigint) % 1000000 * 0.000001 END - 453600 * CASE WHEN isfinite("duration") THEN CAST(extract(year FROM "duration") AS numeric) ELSE 0 END) <= 5400)))) AS assay_3
 FROM "orders"
 GROUP BY "duration", CAST("duration" AS text) LIMIT 100001;
 

@@ -137,7 +137,11 @@ func (w *walk) openDocument() {
 	if !isText && !isUntypedColumn && t.Subtype != dialect.JSON {
 		return
 	}
-	document := New(dialect.OpJSON, jsonType, "", w.value)
+	version := ""
+	if isText {
+		version = w.table.Version()
+	}
+	document := New(dialect.OpJSON, jsonType, version, w.value)
 	if t.Subtype != dialect.JSON || w.table.InMemory { // A database's own type for JSON has nothing else.
 		w.broken = Or(w.broken, And(IsNotNull(w.value), IsNull(document)))
 	}

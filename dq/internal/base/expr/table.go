@@ -81,6 +81,9 @@ type Table struct {
 	// engine cannot tell.
 	Declared func(context.Context) ([]Declaration, error)
 
+	// AskVersion, if set, asks the database for its version. If it cannot tell, that is empty.
+	AskVersion func() string
+
 	Staged      *Staged  // set if a load is about to change the table, which then has the rows that it will have
 	Unpublished bool     // it has only staged rows, which are checked whatever their period
 	Unstaged    []string // the names of the generated columns that staged rows lack
@@ -108,6 +111,14 @@ type Declaration struct {
 	Type    string // in the engine's spelling, with any length, precision and scale, such as numeric(12,2)
 	NotNull bool
 	Comment string
+}
+
+// Version returns the answer of the table's database to dialect.OpVersion, or "" if there is none.
+func (t *Table) Version() string {
+	if t.AskVersion == nil {
+		return ""
+	}
+	return t.AskVersion()
 }
 
 // Column finds a column or a path without [*].

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/cause"
@@ -21,6 +22,7 @@ import (
 func (e *Engine) Describe(ctx context.Context, r expr.Relation) (*expr.Table, error) {
 	features := e.Writer().Features
 	table := &expr.Table{Relation: r, TimesAsText: features.TimesAsText, Features: features}
+	table.AskVersion = sync.OnceValue(func() string { return e.version(ctx) })
 	query := e.Planner.Describe(r)
 	columns, err := e.visibleColumns(ctx, table, query)
 	if err != nil && r.Otherwise != "" && e.dialect().Diagnose(err).NoTable {
@@ -51,6 +53,15 @@ func (e *Engine) Describe(ctx context.Context, r expr.Relation) (*expr.Table, er
 		table.Declared = e.declarationsOf(table)
 	}
 	return table, nil
+}
+
+// version returns "" after an error. The dialect then writes SQL that an old server rejects.
+func (e *Engine) version(ctx context.Context) string {
+	versions, err := e.List(ctx, dialect.OpVersion, "")
+	if err != nil || len(versions) == 0 {
+		return ""
+	}
+	return versions[0]
 }
 
 func isDenied(err error) bool { return err != nil && cause.Of(err).Reason == reason.Denied }

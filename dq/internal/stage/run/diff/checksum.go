@@ -26,7 +26,13 @@ const (
 // value is followed by a semicolon. A semicolon alone is NULL. A row that cannot be encoded counts as 1 on one side
 // and -1 on the other, so that the checksums of its range differ.
 func (t Tables) hash(side int, columns []column) *expr.Expr {
-	encode := func(e *expr.Expr) *expr.Expr { return expr.New(dialect.OpEncode, text, "", e) }
+	encode := func(e *expr.Expr) *expr.Expr {
+		version := ""
+		if e.Type.Kind == dialect.Decimal {
+			version = t.Sides[side].Scope.Table.Version()
+		}
+		return expr.New(dialect.OpEncode, text, version, e)
+	}
 	end := expr.String(";")
 	parts := []*expr.Expr{end}
 	for _, c := range columns {

@@ -109,7 +109,7 @@ func (v *views) table(query string, columns []*expr.Expr) *expr.Table {
 			Source: before.Source, Name: before.Name, SQL: "(" + query + ")", IsQuery: true, Alias: v.Alias,
 		},
 		Columns: columns, TimesAsText: before.TimesAsText, Features: before.Features, HidesRows: before.HidesRows,
-		Unstaged: slices.DeleteFunc(expr.Names(before.Columns), isStaged),
+		Unstaged: slices.DeleteFunc(expr.Names(before.Columns), isStaged), AskVersion: before.AskVersion,
 	}
 }
 
