@@ -2,6 +2,7 @@ package txgate
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/assay/assay/dq/internal/lock"
@@ -23,8 +24,8 @@ func (postgres) server() string {
 	return "SELECT CAST(extract(epoch FROM pg_postmaster_start_time()) AS text), current_database()"
 }
 
-// takeTurn prefers a lock of the transaction, which also works behind a pooler. But above READ COMMITTED, the
-// statement that waits would fix what the transaction sees. So the connection then takes the lock beforehand.
+// takeTurn takes locks of the transaction, which also work behind a pooler. But above READ COMMITTED, the
+// statement that waits would fix what the transaction sees.
 func (postgres) takeTurn(ctx context.Context, t *transaction) error {
 	if err := t.start(); err != nil {
 		return err
@@ -36,15 +37,31 @@ func (postgres) takeTurn(ctx context.Context, t *transaction) error {
 	if strings.HasPrefix(level[0], "read ") {
 		return t.startWith(ctx, lists.Map(t.lockKeys(), lock.Postgres)...)
 	}
+	return lockBeforeSnapshot(ctx, t)
+}
+
+// lockBeforeSnapshot waits for locks of the connection, begins again, and hands the locks to the new transaction.
+// A chained transaction leaves a pooler no moment at which to change the connection.
+func lockBeforeSnapshot(ctx context.Context, t *transaction) error {
+	const again = "ROLLBACK AND CHAIN"
+	keys := t.lockKeys()
+	call := func(function string) []string {
+		return lists.Map(keys, func(key string) string { return "SELECT " + function + "(" + lock.Number(key) + ")" })
+	}
+	unlock := call("pg_advisory_unlock")
+	handOver := slices.Concat(call("pg_advisory_lock"), []string{again}, lists.Map(keys, lock.Postgres), unlock)
+	err := execAll(ctx, t.tx, handOver...)
+	if err == nil {
+		return nil
+	}
+	released := execAll(ctx, t.tx, append([]string{again}, unlock...)...) == nil
 	t.abandon()
-	conn := t.tx.conn
-	for _, key := range t.lockKeys() {
-		t.afterwards(func() { lock.Release(ctx, conn, "SELECT pg_advisory_unlock("+lock.Number(key)+")") })
-		if err := execAll(ctx, conn, "SELECT pg_advisory_lock("+lock.Number(key)+")"); err != nil {
-			return err
+	if conn := t.tx.conn; !released {
+		for _, statement := range unlock {
+			t.afterwards(func() { lock.Release(ctx, conn, statement) })
 		}
 	}
-	return t.start()
+	return err
 }
 
 // design gives an identity column the target's own sequence, so that the rules see the values that are published.
