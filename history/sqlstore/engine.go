@@ -17,6 +17,7 @@ type engine struct {
 	tries          uint // the maximum number of attempts at a transaction; 0 to limit only the time
 	readIsolation  sql.IsolationLevel
 	writeIsolation sql.IsolationLevel
+	logsStatements string // a query that returns whether the server rejects writeIsolation; empty if it never does
 
 	locks      map[access]string // statements that lock the row of assay_schema
 	insertNew  string            // the format of an INSERT that skips rows whose key exists
@@ -84,6 +85,7 @@ func engineFor(features dialect.Features) (engine, error) {
 			tries:          6,
 			readIsolation:  sql.LevelRepeatableRead,
 			writeIsolation: sql.LevelReadCommitted,
+			logsStatements: "SELECT @@log_bin AND @@binlog_format = 'STATEMENT'",
 			locks:          map[access]string{writing: shareSchemaRow, sweeping: lockSchemaRow},
 			insertNew:      "INSERT IGNORE INTO %s",
 			pointsJoin:     "STRAIGHT_JOIN assay_points p FORCE INDEX (PRIMARY) ON p.run = r.seq",

@@ -54,28 +54,32 @@ func (s *Store) migrate(ctx context.Context) error {
 // migrationStep runs work in a transaction, while no other process migrates.
 func (s *Store) migrationStep(ctx context.Context, work func(tx) error) error {
 	return s.retry(ctx, func() error {
-		conn, err := s.db.Conn(ctx)
-		if err != nil {
-			return err
-		}
-		defer conn.Close()
-		if s.engine.lockOutlivesTx {
-			defer discard(conn)
-		}
-		begun, err := conn.BeginTx(ctx, &sql.TxOptions{Isolation: s.engine.writeIsolation})
-		if err != nil {
-			return err
-		}
-		defer rollBack(begun)
-		t := tx{ctx, begun, &s.engine, s.dialect}
-		if err := t.lockMigration(); err != nil {
-			return err
-		}
-		if err := work(t); err != nil {
-			return err
-		}
-		return begun.Commit()
+		return s.write(ctx, func(level sql.IsolationLevel) error { return s.attemptStep(ctx, level, work) })
 	})
+}
+
+func (s *Store) attemptStep(ctx context.Context, level sql.IsolationLevel, work func(tx) error) error {
+	conn, err := s.db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	if s.engine.lockOutlivesTx {
+		defer discard(conn)
+	}
+	begun, err := conn.BeginTx(ctx, &sql.TxOptions{Isolation: level})
+	if err != nil {
+		return err
+	}
+	defer rollBack(begun)
+	t := tx{ctx, begun, &s.engine, s.dialect}
+	if err := t.lockMigration(); err != nil {
+		return err
+	}
+	if err := work(t); err != nil {
+		return err
+	}
+	return begun.Commit()
 }
 
 // discard closes a connection instead of giving it back to the pool.

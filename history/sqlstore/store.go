@@ -12,6 +12,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -26,6 +27,8 @@ type Store struct {
 	db      *sql.DB
 	dialect dialect.Dialect
 	engine  engine
+
+	oneWriter atomic.Bool // the server logs statements; see write
 }
 
 var (
@@ -45,7 +48,7 @@ func New(db *sql.DB, d dialect.Dialect) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Store{db, d, e}, nil
+	return &Store{db: db, dialect: d, engine: e}, nil
 }
 
 // access is what a transaction does to the store.
@@ -88,7 +91,34 @@ func (s *Store) readOnce(ctx context.Context, read func(tx) (version int, err er
 }
 
 func (s *Store) transactOnce(ctx context.Context, a access, work func(tx) error) error {
-	return s.explain(ctx, s.attempt(ctx, a, work))
+	if a == reading {
+		return s.explain(ctx, s.attempt(ctx, a, s.engine.readIsolation, work))
+	}
+	return s.explain(ctx, s.write(ctx, func(level sql.IsolationLevel) error {
+		if level == sql.LevelSerializable { // Writers would deadlock on the gaps between keys.
+			return s.attempt(ctx, sweeping, level, work)
+		}
+		return s.attempt(ctx, a, level, work)
+	}))
+}
+
+// write chooses the isolation of a transaction that writes. A MySQL that logs statements rejects writes at READ
+// COMMITTED. There it is SERIALIZABLE, at which each read also sees the latest rows. The server is asked only
+// after a failure, so that other servers are spared the query.
+func (s *Store) write(ctx context.Context, attempt func(sql.IsolationLevel) error) error {
+	if !s.oneWriter.Load() {
+		err := attempt(s.engine.writeIsolation)
+		if err == nil || !s.logsStatements(ctx) {
+			return err
+		}
+		s.oneWriter.Store(true)
+	}
+	return attempt(sql.LevelSerializable)
+}
+
+func (s *Store) logsStatements(ctx context.Context) (does bool) {
+	query := s.engine.logsStatements
+	return query != "" && s.db.QueryRowContext(ctx, query).Scan(&does) == nil && does
 }
 
 // explain finds out whether the version could not be read because the tables are missing.
@@ -103,12 +133,8 @@ func (s *Store) explain(ctx context.Context, err error) error {
 	return err
 }
 
-func (s *Store) attempt(ctx context.Context, a access, work func(tx) error) error {
-	options := sql.TxOptions{Isolation: s.engine.writeIsolation}
-	if a == reading {
-		options = sql.TxOptions{Isolation: s.engine.readIsolation, ReadOnly: true}
-	}
-	begun, err := s.db.BeginTx(ctx, &options)
+func (s *Store) attempt(ctx context.Context, a access, level sql.IsolationLevel, work func(tx) error) error {
+	begun, err := s.db.BeginTx(ctx, &sql.TxOptions{Isolation: level, ReadOnly: a == reading})
 	if err != nil {
 		return err
 	}
