@@ -59,6 +59,8 @@ func (c clickhouse) Render(o dialect.Operation) (string, error) {
 		return o.Format("(position({0}, {1}) > 0)"), nil
 	case dialect.OpMatch:
 		return o.Format("match({0}, {1})"), nil
+	case dialect.OpCountDistinct: // The setting count_distinct_implementation can make count(DISTINCT) an estimate.
+		return o.Format("uniqExact({0})"), nil
 	case dialect.OpSum:
 		return sum(o), nil
 	case dialect.OpMin, dialect.OpMax: // without OrNull, the result for no rows is 0

@@ -1,5 +1,5 @@
 // Package duckdb is the dialect of DuckDB. Give [Dialect] to dq.SQL, together with a database.
-// The package imports no driver. It is tested with github.com/duckdb/duckdb-go/v2.
+// The package imports no driver. It is tested on DuckDB 1.4 and 2.0, with github.com/duckdb/duckdb-go/v2.
 //
 // A suite can check files without loading them, with a Query such as
 // SELECT * FROM read_parquet('orders/*.parquet').

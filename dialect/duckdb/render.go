@@ -32,7 +32,7 @@ func (d duckdb) Render(o dialect.Operation) (string, error) {
 	case dialect.OpWiden:
 		return o.Format("CAST(CAST({0} AS VARCHAR) AS DOUBLE)"), nil
 	case dialect.OpTypeName:
-		if first.Name == "" { // The driver has no name for the newest types.
+		if first.Name == "" || first.Name == "INVALID" { // The driver has no name for the newest types.
 			return o.Format("typeof({0})"), nil
 		}
 	case dialect.OpConvert:

@@ -1,5 +1,5 @@
 // Package mysql has the dialects of MySQL and MariaDB. Give [Dialect] or [MariaDB] to dq.SQL, together
-// with a database. The package imports no driver. It is tested on MySQL 9.6 and MariaDB 10.11 with
+// with a database. The package imports no driver. It is tested on MySQL 8.0 and 9.6 and MariaDB 10.11 with
 // github.com/go-sql-driver/mysql, with and without parseTime.
 //
 // The results of rules do not depend on a column's character set or collation, or on the session's

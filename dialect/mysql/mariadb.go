@@ -42,6 +42,8 @@ func (m mariadb) Render(o dialect.Operation) (string, error) {
 		return o.Format("sha2({0}, 256)"), nil
 	case o.Op == dialect.OpOrder && strings.HasSuffix(o.Args[0].Type.Name, "TEXT"):
 		return "", phrase.Errorf("sorting by more than the start of long text: %w", errors.ErrUnsupported)
+	case o.Op == dialect.OpConvert: // MariaDB has no any_value.
+		return convert(o)
 	case o.Op == dialect.OpIndexes:
 		return indexes(o, "ignored = 'NO'"), nil
 	case o.Op == dialect.OpCapture:

@@ -52,7 +52,11 @@ func (m mysql) Render(o dialect.Operation) (string, error) {
 	case dialect.OpText:
 		return m.text(o), nil
 	case dialect.OpConvert:
-		return convert(o)
+		sql, err := convert(o)
+		if o.Type.Kind == dialect.Instant { // GROUP BY does not see that two calls of interval() are the same.
+			sql = "any_value(" + sql + ")"
+		}
+		return sql, err
 	case dialect.OpOutput:
 		return output(o), nil
 	case dialect.OpCompare, dialect.OpIn:

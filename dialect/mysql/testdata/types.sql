@@ -78,7 +78,7 @@ FROM `orders`;
 -- compare(clock, = instant)
 SELECT count(*) AS assay_0,
   count(CASE WHEN ((`clock` IS NOT NULL) AND (`instant` IS NOT NULL)) THEN 1 END) AS assay_1,
-  count(CASE WHEN (((`clock` IS NOT NULL) AND (`instant` IS NOT NULL)) AND (((CAST(`clock` AS DATETIME(6)) - INTERVAL (0) SECOND) = (TIMESTAMP '1970-01-01 00:00:00' + INTERVAL unix_timestamp(`instant`) SECOND)) AND (NOT (NOT ((CAST(`clock` AS DATETIME(6)) - INTERVAL (0) SECOND) <> TIMESTAMP '1970-01-01 00:00:00'))) AND (NOT (NOT ((TIMESTAMP '1970-01-01 00:00:00' + INTERVAL unix_timestamp(`instant`) SECOND) <> TIMESTAMP '1970-01-01 00:00:00'))))) THEN 1 END) AS assay_2
+  count(CASE WHEN (((`clock` IS NOT NULL) AND (`instant` IS NOT NULL)) AND ((any_value((CAST(`clock` AS DATETIME(6)) - INTERVAL (0) SECOND)) = (TIMESTAMP '1970-01-01 00:00:00' + INTERVAL unix_timestamp(`instant`) SECOND)) AND (NOT (NOT (any_value((CAST(`clock` AS DATETIME(6)) - INTERVAL (0) SECOND)) <> TIMESTAMP '1970-01-01 00:00:00'))) AND (NOT (NOT ((TIMESTAMP '1970-01-01 00:00:00' + INTERVAL unix_timestamp(`instant`) SECOND) <> TIMESTAMP '1970-01-01 00:00:00'))))) THEN 1 END) AS assay_2
 FROM `orders`;
 
 -- compare(single, = ratio)
