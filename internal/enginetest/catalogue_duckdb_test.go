@@ -1,6 +1,9 @@
 package enginetest_test
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 func duckdbTypes() map[string]typeCase {
 	cases := map[string]typeCase{
@@ -32,5 +35,12 @@ func TestEveryDuckDBType(t *testing.T) {
 	// No table can have a column of the three that are left out.
 	catalogue := scanStrings(t, e, `SELECT DISTINCT logical_type FROM duckdb_types() WHERE logical_type NOT IN ('NULL', 'TYPE', 'TUPLE')
 		UNION SELECT type_name FROM duckdb_types() WHERE type_name = upper(type_name)`)
-	testCatalogue(t, e, catalogue, duckdbTypes())
+	cases := duckdbTypes()
+	if scanInt(t, e, "SELECT count(*) WHERE version() LIKE 'v1.%'") == 1 {
+		delete(cases, "GEOMETRY")
+		delete(cases, "TIMESTAMPTZ_NS")
+		delete(cases, "VARIANT") // It is in the catalogue, but no table can have it yet.
+		catalogue = slices.DeleteFunc(catalogue, func(name string) bool { return name == "VARIANT" })
+	}
+	testCatalogue(t, e, catalogue, cases)
 }

@@ -58,9 +58,15 @@ func TestEveryMySQLType(t *testing.T) {
 	t.Parallel()
 	e, cases := mysqlEngine(t), mysqlTypes()
 	cases["json"] = typeCase{class: labelClass, low: `{"a": 1, "b": "1.0"}`, respelt: `{"b":"1.0","a":1.0}`, high: `{"a": 1, "b": "1"}`}
-	cases["vector"] = opaque("[1,2]", "[1,3]").as("vector(2)").writtenAs("string_to_vector(%s)")
+	if !isMySQL8(t, e) {
+		cases["vector"] = opaque("[1,2]", "[1,3]").as("vector(2)").writtenAs("string_to_vector(%s)")
+	}
 	cases["geomcollection"] = cases["geometrycollection"]
 	testCatalogue(t, e, mysqlCatalogue(t, e), cases)
+}
+
+func isMySQL8(t *testing.T, e dialecttest.Engine) bool {
+	return scanInt(t, e, "SELECT version() LIKE '8.%'") == 1
 }
 
 func TestEveryMariaDBType(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -90,5 +91,10 @@ func TestEveryPostgresType(t *testing.T) {
 		"CREATE TYPE floatrange AS RANGE (subtype = float8)")
 	catalogue := scanStrings(t, e, `SELECT typname FROM pg_type t WHERE typtype IN ('b', 'e', 'r', 'm')
 		AND NOT EXISTS (SELECT FROM pg_type element WHERE element.typarray = t.oid)`)
-	testCatalogue(t, e, catalogue, withDomainsAndArrays(t, e, postgresTypes()))
+	cases := postgresTypes()
+	if postgresVersion(t, e.DB) < 18 {
+		maps.DeleteFunc(cases, func(name string, _ typeCase) bool { return name != "pair" && !slices.Contains(catalogue, name) })
+		cases["ltree"] = typeCase{class: labelClass, low: "a.b", high: "a_b"} // A hyphen is new in version 16.
+	}
+	testCatalogue(t, e, catalogue, withDomainsAndArrays(t, e, cases))
 }

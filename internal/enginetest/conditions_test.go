@@ -70,6 +70,9 @@ func TestConditionsMeanWhatTheyDoInPostgreSQL(t *testing.T) {
 		At    *time.Time
 	}
 	db := reopened(t, enginetest.Postgres(t), "&timezone=Asia/Tokyo")
+	if postgresVersion(t, db) < 17 {
+		execAll(t, db, "CREATE COLLATION pg_c_utf8 (locale = 'C.UTF-8')")
+	}
 	execAll(t, db, `CREATE TABLE t AS SELECT i AS id,
 		CAST((ARRAY[NULL, 0, 1, -2, 5, 4000000000])[i % 6 + 1] AS bigint) AS n, CAST((ARRAY[NULL, 0, 1, -7, 3])[i % 5 + 1] AS bigint) AS m,
 		CAST((ARRAY[NULL, 0, 2.5, -0.1, 1, 12345.67, 3])[i % 7 + 1] AS numeric(9, 2)) AS price,

@@ -66,12 +66,32 @@ func postgresEngine(t testing.TB) dialecttest.Engine { return postgresWith(t, ""
 
 func postgresWith(t testing.TB, parameters string) dialecttest.Engine {
 	db := reopened(t, enginetest.Postgres(t), parameters)
-	execAll(t, db, "CREATE COLLATION folded (provider = icu, locale = 'und-u-ks-level1', deterministic = false)")
 	return dialecttest.Engine{
 		Dialect: postgres.Dialect(), DB: db,
-		Types: map[dialecttest.ColumnType]string{dialecttest.FoldedText: "text COLLATE folded"},
+		Types: map[dialecttest.ColumnType]string{dialecttest.FoldedText: foldedText(t, db)},
 		NaN:   "CAST('NaN' AS float8)", Infinity: "CAST('Infinity' AS float8)",
 	}
+}
+
+// foldedText creates a type of PostgreSQL that ignores case, and returns its spelling.
+func foldedText(t testing.TB, db *sql.DB) string {
+	if !hasICU(t, db) {
+		execAll(t, db, "CREATE EXTENSION citext")
+		return "citext"
+	}
+	execAll(t, db, "CREATE COLLATION folded (provider = icu, locale = 'und-u-ks-level1', deterministic = false)")
+	return "text COLLATE folded"
+}
+
+// postgresVersion returns the server's major version.
+func postgresVersion(t testing.TB, db *sql.DB) (major int) {
+	require.NoError(t, db.QueryRowContext(t.Context(), "SELECT current_setting('server_version_num')::int / 10000").Scan(&major))
+	return major
+}
+
+func hasICU(t testing.TB, db *sql.DB) (has bool) {
+	require.NoError(t, db.QueryRowContext(t.Context(), "SELECT count(*) > 0 FROM pg_collation WHERE collprovider = 'i'").Scan(&has))
+	return has
 }
 
 func mysqlEngine(t testing.TB) dialecttest.Engine {

@@ -262,7 +262,7 @@ func TestDeclaredNamesOfAnotherDatabaseInDuckDB(t *testing.T) {
 	db := enginetest.DuckDB(t).DB
 	execAll(t, db, "ATTACH ':memory:' AS far", "CREATE TABLE items (near INT PRIMARY KEY)",
 		"CREATE TABLE far.shops (id INT PRIMARY KEY)",
-		"CREATE TABLE far.items (id INT PRIMARY KEY, shop INT REFERENCES shops (id))")
+		"USE far; CREATE TABLE items (id INT PRIMARY KEY, shop INT REFERENCES shops (id)); USE memory")
 	source := dq.SQL(db, duckdb.Dialect())
 	schemas, err := profile.Schemas(t.Context(), source)
 	require.NoError(t, err)

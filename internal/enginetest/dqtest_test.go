@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -235,12 +236,15 @@ func (o ownDatabase) postgresTables(t *testing.T) {
 		`CREATE TABLE "Shop"."Log" (id integer GENERATED ALWAYS AS IDENTITY, part integer, user_id uuid, mood mood, fee money,
 			at timestamptz, doc json, shop_id integer REFERENCES shops DEFERRABLE INITIALLY DEFERRED) PARTITION BY LIST (part)`,
 		`CREATE TABLE log1 PARTITION OF "Shop"."Log" FOR VALUES IN (1)`, `CREATE TABLE log2 PARTITION OF "Shop"."Log" DEFAULT`,
-		`INSERT INTO "Shop"."Log" (part, user_id, mood, fee, at, doc, shop_id)`+twentyRows("(%d, gen_random_uuid(), 'good', 1, now(), '{}', 1)"))
+		`INSERT INTO "Shop"."Log" (part, user_id, mood, fee, at, doc, shop_id)`+twentyRows("(%d, md5(random()::text)::uuid, 'good', 1, now(), '{}', 1)"))
 	coverage := o.damage(t, `"Shop"."Log"`, rules.RowCount().Expect(expect.NotEqual(22)), rules.Positive("fee"))
 	assert.Equal(t, map[string][]string{"duplicates": {"row_count"}, "too_low(fee)": {"positive(fee)"}}, coverage.Caught)
 	assert.Equal(t, []string{"garbage(mood)", "orphans(shop_id)"}, coverage.Prevented)
 	assert.Subset(t, coverage.Uncaught, []string{"orphans(user_id)", "stale(at)"})
 
+	if _, isPgx := o.db.Driver().(*stdlib.Driver); !isPgx {
+		return // lib/pq begins with READ WRITE, whatever the default is.
+	}
 	execAll(t, o.db, "SET default_transaction_read_only = on")
 	assert.Contains(t, o.refusal(t, "shops"), "read-only transaction", "only an error about values means prevented")
 }

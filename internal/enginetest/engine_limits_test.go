@@ -147,6 +147,15 @@ func TestPostgresPrunesPartitions(t *testing.T) {
 	}
 }
 
+func TestMySQLFindsInstantsAmongDatesInAZoneWithDaylightSaving(t *testing.T) {
+	t.Parallel()
+	onBothMySQLs(t, func(t *testing.T, e dialecttest.Engine) {
+		execAll(t, e.DB, "CREATE TABLE t (at TIMESTAMP NULL, day DATE)",
+			"INSERT INTO t VALUES ('2026-01-05 05:00:00', '2026-07-05'), ('2026-07-05 05:00:00', '2026-01-05')")
+		assertAnswers(t, e, dq.Suite{Table: "t", Timezone: "America/New_York"}, []answer{{rules.References("at").To("t", "day"), "failed=1"}})
+	})
+}
+
 func TestMySQLPrunesPartitionsByTimestamp(t *testing.T) {
 	t.Parallel()
 	onBothMySQLs(t, func(t *testing.T, e dialecttest.Engine) {
@@ -154,7 +163,7 @@ func TestMySQLPrunesPartitionsByTimestamp(t *testing.T) {
 			PARTITION in_2024 VALUES LESS THAN (1735689600), PARTITION in_2025 VALUES LESS THAN (1767225600),
 			PARTITION in_2026 VALUES LESS THAN (1798761600), PARTITION in_2027 VALUES LESS THAN MAXVALUE)`)
 		e.DB.SetMaxOpenConns(1)
-		if e.Dialect.Features().Name == "MySQL" { // the later format leaves partitions out
+		if e.Dialect.Features().Name == "MySQL" && !isMySQL8(t, e) { // the later format leaves partitions out
 			execAll(t, e.DB, "SET explain_json_format_version = 1")
 		}
 		plan := queryPlan(t, e, "EXPLAIN FORMAT=JSON ", dq.Suite{Table: "visits", TimeColumn: "at", Rules: []rules.Rule{rules.Positive("n")}})

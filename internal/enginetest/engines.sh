@@ -18,7 +18,9 @@ usage: engines.sh install|start|stop|restart|env [engine...]
 Engines: postgres mysql mariadb clickhouse trino spark hive presto. With none named,
 stop and env cover all of them, and the other commands all but hive and presto.
 
-spark3 stands in for spark when start and env name it.
+spark3 stands in for spark when start and env name it. So do postgres12 and
+pgbouncer (which needs postgres) for postgres, and mysql80 for mysql. These three
+use the ports from ten above the first.
 
 ASSAY_ENGINES_DIR    holds programs, data and logs (default /var/tmp/assay-engines)
 ASSAY_ENGINES_PORT   the first of seven ports on 127.0.0.1 (default 25400)
@@ -33,7 +35,7 @@ default_engines=(postgres mysql mariadb clickhouse trino spark)
 all_engines=("${default_engines[@]}" hive presto)
 
 # Each of these exports the same variable as an engine above, so it is used only when it is named.
-stand_ins=(spark3)
+stand_ins=(spark3 postgres12 mysql80 pgbouncer)
 
 # shellcheck source=/dev/null
 for file in "$here"/engines/*.sh; do source "$file"; done

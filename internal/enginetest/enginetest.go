@@ -7,7 +7,8 @@
 //
 // A test whose engine is not up is skipped, and says how to start it. With
 // ASSAY_REQUIRE_ENGINES=1 it fails instead, so that a run cannot pass by
-// testing nothing.
+// testing nothing. The variable can also list the required engines, as in
+// "postgres mysql".
 package enginetest
 
 import (
@@ -17,6 +18,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -38,10 +40,11 @@ type Database struct {
 	Driver, DSN string
 }
 
-// unavailable skips the test, or fails it when engines are required.
-func unavailable(t testing.TB, reason string) {
+// unavailable skips the test, or fails it when the engine is required.
+func unavailable(t testing.TB, engine, reason string) {
 	t.Helper()
-	if os.Getenv("ASSAY_REQUIRE_ENGINES") == "1" {
+	required := os.Getenv("ASSAY_REQUIRE_ENGINES")
+	if required == "1" || slices.Contains(strings.Fields(required), engine) {
 		t.Fatal(reason)
 	}
 	t.Skip(reason)
@@ -56,7 +59,7 @@ func serverURL(t testing.TB, engine, variable string) *url.URL {
 	t.Helper()
 	text := os.Getenv(variable)
 	if text == "" {
-		unavailable(t, variable+" is not set; run: "+startCommand(engine))
+		unavailable(t, engine, variable+" is not set; run: "+startCommand(engine))
 	}
 	address, err := url.Parse(text)
 	if err != nil || address.Host == "" {

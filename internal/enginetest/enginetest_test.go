@@ -80,7 +80,9 @@ func TestAbsentEngineSkipsUnlessRequired(t *testing.T) {
 	t.Setenv("ASSAY_POSTGRES_URL", "")
 	const advice = `ASSAY_POSTGRES_URL is not set; run: internal/enginetest/engines.sh start postgres && ` +
 		`eval "$(internal/enginetest/engines.sh env)"`
-	for required, want := range map[string]string{"": "skip: " + advice, "1": "fail: " + advice} {
+	for required, want := range map[string]string{
+		"": "skip: " + advice, "1": "fail: " + advice, "mysql postgres": "fail: " + advice, "mysql": "skip: " + advice,
+	} {
 		t.Setenv("ASSAY_REQUIRE_ENGINES", required)
 		spy := &endingSpy{TB: t}
 		done := make(chan struct{})

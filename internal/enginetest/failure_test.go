@@ -44,7 +44,11 @@ func (f fragile) do(statement string) {
 }
 
 func (f fragile) killConnections() {
-	f.do("SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()")
+	const kill = "SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+	assert.Eventually(f, func() bool {
+		var left int
+		return f.admin.QueryRowContext(f.Context(), kill).Scan(&left) == nil && left == 0
+	}, 10*time.Second, 10*time.Millisecond)
 }
 
 // run gives the first letter of each rule's status, and the report.

@@ -69,6 +69,9 @@ func TestAGateRollsBackAndQuarantinesOnAPoolOfOne(t *testing.T) {
 			assert.Equal(t, []int{1, 0}, []int{published, quarantined})
 
 			suite.Rules = []rules.Rule{rules.Satisfies("gone > 0").Weak()}
+			if !e.dialect.Features().Savepoints { // DuckDB 1 survives an error that it finds before the statement runs.
+				suite.Rules = []rules.Rule{rules.Satisfies("CAST(note AS integer) > 0").Weak()}
+			}
 			published, _, err = load("2")
 			if e.dialect.Features().Savepoints {
 				require.NoError(t, err, "a weak rule that the engine rejects does not spoil the transaction")

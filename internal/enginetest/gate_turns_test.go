@@ -9,6 +9,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -63,15 +64,52 @@ func (m meeting) Collect(context.Context, dq.JudgedRun) (func(context.Context) e
 	return nil, nil
 }
 
+// postgresAt gives a database with another default isolation. A pooler would reject that as a parameter.
+func postgresAt(t testing.TB, isolation string) enginetest.Database {
+	d := enginetest.Postgres(t)
+	address, err := url.Parse(d.URL)
+	require.NoError(t, err)
+	address.Path = "/postgres" // A connection to the database itself would keep the old default.
+	admin := reopened(t, enginetest.Database{Driver: d.Driver, DSN: address.String()}, "")
+	execAll(t, admin, "ALTER DATABASE "+d.Name+" SET default_transaction_isolation = '"+isolation+"'")
+	return d
+}
+
 func TestTwoGatesCannotBothAdmitOneKey(t *testing.T) {
 	t.Parallel()
 	onGateEngines(t, func(c gateCase) { raceForOneKey(c.T, c.DB, c.runner) })
 	t.Run("PostgreSQL with snapshots", func(t *testing.T) {
-		db := reopened(t, enginetest.Postgres(t), "&default_transaction_isolation=repeatable%20read")
+		db := postgresAt(t, "repeatable read").DB
+		var busy sync.WaitGroup
+		for range 5 { // A pooler then has several connections to choose from.
+			busy.Go(func() { execAll(t, db, "SELECT pg_sleep(0.2)") })
+		}
+		busy.Wait()
 		raceForOneKey(t, db, dq.NewRunner(dq.SQL(db, postgres.Dialect())))
 		assert.Equal(t, []int{0}, firstColumn[int](t, db, "SELECT count(*) FROM pg_locks JOIN pg_database d ON d.oid = database"+
 			" WHERE locktype = 'advisory' AND datname = current_database()"))
 	})
+}
+
+func TestAGateWithSnapshotsThatStopsWaitingKeepsNoLock(t *testing.T) {
+	t.Parallel()
+	db := postgresAt(t, "repeatable read").DB
+	execAll(t, db, "CREATE TABLE a (id integer)")
+	gate := txgate.Gate{Runner: dq.NewRunner(dq.SQL(db, postgres.Dialect()))}
+	suite := dq.Suite{Table: "a", Rules: []rules.Rule{rules.NotNull("id")}}
+	_, err := gate.Run(t.Context(), suite, func(ctx context.Context, tx txgate.Tx) error {
+		brief, cancel := context.WithTimeout(ctx, 300*time.Millisecond)
+		defer cancel()
+		_, err := gate.Run(brief, suite, stage("a", "VALUES (1)"))
+		assert.ErrorIs(t, err, context.DeadlineExceeded)
+		return stage("a", "VALUES (2)")(ctx, tx)
+	})
+	require.NoError(t, err)
+	patient, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	_, err = gate.Run(patient, suite, stage("a", "VALUES (3)"))
+	require.NoError(t, err)
+	assert.Equal(t, []int{2, 3}, firstColumn[int](t, db, "SELECT id FROM a ORDER BY id"))
 }
 
 func TestAGateWaitsForItsNameUntilItIsCancelled(t *testing.T) {

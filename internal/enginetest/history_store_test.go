@@ -41,10 +41,11 @@ func historyEngines() []historyEngine {
 
 func historyFile(t testing.TB) enginetest.Database {
 	path := filepath.Join(t.TempDir(), "history.db")
-	db, err := sqlite.Open(path)
-	require.NoError(t, err)
-	t.Cleanup(func() { require.NoError(t, db.Close()) })
-	return enginetest.Database{DB: db, Driver: "sqlite", DSN: path}
+	if other := (enginetest.Database{Driver: otherSQLite(), DSN: path}); other.Driver != "" {
+		other.DB = reopened(t, other, "")
+		return other
+	}
+	return enginetest.Database{DB: sqliteFile(t, path), Driver: "sqlite", DSN: path}
 }
 
 // unmigrated returns a store in a new database.
@@ -190,18 +191,40 @@ func TestHistoryPruneWaitsForAWriter(t *testing.T) {
 	})
 }
 
+// The setting has an effect only on a server that keeps a binary log, as the engine mysql80 does.
+func TestHistoryConformsWhenMySQLLogsStatements(t *testing.T) {
+	t.Parallel()
+	if firstColumn[bool](t, enginetest.MySQL(t).DB, "SELECT NOT @@log_bin")[0] {
+		t.Skip("the server keeps no binary log")
+	}
+	historytest.TestStore(t, func(t *testing.T) history.Store {
+		database := enginetest.MySQL(t)
+		store, err := sqlstore.New(reopened(t, database, "?binlog_format=STATEMENT"), mysql.Dialect())
+		require.NoError(t, err)
+		require.NoError(t, store.Migrate(t.Context()))
+		// This store has to find out for itself, in its first write.
+		store, err = sqlstore.New(reopened(t, database, "?binlog_format=STATEMENT"), mysql.Dialect())
+		require.NoError(t, err)
+		return store
+	})
+}
+
 func TestHistoryConformsWhateverTheDriverIsSetTo(t *testing.T) {
 	t.Parallel()
-	settings := map[string]string{
-		"PostgreSQL": "&default_query_exec_mode=simple_protocol&default_transaction_isolation=serializable",
-		"MySQL":      "?charset=latin1&clientFoundRows=true&sql_mode=%27ANSI%27",
-		"MariaDB":    "?interpolateParams=true&parseTime=true&sql_mode=%27ANSI,NO_BACKSLASH_ESCAPES%27",
+	settings := map[string]string{ // by driver or by engine
+		"pgx":     "&default_query_exec_mode=simple_protocol",
+		"MySQL":   "?charset=latin1&clientFoundRows=true&sql_mode=%27ANSI%27",
+		"MariaDB": "?interpolateParams=true&parseTime=true&sql_mode=%27ANSI,NO_BACKSLASH_ESCAPES%27",
 	}
 	for _, e := range historyEngines()[1:] {
 		t.Run(e.name(), func(t *testing.T) {
 			historytest.TestStore(t, func(t *testing.T) history.Store {
-				database := e.create(t)
-				db, err := sql.Open(database.Driver, database.DSN+settings[e.name()])
+				create := e.create
+				if e.name() == "PostgreSQL" {
+					create = func(t testing.TB) enginetest.Database { return postgresAt(t, "serializable") }
+				}
+				database := create(t)
+				db, err := sql.Open(database.Driver, database.DSN+settings[database.Driver]+settings[e.name()])
 				require.NoError(t, err)
 				t.Cleanup(func() { require.NoError(t, db.Close()) })
 				store, err := sqlstore.New(db, e.dialect)

@@ -189,9 +189,9 @@ func TestAnIndexOnSQLiteFindsTextThatIsStoredAsBytes(t *testing.T) {
 func TestPostgresUsesAnIndexForADayAndAHashForEverything(t *testing.T) {
 	t.Parallel()
 	db := enginetest.Postgres(t).DB
-	execAll(t, db, "CREATE COLLATION folded (provider = icu, locale = 'und-u-ks-level1', deterministic = false)",
+	execAll(t, db,
 		`CREATE TABLE t AS SELECT i / 10 AS day, i AS n, md5(i::text)::uuid AS id, 'k' || i AS code,
-			('k' || i) COLLATE folded AS loose, 'K' || i AS upper FROM generate_series(0, 29999) i`,
+			('k' || i)::`+foldedText(t, db)+` AS loose, 'K' || i AS upper FROM generate_series(0, 29999) i`,
 		"CREATE INDEX ON t (day)", "CREATE INDEX ON t (n)", "CREATE INDEX ON t (id)", "CREATE INDEX ON t (code)",
 		"CREATE INDEX ON t (loose)", "ANALYZE t")
 	runner := dq.NewRunner(dq.SQL(db, postgres.Dialect()))

@@ -54,12 +54,16 @@ func TestPostgresOwnTypes(t *testing.T) {
 	t.Parallel()
 	e := postgresEngine(t)
 	const row = `'ok', 'A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11', '{"a":1}', '{"a":1}', '{1,2}', '1 day', '\xff', '10.0.0.1', '10:00', 1.5, `
+	rounded, unbounded := "numeric(3,-2)", "numeric"
+	if postgresVersion(t, e.DB) < 15 { // A numeric has had an infinity since 14, and a negative scale since 15.
+		rounded, unbounded = "numeric(5)", "float8"
+	}
 	execAll(t, e.DB, "CREATE TYPE mood AS ENUM ('sad', 'ok')", "CREATE DOMAIN amount AS numeric(5,1)",
 		`CREATE TABLE native (m mood, u uuid, j json, jb jsonb, list int[], span interval, raw bytea, ip inet, tod time, cash money,
-			a amount, n numeric, rounded numeric(3,-2), d date, ts timestamp(0), tz timestamptz, r real, p point)`,
+			a amount, n `+unbounded+`, rounded `+rounded+`, d date, ts timestamp(0), tz timestamptz, r real, p point)`,
 		"INSERT INTO native VALUES ("+row+"1.5, 1.50, 100, '2026-01-05', '2026-01-05', '2026-01-05', 1, '(1,1)'), "+
 			"("+row+"1.5, 1.5, 100, '2026-01-05', '2026-01-05', '2026-01-05', 1, '(1,1)'), "+
-			`('sad', gen_random_uuid(), '[]', '[]', '{}', '2 days', '\x00', '::1', '11:00', 2, 2, 'Infinity', 200, 'infinity', '-infinity', 'infinity', 2, '(1,2)')`,
+			`('sad', md5(random()::text)::uuid, '[]', '[]', '{}', '2 days', '\x00', '::1', '11:00', 2, 2, 'Infinity', 200, 'infinity', '-infinity', 'infinity', 2, '(1,2)')`,
 		"INSERT INTO native DEFAULT VALUES")
 	assertAnswers(t, e, dq.Suite{Table: "public.NATIVE", Timezone: "UTC"}, append(
 		anyType("m", "u", "j", "jb", "list", "span", "raw", "ip", "tod", "cash", "a", "n", "rounded", "d", "ts", "tz", "r", "p"), []answer{

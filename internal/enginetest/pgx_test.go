@@ -3,6 +3,7 @@ package enginetest_test
 import (
 	"context"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
@@ -34,12 +35,16 @@ func TestEverySourceOfPgxGivesTheResultsOfDatabaseSQL(t *testing.T) {
 	execAll(t, pg.DB, "CREATE TYPE mood AS ENUM ('ok')", `CREATE TABLE t AS SELECT 1::int2 AS i, 1.50::numeric(6,2) AS d, 'NaN'::numeric AS n,
 		0.1::real AS r, 0.1::float8 AS f, date '2026-01-05' AS day, 'infinity'::date AS never, timestamp '2026-01-05 01:02:03.4' AS ts,
 		timestamptz '2026-01-05 01:02:03+08' AS tz, true AS b, 'é'::text AS s, md5('')::uuid AS u, '{"a": 1}'::jsonb AS j,
-		'\xff'::bytea AS y, ARRAY[1, 2] AS a, 'ok'::mood AS m, interval '1 day' AS iv, NULL::int AS nothing`)
+		'\xff'::bytea AS y, ARRAY[1, 2] AS a, 'ok'::mood AS m, interval '1 day' AS iv,
+		time '09:30:00.5' AS tod, time '24:00' AS midnight, timetz '09:30+08' AS todz, B'01' AS bits, 7::oid AS o, 'a'::char(3) AS c, NULL::int AS nothing`)
 	suite := dq.Suite{Table: "t", Timezone: "UTC", Rules: []rules.Rule{
 		rules.NotNull("nothing"), rules.Max("i", "d", "n", "r", "f", "day", "never", "ts", "tz", "iv"), rules.Sum("d", "b"),
 		rules.In("m", "ok"), rules.Positive("j.a"), rules.Satisfies("gone > 0"), rules.References("u").To("t"),
 		rules.SQLValue("SELECT i, d, f, b, day, tz FROM t"), rules.SameRows(rules.Target{Table: "t"}, "i").Columns("*"),
 	}}
+	for _, column := range strings.Fields("n r never ts s u j y a m iv nothing tod midnight todz bits o c") {
+		suite.Rules = append(suite.Rules, rules.SQLValue("SELECT 1 AS one, "+column+" FROM t").Named(column))
+	}
 	outcome := func(source dq.Source) (lines []string) {
 		report, _ := dq.NewRunner(source, dq.WithFailingRows(dq.RowOptions{Limit: 1})).Run(t.Context(), suite)
 		for _, r := range report.Results {
@@ -90,7 +95,8 @@ func TestAGateGivesItsLoadATransactionOfPgx(t *testing.T) {
 	execAll(t, pg.DB, "CREATE TABLE t (id integer)")
 	pool, conn := connectPgx(t, pg.URL)
 	suite := dq.Suite{Table: "t", Rules: []rules.Rule{rules.Unique("id").AgainstTable()}}
-	for id, source := range []dq.Source{pgxdb.Source(pool), pgxdb.Source(conn), dq.SQL(pg.DB, postgres.Dialect())} {
+	pg.Driver = "pgx"
+	for id, source := range []dq.Source{pgxdb.Source(pool), pgxdb.Source(conn), dq.SQL(reopened(t, pg, ""), postgres.Dialect())} {
 		var kept pgx.Tx
 		load := pgxdb.Load(func(ctx context.Context, tx pgxdb.Tx) error {
 			kept = tx

@@ -70,7 +70,11 @@ func TestAnAccountWithSomeColumns(t *testing.T) {
 
 func TestRowLevelSecurityIsNoted(t *testing.T) {
 	t.Parallel()
-	runner := asReader(t, "CREATE TABLE open AS SELECT * FROM people", "CREATE VIEW seen WITH (security_invoker) AS SELECT * FROM people",
+	view := "CREATE VIEW seen WITH (security_invoker) AS SELECT * FROM people"
+	if postgresVersion(t, enginetest.Postgres(t).DB) < 15 {
+		view = "CREATE VIEW seen AS SELECT * FROM people; ALTER VIEW seen OWNER TO reader"
+	}
+	runner := asReader(t, "CREATE TABLE open AS SELECT * FROM people", view,
 		"GRANT SELECT ON people, open, seen TO reader", "ALTER TABLE people ENABLE ROW LEVEL SECURITY", "CREATE POLICY own ON people USING (id > 0)")
 	for _, suite := range []dq.Suite{{Table: "people"}, {Table: "seen"}, {Name: "query", Query: "SELECT id FROM people"}} {
 		suite.Rules = []rules.Rule{rules.Positive("id")}

@@ -273,7 +273,7 @@ func TestFixedShapesMatchOnPostgresAsInGo(t *testing.T) {
 	t.Parallel()
 	db := enginetest.Postgres(t).DB
 	texts := []string{`a%_\'`, `ab_\'`, `a%x\'`, `12-34`, `1-234`, `12-3-`, `１2-34`, "12-3\n", `\\\\\`, `]]^]^`, `12-3`, `é1-2`, ``}
-	_, err := db.Exec("CREATE TABLE shapes AS SELECT unnest($1::text[]) AS s", texts)
+	_, err := db.Exec("CREATE TABLE shapes AS SELECT unnest(string_to_array($1, '|')) AS s", strings.Join(texts, "|"))
 	require.NoError(t, err)
 	patterns := []string{`a%_\\'`, `\d{2}-\d{2}`, `[\d-]{5}`, `[\\x]{5}`, `[]^]{5}`, `a[%b][_x][\\'][\\']`, `[ -~]{4}`, `12-\d`, `1[\d-]{4}`, `\\\\[\\x]{3}`, `12-\d{2}`, `a%_[\\']{2}`}
 	suite := dq.Suite{Table: "shapes"}

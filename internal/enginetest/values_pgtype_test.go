@@ -55,7 +55,7 @@ func generatedRows(t *testing.T) (dq.Source, []generated) {
 				'09:30', '1 day', '24 hours'),
 			(2, 1.0, 1, '2011-11-16', '2011-11-15 23:30', '2011-11-15 23:30+00', 1, 0.7, 0.7, '1.0', false, $U, $U, $U,
 				'10:00:00.5', '24 hours', '90 minutes'),
-			(3, 1.00, 'NaN', 'infinity', '-infinity', 'infinity', 10, 'NaN', 2, '1.00', true, gen_random_uuid(), NULL, NULL,
+			(3, 1.00, 'NaN', 'infinity', '-infinity', 'infinity', 10, 'NaN', 2, '1.00', true, md5(random()::text)::uuid, NULL, NULL,
 				'23:00', '1 mon', '1 second'),
 			(4, 'Infinity', 5, '2011-11-14', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL)`,
 			"$U", "'"+aUUID+"'"),
@@ -172,7 +172,7 @@ func TestADraftOfAnyTypeRunsAndPasses(t *testing.T) {
 	_, few := generatedRows(t)
 	rows := slices.Repeat(few[:2], 100)
 	pg, my := postgresEngine(t), mysqlEngine(t)
-	execAll(t, pg.DB, "CREATE TYPE mood AS ENUM ('sad', 'ok')", `CREATE TABLE t AS SELECT gen_random_uuid() AS id,
+	execAll(t, pg.DB, "CREATE TYPE mood AS ENUM ('sad', 'ok')", `CREATE TABLE t AS SELECT md5(random()::text)::uuid AS id,
 		CAST('ok' AS mood) AS mood, CAST('{"a": 1}' AS json) AS j, CAST('"b"' AS jsonb) AS jb, time '09:30' AS tod,
 		i * interval '1 ms' AS span, CAST(i AS money) AS cash, ARRAY[i] AS list,
 		CASE WHEN i = 1 THEN CAST('NaN' AS float8) ELSE i END AS f FROM generate_series(1, 200) i`)

@@ -182,6 +182,19 @@ func TestClickHouseStopsAtTheTimeLimit(t *testing.T) {
 	assert.ErrorContains(t, err, "TIMEOUT_EXCEEDED", "the limit holds without the driver's help")
 }
 
+func TestClickHouseCountsDistinctValuesExactlyWhateverItsSetting(t *testing.T) {
+	t.Parallel()
+	e := clickhouseEngine(t)
+	e.DB.SetMaxOpenConns(1)
+	execAll(t, e.DB, "SET count_distinct_implementation = 'uniqHLL12'")
+	const values = " FROM (SELECT nullIf(number, 0) AS n FROM numbers(10001))"
+	require.NotEqual(t, 10000, scanInt(t, e, "SELECT count(DISTINCT n)"+values), "the setting makes it an estimate")
+	count, err := e.Dialect.Render(dialect.Operation{Op: dialect.OpCountDistinct, Args: []dialect.Operand{{SQL: "n"}}})
+	require.NoError(t, err)
+	assert.Equal(t, 10000, scanInt(t, e, "SELECT "+count+values))
+	assert.Zero(t, scanInt(t, e, "SELECT "+count+values+" WHERE n IS NULL"))
+}
+
 func TestClickHouseServesAReadOnlyUser(t *testing.T) {
 	t.Parallel()
 	e := clickhouseEngine(t)

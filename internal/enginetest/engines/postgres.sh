@@ -11,8 +11,10 @@ postgres_init() {
 		--encoding=UTF8 --locale=C.UTF-8 --locale-provider=icu --icu-locale=en-US
 }
 
-postgres_launch() {
-	port=$first_port
+postgres_launch() { postgres_launch_on "$first_port"; }
+
+postgres_launch_on() {
+	port=$1
 	launch "$program/bin/postgres" -D "$data/db" -p "$port" \
 		-c listen_addresses=127.0.0.1 -c unix_socket_directories= \
 		-c max_connections=300 -c fsync=off -c synchronous_commit=off -c full_page_writes=off -c timezone=UTC \
