@@ -92,13 +92,9 @@ func (p printer) resultRows(run []Result) [][]string {
 	if r.Strength == rules.Weak && !r.Status.OK() {
 		status = phrase.New("%s (weak)", status)
 	}
-	kind := kinds.Named(r.Kind)
-	expected := kind.ExpectationText(r.Expectation)
-	if r.WarnIf != "" {
-		expected = phrase.Sentences(expected, phrase.New("warn if %s", kind.ExpectationText(r.WarnIf)))
-	}
 	l := p.Language
-	rows := [][]string{verdictRow(status.In(l), subject(run).In(l), r.Verdict, expected.In(l))}
+	expected := kinds.Named(r.Kind).Expected(r.Expectation, r.WarnIf, l)
+	rows := [][]string{verdictRow(status.In(l), subject(run).In(l), r.Verdict, expected)}
 	if len(run) > 1 {
 		return rows
 	}

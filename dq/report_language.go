@@ -39,7 +39,7 @@ func (r *Report) In(l Language) *Report {
 }
 
 // mapped is like lists.Map, but an empty list stays nil.
-func mapped[T any](list []T, change func(T) T) []T { return nilIfEmpty(lists.Map(list, change)) }
+func mapped[T, U any](list []T, change func(T) U) []U { return nilIfEmpty(lists.Map(list, change)) }
 
 // in returns a copy of r in a language.
 func (r Result) in(l Language) Result {
@@ -119,7 +119,7 @@ func (t translation) verdict(v Verdict, measured, message phrase.Text) Verdict {
 	}
 	v.Message = message.In(t.to)
 	if len(v.NoteCauses) == len(v.Notes) {
-		v.Notes = nilIfEmpty(lists.Map(v.NoteCauses, func(c expect.Cause) string { return t.wording.Note(c).In(t.to) }))
+		v.Notes = mapped(v.NoteCauses, func(c expect.Cause) string { return t.wording.Note(c).In(t.to) })
 	}
 	if v.Forecast != nil {
 		v.Forecast = new(*v.Forecast)
@@ -133,6 +133,6 @@ func (d *Diagnosis) in(l Language) *Diagnosis {
 		return d
 	}
 	t := *d
-	t.Notes = nilIfEmpty(lists.Map(d.NoteCauses, func(c expect.Cause) string { return cause.Text(c).In(l.tag()) }))
+	t.Notes = mapped(d.NoteCauses, func(c expect.Cause) string { return cause.Text(c).In(l.tag()) })
 	return &t
 }

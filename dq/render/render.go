@@ -119,14 +119,7 @@ func finding(v dq.Verdict) string {
 }
 
 func expectation(r dq.Result, l phrase.Language) string {
-	inWords := kinds.Named(r.Kind).ExpectationText
-	if l.IsEnglish() { // That is the text form, so it need not be parsed.
-		inWords = phrase.Plain
-	}
-	if r.WarnIf == "" {
-		return inWords(r.Expectation).In(l)
-	}
-	return phrase.Sentences(inWords(r.Expectation), phrase.New("warn if %s", inWords(r.WarnIf))).In(l)
+	return kinds.Named(r.Kind).Expected(r.Expectation, r.WarnIf, l)
 }
 
 // onlyWarns reports whether a rule would have blocked the run if it were not weak.

@@ -1,10 +1,8 @@
 package workbook
 
 import (
-	"strings"
-	"unicode"
-
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/formats/words"
 	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/phrase"
 )
@@ -34,7 +32,7 @@ func (l Language) sayAll(formats ...phrase.Format) []string { return lists.Map(f
 
 // languageOf returns the language in which a known header was typed.
 func languageOf(typed string) Language {
-	if strings.ContainsFunc(typed, func(r rune) bool { return unicode.Is(unicode.Han, r) }) {
+	if words.HasChinese(typed) {
 		return Chinese
 	}
 	return English

@@ -1,7 +1,6 @@
 package drift
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/assay/assay/internal/phrase"
@@ -34,7 +33,7 @@ func LabelText(aspect, label string) phrase.Text {
 	case aspect == Shapes && signWords[label] != "":
 		return phrase.Word(signWords[label])
 	}
-	return phrase.Plain(cmp.Or(label, `""`))
+	return phrase.Plain(label)
 }
 
 func rangeText(label string) phrase.Text {

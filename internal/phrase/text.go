@@ -180,12 +180,12 @@ func (t Text) Map(change func(string) string) Text {
 	if !t.IsTranslatable() {
 		return Plain(change(t.english))
 	}
-	args := make([]Text, len(t.args))
-	for i, arg := range t.args {
-		args[i] = arg.Map(change)
+	var args []Text
+	for _, arg := range t.args {
+		args = append(args, arg.Map(change))
 	}
 	if t.format == "" {
 		return Concat(args...)
 	}
-	return compose(t.format, slices.Clip(append([]Text(nil), args...)))
+	return compose(t.format, args)
 }

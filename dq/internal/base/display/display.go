@@ -94,13 +94,10 @@ func Period(start time.Time, length string) string {
 	return start.Format(time.DateOnly)
 }
 
-// Key formats the key of a group, in the order of its columns.
-func Key(columns []string, key map[string]expect.Value) string { return KeyText(columns, key).String() }
-
 // Pooled is each part of the key of the group in which small groups are pooled. It is part of the stored format.
 const Pooled phrase.Format = "(small groups)"
 
-// KeyText is like [Key], for any language.
+// KeyText formats the key of a group, in the order of its columns.
 func KeyText(columns []string, key map[string]expect.Value) phrase.Text {
 	parts := make([]phrase.Text, len(columns))
 	for i, column := range columns {

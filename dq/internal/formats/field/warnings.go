@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/assay/assay/dq/internal/formats/words"
 	"github.com/assay/assay/dq/internal/stage/kinds"
@@ -113,8 +112,7 @@ func joinedValues(list *Node) (warnings []Mistake) {
 // items, its author knows how to separate values. Then only Chinese words are suspected, because they are often
 // joined with a slash.
 func joinedParts(item *Node, alone bool) []string {
-	isChinese := strings.ContainsFunc(item.Text, func(r rune) bool { return unicode.Is(unicode.Han, r) })
-	if item.Form != Plain || (!alone && !isChinese) {
+	if item.Form != Plain || (!alone && !words.HasChinese(item.Text)) {
 		return nil
 	}
 	if wellKnown.MatchString(item.Text) || sqltext.HasReference(item.Text) {

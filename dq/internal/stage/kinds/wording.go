@@ -86,8 +86,20 @@ func (k *Kind) ConditionText(c expect.Condition) phrase.Text {
 	})
 }
 
-// ExpectationText is like ConditionText, for the text form that a result has.
-func (k *Kind) ExpectationText(form string) phrase.Text {
+// Expected shows a result's expectation with its warn_if, if it has one. It takes their text forms.
+func (k *Kind) Expected(expectation, warnIf string, l phrase.Language) string {
+	inWords := k.formText
+	if l.IsEnglish() { // That is the text form, so it need not be parsed.
+		inWords = phrase.Plain
+	}
+	text := inWords(expectation)
+	if warnIf != "" {
+		text = phrase.Sentences(text, phrase.New("warn if %s", inWords(warnIf)))
+	}
+	return text.In(l)
+}
+
+func (k *Kind) formText(form string) phrase.Text {
 	if c, err := expect.Parse(form); err == nil && c.String() == form {
 		return k.ConditionText(c)
 	}
