@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"html"
 	"io"
 	"log/slog"
 	"mime"
@@ -48,7 +49,21 @@ func (b *bodies) RoundTrip(r *http.Request) (*http.Response, error) {
 
 func TestNoChannelShowsEnglishInChinese(t *testing.T) {
 	w := chinesetest.Run(t)
-	n := dq.Notification{Report: w.Latest[0]}
+	checkEveryChannel(t, w, w.Latest[0], "订单 2026-01-30：阻断（")
+}
+
+func TestNoKindShowsEnglishInAnyChannel(t *testing.T) {
+	w := chinesetest.RunEveryKind(t)
+	all := w.Latest[0].Results
+	for some := range slices.Chunk(all[1:], 6) { // A chat message has room for only a few findings.
+		report := *w.Latest[0]
+		report.Results = append(all[:1:1], some...)
+		checkEveryChannel(t, w, &report, "订单 2026-01-05：阻断，")
+	}
+}
+
+func checkEveryChannel(t *testing.T, w chinesetest.Warehouse, report *dq.Report, title string) {
+	n := dq.Notification{Report: report}
 	options := []notify.Option{inChinese, notify.WithRows(), notify.WithRunURL("https://127.0.0.1/{id}")}
 	check := func(t *testing.T, text string) {
 		assert.Contains(t, text, "40 行中 3 行不通过（7.5%），要求 0 行")
@@ -85,9 +100,9 @@ func TestNoChannelShowsEnglishInChinese(t *testing.T) {
 		header, parts := server.only(t)
 		subject, err := new(mime.WordDecoder).DecodeHeader(header.Get("Subject"))
 		require.NoError(t, err)
-		assert.Contains(t, subject, "订单 2026-01-30：阻断（")
+		assert.Contains(t, subject, title)
 		check(t, subject+parts["text/plain"])
-		check(t, regexp.MustCompile(`<.*?>|&\w+;`).ReplaceAllString(parts["text/html"], " "))
+		check(t, html.UnescapeString(regexp.MustCompile(`<.*?>`).ReplaceAllString(parts["text/html"], " ")))
 		assert.Contains(t, parts["text/html"], `lang="zh"`)
 	})
 	t.Run("log", func(t *testing.T) {

@@ -27,10 +27,24 @@ func inText(t *testing.T, write func(io.Writer, ...*dq.Report) error, reports ..
 }
 
 func TestChineseMarkdownAndJUnitHaveNoEnglish(t *testing.T) {
-	w := chinesetest.Run(t)
+	checkMarkdownAndJUnit(t, chinesetest.Run(t), "订单金额不能为负")
+}
+
+func TestNoKindShowsEnglishInAnyFormat(t *testing.T) {
+	w, b := chinesetest.RunEveryKind(t), newBrowser(t)
+	checkMarkdownAndJUnit(t, w, "金额不能为负")
+	var page strings.Builder
+	require.NoError(t, chinese.HTML(t.Context(), &page, render.HTMLOptions{History: w.Store}, w.Latest...))
+	b.open(page.String())
+	shown := b.eval(readable).(string)
+	assert.Contains(t, shown, "明细应与对照一致")
+	assert.Empty(t, w.English(shown))
+}
+
+func checkMarkdownAndJUnit(t *testing.T, w chinesetest.Warehouse, description string) {
 	markdown := inText(t, chinese.Markdown, w.Latest...)
 	assert.Empty(t, w.English(markdown), markdown)
-	assert.Contains(t, markdown, "| 订单金额不能为负：40 行中 3 行不通过（7.5%），要求 0 行 |")
+	assert.Contains(t, markdown, "| "+description+"：40 行中 3 行不通过（7.5%），要求 0 行 |")
 
 	var file struct {
 		Suites []struct {
