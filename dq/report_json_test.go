@@ -210,6 +210,12 @@ func FuzzReportJSON(f *testing.F) {
 	data, err := os.ReadFile("testdata/report_version1.json")
 	require.NoError(f, err)
 	f.Add(strings.Join(strings.Fields(string(data)), " "))
+	// The fuzzer explores short inputs much faster, so each result is also a report of its own.
+	var whole struct{ Results []json.RawMessage }
+	require.NoError(f, json.Unmarshal(data, &whole))
+	for _, result := range whole.Results {
+		f.Add(`{"version":1,"results":[` + strings.Join(strings.Fields(string(result)), " ") + `]}`)
+	}
 	f.Fuzz(func(t *testing.T, text string) {
 		var first, second dq.Report
 		if json.Unmarshal([]byte(text), &first) != nil {
