@@ -7,29 +7,17 @@ import (
 	"github.com/assay/assay/internal/lists"
 )
 
-// Warning is advice about a setting that is valid, but probably not what its author meant.
-type Warning struct {
-	Index   int    // the rule's index in [Suite.Rules], or -1 for the suite's own settings
-	Rule    string // the rule's ID
-	Field   string // the setting's key in a suite file, such as warn_if or to.where
-	Message string // what may be wrong, and what to write instead
-}
-
-// String returns the message. If the warning is about a rule, the rule's ID comes first.
-func (w Warning) String() string {
-	return Mistake{Index: w.Index, Rule: w.Rule, Message: w.Message}.String()
-}
-
-// Warnings returns advice about the suite, such as a warn_if that can never warn. A warning does not make the suite
-// invalid, and does not change any verdict. A run repeats a rule's warnings in the rule's Notes.
+// Warnings returns advice about the suite, such as a warn_if that can never warn. A warning has the form of a
+// mistake, but does not make the suite invalid, and changes no verdict. A run repeats a rule's warnings in its Notes.
 //
 // Warnings skips the rules that fail [Suite.Validate]. It ignores all options except [WithLimits] and
 // [WithLanguage].
-func (s Suite) Warnings(options ...Option) (warnings []Warning) {
+func (s Suite) Warnings(options ...Option) (warnings []Mistake) {
 	settings := defaults().with(options)
 	add := func(index int, rule string, found []kinds.Warning) {
 		for _, w := range found {
-			warnings = append(warnings, Warning{index, rule, w.Field, w.Message.In(settings.language.tag())})
+			message := w.Message.In(settings.language.tag())
+			warnings = append(warnings, Mistake{Index: index, Rule: rule, Field: w.Field, Message: message})
 		}
 	}
 	add(ofSuite, "", slices.Concat(

@@ -39,11 +39,11 @@ type Filter struct {
 	// which its period starts, in the time zone of its suite.
 	FromDay, ToDay string
 
-	// LatestRun keeps only the run that counts for each period. That is the period's latest run, leaving out trials
+	// LatestPerPeriod keeps only the run that counts for each period. That is its latest run, leaving out trials
 	// and the rolled-back loads that were not blocked. The other fields do not change which run that is.
-	LatestRun bool
-	// LatestPeriod is like LatestRun, but keeps only the last such run of each [Key] within the ranges of time.
-	LatestPeriod bool
+	LatestPerPeriod bool
+	// LatestPerKey is like LatestPerPeriod, but keeps only the last such run of each [Key] within the ranges of time.
+	LatestPerKey bool
 }
 
 var (
@@ -56,7 +56,7 @@ var (
 // checked returns the filter as a [QueryStore] receives it. It refuses a filter that could select nothing, because an
 // empty list of failures would look like a pass.
 func (f Filter) checked(possible []string) (Filter, error) {
-	f.LatestRun = f.LatestRun || f.LatestPeriod
+	f.LatestPerPeriod = f.LatestPerPeriod || f.LatestPerKey
 	length, err := period.Parse(f.Period)
 	if f.Period != "" {
 		f.Period = length.String()

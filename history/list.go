@@ -1,7 +1,6 @@
 package history
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -16,8 +15,8 @@ import (
 // QueryStore is an optional interface for a [ReportStore] that works out lists and totals itself. For any other store,
 // the functions of this package read every run in the range of time.
 //
-// Call those functions, and not these methods, which expect checked arguments: a valid filter whose LatestRun is set if
-// it is implied, and a page with a size. The methods return times in UTC.
+// Call those functions, and not these methods, which expect checked arguments: a valid filter whose LatestPerPeriod is
+// set if it is implied, and a page with a size. The methods return times in UTC.
 type QueryStore interface {
 	ReportStore
 	// ListRuns does the work of [ListRuns].
@@ -37,11 +36,6 @@ type Page struct {
 	Cursor string // the Next of the previous page, which must have had the same filter
 	Size   int    // the number of items, up to 10,000; the default is 50
 }
-
-const (
-	defaultPageSize = 50
-	largestPage     = 10_000
-)
 
 // List is one page of a list.
 type List[T any] struct {
@@ -87,15 +81,19 @@ func readPage[T any](
 	read func(context.Context, Filter, Page) (List[T], error), runOf func(*T) *Run,
 ) (List[T], error) {
 	f, err := f.checked(statuses)
-	if err = cmp.Or(err, p.check()); err != nil {
+	if err != nil {
 		return List[T]{}, err
+	}
+	size, err := cursor.PageSize(p.Size)
+	if err != nil {
+		return List[T]{}, phrase.Errorf("%w: %w", ErrInvalidQuery, err)
 	}
 	prefix := f.fingerprint(statuses)
 	own, isOfThisList := strings.CutPrefix(p.Cursor, prefix)
 	if p.Cursor != "" && !isOfThisList {
 		return List[T]{}, phrase.Errorf("%w: the cursor is not the Next of a page with this filter", ErrInvalidQuery)
 	}
-	list, err := read(ctx, f, Page{own, cmp.Or(p.Size, defaultPageSize)})
+	list, err := read(ctx, f, Page{own, size})
 	if err != nil {
 		return List[T]{}, err
 	}
@@ -114,13 +112,6 @@ func (f Filter) fingerprint(statuses []string) string {
 	f.From, f.To = time.Time{}, time.Time{}
 	text, _ := json.Marshal([]any{f, statuses})
 	return fmt.Sprintf("%08x", crc32.ChecksumIEEE(text))
-}
-
-func (p Page) check() error {
-	if p.Size < 0 || p.Size > largestPage {
-		return phrase.Errorf("%w: a page has up to %d items, not %d", ErrInvalidQuery, largestPage, p.Size)
-	}
-	return nil
 }
 
 func (p Page) position() (*cursor.Position, error) {

@@ -33,7 +33,7 @@ func ExampleListResults() {
 // The latest state of each suite.
 func ExampleListRuns() {
 	ctx, store := context.Background(), fourDays()
-	list, err := history.ListRuns(ctx, store, history.Filter{LatestPeriod: true}, history.Page{})
+	list, err := history.ListRuns(ctx, store, history.Filter{LatestPerKey: true}, history.Page{})
 	if err != nil {
 		log.Fatal(err)
 	}

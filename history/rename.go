@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/internal/phrase"
+	"github.com/assay/assay/internal/rename"
 )
 
 // Rename says that a suite or a rule continues the history of a former name. No stored run is changed by it.
@@ -29,10 +30,10 @@ func RecordRenames(ctx context.Context, store Store, renames ...Rename) error {
 		return err
 	}
 	for _, r := range renames {
-		if r.Suite == "" || r.Former == "" || r.Former == r.current() {
+		if r.Suite == "" || r.Former == "" || r.Former == rename.Current(r) {
 			return phrase.Errorf("a rename needs a suite, and a former name that differs from the current one")
 		}
-		if _, isKnown := r.Among(known); isKnown {
+		if _, isKnown := rename.Find(known, r); isKnown {
 			continue
 		}
 		r.Time = stored(r.Time)
@@ -64,30 +65,6 @@ func Renames(ctx context.Context, store Store) ([]Rename, error) {
 		}
 	}
 	return renames, nil
-}
-
-func (r Rename) current() string {
-	if r.Rule != "" {
-		return r.Rule
-	}
-	return r.Suite
-}
-
-// Among finds r among the recorded renames, whatever its Time. It reports false if r is not there, or if the name has
-// been changed back since.
-func (r Rename) Among(recorded []Rename) (Rename, bool) {
-	for _, other := range slices.Backward(recorded) {
-		switch {
-		case r.Rule != "" && other.Rule == "" && other.Suite == r.Suite: // The suite has taken on more runs since.
-			return Rename{}, false
-		case (other.Rule == "") != (r.Rule == ""), r.Rule != "" && other.Suite != r.Suite:
-		case other.current() == r.Former:
-			return Rename{}, false
-		case other.Former == r.Former && other.current() == r.current():
-			return other, true
-		}
-	}
-	return Rename{}, false
 }
 
 // renames are applied in their order.
@@ -132,7 +109,7 @@ func (rs renames) namesOfRules(suite string, ids ...string) []string {
 
 func (rs renames) namesOf(names []string, applies func(Rename) bool) []string {
 	for _, r := range slices.Backward(rs) {
-		if applies(r) && slices.Contains(names, r.current()) && !slices.Contains(names, r.Former) {
+		if applies(r) && slices.Contains(names, rename.Current(r)) && !slices.Contains(names, r.Former) {
 			names = append(names, r.Former)
 		}
 	}

@@ -41,16 +41,16 @@ func (s scanned) start(ctx context.Context, f Filter, keepsReplaced bool) (*scan
 	}
 	earliest := map[Key]time.Time{} // of the periods that have their run
 	for _, run := range runs {
-		if !f.hasDay(run.day()) || (f.LatestRun && !status.Counted(run.Trigger, run.RolledBack, run.Status)) {
+		if !f.hasDay(run.day()) || (f.LatestPerPeriod && !status.Counted(run.Trigger, run.RolledBack, run.Status)) {
 			continue
 		}
 		later, hasLater := earliest[run.Key]
 		isReplaced := hasLater && later.Equal(run.BusinessTime)
-		if f.LatestPeriod && hasLater && !isReplaced {
+		if f.LatestPerKey && hasLater && !isReplaced {
 			continue
 		}
 		earliest[run.Key] = run.BusinessTime
-		if f.matchesRun(run) && (!isReplaced || !f.LatestRun || keepsReplaced) {
+		if f.matchesRun(run) && (!isReplaced || !f.LatestPerPeriod || keepsReplaced) {
 			sc.runs = append(sc.runs, run)
 			sc.replaced[run.ID] = isReplaced
 		}

@@ -110,11 +110,11 @@ func (t Total) Compare(other Total) int {
 
 // Totals counts the results that a filter selects, with a total for each combination of the groupings that occurs.
 // Without a grouping there is one total, or none if there are no results. Only the latest run of each period
-// counts, as if the filter had LatestRun.
+// counts, as if the filter had LatestPerPeriod.
 //
 // The totals are sorted by day, earliest first, and then worst first, as by [Total.Compare].
 func Totals(ctx context.Context, store Store, f Filter, by ...Grouping) ([]Total, error) {
-	f.LatestRun = true
+	f.LatestPerPeriod = true
 	f, err := f.checked(statusesOfResults)
 	if err != nil {
 		return nil, err

@@ -29,8 +29,8 @@ func NoOverlaps(start, end string, key ...string) OverlapsRule {
 	return OverlapsRule{newSpec(KindNoOverlaps, Args{Key: key}, start, end)}
 }
 
-// IncludeEnd makes the end part of each range, so that the next range must start after it.
-func (r OverlapsRule) IncludeEnd() OverlapsRule {
+// EndInclusive makes the end part of each range, so that the next range must start after it.
+func (r OverlapsRule) EndInclusive() OverlapsRule {
 	r.spec.EndInclusive = true
 	return r
 }

@@ -115,9 +115,9 @@ func (h *harness) overlaps(t *testing.T) {
 			"failed=6 passed=12 skipped=0; [a] passed; [A] passed; [long] failed=1; [open] failed=1; " +
 				"[empty] failed=1; [backward] failed=1; [always] failed=1; [NULL] failed=1"},
 		{"ranges that touch overlap if they include their end",
-			byFlat.IncludeEnd().Where("id <= 4"), "failed=2 rows=4"},
+			byFlat.EndInclusive().Where("id <= 4"), "failed=2 rows=4"},
 		{"a range may be one day",
-			rules.NoOverlaps("first_day", "last_day").IncludeEnd().Where(firstThree), "failed=1"},
+			rules.NoOverlaps("first_day", "last_day").EndInclusive().Where(firstThree), "failed=1"},
 		{"a range may run from a date to a timestamp",
 			rules.NoOverlaps("first_day", "closed_at").Where(firstThree), "failed=1 passed=2"},
 		{"a range may end at infinity, but may not start at NaN",

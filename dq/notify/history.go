@@ -44,7 +44,7 @@ func withoutRepaired(ctx context.Context, store history.Store, findings []Findin
 			continue
 		}
 		filter := history.Filter{
-			Suites: []string{f.Suite}, Series: &f.Series, Period: f.Period, Rule: f.Rule, LatestRun: true,
+			Suites: []string{f.Suite}, Series: &f.Series, Period: f.Period, Rule: f.Rule, LatestPerPeriod: true,
 			Statuses: []string{string(dq.StatusPassed)}, From: f.Unrepaired[0], To: f.Unrepaired[len(f.Unrepaired)-1],
 		}
 		passed, _ := history.ListResults(ctx, store, filter, history.Page{Size: 10 * maxPeriods})

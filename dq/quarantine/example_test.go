@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/dialect/sqlite"
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/quarantine"
+	"github.com/assay/assay/history"
 	"github.com/assay/assay/rules"
 )
 
@@ -74,7 +75,7 @@ func ExampleNewDirectory() {
 	// Output: [payments-dd27994e2835/2026-01-05-0000-bd90aaca6863/positive-amount-d9144d7f4d09.csv]
 }
 
-func ExampleTable_Read() {
+func ExampleTable_List() {
 	ctx, db := context.Background(), payments()
 	defer db.Close()
 	bad, err := quarantine.NewTable(ctx, db, sqlite.Dialect(), "bad_rows", quarantine.Options{})
@@ -86,19 +87,19 @@ func ExampleTable_Read() {
 	}}
 	_, _ = dq.NewRunner(dq.SQL(db, sqlite.Dialect()), dq.WithRowSink(bad)).Run(ctx, suite)
 
-	query := quarantine.Query{Suite: "payments", Limit: 1}
+	page := history.Page{Size: 1}
 	for {
-		page, err := bad.Read(ctx, query)
+		list, err := bad.List(ctx, quarantine.Query{Suite: "payments"}, page)
 		if err != nil {
 			log.Fatal(err)
 		}
-		for _, entry := range page.Entries {
+		for _, entry := range list.Items {
 			fmt.Println(entry.Rules, string(entry.Row))
 		}
-		if page.Next == "" {
+		if list.Next == "" {
 			break
 		}
-		query.After = page.Next
+		page.Cursor = list.Next
 	}
 	// Output:
 	// [between(amount, min=6)] {"id":1,"amount":5}

@@ -3,7 +3,7 @@
 // Create a [Table] or a [Directory], and give it to dq.WithRowSink. By default it then keeps every failing row of
 // every rule, even if the rule passed because the number of such rows was within its tolerance. A rule's Quarantine
 // method chooses otherwise for that rule, and dq.WithFailingRows for all. The latter also sets which columns are
-// masked. Rows are deleted after the retention time in [Options], and [Table.Read] returns them in pages.
+// masked. Rows are deleted after the retention time in [Options], and [Table.List] returns them in pages.
 //
 // A [Table] can also keep the rows that a gate of package txgate diverts. Those are the only copy, so nothing that
 // is said here about masks, limits, retention or replacing applies to them.

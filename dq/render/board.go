@@ -24,23 +24,18 @@ const earlierRuns = 200
 //
 // Set the filter's ToDay to see the page of an earlier day. A suite that has fallen behind the others is shown as not
 // checked, until it has been due for longer than the days that the page shows. If the filter selects no run, the
-// error matches [history.ErrNoRun], and nothing is written. The page is in the language of the latest run.
+// error matches [history.ErrNoRun], and nothing is written. By default the page has the latest run's language.
 func Overview(ctx context.Context, w io.Writer, options HTMLOptions, filter history.Filter) error {
-	return Renderer{}.Overview(ctx, w, options, filter)
-}
-
-// Overview is like the function [Overview].
-func (r Renderer) Overview(ctx context.Context, w io.Writer, options HTMLOptions, filter history.Filter) error {
-	if _, err := r.language.Match(); err != nil {
+	if _, err := phrase.Language(options.Language).Match(); err != nil {
 		return err
 	}
 	b, earlier, err := readOverview(ctx, options, filter)
 	if err != nil {
-		return phrase.Translate(err, r.language)
+		return options.Language.Translate(err)
 	}
 	latest := slices.Concat(b.current, b.behind)
-	return r.write(latest, func(l phrase.Language, latest []*dq.Report) error {
-		p := newPage(l, latest, r.translated(earlier, l))
+	return inLanguage(options.Language, latest, func(l phrase.Language, latest []*dq.Report) error {
+		p := newPage(l, latest, translated(earlier, l))
 		p.Title = phrase.Word("Data quality")
 		p.Overview = newOverview(b, p.linker(options))
 		return p.write(ctx, w, options, nil)
@@ -142,7 +137,7 @@ func boardOfReports(ctx context.Context, store history.Store, reports []*dq.Repo
 }
 
 func boardOfHistory(ctx context.Context, store history.Store, f history.Filter, days int) (b board, err error) {
-	f.LatestPeriod = true
+	f.LatestPerKey = true
 	latest, err := pages.AllRuns(ctx, store, f)
 	if err != nil || len(latest) == 0 {
 		return b, cmp.Or(err, phrase.Reword(history.ErrNoRun, phrase.Word("the filter selects no run")))
@@ -156,7 +151,7 @@ func boardOfHistory(ctx context.Context, store history.Store, f history.Filter, 
 		return b, err
 	}
 	b.runs = slices.Concat(current, behind)
-	f.LatestPeriod = false
+	f.LatestPerKey = false
 	stored, err := b.readDays(ctx, store, f)
 	b.add(stored)
 	return b, err
@@ -189,7 +184,7 @@ func (b board) divide(latest []history.RunSummary) (current, behind []history.Ru
 }
 
 func (b board) readDays(ctx context.Context, store history.Store, f history.Filter) ([]history.RunSummary, error) {
-	f.LatestRun = true
+	f.LatestPerPeriod = true
 	f.FromDay, f.ToDay = max(f.FromDay, b.days[0]), b.days[len(b.days)-1]
 	return pages.AllRuns(ctx, store, f)
 }

@@ -48,9 +48,9 @@ func ExampleMarkdown() {
 	// | passed | `unique(id)` | failed 0 of 3 | `failed = 0` |
 }
 
-func ExampleWithLanguage() {
+func ExampleMarkdown_inChinese() {
 	report := checkUsers("2026-01-05")
-	if err := render.WithLanguage(dq.Chinese).Markdown(os.Stdout, report); err != nil {
+	if err := render.Markdown(os.Stdout, report.In(dq.Chinese)); err != nil {
 		log.Fatal(err)
 	}
 	// Output:

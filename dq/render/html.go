@@ -43,6 +43,9 @@ type HTMLOptions struct {
 	// RunURL, if set, is the address of a run's own page, in which {id} stands for the run's ID, as in /runs/{id}.
 	// The overview links to it for each run that is not on this page.
 	RunURL string
+	// Language is the language of the page, whatever the runs were in. The default is that of the first report.
+	// If Assay does not have it, that is an error, and nothing is written.
+	Language dq.Language
 }
 
 const (
@@ -68,12 +71,7 @@ func (o HTMLOptions) days() int { return cmp.Or(o.Days, defaultDays) }
 //
 // If the history cannot be read, HTML writes the page with a notice about that, and returns the error.
 func HTML(ctx context.Context, w io.Writer, options HTMLOptions, reports ...*dq.Report) error {
-	return Renderer{}.HTML(ctx, w, options, reports...)
-}
-
-// HTML is like the function [HTML].
-func (r Renderer) HTML(ctx context.Context, w io.Writer, options HTMLOptions, reports ...*dq.Report) error {
-	return r.write(reports, func(l phrase.Language, reports []*dq.Report) error {
+	return inLanguage(options.Language, reports, func(l phrase.Language, reports []*dq.Report) error {
 		if err := options.check(); err != nil {
 			return err
 		}

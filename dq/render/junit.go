@@ -61,11 +61,12 @@ type junitOutcome struct {
 // JUnit writes a test suite for each run and a test case for each rule. A rule that failed is a failure,
 // even if it is weak. A rule that could not be measured or had no data is an error. A disabled rule
 // is skipped. Warnings and notes are written to the test suite's output.
-func JUnit(w io.Writer, reports ...*dq.Report) error { return Renderer{}.JUnit(w, reports...) }
-
-// JUnit is like the function [JUnit]. Only messages and output are translated, and not names, types or properties.
-func (r Renderer) JUnit(w io.Writer, reports ...*dq.Report) error {
-	return r.write(reports, func(l phrase.Language, reports []*dq.Report) error { return writeJUnit(w, l, reports) })
+//
+// Messages and output are in the language of the first report. Names, types and properties are never translated.
+func JUnit(w io.Writer, reports ...*dq.Report) error {
+	return inLanguage("", reports, func(l phrase.Language, reports []*dq.Report) error {
+		return writeJUnit(w, l, reports)
+	})
 }
 
 func writeJUnit(w io.Writer, l phrase.Language, reports []*dq.Report) error {

@@ -8,33 +8,22 @@ import (
 	"github.com/assay/assay/internal/phrase"
 )
 
-// Renderer has the formats that people read, in one language. The zero Renderer is like the functions of this package,
-// which write in the language of their first report.
-type Renderer struct{ language phrase.Language }
-
-// WithLanguage returns a Renderer that writes in a language, whatever the language of its reports. If Assay does not
-// have that language, each method returns an error and writes nothing.
-func WithLanguage(l dq.Language) Renderer { return Renderer{phrase.Language(l)} }
-
-// write checks the reports, and calls do with the language to write in, and the reports in that language.
-func (r Renderer) write(reports []*dq.Report, do func(phrase.Language, []*dq.Report) error) error {
-	l, err := r.languageOf(reports)
+// inLanguage checks the reports, and calls write with the language to write in, and the reports in that language.
+// If no language is chosen, it is that of the first report.
+func inLanguage(chosen dq.Language, reports []*dq.Report, write func(phrase.Language, []*dq.Report) error) error {
+	if chosen == "" && len(reports) > 0 && reports[0] != nil {
+		chosen = reports[0].Language
+	}
+	l, err := phrase.Language(chosen).Match()
 	if err = cmp.Or(err, checkReports(reports)); err == nil {
-		err = do(l, r.translated(reports, l))
+		err = write(l, translated(reports, l))
 	}
 	return phrase.Translate(err, l)
 }
 
-func (r Renderer) languageOf(reports []*dq.Report) (phrase.Language, error) {
-	if r.language == "" && len(reports) > 0 && reports[0] != nil {
-		return phrase.Language(reports[0].Language).Match()
-	}
-	return r.language.Match()
-}
-
-func (r Renderer) translated(reports []*dq.Report, l phrase.Language) []*dq.Report {
+func translated(reports []*dq.Report, l phrase.Language) []*dq.Report {
 	return lists.Map(reports, func(report *dq.Report) *dq.Report {
-		if r.language == "" && cmp.Or(phrase.Language(report.Language), phrase.English) == l {
+		if cmp.Or(phrase.Language(report.Language), phrase.English) == l {
 			return report // A partial report keeps its recorded messages, which say more.
 		}
 		return report.In(dq.Language(l))

@@ -16,9 +16,12 @@ import (
 	"github.com/assay/assay/dq/internal/chinesetest"
 	"github.com/assay/assay/dq/render"
 	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/lists"
 )
 
-var chinese = render.WithLanguage(dq.Chinese)
+func inChinese(reports ...*dq.Report) []*dq.Report {
+	return lists.Map(reports, func(r *dq.Report) *dq.Report { return r.In(dq.Chinese) })
+}
 
 func inText(t *testing.T, write func(io.Writer, ...*dq.Report) error, reports ...*dq.Report) string {
 	var out strings.Builder
@@ -34,7 +37,7 @@ func TestNoKindShowsEnglishInAnyFormat(t *testing.T) {
 	w, b := chinesetest.RunEveryKind(t), newBrowser(t)
 	checkMarkdownAndJUnit(t, w, "金额不能为负")
 	var page strings.Builder
-	require.NoError(t, chinese.HTML(t.Context(), &page, render.HTMLOptions{History: w.Store}, w.Latest...))
+	require.NoError(t, render.HTML(t.Context(), &page, render.HTMLOptions{History: w.Store, Language: dq.Chinese}, w.Latest...))
 	b.open(page.String())
 	shown := b.eval(readable).(string)
 	assert.Contains(t, shown, "明细应与对照一致")
@@ -42,7 +45,7 @@ func TestNoKindShowsEnglishInAnyFormat(t *testing.T) {
 }
 
 func checkMarkdownAndJUnit(t *testing.T, w chinesetest.Warehouse, description string) {
-	markdown := inText(t, chinese.Markdown, w.Latest...)
+	markdown := inText(t, render.Markdown, inChinese(w.Latest...)...)
 	assert.Empty(t, w.English(markdown), markdown)
 	assert.Contains(t, markdown, "| "+description+"：40 行中 3 行不通过（7.5%），要求 0 行 |")
 
@@ -58,7 +61,7 @@ func checkMarkdownAndJUnit(t *testing.T, w chinesetest.Warehouse, description st
 			} `xml:"testcase"`
 		} `xml:"testsuite"`
 	}
-	junit := inText(t, chinese.JUnit, w.Latest...)
+	junit := inText(t, render.JUnit, inChinese(w.Latest...)...)
 	require.NoError(t, xml.Unmarshal([]byte(junit), &file))
 	assert.Contains(t, fmt.Sprint(file), "异常行：")
 	assert.Empty(t, w.English(fmt.Sprint(file)), junit)
@@ -77,10 +80,10 @@ const readable = `document.querySelectorAll("pre, script").forEach(e => e.remove
 
 func TestChinesePagesHaveNoEnglish(t *testing.T) {
 	w, b := chinesetest.Run(t), newBrowser(t)
-	options := render.HTMLOptions{History: w.Store}
+	options := render.HTMLOptions{History: w.Store, Language: dq.Chinese}
 	var page, overview strings.Builder
-	require.NoError(t, chinese.HTML(t.Context(), &page, options, w.Latest[0]))
-	require.NoError(t, chinese.Overview(t.Context(), &overview, options, history.Filter{}))
+	require.NoError(t, render.HTML(t.Context(), &page, options, w.Latest[0]))
+	require.NoError(t, render.Overview(t.Context(), &overview, options, history.Filter{}))
 	b.screen(375, "light")
 	for text, parts := range map[string][]string{
 		page.String():     {"诊断", "对比项：", "动态阈值", "基线", "异常行样例", "问题：", "个分组", `"期望： "`, "已排除的周期"},
@@ -100,13 +103,13 @@ func TestChinesePagesHaveNoEnglish(t *testing.T) {
 	}
 }
 
-func TestARenderingFollowsItsFirstReportUnlessItHasALanguage(t *testing.T) {
+func TestARenderingFollowsItsFirstReport(t *testing.T) {
 	w := chinesetest.Run(t)
 	stored, err := dq.FindReport(t.Context(), w.Store, w.Latest[0].ID)
 	require.NoError(t, err)
 	translated := stored.In(dq.Chinese)
-	assert.Equal(t, inText(t, chinese.Markdown, stored, stored), inText(t, render.Markdown, translated, stored))
-	assert.Equal(t, inText(t, render.Markdown, stored), inText(t, render.WithLanguage("en-GB").Markdown, translated))
+	assert.Equal(t, inText(t, render.Markdown, translated, translated), inText(t, render.Markdown, translated, stored))
+	assert.Equal(t, inText(t, render.Markdown, stored), inText(t, render.Markdown, translated.In("en-GB")))
 
 	var english, other bytes.Buffer
 	require.NoError(t, render.OpenLineage(&english, stored))
@@ -116,16 +119,17 @@ func TestARenderingFollowsItsFirstReportUnlessItHasALanguage(t *testing.T) {
 
 func TestErrorsAreInTheLanguageAndAnUnknownLanguageIsOne(t *testing.T) {
 	var out bytes.Buffer
-	unknown, report := render.WithLanguage("tlh"), large(1, 0)
-	options := render.HTMLOptions{History: history.NewMemory()}
+	unknown := &dq.Report{Language: "tlh"}
+	options := render.HTMLOptions{History: history.NewMemory(), Language: "tlh"}
 	for _, err := range []error{
-		unknown.Markdown(&out, report), unknown.JUnit(&out, report), unknown.HTML(t.Context(), &out, options, report),
-		unknown.Overview(t.Context(), &out, options, history.Filter{}), render.Markdown(&out, &dq.Report{Language: "tlh"}),
+		render.Markdown(&out, unknown), render.JUnit(&out, unknown), render.HTML(t.Context(), &out, options, large(1, 0)),
+		render.Overview(t.Context(), &out, options, history.Filter{}),
 	} {
 		assert.ErrorContains(t, err, `the language "tlh" is not known`)
 	}
-	assert.EqualError(t, chinese.JUnit(&out), "没有可输出的报告：规则集未运行")
-	err := chinese.Overview(t.Context(), &out, options, history.Filter{})
+	options.Language = dq.Chinese
+	assert.EqualError(t, render.HTML(t.Context(), &out, options), "没有可输出的报告：规则集未运行")
+	err := render.Overview(t.Context(), &out, options, history.Filter{})
 	assert.ErrorIs(t, err, history.ErrNoRun)
 	assert.EqualError(t, err, "为总览读取历史记录时出错：没有符合筛选条件的运行")
 	assert.Zero(t, out.Len())

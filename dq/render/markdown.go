@@ -22,11 +22,9 @@ const (
 
 // Markdown writes each run as a heading and a table, worst first, in GitHub Flavored Markdown. It lists
 // every rule that did not pass. Once the table has 100 rows, it only counts the remaining rules.
-func Markdown(w io.Writer, reports ...*dq.Report) error { return Renderer{}.Markdown(w, reports...) }
-
-// Markdown is like the function [Markdown].
-func (r Renderer) Markdown(w io.Writer, reports ...*dq.Report) error {
-	return r.write(reports, func(l phrase.Language, reports []*dq.Report) error {
+// It is in the language of the first report; see [dq.Report.In].
+func Markdown(w io.Writer, reports ...*dq.Report) error {
+	return inLanguage("", reports, func(l phrase.Language, reports []*dq.Report) error {
 		m := markdown{language: l}
 		for _, report := range reports {
 			m.run(report)

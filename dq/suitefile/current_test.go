@@ -32,7 +32,7 @@ func currentSuites() []dq.Suite {
 		TimeColumn: "since", Recheck: 3,
 		Rules: specs(
 			rules.Unique("sku").AgainstTable().Quarantine(rules.QuarantineNotPassed, "sku", "since"),
-			rules.NoGapsEvery("created_at", 15*time.Minute), rules.NoOverlaps("since", "until", "sku").IncludeEnd(),
+			rules.NoGapsEvery("created_at", 15*time.Minute), rules.NoOverlaps("since", "until", "sku").EndInclusive(),
 			rules.Drift("price").Of(rules.AspectNulls, rules.AspectNumbers), rules.SchemaChange(),
 			rules.Schema(nil).ExactType("price", "decimal(12,2)").Forbid("*_password"),
 			rules.FreshnessAsOfPeriod("since"),

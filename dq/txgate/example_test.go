@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/dq/quarantine"
 	"github.com/assay/assay/dq/txgate"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/history"
 	"github.com/assay/assay/rules"
 )
 
@@ -70,7 +71,7 @@ func ExampleGate() {
 
 	var published int
 	_ = db.QueryRow("SELECT count(*) FROM orders").Scan(&published)
-	page, _ := bad.Read(ctx, quarantine.Query{RunID: report.ID, OnlyDiverted: true})
-	fmt.Println(report.Status, published, page.Entries[0].Rules, string(page.Entries[0].Row))
+	list, _ := bad.List(ctx, quarantine.Query{RunID: report.ID, OnlyDiverted: true}, history.Page{})
+	fmt.Println(report.Status, published, list.Items[0].Rules, string(list.Items[0].Row))
 	// Output: warned 2 [positive(amount)] {"id":2,"day":"2026-01-05","amount":-3}
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // Language is the language that a workbook is written in, or that its mistakes are reported in. Reading accepts
-// workbooks in all languages.
+// workbooks in all languages. It has the same values as [dq.Language], so each converts to the other.
 type Language string
 
 // The languages. The default is English.

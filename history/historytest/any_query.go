@@ -74,7 +74,7 @@ func (d dice) filter() history.Filter {
 	}
 	f := all[d.IntN(len(all))]
 	f.From, f.ToDay = sometimes(d, day(2)), sometimes(d, "2026-01-03")
-	f.LatestRun, f.LatestPeriod = sometimes(d, true), sometimes(d, true)
+	f.LatestPerPeriod, f.LatestPerKey = sometimes(d, true), sometimes(d, true)
 	return f
 }
 

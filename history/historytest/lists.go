@@ -142,7 +142,7 @@ func checkListsAndTotals(t *trial) {
 	rerun.Suite, rerun.Started = "sales", day(10)
 	t.saveWhole(rerun, reused)
 	t.wantList(history.Filter{Suites: []string{"orders"}}, "n10", "n10/row_count n10/emails")
-	t.wantList(history.Filter{Suites: []string{"sales"}, Rule: "valid_emails", LatestRun: true},
+	t.wantList(history.Filter{Suites: []string{"sales"}, Rule: "valid_emails", LatestPerPeriod: true},
 		"o3 o1", "o3/valid_emails o1/valid_emails")
 	t.wantTotals(history.Filter{Owner: "crm"}, by(history.BySuite, history.ByRule),
 		"refunds emails: 2/2 2/2 0 0", "sales valid_emails: 1/1 1/1 0 2")
@@ -156,10 +156,10 @@ func checkListsAndTotals(t *trial) {
 func checkLists(t *trial) {
 	t.wantList(history.Filter{Rule: "count"}, "t3 u3 o3 r2 o2 x2 r1 o1",
 		"t3/count u3/count o3/count r2/count o2/count x2/count r1/count o1/count")
-	t.wantList(history.Filter{LatestRun: true, Column: "name"}, "o3 r2 o2 r1 o1",
+	t.wantList(history.Filter{LatestPerPeriod: true, Column: "name"}, "o3 r2 o2 r1 o1",
 		"o3/emails r2/emails o2/emails r1/emails o1/emails")
-	t.wantList(history.Filter{LatestPeriod: true}, "o3 r2", "o3/count o3/emails r2/count r2/emails")
-	t.wantList(history.Filter{LatestPeriod: true, ToDay: "2026-01-02", Dimension: "validity"},
+	t.wantList(history.Filter{LatestPerKey: true}, "o3 r2", "o3/count o3/emails r2/count r2/emails")
+	t.wantList(history.Filter{LatestPerKey: true, ToDay: "2026-01-02", Dimension: "validity"},
 		"o2 r1", "o2/emails r1/emails")
 	t.wantList(history.Filter{FromDay: "2026-01-03", Table: "dw.refunds"}, "r2", "r2/count r2/emails")
 	t.wantList(history.Filter{Source: new("ledger"), To: day(2)}, "r1", "r1/count r1/emails")
@@ -169,7 +169,7 @@ func checkLists(t *trial) {
 	t.wantList(history.Filter{Alerted: true}, "o2 x2", "o2/emails x2/count x2/emails")
 	t.wantList(history.Filter{Owner: "finance"}, "r2 r1", "r2/count r1/count")
 	t.wantList(history.Filter{Owner: "crm", To: day(1)}, "o1", "o1/emails")
-	t.wantList(history.Filter{Tag: "core", ToDay: "2026-01-02", LatestRun: true},
+	t.wantList(history.Filter{Tag: "core", ToDay: "2026-01-02", LatestPerPeriod: true},
 		"o2 r1 o1", "o2/emails r1/count r1/emails o1/emails")
 	t.wantList(history.Filter{Suites: []string{"order"}}, "", "")
 	for _, r := range t.listRuns(history.Filter{Owner: "finance", To: day(2)}, 1) {
@@ -189,6 +189,6 @@ func checkTotals(t *trial) {
 	t.wantTotals(all, by(history.ByDimension), "validity: 3/4 3/4 0 2", "completeness: 4/5 4/5 1 1")
 	t.wantTotals(history.Filter{Suites: []string{"orders"}}, by(history.ByColumn),
 		"email: 1/2 1/2 0 2", "name: 1/2 1/2 0 2")
-	t.wantTotals(history.Filter{LatestPeriod: true}, by(history.BySuite, history.ByRule), "orders count: 0/1 0/1 1 0",
+	t.wantTotals(history.Filter{LatestPerKey: true}, by(history.BySuite, history.ByRule), "orders count: 0/1 0/1 1 0",
 		"refunds count: 1/1 1/1 0 0", "refunds emails: 1/1 1/1 0 0", "orders emails: 0/0 0/0 0 0")
 }

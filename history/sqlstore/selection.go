@@ -111,7 +111,7 @@ func selectedRuns(f history.Filter, keepsReplaced bool) (s selection) {
 		s.join(withRuns)
 		s.oneOf("r.triggered_by", f.Triggers)
 	}
-	if !f.LatestRun {
+	if !f.LatestPerPeriod {
 		return s
 	}
 	s.and("s.counted")
@@ -119,7 +119,7 @@ func selectedRuns(f history.Filter, keepsReplaced bool) (s selection) {
 	if !keepsReplaced {
 		s.and("NOT EXISTS (" + laterRuns + " AND " + inRange + ")")
 	}
-	if f.LatestPeriod {
+	if f.LatestPerKey {
 		s.and("(s.key_id, s.business_time) IN " +
 			"(SELECT l.key_id, MAX(l.business_time) FROM assay_summaries l WHERE " + inRange + " GROUP BY l.key_id)")
 	}

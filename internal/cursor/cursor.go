@@ -1,12 +1,26 @@
-// Package cursor writes and reads the position of an item in a list of runs or results.
+// Package cursor has the sizes of pages, and the position of an item in a list of runs or results.
 package cursor
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
 
 	"github.com/assay/assay/internal/phrase"
 )
+
+const (
+	defaultPage = 50
+	largestPage = 10_000
+)
+
+// PageSize checks the size that was asked for, and returns the default in place of 0.
+func PageSize(size int) (int, error) {
+	if size < 0 || size > largestPage {
+		return 0, phrase.Errorf("a page has up to %d items, not %d", largestPage, size)
+	}
+	return cmp.Or(size, defaultPage), nil
+}
 
 // Position is the last item of a page. Times are microseconds since 1970.
 type Position struct {

@@ -167,7 +167,7 @@ func (c contender) playSequenceRound(t *testing.T, load tableLoader, seed int) {
 			suite.Rules = append(suite.Rules,
 				rules.NoGapsEvery(start, sc.unit).GroupBy("word"),
 				rules.NoOverlaps(start, end, "word"),
-				rules.NoOverlaps(start, end).IncludeEnd().GroupBy("word"))
+				rules.NoOverlaps(start, end).EndInclusive().GroupBy("word"))
 			want = append(want, map[string]int{"gaps": gaps, "missing": missing},
 				map[string]int{"failed": overlaps}, map[string]int{"failed": overlapsWithEnds})
 		}

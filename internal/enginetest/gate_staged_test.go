@@ -20,6 +20,7 @@ import (
 	"github.com/assay/assay/dq/quarantine"
 	"github.com/assay/assay/dq/txgate"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/enginetest"
 	"github.com/assay/assay/rules"
 )
@@ -64,15 +65,16 @@ func (c gateCase) quarantine(db *sql.DB) *quarantine.Table {
 }
 
 func (c gateCase) diverted(table *quarantine.Table) (lines []string) {
-	query := quarantine.Query{OnlyDiverted: true, Limit: 2}
+	page := history.Page{Size: 2}
 	for {
-		page, err := table.Read(c.Context(), query)
+		list, err := table.List(c.Context(), quarantine.Query{OnlyDiverted: true}, page)
 		require.NoError(c, err)
-		for _, e := range page.Entries {
+		for _, e := range list.Items {
 			lines = append(lines, fmt.Sprint(string(e.Row), " ", e.Rules))
 		}
-		query.After = page.Next
-		if page.Next == "" {
+		page.Cursor = list.Next
+		if list.Next == "" {
+			assert.Len(c, lines, list.Count)
 			return slices.Sorted(slices.Values(lines))
 		}
 	}
@@ -219,10 +221,10 @@ func TestADivertedRowIsKeptWholeWithItsReasons(t *testing.T) {
 		_, err = gate.Run(c.Context(), suite, stage("payments", "VALUES (9, '2026-01-05', 9, NULL)"), muchLater)
 		require.NoError(c, err)
 		assert.Equal(c, want, c.diverted(bad), "neither a rerun nor their age removes them")
-		page, err := bad.Read(c.Context(), quarantine.Query{Rule: "id", Suite: "payments", RunID: report.ID})
+		list, err := bad.List(c.Context(), quarantine.Query{Rule: "id", Suite: "payments", RunID: report.ID}, history.Page{})
 		require.NoError(c, err)
-		require.Len(c, page.Entries, 1)
-		assert.WithinDuration(c, report.Finished, page.Entries[0].SavedAt, time.Minute)
+		require.Len(c, list.Items, 1)
+		assert.WithinDuration(c, report.Finished, list.Items[0].SavedAt, time.Minute)
 	})
 }
 

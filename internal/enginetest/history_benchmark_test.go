@@ -115,7 +115,7 @@ func platformTotals() []platformTotal {
 			"SELECT label," + ofGroups + "(SELECT g.label," + counts + results + label + "2 WHERE" + latest + "GROUP BY s.run, 1) r GROUP BY 1"},
 		{"rule in 30 days", history.Filter{FromDay: "2026-03-02"}, by(history.BySuite, history.ByRule),
 			"SELECT s.suite, x.rule_id," + counts + results + "WHERE" + in30Days + latest + "GROUP BY 1, 2"},
-		{"latest state", history.Filter{LatestPeriod: true}, by(history.BySuite),
+		{"latest state", history.Filter{LatestPerKey: true}, by(history.BySuite),
 			"SELECT s.suite," + ofRuns + "JOIN (SELECT key_id, max(business_time) AS business_time FROM assay_summaries " +
 				"WHERE counted GROUP BY 1) m USING (key_id, business_time) WHERE" + latest + "GROUP BY 1"},
 	}

@@ -302,7 +302,7 @@ func TestThreeReplicasThroughKillsStallsAndDeploys(t *testing.T) {
 }
 
 func requireEveryPeriodChecked(t *testing.T, store history.Store, first time.Time) {
-	list, err := history.ListRuns(t.Context(), store, history.Filter{LatestRun: true}, history.Page{Size: 10_000})
+	list, err := history.ListRuns(t.Context(), store, history.Filter{LatestPerPeriod: true}, history.Page{Size: 10_000})
 	require.NoError(t, err)
 	require.Equal(t, layeredSuites*layeredPeriods, list.Count)
 	for _, run := range list.Items {

@@ -81,7 +81,7 @@ func Find[T any](fields []Field[T], name string) (Field[T], bool) {
 	return Field[T]{}, false
 }
 
-// otherKeys lists, for a field of a dq.Mistake or a dq.Warning, the other keys that can set it.
+// otherKeys lists, for a field of a dq.Mistake, the other keys that can set it.
 var otherKeys = map[string][]string{
 	"columns": {"column"},
 	"types":   {"columns"},

@@ -126,7 +126,7 @@ func (t *Typed) Settle(s *spec, isShared bool) error {
 	return nil
 }
 
-// Retell returns a message about a field of a dq.Mistake or a dq.Warning in the words that were typed.
+// Retell returns a message about a field of a dq.Mistake in the words that were typed.
 func (t *Typed) Retell(field string, message phrase.Text) phrase.Text {
 	if len(t.byKey) == 0 {
 		return message

@@ -16,6 +16,7 @@ import (
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/internal/period"
 	"github.com/assay/assay/internal/phrase"
+	"github.com/assay/assay/internal/rename"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/internal/status"
 )
@@ -139,7 +140,7 @@ func (h History) Limited(ctx context.Context, renames []history.Rename) ([]histo
 	})
 	limited := slices.Clone(renames)
 	for i, r := range renames {
-		if known, ok := r.Among(recorded); ok {
+		if known, ok := rename.Find(recorded, r); ok {
 			limited[i] = known
 		}
 	}

@@ -55,7 +55,7 @@ type RecentSuite struct {
 // RecentSuites lists the suites that have a run in a span, or in the ten weeks before it.
 func RecentSuites(ctx context.Context, store history.Store, timeout time.Duration, s Span) ([]RecentSuite, error) {
 	from, to := s.Start.AddDate(0, 0, -recentDays), s.end().Add(-time.Second)
-	filter := history.Filter{LatestPeriod: true, From: from, To: to}
+	filter := history.Filter{LatestPerKey: true, From: from, To: to}
 	runs, err := fetch(ctx, History{Timeout: timeout}, func(ctx context.Context) ([]history.RunSummary, error) {
 		return pages.AllRuns(ctx, store, filter)
 	})

@@ -11,6 +11,7 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/quarantine"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/history"
 	"github.com/assay/assay/rules"
 )
 
@@ -42,37 +43,38 @@ func readable(t *testing.T, statements string, suite dq.Suite, options ...dq.Opt
 	return table, db
 }
 
-func read(t *testing.T, table *quarantine.Table, q quarantine.Query) (rows []string, next string) {
-	page, err := table.Read(t.Context(), q)
+func read(t *testing.T, table *quarantine.Table, q quarantine.Query, p history.Page) (rows []string, list history.List[quarantine.Entry]) {
+	list, err := table.List(t.Context(), q, p)
 	require.NoError(t, err)
-	for _, entry := range page.Entries {
+	for _, entry := range list.Items {
 		rows = append(rows, string(entry.Row))
 	}
-	return rows, page.Next
+	return rows, list
 }
 
 func TestPagesSkipNoRowWhenEarlierOnesAreDeleted(t *testing.T) {
 	table, db := readable(t, "UPDATE payments SET amount = 0", dq.Suite{Table: "payments", Rules: []rules.Rule{
 		rules.Positive("amount").Quarantine(rules.QuarantineAlways, "id"), rules.NotNull("note"),
 	}})
-	query := quarantine.Query{Rule: "positive(amount)", Limit: 2}
-	rows, next := read(t, table, query)
+	query := quarantine.Query{Rule: "positive(amount)"}
+	rows, first := read(t, table, query, history.Page{Size: 2})
 	assert.Equal(t, []string{`{"id":1}`, `{"id":2}`}, rows)
 
 	exec(t, db, "DELETE FROM bad WHERE dqc_row ->> 'id' < 3")
-	query.After = next
-	rows, next = read(t, table, query)
+	rows, second := read(t, table, query, history.Page{Cursor: first.Next, Size: 2})
 	assert.Equal(t, []string{`{"id":3}`}, rows)
-	assert.Empty(t, next)
+	assert.Empty(t, second.Next)
+	assert.Equal(t, []int{3, 3}, []int{first.Count, second.Count})
 
 	for _, none := range []quarantine.Query{{OnlyDiverted: true}, {Suite: "PAYMENTS"}, {RunID: "' OR ''='"}, {Rule: "positive"}} {
-		rows, _ = read(t, table, none)
+		rows, _ = read(t, table, none, history.Page{})
 		assert.Empty(t, rows, "%+v", none)
 	}
-	for want, mistake := range map[string]quarantine.Query{
-		"is not the Next of a page": {After: "a.b.1 OR 1"}, "from 1 to 10000": {Limit: 10_001},
+	for want, mistake := range map[string]history.Page{
+		"is not the Next of an earlier page": {Cursor: "a.b.1 OR 1.3"}, "up to 10000 items": {Size: 10_001},
 	} {
-		_, err := table.Read(t.Context(), mistake)
+		_, err := table.List(t.Context(), query, mistake)
+		assert.ErrorIs(t, err, history.ErrInvalidQuery)
 		assert.ErrorContains(t, err, want)
 	}
 }
@@ -82,7 +84,7 @@ func TestJSONStaysJSONUnlessItIsBrokenOrMasked(t *testing.T) {
 		INSERT INTO events VALUES ('{"n": 12345678901234567890.10}', '{"a": 1}', '{}'), ('{"n"', NULL, '[]')`,
 		dq.Suite{Table: "events", Rules: []rules.Rule{rules.IsNull("note")}},
 		dq.WithFailingRows(dq.RowOptions{Mask: []string{"secret"}}))
-	rows, _ := read(t, table, quarantine.Query{})
+	rows, _ := read(t, table, quarantine.Query{}, history.Page{})
 	assert.Equal(t, []string{
 		`{"doc":{"n":12345678901234567890.10},"secret":"***","note":"{}"}`, `{"doc":"{\"n\"","secret":null,"note":"[]"}`,
 	}, rows)

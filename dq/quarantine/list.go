@@ -6,12 +6,15 @@ import (
 	"database/sql"
 	"encoding/json"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/lock"
+	"github.com/assay/assay/history"
+	"github.com/assay/assay/internal/cursor"
 	"github.com/assay/assay/internal/period"
 	"github.com/assay/assay/internal/phrase"
 )
@@ -23,15 +26,6 @@ type Query struct {
 	Rule  string // the ID of a rule that the row broke
 	// OnlyDiverted leaves out the copies of failing rows, and selects only the rows that a gate diverted.
 	OnlyDiverted bool
-
-	Limit int    // the size of a page, up to 10,000; the default is 100
-	After string // the Next of the previous page
-}
-
-// Page is some of the rows that a [Query] selects.
-type Page struct {
-	Entries []Entry
-	Next    string // the After of the next page; empty if this is the last
 }
 
 // Entry is a row in quarantine.
@@ -45,50 +39,73 @@ type Entry struct {
 	Row                  json.RawMessage
 }
 
-const (
-	defaultPage = 100
-	largestPage = 10_000
-)
-
-// Read returns a page of the rows that q selects. The rows of one run and rule stay together, in the order in which
-// they were stored. A page continues after the last row of the one before, so deleting rows skips no others.
-func (t *Table) Read(ctx context.Context, q Query) (Page, error) {
-	limit := cmp.Or(q.Limit, defaultPage)
-	if limit < 0 || limit > largestPage {
-		return Page{}, phrase.Errorf("the size of a page must be from 1 to %d, not %d", largestPage, q.Limit)
+// List returns a page of the rows that q selects, as [history.ListRuns] does for runs. The rows of one run and rule
+// stay together, in the order in which they were stored. A page continues after the last row of the one before, so
+// deleting rows skips no others. A mistake in the page matches [history.ErrInvalidQuery].
+func (t *Table) List(ctx context.Context, q Query, p history.Page) (history.List[Entry], error) {
+	size, sizeErr := cursor.PageSize(p.Size)
+	after, count, cursorErr := t.after(p.Cursor)
+	if err := cmp.Or(sizeErr, cursorErr); err != nil {
+		return history.List[Entry]{}, phrase.Errorf("%w: %w", history.ErrInvalidQuery, err)
 	}
-	where, err := t.where(q)
+	where := t.where(q)
+	entries, last, err := t.entries(ctx, where+after, size)
+	if p.Cursor == "" {
+		count = len(entries)
+	}
+	if err == nil && p.Cursor == "" && last != "" {
+		err = t.db.QueryRowContext(ctx, "SELECT COUNT(*) FROM "+t.name+" WHERE "+where).Scan(&count)
+	}
 	if err != nil {
-		return Page{}, err
+		return history.List[Entry]{}, phrase.Errorf("reading the quarantine table: %w", err)
 	}
+	list := history.List[Entry]{Items: entries, Count: count}
+	if last != "" {
+		list.Next = last + "." + strconv.Itoa(count) // So only the first page has to count the rows.
+	}
+	return list, nil
+}
+
+// entries reads the first n entries that meet a condition. If more follow, last is the position of the last one read.
+func (t *Table) entries(ctx context.Context, where string, n int) (entries []Entry, last string, err error) {
 	savedAt := t.sql(expr.Output(expr.Column("dqc_saved_at", dialect.Type{Kind: dialect.Timestamp})))
 	query := "SELECT " + strings.Replace(columns, "dqc_saved_at", savedAt, 1) + " FROM " + t.name +
 		" WHERE " + where + " ORDER BY dqc_period_key, dqc_rule_key, dqc_row_number"
-	rows, err := t.db.QueryContext(ctx, expr.Limit(t.dialect, query, limit+1))
+	rows, err := t.db.QueryContext(ctx, expr.Limit(t.dialect, query, n+1))
 	if err != nil {
-		return Page{}, phrase.Errorf("reading the quarantine table: %w", err)
+		return nil, "", err
 	}
 	defer rows.Close()
-	var page Page
-	var last string
 	for rows.Next() {
-		if len(page.Entries) == limit {
-			page.Next = last
-			break
+		if len(entries) == n {
+			return entries, last, nil
 		}
-		entry, cursor, err := scanEntry(rows)
+		var entry Entry
+		entry, last, err = scanEntry(rows)
 		if err != nil {
-			return Page{}, phrase.Errorf("reading the quarantine table: %w", err)
+			return nil, "", err
 		}
-		page.Entries = append(page.Entries, entry)
-		last = cursor
+		entries = append(entries, entry)
 	}
-	return page, rows.Err()
+	return entries, "", rows.Err()
 }
 
-var cursorForm = regexp.MustCompile(`^(\w{1,32})\.(\w{1,32})\.(\d{1,18})$`)
+var cursorForm = regexp.MustCompile(`^(\w{1,32})\.(\w{1,32})\.(\d{1,18})\.(\d{1,18})$`)
 
-func (t *Table) where(q Query) (string, error) {
+// after returns the condition to add for the rows after a cursor, and the count of the list that the cursor is from.
+func (t *Table) after(next string) (and string, count int, err error) {
+	if next == "" {
+		return "", 0, nil
+	}
+	parts := cursorForm.FindStringSubmatch(next)
+	if parts == nil {
+		return "", 0, phrase.Errorf("the cursor is not the Next of an earlier page")
+	}
+	count, err = strconv.Atoi(parts[4])
+	return " AND " + t.engine.after(t.literals(parts[1]), t.literals(parts[2]), parts[3]), count, err
+}
+
+func (t *Table) where(q Query) string {
 	conditions := []string{"1 = 1"}
 	text := func(name string) *expr.Expr { return expr.Exact(expr.Column(name, dialect.Type{Kind: dialect.Text})) }
 	for column, wanted := range map[string]string{"dqc_run_id": q.RunID, "dqc_suite": q.Suite} {
@@ -107,14 +124,7 @@ func (t *Table) where(q Query) (string, error) {
 		conditions = append(conditions,
 			"(dqc_rule_key = "+t.literals(lock.Key(q.Rule))+" OR ("+isDiverted+" AND "+isListed+"))")
 	}
-	if q.After != "" {
-		parts := cursorForm.FindStringSubmatch(q.After)
-		if parts == nil {
-			return "", phrase.Errorf("%.80q is not the Next of a page", q.After)
-		}
-		conditions = append(conditions, t.engine.after(t.literals(parts[1]), t.literals(parts[2]), parts[3]))
-	}
-	return strings.Join(conditions, " AND "), nil
+	return strings.Join(conditions, " AND ")
 }
 
 // sql writes an expression that every engine with a family supports.
@@ -123,8 +133,8 @@ func (t *Table) sql(e *expr.Expr) string {
 	return sql
 }
 
-// scanEntry also returns the cursor of the row.
-func scanEntry(rows *sql.Rows) (e Entry, cursor string, err error) {
+// scanEntry also returns the position of the row.
+func scanEntry(rows *sql.Rows) (e Entry, position string, err error) {
 	var trigger, businessTime, savedAt, periodKey, ruleID, ruleKey, number, object string
 	err = rows.Scan(&e.RunID, &e.Suite, &e.Series, &trigger, &businessTime, &savedAt, &periodKey,
 		&ruleID, &e.Description, &ruleKey, &number, &object)
