@@ -48,6 +48,26 @@ type Finding struct {
 	Buckets []Bucket
 }
 
+// Moves returns the buckets, with neighbouring ranges joined if both have gained or both have lost. So numbers that
+// have all grown are one move, and not a small one for each range.
+func (f Finding) Moves() []Bucket {
+	if f.Aspect != Numbers && f.Aspect != Lengths {
+		return f.Buckets
+	}
+	var moves []Bucket
+	for _, b := range f.Buckets {
+		last := len(moves) - 1
+		if last < 0 || (b.Now > b.Before) != (moves[last].Now > moves[last].Before) {
+			moves = append(moves, b)
+			continue
+		}
+		low, _ := rangeEnds(moves[last].Label)
+		_, high := rangeEnds(b.Label)
+		moves[last] = Bucket{rangeLabel(low, high), moves[last].Before + b.Before, moves[last].Now + b.Now}
+	}
+	return moves
+}
+
 // Compare compares the last of some periods with those before it. It reports false if they have no aspect in common.
 func Compare(periods []Period, o Options) (Finding, bool) {
 	references := map[string][][]sample{} // The tests of one aspect share them.

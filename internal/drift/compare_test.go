@@ -114,3 +114,12 @@ func TestTheStoredFormOfADistribution(t *testing.T) {
 	assert.Equal(t, Distribution{9, new(int64(1)), Spans{{100000, 2, 8}}, Spans{{0, 0, 8}}, Counts{"empty": 8}, Counts{"a": 5}, 3, false}, d)
 	assert.Equal(t, stored, d.String())
 }
+
+func TestRangesThatMoveTheSameWayAreOneMove(t *testing.T) {
+	buckets := []Bucket{
+		{"up to 5", 0.5, 0}, {"above 5 up to 9", 0.25, 0.125}, {"above 9 up to 80", 0.25, 0.5}, {"above 80", 0, 0.375},
+	}
+	want := []Bucket{{"up to 9", 0.75, 0.125}, {"above 9", 0.25, 0.875}}
+	assert.Equal(t, want, Finding{Aspect: Numbers, Buckets: buckets}.Moves())
+	assert.Equal(t, buckets, Finding{Aspect: Categories, Buckets: buckets}.Moves())
+}

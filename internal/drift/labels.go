@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/assay/assay/internal/phrase"
@@ -36,15 +37,33 @@ func LabelText(aspect, label string) phrase.Text {
 	return phrase.Plain(label)
 }
 
+// rangeLabel names the numbers above low and up to high. An end is open if it is empty.
+func rangeLabel(low, high string) string {
+	var parts []string
+	if low != "" {
+		parts = append(parts, above+low)
+	}
+	if high != "" {
+		parts = append(parts, upTo+high)
+	}
+	return cmp.Or(strings.Join(parts, " "), allValues)
+}
+
+// rangeEnds undoes rangeLabel.
+func rangeEnds(label string) (low, high string) {
+	rest, high, _ := strings.Cut(label, upTo)
+	_, low, _ = strings.Cut(strings.TrimSpace(rest), above)
+	return low, high
+}
+
 func rangeText(label string) phrase.Text {
-	rest, high, hasHigh := strings.Cut(label, upTo)
-	low, hasLow := strings.CutPrefix(strings.TrimSpace(rest), above)
+	low, high := rangeEnds(label)
 	switch {
-	case hasLow && hasHigh:
+	case low != "" && high != "":
 		return phrase.New("above %s up to %s", low, high)
-	case hasLow:
+	case low != "":
 		return phrase.New("above %s", low)
-	case hasHigh:
+	case high != "":
 		return phrase.New("up to %s", high)
 	case label == allValues:
 		return phrase.Word("range|all")

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/phrase"
@@ -258,17 +257,17 @@ func shareBeyond(codes []int64) func(reference, now sample) float64 {
 func orderedBuckets(codes []int64) func(before, now sample) []Bucket {
 	const size = 0.1
 	return func(before, now sample) (buckets []Bucket) {
-		var lower string
+		var low string
 		var below Bucket
 		for i, code := range codes {
 			b := Bucket{Before: before.share(i) - below.Before, Now: now.share(i) - below.Now}
 			if (b.Before+b.Now)/2 >= size && i < len(codes)-1 && before.share(i)+now.share(i) < 2 {
-				b.Label = strings.TrimSpace(lower + " " + upTo + numberIn(code))
+				b.Label = rangeLabel(low, numberIn(code))
 				buckets = append(buckets, b)
-				lower = above + numberIn(code)
+				low = numberIn(code)
 				below = Bucket{Before: before.share(i), Now: now.share(i)}
 			}
 		}
-		return append(buckets, Bucket{cmp.Or(lower, allValues), 1 - below.Before, 1 - below.Now})
+		return append(buckets, Bucket{rangeLabel(low, ""), 1 - below.Before, 1 - below.Now})
 	}
 }

@@ -121,7 +121,7 @@ func (j *judge) addMoves(f drift.Finding) {
 	change := func(b drift.Bucket) float64 {
 		return math.Round(1e6 * math.Abs(math.Sqrt(max(b.Now, 0))-math.Sqrt(max(b.Before, 0))))
 	}
-	buckets := slices.SortedStableFunc(slices.Values(f.Buckets), func(a, b drift.Bucket) int {
+	buckets := slices.SortedStableFunc(slices.Values(f.Moves()), func(a, b drift.Bucket) int {
 		return cmp.Or(cmp.Compare(change(b), change(a)), cmp.Compare(a.Before, b.Before))
 	})
 	percent := func(share float64) expect.Value { return expect.Percent(math.Round(share*1000) / 10) }
