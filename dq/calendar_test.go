@@ -138,6 +138,10 @@ func TestCalendarClosedDayDoesNotExcuseAWholeTableThatIsEmpty(t *testing.T) {
 	} {
 		b.suite.Where = where
 		assert.Equal(t, want, b.run("2025-02-10").Status, where)
+		today, then := dq.On("2025-02-10"), dq.WithClock(func() time.Time { return time.Date(2025, 2, 11, 12, 0, 0, 0, time.UTC) })
+		for report, err := range b.runner.Backfill(t.Context(), b.suite, today, today, then) {
+			assert.Equal(t, want, b.measured(report, err).Results[0].Status, "a backfill where %s", where)
+		}
 	}
 }
 

@@ -35,6 +35,7 @@ func periods(suite Suite, s settings, from, to When, willMeasure bool) iter.Seq2
 			if len(found) > 0 {
 				break
 			}
+			p.findWhetherRowsAreDue()
 			start = p.work.End()
 			p.work.Clock = p.work.End()
 			chunk = append(chunk, p)
@@ -111,6 +112,11 @@ func (p *prepared) variesWithPeriod(expanded []expandedRule) bool {
 		}
 	}
 	return false
+}
+
+// findWhetherRowsAreDue keeps a closed day from excusing a whole table that is empty.
+func (p *prepared) findWhetherRowsAreDue() {
+	p.work.SpansPeriods = p.work.IsOnClosedDays() && !p.hasOnlyItsPeriod()
 }
 
 // hasOnlyItsPeriod reports whether the suite's rows are those of one period. Go values are taken to be.

@@ -41,7 +41,7 @@ func prepare(suite Suite, s settings) (*prepared, error) {
 	p := bind(suite, s, checker, expanded, &found)
 	if p != nil {
 		p.checkSQL(&found)
-		p.work.SpansPeriods = p.work.IsClosed() && !p.hasOnlyItsPeriod()
+		p.findWhetherRowsAreDue()
 	}
 	return p, suite.invalid(found)
 }

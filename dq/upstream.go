@@ -42,7 +42,7 @@ func (r *batchRun) checkUpstream(ctx context.Context, p *prepared) (unchecked er
 		}
 		unchecked = cmp.Or(unchecked, err)
 	}
-	if p.work.IsClosed() { // No data is due, so none is missing.
+	if p.work.IsOnClosedDays() { // No data is due, so none is missing.
 		return nil
 	}
 	return unchecked

@@ -95,6 +95,8 @@ func TestNoRunIsMissingOnAClosedDay(t *testing.T) {
 	below.Calendar = &expect.Calendar{Closed: []string{salesDay(2)}}
 	assert.Equal(t, "dwd blocked upstream_unchecked ods", run(1, below))
 	assert.Contains(t, run(2, below), "dwd passed")
+	below.TimeColumn, below.Where, below.Rules = "", "", []rules.Rule{rules.NotNull("shop")}
+	assert.Contains(t, run(2, below), "dwd passed", "a table that is checked as a whole")
 }
 
 func TestAnHourOfAnotherDayCannotVouchForADay(t *testing.T) {

@@ -17,7 +17,8 @@ import (
 )
 
 // Wait says when the data of a period is ready to be checked. Without Until and Ready, that is when the suite's scope
-// has a row. It applies to the runs of package schedule, and to a batch whose [Attempt] has a Due time.
+// has a row. It applies to the runs of package schedule, and to a batch whose [Attempt] has a Due time. A period that
+// the suite's calendar has as closed is not waited for.
 //
 // The suites that depend on a waiting suite wait too, and the rest of the batch runs. An error while looking, such as
 // a missing table, counts as not ready. At the deadline the suite is blocked without being measured.
@@ -47,7 +48,7 @@ func (w *Wait) check(checker kinds.Checker) error {
 }
 
 func (p *prepared) mayWait() bool {
-	return p.suite.Wait != nil && !p.attempt.Due.IsZero() && !p.work.IsClosed()
+	return p.suite.Wait != nil && !p.attempt.Due.IsZero() && !p.work.IsOnClosedDays()
 }
 
 // checkReady returns nil if the period is ready, and otherwise says why it is not.

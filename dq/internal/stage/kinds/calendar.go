@@ -82,9 +82,12 @@ func (c *Calendar) closedBetween(from, to time.Time) (closed time.Duration) {
 	return closed
 }
 
-// IsClosed reports whether no data is due on any day of the period.
-func (s *Suite) IsClosed() bool {
-	if s.Calendar == nil || s.SpansPeriods {
+// IsClosed reports whether the suite may have no rows, because they are those of a period in which none are due.
+func (s *Suite) IsClosed() bool { return !s.SpansPeriods && s.IsOnClosedDays() }
+
+// IsOnClosedDays reports whether no new data is due on any day of the period.
+func (s *Suite) IsOnClosedDays() bool {
+	if s.Calendar == nil {
 		return false
 	}
 	for t, end := s.Start, s.End(); t.Before(end); t = period.Daily.Next(t) {
