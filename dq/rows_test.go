@@ -1,6 +1,7 @@
 package dq_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -64,4 +65,23 @@ func TestTheSQLForFailingRowsRuns(t *testing.T) {
 		_, err = runner.FailingRowsSQL(t.Context(), suite, rule)
 		assert.ErrorContains(t, err, cause)
 	}
+}
+
+func TestTheRowsOfAQueryShowTheirTimesAsOtherRulesDo(t *testing.T) {
+	b := newSalesBook(t)
+	b.exec(`CREATE TABLE stamps (id INTEGER, at TIMESTAMP, day DATE, done BOOLEAN);
+		INSERT INTO stamps VALUES (-1, '2026-01-05 10:00:00', '2026-01-05', 1), (-2, '2026-01-05 10:00:00Z', 5, 2), (-3, 'x', NULL, 0)`)
+	suite := dq.Suite{Table: "stamps", Timezone: "Asia/Shanghai", Rules: []rules.Rule{
+		rules.Positive("id"), rules.SQLRows("SELECT * FROM stamps -- all"),
+		rules.SQLRows("SELECT a.at, b.at FROM stamps a, stamps b WHERE a.id = -1 AND b.id = -2").Named("pairs"),
+	}}
+	report := b.measured(b.runner.Run(t.Context(), suite, dq.WithFailingRows(dq.RowOptions{Limit: 5})))
+	assert.Contains(t, fmt.Sprint(report.Results[1].FailingRows), "at=2026-01-05T10:00:00+08:00")
+	assert.Equal(t, fmt.Sprint(report.Results[0].FailingRows), fmt.Sprint(report.Results[1].FailingRows))
+	var streamed []string
+	for row, err := range b.runner.FailingRows(t.Context(), suite, "pairs") {
+		require.NoError(t, err)
+		streamed = append(streamed, fmt.Sprint(row))
+	}
+	assert.Equal(t, []string{"at=2026-01-05T10:00:00+08:00 at:1=2026-01-05T18:00:00+08:00"}, streamed)
 }

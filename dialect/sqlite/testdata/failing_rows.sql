@@ -29,7 +29,8 @@ SELECT `id` AS assay_0,
 FROM `orders`;
 
 -- the user's query
-SELECT id FROM orders WHERE amount < 0;
+SELECT *
+FROM (SELECT id FROM orders WHERE amount < 0) assay_query;
 
 -- a run that reports the first five
 SELECT count(*) AS assay_0,

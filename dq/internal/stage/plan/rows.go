@@ -19,6 +19,8 @@ func (p Planner) WriteRows(q measure.RowQuery) (Statement, error) {
 		st := Statement{SQL: q.SQL, Purpose: dialect.PurposeCustom}
 		if q.Limit > 0 {
 			st.SQL = p.firstRows(asRelation(q.SQL), q.Limit)
+		} else if p.Writer.Features.TimesAsText { // Converted needs the distinct names that a subquery gives.
+			st.SQL = "SELECT * FROM " + asRelation(q.SQL).From()
 		}
 		return st, nil
 	}

@@ -136,7 +136,9 @@ func (p Planner) Converted(query string, names []string, types []dialect.Type) (
 		}
 		s.Output(column)
 	}
-	return s.Statement(dialect.PurposeCustom)
+	st, err := s.Statement(dialect.PurposeCustom)
+	st.Names = names
+	return st, err
 }
 
 // sharedColumns returns the aggregates that answer an item in a statement whose WHERE lacks the item's filter.

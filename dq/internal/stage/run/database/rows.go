@@ -1,6 +1,7 @@
 package database
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"iter"
@@ -15,8 +16,18 @@ import (
 func (e *Engine) Rows(ctx context.Context, q measure.RowQuery) iter.Seq2[measure.Row, error] {
 	return func(yield func(measure.Row, error) bool) {
 		started, stopped := false, false
+		var converted plan.Statement // set if a user's query must be sent again, because the driver would guess
 		stream := func(st plan.Statement) error {
-			return e.query(ctx, st, plan.Batch{{Rules: []string{q.Rule}}}.Rules(), true, func(rows *sql.Rows) error {
+			return e.query(ctx, st, plan.Batch{{Rules: []string{q.Rule}}}.Rules(), true, func(rows *sql.Rows) (err error) {
+				if q.SQL != "" && converted.SQL == "" {
+					if st.Names, st.Types, err = e.customColumns(rows); err != nil {
+						return err
+					}
+					if e.driverGuesses(st.Types) {
+						converted, err = e.Planner.Converted(st.SQL, st.Names, st.Types)
+						return cmp.Or(err, ErrEnough)
+					}
+				}
 				return e.readRows(rows, st, q, func(row measure.Row) bool {
 					started = true
 					stopped = !yield(row, nil)
@@ -28,6 +39,9 @@ func (e *Engine) Rows(ctx context.Context, q measure.RowQuery) iter.Seq2[measure
 		st, err := write(e.Planner)
 		if err == nil {
 			err = stream(st)
+		}
+		if err == nil && converted.SQL != "" {
+			err = stream(converted)
 		}
 		if err != nil && !started {
 			if inGo, ok := e.retryInGo(st, err, write); ok {
@@ -48,9 +62,6 @@ func (e *Engine) readRows(
 ) (err error) {
 	var slots []int
 	if q.SQL != "" {
-		if st.Names, st.Types, err = e.customColumns(rows); err != nil {
-			return err
-		}
 		if slots, st.Names, err = chosen(st, q.Columns); err != nil {
 			return err
 		}
