@@ -15,6 +15,7 @@ import (
 	"github.com/assay/assay/internal/accepted"
 	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/phrase"
+	"github.com/assay/assay/rules"
 )
 
 // execution is one run of a prepared suite.
@@ -168,7 +169,7 @@ func (x *execution) measureAndJudge(ctx context.Context) error {
 	monitors := make([]verdict.Finding, len(x.pasts)) // They wait for each other, because one may explain another.
 	unreadable := x.work.Measure(ctx, func(i int, m kinds.Measured) {
 		rule := x.work.Rules[i].Rule
-		judged := verdict.Judge(rule, m, x.pasts[i])
+		judged := x.judge(i, m)
 		if x.diagnoser == nil || judged.Status == string(StatusPassed) {
 			x.pasts[i] = past.Past{} // A past can be large, so it is freed at once.
 		}
@@ -189,6 +190,18 @@ func (x *execution) measureAndJudge(ctx context.Context) error {
 		}
 	})
 	return x.runError(ctx, unreadable)
+}
+
+// judge returns the verdict on a rule. A count that may be too low can fail, but it cannot pass. Its error is weak,
+// because the rule that has caused it decides whether the run is blocked.
+func (x *execution) judge(i int, m kinds.Measured) verdict.Judgement {
+	rule := x.work.Rules[i]
+	judged := verdict.Judge(rule.Rule, m, x.pasts[i])
+	if rule.Undercounts == nil || judged.Status != string(StatusPassed) {
+		return judged
+	}
+	rule.Strength = rules.Weak
+	return verdict.Judge(rule.Rule, kinds.Measured{Err: rule.Undercounts}, x.pasts[i])
 }
 
 // checkTransaction adds to the run's error if its transaction was lost while failing rows were read.

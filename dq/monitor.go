@@ -22,8 +22,8 @@ import (
 // "monitor." and its kind, followed by any column, as in monitor.drift(status). To change one, give a rule of your
 // own that name. [Suite.Expand] shows them.
 type Monitor struct {
-	// Except lists the columns to leave out, as patterns like those of a [rules.ColumnPattern]. The monitor of the
-	// schema still sees them.
+	// Except lists the columns and the paths of [Suite.ReadAs] to leave out, as patterns like those of a
+	// [rules.ColumnPattern]. The monitor of the schema still sees them.
 	Except []string
 	// Without lists the monitors to leave out.
 	Without []MonitorKind

@@ -213,3 +213,17 @@ func TestAGoFunctionRunsOnlyOnItsOwnRows(t *testing.T) {
 	err = suitefile.File{Suites: []dq.Suite{valueSuite(isHeavy)}}.WriteYAML(io.Discard)
 	assert.ErrorContains(t, err, "cannot be written to a file")
 }
+
+func TestAMisspeltNameInReadAsIsFoundAmongTheKeysOfMaps(t *testing.T) {
+	runner := dq.NewRunner(dq.Slice([]map[string]any{{"price": "-1", "payload": map[string]any{"n": "1"}}}))
+	run := func(readAs map[string]string, timeColumn string) dq.Result {
+		suite := dq.Suite{Name: "s", TimeColumn: timeColumn, ReadAs: readAs, Rules: []rules.Rule{rules.RowCount()}}
+		return measured(t, runner, suite).Results[0]
+	}
+	assert.Contains(t, run(map[string]string{"prise": "number"}, "").Message, `did you mean "price"`)
+	assert.Contains(t, run(map[string]string{"paylod.n": "number"}, "").Message, `did you mean "payload"`)
+	assert.Equal(t, reason.MissingColumn, run(map[string]string{"day": "date"}, "day").Reason)
+	for _, readAs := range []map[string]string{{"coupon": "text"}, {"prices": "any"}, {"prices": "text", "price": "any"}} {
+		assert.Equal(t, dq.StatusPassed, run(readAs, "").Status, readAs)
+	}
+}

@@ -2,6 +2,7 @@ package rules
 
 // ColumnPattern selects columns by their names and types. In a pattern, * is any text, ? is any one character, and
 // [a-c] is one of some characters. A backslash makes the next character literal. Letter case is ignored.
+// The paths that a suite's ReadAs names count as columns, and come after the others.
 type ColumnPattern struct {
 	Names  []string     `json:"names,omitempty"`  // patterns; all names if empty
 	Types  []ColumnType `json:"types,omitempty"`  // all types if empty

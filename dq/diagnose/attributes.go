@@ -39,7 +39,7 @@ func (i *inquiry) pickAttributes() ([]attribute, error) {
 	table := rows.Scope.Table
 	names := i.options.Columns
 	if len(names) == 0 {
-		names = expr.Names(table.Columns)
+		names = table.Selectable(i.options.Except)
 	}
 	var picked []attribute
 	for _, name := range slices.Concat(i.Rule.GroupBy, names) {

@@ -89,3 +89,28 @@ func TestARecheckInAGateSeesTheLateRowsOfTheLoad(t *testing.T) {
 	assert.Equal(t, "failed 2 of 2", report.Rechecked[0].Results[0].Measured)
 	assert.Equal(t, 1, w.count("orders"))
 }
+
+func TestTheCountOfDivertedRowsDoesNotPassIfARuleCouldNotDivert(t *testing.T) {
+	broken := rules.Satisfies("nonsense > 0").Divert()
+	for _, c := range []struct {
+		rule      rules.Rule
+		values    string
+		want      dq.Status
+		published int
+	}{
+		{broken, "(1, 1, NULL), (-2, 1, NULL)", dq.StatusError, 0},
+		{broken.Weak(), "(1, 1, NULL), (-2, 1, NULL)", dq.StatusError, 1},
+		{broken.Weak(), "(-1, 1, NULL), (-2, 1, NULL)", dq.StatusFailed, 0},
+		{rules.Positive("nonsense").Divert().Weak(), "(1, 1, NULL)", dq.StatusError, 1},
+	} {
+		w := open(t)
+		bad, err := quarantine.NewTable(t.Context(), w.db, sqlite.Dialect(), "bad", quarantine.Options{})
+		require.NoError(t, err)
+		gate := txgate.Gate{Runner: w.runner, DivertTo: bad, MaxDiverted: expect.Percent(50)}
+		report, err := gate.Run(t.Context(), orders(rules.Positive("id").Divert(), c.rule), stage("orders", c.values))
+		require.NotNil(t, report, "%v", err)
+		result, _ := report.Result(txgate.DivertedID)
+		assert.Equal(t, c.want, result.Status, result.Message)
+		assert.Equal(t, c.published, w.count("orders"), "%v", err)
+	}
+}

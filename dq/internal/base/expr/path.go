@@ -62,6 +62,17 @@ func parseSteps(text string) (steps []step, ok bool) {
 	return steps, text == ""
 }
 
+// Prefixes lists a name, and the columns and paths that it could be a path into.
+func Prefixes(name string) []string {
+	all := []string{name}
+	for i, c := range name {
+		if c == '.' || c == '[' {
+			all = append(all, name[:i])
+		}
+	}
+	return all
+}
+
 // level is a list that a path goes through.
 type level struct {
 	list, item *Expr

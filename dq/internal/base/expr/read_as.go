@@ -10,7 +10,9 @@ import (
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/layout"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/glob"
 	"github.com/assay/assay/internal/lists"
+	"github.com/assay/assay/internal/nearest"
 	"github.com/assay/assay/internal/pattern"
 	"github.com/assay/assay/internal/phrase"
 )
@@ -27,8 +29,8 @@ func (t *Table) ReadAs(readings map[string]string) error {
 	read := make(map[string]*Expr, len(readings))
 	for _, name := range slices.Sorted(maps.Keys(readings)) {
 		stored, err := t.find(name)
-		if err != nil && t.Sparse && cause.Of(err).Reason == reason.MissingColumn {
-			stored, err = derived(name, New(OpNull, jsonType, ""), jsonType, Origin{}), nil
+		if t.lacksKey(err) {
+			stored, err = derived(name, New(OpNull, jsonType, ""), jsonType, Origin{}), t.checkAbsent(name, readings)
 		}
 		if err != nil {
 			return phrase.Errorf("read_as: %w", err)
@@ -46,6 +48,53 @@ func (t *Table) ReadAs(readings map[string]string) error {
 	}
 	t.read = read
 	return nil
+}
+
+// lacksKey reports whether an error of find means only that no row has a key, which any row may lack.
+func (t *Table) lacksKey(err error) bool {
+	return err != nil && t.Sparse && cause.Of(err).Reason == reason.MissingColumn
+}
+
+// checkAbsent returns an error if a name that no row has looks like a misspelling of a key that is not read itself.
+func (t *Table) checkAbsent(name string, readings map[string]string) error {
+	if r, _ := layout.ParseReading(readings[name]); r.Kind == dialect.Dynamic { // It only declares the name.
+		return nil
+	}
+	isRead := map[*Expr]bool{}
+	for other := range readings {
+		column, _ := t.stored(other)
+		isRead[column] = true
+	}
+	for _, column := range t.Columns {
+		isNear := func(written string) bool { return nearest.Near(written, column.Text) }
+		if !isRead[column] && slices.ContainsFunc(Prefixes(name), isNear) {
+			return t.missing(name, phrase.New("did you mean %q? If not, add that to read_as as any", column.Text))
+		}
+	}
+	return nil
+}
+
+// Selectable lists the names that a pattern or a diagnosis can choose from: the columns, and then the other paths and
+// keys of ReadAs that have one value in a row. A pattern in except also leaves out the paths inside what it matches.
+func (t *Table) Selectable(except []string) []string {
+	isLeftOut := func(name string) bool { return glob.Matches(name, except...) }
+	columns := Names(t.Columns)
+	declared := slices.DeleteFunc(slices.Sorted(maps.Keys(t.read)), func(name string) bool {
+		return slices.Contains(columns, name) || HasItems(t.read[name]) || slices.ContainsFunc(Prefixes(name), isLeftOut)
+	})
+	return append(slices.DeleteFunc(columns, isLeftOut), declared...)
+}
+
+// Presence is true for a row that has a path or a key, even if ReadAs names it. It is nil if that is not in doubt.
+func (t *Table) Presence(name string) *Expr {
+	switch stored, err := t.find(name); {
+	case t.lacksKey(err):
+		return Truth(false)
+	case err != nil:
+		return nil
+	default:
+		return stored.origin().Present
+	}
 }
 
 // isAlready reports whether a column needs no reading. One suite can then serve a file and a typed table.

@@ -125,8 +125,17 @@ func isParsed(t *expr.Table, column *expr.Expr) bool {
 	return isUnchecked && readingOf(column) == nil
 }
 
+// The positions of the counts in the answer to Unplaced.
+const (
+	rowsSlot = iota
+	unreadableSlot
+	presentSlot
+	valuesSlot
+	datesSlot
+)
+
 // Unplaced asks how many rows have a time that cannot be read. They are in no period, so no run would ever
-// check them. It reports false if the time column can hold nothing but times.
+// check them. Nor would it if no row has the time's path. It reports false if neither can happen.
 func (d *Definition) Unplaced(t *expr.Table) (measure.Request, bool) {
 	if d.TimeColumn == "" || t.Unpublished {
 		return measure.Request{}, false
@@ -136,12 +145,20 @@ func (d *Definition) Unplaced(t *expr.Table) (measure.Request, bool) {
 		return measure.Request{}, false
 	}
 	column, _ := d.timeColumn(t) // Scope has found it.
-	if !isParsed(t, column) {
+	mayBeUnreadable, isPresent := isParsed(t, column), t.Presence(d.TimeColumn)
+	if !mayBeUnreadable && isPresent == nil {
 		return measure.Request{}, false
 	}
 	scope.Period = nil
-	aggregates := []*expr.Expr{expr.Count(), expr.CountIf(expr.IsNaN(expr.Exact(column)))}
-	if d.isShorterThanADay() { // Only the values can tell whether they are all dates.
+	isUnreadable := expr.Truth(false)
+	if mayBeUnreadable {
+		isUnreadable = expr.IsNaN(expr.Exact(column))
+	}
+	aggregates := []*expr.Expr{expr.Count(), expr.CountIf(isUnreadable), expr.Count()}
+	if isPresent != nil {
+		aggregates[presentSlot] = expr.CountIf(isPresent)
+	}
+	if mayBeUnreadable && d.isShorterThanADay() { // Only the values can tell whether they are all dates.
 		stored, _ := t.Column(d.TimeColumn)
 		text := expr.Text(stored)
 		if t.IsUntyped(stored) {
@@ -154,8 +171,8 @@ func (d *Definition) Unplaced(t *expr.Table) (measure.Request, bool) {
 	return measure.Request{Shape: measure.Totals, Scope: scope, Aggregates: aggregates}, true
 }
 
-// CheckPlaced returns an error if the answer to Unplaced found unreadable times,
-// or found only dates when the period needs a time of day.
+// CheckPlaced returns an error if the answer to Unplaced found unreadable times, no row with the time's path,
+// or only dates when the period needs a time of day.
 func (d *Definition) CheckPlaced(answer measure.Result) error {
 	if answer.Err != nil || len(answer.Groups) == 0 {
 		return answer.Err
@@ -164,16 +181,20 @@ func (d *Definition) CheckPlaced(answer measure.Result) error {
 	if err != nil {
 		return err
 	}
-	const unreadable, values, dates = 1, 2, 3
-	onlyDates := len(n) > dates && n[dates] > 0 && n[dates] == n[values]
+	unreadable := n[unreadableSlot]
+	onlyDates := len(n) > datesSlot && n[datesSlot] > 0 && n[datesSlot] == n[valuesSlot]
 	switch {
-	case n[unreadable] == 0 && onlyDates && !period.Daily.Floor(d.Start).Equal(d.Start): // It could never have rows.
+	case n[rowsSlot] > 0 && n[presentSlot] == 0:
+		return cause.Errorf(reason.MissingColumn, cause.Details{"table": d.Relation.Title(), "column": d.TimeColumn},
+			"time_column: no row of %s has %q, so no period would check any; check the spelling",
+			d.Relation.Title(), d.TimeColumn)
+	case unreadable == 0 && onlyDates && !period.Daily.Floor(d.Start).Equal(d.Start): // It could never have rows.
 		return d.noTimeOfDay()
-	case n[unreadable] == 0:
+	case unreadable == 0:
 		return nil
 	}
-	return cause.Errorf(reason.UnreadableValues, cause.Details{"column": d.TimeColumn, "rows": n[unreadable]},
+	return cause.Errorf(reason.UnreadableValues, cause.Details{"column": d.TimeColumn, "rows": unreadable},
 		"time_column: %q is not a date or time in ISO 8601 in %s, which no period would check; "+
 			"correct the values, name their layout in read_as, or leave the rows out with the suite's where",
-		d.TimeColumn, phrase.Count(n[unreadable], "%d row", "%d rows"))
+		d.TimeColumn, phrase.Count(unreadable, "%d row", "%d rows"))
 }

@@ -30,6 +30,9 @@ const (
 	mostCategories = 1000
 )
 
+// unreadableLabel is the category of the values that cannot be read, which would otherwise be in none.
+const unreadableLabel = "(unreadable)"
+
 func checkDrift(s rules.Spec) error {
 	var errs []error
 	for _, aspect := range s.Of {
@@ -192,6 +195,14 @@ func (l *lowering) askForNumbers(s *survey) error {
 	return nil
 }
 
+// printed returns the column as text. A list or a map among untyped Go values is its JSON, as it is in a database.
+func (l *lowering) printed() (*expr.Expr, error) {
+	if column := l.columns[0]; l.scope.Table.InMemory && column.Type.Kind == dialect.Dynamic {
+		return expr.Text(column), nil
+	}
+	return l.text()
+}
+
 // label returns the column as the text of a category.
 func (l *lowering) label() (*expr.Expr, error) {
 	if l.columns[0].Type.Kind == dialect.Boolean {
@@ -199,7 +210,7 @@ func (l *lowering) label() (*expr.Expr, error) {
 		is := func(n int) *expr.Expr { return expr.Compare(x, "=", expr.Int(n)) }
 		return expr.If(is(1), expr.String("true"), expr.If(is(0), expr.String("false"))), err
 	}
-	text, err := l.text()
+	text, err := l.printed()
 	if err != nil {
 		return nil, l.wrongType(l.columns[0], "a number, text or a boolean, unless it is only of nulls")
 	}
@@ -210,6 +221,9 @@ func (l *lowering) askForCategories(s *survey) error {
 	label, err := l.label()
 	if err != nil {
 		return err
+	}
+	if isUnreadable := expr.Unreadable(l.columns[0]); !isUnreadable.Is(false) {
+		label = expr.If(isUnreadable, expr.Text(expr.String(unreadableLabel)), label)
 	}
 	r := l.histogram(expr.Exact(label))
 	r.Top = mostCategories
@@ -254,7 +268,7 @@ func classOf(text *expr.Expr) *expr.Expr {
 // askForOutlines counts text by one code. Its last two digits are the classes of the first and the last character,
 // and the digits before them are its length.
 func (l *lowering) askForOutlines(s *survey, withLengths, withShapes bool) error {
-	text, err := l.text()
+	text, err := l.printed()
 	if err != nil {
 		return err
 	}

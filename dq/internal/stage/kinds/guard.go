@@ -77,7 +77,7 @@ func (l *lowering) addGuards(lowered *Lowered) {
 		return
 	}
 	own, paths := l.side, l.paths(expr.Operands(l.condition)...)
-	if l.Kind == rules.KindIsNull {
+	if l.Kind == rules.KindIsNull || l.by != nil { // A diagnosis may name a path that this table or period lacks.
 		paths = nil
 	}
 	testsEachRow := l.Info.Family == Row && !hasOwnJob

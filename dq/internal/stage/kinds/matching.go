@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/expect/reason"
@@ -60,14 +61,17 @@ func OnColumns(s rules.Spec, names []string) rules.Spec {
 	return s
 }
 
-// Match returns the names of the columns that a pattern selects. It is an error if there are none.
+// Match returns the names of the columns and declared paths that a pattern selects. It is an error if there are none.
 func Match(table *expr.Table, p rules.ColumnPattern) ([]string, error) {
 	if err := knownColumns(table, false); err != nil {
 		return nil, err
 	}
 	hasWantedType := func(name string) bool {
 		column, err := table.Column(name) // This applies read_as.
-		isOf := func(t rules.ColumnType) bool { return err == nil && hasType(column.Type, t) }
+		isOf := func(t rules.ColumnType) bool {
+			// A type for JSON is text on some engines, but a pattern must select the same columns on all.
+			return err == nil && hasType(column.Type, t) && (t != rules.TypeText || column.Type.Subtype != dialect.JSON)
+		}
 		return len(p.Types) == 0 || slices.ContainsFunc(p.Types, isOf)
 	}
 	patterns := p.Names
@@ -76,8 +80,8 @@ func Match(table *expr.Table, p rules.ColumnPattern) ([]string, error) {
 	}
 	var names []string
 	for _, pattern := range patterns {
-		names = append(names, slices.DeleteFunc(expr.Names(table.Columns), func(name string) bool {
-			return !glob.Matches(name, pattern) || glob.Matches(name, p.Except...) || !hasWantedType(name)
+		names = append(names, slices.DeleteFunc(table.Selectable(p.Except), func(name string) bool {
+			return !glob.Matches(name, pattern) || !hasWantedType(name)
 		})...)
 	}
 	names = lists.Distinct(names)

@@ -83,13 +83,40 @@ func Divert(ctx context.Context, suites []*Suite) error {
 	}
 	for range maxRounds {
 		marked, err := divertOnce(ctx, diverters)
-		if err != nil || !marked {
+		if err != nil {
 			return err
+		}
+		if !marked {
+			return noteUndiverted(ctx, suites)
 		}
 		diverters = slices.DeleteFunc(diverters, func(d diverter) bool { return d.Err != nil || d.To.Table == "" })
 	}
 	return phrase.Errorf("each diverted row leads to another, more than %d times over; correct the first of them",
 		maxRounds)
+}
+
+// noteUndiverted tells the rule that counts a table's diverted rows if a rule could not find those to divert.
+func noteUndiverted(ctx context.Context, suites []*Suite) error {
+	counters := map[*load.Staging]*Rule{}
+	failures := map[*load.Staging]error{}
+	for _, s := range suites {
+		staging, err := s.Session.Gate.Staging(ctx, s.Relation)
+		if err != nil {
+			return err
+		}
+		for _, r := range s.Active() {
+			switch {
+			case r.Name == load.DivertedID:
+				counters[staging] = r
+			case r.Diverts && r.Err != nil:
+				failures[staging] = phrase.Errorf("the rows that %s should divert are not known: %w", r.Name, r.Err)
+			}
+		}
+	}
+	for staging, r := range counters {
+		r.Undercounts = failures[staging]
+	}
+	return nil
 }
 
 // diverter is a rule that diverts, with its suite.

@@ -120,16 +120,10 @@ func (s *Suite) findMasks() {
 // maskedBy lists the columns that a mask may mean. A path hides its whole column, because a nested field can have
 // other names, and a misspelt key cannot be detected.
 func maskedBy(table *expr.Table, mask string) []string {
-	columns := []string{mask}
 	if table != nil && len(table.Matches(mask)) > 0 {
-		return columns
+		return []string{mask}
 	}
-	for i, c := range mask {
-		if c == '.' || c == '[' {
-			columns = append(columns, mask[:i])
-		}
-	}
-	return columns
+	return expr.Prefixes(mask)
 }
 
 // contains reports whether inner is the column outer, or a path inside it.

@@ -55,6 +55,8 @@ type Rule struct {
 	Err   error // why it cannot be measured
 	// Pattern is set if the rule only stands in for those of a pattern. It is the rule as it was written.
 	Pattern *rules.Spec
+	// Undercounts, if set, says why the rule may have missed some of the rows that it counts.
+	Undercounts error
 
 	lowered *kinds.Lowered
 }
