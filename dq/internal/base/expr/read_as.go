@@ -80,7 +80,8 @@ func (t *Table) Selectable(except []string) []string {
 	isLeftOut := func(name string) bool { return glob.Matches(name, except...) }
 	columns := Names(t.Columns)
 	declared := slices.DeleteFunc(slices.Sorted(maps.Keys(t.read)), func(name string) bool {
-		return slices.Contains(columns, name) || HasItems(t.read[name]) || slices.ContainsFunc(Prefixes(name), isLeftOut)
+		return slices.Contains(columns, name) || HasItems(t.read[name]) ||
+			slices.ContainsFunc(Prefixes(name), isLeftOut)
 	})
 	return append(slices.DeleteFunc(columns, isLeftOut), declared...)
 }

@@ -17,8 +17,9 @@ func (e *Engine) Rows(ctx context.Context, q measure.RowQuery) iter.Seq2[measure
 	return func(yield func(measure.Row, error) bool) {
 		started, stopped := false, false
 		var converted plan.Statement // set if a user's query must be sent again, because the driver would guess
+		rules := plan.Batch{{Rules: []string{q.Rule}}}.Rules()
 		stream := func(st plan.Statement) error {
-			return e.query(ctx, st, plan.Batch{{Rules: []string{q.Rule}}}.Rules(), true, func(rows *sql.Rows) (err error) {
+			return e.query(ctx, st, rules, true, func(rows *sql.Rows) (err error) {
 				if q.SQL != "" && converted.SQL == "" {
 					if st.Names, st.Types, err = e.customColumns(rows); err != nil {
 						return err
