@@ -126,7 +126,11 @@ func (d *Directory) write(path string, at time.Time, rows iter.Seq2[dq.Row, erro
 	if err != nil {
 		return false, err
 	}
-	err = d.format.Write(file, rows)
+	var mark string
+	if d.options.ByteOrderMark {
+		mark = byteOrderMark
+	}
+	err = d.format.write(file, rows, mark)
 	info, statErr := file.Stat()
 	err = errors.Join(err, statErr, file.Close(), os.Chtimes(path, at, at))
 	if err != nil || info.Size() == 0 {

@@ -40,7 +40,13 @@ func (f Format) check() error {
 
 // Write writes rows to w in the format f. The rows can come from dq.Runner.FailingRows, for example.
 // If a column name is repeated, a number is appended to it.
-func (f Format) Write(w io.Writer, rows iter.Seq2[dq.Row, error]) error {
+func (f Format) Write(w io.Writer, rows iter.Seq2[dq.Row, error]) error { return f.write(w, rows, "") }
+
+// byteOrderMark tells a spreadsheet that a CSV file is in UTF-8.
+const byteOrderMark = "\ufeff"
+
+// write puts the mark before the header of CSV, so that it writes nothing if there are no rows.
+func (f Format) write(w io.Writer, rows iter.Seq2[dq.Row, error], mark string) error {
 	if err := f.check(); err != nil {
 		return err
 	}
@@ -54,7 +60,7 @@ func (f Format) Write(w io.Writer, rows iter.Seq2[dq.Row, error]) error {
 		if names == nil {
 			names = distinctNames(row.Columns)
 			if f == CSV {
-				line = csvHeader(names)
+				line = append([]byte(mark), csvHeader(names)...)
 			}
 		}
 		if f == CSV {

@@ -34,6 +34,9 @@ type Options struct {
 	// MaxRows is the maximum number of rows that are kept for one rule in one run. If there are more,
 	// the first ones are kept and Collect reports an error. It must not be negative. The default is no limit.
 	MaxRows int
+	// ByteOrderMark starts each CSV file of a [Directory] with one. Without it, Excel garbles text that is not ASCII.
+	// It is off by default, because some readers, such as encoding/csv, reject it.
+	ByteOrderMark bool
 }
 
 func (o Options) check() error {

@@ -131,6 +131,28 @@ func TestACellNeverBecomesAFormula(t *testing.T) {
 		`"'=1+1","' @x","'`+"\t"+`x","'＋1","'-1",-1,"''q",,"","a""b","'-Inf"`+"\r\n", out.String())
 }
 
+func TestAByteOrderMarkIsOnlyInCSVFilesThatAskForIt(t *testing.T) {
+	db := payments()
+	defer db.Close()
+	suite := dq.Suite{Table: "payments", Rules: []rules.Rule{rules.Positive("amount")}}
+	for _, c := range []struct {
+		format quarantine.Format
+		asks   bool
+		start  string
+	}{{quarantine.CSV, true, "\ufeff\"dqc"}, {quarantine.CSV, false, `"dqc`}, {quarantine.JSONLines, true, `{"dqc`}} {
+		path := t.TempDir()
+		sink, err := quarantine.NewDirectory(path, c.format, quarantine.Options{ByteOrderMark: c.asks})
+		require.NoError(t, err)
+		require.Empty(t, run(t, dq.NewRunner(dq.SQL(db, sqlite.Dialect()), dq.WithRowSink(sink)), suite))
+		files, err := filepath.Glob(filepath.Join(path, "*", "*", "*"))
+		require.NoError(t, err)
+		require.Len(t, files, 1)
+		text, err := os.ReadFile(files[0])
+		require.NoError(t, err)
+		assert.Regexp(t, "^"+c.start+"[^\ufeff]*$", string(text))
+	}
+}
+
 func TestAnUnfitTableIsRefused(t *testing.T) {
 	db := payments()
 	defer db.Close()

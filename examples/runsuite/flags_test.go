@@ -30,6 +30,7 @@ func TestFailingRowsAreShownMaskedAndSaved(t *testing.T) {
 	saved, err := os.ReadFile(files[0])
 	require.NoError(t, err)
 	assert.Equal(t, 4, strings.Count(string(saved), "***"))
+	assert.True(t, strings.HasPrefix(string(saved), "\ufeff"), "Excel needs the byte order mark")
 }
 
 func TestAWebhookGetsTheAlert(t *testing.T) {

@@ -37,7 +37,7 @@ func (j *job) newRunner(ctx context.Context) (*dq.Runner, error) {
 		options = append(options, dq.WithNotifier(channel))
 	}
 	if j.quarantine != "" && !j.explain && !j.onlyValidates() {
-		folder, err := quarantine.NewDirectory(j.quarantine, quarantine.CSV, quarantine.Options{})
+		folder, err := quarantine.NewDirectory(j.quarantine, quarantine.CSV, quarantine.Options{ByteOrderMark: true})
 		if err != nil {
 			return nil, fmt.Errorf("-quarantine: %w", err)
 		}
