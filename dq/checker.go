@@ -8,6 +8,7 @@ import (
 
 	"github.com/assay/assay/dq/internal/stage/run"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/phrase"
 )
 
 // Checker checks one Go value at a time against the row rules of a suite, as in a request handler or a consumer.
@@ -30,7 +31,7 @@ type checking[T any] struct {
 // The suite is invalid if it has a rule that needs more than one row, such as unique or sum. Its TimeColumn, Sample
 // and Source are not used. Parameters and time variables are filled in now, and the keys that references rules look
 // up are read now. The options that apply are [WithSource], [WithParams], [WithLimits], [WithClock], [TrustTypes],
-// [WithLanguage], and the Mask of [WithFailingRows].
+// [WithLanguage], and the Mask of [WithFailingRows]. A mask that names no column is an error.
 func NewChecker[T any](ctx context.Context, suite Suite, options ...Option) (_ *Checker[T], err error) {
 	s := defaults().with(options)
 	defer s.translateIn(&err)
@@ -54,6 +55,9 @@ func NewChecker[T any](ctx context.Context, suite Suite, options ...Option) (_ *
 	}
 	if err := suite.invalid(found); err != nil {
 		return nil, err
+	}
+	if idle := p.idleMasks(); !idle.IsZero() { // A checker has no report that could say so.
+		return nil, suite.couldNotRun(phrase.Errorf("%s", idle))
 	}
 	c.idle.New = func() any {
 		one := &checking[T]{judge: newJudge()}

@@ -181,6 +181,7 @@ func (x *execution) measureAndJudge(ctx context.Context) error {
 	})
 	x.takeMonitors(ctx, monitors)
 	x.sampleRows(ctx)
+	x.noteIdleMasks(ctx)
 	x.journal.amend(func(r *Report) {
 		r.conclude(x.results, x.now())
 		if x.suite.Disabled {

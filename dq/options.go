@@ -185,7 +185,8 @@ func WithClock(now func() time.Time) Option {
 	})
 }
 
-// WithLogger logs each statement at the debug level, and each of a report's Problems as a warning.
+// WithLogger logs each statement at the debug level, and as a warning each of a report's Problems and the masks that
+// name no column.
 // It applies to every call that reads data. By default nothing is logged.
 func WithLogger(logger *slog.Logger) Option {
 	return option(func(s *settings) { s.logger = cmp.Or(logger, s.logger) })

@@ -62,7 +62,8 @@ type RowOptions struct {
 // contains no rows. It applies to runs.
 //
 // Columns and Mask also apply to [Runner.FailingRows] and to row sinks. Columns applies to [Runner.FailingRowsSQL]
-// too. Mask also applies to the keys of groups in a report, to drift, and to a diagnosis.
+// too. Mask also applies to the keys of groups in a report, to drift, and to a diagnosis. It does not hide a
+// metric, such as the max of a masked column. If a mask names no column, one result of the report has a note.
 func WithFailingRows(o RowOptions) Option {
 	o.Columns, o.Mask = slices.Clone(o.Columns), slices.Clone(o.Mask)
 	return option(func(s *settings) { s.rows = o })

@@ -29,6 +29,7 @@ type SameRows struct {
 	Rule                  string
 	Sides                 [2]Side // the suite's own table, and the other
 	Key, Groups, Compared []Pair
+	HidesKey              bool // no statement may contain a value that is near a key
 }
 
 // The positions of the numbers in each group of a SameRows result.

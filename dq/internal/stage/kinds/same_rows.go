@@ -150,6 +150,7 @@ func sameRows(l *lowering) (*Lowered, error) {
 	l.compares(slices.Concat(key, groups, compared))
 	job, err := l.sources.SameRows(measure.SameRows{
 		Rule: l.Name, Sides: l.sides(other), Key: key, Groups: groups, Compared: compared,
+		HidesKey: l.Suite.IsMasked(key[0].Columns[0].Text) || l.Suite.IsMasked(key[0].Columns[1].Text),
 	})
 	if err != nil {
 		return nil, err

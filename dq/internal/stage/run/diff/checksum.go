@@ -66,17 +66,19 @@ func (d *SameRows) fitsChecksums() error {
 	return nil
 }
 
-func (d *SameRows) hasIntegerKey() bool {
+// hasKeyRanges reports whether the key starts with an integer that may be shown. The ranges that differ are listed
+// in a statement, and so in the report.
+func (d *SameRows) hasKeyRanges() bool {
 	first := d.key[0].fields
-	return first[here].typ.Kind == dialect.Integer && first[there].typ.Kind == dialect.Integer
+	return !d.hidesKey && first[here].typ.Kind == dialect.Integer && first[there].typ.Kind == dialect.Integer
 }
 
-// survey returns a query for the number of rows on the first side. If the key starts with an integer, the query
-// also selects the minimum and maximum of that integer.
+// survey returns a query for the number of rows on the first side. If the key has ranges, the query also
+// selects the minimum and maximum of its first column.
 func (d *SameRows) survey() (query, error) {
 	s := d.tables.Sides[here].selectWhere(nil)
 	s.Add(expr.Count())
-	if d.hasIntegerKey() {
+	if d.hasKeyRanges() {
 		s.Add(expr.Output(expr.Aggregate(dialect.OpMin, d.key[0].inSQL(here))))
 		s.Add(expr.Output(expr.Aggregate(dialect.OpMax, d.key[0].inSQL(here))))
 	}

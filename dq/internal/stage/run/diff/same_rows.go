@@ -18,6 +18,7 @@ type SameRows struct {
 	tables                Tables
 	key, groups, compared []column
 	checksums             bool
+	hidesKey              bool
 	inDatabase            bool
 	notes                 []expect.Cause
 }
@@ -32,6 +33,7 @@ func NewSameRows(t Tables, asked measure.SameRows, checksums bool) (*SameRows, e
 	}
 	paired := len(key) + len(groups)
 	d := &SameRows{tables: t, key: all[:len(key)], groups: all[len(key):paired], compared: all[paired:]}
+	d.hidesKey = asked.HidesKey
 	a, b := t.Sides[here].Conn, t.Sides[there].Conn
 	switch {
 	case a == nil || b == nil:
