@@ -28,6 +28,17 @@ func readWithWarnings(t *testing.T, data []byte) (f workbook.File, warnings []st
 	return f, warnings
 }
 
+func TestValuesJoinedByAChineseConjunctionGetAWarning(t *testing.T) {
+	for cell, parts := range map[string]string{
+		"坏或新建": "2 values 坏, 新建", "取消, 退款或者待付": "2 values 退款, 待付", "退款、取消和待付": "待付", "退款及待付": "2 values 退款, 待付",
+		`"坏或新建"`: "", "或有负债": "", "呼和浩特": "", "中华人民共和国": "", "文化和旅游, 科技": "",
+	} {
+		_, warnings := readWithWarnings(t, sheetOf(t, "table¦column¦kind¦values", "t¦a¦not_in¦"+cell).bytes())
+		assert.Equal(t, parts == "", len(warnings) == 0, cell)
+		assert.Contains(t, strings.Join(warnings, ""), parts)
+	}
+}
+
 func TestACellWithTwoReadingsOpensAsBeforeWithAWarning(t *testing.T) {
 	data := sheetOf(t,
 		"table¦column¦kind¦expect¦values¦suite.where",

@@ -113,6 +113,23 @@ const asTyped = `
 行数¦=0 或 >100 → row_count¦= 0 or > 100
 行数¦（>0 且 <10）或 >100 → row_count¦(> 0 and < 10) or > 100
 行数¦不满足（<10） → row_count¦not (< 10)
+行数¦大于0小于5000 → row_count¦> 0 and < 5000
+行数¦不超过1万，不少于100行 → row_count¦<= 10000 and >= 100
+行数¦>0<5000 → row_count¦> 0 and < 5000
+行数¦不满足大于0小于5 → row_count¦not (> 0 and < 5)
+行数¦大于0小于5 或 等于9 → row_count¦(> 0 and < 5) or = 9
+行数¦日环比大于-10%小于20% → row_count¦change(default, 1d) > -10% and change(default, 1d) < 20%
+非空¦空值率大于1%小于5% → not_null¦fail_rate > 1% and fail_rate < 5%
+行数¦[100,5000] → row_count¦between 100 and 5000
+行数¦行数在［100， 1万］内 → row_count¦value between 100 and 10000
+非空¦通过率95~100% → not_null¦pass_rate between 95% and 100%
+空值率¦1~5% → not_null¦fail_rate between 1% and 5%
+空值率¦[0.5, 5%] → not_null¦fail_rate between 0.5% and 5%
+行数¦日环比-10~20% → row_count¦change(default, 1d) between -10% and 20%
+新鲜度¦<30min → freshness¦< 30m
+新鲜度¦value <= 2 Hours → freshness¦value <= 2h
+新鲜度¦不超过1h30min¦suite.run_timeout: 45secs → freshness¦<= 1h30m¦suite.run_timeout: 45s
+新鲜度¦1~2days → freshness¦between 1d and 2d
 行数¦100~5000 → row_count¦between 100 and 5000
 行数¦１００　～　５０００ → row_count¦between 100 and 5000
 行数¦100到5000 → row_count¦between 100 and 5000
@@ -271,6 +288,9 @@ const ambiguous = `
 行数¦100以上 → >=100¦>100
 行数¦1万以下 → <=1万¦<1万
 行数¦1万 → <=1万¦=1万¦>=1万
+行数¦[1,5万] → [1万,5万]¦[1,50000]
+行数¦日环比80~120% → 日环比涨幅80~120%¦日环比-20%~20%
+行数¦日环比[80%,120%] → 日环比涨幅[80%,120%]¦日环比-20%~20%
 行数¦1~5万 → 1万~5万¦1~50000
 行数¦>1万5 → >15000¦>10005
 行数¦>0 且 <10 或 >100 → (>0 且 <10) 或 >100¦>0 且 (<10 或 >100)
@@ -316,13 +336,19 @@ const mistaken = `
 非空¦空植率<5% → the rule has no metric "空植率"; did you mean "空值率"
 为零¦零值率<5%¦nulls: 通过 → would also count them
 行数¦100-5000 → "100-5000": the dash could be a minus sign; for a range, write 100~5000
+行数¦alert_if: 小于100大于5000 → cannot read
+行数¦大于0大于5 → cannot read
+行数¦[1,000] → the lower end is above the upper
+行数¦[1,000,5,000] → cannot read
+正数¦大于0小于5000 → for the number, write
+正数¦[0,5000] → for the number, write
 行数¦5000~100 → "5000~100": the lower end is above the upper
 行数¦<2小时 → "<2小时": the bound of value must be a plain number, not 2小时
 行数¦alert_if: 大于5% → "大于5%": the bound of value
 行数¦value between ５ and １ → "value between ５ and １":
 行数¦日环比>-10% 且 <20 → could mean
 字段比较¦op: >等于¦other: d → there is no op ">等于"
-行数¦大于100小于5000 → cannot read "大于100小于5000"
+行数¦小于100大于5000 → cannot read "小于100大于5000"
 行数¦大于 → cannot read "大于"
 行数¦>1,000 且 <1万 → cannot read ">1,000 且 <1万"
 行数¦（大于0 → a bracket is never closed
@@ -331,7 +357,6 @@ const mistaken = `
 行数¦日环比跌幅<${most} → here 跌幅 needs a number
 行数¦0天波动率在±5%以内 → "0天波动率在±5%以内":
 行数¦等于动态阈值 → a forecast is a band
-非空¦通过率95~100% → as in 通过率95%~100%
 总和¦大于100行 → not measured in 行
 零值率 → "零值率" needs an expectation
 负值率¦warn_if: >5% → "负值率" needs an expectation

@@ -205,7 +205,7 @@ func listOf[V any](shape Shape, item codec[V]) codec[[]V] {
 			if err != nil {
 				return nil, err
 			}
-			if shape == Values && one.Type == "" && joinedParts(one, len(list) == 1) != nil {
+			if shape == Values && one.Type == "" && joinedParts(one, len(n.Items), len(list)) != nil {
 				one.Form = Quoted // so that it reads back without a warning
 			}
 			n.Items = append(n.Items, one)

@@ -48,6 +48,9 @@ func (t *Typed) SetRule(f Field[spec], s *spec, n *Node) error {
 		t.kind = n
 		t.term, _ = words.FindKind(n.Text) // Set returns the same error.
 	}
+	if isCondition(f.Name) && n.Form == List && len(n.Items) == 2 {
+		return n.Mistakef("found a list where a condition should be; put a range in quotes, as in %q", "[100, 5000]")
+	}
 	if !isCondition(f.Name) || !n.IsText() {
 		return set(t, f, s, n)
 	}

@@ -12,7 +12,9 @@ import (
 )
 
 var (
-	separators = regexp.MustCompile(`[/／\\｜、；\s\x{3000}]+`)
+	separators = regexp.MustCompile(`[/／\\｜、；\s\x{3000}]+|或者?`)
+	// joinedByAnd needs whole words on both sides, because these characters are also in words such as 呼和浩特.
+	joinedByAnd = regexp.MustCompile(`(\p{Han}{2,}?)(?:以及|[和与及])(\p{Han}{2})`)
 	// wellKnown matches values that contain a separator but are clearly one value: N/A, a date, a time or a URL.
 	wellKnown = regexp.MustCompile(`^(?i:#?n/a)$|^\d{1,4}[-/]\d\d?[-/]\d{1,4}\b|://`)
 )
@@ -98,8 +100,8 @@ func foreignPatterns(list *Node) (warnings []Mistake) {
 // joinedValues returns a warning for each unquoted item of a list of values that looks like several values.
 func joinedValues(list *Node) (warnings []Mistake) {
 	items := list.AsList()
-	for _, item := range items {
-		if parts := joinedParts(item, len(items) == 1); parts != nil {
+	for i, item := range items {
+		if parts := joinedParts(item, i, len(items)); parts != nil {
 			warnings = append(warnings, *item.mistake(
 				"%.80q is read as one value; if it is the %d values %.80s, separate them with commas; "+
 					"to keep it as one, put it in double quotes", item.Text, len(parts), strings.Join(parts, ", ")))
@@ -110,15 +112,19 @@ func joinedValues(list *Node) (warnings []Mistake) {
 
 // joinedParts returns the separate values that an item may have been meant as, or nil. If the list has several
 // items, its author knows how to separate values. Then only Chinese words are suspected, because they are often
-// joined with a slash.
-func joinedParts(item *Node, alone bool) []string {
-	if item.Form != Plain || (!alone && !words.HasChinese(item.Text)) {
+// joined with a slash, and the last two with 和.
+func joinedParts(item *Node, index, items int) []string {
+	if item.Form != Plain || (items > 1 && !words.HasChinese(item.Text)) {
 		return nil
 	}
 	if wellKnown.MatchString(item.Text) || sqltext.HasReference(item.Text) {
 		return nil
 	}
-	if parts := strings.Fields(separators.ReplaceAllString(item.Text, " ")); len(parts) > 1 {
+	text := item.Text
+	if index == items-1 {
+		text = joinedByAnd.ReplaceAllString(text, "$1 $2")
+	}
+	if parts := strings.Fields(separators.ReplaceAllString(text, " ")); len(parts) > 1 {
 		return parts
 	}
 	return nil

@@ -18,8 +18,10 @@ import (
 const (
 	digits     = `\d{0,30}\.?\d{1,30}|[一二两三四五六七八九]?十[一二三四五六七八九]?|[零一二两三四五六七八九]`
 	multiplier = `[十百千万]?亿|[十百千]?万|[百千]`
-	timeUnit   = `毫秒|秒钟?|分钟?|个?半?(?:小时|钟头)|天半?|周|个?星期|个?月|年`
-	share      = `[百千万]分之`
+	timeUnit   = `毫秒|秒钟?|分钟?|个?半?(?:小时|钟头)|天半?|周|个?星期|个?月|年|(?i:` + spelledUnit + `|h)`
+	// spelledUnit has the English units that the text form of a duration lacks.
+	spelledUnit = `(?:second|sec|minute|min|hour|hr|day)s?`
+	share       = `[百千万]分之`
 )
 
 var (
@@ -27,6 +29,8 @@ var (
 	timeUnits   = map[string]time.Duration{
 		"毫秒": time.Millisecond, "秒": time.Second, "秒钟": time.Second, "分": time.Minute, "分钟": time.Minute,
 		"小时": time.Hour, "钟头": time.Hour, "天": 24 * time.Hour, "周": 7 * 24 * time.Hour, "星期": 7 * 24 * time.Hour,
+		"second": time.Second, "sec": time.Second, "minute": time.Minute, "min": time.Minute,
+		"hour": time.Hour, "hr": time.Hour, "h": time.Hour, "day": 24 * time.Hour,
 	}
 
 	amountPart  = regexp.MustCompile(`^(` + digits + `|半)\s*(?:(` + multiplier + `)|(` + timeUnit + `))?\s*`)
@@ -118,7 +122,8 @@ func unsigned(text string) (expect.Value, []string) {
 			return expect.Value{}, []string{m[1] + "分钟", m[1]}
 		case m[3] != "":
 			typ = expect.TypeDuration
-			unit = big.NewRat(int64(timeUnits[strings.Trim(m[3], "个半")]), int64(time.Second))
+			name := strings.TrimSuffix(strings.ToLower(strings.Trim(m[3], "个半")), "s")
+			unit = big.NewRat(int64(timeUnits[name]), int64(time.Second))
 			if strings.Contains(m[3], "半") {
 				n.Add(n, numberOf("半"))
 			}

@@ -33,11 +33,14 @@ func (p *parser) bounds(t test) (low, high expect.Value, err error) {
 			t.low.text += m[1]
 		case shared.Rat().Cmp(high.Rat()) > 0:
 		case high.Type() == expect.TypeNumber:
+			to := "~"
+			if gap := p.text[t.low.end():t.high.at]; strings.Contains(gap, ",") {
+				to = gap
+			}
 			return low, high, p.ambiguous(t.low.at, t.high.end(),
-				t.low.text+m[1]+"~"+t.high.text, t.low.text+"~"+high.String())
+				t.low.text+m[1]+to+t.high.text, t.low.text+to+high.String())
 		default:
-			return low, high, phrase.Errorf("%.200q: give each end its percent sign, as in %s",
-				p.typed, p.rewritten(t.low.end(), t.low.end(), "%")[0])
+			t.low.text += m[1]
 		}
 	}
 	low, err = p.bound(t, t.low)

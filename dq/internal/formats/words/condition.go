@@ -25,7 +25,8 @@ type Reading struct {
 }
 
 // needsWords matches the signs that the text form of a condition does not have.
-var needsWords = regexp.MustCompile(`[\p{Han}~±‰⩽⩾]|&&|\|\||^\D*\d[\d.%]*\s*-+\s*[\d.%]+$`)
+var needsWords = regexp.MustCompile(`[\p{Han}~±‰⩽⩾]|&&|\|\||^\D*\d[\d.%]*\s*-+\s*[\d.%]+$|` +
+	`\[.*,.*\]|^[<>≤≥][^a-z]*\d[%\s,]*[<>≤≥]|\d\s*(?i:` + spelledUnit + `)\b(?:[^)]|$)`)
 
 // Condition reads a condition of a rule whose kind was typed as term. It returns the zero Reading if text is for
 // expect.Parse to read or to refuse.
@@ -123,6 +124,7 @@ var (
 	conjunctionText = regexp.MustCompile(`(?i)^\s*,?\s*(` + conjunction + `)\s*`)
 	negation        = regexp.MustCompile(`(?i)^\s*(?:不满足|not\b|非\s*(\())\s*`)
 	opening         = regexp.MustCompile(`^\s*\(\s*`)
+	comma           = regexp.MustCompile(`^\s*,?\s*`)
 	closing         = regexp.MustCompile(`^\s*\)`)
 )
 
@@ -194,13 +196,24 @@ func (p *parser) operand(depth int) (expect.Condition, error) {
 		return expect.Not(c), err
 	}
 	if p.accept(opening) == nil {
-		return p.test()
+		return p.testOrRange()
 	}
 	c, err := p.chain(depth + 1)
 	if err == nil && p.accept(closing) == nil {
 		err = phrase.Errorf("cannot read %.200q: a bracket is never closed", p.typed)
 	}
 	return c, err
+}
+
+// testOrRange reads a test, and the next one too if they are the ends of a range with no conjunction between them.
+func (p *parser) testOrRange() (expect.Condition, error) {
+	first, err := p.test()
+	if err != nil || !p.previous.continues {
+		return first, err
+	}
+	p.accept(comma)
+	second, err := p.test()
+	return expect.And(first, second), err
 }
 
 func (p *parser) unreadable() error {

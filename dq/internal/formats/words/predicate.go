@@ -18,6 +18,7 @@ const (
 	beyond                // 100以上, which may or may not include 100
 	dashed                // 100-5000
 	bare                  // 100
+	limits                // 大于0小于5000, which is read as two that are compared
 )
 
 // predicate is the part of a test that follows its subject.
@@ -26,6 +27,7 @@ type predicate struct {
 	op        string // as in the text form of a condition
 	isNegated bool
 	low, high span // the bounds; only a range has high
+	continues bool // the other end of a range follows
 }
 
 // span is a piece of the text, at an offset.
@@ -80,9 +82,10 @@ type form struct {
 
 // formOf takes a pattern in which a space is optional. It must be followed by the end of its test.
 func formOf(s shape, pattern string) form {
+	ops := `<=|>=|!=|<>|==|[=<>≠≤≦⩽≥≧⩾]|` + anyOf(operators)
 	pattern = strings.NewReplacer(
 		" ", `\s*`, "LOW", `(?P<low>`+bound+`)`, "HIGH", `(?P<high>`+bound+`)`,
-		"OP", `(?P<op><=|>=|!=|<>|==|[=<>≠≤≦⩽≥≧⩾]|`+anyOf(operators)+`)`,
+		"OP", `(?P<op>`+ops+`)`, "NEXT", `(?P<next>`+ops+`)`,
 	).Replace(`(?:必须|应该|应当|需要|[应须需要])? ` + pattern)
 	return form{s, regexp.MustCompile(`(?i)^(?P<all>` + pattern + `)\s*(?:$|\)|,?\s*(?:` + conjunction + `))`)}
 }
@@ -104,7 +107,9 @@ var forms = sync.OnceValue(func() []form {
 		formOf(between, isIn+` LOW (?:和|与|-) HIGH (?:之间|`+inside+`)?`),
 		formOf(between, `LOW (?:和|与|-) HIGH 之间`),
 		formOf(between, `(?P<not>not)? between LOW and HIGH`),
+		formOf(between, isIn+`? \[ LOW , HIGH \] (?:之间|`+inside+`)?`),
 		formOf(compared, `OP LOW`),
+		formOf(limits, `OP LOW ,? NEXT HIGH`),
 		formOf(compared, `在? LOW (?:及|或|\(含\)) (?P<op>以上|以下)`),
 		formOf(compared, `在? LOW (?P<op>以上|以下) \(含\)`),
 		formOf(beyond, `在? LOW (?P<op>以上|以下)`),
@@ -131,7 +136,15 @@ func findPredicate(text string, at int) (p predicate, end int, ok bool) {
 				groups[name] = span{text[at+m[2*i] : at+m[2*i+1]], at + m[2*i]}
 			}
 		}
-		p = predicate{f.shape, Operator(groups["op"].text), groups["not"].text != "", groups["low"], groups["high"]}
+		p = predicate{
+			shape: f.shape, op: Operator(groups["op"].text), isNegated: groups["not"].text != "",
+			low: groups["low"], high: groups["high"],
+		}
+		if f.shape == limits {
+			p = predicate{shape: compared, op: p.op, low: p.low, continues: true}
+			next := predicate{shape: compared, op: Operator(groups["next"].text), low: groups["high"]}
+			return p, p.low.end(), encloses(p, next) || encloses(next, p)
+		}
 		switch p.op {
 		case "以上":
 			p.op = ">="
@@ -141,6 +154,17 @@ func findPredicate(text string, at int) (p predicate, end int, ok bool) {
 		return p, groups["all"].end(), true
 	}
 	return p, at, false
+}
+
+// encloses reports whether some values are within two limits. If none are, the author may have meant "or".
+func encloses(lower, upper predicate) bool {
+	low, _ := Amount(lower.low.text)
+	high, _ := Amount(upper.low.text)
+	if lower.direction() != 1 || upper.direction() != -1 || low.Rat() == nil || high.Rat() == nil {
+		return false
+	}
+	isAlike := low.Type() == high.Type() || low.Rat().Sign() == 0 || high.Rat().Sign() == 0
+	return isAlike && low.Rat().Cmp(high.Rat()) < 0
 }
 
 // direction is 1 for a lower limit, -1 for an upper limit, and 0 for any other predicate.
