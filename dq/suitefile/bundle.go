@@ -63,6 +63,8 @@ func secretIn(s dq.Suite) phrase.Text {
 		return phrase.Word("its source")
 	case literal(urlPassword, s.Query):
 		return phrase.Word("its query")
+	case s.Wait != nil && literal(urlPassword, s.Wait.Until):
+		return phrase.Plain("wait.until")
 	case slices.ContainsFunc(s.Session, isSecretStatement):
 		return phrase.Word("its session")
 	}

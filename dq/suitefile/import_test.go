@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -141,6 +142,7 @@ func TestABundleHoldsNoSecret(t *testing.T) {
 	for _, s := range []dq.Suite{
 		{Source: "postgres://me:hunter2@db/shop"},
 		{Query: "select * from postgres_scan('postgres://me:hunter2@db/shop', 'public', 't')"},
+		{Wait: &dq.Wait{Deadline: time.Hour, Until: "EXISTS (SELECT 1 FROM postgres_scan('postgres://me:hunter2@db/shop', 'public', 't'))"}},
 		{Session: []string{"SET s3_secret_access_key = 'hunter2'"}},
 		{Session: []string{"set app.password to 'hunter2'"}},
 		{Params: map[string]any{"api_key": "hunter2"}},

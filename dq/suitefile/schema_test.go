@@ -85,7 +85,7 @@ func propertiesOf[T any](fields []field.Field[T]) object {
 		o := properties[parent].(object)
 		o["properties"].(object)[name] = described(schemaOf(f), f.Doc)
 		if isToggle {
-			o["type"] = []string{"boolean", "object", "string"}
+			o["type"] = []string{"boolean", "object", "string", "null"}
 			o["pattern"] = beyondASCII
 			o["description"] = outer.Doc
 		}
