@@ -135,12 +135,19 @@ func (f Filler) fill(tokens []token) (string, error) {
 		if t.open == `"` && f.Syntax.UnknownNamesAreStrings {
 			text = inBackticks(text)
 		}
-		if t.kind == quoted && text[0] == '`' && strings.HasSuffix(out.String(), "`") {
-			out.WriteByte(' ') // otherwise two names would be read as one
+		if runTogether(out.String(), text) {
+			out.WriteByte(' ')
 		}
 		out.WriteString(text)
 	}
 	return out.String(), nil
+}
+
+// runTogether reports whether two pieces of SQL need a space between them. Two names in backticks would be read as
+// one. Two minus signs could start a comment, even in MySQL, because a comment that follows them becomes a space.
+func runTogether(before, after string) bool {
+	meetAt := func(sign string) bool { return strings.HasSuffix(before, sign) && strings.HasPrefix(after, sign) }
+	return meetAt("`") || meetAt("-")
 }
 
 var requoter = strings.NewReplacer(`""`, `"`, "`", "``")

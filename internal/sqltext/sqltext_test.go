@@ -126,8 +126,18 @@ func outline(t *testing.T, sql string, syntax Syntax) (depth int, words []string
 	return depth, words
 }
 
+func TestTwoMinusSignsNeverBecomeAComment(t *testing.T) {
+	for sql, want := range map[string]string{
+		"a --/* why */1 > 0": "a - - 1 > 0", "a --\u30001 > 0": "a - - 1 > 0", "a --# why\n1": "a - -  1", "a--1": "a- -1",
+	} {
+		got, err := filler(mysql, "").Condition(sql)
+		assert.NoError(t, err, sql)
+		assert.Equal(t, want, got, sql)
+	}
+}
+
 func FuzzCondition(f *testing.F) {
-	for _, sql := range []string{"a = '${v}' -- x", `b = "${v}" # c`, "$a$${v}$a$", `e'\\${v}'`, "(${v})/*!x*/", "r'${v}'"} {
+	for _, sql := range []string{"a = '${v}' -- x", `b = "${v}" # c`, "$a$${v}$a$", `e'\\${v}'`, "(${v})/*!x*/", "r'${v}'", "----\r-1 > 0"} {
 		f.Add(sql, `') or (\`, uint8(len(sql)))
 	}
 	f.Fuzz(func(t *testing.T, sql, value string, engine uint8) {
