@@ -15,6 +15,7 @@ func TestEachPlantedFaultIsOneFinding(t *testing.T) {
 	require.NoError(t, run(t.Context(), &alerts, &page))
 	findings := regexp.MustCompile(`Bad data: \S+`).FindAllString(alerts.String(), -1)
 	assert.ElementsMatch(t, []string{"Bad data: monitor.volume", "Bad data: monitor.drift(amount)"}, findings)
+	assert.Contains(t, alerts.String(), "value 21, forecast 63 to 150;")
 	assert.Equal(t, 4, strings.Count(page.String(), ">13 of 14<"), "four tables have one bad day")
 
 	readme, err := os.ReadFile("../../../README.md")

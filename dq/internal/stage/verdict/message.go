@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -74,12 +75,19 @@ func (w *Wording) Measured(v Verdict) phrase.Text {
 			}
 		}
 		if band := v.Forecast; band != nil && band.Metric == name {
-			now := v.Metrics[name]
-			lower, upper := w.show(name, band.Lower, now), w.show(name, band.Upper, now)
-			parts = append(parts, phrase.New("forecast %s to %s", lower, upper))
+			parts = append(parts, w.band(*band, v.Metrics[name]))
 		}
 	}
 	return phrase.Clauses(parts...)
+}
+
+// band shows a forecast. For a count, its ends are the first and the last whole number in it.
+func (w *Wording) band(b expect.Band, now expect.Value) phrase.Text {
+	first, last := math.Ceil(number(b.Lower)), math.Floor(number(b.Upper))
+	if metric, _ := w.kind.Metric(b.Metric); metric.Unit == kinds.Count && first <= last {
+		b.Lower, b.Upper = expect.ValueOf(first), expect.ValueOf(last)
+	}
+	return phrase.New("forecast %s to %s", w.show(b.Metric, b.Lower, now), w.show(b.Metric, b.Upper, now))
 }
 
 // metric shows a metric with the related numbers that help a reader to understand it.
