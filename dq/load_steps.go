@@ -52,6 +52,10 @@ func (x *execution) mistakesForLoad(g group) (found mistakes) {
 	if x.suite.Table == "" {
 		found.add(ofSuite, "", cause.Mistakef("query", "a staged load needs a table to publish to, and not a query"))
 	}
+	if x.policy().Replaces && !x.isLaterOnTable && !x.work.Filtered {
+		found.add(ofSuite, "", cause.Mistakef("time_column", "the load would replace every row of the table; "+
+			`set a time_column or a where, or set where to "true" if you mean that`))
+	}
 	if len(x.suite.Session) > 0 {
 		found.add(ofSuite, "", cause.Mistakef("session",
 			"a staged load would publish without the session statements, which could select other rows; remove them"))

@@ -43,6 +43,8 @@ func (c *connection) ResetSession(context.Context) error { return nil }
 // CheckNamedValue leaves every argument to pgx.
 func (c *connection) CheckNamedValue(*driver.NamedValue) error { return nil }
 
+func (c *connection) Ping(ctx context.Context) error { return c.conn.Ping(ctx) }
+
 func (c *connection) Prepare(string) (driver.Stmt, error) {
 	return nil, phrase.Errorf("pgx prepares statements itself; call Exec or Query, or use pgxdb.Load")
 }

@@ -57,7 +57,7 @@ func (t *Table) List(ctx context.Context, q Query, p history.Page) (history.List
 		err = t.db.QueryRowContext(ctx, "SELECT COUNT(*) FROM "+t.name+" WHERE "+where).Scan(&count)
 	}
 	if err != nil {
-		return history.List[Entry]{}, phrase.Errorf("reading the quarantine table: %w", err)
+		return history.List[Entry]{}, t.explain(ctx, phrase.Errorf("reading the quarantine table: %w", err))
 	}
 	list := history.List[Entry]{Items: entries, Count: count}
 	if last != "" {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/load"
 	"github.com/assay/assay/dq/internal/base/params"
@@ -86,10 +87,18 @@ func NewTable(ctx context.Context, db *sql.DB, d dialect.Dialect, name string, o
 	}
 	_, createErr := db.ExecContext(ctx, "CREATE TABLE IF NOT EXISTS "+t.name+" "+e.types.Replace(layout))
 	if err := t.verify(ctx); err != nil { // another process may have won the race to create it
-		return nil, phrase.Errorf("%s cannot be used as a quarantine table: %w",
-			relation.Name, errors.Join(createErr, err))
+		return nil, t.explain(ctx, phrase.Errorf("%s cannot be used as a quarantine table: %w",
+			relation.Name, errors.Join(createErr, err)))
 	}
 	return t, nil
+}
+
+// explain makes an error match dq.ErrUnavailable if the database cannot be reached.
+func (t *Table) explain(ctx context.Context, err error) error {
+	if cause.IsDown(ctx, t.db) {
+		return cause.Outage(err)
+	}
+	return err
 }
 
 func (t *Table) verify(ctx context.Context) error {

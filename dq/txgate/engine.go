@@ -33,6 +33,9 @@ type design struct {
 	// relatives are the other tables that share rows with the target, such as its partitions. Each is a schema and
 	// a name.
 	relatives [][]string
+	// inserted is a query for a number that grows if the load inserts into the target itself. It is empty if the
+	// engine could tell only by reading the whole table.
+	inserted string
 
 	create           []string
 	seal             []string // run after the load, so that the load sees only the target's columns

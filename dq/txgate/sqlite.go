@@ -3,6 +3,7 @@ package txgate
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/assay/assay/dq/internal/lock"
@@ -63,12 +64,38 @@ func (s sqlite) design(ctx context.Context, q querier, target *table, name strin
 	}
 	// ON CONFLICT REPLACE would delete rows without counting them. OR ABORT is not used otherwise, because it also
 	// overrides the clauses in triggers.
-	replacing, err := texts(ctx, q, "SELECT name FROM "+target.beside("sqlite_master")+
-		" WHERE name = "+target.literal(target.lastPart())+" COLLATE NOCASE AND sql LIKE '%conflict%replace%'")
-	if len(replacing) > 0 {
+	replaces, err := s.isDeclared(ctx, q, target, "%conflict%replace%")
+	if err != nil {
+		return d, err
+	}
+	if replaces {
 		d.onConflict = "OR ABORT "
 	}
+	canHaveTrigger, err := s.isDeclared(ctx, q, target, "CREATE TABLE%")
+	if canHaveTrigger {
+		s.watchInserts(&d, target)
+	}
 	return d, err
+}
+
+// isDeclared reports whether the statement that created a table is like a pattern.
+func (sqlite) isDeclared(ctx context.Context, q querier, of *table, pattern string) (bool, error) {
+	rows, err := texts(ctx, q, "SELECT name FROM "+of.beside("sqlite_master")+
+		" WHERE name = "+of.literal(of.lastPart())+" COLLATE NOCASE AND sql LIKE "+of.literal(pattern))
+	return len(rows) > 0, err
+}
+
+// watchInserts adds a trigger that only this connection has, and only while the load runs.
+func (sqlite) watchInserts(d *design, target *table) {
+	name := d.name + "_bypassed"
+	drop := []string{"DROP TRIGGER IF EXISTS temp." + name, "DROP TABLE IF EXISTS temp." + name}
+	d.create = slices.Concat(d.create, drop, []string{
+		"CREATE TEMPORARY TABLE " + name + " (n)",
+		"CREATE TEMPORARY TRIGGER " + name + " AFTER INSERT ON " + target.SQL +
+			" BEGIN INSERT INTO " + name + " VALUES (1); END",
+	})
+	d.inserted = "SELECT count(*) FROM " + name
+	d.seal = append(d.seal, drop...)
 }
 
 // arguments names a table for a pragma.

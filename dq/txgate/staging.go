@@ -90,13 +90,19 @@ func (t *transaction) querier() querier {
 	return t.tx
 }
 
-// sealStagings prepares the staging tables for the rules, once they are filled.
-func (t *transaction) sealStagings(ctx context.Context) error {
+// sealStagings prepares the staging tables for the rules, once they are filled. It takes what countInserted
+// returned before that.
+func (t *transaction) sealStagings(ctx context.Context, inserted []int64) error {
 	for _, s := range t.stagings {
 		if !s.wasAskedFor {
 			return phrase.Errorf("the load did not ask for the staging table of %s; write its rows to tx.Staging(%q)",
 				s.Target.Name, s.target.Written)
 		}
+	}
+	if err := t.checkNotBypassed(ctx, inserted); err != nil {
+		return err
+	}
+	for _, s := range t.stagings {
 		if err := execAll(ctx, t.tx, s.seal...); err != nil {
 			return phrase.Errorf("preparing the staged rows of %s: %w", s.Target.Name, err)
 		}

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/load"
 	"github.com/assay/assay/dq/internal/lock"
@@ -37,6 +38,8 @@ type transaction struct {
 
 	warns   bool // the engine has tables without transactions, and warns when a rollback leaves their rows
 	mayStay bool // the load seems to have written to such a table
+
+	isCutOff bool // the connection was lost before the transaction had ended
 }
 
 var errEndedByLoad = phrase.Errorf(
@@ -88,6 +91,7 @@ func (t *transaction) connect(ctx context.Context, db load.Database) (err error)
 	if conn == nil {
 		conn, err = db.Pool.Conn(ctx)
 		if err != nil {
+			t.isCutOff = ctx.Err() == nil
 			return err
 		}
 		t.afterwards(func() { _ = conn.Close() })
@@ -174,6 +178,10 @@ func (t *transaction) Fill(ctx context.Context) error {
 		}
 		return execAll(ctx, t.tx, statement)
 	}
+	inserted, err := t.countInserted(ctx)
+	if err != nil {
+		return err
+	}
 	if err := mark(savepoint.Set); err != nil {
 		return err
 	}
@@ -190,7 +198,7 @@ func (t *transaction) Fill(ctx context.Context) error {
 		return cmp.Or(ctx.Err(), errEndedByLoad)
 	}
 	t.mayStay = t.warns && t.tx.wroteWithoutTransaction(ctx, savepoint)
-	return t.sealStagings(ctx)
+	return t.sealStagings(ctx, inserted)
 }
 
 func (t *transaction) End(ctx context.Context, publish bool) error {
@@ -207,14 +215,13 @@ func (t *transaction) End(ctx context.Context, publish bool) error {
 	intact := t.detach()
 	switch {
 	case tx.Tx == nil:
+		t.isCutOff = cause.IsDown(ctx, tx.conn)
 		return nil
 	case publish && intact && refusal == nil:
-		if err := commit(tx); err != nil {
-			return errors.Join(err, t.unconfirmed())
-		}
-		return nil
+		return t.commit(ctx, tx)
 	}
 	err := t.rollBack(ctx, tx, intact)
+	t.isCutOff = cause.IsDown(ctx, tx.conn) // Earlier, a failed ping would wait for the transaction to end.
 	if publish {
 		return errors.Join(cmp.Or(ctx.Err(), refusal), err)
 	}
@@ -230,10 +237,12 @@ func (t *transaction) cleanUp() {
 }
 
 // commit commits tx. If that fails it discards the connection, because some engines keep the transaction open.
-func commit(tx Tx) error {
+func (t *transaction) commit(ctx context.Context, tx Tx) error {
 	err := tx.Commit()
-	if err != nil {
-		lock.Discard(tx.conn)
+	if err == nil {
+		return nil
 	}
-	return err
+	t.isCutOff = cause.IsDown(ctx, tx.conn)
+	lock.Discard(tx.conn)
+	return errors.Join(err, t.unconfirmed())
 }

@@ -24,7 +24,8 @@ func (t Tx) Raw(f func(driverConn any) error) error { return t.conn.Raw(f) }
 // columns and defaults, but no constraints or indexes. Name the table as the suite does.
 //
 // A load must ask for the staging table of each suite. If it does not, or asks for another table, it is rolled back
-// with an error. Whatever it writes to other tables is committed with it, unchecked.
+// with an error. So is a load that inserts into a suite's table itself, except on MySQL and MariaDB, which cannot tell.
+// Whatever else it writes, updates or deletes is committed with it, and only rules on the whole table see that.
 func (t Tx) Staging(table string) string {
 	stagings := t.of.stagings
 	i := slices.IndexFunc(stagings, func(s *staging) bool {

@@ -20,6 +20,7 @@ import (
 	"slices"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/internal/base/load"
 	"github.com/assay/assay/dq/quarantine"
@@ -57,8 +58,8 @@ type Mode string
 const (
 	// Append adds the staged rows to the table.
 	Append Mode = "append"
-	// Replace first deletes the rows that are in the suite's scope. If the suite has no Where and no TimeColumn,
-	// that is the whole table.
+	// Replace first deletes the rows that are in the suite's scope. The suite needs a TimeColumn or a Where, so that
+	// forgetting them cannot empty the table. To replace the whole table, set Where to "true".
 	Replace Mode = "replace"
 	// Direct has no staging table. The load writes to the table itself, and the rules check the suite's scope.
 	Direct Mode = "direct"
@@ -89,7 +90,8 @@ const (
 
 // Run calls fill and then runs the suite, in one transaction on the suite's source. The source must not be a
 // transaction itself. The error is nil only if the load was published. An invalid suite is rejected before fill is
-// called. The error is in the language of [dq.WithLanguage].
+// called. The error matches [dq.ErrUnavailable] if the database could not be reached or the connection was lost, even
+// in fill. It is in the language of [dq.WithLanguage].
 //
 // In a staged load, fill writes to [Tx.Staging]. Rules with WholeTable or AgainstTable, and references to the table,
 // see it as it will be after publishing. Every other rule judges the staged rows that are not diverted.
@@ -139,7 +141,10 @@ func (g Gate) around(ctx context.Context, fill func(context.Context, Tx) error, 
 	defer func() { _ = t.End(ctx, false) }() // after a panic
 	err := run(dq.WithLoad(hidden.In[dq.Load, load.Gate](t)))
 	if endErr := t.End(ctx, false); errors.Is(endErr, dq.ErrNotRolledBack) { // after a failed load
-		return errors.Join(err, endErr)
+		err = errors.Join(err, endErr)
+	}
+	if err != nil && t.isCutOff {
+		return cause.Outage(err)
 	}
 	return err
 }

@@ -117,7 +117,7 @@ func TestARuleCannotMissStagedRowsThroughAPartition(t *testing.T) {
 			"CREATE TABLE child (id integer REFERENCES whole ON DELETE CASCADE)",
 			"INSERT INTO whole VALUES (1), (11)", "INSERT INTO child VALUES (11)")
 		load := func(table string, rule rules.Rule) error {
-			suite := dq.Suite{Table: table, Rules: []rules.Rule{rule}}
+			suite := dq.Suite{Table: table, Where: "true", Rules: []rules.Rule{rule}}
 			_, err := txgate.Gate{Runner: c.runner, Mode: txgate.Replace}.Run(c.Context(), suite, stage(table, "VALUES (1)"))
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/expect/reason"
@@ -58,6 +59,15 @@ func Errorf(code reason.Code, details Details, format phrase.Format, args ...any
 
 // Outage marks an error as a failure of a source or a store, so that it matches ErrUnavailable.
 func Outage(err error) error { return Mark(New(reason.Unavailable, nil), err) }
+
+// IsDown reports whether a pool or a connection no longer reaches its database. It reports false if ctx has ended,
+// because that is the likelier cause of a failure.
+func IsDown(ctx context.Context, db interface{ PingContext(context.Context) error }) bool {
+	const patience = 10 * time.Second
+	limited, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	return ctx.Err() == nil && db.PingContext(limited) != nil && ctx.Err() == nil
+}
 
 // Default attaches a cause to an error that has none.
 func Default(code reason.Code, err error) error {
