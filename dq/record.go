@@ -33,6 +33,9 @@ func storedDefinition(rule rules.Spec) string {
 // pointsOf returns the metrics of a rule as the history keeps them.
 func pointsOf(rule *kinds.Rule, records []verdict.Record) (all []history.Point) {
 	shared := history.Point{Rule: rule.Name, Sample: points.Sample(rule.Sample)}
+	if len(records) > 0 { // Growing a list of millions would leave several times its size as garbage.
+		all = make([]history.Point, 0, len(records)*len(records[0].Metrics))
+	}
 	for _, record := range records {
 		shared.Group = record.Group
 		all = append(all, points.Of(shared, record.Metrics, rule.Suite.Zone())...)
@@ -46,6 +49,7 @@ func (x *execution) record(ctx context.Context, report *Report) {
 		x.omitsReports = true // There is none to amend.
 	} else if x.history != nil {
 		stored := x.storedRun(ctx, report)
+		x.points = nil // The stored run has a copy, and there may be millions.
 		if x.unsaved == nil {
 			save := func(ctx context.Context) error { return history.AsReportStore(x.history).Save(ctx, stored) }
 			x.unsaved = x.deliver(ctx, save)

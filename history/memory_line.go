@@ -21,8 +21,8 @@ type label struct{ rule, group, sample, metric, typ string }
 // keptRun is a run with its points packed. It never changes.
 type keptRun struct {
 	Run
-	saved  int // its position in the order of saving
-	points []byte
+	saved  int    // its position in the order of saving
+	points []byte // each has the XOR of its label's number and the one before, which mostly fits in a byte
 }
 
 func compareRuns(a, b *keptRun) int {
@@ -32,9 +32,12 @@ func compareRuns(a, b *keptRun) int {
 func (l *line) add(run Run, saved int) {
 	kept := &keptRun{Run: run.withoutPoints(), saved: saved}
 	kept.BusinessTime, kept.Started, kept.Finished = stored(run.BusinessTime), stored(run.Started), stored(run.Finished)
+	l.labels.Reserve(len(run.Points))
+	previous := 0
 	for _, p := range run.Points {
 		number := l.labels.Number(label{p.Rule, p.Group, p.Sample, p.Metric, p.Type})
-		kept.points = packed.Append(kept.points, number, p.Value)
+		kept.points = packed.Append(kept.points, number^previous, p.Value)
+		previous = number
 	}
 	kept.points = slices.Clone(kept.points) // frees the spare capacity
 	at, _ := slices.BinarySearchFunc(l.runs, kept, compareRuns)
@@ -80,10 +83,11 @@ func (r *keptRun) eachReading(labels []label, wanted func(label) bool, visit fun
 	for _, result := range r.Results {
 		statuses[result.Rule] = result.Status
 	}
-	for rest := r.points; len(rest) > 0; {
+	for rest, number := r.points, 0; len(rest) > 0; {
 		var entry packed.Entry
 		entry, rest = packed.Next(rest)
-		if l := labels[entry.Label]; wanted(l) {
+		number ^= entry.Label
+		if l := labels[number]; wanted(l) {
 			point := Point{l.rule, l.group, l.sample, l.metric, entry.Value(), l.typ}
 			visit(Reading{point, r.ID, r.BusinessTime, r.Trigger, r.RolledBack, statuses[l.rule]})
 		}

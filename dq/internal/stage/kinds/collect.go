@@ -1,6 +1,7 @@
 package kinds
 
 import (
+	"maps"
 	"math/big"
 	"slices"
 	"time"
@@ -79,7 +80,22 @@ func (l *Lowered) Collect(results []measure.Result) (all Measurement, groups []M
 	}
 	l.results = len(results)
 	groups, err = l.byGroup(results)
+	for i := range groups {
+		l.rule.AddShare(&groups[i], all)
+	}
 	return all, groups, err
+}
+
+// AddShare gives a group the metric share, if the kind has it. It copies the metrics only if they change.
+func (r *Rule) AddShare(group *Measurement, all Measurement) {
+	if !r.Info.hasMetric("share") {
+		return
+	}
+	share := Quotient(group.Metrics["value"], all.Metrics["value"])
+	if old, has := group.Metrics["share"]; !has || old != share {
+		group.Metrics = maps.Clone(group.Metrics)
+		group.Metrics["share"] = share
+	}
 }
 
 func (l *Lowered) byGroup(results []measure.Result) ([]Measurement, error) {

@@ -44,7 +44,7 @@ type member struct {
 
 func (j *judge) judgeGroups(m kinds.Measured) error {
 	g := &grouping{judge: j, all: m.All, vanished: j.vanishings(), weights: map[*Group]float64{}}
-	g.addShare(&g.all)
+	g.AddShare(&g.all, g.all)
 	g.poolKey = j.keyOf(slices.Repeat([]expect.Value{expect.ValueOf(display.Pooled)}, len(j.GroupBy)))
 	g.poolName = points.Group(g.poolKey)
 	earlier := maps.Collect(j.past.Groups(j.GroupBy))
@@ -88,14 +88,6 @@ func (j *judge) masked(key map[string]expect.Value) map[string]expect.Value {
 		}
 	}
 	return shown
-}
-
-// addShare adds the metric share, if the kind has it.
-func (g *grouping) addShare(m *kinds.Measurement) {
-	if _, hasShare := g.Info.Metric("share"); hasShare {
-		m.Metrics = maps.Clone(m.Metrics)
-		m.Metrics["share"] = kinds.Quotient(m.Metrics["value"], g.all.Metrics["value"])
-	}
 }
 
 // readTotals reads the past of all rows. It leaves out the periods before the rule had these groups.
@@ -153,7 +145,7 @@ func mean(past []expect.Point) (sum float64) {
 
 // add judges a group, unless it is small.
 func (g *grouping) add(m member) error {
-	g.addShare(&m.Measurement)
+	g.AddShare(&m.Measurement, g.all)
 	m.past = g.pastOf(m)
 	switch {
 	case m.name == g.poolName && !g.PoolBelow.IsNull():
@@ -292,7 +284,7 @@ func (g *grouping) addPool(combine func([]kinds.Measurement) (kinds.Measurement,
 		return nil
 	}
 	g.all.Notes = append(slices.Clip(g.all.Notes), cause.New(reason.GroupsPooled, details))
-	g.addShare(&pool.Measurement)
+	g.AddShare(&pool.Measurement, g.all)
 	pool.past = g.past.Of(pool.name, pool.Metrics) // A gap is not 0, because the rule may not have pooled then.
 	return g.judgeOne(pool)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect/reason"
+	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/internal/phrase"
 )
 
@@ -94,12 +95,18 @@ func (e *Engine) Measure(ctx context.Context, requests []measure.Request, done f
 		if err != nil && e.err == nil {
 			e.err = err
 		}
-		for i, answer := range answers {
+		results := lists.Map(answers, func(answer func() measure.Result) measure.Result {
 			if err != nil {
-				done(i, measure.Result{Err: cause.Default(reason.Unavailable, err)})
-			} else {
-				done(i, answer())
+				return measure.Result{Err: cause.Default(reason.Unavailable, err)}
 			}
+			return answer()
+		})
+		// The keys and groups that the scans hold are freed before the results are judged.
+		clear(scans)
+		clear(answers)
+		clear(byKey)
+		for i, result := range results {
+			done(i, result)
 		}
 	}()
 	after, watchErr := scans[0].watch()
