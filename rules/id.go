@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/assay/assay/expect"
 	"github.com/assay/assay/internal/argument"
@@ -40,7 +41,8 @@ func (s Spec) ID() string {
 	if len(s.GroupBy) > 0 {
 		id += " by " + strings.Join(quoteAll(s.GroupBy), ", ")
 	}
-	if runes := []rune(id); len(runes) > maxIDRunes {
+	start := id[:min(len(id), (maxIDRunes+1)*utf8.UTFMax)] // The whole text may have many megabytes.
+	if runes := []rune(start); len(runes) > maxIDRunes {
 		sum := sha256.Sum256([]byte(id))
 		id = string(runes[:maxIDRunes-16]) + "...#" + hex.EncodeToString(sum[:6])
 	}

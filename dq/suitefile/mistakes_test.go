@@ -144,6 +144,8 @@ func TestLimits(t *testing.T) {
 	const expanded, deep = "limit of 268435456 bytes", "limit of 100 levels"
 	for name, c := range map[string]struct{ text, says string }{
 		"items":       {"[" + strings.Repeat("1,", 4<<20+1) + "1]", "limit of 4194304 items"},
+		"brackets":    {strings.Repeat("[", 4<<20+1), "limit of 4194304 items"},
+		"bare dashes": {strings.Repeat("-\n", 4<<20+1), "limit of 4194304 items"},
 		"size":        {strings.Repeat(" ", 32<<20+1), "limit of 33554432 bytes"},
 		"YAML":        {"suites: " + nested(101), deep},
 		"deeper YAML": {"suites: " + nested(20_000), deep},

@@ -12,8 +12,8 @@ import (
 	"github.com/assay/assay/internal/phrase"
 )
 
-// readCell parses a cell according to its header. levels is the limit on nesting.
-func (v *vocabulary) readCell(h *header, c xlsx.Cell, levels int) (*field.Node, error) {
+// readCell parses a cell according to its header.
+func (v *vocabulary) readCell(h *header, c xlsx.Cell, limits cellLimits) (*field.Node, error) {
 	if err := checkType(h, c); err != nil {
 		return nil, err
 	}
@@ -21,24 +21,24 @@ func (v *vocabulary) readCell(h *header, c xlsx.Cell, levels int) (*field.Node, 
 	text, isExact := readText(raw)
 	switch h.shape {
 	case field.Names, field.Dates, field.Values:
-		return parseList(raw, levels)
+		return parseList(raw, limits)
 	case field.Types:
-		return parseTypes(raw, levels)
+		return parseTypes(raw, limits)
 	case field.Params:
-		return parsePairs(raw, levels)
+		return parsePairs(raw, limits)
 	case field.Fragments:
 		n := &field.Node{Form: field.List}
-		for _, fragment := range fragmentBreaks.Split(raw, -1) {
+		for _, fragment := range fragmentBreaks.Split(raw, limits.items+1) {
 			text, _ := readText(fragment)
 			n.Items = append(n.Items, field.Word(text))
 		}
-		return n, nil
+		return n, limits.checkItems(len(n.Items))
 	case field.Bound, field.Tolerance:
 		if isExact {
 			break
 		}
 		if looksLikePairs(h, text) {
-			return parsePairs(text, levels)
+			return parsePairs(text, limits)
 		}
 		text = plainBound(h, text)
 	}

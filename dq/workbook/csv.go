@@ -55,11 +55,11 @@ func openBook(data []byte, budget *syntax.Budget) (*xlsx.Book, error) {
 
 // separatorOf returns the separator that produces the earliest header row. Counting characters would not work,
 // because there may be titles above that row, and lists contain many commas.
-func separatorOf(text string) (best rune, err error) {
+func separatorOf(text string) (best byte, err error) {
 	const searched = 64 << 10
 	words := newVocabulary()
 	bestLine := 0
-	for _, separator := range delimited.Separators {
+	for _, separator := range []byte(delimited.Separators) {
 		for record, err := range delimited.Records(text[:min(len(text), searched)], separator) {
 			if err != nil || (best != 0 && record.Line >= bestLine) {
 				break

@@ -102,7 +102,7 @@ func (w *writer) example(k dq.KindInfo) (spec rules.Spec, err error) {
 		}
 		h := w.named[name]
 		var n *field.Node
-		n, err = w.readCell(h, textCell(text), 1)
+		n, err = w.readCell(h, textCell(text), Limits{Nesting: 1}.ofCell())
 		if err == nil {
 			err = h.rule.Set(&spec, n)
 		}

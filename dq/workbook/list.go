@@ -22,12 +22,24 @@ const (
 	closers = `"'”’`
 )
 
+// cellLimits are the levels of nesting and the number of items that one cell may have.
+type cellLimits struct{ levels, items int }
+
+// checkItems keeps a huge cell from filling the memory before its rule is validated.
+func (l cellLimits) checkItems(count int) error {
+	if count > l.items {
+		return phrase.Errorf("the cell exceeds the limit of %d items; put them in a table and use references", l.items)
+	}
+	return nil
+}
+
 // listParser reads a cell that holds a list, as in new, "a, b", hive_none, or pairs, as in
 // floor: 0, shops: [1, 2].
 type listParser struct {
-	rest   string
-	levels int  // how many more levels of nesting are allowed
-	inType bool // it reads types, so the comma in decimal(12,2) separates nothing
+	rest string
+	cellLimits
+	depth, count int  // the levels that are open, and the members so far
+	inType       bool // it reads types, so the comma in decimal(12,2) separates nothing
 }
 
 var (
@@ -40,7 +52,7 @@ var (
 	quotedRun         = regexp.MustCompile(exactPrefix + `"(\\.|[^"\\])*"|"[^"]*"|'[^']*'|“[^”]*”`)
 )
 
-func parseList(text string, levels int) (*field.Node, error) {
+func parseList(text string, limits cellLimits) (*field.Node, error) {
 	if m := bracketed.FindStringSubmatch(text); m != nil {
 		text = m[1] + m[2]
 	}
@@ -51,15 +63,15 @@ func parseList(text string, levels int) (*field.Node, error) {
 				strings.Trim(found, commas+" \n"))
 		}
 	}
-	return (&listParser{rest: text, levels: levels}).collection(field.List, "")
+	return (&listParser{rest: text, cellLimits: limits}).collection(field.List, "")
 }
 
-func parsePairs(text string, levels int) (*field.Node, error) {
-	return (&listParser{rest: text, levels: levels}).pairs()
+func parsePairs(text string, limits cellLimits) (*field.Node, error) {
+	return (&listParser{rest: text, cellLimits: limits}).pairs()
 }
 
-func parseTypes(text string, levels int) (*field.Node, error) {
-	return (&listParser{rest: text, levels: levels, inType: true}).pairs()
+func parseTypes(text string, limits cellLimits) (*field.Node, error) {
+	return (&listParser{rest: text, cellLimits: limits, inType: true}).pairs()
 }
 
 func (p *listParser) pairs() (*field.Node, error) {
@@ -92,11 +104,11 @@ func (p *listParser) skipSpace() bool {
 
 // collection reads items or pairs up to the bracket closer, or to the end of the cell if closer is empty.
 func (p *listParser) collection(form field.Form, closer string) (*field.Node, error) {
-	p.levels--
-	if p.levels < 0 {
+	p.depth++
+	if p.depth > p.levels {
 		return nil, phrase.Errorf("the cell exceeds the limit on levels of nesting")
 	}
-	defer func() { p.levels++ }()
+	defer func() { p.depth-- }()
 	n := &field.Node{Form: form}
 	names := map[string]bool{}
 	var byComma, byLine bool // which separators the list has used
@@ -129,6 +141,10 @@ var errMixedSeparators = phrase.Errorf("both commas and line breaks separate the
 	"so a comma could be part of one; use only one of the two")
 
 func (p *listParser) member(n *field.Node, names map[string]bool, closer string) error {
+	p.count++
+	if err := p.checkItems(p.count); err != nil {
+		return err
+	}
 	if n.Form == field.List {
 		item, err := p.value(closer)
 		n.Items = append(n.Items, item)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/formats/field"
 	"github.com/assay/assay/dq/internal/formats/syntax"
 	"github.com/assay/assay/dq/workbook/internal/xlsx"
@@ -100,6 +101,13 @@ func (l Limits) budget() *syntax.Budget {
 	return syntax.NewBudget(l.FileBytes, l.ExpandedBytes, l.Nesting)
 }
 
+// ofCell leaves room for several of the longest lists, because a cell of parameters can have them.
+func (l Limits) ofCell() cellLimits {
+	const lists = 10
+	items := max(field.MostValues(l.Suite), field.MostValues(dq.Limits{}))
+	return cellLimits{levels: l.budget().Nesting, items: lists * min(items, math.MaxInt32/lists-1)}
+}
+
 func (r *reader) open(data []byte) (err error) {
 	if len(data) > r.budget.FileBytes {
 		return phrase.Errorf("the file exceeds the limit of %d bytes; split it, or raise the limit", r.budget.FileBytes)
@@ -128,7 +136,7 @@ func (r *reader) addRecord(rec record) {
 
 // node parses an entry's cell. If the cell has a mistake, node records it and returns nil.
 func (r *reader) node(e entry) *field.Node {
-	n, err := r.readCell(e.header, e.cell, r.budget.Nesting)
+	n, err := r.readCell(e.header, e.cell, r.limits.ofCell())
 	if r.add(e.at, err) {
 		return nil
 	}

@@ -31,7 +31,7 @@ const maxInstructions = 5000
 // characters around a position, as \b does.
 func NewAutomaton(pattern string) *Automaton {
 	tree, err := syntax.Parse(pattern, syntax.Perl)
-	if err != nil {
+	if err != nil || copies(tree) > maxInstructions {
 		return nil
 	}
 	program, err := syntax.Compile(tree.Simplify())
@@ -41,6 +41,18 @@ func NewAutomaton(pattern string) *Automaton {
 	a := &Automaton{program: program, known: map[string]uint8{}}
 	a.addState(a.follow([]uint32{uint32(program.Start)}, syntax.EmptyBeginText), syntax.EmptyBeginText)
 	return a
+}
+
+// copies counts the leaves of a tree with its repeats written out, which is far cheaper than compiling them.
+func copies(tree *syntax.Regexp) int {
+	n := 0
+	for _, sub := range tree.Sub {
+		n += copies(sub)
+	}
+	if tree.Op == syntax.OpRepeat {
+		n *= max(tree.Min, tree.Max)
+	}
+	return max(n, 1)
 }
 
 // testsNeighbours reports whether i is an empty-width test other than the start or end of the text.

@@ -22,6 +22,16 @@ func TestMistakesOfSyntaxAreTranslated(t *testing.T) {
 	}
 }
 
+func TestALongValueIsMatchedUpToTheLimitOnBacktracking(t *testing.T) {
+	p, err := pattern.Compile(`(?=a)(a|bb)*`, true, time.Minute)
+	require.NoError(t, err)
+	matched, err := p.Match(strings.Repeat("a", 100_000))
+	require.NoError(t, err)
+	assert.True(t, matched)
+	_, err = p.Match(strings.Repeat("a", 4<<20))
+	assert.ErrorContains(t, err, "limit of 32 MiB for backtracking")
+}
+
 func TestATimeoutHidesTheValueInEveryLanguage(t *testing.T) {
 	p, err := pattern.Compile(`(?=a)(a+)+b`, true, time.Millisecond)
 	require.NoError(t, err)

@@ -20,6 +20,9 @@ import (
 // DefaultTimeout is the time limit for one match of a pattern that needs backtracking.
 const DefaultTimeout = time.Second
 
+// maxStackBytes limits the memory for backtracking in one match. The matcher's default is too small for a long pattern.
+const maxStackBytes = 32 << 20
+
 // Pattern is a compiled regular expression. It is safe for concurrent use.
 type Pattern struct {
 	source string
@@ -53,7 +56,8 @@ func Compile(source string, whole bool, timeout time.Duration) (*Pattern, error)
 		// Compile it without anchors first, because their group could hide unbalanced parentheses.
 		_, err = regexp2.Compile(backtracking, regexp2.RE2)
 		if err == nil {
-			p.fancy, err = regexp2.Compile(anchored(backtracking), regexp2.RE2)
+			p.fancy, err = regexp2.Compile(anchored(backtracking), regexp2.RE2,
+				regexp2.OptionMaxBacktrackingStackSize(maxStackBytes/8))
 		}
 		if err == nil {
 			p.fancy.MatchTimeout = timeout
@@ -106,12 +110,16 @@ func respell(source string, backtracking bool) string {
 // String returns the pattern in Go's syntax, with its anchors.
 func (p *Pattern) String() string { return p.source }
 
-// Match reports whether text matches. It returns an error only if the match timed out.
+// Match reports whether text matches. It returns an error only if backtracking takes too much time or memory.
 func (p *Pattern) Match(text string) (bool, error) {
 	if p.linear != nil {
 		return p.linear.MatchString(text), nil
 	}
 	matched, err := p.fancy.MatchString(text)
+	if errors.Is(err, regexp2.ErrBacktrackingStackLimit) {
+		return false, phrase.Errorf("matching one value exceeded the limit of %d MiB for backtracking; "+
+			"simplify the pattern", maxStackBytes>>20)
+	}
 	if err != nil { // its message quotes the value, which may be personal data
 		return false, phrase.Errorf("matching one value exceeded the time limit of %s; simplify the pattern",
 			phrase.Duration(p.fancy.MatchTimeout.String()))

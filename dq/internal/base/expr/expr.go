@@ -114,12 +114,22 @@ func Key(exprs ...*Expr) string {
 }
 
 // Find returns the first node that match accepts, searching from the root.
-func (e *Expr) Find(match func(*Expr) bool) *Expr {
+func (e *Expr) Find(match func(*Expr) bool) *Expr { return e.find(match, map[*Expr]bool{}) }
+
+// find searches each item of a list only once. An item is used several times by the item of the next list in a
+// path, so the tree triples with each [*].
+func (e *Expr) find(match func(*Expr) bool, searched map[*Expr]bool) *Expr {
 	if e == nil || match(e) {
 		return e
 	}
+	if e.Op == dialect.OpItem {
+		if searched[e] {
+			return nil
+		}
+		searched[e] = true
+	}
 	for _, arg := range e.Args {
-		if found := arg.Find(match); found != nil {
+		if found := arg.find(match, searched); found != nil {
 			return found
 		}
 	}
@@ -141,11 +151,21 @@ func (e *Expr) Replace(old, with *Expr) *Expr {
 
 // Rewrite returns e with some nodes replaced. From the root down, it replaces each node for which f does not return
 // nil. The nodes above a replaced one must not be patterns or lookups.
-func (e *Expr) Rewrite(f func(*Expr) *Expr) *Expr {
+func (e *Expr) Rewrite(f func(*Expr) *Expr) *Expr { return e.rewrite(f, map[*Expr]*Expr{}) }
+
+// rewrite remembers the items of lists, for the same reason as find.
+func (e *Expr) rewrite(f func(*Expr) *Expr, items map[*Expr]*Expr) *Expr {
+	if known := items[e]; known != nil {
+		return known
+	}
 	if replaced := f(e); replaced != nil {
 		return replaced
 	}
-	return New(e.Op, e.Type, e.Text, lists.Map(e.Args, func(arg *Expr) *Expr { return arg.Rewrite(f) })...)
+	rewritten := New(e.Op, e.Type, e.Text, lists.Map(e.Args, func(arg *Expr) *Expr { return arg.rewrite(f, items) })...)
+	if e.Op == dialect.OpItem {
+		items[e] = rewritten
+	}
+	return rewritten
 }
 
 // Column refers to a column by its exact name.

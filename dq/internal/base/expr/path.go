@@ -93,7 +93,8 @@ type walk struct {
 
 // path finds the column that a name is a path into. It returns nil if the name is not a path.
 func (t *Table) path(name string) (*Expr, error) {
-	for end := len(name) - 1; end > 0; end-- {
+	const longestRoot = 1024 // Trying every dot in a very long name would take quadratic time.
+	for end := min(len(name)-1, longestRoot); end > 0; end-- {
 		root, rest := name[:end], name[end:]
 		if !strings.ContainsAny(rest[:1], ".[") || (t.AnyColumn != nil && strings.ContainsAny(root, ".[")) {
 			continue

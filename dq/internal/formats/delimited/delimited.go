@@ -3,16 +3,17 @@ package delimited
 
 import (
 	"bytes"
-	"encoding/csv"
 	"errors"
 	"io"
 	"iter"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/assay/assay/dq/internal/formats/input"
 	"github.com/assay/assay/internal/phrase"
 )
 
@@ -43,56 +44,19 @@ type Record struct {
 
 // Records yields the rows, skipping empty lines, and stops at the first error. If a cell does not start
 // with a quote, a quote inside it is an ordinary character, as in 27" monitor.
-func Records(text string, separator rune) iter.Seq2[Record, error] {
+func Records(text string, separator byte) iter.Seq2[Record, error] {
 	return func(yield func(Record, error) bool) {
-		r := csv.NewReader(strings.NewReader(text))
-		r.Comma = separator
-		r.FieldsPerRecord = -1
-		r.LazyQuotes = true
-		for innerBreaks := 0; ; {
-			start := r.InputOffset()
-			cells, err := r.Read()
-			if errors.Is(err, io.EOF) {
+		lines, err := input.NewLines(strings.NewReader(text))
+		s := splitter{lines: lines, separator: separator, width: MaxColumns}
+		for number := 1; err == nil; number++ {
+			var row Row
+			row, err = s.splitWhole()
+			if err == nil && row.Bytes > 0 && !yield(Record{slices.Clone(row.Cells), int(row.Line), number}, nil) {
 				return
-			} else if err != nil {
-				yield(Record{}, err)
-				return
-			}
-			line, _ := r.FieldPos(0)
-			if err := checkQuotes(text[start:r.InputOffset()], cells, separator); err != nil {
-				yield(Record{}, phrase.Errorf("line %d: %w", line, err))
-				return
-			}
-			if !yield(Record{Cells: cells, Line: line, Row: line - innerBreaks}, nil) {
-				return
-			}
-			for _, cell := range cells {
-				innerBreaks += strings.Count(cell, "\n")
 			}
 		}
-	}
-}
-
-// checkQuotes compares a record's cells with its text. LazyQuotes accepts too much: a quote that is
-// never closed would make all later rows part of its cell.
-func checkQuotes(text string, cells []string, separator rune) error {
-	if !strings.Contains(text, `"`) {
-		return nil
-	}
-	text = strings.TrimLeft(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
-	for i, cell := range cells {
-		switch {
-		case strings.HasPrefix(text, `"`):
-			cell = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
-		case strings.HasPrefix(strings.TrimSpace(cell), `"`):
-			return phrase.Errorf("cell %d has a space before its opening quote; remove the space", i+1)
+		if !errors.Is(err, io.EOF) {
+			yield(Record{}, err)
 		}
-		rest, matches := strings.CutPrefix(text, cell)
-		if !matches {
-			return phrase.Errorf("cell %d starts with a quote, so it must end with one; "+
-				"double each quote inside it", i+1)
-		}
-		text = strings.TrimPrefix(rest, string(separator))
 	}
-	return nil
 }

@@ -1,6 +1,7 @@
 package delimited
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -11,8 +12,8 @@ import (
 	"github.com/assay/assay/internal/phrase"
 )
 
-// splitter cuts lines into cells, by the same rules as Records. Package csv cannot do this job: after a quote that is
-// never closed, it reads the rest of the file into memory, and cannot go back to the next line.
+// splitter cuts lines into cells. Package csv cannot do this job: it keeps any number of cells, and after a quote that
+// is never closed, it reads the rest of the file into memory, and cannot go back to the next line.
 type splitter struct {
 	lines     *input.Lines
 	separator byte
@@ -37,6 +38,15 @@ func (s *splitter) split() (Row, error) {
 		return Row{}, err
 	}
 	return s.splitFrom(line, s.lines.Number)
+}
+
+// splitWhole is like split, but a Problem is an error, and so are more cells than it keeps.
+func (s *splitter) splitWhole() (Row, error) {
+	row, err := s.split()
+	if err == nil && row.Problem == nil && s.count > s.width {
+		err = phrase.Errorf("line %d exceeds the limit of %d columns", row.Line, s.width)
+	}
+	return row, cmp.Or(err, row.Problem)
 }
 
 // splitFrom reads the row that starts with a line. It reads more lines only if that one has a quote.

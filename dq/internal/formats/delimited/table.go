@@ -45,16 +45,12 @@ func NewTable(lines *input.Lines, separator byte) (*Table, error) {
 	}
 	t := &Table{splitter: splitter{lines: lines, separator: separator, width: MaxColumns}}
 	for {
-		row, err := t.split()
+		row, err := t.splitWhole()
 		switch {
 		case errors.Is(err, io.EOF):
 			return nil, phrase.Errorf("it is empty; its first line must name the columns")
 		case err != nil:
 			return nil, err
-		case row.Problem != nil:
-			return nil, row.Problem
-		case t.count > MaxColumns:
-			return nil, phrase.Errorf("line %d exceeds the limit of %d columns", row.Line, MaxColumns)
 		case !isBlank(row.Cells):
 			return t, t.setHeader(row.Cells)
 		}

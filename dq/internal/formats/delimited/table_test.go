@@ -30,13 +30,12 @@ func rowsOf(t require.TestingT, text string) (rows []Row) {
 	}
 }
 
-// Records is built on package csv, so it is an independent check.
-func TestATableAgreesWithRecordsUpToTheFirstBadRow(t *testing.T) {
+func TestATableAgreesWithPackageCSVUpToTheFirstBadRow(t *testing.T) {
 	pieces := rapid.SliceOfN(rapid.SampledFrom([]string{"x", " ", ",", `"`, `""`, "\n", "\r\n", "x,x\n", `"x",`}), 0, 20)
 	rapid.Check(t, func(t *rapid.T) {
 		text := "a,b\n" + strings.Join(pieces.Draw(t, "pieces"), "")
 		rows := rowsOf(t, text)
-		for record, err := range Records(text, ',') {
+		for record, err := range csvRecords(text, ',') {
 			if err == nil && (record.Line == 1 || len(record.Cells) == 1 && isBlank(record.Cells)) {
 				continue
 			}

@@ -33,6 +33,14 @@ func TestAnEndlessLineIsRefused(t *testing.T) {
 	assert.EqualError(t, err, "line 2 exceeds the limit of 32 MiB for a line")
 }
 
+func TestALineBreakDoesNotCountAgainstTheLimit(t *testing.T) {
+	lines, err := NewLines(io.MultiReader(io.LimitReader(zeros{}, MaxLineBytes), strings.NewReader("\r\n")))
+	require.NoError(t, err)
+	line, err := lines.Next()
+	require.NoError(t, err)
+	assert.Equal(t, MaxLineBytes, len(line))
+}
+
 func TestALayoutIsKeptWhileTheFileIsTheSame(t *testing.T) {
 	stored := &fstest.MapFile{Data: []byte("a")}
 	described := 0

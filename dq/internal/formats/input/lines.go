@@ -14,7 +14,7 @@ import (
 	"github.com/assay/assay/internal/phrase"
 )
 
-// MaxLineBytes is the limit on the length of a line.
+// MaxLineBytes is the limit on the length of a line, without its line break.
 const MaxLineBytes = 32 << 20
 
 const bufferBytes = 64 << 10
@@ -72,10 +72,10 @@ func (l *Lines) finishLong(start []byte) ([]byte, error) {
 	line := bytes.NewBuffer(bytes.Clone(start))
 	for {
 		part, err := l.reader.ReadSlice(l.end)
-		if line.Len()+len(part) > MaxLineBytes {
+		line.Write(part)
+		if len(bytes.TrimSuffix(bytes.TrimSuffix(line.Bytes(), []byte("\n")), []byte("\r"))) > MaxLineBytes {
 			return nil, phrase.Errorf("line %d exceeds the limit of %d MiB for a line", l.Number, MaxLineBytes>>20)
 		}
-		line.Write(part)
 		if !errors.Is(err, bufio.ErrBufferFull) {
 			return line.Bytes(), err
 		}

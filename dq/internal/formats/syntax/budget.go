@@ -42,8 +42,9 @@ func (b *Budget) Spend(size, times int, at *field.Node) error {
 // would first hold them all in memory, at up to a kilobyte each.
 func (b *Budget) checkItems(data []byte, at *field.Node) error {
 	most := max(b.FileBytes, defaultFileBytes) / 8
-	if bytes.Count(data, []byte(","))+bytes.Count(data, []byte("- ")) > most {
-		return at.Mistakef("the file exceeds the limit of %d items, counted by commas and dashes; "+
+	count := func(mark string) int { return bytes.Count(data, []byte(mark)) }
+	if max(count(",")+count("- ")+count("-\n")+count("-\r"), count("[")+count("{")) > most {
+		return at.Mistakef("the file exceeds the limit of %d items, counted by commas and dashes or by brackets; "+
 			"split it, or raise the limit on its size", most)
 	}
 	return nil

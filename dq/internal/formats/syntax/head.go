@@ -94,11 +94,12 @@ func heads(data []byte) iter.Seq[[]byte] {
 				i = closingQuote(data, i)
 			case (c == '[' || c == '{') && startsValue:
 				closers = append(closers, map[byte]byte{'[': ']', '{': '}'}[c])
+				items++
 			case (c == ']' || c == '}') && inFlow:
 				closers = closers[:len(closers)-1]
 			case inFlow && c == ',', !inFlow && (c == '\n' || c == '\r') && previous != '\r':
 				items++
-				if items == due {
+				if items >= due {
 					if !yield(closed(data[:i], closers)) {
 						return
 					}

@@ -81,7 +81,7 @@ func Divert(ctx context.Context, suites []*Suite) error {
 			}
 		}
 	}
-	for range maxRounds {
+	for range maxRounds + 2 { // The first round marks the start of a chain, and the last finds that it has ended.
 		marked, err := divertOnce(ctx, diverters)
 		if err != nil {
 			return err

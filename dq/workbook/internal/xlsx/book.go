@@ -70,6 +70,9 @@ func (b *Book) tooLarge() error {
 	return phrase.Errorf(format, b.budget.ExpandedBytes)
 }
 
+// entryBytes is the size charged for a sheet, a link, a property, a format or a merged range.
+const entryBytes = 256
+
 // Spend counts size * times bytes against the limit on expansion.
 func (b *Book) Spend(size, times int) error {
 	if b.budget.Spend(size, times, nil) != nil {
@@ -96,6 +99,7 @@ func (b *Book) linksOf(part string) (links, error) {
 			}
 			l.byID[e.attr("Id")] = target
 			l.byType[path.Base(e.attr("Type"))] = target
+			return b.Spend(entryBytes, 1)
 		}
 		return nil
 	})
@@ -126,6 +130,7 @@ func (b *Book) readRoot() error {
 		err = b.walk(part, func(e *element) error {
 			if e.parent.name == "property" {
 				b.Properties[e.parent.attr("name")] = string(e.text)
+				return b.Spend(entryBytes, 1)
 			}
 			return nil
 		})
@@ -141,6 +146,7 @@ func (b *Book) readSheetList(main string, linked links) error {
 		case e.name == "sheet" && e.parent.name == "sheets":
 			b.Sheets = append(b.Sheets, e.attr("name"))
 			b.sheetParts = append(b.sheetParts, linked.byID[e.attr("id")])
+			return b.Spend(entryBytes, 1)
 		}
 		return nil
 	})
@@ -154,7 +160,7 @@ func (b *Book) readShared(part string) error {
 	var runs []byte
 	return b.walk(part, func(e *element) error {
 		if e.isRun() {
-			runs = append(runs, e.text...)
+			return gather(&runs, e.text)
 		} else if e.name == "si" {
 			b.shared = append(b.shared, unescape(string(runs)))
 			runs = runs[:0]
@@ -170,6 +176,7 @@ func (b *Book) readFormats(part string) error {
 		switch id := e.attr("numFmtId"); {
 		case e.name == "numFmt" && e.parent.name == "numFmts":
 			custom[id] = formatOf(e.attr("formatCode"))
+			return b.Spend(entryBytes, 1)
 		case e.name == "xf" && e.parent.name == "cellXfs":
 			f, ok := custom[id]
 			if !ok {

@@ -22,12 +22,9 @@ func (b *Book) Add(c Cell) error {
 		return nil
 	case c.Row > excelize.TotalRows || c.Column > excelize.MaxColumns:
 		return phrase.Errorf("the file has more rows or columns than a sheet can hold; split it")
-	case len(s.Rows) == 0 || s.Rows[len(s.Rows)-1].Number != c.Row:
-		s.Rows = append(s.Rows, Row{Number: c.Row})
 	}
-	row := &s.Rows[len(s.Rows)-1]
-	row.Cells = append(row.Cells, c)
+	s.Rows = withCell(s.Rows, c)
 	s.Width = max(s.Width, c.Column)
 	s.Extent = int64(c.Row) * int64(s.Width)
-	return b.Spend(cellBytes+len(c.Text), 1)
+	return b.Spend(2*cellBytes+len(c.Text), 1) // In an archive, a cell is also charged for its XML.
 }

@@ -37,20 +37,62 @@ func (b *Book) Sheet(index int) (Sheet, error) {
 	if err := b.walk(b.sheetParts[index], r.visit); err != nil {
 		return Sheet{}, err
 	}
-	slices.SortFunc(r.cells, byPlace)
-	s := Sheet{Width: r.width, Extent: r.extent + int64(r.lastRow)}
-	for start, i := 0, 1; i <= len(r.cells); i++ {
-		if i == len(r.cells) || r.cells[i].Row != r.cells[start].Row {
-			s.Rows = append(s.Rows, Row{r.cells[start].Row, r.cells[start:i:i]})
-			start = i
-		} else if r.cells[i].Column == r.cells[i-1].Column {
-			return Sheet{}, badPlace(r.cells[i].Name())
-		}
+	rows, err := inOrder(r.rows)
+	if err != nil {
+		return Sheet{}, err
 	}
-	return s, r.merge(s.Rows)
+	return Sheet{Rows: rows, Width: r.width, Extent: r.extent + int64(r.lastRow)}, r.merge(rows)
 }
 
-func byPlace(a, b Cell) int { return cmp.Or(a.Row-b.Row, a.Column-b.Column) }
+// withCell adds a cell to the last row, or starts a new one. One list of all cells would need several times
+// their memory while it grows.
+func withCell(rows []Row, c Cell) []Row {
+	if len(rows) > 0 {
+		last := &rows[len(rows)-1]
+		if last.Number == c.Row {
+			last.Cells = append(last.Cells, c)
+			return rows
+		}
+		last.Cells = slices.Clone(last.Cells) // frees the spare capacity
+	}
+	return append(rows, Row{c.Row, []Cell{c}})
+}
+
+// inOrder sorts the rows and their cells, and joins the parts of a row.
+func inOrder(parts []Row) ([]Row, error) {
+	slices.SortFunc(parts, func(a, b Row) int { return a.Number - b.Number })
+	rows := parts[:0]
+	for _, part := range parts {
+		if last := len(rows) - 1; last >= 0 && rows[last].Number == part.Number {
+			rows[last].Cells = append(rows[last].Cells, part.Cells...)
+		} else {
+			rows = append(rows, part)
+		}
+	}
+	for _, row := range rows {
+		slices.SortFunc(row.Cells, leftToRight)
+		for i, c := range row.Cells[1:] {
+			if c.Column == row.Cells[i].Column {
+				return nil, badPlace(c.Name())
+			}
+		}
+	}
+	return rows, nil
+}
+
+func leftToRight(a, b Cell) int { return a.Column - b.Column }
+
+// cellAt returns nil if the cell is blank.
+func cellAt(rows []Row, row, column int) *Cell {
+	i, found := slices.BinarySearchFunc(rows, row, func(r Row, number int) int { return r.Number - number })
+	if !found {
+		return nil
+	}
+	if j, found := slices.BinarySearchFunc(rows[i].Cells, Cell{Column: column}, leftToRight); found {
+		return &rows[i].Cells[j]
+	}
+	return nil
+}
 
 func badPlace(name string) error {
 	return phrase.Errorf("the workbook is damaged at %.40q; open it in a spreadsheet program and save it again", name)
@@ -60,7 +102,7 @@ type area struct{ top, left, bottom, right int }
 
 type sheetReader struct {
 	*Book
-	cells  []Cell
+	rows   []Row
 	merged []area
 
 	row, column    int // the position of the last cell, because a cell may omit its own
@@ -76,11 +118,11 @@ type sheetReader struct {
 func (r *sheetReader) visit(e *element) error {
 	switch {
 	case e.name == "v" && e.parent.name == "c":
-		r.value = append(r.value, e.text...)
 		r.hasValue = true
+		return gather(&r.value, e.text)
 	case e.isRun() && (e.parent.name == "is" || e.parent.name == "r"):
-		r.inline = append(r.inline, e.text...)
 		r.hasValue = true
+		return gather(&r.inline, e.text)
 	case e.name == "f" && e.parent.name == "c":
 		r.formula = append(r.formula[:0], e.text...)
 		r.hasFormula = true
@@ -133,7 +175,7 @@ func (r *sheetReader) endCell(e *element) error {
 		return nil
 	}
 	if strings.TrimSpace(c.Text) != "" {
-		r.cells = append(r.cells, c)
+		r.rows = withCell(r.rows, c)
 	}
 	return r.Spend(cellBytes+len(c.Text), 1)
 }
@@ -188,7 +230,7 @@ func (r *sheetReader) addMerged(ref string) error {
 	r.extent += int64(a.bottom-a.top+1) * int64(a.right-a.left+1)
 	r.lastRow = max(r.lastRow, a.bottom)
 	r.width = max(r.width, a.right)
-	return nil
+	return r.Spend(entryBytes, 1)
 }
 
 // merge adds to each row the merged cells that extend into it from above.
@@ -199,15 +241,14 @@ func (r *sheetReader) merge(rows []Row) error {
 	}
 	var waiting, active []mergedCell
 	for _, a := range r.merged {
-		if i, found := slices.BinarySearchFunc(r.cells, Cell{Row: a.top, Column: a.left}, byPlace); found {
+		if first := cellAt(rows, a.top, a.left); first != nil {
 			if a.right > a.left {
-				r.cells[i].Through = a.right
+				first.Through = a.right
 			}
-			waiting = append(waiting, mergedCell{r.cells[i], a.bottom})
+			waiting = append(waiting, mergedCell{*first, a.bottom})
 		}
 	}
 	slices.SortFunc(waiting, func(a, b mergedCell) int { return a.Row - b.Row })
-	byColumn := func(c Cell, column int) int { return c.Column - column }
 	for i, row := range rows {
 		for ; len(waiting) > 0 && waiting[0].Row < row.Number; waiting = waiting[1:] {
 			active = append(active, waiting[0])
@@ -217,7 +258,7 @@ func (r *sheetReader) merge(rows []Row) error {
 			if err := r.Spend(cellBytes+len(m.Text), 1); err != nil {
 				return err
 			}
-			own, hidden := slices.BinarySearchFunc(row.Cells, m.Column, byColumn)
+			own, hidden := slices.BinarySearchFunc(row.Cells, m.Cell, leftToRight)
 			m.Inherited = true
 			if !hidden {
 				rows[i].Cells = append(rows[i].Cells, m.Cell)
@@ -226,7 +267,7 @@ func (r *sheetReader) merge(rows []Row) error {
 					"the cell is merged with %s, but hides a value of its own; unmerge them", m.Name()))
 			}
 		}
-		slices.SortFunc(rows[i].Cells, func(a, b Cell) int { return a.Column - b.Column })
+		slices.SortFunc(rows[i].Cells, leftToRight)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package xlsx
 
 import (
+	"bytes"
 	"encoding/xml"
 	"errors"
 	"io"
@@ -57,13 +58,35 @@ func damaged(part string, cause error) error {
 		"open it in a spreadsheet program and save it again", part, cause)
 }
 
+// These are far above what a valid workbook has. A cell holds 32,767 characters.
+const (
+	deepest        = 64
+	mostAttributes = 1000
+	longestText    = 4 << 20 // in bytes, of a tag or a text
+)
+
+var errTooLong = phrase.Errorf("a cell or a tag exceeds the limit of %d bytes", longestText)
+
+// gather adds a piece to a text that is stored in several.
+func gather(text *[]byte, piece []byte) error {
+	if len(*text)+len(piece) > longestText {
+		return errTooLong
+	}
+	*text = append(*text, piece...)
+	return nil
+}
+
 func walkXML(part string, content io.Reader, visit func(*element) error) error {
-	const deepest = 64 // far deeper than a valid workbook
+	const readAhead = 64 << 10
 	var open [deepest + 1]element
-	for depth, decoder := 0, xml.NewDecoder(content); ; {
+	limited := &io.LimitedReader{R: content} // The decoder holds a whole token, at up to ten times its size.
+	for depth, decoder := 0, xml.NewDecoder(limited); ; {
 		start := int(decoder.InputOffset())
+		limited.N = longestText + readAhead
 		token, err := decoder.Token()
 		switch {
+		case limited.N == 0:
+			return damaged(part, errTooLong)
 		case errors.Is(err, io.EOF) && open[0].count > 0:
 			return nil
 		case err != nil:
@@ -76,13 +99,19 @@ func walkXML(part string, content io.Reader, visit func(*element) error) error {
 			if depth > deepest {
 				return damaged(part, phrase.Errorf("more than %d levels of nesting", deepest))
 			}
+			if len(t.Attr) > mostAttributes {
+				return damaged(part, phrase.Errorf("a tag has more than %d attributes", mostAttributes))
+			}
 			current.count++
 			open[depth] = element{
 				name: t.Name.Local, attrs: t.Attr, text: open[depth].text[:0], parent: current, number: current.count,
 				start: start,
 			}
 		case xml.CharData:
-			current.text = append(current.text, t...)
+			isIndent := current.count > 0 && len(bytes.TrimSpace(t)) == 0
+			if !isIndent && gather(&current.text, t) != nil {
+				return damaged(part, errTooLong)
+			}
 		case xml.EndElement:
 			current.end = int(decoder.InputOffset())
 			if err := visit(current); err != nil {

@@ -109,7 +109,9 @@ func (v *value) isJSON(orNull bool) bool {
 func (sc *scan) pathValue(e *expr.Expr) scalar {
 	switch spare := new(value); e.Op {
 	case dialect.OpItem:
-		sc.scalar(e.Args[0]) // This reads the column, even if no OpAny is compiled with it.
+		if column := e.Find(func(e *expr.Expr) bool { return e.Op == dialect.OpName }); column != nil {
+			sc.scalar(column) // This reads the column, even if no OpAny is compiled with it.
+		}
 		return scalar{at: sc.item(e.Text, e.Args[0])}
 	case dialect.OpJSON:
 		return sc.onceValue(e, sc.apply(e, func(v, result *value) {
