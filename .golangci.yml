@@ -2,6 +2,7 @@ version: "2"
 
 run:
   tests: true
+  build-tags: [clickhouse, limits]
 
 linters:
   default: standard
