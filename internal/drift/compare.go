@@ -200,9 +200,14 @@ func (h history) surprise(o Options) (float64, bool) {
 	if len(known) < fewestUsual+settled {
 		return 0, false
 	}
-	distance, recent := h.unexplained(last), h.referencesOf(last)[0]
-	least := max(h.floor*o.stretch(), o.chance(h.test, recent, h.samples[last]))
-	return distance / max(least, h.usual(known[:len(known)-settled], o)), true
+	distance, now := h.unexplained(last), h.samples[last]
+	normal := max(h.floor*o.stretch(), h.usual(known[:len(known)-settled], o))
+	surprise := distance / max(normal, o.chance(h.test, h.referencesOf(last)[0], now))
+	if h.findsNew { // In a small table, only a long past shows that a few values of a new kind are no chance.
+		ever := h.pooled(h.earlier(last, Window, nil))
+		surprise = max(surprise, min(distance, h.distance(ever, now))/max(normal, o.chance(h.test, ever, now)))
+	}
+	return surprise, true
 }
 
 // usual returns the largest distance that the variation of some periods makes normal for the last one.

@@ -2,6 +2,7 @@ package drift
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -122,4 +123,13 @@ func TestRangesThatMoveTheSameWayAreOneMove(t *testing.T) {
 	want := []Bucket{{"up to 9", 0.75, 0.125}, {"above 9", 0.25, 0.875}}
 	assert.Equal(t, want, Finding{Aspect: Numbers, Buckets: buckets}.Moves())
 	assert.Equal(t, buckets, Finding{Aspect: Categories, Buckets: buckets}.Moves())
+}
+
+func TestALongPastShowsThatAFewNewValuesAreNoChance(t *testing.T) {
+	surpriseAfter := func(days int) float64 {
+		all := slices.Repeat([]Distribution{{Rows: 12, Shapes: Counts{positive: 12}}}, days)
+		return surpriseOf(t, append(all, Distribution{Rows: 12, Shapes: Counts{positive: 10, negative: 2}}))
+	}
+	assert.Greater(t, surpriseAfter(Window), 1.2)
+	assert.Less(t, surpriseAfter(fewestUsual+settled), 1.0)
 }

@@ -50,6 +50,8 @@ type test struct {
 	chance func(reference sample, n, rarity float64) float64
 	floor  float64 // the distance below which an alarm is rarely wanted
 	isSize bool    // the distance is in powers of ten, and is no share of the values
+	// findsNew is true if the distance is the share of values of a kind that the reference hardly has.
+	findsNew bool
 }
 
 // Bucket is the share of the values that have one label, in the reference and now.
@@ -84,7 +86,7 @@ func nullsView(all []Distribution) view {
 	gap := test{distance: totalVariation, floor: 0.1, chance: func(reference sample, n, rarity float64) float64 {
 		return math.Sqrt(2*reference.share(0)*reference.share(1)*rarity/n) + rarity/n
 	}}
-	appears := test{distance: newShare, floor: 0.02, chance: newByChance}
+	appears := test{distance: newShare, floor: 0.02, chance: newByChance, findsNew: true}
 	return view{Nulls, samples, []test{gap, appears}, func(before, now sample) []Bucket {
 		return []Bucket{{"NULL", before.share(0), now.share(0)}}
 	}}
@@ -109,7 +111,7 @@ func labelledView(aspect string, all []Distribution, of func(Distribution) (Coun
 	})
 	tests := []test{
 		{distance: totalVariation, floor: 0.1, chance: variationByChance},
-		{distance: newShare, floor: 0.05, chance: newByChance},
+		{distance: newShare, floor: 0.05, chance: newByChance, findsNew: true},
 		{distance: goneShare, floor: 0.05, chance: goneByChance},
 	}
 	return view{aspect, samples, tests, labelledBuckets(append(labels, Other))}
@@ -191,7 +193,7 @@ func orderedView(aspect string, all []Spans) view {
 		return math.Sqrt((rarity + math.Ln2) / (2 * n))
 	}}
 	scale := test{distance: shiftOfScale(codes), floor: 0.8, chance: goneByChance, isSize: true}
-	beyond := test{distance: shareBeyond(codes), floor: 0.1, chance: newByChance}
+	beyond := test{distance: shareBeyond(codes), floor: 0.1, chance: newByChance, findsNew: true}
 	return view{aspect, samples, []test{gap, scale, beyond}, orderedBuckets(codes)}
 }
 
