@@ -228,8 +228,11 @@ func (s Suite) checkSettings(checker kinds.Checker) error {
 	switch {
 	case !s.Matching.isZero() && (s.Table != "" || s.Query != ""):
 		errs = append(errs, cause.Mistakef("matching", "give only one of table, query and matching"))
-	case s.Table != "" && s.Query != "", s.name() == "" && s.Query == "": // For Go values, a name is enough.
+	case s.Table != "" && s.Query != "":
 		errs = append(errs, cause.Mistakef("query", "give either a table or a query"))
+	case s.name() == "" && s.Query == "":
+		errs = append(errs, cause.Mistakef("query",
+			"a suite on Go values or a file needs a name; on a database, give either a table or a query"))
 	case s.name() == "":
 		errs = append(errs, cause.Mistakef("query", "a suite on a query needs a name"))
 	}

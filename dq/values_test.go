@@ -219,3 +219,18 @@ func TestManyKeysAreCountedExactlyUpToTheLimit(t *testing.T) {
 	}
 	assert.Equal(t, expect.ValueOf(repeated), onValues(t, sliceOf(keys...), rules.Unique("v")).Metrics["surplus"])
 }
+
+func TestAdviceOnGoValuesNeedsNoDatabase(t *testing.T) {
+	runner := dq.NewRunner(dq.Slice([]map[string]any{{"a": "1", "b": 1}}))
+	_, err := runner.Run(t.Context(), dq.Suite{Rules: []rules.Rule{rules.RowCount()}})
+	assert.ErrorContains(t, err, "a suite on Go values or a file needs a name")
+
+	suite := valueSuite(rules.Compare("a", "=", "b"), rules.Positive("a"))
+	for _, result := range measured(t, runner, suite).Results {
+		assert.Contains(t, result.Message, "read_as")
+		assert.NotContains(t, result.Message, "query")
+	}
+	suite.ReadAs = map[string]string{"a": "integer"}
+	_, err = runner.Run(t.Context(), suite)
+	assert.NoError(t, err)
+}

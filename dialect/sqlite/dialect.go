@@ -63,6 +63,8 @@ func (sqlite) TypeOf(c dialect.Column) dialect.Type {
 		t.Kind = dialect.Text
 	case has("BLOB"):
 		t.Kind = dialect.Other
+	case hasWholeDoubles(t):
+		t.Kind = dialect.Decimal
 	case has("REAL", "FLOA", "DOUB"): //nolint:misspell // SQLite looks for these four letters
 		t.Kind, t.Precision = dialect.Float, 53
 	case has("NUM", "DEC"):

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/internal/sqltype"
 )
 
 func (s sqlite) Render(o dialect.Operation) (string, error) {
@@ -33,6 +34,9 @@ func (s sqlite) Render(o dialect.Operation) (string, error) {
 	case dialect.OpOutput:
 		if first.Kind.IsTime() {
 			return o.Format("ltrim({0}, '" + notATime + "')"), nil
+		}
+		if hasWholeDoubles(first) {
+			return o.Format(wholeAsInteger), nil
 		}
 	case dialect.OpIsNaN: // text sorts above every number, and notATime above every digit
 		if first.Kind.IsTime() {
@@ -123,6 +127,10 @@ func exact(o dialect.Operation) string {
 	switch o.Args[0].Type.Kind {
 	case dialect.Text:
 		return "(" + text(o) + " COLLATE BINARY)"
+	case dialect.Decimal:
+		if hasWholeDoubles(o.Args[0].Type) {
+			return o.Format(wholeAsInteger)
+		}
 	case dialect.Date:
 		return o.Format("assay_date({0})")
 	case dialect.Instant:
@@ -139,7 +147,17 @@ func isPadded(t dialect.Type) bool {
 	return strings.HasPrefix(t.Name, "CHAR(") || strings.HasPrefix(t.Name, "CHARACTER(")
 }
 
+// hasWholeDoubles reports whether a type is a decimal that stores its whole numbers as doubles.
+func hasWholeDoubles(t dialect.Type) bool { return t.Name == sqltype.Real || t.Name == sqltype.Mixed }
+
+// wholeAsInteger makes a whole double an integer, so that it is compared exactly and printed without a point.
+const wholeAsInteger = "iif({0} BETWEEN -9007199254740992 AND 9007199254740992 AND {0} = CAST({0} AS INTEGER)," +
+	" CAST({0} AS INTEGER), {0})"
+
 func text(o dialect.Operation) string {
+	if hasWholeDoubles(o.Args[0].Type) {
+		return o.Format("CAST(" + wholeAsInteger + " AS TEXT)")
+	}
 	if isPadded(o.Args[0].Type) {
 		return o.Format("rtrim({0}, ' ')")
 	}

@@ -23,6 +23,7 @@ import (
 	"github.com/assay/assay/internal/nearest"
 	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
+	"github.com/assay/assay/internal/sqltype"
 	"github.com/assay/assay/rules"
 )
 
@@ -46,9 +47,14 @@ type content struct {
 	columns []string
 	types   []rules.ColumnType
 	rows    [][]any
+
+	// These are set only for Go values.
+	described *expr.Table
+	hasFloats map[int]bool // by the position of the column; a decimal with a fraction counts too
 }
 
-// Rows returns a table of structs, pointers to structs, or maps. Its columns are the same as with [dq.Slice].
+// Rows returns a table of structs, pointers to structs, or maps. It has the columns of [dq.Slice], but each has
+// only one name: the field's db tag, or else the field's name. So air_time does not find an AirTime without a tag.
 func Rows[T any](name string, rows []T) Table {
 	return Table{name: name, read: func(ctx context.Context, table Table) (*content, error) {
 		data, err := eval.Slice(rows)
@@ -68,7 +74,7 @@ func (t Table) Types(types map[string]rules.ColumnType) Table {
 }
 
 // Load puts tables into a new embedded SQLite database. A name may have a schema, as in "sales.orders";
-// the database then has a single connection.
+// the database then has a single connection. Columns of floats and decimals divide as fractions, so 15.0 / 2 is 7.5.
 func Load(t testing.TB, tables ...Table) Fixture {
 	t.Helper()
 	db, err := sqlite.Open(":memory:")
@@ -76,65 +82,85 @@ func Load(t testing.TB, tables ...Table) Fixture {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = db.Close() }) // it is in memory, so nothing is left to write
+	d := &fixtureDialect{Dialect: sqlite.Dialect()}
 	for _, table := range tables {
-		if err := table.load(t.Context(), db); err != nil {
+		switch c, err := table.load(t.Context(), db); {
+		case err != nil:
 			t.Fatalf("loading %s: %v", table.name, err)
+		case c.described != nil:
+			d.values = append(d.values, c.described)
 		}
 	}
-	return Fixture{Source: dq.SQL(db, sqlite.Dialect()), DB: db}
+	return Fixture{Source: dq.SQL(db, d), DB: db}
 }
 
-func (t Table) load(ctx context.Context, db *sql.DB) error {
+func (t Table) load(ctx context.Context, db *sql.DB) (*content, error) {
 	if t.read == nil {
-		return errors.New("the table is the zero dqtest.Table; make one with Rows or CSV")
+		return nil, errors.New("the table is the zero dqtest.Table; make one with Rows or CSV")
 	}
 	c, err := t.read(ctx, t)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	name, err := t.prepareName(ctx, db)
 	if err != nil {
-		return err
-	}
-	definitions := make([]string, len(c.columns))
-	for i, column := range c.columns {
-		definitions[i] = quote(column) + " " + declared[c.types[i]]
+		return nil, err
 	}
 	tx, err := db.BeginTx(ctx, nil)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	_, err = tx.ExecContext(ctx, "CREATE TABLE "+name+" ("+strings.Join(definitions, ", ")+")")
-	insert := "INSERT INTO " + name + " VALUES (?" + strings.Repeat(", ?", len(c.columns)-1) + ")"
+	if err := c.store(ctx, tx, name); err != nil {
+		return nil, errors.Join(err, tx.Rollback())
+	}
+	return c, tx.Commit()
+}
+
+func (c *content) store(ctx context.Context, tx *sql.Tx, name tableName) error {
+	var final, whileLoading []string
+	for i, typ := range c.prepareNumbers() {
+		final = append(final, quote(c.columns[i])+" "+typ)
+		if typ == sqltype.Mixed { // It would turn 15.0 into 15. It is needed later, to compare with a number in text.
+			typ = ""
+		}
+		whileLoading = append(whileLoading, quote(c.columns[i])+" "+typ)
+	}
+	list := func(items []string) string { return " (" + strings.Join(items, ", ") + ")" }
+	_, err := tx.ExecContext(ctx, "CREATE TABLE "+name.quoted()+list(whileLoading))
+	insert := "INSERT INTO " + name.quoted() + " VALUES" + list(slices.Repeat([]string{"?"}, len(c.columns)))
 	for i := 0; err == nil && i < len(c.rows); i++ {
 		_, err = tx.ExecContext(ctx, insert, c.rows[i]...)
 	}
-	if err != nil {
-		return errors.Join(err, tx.Rollback())
+	if err != nil || slices.Equal(final, whileLoading) {
+		return err
 	}
-	return tx.Commit()
+	return redefine(ctx, tx, name, list(final))
 }
 
 var declared = map[rules.ColumnType]string{
-	rules.TypeText: "TEXT", rules.TypeInteger: "INTEGER", rules.TypeNumber: "NUMERIC", rules.TypeBoolean: "BOOLEAN",
+	rules.TypeText: "TEXT", rules.TypeInteger: "INTEGER", rules.TypeNumber: sqltype.Real, rules.TypeBoolean: "BOOLEAN",
 	rules.TypeDate: "DATE", rules.TypeTimestamp: "TIMESTAMP", rules.TypeAny: "",
 }
 
 func quote(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
 
-// prepareName creates the table's schema if needed, and returns the table's quoted name.
-func (t Table) prepareName(ctx context.Context, db *sql.DB) (string, error) {
+type tableName struct{ schema, table string }
+
+func (n tableName) quoted() string { return quote(n.schema) + "." + quote(n.table) }
+
+// prepareName reads the table's name, and creates its schema if needed.
+func (t Table) prepareName(ctx context.Context, db *sql.DB) (tableName, error) {
 	noParameters := func(string) (string, error) {
 		return "", errors.New("a fixture's name cannot contain a parameter")
 	}
 	parts, err := sqltext.ParseName(t.name, noParameters)
 	switch {
 	case err != nil:
-		return "", err
+		return tableName{}, err
 	case len(parts) == 1:
-		return quote(parts[0].Name), nil
+		return tableName{"main", parts[0].Name}, nil
 	case len(parts) > 2:
-		return "", errors.New("a name in SQLite has at most a schema and a table")
+		return tableName{}, errors.New("a name in SQLite has at most a schema and a table")
 	}
 	db.SetMaxOpenConns(1) // a schema is attached to one connection
 	var known bool
@@ -143,7 +169,7 @@ func (t Table) prepareName(ctx context.Context, db *sql.DB) (string, error) {
 	if err == nil && !known {
 		_, err = db.ExecContext(ctx, "ATTACH ':memory:' AS "+quote(parts[0].Name))
 	}
-	return quote(parts[0].Name) + "." + quote(parts[1].Name), err
+	return tableName{parts[0].Name, parts[1].Name}, err
 }
 
 // declare replaces the inferred types with those that the test gave.
@@ -167,7 +193,7 @@ func readValues(ctx context.Context, engine *eval.Engine, table Table) (*content
 	if err != nil || len(described.Columns) == 0 {
 		return nil, errors.Join(err, errors.New("the maps have no keys to use as columns"))
 	}
-	c := &content{columns: expr.Names(described.Columns)}
+	c := &content{columns: expr.Names(described.Columns), described: described, hasFloats: map[int]bool{}}
 	for _, column := range described.Columns {
 		c.types = append(c.types, typeOf(column.Type))
 	}
@@ -181,6 +207,9 @@ func readValues(ctx context.Context, engine *eval.Engine, table Table) (*content
 		cells := make([]any, len(row.Values))
 		for i, v := range row.Values {
 			cells[i] = stored(v, c.types[i])
+			if _, isDouble := cells[i].(float64); isDouble || v.Type() == expect.TypeFloat {
+				c.hasFloats[i] = true
+			}
 		}
 		c.rows = append(c.rows, cells)
 	}
@@ -227,7 +256,9 @@ func stored(v expect.Value, typ rules.ColumnType) any {
 		seconds, _ := v.Decimal()
 		return stored(expect.ValueOf(seconds.Shift(9)), typ)
 	case expect.TypeNumber, expect.TypeFloat:
-		if i, err := strconv.ParseInt(text, 10, 64); err == nil {
+		// A float needs no integer to keep its digits.
+		isDouble := v.Type() == expect.TypeFloat && typ == rules.TypeNumber
+		if i, err := strconv.ParseInt(text, 10, 64); err == nil && !isDouble {
 			return i
 		}
 		if f, err := strconv.ParseFloat(text, 64); err == nil && !math.IsNaN(f) { // SQLite would store NaN as NULL

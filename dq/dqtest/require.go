@@ -57,6 +57,7 @@ func require(t testing.TB, source dq.Source, suite dq.Suite, failing []string, o
 		mismatches = append(mismatches, err.Error())
 	}
 	if len(mismatches) > 0 {
+		mismatches = append(mismatches, tagHints(source, report)...)
 		t.Fatal(strings.Join(mismatches, "\n") + "\n" + report.String())
 	}
 	return report

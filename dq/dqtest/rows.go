@@ -13,6 +13,7 @@ import (
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
+	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/lists"
 	"github.com/assay/assay/rules"
 )
@@ -20,6 +21,9 @@ import (
 // RequireRows stops the test unless got and want have the same rows, and prints the difference. Each is a slice
 // that [dq.Slice] accepts, and both must have the same columns. Values are compared as by [rules.SameRows]:
 // the order of the rows does not matter, duplicates count, and NULL equals NULL.
+//
+// A struct is refused if it has data that is no column, such as an unexported field. Export such a field, or leave it
+// out with the tag db:"-".
 //
 // The key is optional, and changes only what is printed. Two different rows with the same key are shown as one
 // changed row. Without a key, they are shown as a missing row and an unexpected row.
@@ -73,7 +77,7 @@ func compare(ctx context.Context, got, want side, key []string) (*difference, er
 	for _, s := range []*side{&got, &want} {
 		var err error
 		s.table, s.engine, err = describe(ctx, s.source, s.suite)
-		if err != nil {
+		if err := cmp.Or(err, checkAllRead(s.source)); err != nil {
 			return nil, fmt.Errorf("%s: %w", s.suite.Name, err)
 		}
 	}
@@ -109,6 +113,8 @@ func compare(ctx context.Context, got, want side, key []string) (*difference, er
 	}
 	result, _ := report.Result("rows")
 	switch {
+	case result.Reason == reason.WrongType:
+		return nil, cmp.Or(typesError(got.table, want.table, result.Details["column"].String()), result.Err)
 	case result.Err != nil:
 		return nil, result.Err
 	case result.Status != dq.StatusFailed:

@@ -8,9 +8,45 @@ import (
 	"strings"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/internal/hidden"
 )
+
+// checkAllRead returns an error if Go values have fields that a comparison of their columns would not see.
+func checkAllRead(source dq.Source) error {
+	data := hidden.Get(source).Values
+	if data == nil {
+		return nil
+	}
+	var errs []error
+	for _, f := range data.Unread() {
+		why, fix := "is not exported", "export it"
+		if f.IsExported {
+			why, fix = "is hidden by another field of its name", "give it a db tag with another name"
+		}
+		const format = `the field %s %s, so it cannot be compared; %s, or leave it out with the tag db:"-"`
+		errs = append(errs, fmt.Errorf(format, f.Path, why, fix))
+		if embedded, _, ok := strings.Cut(f.Path, "."); ok { // The test may not own that type.
+			const format = "a db tag on the embedded %s compares it as one column, or leaves it out"
+			errs = append(errs, fmt.Errorf(format, embedded))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// typesError describes a column whose two types cannot be compared. The error of same_rows is advice for a suite.
+// It returns nil if a side lacks the column.
+func typesError(got, want *expr.Table, name string) error {
+	a, errGot := got.Column(name)
+	b, errWant := want.Column(name)
+	if errGot != nil || errWant != nil {
+		return nil
+	}
+	return fmt.Errorf("the type of the column %q is %s in got, and %s in want; convert one of them",
+		a.Text, expr.TypeText(a.Type), expr.TypeText(b.Type))
+}
 
 // pairColumns returns want's name for each of got's columns. It is an error if any column has no partner of its
 // own, because same_rows would only leave that column out.

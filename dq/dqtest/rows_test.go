@@ -3,6 +3,7 @@ package dqtest_test
 import (
 	"math"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -107,4 +108,86 @@ func TestAQueryIsComparedWithRows(t *testing.T) {
 	}
 	assert.Contains(t, failure(dq.Slice(people), "SELECT 1"), "not a database")
 	assert.Contains(t, failure(dq.Source{}, "SELECT 1"), "the zero dq.Source")
+}
+
+// message has the shape of a generated protocol buffer.
+type message struct {
+	state     *int
+	sizeCache int32
+	ID        int
+}
+
+func (*message) ProtoReflect() {}
+
+func TestFieldsThatAreNoColumnsAreRefused(t *testing.T) {
+	type (
+		cents int
+		Base  struct{ ID int }
+		Money struct{ cents int }
+		total struct {
+			ID  int
+			sum int
+		}
+		wrapper struct {
+			*message
+			state int
+		}
+		embedsNumber struct {
+			ID int
+			cents
+		}
+		embedsMoney struct {
+			ID int
+			Money
+		}
+		shadows struct {
+			Base
+			ID int
+		}
+	)
+	const advice = `is not exported, so it cannot be compared; export it, or leave it out with the tag db:"-"`
+	assert.Contains(t, rowsFailure([]total{{1, 1}}, []total{{1, 2}}), "got: the field sum "+advice)
+	assert.Contains(t, rowsFailure([]Base{{1}}, []*total{{1, 2}}), "want: the field sum "+advice)
+	assert.Contains(t, rowsFailure([]Base{{1}}, []embedsNumber{{1, 2}}), "the field cents "+advice)
+	assert.Contains(t, rowsFailure([]Base{{1}}, []embedsMoney{{1, Money{2}}}), "a db tag on the embedded Money")
+	assert.Contains(t, rowsFailure([]Base{{1}}, []wrapper{{&message{ID: 1}, 2}}), "the field state "+advice)
+	assert.Contains(t, rowsFailure([]Base{{1}}, []shadows{{Base{2}, 1}}), "the field Base.ID is hidden")
+	assert.Contains(t, failureOf(func(t testing.TB) {
+		dqtest.RequireQuery(t, dqtest.Load(t).Source, "SELECT 1 AS id", []total{{1, 2}})
+	}), "want: the field sum "+advice)
+
+	assert.Contains(t, rowsFailure(records{{"v": wrapper{state: 1}}}, records{{"v": wrapper{state: 2}}}), "the rows differ")
+	type namesMoney struct {
+		Money `db:"money"`
+	}
+	assert.Contains(t, rowsFailure([]namesMoney{{Money{1}}}, []namesMoney{{Money{2}}}), "the rows differ")
+}
+
+func TestFieldsWithoutDataAreIgnored(t *testing.T) {
+	type event struct {
+		time.Time
+		sync.Mutex
+		_      int
+		noCopy struct{}
+		lock   *sync.RWMutex
+		cache  int `db:"-"`
+	}
+	at := time.Date(2026, 1, 5, 0, 0, 0, 0, time.UTC)
+	got := []*event{{Time: at, cache: 1, noCopy: struct{}{}, lock: new(sync.RWMutex)}}
+	assert.Empty(t, rowsFailure(got, []*event{{Time: at}}))
+	assert.Contains(t, rowsFailure(got, []*event{{Time: at.Add(1)}}), "the rows differ")
+
+	used := &message{state: new(1), sizeCache: 2, ID: 1}
+	assert.Empty(t, rowsFailure([]*message{used}, []*message{{ID: 1}}))
+	assert.Empty(t, rowsFailure(records{{"v": used}}, records{{"v": &message{ID: 1}}}))
+	assert.Contains(t, rowsFailure([]*message{used}, []*message{{ID: 2}}), "the rows differ")
+}
+
+func TestTypesThatCannotBeComparedAreNamedByTheirSides(t *testing.T) {
+	const want = `comparing the rows: the type of the column "id" is text in got, and integer in want; convert one of them`
+	assert.Equal(t, want, rowsFailure(records{{"id": "1"}}, records{{"id": 1}}))
+	assert.Equal(t, want, failureOf(func(t testing.TB) {
+		fixture := dqtest.Load(t, dqtest.Rows("codes", records{{"id": "1"}}))
+		dqtest.RequireQuery(t, fixture.Source, "SELECT id FROM codes", []struct{ ID int }{{1}}, "id")
+	}))
 }

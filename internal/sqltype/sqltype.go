@@ -57,6 +57,7 @@ var synonyms = map[string]string{
 	"float4": "real", "float8": "double", "double precision": "double",
 	"timestamp without time zone": "timestamp", "timestamp with time zone": "timestamptz",
 	"time without time zone": "time", "time with time zone": "timetz",
+	Fold(Real): "decimal", Fold(Mixed): "decimal",
 }
 
 func parse(text string) declared {

@@ -51,6 +51,10 @@ func Align(left *Table, a *Expr, right *Table, b *Expr) (x, y *Expr, err error) 
 	case ka.IsTime() && kb.IsTime():
 		return Convert(dialect.Timestamp, x), Convert(dialect.Timestamp, y), nil
 	}
+	if left.InMemory && right.InMemory { // They have no view and no query.
+		return nil, nil, WrongType(a, "%s cannot be compared with %s; convert one of them, or give its type in read_as",
+			Describe(a), Describe(b))
+	}
 	return nil, nil, WrongType(a, "%s cannot be compared with %s; cast one of them in a view or the suite's query",
 		Describe(a), Describe(b))
 }

@@ -26,9 +26,13 @@ func (l *lowering) readTested(as dialect.Kind) *expr.Expr {
 	return column
 }
 
-func (r *Rule) wrongType(column *expr.Expr, needs phrase.Format, args ...any) error {
+func (l *lowering) wrongType(column *expr.Expr, needs phrase.Format, args ...any) error {
+	if l.scope.Table.InMemory { // Such a suite has no query.
+		return expr.WrongType(column, "%s needs %s, not %s; choose another rule, or change the column's type, "+
+			"for example with read_as", l.Kind, phrase.New(needs, args...), expr.Describe(column))
+	}
 	return expr.WrongType(column, "%s needs %s, not %s; choose another rule, or change the column's type, "+
-		"for example with a cast in the suite's query", r.Kind, phrase.New(needs, args...), expr.Describe(column))
+		"for example with a cast in the suite's query", l.Kind, phrase.New(needs, args...), expr.Describe(column))
 }
 
 func notNull(l *lowering) (rowTest, error) { return rowTest{passes: expr.IsNotNull(l.columns[0])}, nil }

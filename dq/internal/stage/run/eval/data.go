@@ -22,6 +22,7 @@ type Data struct {
 	consumed *atomic.Bool                    // nil if the rows can be read again
 	count    int64                           // of the rows, or 0 if it is not known
 	fields   []namedField                    // of a struct or a file
+	unread   []UnreadField                   // of a struct
 	element  *field                          // of a map
 	rowType  reflect.Type
 	// bind returns a func(T) bool as a test of rows, or nil if f is not of that type.
@@ -45,7 +46,8 @@ type namedField struct {
 	field   // reads the whole row
 	name    string
 	aliases []string
-	depth   int // of embedding
+	depth   int    // of embedding
+	path    string // of the Go field
 }
 
 // Slice returns rows that can be read any number of times.
@@ -104,7 +106,7 @@ func newData[T any](count int, consumed *atomic.Bool, rows iter.Seq2[reflect.Val
 	if target.Kind() != reflect.Struct {
 		return nil, phrase.Errorf("a row cannot be a %s; use a struct, a pointer to one, or a map with string keys", t)
 	}
-	d.fields = structFields(target)
+	d.fields, d.unread = structFields(target)
 	if len(d.fields) == 0 {
 		return nil, phrase.Errorf("%s has no exported fields to use as columns", t)
 	}
@@ -113,11 +115,11 @@ func newData[T any](count int, consumed *atomic.Bool, rows iter.Seq2[reflect.Val
 
 // structFields lists a struct's columns. It includes the fields of embedded structs, unless a less deeply
 // embedded field has the same name.
-func structFields(t reflect.Type) []namedField {
+func structFields(t reflect.Type) (columns []namedField, unread []UnreadField) {
 	var all []namedField
 	shallowest := map[string]int{}
-	var walk func(t reflect.Type, path []hop, above []reflect.Type)
-	walk = func(t reflect.Type, path []hop, above []reflect.Type) {
+	var walk func(t reflect.Type, prefix string, path []hop, above []reflect.Type)
+	walk = func(t reflect.Type, prefix string, path []hop, above []reflect.Type) {
 		for f := range t.Fields() {
 			name, _, _ := strings.Cut(f.Tag.Get("db"), ",")
 			at := append(slices.Clip(path), hop(f.Index[0]))
@@ -126,8 +128,12 @@ func structFields(t reflect.Type) []namedField {
 			switch {
 			case name == "-":
 			case f.Anonymous && name == "" && inner.Kind() == reflect.Struct && column.typ.Kind == dialect.Other:
-				if !slices.Contains(above, inner) {
-					walk(inner, inside, append(above, inner))
+				switch {
+				case holdsNoData(t, f):
+				case slices.Contains(above, inner):
+					unread = append(unread, UnreadField{prefix + f.Name, f.IsExported()})
+				default:
+					walk(inner, prefix+f.Name+".", inside, append(above, inner))
 				}
 			case f.IsExported():
 				if name == "" {
@@ -136,12 +142,21 @@ func structFields(t reflect.Type) []namedField {
 				if depth, ok := shallowest[name]; !ok || len(above) < depth {
 					shallowest[name] = len(above)
 				}
-				all = append(all, namedField{column.behind(at...), name, aliasesOf(f.Tag), len(above)})
+				all = append(all, namedField{column.behind(at...), name, aliasesOf(f.Tag), len(above), prefix + f.Name})
+			case !holdsNoData(t, f):
+				unread = append(unread, UnreadField{Path: prefix + f.Name})
 			}
 		}
 	}
-	walk(t, nil, []reflect.Type{t})
-	return slices.DeleteFunc(all, func(f namedField) bool { return f.depth > shallowest[f.name] })
+	walk(t, "", nil, []reflect.Type{t})
+	for _, f := range all {
+		if f.depth > shallowest[f.name] {
+			unread = append(unread, UnreadField{f.path, true})
+		} else {
+			columns = append(columns, f)
+		}
+	}
+	return columns, unread
 }
 
 // aliasesOf lists the names that other libraries' tags give to a field.

@@ -143,11 +143,9 @@ func (id *identity) addMap(v reflect.Value, depth int) error {
 func (id *identity) addStruct(v reflect.Value, depth int) error {
 	t := v.Type()
 	wasHidden := id.hidden
-	// The unexported fields of a protocol buffer are caches, which differ between equal messages.
-	_, isMessage := reflect.PointerTo(t).MethodByName("ProtoReflect")
 	id.key = appendSized(id.key, '(', t.PkgPath()+"."+t.Name())
 	for f, item := range v.Fields() {
-		if f.Name == "_" || (isMessage && !f.IsExported()) {
+		if holdsNoData(t, f) {
 			continue
 		}
 		id.hidden = id.hidden || !f.IsExported() || f.Tag.Get("json") == "-"

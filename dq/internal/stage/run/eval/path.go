@@ -60,7 +60,7 @@ func hasKeys(t reflect.Type) bool {
 
 // fieldsByEachName lists a struct's fields, and then lists them again under their aliases.
 func fieldsByEachName(t reflect.Type) []namedField {
-	fields := structFields(t)
+	fields, _ := structFields(t)
 	for _, f := range fields {
 		for _, alias := range f.aliases {
 			fields = append(fields, namedField{field: f.field, name: alias})
