@@ -57,6 +57,9 @@ type BatchNotification struct {
 // The error joins the errors of all the suites, so it is nil only if every suite passed or warned. The batch is nil
 // only if there are no suites, or the delivery timeout is not above zero.
 //
+// A suite with Matching runs for each table of [Runner.MatchTables], except those whose history another suite of the
+// batch has. That is an error. A pattern with an error stays in the batch, after its tables, as a suite of its own.
+//
 // With [WithLoad], the suites run one after another in the load's transaction. It is published only if all pass.
 func (r *Runner) RunAll(ctx context.Context, suites []Suite, options ...Option) (_ *Batch, err error) {
 	s := r.settings(options)

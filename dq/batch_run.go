@@ -39,8 +39,9 @@ func newBatchRun(ctx context.Context, b *Batch, suites []Suite, s settings) *bat
 	if earlier := s.attempt.Earlier; earlier != nil && s.load == nil {
 		r.continueFrom(ctx, earlier)
 	} else {
+		matcher := newBatchMatcher(suites, s)
 		for _, suite := range suites {
-			r.add(matchOrKeep(ctx, suite, s))
+			r.add(matcher.match(ctx, suite))
 		}
 	}
 	r.graph = newGraph(b.Suites, s)
@@ -71,19 +72,10 @@ func (r *batchRun) releaseHeldUp() {
 	}
 }
 
-// matchOrKeep returns a suite whose tables cannot be matched as it is, with the error.
-func matchOrKeep(ctx context.Context, suite Suite, s settings) ([]Suite, error) {
-	matched, err := matchTables(ctx, suite, s)
-	if err != nil {
-		return []Suite{suite}, err
-	}
-	return matched, nil
-}
-
-func (r *batchRun) add(suites []Suite, err error) {
-	for _, suite := range suites {
+func (r *batchRun) add(suites []Suite, errs []error) {
+	for i, suite := range suites {
 		r.Suites = append(r.Suites, suite)
-		r.Errors = append(r.Errors, err)
+		r.Errors = append(r.Errors, errs[i])
 		r.Reports = append(r.Reports, nil)
 		r.isKept = append(r.isKept, false)
 	}
@@ -91,16 +83,17 @@ func (r *batchRun) add(suites []Suite, err error) {
 
 // continueFrom keeps each suite in its place. If a pattern now matches several tables, the others come last.
 func (r *batchRun) continueFrom(ctx context.Context, earlier *Batch) {
-	r.add(earlier.Suites, nil)
+	r.add(earlier.Suites, make([]error, len(earlier.Suites)))
+	matcher := newBatchMatcher(earlier.Suites, r.settings)
 	r.Problems = slices.Clone(earlier.Problems)
 	for i, suite := range earlier.Suites {
 		if !errors.Is(earlier.Errors[i], ErrNotReady) && (!r.settings.attempt.Retry || !earlier.canRetry(i)) {
 			r.isKept[i], r.Reports[i], r.Errors[i] = true, earlier.Reports[i], earlier.Errors[i]
 			continue
 		}
-		matched, err := matchOrKeep(ctx, suite, r.settings)
-		r.Suites[i], r.Errors[i] = matched[0], err
-		r.add(matched[1:], err)
+		matched, errs := matcher.match(ctx, suite)
+		r.Suites[i], r.Errors[i] = matched[0], errs[0]
+		r.add(matched[1:], errs[1:])
 	}
 }
 

@@ -30,7 +30,7 @@ func (r *Runner) Validate(ctx context.Context, suite Suite, options ...Option) (
 			p.blame(ctx)
 			err = p.rejected(ctx)
 		}
-		if len(suites) == 1 {
+		if len(suites) == 1 && errs[0] == nil {
 			return err
 		}
 		errs = append(errs, err)

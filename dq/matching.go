@@ -10,13 +10,10 @@ import (
 
 	"github.com/assay/assay/dialect"
 	"github.com/assay/assay/dq/internal/base/cause"
+	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/stage/kinds"
-	"github.com/assay/assay/dq/internal/stage/past"
-	"github.com/assay/assay/history"
-	"github.com/assay/assay/internal/accepted"
 	"github.com/assay/assay/internal/glob"
 	"github.com/assay/assay/internal/lists"
-	"github.com/assay/assay/internal/period"
 	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/internal/sqltext"
 	"github.com/assay/assay/rules"
@@ -26,10 +23,11 @@ import (
 // Assay's own tables, whose names start with assay_, are never selected.
 type TablePattern struct {
 	Schema string   // a name, not a pattern; the current schema if empty
-	Names  []string // patterns; at least one is required
+	Names  []string // patterns; at least one is required, and each must match a table
 	Except []string // patterns of the names to leave out
-	// TimeColumns are patterns of columns. The first date or timestamp that matches becomes the TimeColumn of a
-	// table. If none does, the table has the suite's TimeColumn, or is checked as a whole.
+	// TimeColumns are patterns of columns, each of which must match in some table. A table's TimeColumn is its first
+	// date or timestamp that matches, or else its first column of any type that does. If none does, the table has the
+	// suite's TimeColumn, or is checked as a whole.
 	TimeColumns []string
 }
 
@@ -64,11 +62,15 @@ func (p TablePattern) check() error {
 }
 
 // MatchTables returns a copy of a suite for each table that its Matching selects now, sorted by name. Each is named
-// after its table, or name(table) if the suite has a name. A suite without Matching is returned as it is. If no table
-// is selected, the error matches [ErrInvalid].
+// after its table, or name(table) if the suite has a name, and has the part of ReadAs that is about its own columns.
+// A suite without Matching is returned as it is.
 //
-// If the suite has monitors, the history remembers its tables and their time columns. One that has gone is still
-// returned, so that its run fails, until history.Accept is called for the rule "matching" of this suite.
+// If an entry of Names, TimeColumns or ReadAs matches nothing, the error matches [ErrInvalid], and the suites that can
+// still be checked are returned with it.
+//
+// If the suite has monitors, the history remembers its tables, their time columns and their columns in ReadAs. One
+// that has gone is still returned, so that its run fails, until history.Accept is called for the rule "matching" of
+// this suite.
 func (r *Runner) MatchTables(ctx context.Context, suite Suite, options ...Option) ([]Suite, error) {
 	s := r.settings(options)
 	suites, err := matchTables(ctx, suite, s)
@@ -83,25 +85,75 @@ func matchTables(ctx context.Context, suite Suite, s settings) (suites []Suite, 
 	if err := suite.Validate(WithLimits(Limits(s.limits))); err != nil {
 		return nil, err
 	}
-	tables, err := listTables(ctx, suite, s)
+	listed, err := listTables(ctx, suite, s)
 	if err != nil {
 		return nil, err
 	}
-	timeColumns := map[string]string{}
-	for _, table := range tables {
-		if timeColumns[table], err = findTimeColumn(ctx, suite.on(table), pattern.TimeColumns, s); err != nil {
+	tables := map[string]matchedTable{}
+	for _, name := range listed {
+		if !pattern.selects(name) {
+			continue
+		}
+		if tables[name], err = inspectTable(ctx, suite, name, s); err != nil {
 			return nil, err
 		}
 	}
-	if timeColumns, err = keepWatching(ctx, suite, s, timeColumns); err != nil {
+	if err := keepWatching(ctx, suite, s, tables); err != nil {
 		return nil, suite.couldNotRun(err)
 	}
-	for _, table := range slices.Sorted(maps.Keys(timeColumns)) {
-		one := suite.on(table)
-		one.TimeColumn = timeColumns[table]
+	if len(tables) == 0 {
+		return nil, suite.invalidSetting("matching", "no table matches %s", pattern.qualifiedNames())
+	}
+	names := slices.Sorted(maps.Keys(tables))
+	ofTimes, ofReadAs := suite.unmatchedColumns(slices.Collect(maps.Values(tables)))
+	for _, name := range names {
+		table := tables[name]
+		if ofTimes != nil && table.timeColumn == "" {
+			continue // Its time column may be the misspelt one, and as a whole the table would pass without a load.
+		}
+		one := suite.on(name)
+		one.TimeColumn = cmp.Or(table.timeColumn, suite.TimeColumn)
+		one.ReadAs = table.readAs
 		suites = append(suites, one)
 	}
-	return suites, nil
+	var found mistakes
+	found.add(ofSuite, "", errors.Join(pattern.unmatchedNames(slices.Concat(listed, names)), ofTimes, ofReadAs))
+	return suites, suite.invalid(found)
+}
+
+// withoutMatch returns the patterns that match none of the names.
+func withoutMatch(patterns, names []string) []string {
+	return slices.DeleteFunc(slices.Clone(patterns), func(pattern string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return glob.Matches(name, pattern) })
+	})
+}
+
+func (p TablePattern) unmatchedNames(tables []string) error {
+	if p.Names = withoutMatch(p.Names, tables); len(p.Names) > 0 {
+		return cause.Mistakef("matching.names", "no table matches %s", p.qualifiedNames())
+	}
+	return nil
+}
+
+// unmatchedColumns returns the mistakes for the entries of TimeColumns and of ReadAs that no table has.
+func (s Suite) unmatchedColumns(tables []matchedTable) (ofTimes, ofReadAs error) {
+	if !slices.ContainsFunc(tables, func(t matchedTable) bool { return t.columns != nil }) {
+		return nil, nil // Each run says why its table cannot be read.
+	}
+	times, unread := s.Matching.TimeColumns, slices.Sorted(maps.Keys(s.ReadAs))
+	for _, t := range tables {
+		times = withoutMatch(times, append(slices.Clip(t.columns), t.timeColumn))
+		unread = slices.DeleteFunc(unread, func(name string) bool { return t.readAs[name] != "" })
+	}
+	if len(times) > 0 {
+		const format = "time_columns: no selected table has a column that matches %s; correct it, or remove it"
+		ofTimes = cause.Mistakef("matching.time_columns", format, phrase.Between(times, " or "))
+	}
+	if len(unread) > 0 {
+		const format = "read_as: no selected table has the column %s; correct it, or remove it"
+		ofReadAs = cause.Mistakef("read_as", format, phrase.Between(unread, " or "))
+	}
+	return ofTimes, ofReadAs
 }
 
 // on returns a suite with a pattern as it applies to one table.
@@ -116,42 +168,6 @@ func (s Suite) on(table string) Suite {
 	return s
 }
 
-// matchingID stands for a rule in the state that has the time column of each monitored table.
-const matchingID = "matching"
-
-// keepWatching adds the monitored tables and time columns that have gone, until somebody accepts that. Their runs
-// then report it. Without this, a dropped table would be silent.
-func keepWatching(ctx context.Context, suite Suite, s settings, now map[string]string) (map[string]string, error) {
-	if suite.Monitor == nil || s.history == nil {
-		return now, nil
-	}
-	length, _ := period.Parse(suite.Period) // The suite is valid.
-	store := history.WithRenames(s.history, renamesOfSuite(suite, suite.name())...)
-	h := past.History{Store: store, Timeout: s.deliveryTimeout}
-	h.Key = history.Key{Suite: suite.name(), Series: suite.Series, Period: length.String()}
-	states, err := h.States(ctx)
-	if err != nil {
-		return nil, phrase.Errorf("reading which tables were monitored: %w", err)
-	}
-	watched := maps.Clone(now)
-	for table, column := range states[matchingID].Accepted {
-		_, exists := now[table]
-		hasLostColumn := column != "" && now[table] == "" && glob.Matches(column, suite.Matching.TimeColumns...)
-		if suite.Matching.selects(table) && (!exists || hasLostColumn) {
-			watched[table] = column
-		}
-	}
-	state := accepted.State{Accepted: watched, Seen: now}
-	if state.Equal(states[matchingID]) || s.trigger == TriggerTrial {
-		return watched, nil
-	}
-	note := func(ctx context.Context) error { return h.NoteState(ctx, matchingID, state, s.clock()) }
-	if err := s.deliver(ctx, note); err != nil {
-		return nil, phrase.Errorf("recording which tables are monitored: %w", err)
-	}
-	return watched, nil
-}
-
 // withoutRules prepares a suite only to look at its source.
 func withoutRules(suite Suite, s settings) (*prepared, error) {
 	var found mistakes
@@ -163,6 +179,7 @@ func withoutRules(suite Suite, s settings) (*prepared, error) {
 	return p, suite.invalid(found)
 }
 
+// listTables returns every table of the schema of a suite's pattern.
 func listTables(ctx context.Context, suite Suite, s settings) ([]string, error) {
 	pattern := suite.Matching
 	suite.Name = suite.name()
@@ -181,31 +198,49 @@ func listTables(ctx context.Context, suite Suite, s settings) ([]string, error) 
 	if err != nil {
 		return nil, suite.couldNotRun(phrase.Errorf("listing tables: %w", err))
 	}
-	tables = slices.DeleteFunc(tables, func(name string) bool { return !pattern.selects(name) })
-	if len(tables) == 0 {
-		return nil, suite.invalidSetting("matching", "no table matches %s", pattern.qualifiedNames())
-	}
 	return tables, nil
 }
 
-// findTimeColumn returns an error only for an outage. If the table cannot be read for another reason, its run says so.
-func findTimeColumn(ctx context.Context, suite Suite, patterns []string, s settings) (string, error) {
-	if len(patterns) == 0 {
-		return suite.TimeColumn, nil
+// matchedTable is what a suite with a pattern needs to know about one of its tables.
+type matchedTable struct {
+	columns    []string // with the paths of readAs; nil if they were not needed, or could not be read
+	timeColumn string   // the one that TimeColumns selects, if any
+	readAs     map[string]string
+}
+
+// inspectTable returns an error only for an outage. If the table cannot be read for another reason, its run says so.
+func inspectTable(ctx context.Context, suite Suite, name string, s settings) (found matchedTable, err error) {
+	patterns := suite.Matching.TimeColumns
+	if len(patterns) == 0 && len(suite.ReadAs) == 0 {
+		return found, nil
 	}
-	p, err := withoutRules(suite, s)
+	stored := suite.on(name)
+	stored.ReadAs = nil
+	p, err := withoutRules(stored, s)
 	if err != nil {
-		return "", err
+		return found, err
 	}
 	table, err := p.work.Session.Table(ctx, p.work.Relation)
 	if errors.Is(err, ErrUnavailable) || ctx.Err() != nil {
-		return "", suite.unchecked(cmp.Or(err, ctx.Err()))
+		return found, stored.unchecked(cmp.Or(err, ctx.Err()))
+	} else if err != nil {
+		return found, nil
 	}
-	var names []string
-	if err == nil {
-		names, _ = kinds.Match(table, rules.ColumnPattern{Names: patterns, Types: timeTypes})
+	isColumn := func(name string) bool { return len(table.Matches(name)) > 0 }
+	for name, reading := range suite.ReadAs {
+		if slices.ContainsFunc(expr.Prefixes(name), isColumn) {
+			put(&found.readAs, name, reading)
+		}
 	}
-	return append(names, suite.TimeColumn)[0], nil
+	_ = table.ReadAs(found.readAs) // Its run gets the same error.
+	found.columns = table.Selectable(nil)
+	if len(patterns) > 0 {
+		// A column of another type is not ignored. Its run either reads it as a time, or asks for read_as.
+		times, _ := kinds.Match(table, rules.ColumnPattern{Names: patterns, Types: timeTypes})
+		others, _ := kinds.Match(table, rules.ColumnPattern{Names: patterns})
+		found.timeColumn = cmp.Or(slices.Concat(times, others)...)
+	}
+	return found, nil
 }
 
 // matchColumns replaces the rules with patterns by those for the table's columns, in each of some periods.

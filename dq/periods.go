@@ -84,7 +84,7 @@ func (p *prepared) checkBackfill(last time.Time, expanded []expandedRule) error 
 		return nil
 	}
 	if !p.variesWithPeriod(expanded) {
-		return errSameInEveryPeriod
+		return cause.InField("time_column", errSameInEveryPeriod)
 	}
 	return nil
 }

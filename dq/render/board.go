@@ -65,7 +65,7 @@ func readOverview(
 type board struct {
 	current []*dq.Report         // of each suite's latest period
 	behind  []*dq.Report         // the same for the suites that lack a run which the others have had
-	runs    []history.RunSummary // one for each checked period, latest first
+	runs    []history.RunSummary // those that count for each checked period, latest first
 	days    []string             // earliest first
 }
 
@@ -131,8 +131,12 @@ func boardOfReports(ctx context.Context, store history.Store, reports []*dq.Repo
 	if store == nil {
 		return b, nil
 	}
-	stored, err := b.readDays(ctx, store, history.Filter{Suites: slices.Collect(maps.Keys(names))})
+	f := history.Filter{Suites: slices.Collect(maps.Keys(names))}
+	stored, err := b.readDays(ctx, store, f)
 	b.add(slices.DeleteFunc(stored, func(r history.RunSummary) bool { return !r.BusinessTime.Before(latest[r.Key]) }))
+	if err == nil {
+		err = b.addNamesakes(ctx, store, f)
+	}
 	return b, err
 }
 
@@ -153,7 +157,11 @@ func boardOfHistory(ctx context.Context, store history.Store, f history.Filter, 
 	b.runs = slices.Concat(current, behind)
 	f.LatestPerKey = false
 	stored, err := b.readDays(ctx, store, f)
+	if err != nil {
+		return b, err
+	}
 	b.add(stored)
+	err = b.addNamesakes(ctx, store, f)
 	return b, err
 }
 
@@ -196,8 +204,10 @@ func (b *board) add(runs []history.RunSummary) {
 		has[periodOf(r.Run)] = true
 	}
 	b.runs = append(b.runs, slices.DeleteFunc(runs, func(r history.RunSummary) bool { return has[periodOf(r.Run)] })...)
-	slices.SortStableFunc(b.runs, func(x, y history.RunSummary) int { return y.BusinessTime.Compare(x.BusinessTime) })
+	slices.SortStableFunc(b.runs, laterFirst)
 }
+
+func laterFirst(x, y history.RunSummary) int { return y.BusinessTime.Compare(x.BusinessTime) }
 
 // earlierTrouble returns the latest runs that did not pass and whose reports the board lacks.
 func (b board) earlierTrouble() (runs []history.RunSummary) {

@@ -27,12 +27,13 @@ const (
 
 // overview is the top of a page about several runs.
 type overview struct {
-	When   phrase.Text    // the day, or the range of days, of the latest periods
-	Rules  history.Counts // of the latest periods
-	Suites history.Counts
-	Tally  tally // of the suites
-	Behind []runLink
-	Trend  *chart
+	When     phrase.Text    // the day, or the range of days, of the latest periods
+	Rules    history.Counts // of the latest periods
+	Untested int            // those of the Rules that passed with nothing to compare with
+	Suites   history.Counts
+	Tally    tally // of the suites
+	Behind   []runLink
+	Trend    *chart
 
 	Days               []string
 	Worst              []*tableView
@@ -84,6 +85,7 @@ func newOverview(b board, link func(history.Run) string) *overview {
 	var days []string
 	for _, r := range b.current {
 		o.Rules = o.Rules.Plus(summaryOf(r).Rules)
+		o.Untested += countUntested(r)
 		o.Suites.Add(string(countedStatus(r)), 1)
 		if !r.BusinessTime.IsZero() {
 			days = append(days, dayOf(r.BusinessTime))
@@ -107,10 +109,19 @@ func newOverview(b board, link func(history.Run) string) *overview {
 	open := min(len(tables), openTables)
 	o.Grid, o.FoldedGrid = grid{b.days, tables[:open]}, grid{b.days, tables[open:]}
 	ownerOf := func(r *dq.Report, x dq.Result) phrase.Text { return phrase.Plain(cmp.Or(x.Owner, r.Owner)) }
-	o.Owners = splitBy("Owner", b.current, ownerOf)
+	o.Owners = splitBy("Owner", b.current, ownerOf, func(_ *dq.Report, x dq.Result) dq.Status { return x.Status })
 	dimensionOf := func(_ *dq.Report, x dq.Result) phrase.Text { return display.Dimension(x.Dimension) }
-	o.Dimensions = splitBy("Dimension", b.current, dimensionOf)
+	o.Dimensions = splitBy("Dimension", b.current, dimensionOf, statusInDimension)
 	return o
+}
+
+func countUntested(r *dq.Report) (n int) {
+	for _, result := range r.Results {
+		if result.Status == dq.StatusPassed && result.Reason == reason.Untested {
+			n++
+		}
+	}
+	return n
 }
 
 // trendOf returns nil if only one day has runs.
@@ -221,10 +232,14 @@ func (t *tableView) FailingText() phrase.Text {
 	return display.AndMore(phrase.Join(named, phrase.Word("list|, ")), len(t.Failing)-len(named))
 }
 
-func splitBy(title phrase.Format, reports []*dq.Report, nameOf func(*dq.Report, dq.Result) phrase.Text) split {
+func splitBy(
+	title phrase.Format, reports []*dq.Report,
+	nameOf func(*dq.Report, dq.Result) phrase.Text, statusOf func(*dq.Report, dq.Result) dq.Status,
+) split {
 	byName := map[string]share{}
 	for _, r := range reports {
 		for _, result := range r.Results {
+			result.Status = statusOf(r, result)
 			if result.Status == dq.StatusDisabled {
 				continue
 			}

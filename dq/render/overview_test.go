@@ -3,6 +3,8 @@ package render_test
 import (
 	"bytes"
 	"fmt"
+	"math"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -10,8 +12,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/assay/assay/dialect/sqlite"
 	"github.com/assay/assay/dq"
 	"github.com/assay/assay/dq/render"
+	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/history"
 	"github.com/assay/assay/rules"
 )
@@ -138,4 +142,68 @@ func TestASuiteIsBehindByItsPeriodsAndNotByItsDate(t *testing.T) {
 	for tag, want := range map[string]string{"1d": "1 blocked, 1 passed<", "1h": "1 passed, 1 not checked<"} {
 		assert.True(t, strings.Contains(overview(t, render.HTMLOptions{History: store}, history.Filter{Tag: tag}), want), want)
 	}
+}
+
+// shop returns a runner on a table of orders, which has ten rows on each of the first 28 days of January 2026.
+func shop(t *testing.T) (*dq.Runner, render.HTMLOptions) {
+	db, err := sqlite.Open(":memory:")
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, db.Close()) })
+	_, err = db.Exec(`CREATE TABLE orders (id INTEGER, email TEXT, at TIMESTAMP);
+		WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 279)
+		INSERT INTO orders SELECT i, NULL, datetime('2026-01-01 23:00', '+' || (i / 10) || ' days') FROM n;
+		INSERT INTO orders VALUES (280, NULL, '2026-01-29 01:00:00')`)
+	require.NoError(t, err)
+	store := history.NewMemory()
+	return dq.NewRunner(dq.SQL(db, sqlite.Dialect()), dq.WithHistory(store), dq.WithConcurrency(1)), render.HTMLOptions{History: store}
+}
+
+func TestASuiteOfTheSameNameCannotHideABlockedRunButARetryReplacesOne(t *testing.T) {
+	runner, options := shop(t)
+	on := func(list ...rules.Rule) dq.Suite { return dq.Suite{Table: "orders", Timezone: "UTC", Rules: list} }
+	for _, day := range []string{"2026-01-01", "2026-01-02"} {
+		for _, suite := range []dq.Suite{on(rules.NotNull("email")), on(rules.NotNull("typo")), on(rules.NotNull("id"))} {
+			_, _ = runner.RunAll(t.Context(), []dq.Suite{suite}, dq.On(day), dq.Attempt{ID: day}) // The page shows the errors.
+		}
+	}
+	page := overview(t, options, history.Filter{})
+	assert.Contains(t, page, "<b>1 of 3</b> suites passed")
+	assert.Equal(t, 2, strings.Count(page, `<a class="day blocked"`))
+
+	late := on(rules.NotNull("id"))
+	late.Where = "abs(${least}) > 0"
+	attempt := func(least int64) error {
+		_, err := runner.RunAll(t.Context(), []dq.Suite{late}, dq.On("2026-01-03"), dq.Attempt{ID: "retried"}, dq.WithParams(map[string]any{"least": least}))
+		return err
+	}
+	require.ErrorIs(t, attempt(math.MinInt64), dq.ErrBlocked, "it overflows")
+	require.NoError(t, attempt(1))
+	assert.Contains(t, overview(t, options, history.Filter{}), "<b>1 of 1</b> suites passed")
+}
+
+func TestTheOverviewDoesNotCreditMonitorsWithWhatTheyDidNotFindFine(t *testing.T) {
+	runner, options := shop(t)
+	suite := dq.Suite{Table: "orders", TimeColumn: "at", Timezone: "UTC", Monitor: &dq.Monitor{Except: []string{"email"}}}
+	run := func(day string) (*dq.Report, string) {
+		report, err := runner.Run(t.Context(), suite, dq.On(day))
+		require.NoError(t, err)
+		return report, overview(t, options, history.Filter{})
+	}
+	timeliness := regexp.MustCompile(`>timeliness<td>.*<td>(\d of \d)`)
+
+	empty, page := run("2025-12-01")
+	assert.NotContains(t, empty.Scores, rules.Completeness)
+	assert.NotRegexp(t, timeliness, page)
+
+	suite.Name = "learned"
+	_, page = run("2026-01-01")
+	assert.Regexp(t, `6 of 6 rules passed, [1-6] of them with nothing to compare with`, page)
+	for _, err := range runner.Backfill(t.Context(), suite, dq.On("2026-01-02"), dq.On("2026-01-28")) {
+		require.NoError(t, err)
+	}
+	lost, page := run("2026-01-29")
+	fresh, _ := lost.Result("monitor.freshness")
+	require.Equal(t, reason.Explained, fresh.Reason, lost)
+	assert.Equal(t, "0 of 1", timeliness.FindStringSubmatch(page)[1])
+	assert.NotContains(t, page, "of them with nothing")
 }

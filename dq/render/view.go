@@ -13,6 +13,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/display"
 	"github.com/assay/assay/dq/internal/stage/kinds"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/phrase"
 	"github.com/assay/assay/rules"
 )
@@ -161,10 +162,24 @@ func runFacts(r *dq.Report) []fact {
 	)
 }
 
+// statusInDimension keeps a dimension from looking fine because a monitor of another one has the finding. A monitor
+// that had no rows to look at says nothing about its dimension, like a disabled rule.
+func statusInDimension(r *dq.Report, result dq.Result) dq.Status {
+	switch {
+	case result.Reason == reason.Explained:
+		finding, _ := r.Result(result.Details["rule"].String())
+		return cmp.Or(finding.Status, result.Status)
+	case result.Reason == reason.NoDataAllowed && result.Score == nil:
+		return dq.StatusDisabled
+	}
+	return result.Status
+}
+
 func dimensions(r *dq.Report) []dimensionView {
 	byName := map[rules.Dimension]dimensionView{}
 	for _, result := range r.Results {
 		name := result.Dimension
+		result.Status = statusInDimension(r, result)
 		if name == "" || result.Status == dq.StatusDisabled {
 			continue
 		}

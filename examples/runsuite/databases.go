@@ -31,6 +31,8 @@ type databases struct {
 	folders    map[string]folder // by the name of the source, which is empty for -db
 	names      map[string]bool   // of all the sources
 	store      history.Store     // nil if there is none
+
+	isHistoryNew bool // this call has created its tables
 }
 
 // connect opens the databases, checks that each one answers, and returns a runner for them.
@@ -106,12 +108,23 @@ func (ds *databases) openHistory(ctx context.Context, url string) (history.Store
 	}
 	store, err := sqlstore.New(db.DB, db.dialect)
 	if err == nil {
-		err = store.Migrate(ctx)
+		ds.isHistoryNew, err = migrate(ctx, store)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", historyFlag, err)
 	}
 	return store, nil
+}
+
+// migrate reports whether the history is new, as opposed to upgraded or already up to date.
+func migrate(ctx context.Context, store *sqlstore.Store) (isNew bool, err error) {
+	anyRun := history.RunQuery{Limit: 1, OmitResults: true}
+	_, before := store.Runs(ctx, anyRun)
+	if err := store.Migrate(ctx); err != nil || before == nil {
+		return false, err
+	}
+	runs, err := store.Runs(ctx, anyRun)
+	return len(runs) == 0, err
 }
 
 // ping sends a query, because some drivers answer Ping without contacting their server.

@@ -51,6 +51,20 @@ func TestAWebhookGetsTheAlert(t *testing.T) {
 	assert.Equal(t, exitBlocked, runsuite(t, args...).status)
 	require.Len(t, bodies, 1)
 	assert.Contains(t, <-bodies, "not_null(code)")
+
+	args[1] = "sqlite:" + filepath.Join(t.TempDir(), "absent password=hunter2")
+	assert.Equal(t, exitCouldNotRun, runsuite(t, args...).status)
+	require.Len(t, bodies, 1)
+	body := <-bodies
+	assert.Contains(t, body, "the database cannot be opened")
+	assert.Contains(t, body, `"orders"`)
+	assert.NotContains(t, body, "hunter2")
+	runsuite(t, append(args, "-trigger", "trial")...)
+	assert.Empty(t, bodies)
+
+	runsuite(t, "-db", shop(t), "-webhook", server.URL, save(t, "x.yaml", "suites: {matching: {names: x*}, rules: {kind: row_count}}"))
+	require.Len(t, bodies, 1)
+	assert.Contains(t, <-bodies, "no table matches x*")
 }
 
 func TestTimeLimits(t *testing.T) {

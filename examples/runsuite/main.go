@@ -7,7 +7,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -16,11 +15,11 @@ import (
 	"os"
 	"os/signal"
 	"slices"
-	"strings"
 	"syscall"
 	_ "time/tzdata" // a suite's zone, on machines without a zone database
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/history"
 )
 
 // The exit statuses.
@@ -37,7 +36,7 @@ func main() {
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	j := job{stdout: stdout, stderr: hidePasswords(stderr, args)}
+	j := job{args: args, stdout: stdout, stderr: hidePasswords(stderr, args)}
 	if isTerminal(stderr) {
 		j.observer = progress(stderr)
 	}
@@ -55,10 +54,20 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 // job is one call of the program.
 type job struct {
 	flags
+	args           []string
 	stdout, stderr io.Writer
 	observer       dq.Observer
+	channel        dq.Notifier // nil without -webhook
 	databases
-	status int // the highest so far
+	inFile          []dq.Suite           // all the suites of FILE, selected or not
+	histories       map[history.Key]bool // those that a suite has
+	isAnyBackfilled bool
+	status          int // the highest so far
+}
+
+// note writes a line that does not change the exit status.
+func (j *job) note(english, chinese string, args ...any) {
+	_, _ = fmt.Fprintf(j.stderr, pick(j.language, english, chinese)+"\n", args...)
 }
 
 func (j *job) reportError(status int, err error) {
@@ -85,7 +94,7 @@ func (j *job) runFile(ctx context.Context, out outputs) error {
 	if err != nil {
 		return err
 	}
-	runner, err := j.newRunner(ctx)
+	runner, err := j.newRunner(ctx, suites...)
 	if err != nil {
 		return err
 	}
@@ -94,6 +103,9 @@ func (j *job) runFile(ctx context.Context, out outputs) error {
 		j.checkAsBatch(ctx, runner, suites, out)
 	} else {
 		j.checkEach(ctx, runner, suites, out)
+	}
+	if j.from != "" && !j.explain && !j.isAnyBackfilled && j.status == exitPassed {
+		return errors.New(pick(j.language, "no table could be backfilled", "没有可以回填的表"))
 	}
 	return nil
 }
@@ -121,16 +133,18 @@ func (j *job) checkAsBatch(ctx context.Context, runner *dq.Runner, suites []dq.S
 func (j *job) checkEach(ctx context.Context, runner *dq.Runner, suites []dq.Suite, out outputs) {
 	for _, suite := range suites {
 		if suite.Monitor != nil && j.store == nil {
-			name := cmp.Or(suite.Name, suite.Table, strings.Join(suite.Matching.Names, " or "))
 			format := pick(j.language, "the monitors of %q need a history; give -history URL",
 				"%q 的监控需要历史记录；请指定 -history")
-			j.reportError(exitCouldNotRun, fmt.Errorf(format, name))
+			j.reportError(exitCouldNotRun, fmt.Errorf(format, nameOf(suite)))
 			continue
 		}
-		matched, err := j.matchTables(ctx, runner, suite)
-		j.reportError(exitCouldNotRun, err)
+		matched, err := j.matchFreeTables(ctx, runner, suite)
+		if err != nil {
+			j.reportError(exitCouldNotRun, err)
+			j.alert(ctx, reasonOf(err), err, suite)
+		}
 		for i := 0; i < len(matched) && ctx.Err() == nil; i++ {
-			j.check(ctx, runner, matched[i], out)
+			j.check(ctx, runner, matched[i], hasPattern(suite), out)
 		}
 		if ctx.Err() != nil {
 			break
@@ -139,7 +153,7 @@ func (j *job) checkEach(ctx context.Context, runner *dq.Runner, suites []dq.Suit
 }
 
 // check runs, backfills or explains the suite of one table.
-func (j *job) check(ctx context.Context, runner *dq.Runner, suite dq.Suite, out outputs) {
+func (j *job) check(ctx context.Context, runner *dq.Runner, suite dq.Suite, isMatched bool, out outputs) {
 	files, err := j.fileSources(suite)
 	runner = runner.With(files...)
 	switch {
@@ -154,6 +168,12 @@ func (j *job) check(ctx context.Context, runner *dq.Runner, suite dq.Suite, out 
 		out[0].plan(suite, plan, j.language)
 	case j.from != "":
 		for report, err := range runner.Backfill(ctx, suite, dq.On(j.from), dq.On(j.to)) {
+			if isMatched && suite.TimeColumn == "" && lacksTimeColumn(err) {
+				j.note("skipped %s, because nothing in it depends on the period: it has no time column",
+					"已跳过 %s，因为它没有时间字段，也没有随周期变化的内容", nameOf(suite))
+				continue
+			}
+			j.isAnyBackfilled = true
 			out.report(report)
 			j.reportError(j.statusOf(ctx, report, err), err)
 		}
@@ -162,6 +182,12 @@ func (j *job) check(ctx context.Context, runner *dq.Runner, suite dq.Suite, out 
 		out.report(report)
 		j.reportError(j.statusOf(ctx, report, err), err)
 	}
+}
+
+// lacksTimeColumn reports whether a backfill was refused only because every period would measure the same rows.
+func lacksTimeColumn(err error) bool {
+	invalid, ok := errors.AsType[*dq.InvalidError](err)
+	return ok && len(invalid.Mistakes) == 1 && invalid.Mistakes[0].Field == "time_column"
 }
 
 // statusOf returns the exit status. It distinguishes bad data from a run that could not check the data.

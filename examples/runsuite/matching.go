@@ -1,81 +1,98 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/history"
 	"github.com/assay/assay/rules"
 )
+
+func hasPattern(suite dq.Suite) bool { return len(suite.Matching.Names) > 0 }
+
+func nameOf(suite dq.Suite) string {
+	pattern := strings.TrimPrefix(suite.Matching.Schema+"."+strings.Join(suite.Matching.Names, " or "), ".")
+	return cmp.Or(suite.Name, suite.Table, pattern)
+}
 
 // matchTables returns a suite for each table or file that a suite's pattern selects. A suite without a pattern is
 // returned as it is.
 func (ds *databases) matchTables(ctx context.Context, runner *dq.Runner, suite dq.Suite) ([]dq.Suite, error) {
-	if f, isFolder := ds.folders[suite.Source]; isFolder && len(suite.Matching.Names) > 0 {
-		return f.match(ctx, suite)
+	if f, isFolder := ds.folders[suite.Source]; isFolder && hasPattern(suite) {
+		catalogue, err := f.catalogue(ctx, suite)
+		if err != nil {
+			return nil, err
+		}
+		defer catalogue.Close()
+		runner = runner.With(dq.WithSource(suite.Source, dq.SQL(catalogue.DB, catalogue.dialect)))
 	}
 	return runner.MatchTables(ctx, suite)
 }
 
-var plainName = regexp.MustCompile(`^[\pL_][\pL\d_]*$`)
-
-// match does for a folder what Runner.MatchTables does for a database.
-func (f folder) match(ctx context.Context, suite dq.Suite) (suites []dq.Suite, err error) {
-	pattern := suite.Matching
-	if pattern.Schema != "" {
-		return nil, errors.New("a folder has no schemas; remove the schema " + pattern.Schema + " from matching")
+// matchFreeTables does what a batch does: it leaves a table out, with an error, if another suite has its history.
+func (j *job) matchFreeTables(ctx context.Context, runner *dq.Runner, suite dq.Suite) (free []dq.Suite, err error) {
+	matched, err := j.matchTables(ctx, runner, suite)
+	if !hasPattern(suite) {
+		return matched, err
 	}
-	for _, table := range slices.Sorted(maps.Keys(f.tables)) {
-		if !matchesAny(table, pattern.Names) || matchesAny(table, pattern.Except) {
-			continue
+	var taken []string
+	for _, one := range matched {
+		if j.takeHistory(ctx, one) {
+			free = append(free, one)
+		} else {
+			taken = append(taken, nameOf(one))
 		}
-		one := suite
-		one.Matching = dq.TablePattern{}
-		one.Table = table
-		if !plainName.MatchString(table) {
-			one.Table = `"` + table + `"`
-		}
-		if suite.Name != "" {
-			one.Name = suite.Name + "(" + one.Table + ")"
-		}
-		if column := f.timeColumn(ctx, one, pattern.TimeColumns); column != "" {
-			one.TimeColumn = column
-		}
-		suites = append(suites, one)
 	}
-	if len(suites) == 0 {
-		return nil, fmt.Errorf("no file in %s matches %s", f.path, strings.Join(pattern.Names, " or "))
+	if len(taken) > 0 {
+		format := pick(j.language, "suite %q would share the history of %s with another suite; "+
+			"give one of the suites a name of its own, or leave the table out with except",
+			"规则集 %q 会与另一个规则集共用 %s 的历史记录；请给其中一个规则集单独命名，或用 except 排除这张表")
+		err = errors.Join(err, fmt.Errorf(format, nameOf(suite), strings.Join(taken, ", ")))
 	}
-	return suites, nil
+	return free, err
 }
 
-func matchesAny(table string, patterns []string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		matched, _ := path.Match(strings.ToLower(pattern), table) // The suite's reader has checked the pattern.
-		return matched
-	})
+// takeHistory reports whether no other suite has the history of one. The suites of FILE that have no pattern come
+// first, even those that are not selected, because another call may run them.
+func (j *job) takeHistory(ctx context.Context, suite dq.Suite) bool {
+	if j.histories == nil {
+		j.histories = map[history.Key]bool{}
+		for _, written := range j.inFile {
+			if !hasPattern(written) {
+				j.histories[j.historyOf(ctx, written)] = true
+			}
+		}
+	}
+	key := j.historyOf(ctx, suite)
+	isFree := !j.histories[key]
+	j.histories[key] = true
+	return isFree
 }
 
-// timeColumn returns the first date or timestamp of a file that the patterns select, or "". If the file cannot be
-// read, the suite's own run reports that.
-func (f folder) timeColumn(ctx context.Context, suite dq.Suite, patterns []string) string {
-	if len(patterns) == 0 {
-		return ""
+// historyOf returns the key of a suite's runs.
+func (j *job) historyOf(ctx context.Context, suite dq.Suite) history.Key {
+	r := j.blankReport(ctx, suite)
+	if utf8.RuneCountInString(r.Suite) < len(r.Suite) { // A table such as 订单 has one history, in quotes or not.
+		r.Suite = strings.ReplaceAll(r.Suite, `"`, "")
 	}
-	times := []rules.ColumnType{rules.TypeTimestamp, rules.TypeDate}
-	first := rules.Matching(rules.ColumnPattern{Names: patterns, Types: times, Limit: 1}, rules.Count())
-	probe := dq.Suite{Table: suite.Table, ReadAs: suite.ReadAs, Rules: []rules.Rule{first}}
-	report, _ := dq.NewRunner(f.table(suite.Table)).Run(ctx, probe)
-	if report == nil || report.Results[0].Status == dq.StatusError {
-		return ""
+	return history.Key{Suite: r.Suite, Series: r.Series, Period: r.Period}
+}
+
+// blankReport returns a report that has a suite's name, series and period, as its run would fill them in.
+func (j *job) blankReport(ctx context.Context, s dq.Suite) *dq.Report {
+	blank := dq.Suite{
+		Name: nameOf(s), Series: s.Series, Params: s.Params, Period: s.Period, Timezone: s.Timezone,
+		Owner: s.Owner, Tags: s.Tags, Disabled: true, Rules: []rules.Rule{rules.RowCount()},
 	}
-	return report.Results[0].Columns[0]
+	runner := dq.NewRunner(dq.Slice([]struct{ ID int }{}), append(j.runOptions(), dq.WithLanguage(j.language))...)
+	batch, _ := runner.RunAll(context.WithoutCancel(ctx), []dq.Suite{blank}) // It has a report even after an error.
+	return batch.Reports[0]
 }
 
 // plainRules is Suite.Expand, but also applies the templates and elements of the rules that have patterns.

@@ -22,6 +22,7 @@ func (j *job) readSuites(validate func(dq.Suite) error) ([]dq.Suite, error) {
 	if len(suites) == 0 {
 		return nil, fmt.Errorf(pick(j.language, "%s has no suites, so nothing would be checked", "%s 中没有规则集"), j.file)
 	}
+	j.inFile = suites
 	return dq.Select(suites, j.selection)
 }
 

@@ -21,9 +21,10 @@ func (j *job) validateFile(ctx context.Context) error {
 		return errors.New("-annotate would overwrite the workbook; give the copy another name")
 	}
 	var validate func(dq.Suite) error
+	var runner *dq.Runner
 	if j.db != "" {
-		runner, err := j.newRunner(ctx)
-		if err != nil {
+		var err error
+		if runner, err = j.newRunner(ctx); err != nil {
 			return err
 		}
 		validate = func(suite dq.Suite) error { return j.validateSuite(ctx, runner, suite) }
@@ -31,6 +32,13 @@ func (j *job) validateFile(ctx context.Context) error {
 	_, err := j.readSuites(validate)
 	if invalid, ok := errors.AsType[*workbook.Error](err); ok && j.annotate != "" {
 		return j.writeAnnotated(invalid)
+	}
+	if err != nil || runner == nil {
+		return err
+	}
+	for _, suite := range j.inFile { // Only the whole file shows whether two suites would share a history.
+		_, shared := j.matchFreeTables(ctx, runner, suite)
+		err = errors.Join(err, shared)
 	}
 	return err
 }

@@ -38,7 +38,7 @@ func tablePattern() []Field[dq.Suite] {
 		define("matching.except", names, func(s *dq.Suite) *[]string { return &s.Matching.Except },
 			"Patterns of the tables to leave out."),
 		define("matching.time_columns", names, func(s *dq.Suite) *[]string { return &s.Matching.TimeColumns },
-			"Patterns of columns. The first date or timestamp that matches is the time column of its table."),
+			"Patterns of columns. The first match is the time column of its table; dates and timestamps come first."),
 	}
 }
 

@@ -143,6 +143,8 @@ func (j *judge) score() *float64 {
 	switch {
 	case r.Status == status.Disabled || r.Status == status.NoData:
 		return nil
+	case j.Monitor != "" && r.Reason == reason.NoDataAllowed: // It only left the empty period to another monitor.
+		return nil
 	case r.Status == status.Error:
 		return new(0.0)
 	case rate != nil && j.Info.Main() == "failed":
