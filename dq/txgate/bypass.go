@@ -7,32 +7,65 @@ import (
 	"github.com/assay/assay/internal/phrase"
 )
 
-// countInserted returns a number for each staged table, which grows if the transaction inserts into the table itself.
-func (t *transaction) countInserted(ctx context.Context) ([]int64, error) {
-	counts := make([]int64, len(t.stagings))
-	for i, s := range t.stagings {
-		if s.inserted == "" {
-			continue
+// insertCounts has the answer to design.inserted, by the name of each part of a table.
+type insertCounts map[string]tablePart
+
+// tablePart is a table or one of its partitions.
+type tablePart struct {
+	inserted int64
+	hasRows  bool
+}
+
+// grewSince reports whether a part got rows, or a new part has any.
+func (now insertCounts) grewSince(before insertCounts) bool {
+	for name, part := range now {
+		earlier, existed := before[name]
+		if part.inserted > earlier.inserted || (!existed && part.hasRows) {
+			return true
 		}
-		row, err := firstRow(ctx, t.tx, s.inserted)
-		if err == nil {
-			counts[i], err = strconv.ParseInt(row[0], 10, 64)
-		}
+	}
+	return false
+}
+
+func (s *staging) countInserted(ctx context.Context, tx Tx) (insertCounts, error) {
+	if s.inserted == "" {
+		return nil, nil
+	}
+	rows, err := texts(ctx, tx, s.inserted)
+	if err != nil {
+		return nil, err
+	}
+	counts := insertCounts{}
+	for _, row := range rows {
+		inserted, err := strconv.ParseInt(row[1], 10, 64)
 		if err != nil {
-			return nil, phrase.Errorf("counting the new rows of %s: %w", s.Target.Name, err)
+			return nil, err
 		}
+		counts[row[0]] = tablePart{inserted: inserted, hasRows: row[2] != "0"}
 	}
 	return counts, nil
 }
 
+// countInserted returns the counts of each staged table.
+func (t *transaction) countInserted(ctx context.Context) (all []insertCounts, err error) {
+	for _, s := range t.stagings {
+		counts, err := s.countInserted(ctx, t.tx)
+		if err != nil {
+			return nil, phrase.Errorf("counting the new rows of %s: %w", s.Target.Name, err)
+		}
+		all = append(all, counts)
+	}
+	return all, nil
+}
+
 // checkNotBypassed returns an error if the load has inserted rows that the rules would miss.
-func (t *transaction) checkNotBypassed(ctx context.Context, before []int64) error {
+func (t *transaction) checkNotBypassed(ctx context.Context, before []insertCounts) error {
 	after, err := t.countInserted(ctx)
 	if err != nil {
 		return err
 	}
 	for i, s := range t.stagings {
-		if after[i] > before[i] {
+		if after[i].grewSince(before[i]) {
 			return phrase.Errorf("the load inserted rows into %s itself, where they would not be checked; "+
 				"write them to tx.Staging(%q)", s.Target.Name, s.target.Written)
 		}

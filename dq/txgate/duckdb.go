@@ -55,7 +55,7 @@ func (duckdb) design(ctx context.Context, q querier, target *table, name string)
 		name: name, rowID: "rowid", rowIDAsText: "rowid",
 		create: []string{"CREATE TABLE " + name + " AS SELECT * FROM " + target.SQL + " LIMIT 0"},
 		seal:   []string{addReasons(name)}, dropBeforeCommit: []string{"DROP TABLE " + name},
-		inserted: "SELECT count(*) FROM " + target.SQL, // DuckDB counts without reading any column.
+		inserted: "SELECT 0, count(*), count(*) FROM " + target.SQL, // DuckDB counts without reading any column.
 	}
 	columns, err := texts(ctx, q, `SELECT column_name, "default" FROM (DESCRIBE `+target.SQL+")")
 	for _, column := range columns {

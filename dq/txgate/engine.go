@@ -33,8 +33,9 @@ type design struct {
 	// relatives are the other tables that share rows with the target, such as its partitions. Each is a schema and
 	// a name.
 	relatives [][]string
-	// inserted is a query for a number that grows if the load inserts into the target itself. It is empty if the
-	// engine could tell only by reading the whole table.
+	// inserted is a query that shows whether the load inserts into the target itself. It has a row for each part of
+	// the table, with a name, a number that grows with each insert, and a number that is 0 if the part is empty. It is
+	// empty if the engine could tell only by reading the whole table.
 	inserted string
 
 	create           []string

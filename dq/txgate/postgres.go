@@ -70,8 +70,9 @@ func (postgres) design(ctx context.Context, q querier, target *table, name strin
 		name: name, rowID: "ctid", rowIDAsText: "CAST(ctid AS text)", overriding: "OVERRIDING SYSTEM VALUE ",
 		create: []string{"CREATE TEMPORARY TABLE " + name +
 			" (LIKE " + target.SQL + " INCLUDING DEFAULTS INCLUDING GENERATED) ON COMMIT DROP"},
-		seal:     []string{addReasons(name), "ANALYZE " + name}, // Nothing else analyzes a temporary table.
-		inserted: family(target) + " SELECT sum(pg_stat_get_xact_tuples_inserted(id)) FROM below",
+		seal: []string{addReasons(name), "ANALYZE " + name}, // Nothing else analyzes a temporary table.
+		inserted: family(target) +
+			" SELECT id, pg_stat_get_xact_tuples_inserted(id), coalesce(pg_relation_size(id), 0) FROM below",
 	}
 	table := target.literal(target.SQL)
 	columns, err := texts(ctx, q, "SELECT attname, CAST(attgenerated AS text),"+

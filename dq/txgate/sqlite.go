@@ -94,7 +94,9 @@ func (sqlite) watchInserts(d *design, target *table) {
 		"CREATE TEMPORARY TRIGGER " + name + " AFTER INSERT ON " + target.SQL +
 			" BEGIN INSERT INTO " + name + " VALUES (1); END",
 	})
-	d.inserted = "SELECT count(*) FROM " + name
+	// If the load replaces the table, the trigger goes with the old one, and the new one looks like a new part.
+	d.inserted = "SELECT (SELECT lower(tbl_name) FROM sqlite_temp_master WHERE type = 'trigger' AND name = " +
+		target.literal(name) + "), count(*), EXISTS (SELECT 1 FROM " + target.SQL + ") FROM " + name
 	d.seal = append(d.seal, drop...)
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/load"
 	"github.com/assay/assay/dq/internal/lock"
@@ -92,7 +93,7 @@ func (t *transaction) querier() querier {
 
 // sealStagings prepares the staging tables for the rules, once they are filled. It takes what countInserted
 // returned before that.
-func (t *transaction) sealStagings(ctx context.Context, inserted []int64) error {
+func (t *transaction) sealStagings(ctx context.Context, inserted []insertCounts) error {
 	for _, s := range t.stagings {
 		if !s.wasAskedFor {
 			return phrase.Errorf("the load did not ask for the staging table of %s; write its rows to tx.Staging(%q)",
@@ -223,6 +224,9 @@ func (t *transaction) keep(ctx context.Context, s *staging, diverted int64) erro
 		tx = nil
 	}
 	kept, err := hidden.Get(t.settings.DivertTo).Keep(ctx, tx, s.Diverted)
+	if err != nil && tx == nil && cause.IsDown(ctx, hidden.Get(t.settings.DivertTo).Pool) {
+		return cause.Outage(err)
+	}
 	if err == nil && kept != diverted {
 		return phrase.Errorf("%d of %d rows were read", kept, diverted)
 	}

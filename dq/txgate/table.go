@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/load"
 	"github.com/assay/assay/internal/hidden"
@@ -114,6 +115,7 @@ func (t *transaction) locateQuarantine(ctx context.Context, db load.Database) (s
 	}
 	address, err := t.address(ctx, q.Pool, q.Table)
 	if err != nil {
+		t.isCutOff = cause.IsDown(ctx, q.Pool)
 		return "", phrase.Errorf("reaching the quarantine table: %w", err)
 	}
 	return address, nil

@@ -59,7 +59,7 @@ const (
 	// Append adds the staged rows to the table.
 	Append Mode = "append"
 	// Replace first deletes the rows that are in the suite's scope. The suite needs a TimeColumn or a Where, so that
-	// forgetting them cannot empty the table. To replace the whole table, set Where to "true".
+	// forgetting them cannot empty the table. To replace the whole table, set only Where, to "true".
 	Replace Mode = "replace"
 	// Direct has no staging table. The load writes to the table itself, and the rules check the suite's scope.
 	Direct Mode = "direct"

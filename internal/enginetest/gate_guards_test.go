@@ -16,6 +16,7 @@ import (
 	"github.com/assay/assay/dq/pgxdb"
 	"github.com/assay/assay/dq/quarantine"
 	"github.com/assay/assay/dq/txgate"
+	"github.com/assay/assay/expect"
 	"github.com/assay/assay/rules"
 )
 
@@ -47,6 +48,42 @@ func TestAStagedLoadCannotInsertPastTheRules(t *testing.T) {
 		require.NoError(c, err)
 		c.exec("INSERT INTO payments VALUES (4, '2026-01-05', 5, NULL)")
 		assert.Equal(c, []int{1, 2, 3, 4}, c.published())
+	})
+}
+
+func TestAStagedLoadCannotSwapRowsInPastTheRules(t *testing.T) {
+	t.Parallel()
+	const (
+		columns = " (id integer, day date, amount integer, refund_of integer)"
+		bad     = " VALUES (4, '2026-01-05', 999, NULL)"
+		today   = " FOR VALUES FROM ('2026-01-05') TO ('2026-01-06')"
+	)
+	try := func(c gateCase, harmless string, bypasses ...string) {
+		c.DB.SetMaxOpenConns(1) // PostgreSQL keeps the counts of a connection's earlier transactions for a while.
+		gate, suite := txgate.Gate{Runner: c.runner}, paymentsSuite(rules.AtMost("amount", 100))
+		_, err := gate.Run(c.Context(), suite, stageAnd(harmless))
+		require.NoError(c, err)
+		for _, bypass := range bypasses {
+			_, err = gate.Run(c.Context(), suite, stageAnd(bypass))
+			assert.ErrorContains(c, err, "inserted rows into payments itself", bypass)
+		}
+		assert.Equal(c, []int{3}, c.published())
+	}
+	onGateEngines(t, func(c gateCase) {
+		switch c.engine.name() {
+		case "PostgreSQL":
+			c.exec("CREATE TABLE payments"+columns+" PARTITION BY RANGE (day)", "CREATE TABLE filled"+columns, "INSERT INTO filled"+bad)
+			const create = "CREATE TABLE part PARTITION OF payments" + today
+			try(c, create, "DROP TABLE part; "+create+"; INSERT INTO payments"+bad,
+				"DROP TABLE part; ALTER TABLE payments ATTACH PARTITION filled"+today)
+		case "SQLite":
+			const create = "CREATE TABLE payments" + columns
+			c.exec(create)
+			try(c, "DROP TABLE payments; "+create, "DROP TABLE payments; "+create+"; INSERT INTO payments"+bad,
+				"ALTER TABLE payments RENAME TO old; "+create+"; INSERT INTO payments"+bad)
+		default:
+			c.Skip("only PostgreSQL and SQLite notice this")
+		}
 	})
 }
 
@@ -110,7 +147,10 @@ func checkOutages(c gateCase, suite dq.Suite) {
 	_, err = onPgx.Run(c.Context(), suite, stageAnd("SELECT pg_terminate_backend(pg_backend_pid())"))
 	assert.ErrorIs(c, err, dq.ErrUnavailable, "on a connection of pgx")
 
+	apart := txgate.Gate{Runner: c.runner, DivertTo: c.quarantine(proxy.pool()), MaxDiverted: expect.Percent(1)}
 	proxy.restart(time.Hour)
+	_, err = apart.Run(c.Context(), suite, stageAnd("SELECT 1"))
+	assert.ErrorIs(c, err, dq.ErrUnavailable, "of the quarantine table")
 	assert.ErrorIs(c, run(proxy.pool(), stageAnd("SELECT 1")), dq.ErrUnavailable, "before the load")
 	_, err = quarantine.NewTable(c.Context(), proxy.pool(), postgres.Dialect(), "bad", quarantine.Options{})
 	assert.ErrorIs(c, err, dq.ErrUnavailable)
