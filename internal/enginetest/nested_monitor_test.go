@@ -132,6 +132,39 @@ func TestMonitorsWatchThePathsThatReadAsNames(t *testing.T) {
 	})
 }
 
+func TestAWrongReadAsDoesNotBlindTheMonitors(t *testing.T) {
+	t.Parallel()
+	onVisits(t, func(t *testing.T, source dq.Source) {
+		runner := dq.NewRunner(source, dq.WithHistory(history.NewMemory()))
+		suite := visitsSuite()
+		suite.Monitor, suite.ReadAs["doc.app"] = &dq.Monitor{}, "number"
+		if !strings.HasSuffix(t.Name(), "structs") { // A struct has only its own fields.
+			suite.ReadAs["doc.absent"] = "number"
+		}
+		report, _ := runner.Run(t.Context(), suite, lastVisits)
+		for _, r := range report.Results {
+			switch strings.ToLower(r.ID) {
+			case "monitor.drift(doc.app)":
+				assert.Equal(t, reason.UnreadableValues, r.Reason)
+			case "monitor.repeats":
+				assert.Equal(t, "0 24", fmt.Sprint(r.Metrics["surplus"], " ", r.Metrics["distinct"]), r.Message)
+			default:
+				assert.Equal(t, dq.StatusPassed, r.Status, r.ID)
+			}
+		}
+		assert.Equal(t, dq.StatusWarned, report.Status)
+	})
+}
+
+func TestMonitorsThatReadAsKeepsFromRunningAreAnError(t *testing.T) {
+	t.Parallel()
+	db := historyFile(t).DB
+	execAll(t, db, "CREATE TABLE events (body text)")
+	suite := dq.Suite{Table: "events", ReadAs: map[string]string{"payload.price": "number"}, Monitor: &dq.Monitor{}}
+	_, err := dq.NewRunner(dq.SQL(db, sqlite.Dialect()), dq.WithHistory(history.NewMemory())).Run(t.Context(), suite)
+	assert.ErrorContains(t, err, "could not run: read_as")
+}
+
 func TestADiagnosisHasPathsAsSegments(t *testing.T) {
 	t.Parallel()
 	onVisits(t, func(t *testing.T, source dq.Source) {

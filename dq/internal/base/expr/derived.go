@@ -50,6 +50,17 @@ func (e *Expr) As(typ dialect.Type) *Expr {
 	return column
 }
 
+// AsStored returns a column as it is before read_as reads it. A path stays declared, so any row may lack it.
+func (e *Expr) AsStored() *Expr {
+	stored := cmp.Or(e.origin().Stored, e)
+	if stored.Origin == nil {
+		return stored
+	}
+	origin := *stored.Origin
+	origin.Present = nil
+	return derived(stored.Text, stored.Args[0], stored.Type, origin)
+}
+
 func (e *Expr) origin() (o Origin) {
 	if e.Origin != nil {
 		o = *e.Origin

@@ -12,6 +12,7 @@ import (
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/base/measure"
 	"github.com/assay/assay/expect"
+	"github.com/assay/assay/expect/reason"
 	"github.com/assay/assay/internal/drift"
 	"github.com/assay/assay/rules"
 )
@@ -131,6 +132,9 @@ func (l *lowering) survey(aspects []rules.Aspect) (s survey, err error) {
 		}
 		return nil
 	})
+	if !slices.Equal(aspects, []rules.Aspect{rules.AspectNulls}) {
+		l.askWhetherAnyIsReadable(&s)
+	}
 	if has(rules.AspectNumbers) {
 		err = l.askForNumbers(&s)
 	}
@@ -141,6 +145,26 @@ func (l *lowering) survey(aspects []rules.Aspect) (s survey, err error) {
 		err = cmp.Or(err, l.askForOutlines(&s, has(rules.AspectLengths), has(rules.AspectShapes)))
 	}
 	return s, err
+}
+
+// askWhetherAnyIsReadable makes it an error if no value can be read. That would look the same in every period.
+func (l *lowering) askWhetherAnyIsReadable(s *survey) {
+	column := l.columns[0]
+	isUnreadable := expr.Unreadable(column)
+	if isUnreadable.Is(false) {
+		return
+	}
+	s.ask(l.totals(expr.Count(column), expr.CountIf(isUnreadable)), func(_ *drift.Distribution, v []expect.Value) error {
+		n, err := measure.Counts(v)
+		if err != nil {
+			return err
+		}
+		if values, unreadable := n[1], n[2]; values > 0 && unreadable == values {
+			return cause.Errorf(reason.UnreadableValues, cause.Details{"column": column.Text, "rows": unreadable},
+				"no value of %s can be read; see them with the rule readable, or correct read_as", column.Text)
+		}
+		return nil
+	})
 }
 
 func (s *side) histogram(bucket *expr.Expr) measure.Request {

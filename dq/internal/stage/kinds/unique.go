@@ -19,6 +19,10 @@ func (s *side) frequencies(valid *expr.Expr) measure.Request {
 }
 
 func unique(l *lowering) (*Lowered, error) {
+	if l.Monitor == OfRepeats { // Rows that read_as cannot read would all fail, and that would hide real repeats.
+		l.columns = lists.Map(l.columns, (*expr.Expr).AsStored)
+		l.used = l.columns
+	}
 	return l.repeats(expr.Or(lists.Map(l.columns, expr.IsNotNull)...), l.Nulls), nil
 }
 

@@ -123,7 +123,7 @@ func (s *Suite) Lower(ctx context.Context) error {
 		}
 	}
 	table, err := s.ownRows()
-	if table != nil && slices.ContainsFunc(s.Active(), (*Rule).UsesScope) {
+	if table != nil && err == nil && slices.ContainsFunc(s.Active(), (*Rule).UsesScope) {
 		_, err = s.Scope(table)
 	}
 	return err
