@@ -140,7 +140,7 @@ func checkOutages(c gateCase, suite dq.Suite) {
 
 	conn, err := pgx.Connect(c.Context(), c.DSN)
 	require.NoError(c, err)
-	defer conn.Close(c.Context())
+	defer func() { _ = conn.Close(c.Context()) }()
 	onPgx := txgate.Gate{Runner: dq.NewRunner(pgxdb.Source(conn))}
 	_, err = onPgx.Run(c.Context(), suite, stageAnd("SELECT 1 / 0"))
 	assert.NotErrorIs(c, err, dq.ErrUnavailable)

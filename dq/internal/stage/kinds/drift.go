@@ -154,7 +154,8 @@ func (l *lowering) askWhetherAnyIsReadable(s *survey) {
 	if isUnreadable.Is(false) {
 		return
 	}
-	s.ask(l.totals(expr.Count(column), expr.CountIf(isUnreadable)), func(_ *drift.Distribution, v []expect.Value) error {
+	request := l.totals(expr.Count(column), expr.CountIf(isUnreadable))
+	s.ask(request, func(_ *drift.Distribution, v []expect.Value) error {
 		n, err := measure.Counts(v)
 		if err != nil {
 			return err
