@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -99,6 +100,7 @@ func TestTheCapStopsAProgram(t *testing.T) {
 	for i := range held {
 		held[i] = make([]byte, 64*mib)
 	}
+	runtime.KeepAlive(held)
 }
 
 // numbered joins the texts that a format gives for the numbers from 0 to n-1.

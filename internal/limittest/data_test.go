@@ -4,6 +4,7 @@ package limittest
 
 import (
 	"compress/gzip"
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -36,6 +37,14 @@ func endless(t *testing.T, start string, n int) string {
 	}
 	return saved(t, zipped(start)+strings.Repeat(zipped(strings.Repeat("a", mib)), n))
 }
+
+// lenientTest keeps the failure that would have stopped a test.
+type lenientTest struct {
+	testing.TB
+	err error
+}
+
+func (t *lenientTest) Fatalf(format string, args ...any) { t.err = fmt.Errorf(format, args...) }
 
 func TestDataFiles(t *testing.T) {
 	const tooLong = "limit of 32 MiB for a line"
@@ -76,9 +85,13 @@ func TestDataFiles(t *testing.T) {
 		}},
 		{name: "JSON keys in a line", at: 10_000, past: 10_001, far: 2_400_000, says: "limit of 10000 different keys", try: keys(",")},
 		{name: "JSON keys in a file", at: 10_000, past: 10_001, far: 3e6, says: "limit of 10000 different keys", try: keys("}\n{")},
-		{name: "fixture", at: 32 * mib, try: func(t *testing.T, n int) error {
+		{name: "fixture", at: 32 * mib, past: 32*mib + 1, far: 256 * mib, says: "32 MiB", try: func(t *testing.T, n int) error {
 			const line = "1000,2000,3000,4000,5000,6000,7\n"
-			fixture := dqtest.Load(t, dqtest.CSV("t", saved(t, filled(n, "a,b,c,d,e,f,g\n", line, ""))))
+			loading := &lenientTest{TB: t}
+			fixture := dqtest.Load(loading, dqtest.CSV("t", saved(t, filled(n, "a,b,c,d,e,f,g\n", line, ""))))
+			if loading.err != nil {
+				return loading.err
+			}
 			return measures(t, fixture.Source, rules.RowCount(), "value", n/len(line)-1)
 		}},
 	}, pathLimits(32, func(t *testing.T, object string) dq.Source { return datafile.JSONLines(saved(t, object)) })...))

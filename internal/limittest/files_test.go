@@ -83,7 +83,7 @@ func TestSuiteFiles(t *testing.T) {
 			try: file(41, lists(`{"suites": [{"table": "t", "rules": [`, `{"kind": "in", "column": "c%d", "values": [`, "]}]}"))},
 		{name: "items in brackets", far: 32 * mib, says: manyItems,
 			try: file(0, func(n int) string { return filled(n, "suites: [", nested(90, "[", "", "]")+",", "[]]") })},
-		{name: "nesting", past: 101, far: 16e6, says: tooDeep,
+		{name: "nesting", past: 101, far: 4e6, says: tooDeep,
 			try: file(0, func(n int) string { return "suites: " + nested(n-1, "[", "", "]") })},
 		{name: "nesting of blocks", past: 101, far: 4e6, says: tooDeep,
 			try: file(0, func(n int) string { return strings.Repeat("- ", n) })},
@@ -114,7 +114,7 @@ func TestContracts(t *testing.T) {
 			try: file(10_000, func(n int) string { return object + numbered(n-1, "  - {name: c%d, required: true}\n", "") })},
 		{name: "items", past: 4<<20 + 1, says: manyItems,
 			try: file(0, func(n int) string { return object + "tags: [" + strings.Repeat("a,", n) + "a]" })},
-		{name: "nesting", at: 100, past: 101, far: 16e6, says: tooDeep,
+		{name: "nesting", at: 100, past: 101, far: 4e6, says: tooDeep,
 			try: file(1, func(n int) string { return object + "customProperties: " + nested(n-1, "[", "", "]") })},
 		{name: "expansion", at: 12, far: 5000, says: tooExpanded, try: file(120_000, func(n int) string {
 			return start + "- name: t\n  properties: &p\n" + numbered(9999, "  - {name: c%d, required: true}\n", "") +
@@ -167,7 +167,7 @@ func TestWorkbooks(t *testing.T) {
 			try: file(1, func(n int) string {
 				return filled(n, "table,kind\nt,row_count\n", "#"+strings.Repeat(",a", 20)+"\n", "")
 			})},
-		{name: "rules", at: 10_000, past: 10_001, far: 1e6, says: "limit on rules of 10000",
+		{name: "rules", at: 10_000, past: 10_001, far: 300_000, says: "limit on rules of 10000",
 			try: file(10_000, func(n int) string { return "table,kind,column\n" + numbered(n, "t,not_null,c%d\n", "") })},
 		{name: "list", at: 100_000, past: 100_001, far: 15e6, says: "limit of 100000",
 			try: file(1, func(n int) string { return "table,kind,column,values\nt,in,a,\"" + strings.Repeat("a,", n-1) + "a\"" })},

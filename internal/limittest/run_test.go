@@ -18,6 +18,7 @@ import (
 
 	"github.com/assay/assay/dialect/sqlite"
 	"github.com/assay/assay/dq"
+	"github.com/assay/assay/dq/diagnose"
 	"github.com/assay/assay/dq/quarantine"
 	"github.com/assay/assay/dq/render"
 	"github.com/assay/assay/dq/schedule"
@@ -247,6 +248,9 @@ func TestSuites(t *testing.T) {
 			}
 			return err
 		}},
+		{name: "scheduled backfill", at: 1000, past: 1001, far: 1e7, says: "more than 1000", try: scheduleBackfill},
+		{name: "timeline", at: 1023, try: troubleSince},
+		{name: "timeline that is cut", at: 5000, try: troubleSince},
 		{name: "page", at: 10_000, past: 10_001, far: 1e9, says: "10000", try: func(t *testing.T, n int) error {
 			store := history.NewMemory()
 			for i := range 10_001 {
@@ -260,6 +264,38 @@ func TestSuites(t *testing.T) {
 			return err
 		}},
 	})
+}
+
+// scheduleBackfill asks a scheduler for n runs.
+func scheduleBackfill(t *testing.T, n int) error {
+	scheduler, err := schedule.New(schedule.Config{OnOutcome: func(schedule.Outcome) {}})
+	require.NoError(t, err)
+	require.NoError(t, scheduler.Add(t.Context(), schedule.Job{
+		Name: "a", When: schedule.Timetable{Cron: []string{"* * * * *"}},
+		Work: func(context.Context, schedule.Run) error { return nil },
+	}))
+	last := noon.AddDate(-10, 0, 0)
+	outcomes, err := scheduler.Backfill("a", last.Add(-time.Duration(n-1)*time.Minute), last)
+	if err == nil {
+		assert.Equal(t, n, cap(outcomes))
+	}
+	return err
+}
+
+// troubleSince diagnoses a rule that has failed on each of the n days before too.
+func troubleSince(t *testing.T, n int) error {
+	runner := dq.NewRunner(dq.Slice([]row{{N: -1}}), dq.WithHistory(history.NewMemory()))
+	suite := dq.Suite{Table: "t", Rules: []rules.Rule{rules.Positive("n").Weak()}}
+	for back := n; back > 0; back-- {
+		_, err := runner.Run(t.Context(), suite, dq.At(noon.AddDate(0, 0, -back)))
+		require.NoError(t, err)
+	}
+	report, err := runner.Run(t.Context(), suite, dq.At(noon), dq.WithDiagnosis(diagnose.New(diagnose.Options{})))
+	if err == nil {
+		days := report.BusinessTime.Sub(report.Results[0].Diagnosis.Since).Hours() / 24
+		assert.InDelta(t, min(n, 1023), days, 0, "the run itself is one of the 1,024")
+	}
+	return err
 }
 
 // divertChain loads a good row, a bad one, and n rows that each refer to the one before.
