@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/dialect"
+	"github.com/assay/assay/dq/internal/base/cause"
 	"github.com/assay/assay/dq/internal/base/expr"
 	"github.com/assay/assay/dq/internal/lock"
 	"github.com/assay/assay/history"
@@ -57,7 +58,8 @@ func (t *Table) List(ctx context.Context, q Query, p history.Page) (history.List
 		err = t.db.QueryRowContext(ctx, "SELECT COUNT(*) FROM "+t.name+" WHERE "+where).Scan(&count)
 	}
 	if err != nil {
-		return history.List[Entry]{}, t.explain(ctx, phrase.Errorf("reading the quarantine table: %w", err))
+		err = cause.OutageIfDown(ctx, t.db, err)
+		return history.List[Entry]{}, phrase.Errorf("reading the quarantine table: %w", err)
 	}
 	list := history.List[Entry]{Items: entries, Count: count}
 	if last != "" {

@@ -87,18 +87,10 @@ func NewTable(ctx context.Context, db *sql.DB, d dialect.Dialect, name string, o
 	}
 	_, createErr := db.ExecContext(ctx, "CREATE TABLE IF NOT EXISTS "+t.name+" "+e.types.Replace(layout))
 	if err := t.verify(ctx); err != nil { // another process may have won the race to create it
-		return nil, t.explain(ctx, phrase.Errorf("%s cannot be used as a quarantine table: %w",
+		return nil, cause.OutageIfDown(ctx, db, phrase.Errorf("%s cannot be used as a quarantine table: %w",
 			relation.Name, errors.Join(createErr, err)))
 	}
 	return t, nil
-}
-
-// explain makes an error match dq.ErrUnavailable if the database cannot be reached.
-func (t *Table) explain(ctx context.Context, err error) error {
-	if cause.IsDown(ctx, t.db) {
-		return cause.Outage(err)
-	}
-	return err
 }
 
 func (t *Table) verify(ctx context.Context) error {

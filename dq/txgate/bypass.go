@@ -1,6 +1,7 @@
 package txgate
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 
@@ -32,43 +33,34 @@ func (s *staging) countInserted(ctx context.Context, tx Tx) (insertCounts, error
 		return nil, nil
 	}
 	rows, err := texts(ctx, tx, s.inserted)
-	if err != nil {
-		return nil, err
-	}
 	counts := insertCounts{}
 	for _, row := range rows {
-		inserted, err := strconv.ParseInt(row[1], 10, 64)
-		if err != nil {
-			return nil, err
-		}
+		inserted, notANumber := strconv.ParseInt(row[1], 10, 64)
+		err = cmp.Or(err, notANumber)
 		counts[row[0]] = tablePart{inserted: inserted, hasRows: row[2] != "0"}
+	}
+	if err != nil {
+		return nil, phrase.Errorf("counting the new rows of %s: %w", s.Target.Name, err)
 	}
 	return counts, nil
 }
 
-// countInserted returns the counts of each staged table.
-func (t *transaction) countInserted(ctx context.Context) (all []insertCounts, err error) {
+func (t *transaction) countBeforeLoad(ctx context.Context) (err error) {
 	for _, s := range t.stagings {
-		counts, err := s.countInserted(ctx, t.tx)
+		s.beforeLoad, err = s.countInserted(ctx, t.tx)
 		if err != nil {
-			return nil, phrase.Errorf("counting the new rows of %s: %w", s.Target.Name, err)
-		}
-		all = append(all, counts)
-	}
-	return all, nil
-}
-
-// checkNotBypassed returns an error if the load has inserted rows that the rules would miss.
-func (t *transaction) checkNotBypassed(ctx context.Context, before []insertCounts) error {
-	after, err := t.countInserted(ctx)
-	if err != nil {
-		return err
-	}
-	for i, s := range t.stagings {
-		if after[i].grewSince(before[i]) {
-			return phrase.Errorf("the load inserted rows into %s itself, where they would not be checked; "+
-				"write them to tx.Staging(%q)", s.Target.Name, s.target.Written)
+			return err
 		}
 	}
 	return nil
+}
+
+// checkNotBypassed returns an error if the load has inserted rows that the rules would miss.
+func (s *staging) checkNotBypassed(ctx context.Context, tx Tx) error {
+	counts, err := s.countInserted(ctx, tx)
+	if err == nil && counts.grewSince(s.beforeLoad) {
+		return phrase.Errorf("the load inserted rows into %s itself, where they would not be checked; "+
+			"write them to tx.Staging(%q)", s.Target.Name, s.target.Written)
+	}
+	return err
 }

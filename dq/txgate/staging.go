@@ -22,6 +22,7 @@ type staging struct {
 	target      *table
 	cascades    []cascade
 	wasAskedFor bool
+	beforeLoad  insertCounts
 }
 
 // designStagings runs before the transaction, in which a failed question about a table could abort it.
@@ -91,19 +92,16 @@ func (t *transaction) querier() querier {
 	return t.tx
 }
 
-// sealStagings prepares the staging tables for the rules, once they are filled. It takes what countInserted
-// returned before that.
-func (t *transaction) sealStagings(ctx context.Context, inserted []insertCounts) error {
+// sealStagings prepares the staging tables for the rules, once they are filled.
+func (t *transaction) sealStagings(ctx context.Context) error {
 	for _, s := range t.stagings {
 		if !s.wasAskedFor {
 			return phrase.Errorf("the load did not ask for the staging table of %s; write its rows to tx.Staging(%q)",
 				s.Target.Name, s.target.Written)
 		}
-	}
-	if err := t.checkNotBypassed(ctx, inserted); err != nil {
-		return err
-	}
-	for _, s := range t.stagings {
+		if err := s.checkNotBypassed(ctx, t.tx); err != nil {
+			return err
+		}
 		if err := execAll(ctx, t.tx, s.seal...); err != nil {
 			return phrase.Errorf("preparing the staged rows of %s: %w", s.Target.Name, err)
 		}
@@ -223,9 +221,10 @@ func (t *transaction) keep(ctx context.Context, s *staging, diverted int64) erro
 	if !t.keepsInside {
 		tx = nil
 	}
-	kept, err := hidden.Get(t.settings.DivertTo).Keep(ctx, tx, s.Diverted)
-	if err != nil && tx == nil && cause.IsDown(ctx, hidden.Get(t.settings.DivertTo).Pool) {
-		return cause.Outage(err)
+	q := hidden.Get(t.settings.DivertTo)
+	kept, err := q.Keep(ctx, tx, s.Diverted)
+	if !t.keepsInside { // Otherwise the load may hold the pool's only connection.
+		err = cause.OutageIfDown(ctx, q.Pool, err)
 	}
 	if err == nil && kept != diverted {
 		return phrase.Errorf("%d of %d rows were read", kept, diverted)

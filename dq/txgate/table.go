@@ -115,8 +115,7 @@ func (t *transaction) locateQuarantine(ctx context.Context, db load.Database) (s
 	}
 	address, err := t.address(ctx, q.Pool, q.Table)
 	if err != nil {
-		t.isCutOff = cause.IsDown(ctx, q.Pool)
-		return "", phrase.Errorf("reaching the quarantine table: %w", err)
+		return "", phrase.Errorf("reaching the quarantine table: %w", cause.OutageIfDown(ctx, q.Pool, err))
 	}
 	return address, nil
 }

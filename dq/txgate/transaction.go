@@ -178,8 +178,7 @@ func (t *transaction) Fill(ctx context.Context) error {
 		}
 		return execAll(ctx, t.tx, statement)
 	}
-	inserted, err := t.countInserted(ctx)
-	if err != nil {
+	if err := t.countBeforeLoad(ctx); err != nil {
 		return err
 	}
 	if err := mark(savepoint.Set); err != nil {
@@ -198,7 +197,7 @@ func (t *transaction) Fill(ctx context.Context) error {
 		return cmp.Or(ctx.Err(), errEndedByLoad)
 	}
 	t.mayStay = t.warns && t.tx.wroteWithoutTransaction(ctx, savepoint)
-	return t.sealStagings(ctx, inserted)
+	return t.sealStagings(ctx)
 }
 
 func (t *transaction) End(ctx context.Context, publish bool) error {

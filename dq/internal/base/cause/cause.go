@@ -60,9 +60,20 @@ func Errorf(code reason.Code, details Details, format phrase.Format, args ...any
 // Outage marks an error as a failure of a source or a store, so that it matches ErrUnavailable.
 func Outage(err error) error { return Mark(New(reason.Unavailable, nil), err) }
 
-// IsDown reports whether a pool or a connection no longer reaches its database. It reports false if ctx has ended,
-// because that is the likelier cause of a failure.
-func IsDown(ctx context.Context, db interface{ PingContext(context.Context) error }) bool {
+// pinger is a pool or a connection.
+type pinger interface{ PingContext(context.Context) error }
+
+// OutageIfDown marks an error of db as an outage if db is down. It returns nil for nil.
+func OutageIfDown(ctx context.Context, db pinger, err error) error {
+	if err != nil && IsDown(ctx, db) {
+		return Outage(err)
+	}
+	return err
+}
+
+// IsDown reports whether db no longer reaches its database. It reports false if ctx has ended, because that is the
+// likelier cause of a failure.
+func IsDown(ctx context.Context, db pinger) bool {
 	const patience = 10 * time.Second
 	limited, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()

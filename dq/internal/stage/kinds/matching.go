@@ -79,8 +79,9 @@ func Match(table *expr.Table, p rules.ColumnPattern) ([]string, error) {
 		patterns = []string{"*"}
 	}
 	var names []string
+	selectable := table.Selectable(p.Except)
 	for _, pattern := range patterns {
-		names = append(names, slices.DeleteFunc(table.Selectable(p.Except), func(name string) bool {
+		names = append(names, slices.DeleteFunc(slices.Clone(selectable), func(name string) bool {
 			return !glob.Matches(name, pattern) || !hasWantedType(name)
 		})...)
 	}
